@@ -1,0 +1,15 @@
+name: attention-companion
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9.18,<1
+  - ipywidgets>=8.1.5,<9
+  - jupyterlab>=4.4,<5
+  - matplotlib-base>=3.9,<4
+  - numpy>=2.0,<3
+  - nbval>=0.11,<0.12
+  - pip
+  - pip:
+      - matplotlib-fontja>=1.1,<2

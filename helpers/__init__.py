@@ -1,0 +1,31 @@
+"""The package behind the attention companion's notebooks. See docs/reference.md.
+
+`helpers.labs` (ipywidgets) and `helpers.figures` (matplotlib) load when first used.
+"""
+
+from importlib import import_module
+from types import ModuleType
+
+from . import book
+from .draw.show import checker, facts, show
+from .maths.attention import Steps, attention, naive_attention, softmax
+from .maths.heads import multi_head
+
+__version__ = "0.1.0"
+__all__ = [
+    "Steps",
+    "attention",
+    "book",
+    "checker",
+    "facts",
+    "multi_head",
+    "naive_attention",
+    "show",
+    "softmax",
+]
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name in ("labs", "figures"):
+        return import_module(f".{name}", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,84 @@
+"""Compare a computed result with the one that the chapter prints."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..maths.checks import Array, as_array, shape_of
+from .printed import RESULTS, Result, agrees, decimals, given
+from .rounding import Rounding, roundings
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A cell that is not as printed. Without a `rounding` to explain it, it is an error."""
+
+    row: int
+    column: int
+    printed: str
+    rounding: Rounding | None
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    result: Result
+    values: Array
+    places: list[list[int]] | None  # each cell's printed precision, if the shapes match
+    edited: list[str]  # inputs that are no longer the book's; then nothing is compared
+    differences: list[Difference]
+
+    @property
+    def wrong(self) -> bool:
+        unexplained = any(cell.rounding is None for cell in self.differences)
+        return not self.edited and (self.places is None or unexplained)
+
+
+def _places(result: Result) -> list[list[int]]:
+    """A whole number stands for an exact value (the 0 beside 2.83), unless it is a long one."""
+    finest = min(3, max(decimals(text) for row in result.cells for text in row))
+    return [
+        [
+            max(finest, 0) if len(text.lstrip("-")) == 1 or "inf" in text else decimals(text)
+            for text in row
+        ]
+        for row in result.cells
+    ]
+
+
+def _is_edited(name: str, variables: Mapping[str, object]) -> bool:
+    try:
+        return name in variables and not np.array_equal(
+            as_array(variables[name], name), given(name)
+        )
+    except ValueError:
+        return True
+
+
+def compare(key: str, value: object, variables: Mapping[str, object]) -> Comparison:
+    """`variables` are the notebook's, to tell an edited input from a wrong calculation."""
+    if key not in RESULTS:
+        raise ValueError(f"本の結果に {key!r} はありません。あるのは {', '.join(RESULTS)} です。")
+    result = RESULTS[key]
+    values = np.atleast_2d(as_array(value, result.title, minus_infinity=True))
+    if values.ndim > 2:
+        raise ValueError(f"{result.title} の形が {shape_of(values)} です。行列が必要です。")
+    edited = [name for name in result.inputs if _is_edited(name, variables)]
+    if edited or values.shape != np.shape(result.cells):
+        return Comparison(result, values, None, edited, [])
+    places = _places(result)
+    differences = []
+    for (i, j), number in np.ndenumerate(values):
+        printed = result.cells[i][j]
+        whole = len(printed.lstrip("-")) == 1
+        if agrees(float(number), printed, 9 if whole else places[i][j]):
+            continue
+        rounding = roundings().get((key, i, j))
+        explained = (
+            rounding is not None
+            and math.isclose(number, rounding.exact, abs_tol=1e-9)
+            and agrees(rounding.by_hand, printed, places[i][j])
+        )
+        differences.append(Difference(i, j, printed, rounding if explained else None))
+    return Comparison(result, values, places, [], differences)

@@ -1,0 +1,57 @@
+"""The nine cells where the book differs from exact arithmetic, redone the way the book rounds."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from ..maths.attention import attention, naive_attention
+from ..maths.checks import Array
+from .printed import given
+
+
+@dataclass(frozen=True)
+class Rounding:
+    """`exact` is what the notebook should get; `working` gives `by_hand`, the book's value."""
+
+    exact: float
+    working: str
+    by_hand: float
+    reason: str
+
+
+def _sum(terms: Array, places: int, what: str) -> Rounding:
+    rounded = terms.round(places)
+    working = " + ".join(f"{term:g}" for term in rounded)
+    return Rounding(terms.sum(), working, rounded.sum(), f"本は、{what}を丸めてから足しています。")
+
+
+def _products(weights: Array, values: Array) -> Rounding:
+    rounded = weights.round(3)
+    working = " + ".join(f"{a:g}×{v:g}" for a, v in zip(rounded, values, strict=True))
+    reason = "本は、重みを小数第 3 位までに丸めてから掛けています。"
+    return Rounding(float(weights @ values), working, float(rounded @ values), reason)
+
+
+def _exponential(score: float) -> Rounding:
+    reason = "本は、指数を丸めて書いていますが、値は丸める前のスコアで求めています。"
+    return Rounding(np.exp(round(score, 2)), f"e^{score:.5f}", np.exp(score), reason)
+
+
+@cache
+def roundings() -> dict[tuple[str, int, int], Rounding]:
+    """By result, row and column."""
+    naive = naive_attention(given("X"))
+    steps = attention(given("X"), given("W_Q"), given("W_K"), given("W_V"))
+    S, A, V = steps.S, steps.A, steps.V
+    return {
+        ("8.2 分母", 0, 1): _sum(np.exp(naive.S[2]), 3, "指数"),
+        ("8.6 電卓", 0, 0): _exponential(S[0, 0]),
+        ("8.6 電卓", 0, 1): _exponential(S[0, 1]),
+        ("8.6 分母", 0, 0): _sum(np.exp(S[0]), 2, "指数"),
+        ("8.6 行の合計", 0, 0): _sum(A[0], 3, "重み"),
+        ("8.6 積", 0, 1): _products(A[0, 1:2], V[1:2, 1]),
+        ("8.6 積", 0, 3): _products(A[2, 1:2], V[1:2, 1]),
+        ("8.6 Z", 0, 0): _products(A[0], V[:, 0]),
+        ("8.6 Z", 0, 1): _products(A[0], V[:, 1]),
+    }

@@ -1,0 +1,25 @@
+"""Read a number as people type it, also through a Japanese IME."""
+
+import math
+import re
+
+# Not NFKC, which would read 1² as 12 and ① as 1.
+_PLAIN = str.maketrans("０１２３４５６７８９．。｡＋ｅＥE−－ーｰ‐‑–", "0123456789...+eee-------")
+_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?")
+
+
+def number_or_none(text: str) -> float | None:
+    """The finite number that the text spells, if it spells one."""
+    plain = text.strip().translate(_PLAIN)
+    if _NUMBER.fullmatch(plain) and math.isfinite(value := float(plain)):
+        return value
+    return None
+
+
+def read_number(text: str, name: str) -> float:
+    value = number_or_none(text)
+    if value is None:
+        raise ValueError(
+            f"{name}: 「{text:.20}」は数として読めません。1.5 や -2 のように入力してください。"
+        )
+    return value

@@ -1,0 +1,1 @@
+"""Values in; HTML, SVG or a matplotlib figure out. No widgets."""

@@ -1,0 +1,47 @@
+"""The sheet that most labs share: every table of one attention, with its geometry."""
+
+from dataclasses import replace
+
+from ..maths.scene import Scene
+from .flow import STAGES
+from .planes import arrows, average
+from .sheet import Sheet, View
+from .stages import attention_tables, input_tables, strongest
+from .svg import token_lines
+
+
+def picked_row(view: View, count: int) -> int:
+    """The query that the reader has picked; otherwise the last."""
+    if (
+        view.pick
+        and view.pick.key.rstrip("2") in ("Q", "QK", "S", "SM", "A", "Z")
+        and view.pick.row < count
+    ):
+        return view.pick.row
+    return count - 1
+
+
+def attention_sheet(scene: Scene, view: View, *, geometry: bool = True) -> Sheet:
+    """Without `geometry`, token-to-token lines take the place of the arrows."""
+    steps = scene.steps()
+    tables = attention_tables(steps, scene)
+    hidden = () if view.stage is None else STAGES[view.stage :]
+    for name, table in tables.items():
+        if name.removesuffix("+M") in hidden:
+            tables[name] = replace(table, shown=0)
+    queries = scene.query_tokens or scene.tokens
+    if not geometry:
+        aside = token_lines(steps.A, queries, scene.tokens, picked_row(view, len(queries)))
+    else:
+        aside = (
+            "" if "K" in hidden else arrows(steps.Q, steps.K, scene.tokens, steps.X, view.window)
+        )
+    plane = (
+        ""
+        if hidden
+        else average(steps.V, steps.Z, scene.tokens, queries, 220 if scene.d_k <= 3 else 160)
+    )
+    names = (("Q", "K", "V"), ("QKᵀ", "S", "S+M"))
+    rows = [[tables[name] for name in row if name in tables] for row in names]
+    headline = f"{hidden[0]} はどうなるでしょうか。" if hidden else strongest(steps, scene)
+    return Sheet(headline, [*rows, [tables["A"], tables["Z"], plane]], aside, input_tables(scene))

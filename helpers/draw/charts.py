@@ -1,0 +1,182 @@
+"""The notebooks' matplotlib figures."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import cycle
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure
+from matplotlib.patches import FancyBboxPatch
+from matplotlib.ticker import FuncFormatter, NullFormatter
+from numpy.typing import ArrayLike
+
+from ..maths.attention import Steps
+from ..maths.checks import Array, as_array, as_labels, as_matrix
+from .flow import LEGEND, Flow, attention_flow, heads_flow
+from .palette import COLOURS, shade
+from .picture import Picture, style
+from .text import fixed, text_width
+
+Labels = Iterable[object]
+_SHADES = ListedColormap([shade(percent / 100)[0] for percent in range(101)])
+_MOST_LABELS = 24
+
+
+def _heat(axes: Axes, A: Array, rows: Sequence[str], columns: Sequence[str], cell: float) -> None:
+    """`cell` is a column's width in inches; it decides how much text fits."""
+    axes.imshow(A, cmap=_SHADES, vmin=0, vmax=1, aspect="auto")
+    every = [-(-len(names) // _MOST_LABELS) for names in (rows, columns)]
+    size = 11 if cell > 0.3 else 9
+    upright = max(text_width(name, size) for name in columns) > cell * 72
+    axes.set_yticks(range(0, len(rows), every[0]), rows[:: every[0]], fontsize=size)
+    axes.set_xticks(
+        range(0, len(columns), every[1]), columns[:: every[1]], fontsize=size, rotation=90 * upright
+    )
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    axes.set_xlabel("見られる側" + ("（ラベルは一部を省略）" if max(every) > 1 else ""))
+    if cell > 0.36 and len(rows) <= _MOST_LABELS:
+        for (i, j), weight in np.ndenumerate(A):
+            text = fixed(float(weight), 3 if len(columns) <= 4 else 2)
+            axes.text(j, i, text, ha="center", va="center", color=shade(float(weight))[1])
+
+
+@style()
+def heatmaps(
+    weights: Mapping[str, ArrayLike], rows: Labels, columns: Labels | None = None
+) -> Picture:
+    """Heat maps by title, on one scale from 0 to 1. `columns` default to `rows`."""
+    matrices = {title: as_matrix(A, title) for title, A in weights.items()}
+    height, width = next(iter(matrices.values())).shape
+    across = len(matrices) if width * len(matrices) <= 32 else 2
+    down = -(-len(matrices) // across)
+    cell = min(0.75, (7.6 / across - 0.6) / width)
+    tall = min(0.55, cell, 6 / height) * height + (1.1 if width <= 4 else 1.4)
+    figure = Figure(((cell * width + 0.7) * across + 1.2, tall * down), layout="constrained")
+    alts = []
+    for at, (title, A) in enumerate(matrices.items()):
+        queries = as_labels(rows, len(A), title)
+        keys = as_labels(rows if columns is None else columns, A.shape[1], title, "列")
+        axes = figure.add_subplot(
+            down, across, at + 1, title=title, ylabel="" if at % across else "見る側"
+        )
+        _heat(axes, A, queries, keys, cell)
+        if len(A) <= 4:
+            tops = (
+                f"{name}の行は{keys[int(row.round(9).argmax())]}が最大"
+                for name, row in zip(queries, A, strict=True)
+            )
+            title = f"{title}（{'、'.join(tops)}）"
+        alts.append(title)
+    figure.colorbar(
+        axes.images[0], ax=figure.axes, label="重み", ticks=[0, 0.5, 1], aspect=14 * down
+    )
+    return Picture(figure, "重みのヒートマップ。" + "。".join(alts))
+
+
+@style()
+def bars(title: str, weights: Mapping[str, ArrayLike], labels: Labels) -> Picture:
+    """Rows of weights as groups of bars, told apart by hatching as well as colour."""
+    figure = Figure((7.5, 3), layout="constrained")
+    axes = figure.add_subplot(title=title, ylabel="重み", ylim=(0, 1.12))
+    width = 0.8 / len(weights)
+    alts = []
+    for at, ((name, row), hatch) in enumerate(zip(weights.items(), cycle(["", "//", "..", "xx"]))):
+        values = as_array(row, name).ravel()
+        names = as_labels(labels, len(values), name, "列")
+        texts = [fixed(value, 3) for value in values]
+        x = np.arange(len(values)) + (at + 0.5) * width - 0.4
+        axes.bar_label(
+            axes.bar(x, values, width, label=name, hatch=hatch, edgecolor="white"),
+            texts,
+            fontsize=10,
+        )
+        alts.append(f"{name}は {', '.join(texts)}")
+    axes.set_xticks(range(len(names)), names)
+    figure.legend(loc="outside right center")
+    return Picture(figure, f"{title}の棒グラフ。{'。'.join(alts)}")
+
+
+@style()
+def curves(
+    title: str,
+    x: ArrayLike,
+    series: Mapping[str, ArrayLike],
+    x_label: str,
+    y_label: str,
+    *,
+    log: str = "",
+) -> Picture:
+    """Lines over x. A series with several rows draws each. `log` names the log axes: "xy"."""
+    figure = Figure((8, 3.4), layout="constrained")
+    axes = figure.add_subplot(title=title, xlabel=x_label, ylabel=y_label)
+    xs = as_array(x, x_label)
+    looks = cycle(zip(["-", "--", ":", "-."], "os^D", strict=True))
+    for at, ((name, values), (dash, marker)) in enumerate(zip(series.items(), looks, strict=False)):
+        rows = np.atleast_2d(as_array(values, name))
+        thickness = 2 if len(rows) == 1 else 1.2
+        lines = axes.plot(
+            xs, rows.T, dash, color=f"C{at}", lw=thickness, marker=marker if len(xs) < 15 else ""
+        )
+        lines[0].set_label(name)
+    for letter, axis, set_scale in (
+        ("x", axes.xaxis, axes.set_xscale),
+        ("y", axes.yaxis, axes.set_yscale),
+    ):
+        if letter in log:
+            set_scale("log")
+            axis.set_major_formatter(
+                FuncFormatter(lambda value, _: f"{value:,.0f}" if value >= 1 else f"{value:g}")
+            )
+            axis.set_minor_formatter(NullFormatter())
+    if len(xs) < 15:
+        axes.set_xticks(xs)
+        axes.tick_params(axis="x", which="minor", length=0)
+    axes.grid(alpha=0.3)
+    figure.legend(loc="outside right center")
+    return Picture(figure, f"{title}。横軸は{x_label}、縦軸は{y_label}。線は {'、'.join(series)}。")
+
+
+@style()
+def histograms(title: str, samples: Mapping[str, ArrayLike], x_label: str) -> Picture:
+    """Outlines of several samples over the same bins."""
+    figure = Figure((8, 3.2), layout="constrained")
+    axes = figure.add_subplot(title=title, xlabel=x_label, ylabel="個数")
+    arrays = {name: as_array(values, name).ravel() for name, values in samples.items()}
+    bins = np.histogram_bin_edges(np.concatenate(list(arrays.values())), 70).tolist()
+    for (name, values), dash in zip(arrays.items(), cycle(["-", "--", ":", "-."])):
+        axes.hist(values, bins, histtype="step", linestyle=dash, linewidth=2, label=name)
+    figure.legend(loc="outside right center")
+    return Picture(figure, f"{title}のヒストグラム。横軸は{x_label}。線は {'、'.join(samples)}。")
+
+
+@style()
+def _diagram(flow: Flow) -> Picture:
+    width, height = flow.size
+    figure = Figure(((width + 16) / 96, (height + 8) / 96))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(-8, width + 8), ylim=(height + 8, 0))
+    axes.set_axis_off()
+    for x1, y1, x2, y2 in flow.arrows():
+        axes.annotate("", (x2, y2), (x1, y1), arrowprops={"arrowstyle": "-|>", "color": "#444"})
+    for node in flow.nodes.values():
+        colour = COLOURS.get(node.colour, ("#222",))[0]
+        for inset in (3, 6) if node.learned else (3,):
+            w, h = node.width - 2 * inset, node.height - 2 * inset
+            corner = (node.x - w / 2, node.y - h / 2)
+            axes.add_patch(
+                FancyBboxPatch(corner, w, h, boxstyle="round,pad=3", fill=False, color=colour)
+            )
+        axes.text(node.x, node.y, "\n".join(node.lines), ha="center", va="center", fontsize=10.5)
+    axes.text(width, height, LEGEND, ha="right", fontsize=10)
+    return Picture(figure, flow.alt)
+
+
+def attention_diagram(steps: Steps) -> Picture:
+    """The flow of 8.5.1, with the shapes of these steps."""
+    return _diagram(attention_flow(steps))
+
+
+def heads_diagram(n: int, d_model: int, h: int) -> Picture:
+    """The flow of 8.9.2."""
+    return _diagram(heads_flow(n, d_model, h))

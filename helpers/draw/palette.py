@@ -1,0 +1,38 @@
+"""One colour per quantity, and the shades of a weight. The hues suit colour-blind readers."""
+
+from functools import cache
+
+# On a light and on a dark background. Each has a contrast of at least 4.5:1 there.
+COLOURS = {
+    "q": ("#0063a3", "#6cc0f5"),
+    "k": ("#b34700", "#f5a95c"),
+    "v": ("#00704f", "#4fd6a8"),
+    "z": ("#8e3a80", "#eba8da"),
+}
+SERIES = (*(light for light, _ in COLOURS.values()), "#555555")
+
+_LIGHTEST, _DARKEST = (247, 251, 255), (8, 58, 130)
+
+
+@cache
+def _shade(percent: int) -> tuple[str, str]:
+    rgb = [round(a + (b - a) * percent / 100) for a, b in zip(_LIGHTEST, _DARKEST, strict=True)]
+    red, green, blue = (((c / 255 + 0.055) / 1.055) ** 2.4 for c in rgb)
+    luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
+    # At 0.179 black and white tie, at 4.58:1.
+    return "#{:02x}{:02x}{:02x}".format(*rgb), "#000" if luminance > 0.179 else "#fff"
+
+
+def shade(weight: float) -> tuple[str, str]:
+    """Background and text colour of a weight, always on the scale from 0 to 1."""
+    return _shade(min(100, max(0, int(weight * 100 + 0.499))))  # 0.499 keeps 0.125 off a tie
+
+
+def css_variables() -> str:
+    light, dark = (
+        "".join(f"--ac-{name}:{pair[theme]};" for name, pair in COLOURS.items()) for theme in (0, 1)
+    )
+    return (
+        f".attention-lab{{{light}}}"
+        f'[data-jp-theme-light="false"] .attention-lab,.theme-dark .attention-lab{{{dark}}}'
+    )

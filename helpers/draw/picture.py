@@ -1,0 +1,55 @@
+"""A matplotlib figure with Japanese fonts and alt text, leaving the reader's settings alone."""
+
+from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from html import escape
+from io import BytesIO
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+from .palette import SERIES
+
+with mpl.rc_context():
+    import matplotlib_fontja  # noqa: F401  (registers IPAexGothic)
+
+DPI = 150
+
+
+@contextmanager
+def style() -> Iterator[None]:
+    with mpl.rc_context():
+        mpl.rcdefaults()
+        mpl.rcParams["font.family"] = ["IPAexGothic", "DejaVu Sans"]  # the latter has ₁₂₃ and ᵀ
+        mpl.rcParams["font.size"] = 11
+        mpl.rcParams["text.parse_math"] = False  # a token such as $x$ stays text
+        mpl.rcParams["axes.spines.top"] = mpl.rcParams["axes.spines.right"] = False
+        mpl.rcParams["axes.prop_cycle"] = mpl.cycler(color=SERIES)
+        mpl.rcParams["legend.frameon"] = False
+        mpl.rcParams["svg.hashsalt"] = "attention"
+        yield
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    figure: Figure
+    alt: str
+
+    def to_bytes(self, kind: str = "png") -> bytes:
+        buffer = BytesIO()
+        unstamped = {"Software": None} if kind == "png" else {"Date": None}
+        with style():
+            self.figure.savefig(buffer, format=kind, dpi=DPI, metadata=unstamped)
+        return buffer.getvalue()
+
+    def __repr__(self) -> str:
+        return f"図: {self.alt}"
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, object]]:
+        """HTML beside the PNG, because JupyterLab gives a bare PNG no alt text."""
+        png = b64encode(self.to_bytes()).decode()
+        width = round(self.figure.get_figwidth() * 96)
+        html = f'<img alt="{escape(self.alt)}" width="{width}" src="data:image/png;base64,{png}">'
+        return {"image/png": png, "text/html": html}, {"image/png": {"width": width}}

@@ -1,0 +1,151 @@
+"""What a notebook's cells display: labelled tables and the marks that compare with the book."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..book.compare import Comparison, compare
+from ..book.printed import TOKENS, decimals
+from ..maths.checks import as_array, as_labels, shape_of
+from .table import Table, html_row, html_table, plain_html
+from .text import fixed
+
+_TONES = {"good": "#2e9e6b", "note": "#d99000", "bad": "#d43f3f"}
+
+
+@dataclass(frozen=True, repr=False)
+class Shown:
+    """Markup for Jupyter to display. `a + b` puts two tables side by side."""
+
+    html: str
+    text: str
+
+    def _repr_html_(self) -> str:
+        return f'<div class="tex2jax_ignore mathjax_ignore">{self.html}</div>'.replace(
+            "$",
+            "<span>$</span>",  # JupyterLab would typeset a token such as $x$
+        )
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def __add__(self, other: "Shown") -> "Shown":
+        return Shown(self.html + other.html, f"{self.text}\n{other.text}")
+
+
+def remark(tone: str, *lines: str) -> Shown:
+    """A few lines of plain text with a coloured bar beside them."""
+    return Shown(
+        f'<div lang="ja" style="border-left:4px solid {_TONES[tone]};padding:1px 8px;margin:4px 0">'
+        f"{'<br>'.join(map(escape, lines))}</div>",
+        "\n".join(lines),
+    )
+
+
+def _shown(table: Table) -> Shown:
+    return Shown(plain_html(table), f"{table.title}（{shape_of(table.values)}）")
+
+
+def show(
+    title: str,
+    values: ArrayLike,
+    rows: Iterable[object] | None = None,
+    columns: Iterable[object] | None = None,
+    *,
+    places: int | None = None,
+    heat: bool = False,
+) -> Shown:
+    """A labelled table: whole numbers as they are, others to 3 places. `heat` shades weights."""
+    matrix = np.atleast_2d(as_array(values, title, minus_infinity=True))
+    if matrix.ndim > 2:
+        raise ValueError(
+            f"{title} の形が {shape_of(matrix)} です。表にできるのはベクトルか行列です。"
+        )
+    if places is None:
+        places = 0 if np.array_equal(matrix.round(9), matrix.round()) and not heat else 3
+    row_labels = None if rows is None else as_labels(rows, len(matrix), title)
+    headings = None if columns is None else as_labels(columns, matrix.shape[1], title, "列")
+    return _shown(Table("", str(title), matrix, row_labels, headings, places, None, heat))
+
+
+def facts(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Shown:
+    """A table of words and numbers. Each row starts with its label; a tuple is a shape."""
+
+    def text(item: object) -> str:
+        if isinstance(item, tuple):
+            return "×".join(map(str, item))
+        if isinstance(item, bool | np.bool_):
+            return "はい" if item else "いいえ"
+        if isinstance(item, float):
+            return fixed(item, 3)
+        return f"{item:,}" if isinstance(item, int | np.integer) else str(item)
+
+    body = [html_row(text(row[0]), [(text(item), "") for item in row[1:]]) for row in rows]
+    return Shown(html_table(title, header, body), title)
+
+
+def _table(comparison: Comparison, tokens: object) -> Table:
+    result, values = comparison.result, comparison.values
+
+    def labels(spec: str | list[str] | None, count: int) -> list[str] | None:
+        names = tokens if spec == "tokens" else spec
+        return (
+            list(map(str, names))
+            if isinstance(names, list | tuple) and len(names) == count
+            else None
+        )
+
+    finest = max(decimals(text) for row in result.cells for text in row)
+    return Table(
+        "",
+        result.title,
+        values,
+        labels(result.rows, len(values)),
+        labels(result.columns, values.shape[1]),
+        places=max(3, finest),
+        width=None,
+        heat=result.title.endswith("重み A"),
+        formats=comparison.places,
+    )
+
+
+def _mark(comparison: Comparison, table: Table) -> Shown:
+    book = f"本（{comparison.result.section}）"
+    if comparison.edited:
+        names = "、".join(comparison.edited)
+        return remark("note", f"✎ {names} が本の値ではないので、{book}とは比べません。")
+    if comparison.places is None:
+        size = shape_of(np.array(comparison.result.cells))
+        return remark("bad", f"✗ {book}と形が違います。本の表は {size} です。")
+    if not comparison.differences:
+        return remark("good", f"✓ {book}と一致します。")
+    lines, reasons = [], {}
+    for cell in comparison.differences:
+        name, ours = table.name(cell.row, cell.column), table.texts[cell.row][cell.column]
+        line = f"{name}{'' if table.columns else ' 列目'}: ここでは {ours}、本では {cell.printed}。"
+        if cell.rounding:
+            by_hand = fixed(cell.rounding.by_hand, decimals(cell.printed))
+            line += f"本の計算は {cell.rounding.working} = {by_hand} です。"
+            reasons[cell.rounding.reason] = None
+        lines.append(line)
+    if comparison.wrong:
+        hint = "セルを書き換えたあとなら、上から順に実行し直してください。"
+        return remark("bad", f"✗ {book}と一致しません。{hint}", *lines)
+    return remark("good", f"✓ 丸め方の違いを除いて、{book}と一致します。{''.join(reasons)}", *lines)
+
+
+def checker(variables: Mapping[str, object]) -> Callable[[str, ArrayLike], Shown]:
+    """`check = checker(globals())`; then `check("8.6 A", A)` shows A and how it agrees.
+
+    The variables are read at each call, so an edited X is reported as edited, not as wrong.
+    """
+
+    def check(key: str, value: ArrayLike) -> Shown:
+        comparison = compare(key, value, variables)
+        table = _table(comparison, variables.get("tokens", TOKENS))
+        return _shown(table) + _mark(comparison, table)
+
+    return check

@@ -1,0 +1,83 @@
+"""Small SVG pictures for the board: the frame, token-to-token lines and a curve."""
+
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+
+from ..maths.checks import Array
+from .text import clipped, fixed
+
+
+def svg(width: float, height: float, alt: str, body: str, attributes: str = "") -> str:
+    """Drawn at its natural size, so that 13 px text is 13 px on screen."""
+    return (
+        f'<svg role="img" aria-label="{escape(alt)}" width="{width:.0f}" height="{height:.0f}" '
+        f"{attributes}>{body}</svg>"
+    )
+
+
+def label(x: float, y: float, text: str, anchor: str = "middle", style: str = "") -> str:
+    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" class="{style}">{escape(text)}</text>'
+
+
+def line(x1: float, y1: float, x2: float, y2: float, style: str, attributes: str = "") -> str:
+    return f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" class="{style}" {attributes}/>'
+
+
+def points(coordinates: Sequence[Sequence[float]]) -> str:
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in coordinates)
+
+
+def token_lines(
+    A: Array,
+    queries: Sequence[str],
+    keys: Sequence[str],
+    row: int | None,
+    size: tuple[int, int] = (290, 170),
+) -> str:
+    """Queries above, keys below, and lines as thick as the weights. One row may stand out."""
+    width, height = size
+    left = 72
+    steps = [(width - left) / len(names) for names in (queries, keys)]
+    body = [
+        label(0, 20, "見る側", "start", "ac-soft"),
+        label(0, height - 8, "見られる側", "start", "ac-soft"),
+    ]
+    for i in sorted(range(len(queries)), key=lambda i: i == row):
+        for j, weight in enumerate(A[i].tolist()):
+            if weight >= 0.01 and (row in (None, i) or weight >= 0.1):
+                ends = (left + (i + 0.5) * steps[0], 28, left + (j + 0.5) * steps[1], height - 26)
+                style = "ac-link" if row in (None, i) else "ac-link ac-faint"
+                body.append(line(*ends, style, f'stroke-width="{10 * weight:.2f}"'))
+    for names, step, y in zip((queries, keys), steps, (20, height - 8), strict=True):
+        body += [
+            label(left + (i + 0.5) * step, y, clipped(name, step)) for i, name in enumerate(names)
+        ]
+    alt = "重みを線の太さで表した図。" + "、".join(
+        f"{query}は{keys[int(A[i].argmax())]}を最も強く見ています"
+        for i, query in enumerate(queries)
+        if row in (None, i)
+    )
+    return svg(width, height, alt, "".join(body))
+
+
+def curve(title: str, values: Array, now: int, size: tuple[int, int]) -> str:
+    """Values by step, from 0 up, with a dot at step `now`."""
+    width, height = size
+    left, top, right, bottom = 48, 28, width - 16, height - 24
+    most = float(values.max()) or 1.0
+    xs = np.linspace(left, right, len(values))
+    ys = bottom - (bottom - top) * values / most
+    body = (
+        label(0, 14, title, "start", "ac-bold")
+        + f'<path d="M{left} {top}V{bottom}H{right}" class="ac-axis"/>'
+        + label(left - 5, top + 5, fixed(most, 2, 5), "end")
+        + label(left - 5, bottom + 4, "0", "end")
+        + label(left, height - 6, "0")
+        + label((left + right) / 2, height - 6, "ステップ")
+        + label(right, height - 6, str(len(values) - 1))
+        + f'<polyline points="{points(np.column_stack([xs, ys]).tolist())}" class="ac-q ac-arrow"/>'
+        + f'<circle cx="{xs[now]:.1f}" cy="{ys[now]:.1f}" r="6" class="ac-k ac-dot"/>'
+    )
+    return svg(width, height, f"{title}のグラフ。ステップ {now} では {fixed(values[now], 4)}", body)

@@ -1,0 +1,130 @@
+"""A labelled table of numbers, as a value, and its plain HTML."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from html import escape
+from typing import NamedTuple
+
+from ..maths.checks import Array
+from .palette import shade
+from .text import fixed, subscript
+
+
+class Cell(NamedTuple):
+    """Where a number is: a table's key, a row and a column."""
+
+    key: str
+    row: int
+    column: int
+
+
+# Markup of our own, a number from a table, or a number worked out on the way.
+Part = str | Cell | float
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Expressions that each equal a cell, in the order of working, and a remark in plain text."""
+
+    sides: Sequence[Sequence[Part]] = ()
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    key: str
+    title: str
+    values: Array
+    rows: Sequence[str] | None = None  # None: no labels
+    columns: Sequence[str] | None = None  # None: numbered
+    places: int = 2
+    width: int | None = 6  # the most characters in a cell
+    heat: bool = False
+    symbol: str = ""  # as in q₃₂; without one, a cell is called by its labels
+    explain: Callable[[int, int], Formula] | None = None
+    style: str = ""  # CSS classes, for colour and size
+    shown: int | None = None  # rows from here on are still hidden by the stepper
+    formats: Sequence[Sequence[int]] | None = field(default=None, repr=False)  # places, by cell
+
+    @cached_property
+    def texts(self) -> list[list[str]]:
+        return [
+            [
+                fixed(value, self.formats[i][j] if self.formats else self.places, self.width)
+                for j, value in enumerate(row)
+            ]
+            for i, row in enumerate(self.values.tolist())
+        ]
+
+    @cached_property
+    def headings(self) -> Sequence[str]:
+        return self.columns or [str(j + 1) for j in range(self.values.shape[1])]
+
+    def reveals(self, row: int) -> bool:
+        return self.shown is None or row < self.shown
+
+    def name(self, row: int, column: int) -> str:
+        if self.symbol:
+            return self.symbol + subscript(row, column)
+        return "・".join(([self.rows[row]] if self.rows else []) + [self.headings[column]])
+
+
+MOST_ROWS, MOST_COLUMNS = 16, 14
+_PAD = "padding:3px 10px;white-space:nowrap;max-width:none"
+
+
+def _kept(count: int, most: int) -> list[int | None]:
+    """The indices to show, with None for a gap."""
+    return list(range(count)) if count <= most else [*range(6), None, *range(count - 3, count)]
+
+
+def heat_style(weight: float) -> str:
+    return "background:{};color:{}".format(*shade(weight))
+
+
+def html_table(title: str, header: Sequence[str], body: Sequence[str]) -> str:
+    """Inline styles only: they survive in a notebook that is not trusted yet."""
+    heads = "".join(
+        f'<th scope="col" style="{_PAD}">{escape(text)}</th>' if text else "<td></td>"
+        for text in header
+    )
+    return (
+        '<div lang="ja" style="display:inline-block;vertical-align:top;margin:0 20px 4px 0">'
+        f'<div style="font-weight:bold;margin-bottom:2px">{escape(title)}</div>'
+        '<table style="font-size:14px;margin:0;table-layout:auto">'
+        f"<thead><tr>{heads}</tr></thead><tbody>{''.join(body)}</tbody></table></div>"
+    )
+
+
+def html_row(label: str | None, cells: Sequence[tuple[str, str]]) -> str:
+    """A row from (text, extra style) pairs."""
+    head = "" if label is None else f'<th scope="row" style="{_PAD}">{escape(label)}</th>'
+    body = "".join(f'<td style="{_PAD};{style}">{escape(text)}</td>' for text, style in cells)
+    return f"<tr>{head}{body}</tr>"
+
+
+def plain_html(table: Table) -> str:
+    """The table for a notebook's output, abridged if it is too large to read."""
+    height, width = table.values.shape
+    rows, columns = _kept(height, MOST_ROWS), _kept(width, MOST_COLUMNS)
+
+    def cell(i: int | None, j: int | None) -> tuple[str, str]:
+        if i is None or j is None:
+            return "…", ""
+        if not table.reveals(i):
+            return "?", ""
+        value = float(table.values[i, j])
+        places = table.formats[i][j] if table.formats else table.places
+        return fixed(value, places, table.width), heat_style(value) if table.heat else ""
+
+    labels = table.rows
+    body = [
+        html_row(
+            ("…" if i is None else labels[i]) if labels else None, [cell(i, j) for j in columns]
+        )
+        for i in rows
+    ]
+    header = [""] * bool(labels) + ["…" if j is None else table.headings[j] for j in columns]
+    abridged = f"（{height}×{width} のうち、一部を省略）" if None in rows + columns else ""
+    return html_table(table.title + abridged, header, body)

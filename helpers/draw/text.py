@@ -1,0 +1,47 @@
+"""Numbers and labels as text."""
+
+import math
+import unicodedata
+from functools import lru_cache
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def fixed(value: float, places: int, width: int | None = None) -> str:
+    """`places` decimals and never -0.000. To stay within `width` characters, it drops digits."""
+    if math.isinf(value):
+        return "−∞" if value < 0 else "∞"
+    text = f"{value:z.{max(places, 0)}f}"
+    while width and len(text) > width and places > 0:
+        places -= 1
+        text = f"{value:z.{places}f}"
+    if places < 0 or len(text) > (width or 16):
+        return f"{value:.{1 if width else 2}e}".replace("e+0", "e").replace("e+", "e")
+    return text
+
+
+def trimmed(text: str) -> str:
+    """2.50 as 2.5, and 2.00 as 2."""
+    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+
+
+def subscript(*indices: int) -> str:
+    """Indices from 0 as the chapter's subscripts from 1: (2, 1) gives ₃₂."""
+    separator = "," if max(indices) >= 9 else ""
+    return separator.join(str(index + 1) for index in indices).translate(_SUBSCRIPTS)
+
+
+@lru_cache(maxsize=1024)
+def text_width(text: str, size: int = 13) -> float:
+    """Roughly how many pixels a label takes."""
+    return size * sum(1 if unicodedata.east_asian_width(c) in "WF" else 0.6 for c in text)
+
+
+def clipped(text: str, pixels: float) -> str:
+    """A label shortened with … to fit."""
+    if text_width(text) <= pixels:
+        return text
+    text = text[: int(pixels // 7)]
+    while len(text) > 1 and text_width(text) > pixels - 10:
+        text = text[:-1]
+    return text + "…"

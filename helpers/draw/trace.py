@@ -1,0 +1,97 @@
+"""The arithmetic behind a picked number: building blocks for formulas, and their markup."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+
+import numpy as np
+
+from ..maths.checks import Array
+from .sheet import Sheet
+from .table import Cell, Formula, Part
+from .text import fixed, trimmed
+
+Explain = Callable[[int, int], Formula]
+
+
+def total(terms: Iterable[Sequence[Part]]) -> list[Part]:
+    return [part for term in terms for part in (" + ", *term)][1:]
+
+
+def product(left: str, right: str, size: int, note: str, *, transposed: bool = False) -> Explain:
+    """A row of one table times a column (or, transposed, a row) of another."""
+
+    def explain(i: int, j: int) -> Formula:
+        pairs = (
+            (Cell(left, i, m), "×", Cell(right, j, m) if transposed else Cell(right, m, j))
+            for m in range(size)
+        )
+        return Formula([total(pairs)], note)
+
+    return explain
+
+
+def softmax_of(key: str, scores: Array) -> Explain:
+    """Weights from the rows of the table `key`, which holds `scores`."""
+
+    def explain(i: int, j: int) -> Formula:
+        row = scores[i]
+        powers = [("e<sup>", Cell(key, i, m), "</sup>") for m in range(len(row))]
+        sides: list[list[Part]] = [[*powers[j], " / (", *total(powers), ")"]]
+        if -2 < row.max() < 12:  # otherwise the exponentials are too long or too small to read
+            exps = np.exp(row)
+            sides.append([float(exps[j]), " / ", float(exps.sum())])
+        return Formula(sides, "スコアの指数を、同じ行の指数の合計で割ります。")
+
+    return explain
+
+
+def by_slider(i: int, j: int) -> Formula:
+    return Formula(note="スライダーで決める値です。")
+
+
+def cell_id(cell: Cell) -> str:
+    return f"{cell.key}:{cell.row}:{cell.column}"
+
+
+def trace(sheet: Sheet, pick: Cell) -> tuple[str, set[Cell]]:
+    """The picked cell's formula as markup, and the cells that it uses."""
+    table = sheet.tables[pick.key]
+    formula = (table.explain or by_slider)(pick.row, pick.column)
+    sources: set[Cell] = set()
+    rounded = False
+
+    def number(text: str, value: float) -> str:
+        nonlocal rounded
+        if math.isfinite(value) and not math.isclose(float(text), value, abs_tol=1e-12):
+            rounded = True
+        return trimmed(text)
+
+    def markup(part: Part, in_power: bool) -> str:
+        if isinstance(part, str):
+            return part
+        if isinstance(part, Cell):
+            source = sheet.tables[part.key]
+            text = number(source.texts[part.row][part.column], source.values[part.row, part.column])
+        else:
+            text = number(fixed(part, 2), part)
+        if text[0] in "-−" and not in_power:
+            text = f"({text})"
+        if not isinstance(part, Cell):
+            return text
+        sources.add(part)
+        label = escape(source.name(part.row, part.column))
+        return f'<button data-cell="{cell_id(part)}" title="{label}">{text}</button>'
+
+    sides = [
+        "".join(markup(part, side[at - 1] == "e<sup>") for at, part in enumerate(side))
+        for side in formula.sides
+    ]
+    value = table.values[pick.row, pick.column]
+    sides.append(f"<b>{number(table.texts[pick.row][pick.column], value)}</b>")
+    equals = " ≈ " if rounded else " = "
+    return (
+        f'<span class="ac-formula"><b class="ac-name">{escape(table.name(pick.row, pick.column))}</b>'
+        f"{''.join(equals + side for side in sides)}</span> "
+        f'<span class="ac-note">{escape(formula.note)}</span>'
+    ), sources

@@ -1,0 +1,41 @@
+"""8.8: one sentence looking at another."""
+
+from functools import partial
+
+from ..book.scenes import book_scene
+from ..draw.attention_sheet import attention_sheet
+from .kit.lab import Preset
+from .kit.matrix_lab import MatrixLab
+
+
+def cross(**example: object) -> MatrixLab:
+    """Y (with `query_tokens`) looks at X (with `tokens`). Takes the reader's own."""
+    start = book_scene("cross")
+    X, Y = start["X"], start["Y"]
+    presets = [
+        Preset(
+            "Y を X と同じ文にする",
+            "同じ文を渡すと、8.6 の self-attention と同じ表になります。",
+            start.with_example({"Y": X}, None, start.tokens),
+        ),
+        Preset(
+            "Y を 1 トークンにする",
+            "A は 1 行になります。列の数は X のトークン数のままです。",
+            start.with_example({"Y": Y[1:]}, None, start.query_tokens[1:]),
+        ),
+        Preset(
+            "it の埋め込みだけを変える",
+            "K と V、それに cat の行は変わりません。",
+            start.with_entry("Y", 1, 2, 2),
+        ),
+    ]
+    return MatrixLab(
+        "cross-attention",
+        start,
+        partial(attention_sheet, geometry=False),
+        example=example,
+        tab="Y",
+        pick=("A", 1, 1),
+        fields=["d_k"],
+        presets=presets,
+    )

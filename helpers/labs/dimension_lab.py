@@ -1,0 +1,118 @@
+"""8.4: random queries and keys of up to 1024 dimensions, with and without √d_k."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from ..draw.sheet import Sheet, View
+from ..draw.table import Cell, Formula, Part, Table
+from ..draw.trace import softmax_of, total
+from ..maths.attention import Steps, forward
+from ..maths.checks import Array
+from .kit.knobs import Number
+from .kit.lab import Lab, Preset
+
+MOST, QUERIES, KEYS, TERMS = 1024, 6, 5, 3
+
+
+@dataclass(frozen=True)
+class Draw:
+    d_k: int = 64
+    seed: int = 0
+
+
+@lru_cache(maxsize=4)
+def _vectors(seed: int) -> Array:
+    """Drawn once at full length, so that raising d_k only adds components."""
+    return np.random.default_rng(seed).standard_normal((QUERIES + KEYS, MOST))
+
+
+def _side(key: str, title: str, steps: Steps, S: Table) -> list[Table]:
+    A = Table(
+        f"A{key}",
+        f"{title}の重み",
+        steps.A,
+        S.rows,
+        S.columns,
+        3,
+        heat=True,
+        symbol="a",
+        explain=softmax_of(S.key, steps.S),
+    )
+    return [S, A]
+
+
+def _sheet(draw: Draw, view: View) -> Sheet:
+    d_k = draw.d_k
+    Q, K = np.split(_vectors(draw.seed)[:, :d_k], [QUERIES])
+    # Tokens are one-hot, so the rows of W_Q and W_K are the queries and keys themselves.
+    plain, scaled = (
+        forward(np.eye(QUERIES), Q, K, K[:, :1], scale=on, context=np.eye(KEYS))
+        for on in (False, True)
+    )
+    rows, columns = (
+        [f"クエリ {i + 1}" for i in range(QUERIES)],
+        [f"キー {j + 1}" for j in range(KEYS)],
+    )
+
+    def dot(i: int, j: int) -> Formula:
+        terms: list[list[Part]] = [
+            [float(q), "×", float(k)] for q, k in zip(Q[i, :TERMS], K[j, :TERMS], strict=True)
+        ]
+        if d_k <= TERMS:
+            return Formula([total(terms)], "成分は、平均 0・標準偏差 1 の乱数です。")
+        rest = float(Q[i, TERMS:] @ K[j, TERMS:])
+        return Formula(
+            [total([*terms, [rest]])], f"最後の項は、残り {d_k - TERMS} 個の積の合計です。"
+        )
+
+    def divided(i: int, j: int) -> Formula:
+        return Formula([[Cell("S", i, j), f" / √{d_k}"]], "内積を √d_k で割ります。")
+
+    left = _side(
+        "",
+        "割らないとき",
+        plain,
+        Table("S", "割らないスコア QKᵀ", plain.S, rows, columns, symbol="(QKᵀ)", explain=dot),
+    )
+    right = _side(
+        "_scaled",
+        "割ったとき",
+        scaled,
+        Table(
+            "S_scaled",
+            f"√{d_k} で割ったスコア",
+            scaled.S,
+            rows,
+            columns,
+            symbol="s",
+            explain=divided,
+        ),
+    )
+    tops = [steps.A.max(axis=1).mean() for steps in (plain, scaled)]
+    headline = f"1 位の重みの平均: 割らないと {tops[0]:.3f}、割ると {tops[1]:.3f}"
+    return Sheet(headline, list(zip(left, right, strict=True)))
+
+
+def dimension() -> Lab[Draw]:
+    """A slider for d_k from 1 to 1024, and one for the random draw."""
+    presets = [
+        Preset("d_k = 1", "√1 = 1 なので、左右は同じです。", Draw(1)),
+        Preset("d_k = 2", "低い次元では、割っても割らなくても大差ありません。", Draw(2)),
+        Preset("d_k = 512", "左はほぼ総取り、右は混ざったままです。", Draw(512)),
+    ]
+    stops = sorted({*(2**power for power in range(11)), *(3 * 2**power for power in range(9))})
+    knobs = [Number("d_k", "d_k", 1, MOST, stops=stops), Number("seed", "乱数の種", 0, 20)]
+    view = View(pick=Cell("S", 0, 0))
+    return Lab(
+        "次元と尖り方",
+        Draw(),
+        _sheet,
+        view=view,
+        height=400,
+        knobs=knobs,
+        presets=presets,
+        origin="最初の値",
+        marks_changes=False,
+    )

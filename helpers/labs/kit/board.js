@@ -1,0 +1,145 @@
+// Shows the markup that Python wrote, and reports picks, typing and drags. No arithmetic here.
+
+// Patch the page in place, so that focus, a drag and half-typed text all survive an update.
+function morph(live, next) {
+  const wanted = [...next.childNodes];
+  wanted.forEach((node, at) => {
+    const old = live.childNodes[at];
+    if (!old) return live.append(node);
+    if (old.isEqualNode(node)) return;
+    if (old.nodeName !== node.nodeName) return old.replaceWith(node);
+    if (node.nodeType === Node.TEXT_NODE) return void (old.data = node.data);
+    const retyped = old.nodeName === "INPUT" &&
+      (old.defaultValue !== node.defaultValue || old.dataset.cell !== node.dataset.cell);
+    for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
+    for (const { name, value } of node.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+    if (retyped) old.value = old.defaultValue;
+    morph(old, node);
+  });
+  while (live.childNodes.length > wanted.length) live.lastChild.remove();
+}
+
+// ipywidgets leaves slider handles and Play's buttons without a name for screen readers.
+function nameControls(lab) {
+  for (const handle of lab.querySelectorAll(".noUi-handle")) {
+    const name = handle.closest(".widget-slider")?.querySelector(".widget-label")?.textContent;
+    if (name) handle.setAttribute("aria-label", name);
+  }
+  lab.querySelectorAll(".widget-play button").forEach((button, at) => {
+    button.setAttribute("aria-label", ["再生・一時停止", "停止", "くり返し"][at]);
+  });
+}
+
+function adopt(lab, model, signal) {
+  lab.lang = "ja";
+  lab.dataset.lmSuppressShortcuts = "true"; // arrow keys belong to the lab, not to JupyterLab
+  nameControls(lab);
+  const observer = new MutationObserver(() => nameControls(lab));
+  for (const part of lab.querySelectorAll(".ac-bar, .ac-sliders")) observer.observe(part, { childList: true, subtree: true });
+  signal.addEventListener("abort", () => observer.disconnect());
+  lab.addEventListener("keydown", (event) => {
+    if ((event.ctrlKey || event.metaKey) && event.key === "z" && !event.target.matches("input[type=text], input[data-cell], textarea")) {
+      event.preventDefault();
+      event.stopPropagation();
+      model.send({ undo: true });
+    }
+  }, { signal });
+}
+
+function listenToCells(board, model) {
+  board.addEventListener("click", ({ target }) => {
+    const cell = target.closest("[data-cell]")?.dataset.cell;
+    const page = target.closest("[data-page]")?.dataset.page;
+    if (cell) model.send({ pick: cell });
+    if (page) model.send({ page });
+  });
+  board.addEventListener("focusin", ({ target }) => target.select?.());
+  board.addEventListener("change", ({ target }) => {
+    model.send({ cell: target.dataset.cell, text: target.value });
+    target.value = target.defaultValue; // the answer brings the new number, or the refused text
+  });
+  board.addEventListener("keydown", (event) => {
+    const cell = event.target;
+    if (!cell.matches("td[data-cell]")) return;
+    const row = cell.parentElement;
+    const target = {
+      ArrowLeft: cell.previousElementSibling,
+      ArrowRight: cell.nextElementSibling,
+      ArrowUp: row.previousElementSibling?.cells[cell.cellIndex] ?? null,
+      ArrowDown: row.nextElementSibling?.cells[cell.cellIndex] ?? null,
+      Enter: cell,
+      " ": cell,
+    }[event.key];
+    if (target === undefined) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!target?.dataset.cell) return;
+    target.focus();
+    target.click();
+  });
+}
+
+function listenToDrags(board, model) {
+  board.addEventListener("pointerdown", (down) => {
+    const tip = down.target.dataset?.drag;
+    if (!tip) return;
+    down.preventDefault();
+    const svg = down.target.ownerSVGElement;
+    const gesture = { tip, window: svg.dataset.window, started: down.timeStamp };
+    const listening = new AbortController();
+    let at = null;
+    const report = (done) => {
+      model.set("drag", { ...gesture, x: at.x, y: at.y, done });
+      model.save_changes();
+    };
+    board.setPointerCapture(down.pointerId);
+    board.addEventListener("pointermove", (move) => {
+      at = new DOMPoint(move.clientX, move.clientY).matrixTransform(svg.getScreenCTM().inverse());
+      report(false);
+    }, { signal: listening.signal });
+    board.addEventListener("lostpointercapture", () => {
+      listening.abort();
+      if (at) report(true);
+    }, { signal: listening.signal });
+  });
+}
+
+function download(name, content) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([content]));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+}
+
+export default {
+  initialize({ model }) {
+    model.on("msg:custom", (message, buffers) => message.download && download(message.download, buffers[0]));
+  },
+  render({ model, el }) {
+    const template = document.createElement("template");
+    const draw = () => {
+      template.innerHTML = model.get("markup");
+      morph(el, template.content);
+    };
+    el.classList.add("ac-board");
+    draw();
+    model.on("change:markup", draw);
+    listenToCells(el, model);
+    listenToDrags(el, model);
+
+    // The board is rendered before it is placed in its lab; it gets a size once it is there.
+    const closing = new AbortController();
+    const placed = new ResizeObserver(() => {
+      const lab = el.closest(".attention-lab");
+      if (!lab) return;
+      placed.disconnect();
+      adopt(lab, model, closing.signal);
+    });
+    placed.observe(el);
+    return () => {
+      placed.disconnect();
+      closing.abort();
+    };
+  },
+};

@@ -1,0 +1,56 @@
+"""The sliders of the matrix in view: at most sixteen, reused for every matrix and page."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from itertools import product
+
+import ipywidgets as widgets
+import numpy as np
+
+from ...draw.sheet import EDITOR_SIZE
+from ...draw.table import Cell
+from ...maths.checks import Array
+from .slider import Slider
+
+
+class Editor:
+    def __init__(self, on_move: Callable[[Cell, float], None]) -> None:
+        self.widget = widgets.GridBox().add_class("ac-sliders")
+        self._on_move = on_move
+        self._pool: list[Slider] = []
+        self._cells: list[Cell] = []
+        self._limit = 3
+        self._shared = {"layout": widgets.Layout(), "style": widgets.SliderStyle()}
+        self._moving = False
+
+    def _moved(self, at: int, value: float) -> None:
+        if at < len(self._cells):
+            self._moving = True
+            try:
+                self._on_move(self._cells[at], value)
+            finally:
+                self._moving = False
+
+    def show(self, name: str, matrix: Array, page: tuple[int, int]) -> None:
+        rows, columns = (
+            range(size)[first : first + EDITOR_SIZE]
+            for first, size in zip(page, matrix.shape, strict=True)
+        )
+        cells = [Cell(name, i, j) for i, j in product(rows, columns)]
+        if not self._moving:  # the range widens to hold the values, but never under a drag
+            self._limit = max(3, math.ceil(np.abs(matrix).max()))
+        while len(self._pool) < len(cells):
+            self._pool.append(
+                Slider(partial(self._moved, len(self._pool)), min=-3, max=3, **self._shared)
+            )
+        sliders = self._pool[: len(cells)]
+        values = matrix.tolist()
+        for slider, (_, i, j) in zip(sliders, cells, strict=True):
+            slider.show(values[i][j], self._limit)
+        if cells != self._cells:
+            self._cells = cells
+            for slider, (_, i, j) in zip(sliders, cells, strict=True):
+                slider.widget.description = f"{name} {i + 1}行{j + 1}列"
+            self.widget.layout.grid_template_columns = f"repeat({len(columns)}, max-content)"
+            self.widget.children = [slider.widget for slider in sliders]

@@ -1,0 +1,40 @@
+"""8.3: queries, keys and values, before the chapter brings in √d_k."""
+
+from dataclasses import replace
+
+from ..book.scenes import book_scene
+from ..draw.attention_sheet import attention_sheet
+from .kit.lab import Preset
+from .kit.matrix_lab import MatrixLab
+
+
+def qkv(**example: object) -> MatrixLab:
+    """Sliders for X, the three W and d_k. Takes the reader's own `tokens` and matrices."""
+    book = replace(book_scene(), scale=False)
+    presets = [
+        Preset(
+            "W_Q を W_K と同じにする",
+            "スコアが対称に戻り、「それ」は魚を選べなくなります。",
+            book.with_values(W_Q=book["W_K"]),
+        ),
+        Preset(
+            "「それ」に猫を探させる",
+            "クエリを猫のキーに重ねました。埋め込みは同じままです。",
+            book.with_tip("W_Q", 2, (2, 0)),
+        ),
+        Preset(
+            "W_V だけを変える",
+            "◤ が付くのは V と Z だけです。A は変わりません。",
+            book.with_entry("W_V", 0, 1, 1).with_entry("W_V", 2, 1, -1),
+        ),
+    ]
+    return MatrixLab(
+        "Q・K・V",
+        book,
+        attention_sheet,
+        example=example,
+        tab="W_Q",
+        pick=("Q", 2, 1),
+        fields=["d_k"],
+        presets=presets,
+    )

@@ -1,0 +1,90 @@
+"""8.5: the shape of every matrix, on the flow diagram."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..draw.flow import STAGES, attention_flow, flow_svg
+from ..draw.sheet import Sheet, View
+from ..draw.table import Cell, Formula, Table
+from ..maths.attention import forward
+from .kit.knobs import Number
+from .kit.lab import Lab, Preset
+
+SIZES = ("n", "d_model", "d_k", "d_v")
+# Which sizes each matrix takes its rows and columns from.
+_ORIGINS = {"X": (0, 1), "W_Q": (1, 2), "W_K": (1, 2), "W_V": (1, 3)}
+_ORIGINS |= dict(zip(STAGES, [(0, 2), (0, 2), (0, 3), (0, 0), (0, 0), (0, 0), (0, 3)], strict=True))
+
+
+@dataclass(frozen=True)
+class Sizes:
+    n: int = 3
+    d_model: int = 4
+    d_k: int = 2
+    d_v: int = 2
+
+
+def _shapes(
+    key: str, title: str, shapes: dict[str, tuple[int, ...]], shown: int | None = None
+) -> Table:
+    names = list(shapes)
+
+    def explain(i: int, j: int) -> Formula:
+        if j == 2:
+            return Formula([[Cell(key, i, 0), "×", Cell(key, i, 1)]], "行の数 × 列の数です。")
+        size = _ORIGINS[names[i]][j]
+        return Formula([[Cell("sizes", 0, size)]], f"{SIZES[size]} で決まります。")
+
+    values = np.array([[rows, columns, rows * columns] for rows, columns in shapes.values()], float)
+    return Table(
+        key, title, values, names, ["行", "列", "個数"], 0, 7, explain=explain, shown=shown
+    )
+
+
+def _sheet(sizes: Sizes, view: View) -> Sheet:
+    n, d_model, d_k, d_v = values = [getattr(sizes, name) for name in SIZES]
+    inputs = [
+        np.zeros(shape) for shape in ((n, d_model), (d_model, d_k), (d_model, d_k), (d_model, d_v))
+    ]
+    steps = forward(inputs[0], inputs[1], inputs[2], inputs[3])
+    arrays = [*inputs, steps.Q, steps.K, steps.V, steps.scores, steps.S, steps.A, steps.Z]
+    shapes = [(name, array.shape) for name, array in zip(_ORIGINS, arrays, strict=True)]
+    tables = [
+        Table("sizes", "決めた大きさ", np.array([values], float), None, SIZES, 0),
+        _shapes("inputs", "入力と、学習される行列", dict(shapes[:4])),
+        _shapes("results", "計算される行列", dict(shapes[4:]), view.stage),
+    ]
+    headline = f"スコアは {steps.S.size:,} 個、パラメータは {sum(W.size for W in inputs[1:]):,} 個"
+    if view.stage is not None:
+        headline = f"{STAGES[view.stage]} は何行何列になるでしょうか。"
+    return Sheet(headline, [[flow_svg(attention_flow(steps, view.stage))], tables])
+
+
+def shapes() -> Lab[Sizes]:
+    """Sliders for n, d_model, d_k and d_v, and a stepper."""
+    presets = [
+        Preset(
+            "文を 2 倍の長さにする",
+            "スコアは 4 倍に増えますが、パラメータは増えません。",
+            Sizes(n=6),
+        ),
+        Preset("d_k だけ大きくする", "Q と K は太りますが、A と Z の形は同じです。", Sizes(d_k=8)),
+        Preset(
+            "原論文の大きさにする",
+            "d_model = 512、d_k = d_v = 64 で、9 トークンの文を読みます。",
+            Sizes(9, 512, 64, 64),
+        ),
+    ]
+    stops = [*range(1, 11), 12, 16, 24, 32, 48, 64, 128, 256, 512]
+    knobs = [Number(name, name, 1, 512, stops=stops) for name in SIZES]
+    return Lab(
+        "行列の形",
+        Sizes(),
+        _sheet,
+        view=View(pick=Cell("results", 4, 2)),
+        height=500,
+        knobs=knobs,
+        presets=presets,
+        stages=STAGES,
+    )

@@ -1,0 +1,95 @@
+"""8.4: how large scores sharpen softmax."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..book.printed import given
+from ..draw.sheet import Sheet, View
+from ..draw.table import Cell, Formula, Table
+from ..draw.trace import softmax_of
+from ..maths.attention import softmax
+from .kit.knobs import Number
+from .kit.lab import Lab, Preset
+
+
+@dataclass(frozen=True)
+class Scores:
+    s1: float
+    s2: float
+    s3: float
+    factor: float = 1
+
+
+def _multiplied(i: int, j: int) -> Formula:
+    return Formula([[Cell("scores", 0, j), "×", Cell("factor", 0, 0)]], "スコアに倍率を掛けます。")
+
+
+def _slope(i: int, j: int) -> Formula:
+    weight = Cell("A", 0, j)
+    return Formula(
+        [[weight, "×(1 - ", weight, ")"]],
+        "倍率を掛けたあとのスコアを少し動かしたときの、重みの動きやすさです。",
+    )
+
+
+def _sheet(state: Scores, view: View) -> Sheet:
+    scores = np.array([[state.s1, state.s2, state.s3]], float)
+    S = scores * state.factor
+    A = softmax(S)
+    names = ["候補 1", "候補 2", "候補 3"]
+    first = [
+        Table("scores", "スコア", scores, None, names, style="ac-large"),
+        Table(
+            "factor", "倍率", np.array([[state.factor]], float), None, ["倍率"], style="ac-large"
+        ),
+        Table(
+            "S", "スコア × 倍率", S, None, names, symbol="s", explain=_multiplied, style="ac-large"
+        ),
+    ]
+    second = [
+        Table(
+            "A", "重み（softmax）", A, None, names, 5, 8, True, "a", softmax_of("S", S), "ac-large"
+        ),
+        Table(
+            "slope",
+            "傾き a(1 − a)",
+            A * (1 - A),
+            None,
+            names,
+            5,
+            8,
+            explain=_slope,
+            style="ac-large",
+        ),
+    ]
+    return Sheet(f"1 位の重み {A.max():.5f}", [first, second])
+
+
+def sharpness() -> Lab[Scores]:
+    """Sliders for three scores and their multiplier."""
+    book = given("scores")
+    presets = [
+        Preset(
+            "10 倍にする",
+            "1 位が重みを独り占めし、傾きはほぼ 0 になります。",
+            Scores(*book, factor=10),
+        ),
+        Preset("0 倍にする", "差がなくなると、重みは均等です。", Scores(*book, factor=0)),
+        Preset(
+            "全部に 3 を足す",
+            "重みは変わりません。softmax が見るのはスコアの差だけです。",
+            Scores(*(book + 3)),
+        ),
+    ]
+    knobs = [Number(f"s{at}", f"候補 {at}", -5, 5, 0.1) for at in (1, 2, 3)]
+    knobs.append(Number("factor", "倍率", 0, 20, 0.1))
+    return Lab(
+        "softmax の尖り方",
+        Scores(*book),
+        _sheet,
+        view=View(pick=Cell("A", 0, 0)),
+        height=245,
+        knobs=knobs,
+        presets=presets,
+    )

@@ -1,0 +1,1 @@
+"""The arithmetic: numpy only, with no I/O and no display."""

@@ -1,0 +1,102 @@
+"""Softmax and attention. Every table, lab, training run and the real model end up here."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .checks import Array, as_array, as_matrix, as_switch, require_finite, require_size
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """Each stage of one attention, with the inputs that it came from. Vectors are rows."""
+
+    X: Array
+    context: Array | None
+    W_Q: Array
+    W_K: Array
+    W_V: Array
+    Q: Array
+    K: Array
+    V: Array
+    scores: Array  # Q Kᵀ
+    divisor: float  # √d_k, or 1 without scaling
+    S: Array  # scores / divisor, before the mask
+    M: Array  # 0 where a token may look, -inf where it may not
+    A: Array  # softmax(S + M)
+    Z: Array
+
+
+def softmax(scores: ArrayLike) -> Array:
+    """Softmax along the last axis. A score of -inf gets a weight of exactly 0."""
+    scores = as_array(scores, "スコア", minus_infinity=True)
+    if scores.ndim == 0:
+        raise ValueError("スコアが 1 個の数です。[2, 1, 0] のようなベクトルか行列が必要です。")
+    top = scores.max(axis=-1, keepdims=True)
+    if top.min() == -np.inf:
+        raise ValueError(
+            f"スコアの {int(top.argmin()) + 1} 行目が、すべてマスク（−∞）されています。"
+            "どの行にも、見てよい相手が 1 つ以上必要です。"
+        )
+    with np.errstate(over="ignore", under="ignore"):
+        exps = np.exp(scores - top)  # the shift cancels in the quotient and prevents overflow
+        weights: Array = exps / exps.sum(axis=-1, keepdims=True)
+    return weights
+
+
+def forward(
+    X: Array,
+    W_Q: Array,
+    W_K: Array,
+    W_V: Array,
+    *,
+    scale: bool = True,
+    causal: bool = False,
+    context: Array | None = None,
+) -> Steps:
+    """The body of `attention`, for checked arrays. Leading axes (sentences, heads) broadcast."""
+    source = X if context is None else context
+    with np.errstate(over="ignore", invalid="ignore"):
+        Q, K, V = X @ W_Q, source @ W_K, source @ W_V
+        scores = Q @ K.mT
+    require_finite(scores, "スコア QKᵀ")
+    require_finite(V, "V")
+    divisor = math.sqrt(K.shape[-1]) if scale else 1.0
+    S = scores / divisor
+    size = S.shape[-2:]
+    M = np.triu(np.full(size, -np.inf), k=1) if causal else np.zeros(size)
+    A = softmax(S + M)
+    Z = A @ V
+    return Steps(X, context, W_Q, W_K, W_V, Q, K, V, scores, divisor, S, M, A, Z)
+
+
+def attention(
+    X: ArrayLike,
+    W_Q: ArrayLike,
+    W_K: ArrayLike,
+    W_V: ArrayLike,
+    *,
+    scale: bool = True,
+    causal: bool = False,
+    context: ArrayLike | None = None,
+) -> Steps:
+    """softmax(QKᵀ/√d_k + M) V. With `context`, keys and values come from it instead of X."""
+    X = as_matrix(X, "X")
+    W_Q, W_K, W_V = as_matrix(W_Q, "W_Q"), as_matrix(W_K, "W_K"), as_matrix(W_V, "W_V")
+    context = None if context is None else as_matrix(context, "context")
+    source, name = (X, "X") if context is None else (context, "context")
+    require_size(W_Q, "W_Q", 0, X.shape[1], "X の列の数に合わせて")
+    require_size(W_K, "W_K", 0, source.shape[1], f"{name} の列の数に合わせて")
+    require_size(W_V, "W_V", 0, source.shape[1], f"{name} の列の数に合わせて")
+    require_size(W_K, "W_K", 1, W_Q.shape[1], "W_Q の列の数（d_k）に合わせて")
+    scale, causal = as_switch(scale, "scale"), as_switch(causal, "causal")
+    return forward(X, W_Q, W_K, W_V, scale=scale, causal=causal, context=context)
+
+
+def naive_attention(X: ArrayLike) -> Steps:
+    """The attention of 8.2: the embeddings are their own queries, keys and values."""
+    X = as_matrix(X, "X")
+    identity = np.eye(X.shape[1])
+    return forward(X, identity, identity, identity, scale=False)

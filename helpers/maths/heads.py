@@ -1,0 +1,65 @@
+"""Multi-head attention."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .attention import Steps, attention
+from .checks import Array, as_matrix, require_finite, require_size
+
+
+@dataclass(frozen=True, eq=False)
+class MultiHead:
+    """Each head's steps, their outputs side by side, and those mixed by W_O."""
+
+    heads: tuple[Steps, ...]
+    concat: Array
+    output: Array
+
+
+def multi_head(
+    X: ArrayLike,
+    heads: Iterable[Iterable[ArrayLike]],
+    W_O: ArrayLike,
+    *,
+    causal: bool = False,
+    active: Sequence[bool] | None = None,
+) -> MultiHead:
+    """Run each (W_Q, W_K, W_V) of `heads` on X. A head that is not `active` contributes zeros."""
+    X, W_O = as_matrix(X, "X"), as_matrix(W_O, "W_O")
+    results = []
+    for number, head in enumerate(heads if isinstance(heads, Iterable) else (), 1):
+        matrices = list(head) if isinstance(head, Iterable) else [head]
+        if len(matrices) != 3:
+            raise ValueError(
+                f"ヘッド {number} の行列が {len(matrices)} 個です。(W_Q, W_K, W_V) の 3 個が必要です。"
+            )
+        try:
+            results.append(attention(X, *matrices, causal=causal))
+        except ValueError as error:
+            raise ValueError(f"ヘッド {number}: {error}") from None
+    if not results:
+        raise ValueError("heads にヘッドがありません。(W_Q, W_K, W_V) の組が 1 つ以上必要です。")
+    if active is None:
+        active = [True] * len(results)
+    if len(active) != len(results):
+        raise ValueError(
+            f"active が {len(active)} 個です。ヘッドと同じ {len(results)} 個が必要です。"
+        )
+    concat = np.hstack([head.Z * on for head, on in zip(results, active, strict=True)])
+    require_size(W_O, "W_O", 0, concat.shape[1], "Concat の列の数に合わせて")
+    with np.errstate(over="ignore", invalid="ignore"):
+        output = concat @ W_O
+    require_finite(output, "Concat W_O")
+    return MultiHead(tuple(results), concat, output)
+
+
+def head_for(X: Array, A: Array, V: Array) -> tuple[Array, Array, Array]:
+    """W_Q, W_K and W_V that give these positive weights and values, for independent rows of X."""
+    d_k = len(X) - 1
+    Q = np.sqrt(d_k) * np.log(A[:, :-1] / A[:, -1:])  # softmax sees only differences of scores
+    K = np.eye(len(X), d_k)
+    inverse = np.linalg.pinv(X)
+    return inverse @ Q, inverse @ K, inverse @ V

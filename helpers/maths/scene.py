@@ -1,0 +1,181 @@
+"""A scene: the whole state of a matrix lab, as one immutable value."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from types import MappingProxyType
+
+import numpy as np
+
+from .attention import Steps, attention, naive_attention
+from .checks import Array, as_labels, as_matrix, require_size, shape_of
+from .heads import MultiHead, multi_head
+
+MAX_TOKENS = 12
+MAX_WIDTH = 8
+MAX_VALUE = 10_000
+
+Rows = tuple[tuple[float, ...], ...]
+HEAD = ("W_Q", "W_K", "W_V")
+SECOND_HEAD = ("W_Q2", "W_K2", "W_V2")
+KINDS = {
+    "naive": ("X",),
+    "self": ("X", *HEAD),
+    "cross": ("Y", "X", *HEAD),
+    "heads": ("X", *HEAD, *SECOND_HEAD, "W_O"),
+}
+_D_K_WIDE = ("W_Q", "W_K", "W_Q2", "W_K2")
+
+
+def _resized(name: str, matrix: Array, rows: int, columns: int) -> Array:
+    """Cut or extend a matrix. New entries are fixed, small and not zero, so that they matter."""
+    i, j = np.indices((rows, columns))
+    spare = np.array([0.2, -0.1, 0.3, -0.2, 0.1, -0.3, 0.4])
+    result: Array = spare[(3 * i + (i + 1) * j + sum(name.encode())) % len(spare)]
+    kept = matrix[:rows, :columns]
+    result[: len(kept), : kept.shape[1]] = kept
+    return result
+
+
+def _fitting(name: str, value: object) -> Array:
+    matrix = as_matrix(value, name)
+    most_rows = {"X": MAX_TOKENS, "Y": MAX_TOKENS, "W_O": 2 * MAX_WIDTH}.get(name, MAX_WIDTH)
+    if len(matrix) > most_rows or matrix.shape[1] > MAX_WIDTH:
+        raise ValueError(
+            f"{name} の形が {shape_of(matrix)} です。ラボに入るのは {most_rows} 行、{MAX_WIDTH} 列までです。"
+            "もっと大きな行列は helpers.attention で計算できます。"
+        )
+    largest = matrix.flat[np.abs(matrix).argmax()]
+    if abs(largest) > MAX_VALUE:
+        raise ValueError(
+            f"{name} の値 {largest:g} は大きすぎます。ラボに入るのは ±{MAX_VALUE} までです。"
+        )
+    return matrix
+
+
+def _stored(name: str, matrix: Array) -> Rows:
+    if name in _D_K_WIDE:
+        matrix = _resized(name, matrix, len(matrix), MAX_WIDTH)
+    return tuple(map(tuple, matrix.tolist()))
+
+
+def _tokens(labels: object, name: str, count: int) -> tuple[str, ...]:
+    numbered = [f"語{i + 1}" for i in range(count)]
+    return as_labels(numbered if labels is None else labels, count, name)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Make one with `Scene.of`. W_Q and W_K keep all eight columns; d_k says how many count."""
+
+    tokens: tuple[str, ...]
+    matrices: Mapping[str, Rows]
+    d_k: int
+    query_tokens: tuple[str, ...] = ()  # the rows of Y, in cross-attention
+    scale: bool = True
+    causal: bool = False
+    head_1: bool = True
+    head_2: bool = True
+
+    @classmethod
+    def of(
+        cls, tokens: object, given: Mapping[str, object], query_tokens: object = None
+    ) -> "Scene":
+        """A checked scene from the matrices of one of the KINDS."""
+        if not any(set(given) == set(names) for names in KINDS.values()):
+            raise ValueError(f"行列の組（{', '.join(given)}）に合うラボがありません。")
+        arrays = {name: _fitting(name, value) for name, value in given.items()}
+        d_k = arrays.get("W_Q", arrays["X"]).shape[1]
+        for name in _D_K_WIDE:
+            if name in arrays:
+                require_size(arrays[name], name, 1, d_k, "W_Q の列の数（d_k）に合わせて")
+        if "Y" in arrays:
+            require_size(arrays["Y"], "Y", 1, arrays["X"].shape[1], "X の列の数に合わせて")
+        scene = cls(
+            _tokens(tokens, "X", len(arrays["X"])),
+            MappingProxyType({name: _stored(name, array) for name, array in arrays.items()}),
+            d_k,
+            _tokens(query_tokens, "Y", len(arrays["Y"])) if "Y" in arrays else (),
+        )
+        scene.multi_head() if scene.kind == "heads" else scene.steps()  # refuses other misfits
+        return scene
+
+    @property
+    def kind(self) -> str:
+        return next(kind for kind, names in KINDS.items() if self.matrices.keys() == set(names))
+
+    def __getitem__(self, name: str) -> Array:
+        matrix = np.array(self.matrices[name])
+        return matrix[:, : self.d_k] if name in _D_K_WIDE else matrix
+
+    def steps(self) -> Steps:
+        if "W_Q" not in self.matrices:
+            return naive_attention(self["X"])
+        X, context = (self["Y"], self["X"]) if "Y" in self.matrices else (self["X"], None)
+        W_Q, W_K, W_V = (self[name] for name in HEAD)
+        return attention(X, W_Q, W_K, W_V, scale=self.scale, causal=self.causal, context=context)
+
+    def multi_head(self) -> MultiHead:
+        heads = [[self[name] for name in head] for head in (HEAD, SECOND_HEAD)]
+        active = (self.head_1, self.head_2)
+        return multi_head(self["X"], heads, self["W_O"], causal=self.causal, active=active)
+
+    def with_values(self, **given: object) -> "Scene":
+        """New values for matrices that keep their shapes. Columns beyond d_k stay as they are."""
+        matrices = dict(self.matrices)
+        for name, value in given.items():
+            whole, part = np.array(matrices[name]), _fitting(name, value)
+            whole[:, : part.shape[1]] = part
+            matrices[name] = tuple(map(tuple, whole.tolist()))
+        return replace(self, matrices=MappingProxyType(matrices))
+
+    def with_entry(self, name: str, row: int, column: int, value: float) -> "Scene":
+        matrix = self[name]
+        matrix[row, column] = value
+        return self.with_values(**{name: matrix})
+
+    def with_tip(self, name: str, token: int, tip: tuple[float, float]) -> "Scene":
+        """The smallest change (in sum of squares) to W_Q or W_K that sends a token to `tip`."""
+        x, W = self["X"][token], self[name]
+        if x @ x == 0:
+            raise ValueError(f"「{self.tokens[token]}」の埋め込みは 0 なので、矢印を動かせません。")
+        moved = W + np.outer(x, tip - x @ W) / (x @ x)
+        return self.with_values(**{name: moved.round(12)})
+
+    def with_example(
+        self, given: Mapping[str, object], tokens: object = None, query_tokens: object = None
+    ) -> "Scene":
+        """The reader's own matrices, of any shape that fits. The others are resized to match."""
+        if unknown := [name for name in given if name not in self.matrices]:
+            raise ValueError(
+                f"このラボに {unknown[0]} はありません。渡せる行列は {', '.join(self.matrices)} です。"
+            )
+        own = {name: _fitting(name, value) for name, value in given.items()}
+        arrays = {name: own.get(name, self[name]) for name in self.matrices}
+        d_model = own.get("X", arrays.get("Y", arrays["X"])).shape[1]
+        d_k = next((own[name].shape[1] for name in _D_K_WIDE if name in own), self.d_k)
+        for name in arrays.keys() - own.keys():
+            whole = np.array(self.matrices[name])
+            if name in ("X", "Y"):
+                shape = (len(whole), d_model)
+            elif name == "W_O":
+                shape = (arrays["W_V"].shape[1] + arrays["W_V2"].shape[1], d_model)
+            else:
+                shape = (d_model, d_k if name in _D_K_WIDE else whole.shape[1])
+            arrays[name] = _resized(name, whole, *shape)
+        if tokens is None and len(arrays["X"]) == len(self.tokens):
+            tokens = self.tokens
+        if query_tokens is None and len(arrays.get("Y", ())) == len(self.query_tokens):
+            query_tokens = self.query_tokens
+        new = Scene.of(tokens, arrays, query_tokens)
+        matrices = dict(new.matrices)
+        for name in matrices.keys() & set(_D_K_WIDE) - own.keys():  # keep edits beyond d_k
+            matrices[name] = _stored(
+                name, _resized(name, np.array(self.matrices[name]), d_model, MAX_WIDTH)
+            )
+        return replace(
+            self,
+            tokens=new.tokens,
+            query_tokens=new.query_tokens,
+            matrices=MappingProxyType(matrices),
+            d_k=new.d_k,
+        )

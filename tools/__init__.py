@@ -1,0 +1,1 @@
+"""Maintainers' scripts, and the browser driver that tests and benchmarks share."""

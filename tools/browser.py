@@ -1,0 +1,176 @@
+"""Real JupyterLab in headless Chromium, for the browser tests, benchmarks and the screenshot."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
+
+ROOT = Path(__file__).resolve().parent.parent
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+_SETTINGS = {
+    "notebook-extension/tracker": {"windowingMode": "none"},  # keeps off-screen cells in the page
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "docmanager-extension/plugin": {"autosave": False},
+}
+
+
+def chromium() -> str | None:
+    """The CHROMIUM setting, or a browser on the PATH."""
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def serving(command: list[str], port: int, folder: Path, env: dict[str, str]) -> Iterator[None]:
+    """Run a server in `folder` until the block ends."""
+    log = folder / "server.log"
+    with log.open("wb") as output:
+        server = subprocess.Popen(
+            command, cwd=folder, env=os.environ | env, stdout=output, stderr=output
+        )
+    try:
+        for _ in range(600):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            if server.poll() is not None:
+                raise RuntimeError(log.read_text(encoding="utf-8"))
+            time.sleep(0.1)
+        yield
+    finally:
+        server.terminate()
+        server.wait(60)
+
+
+@dataclass
+class Jupyter:
+    """A server on a scratch copy of the notebooks. It notes console errors and outside requests."""
+
+    browser: Browser
+    folder: Path
+    port: int
+    token: str
+    problems: list[str] = field(default_factory=list)
+
+    def page(self) -> Page:
+        page = self.browser.new_page(viewport={"width": 1366, "height": 768}, has_touch=True)
+        local = ("http://127.0.0.1:", "blob:", "data:")
+        page.on(
+            "request", lambda r: None if r.url.startswith(local) else self.problems.append(r.url)
+        )
+        page.on("pageerror", lambda error: self.problems.append(f"{error.message} {error.stack}"))
+        page.on(
+            "console",
+            lambda m: (
+                self.problems.append(f"{m.text} {m.location['url']}") if m.type == "error" else None
+            ),
+        )
+        return page
+
+    @contextmanager
+    def notebook(self, name: str, *, run: bool = True) -> Iterator[Page]:
+        page = self.page()
+        workspace = secrets.token_hex(4)
+        page.goto(
+            f"http://127.0.0.1:{self.port}/lab/workspaces/{workspace}/tree/{name}?token={self.token}"
+        )
+        context = "window.jupyterapp?.shell.currentWidget?.sessionContext"
+        page.wait_for_function(f"{context}?.session?.kernel?.status === 'idle'", timeout=90_000)
+        page.wait_for_selector("#jupyterlab-splash", state="detached")
+        try:
+            if run:
+                command(page, "notebook:run-all-cells")
+                page.wait_for_selector(".attention-lab .ac-headline", timeout=60_000)
+            yield page
+        finally:
+            page.evaluate(f"{context}.shutdown()")
+            page.close()
+
+    def write(self, *cells: str) -> str:
+        """A scratch notebook of code cells; returns its name."""
+        name = f"scratch_{secrets.token_hex(4)}.ipynb"
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        notebook = nbformat.v4.new_notebook(
+            cells=[nbformat.v4.new_code_cell(c) for c in cells], metadata=kernel
+        )
+        nbformat.write(notebook, self.folder / name)
+        return name
+
+
+def command(page: Page, name: str, **arguments: str) -> None:
+    page.evaluate(
+        "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }",
+        [name, arguments],
+    )
+
+
+def set_theme(page: Page, theme: str) -> None:
+    """ "Light" or "Dark"."""
+    command(page, "apputils:change-theme", theme=f"JupyterLab {theme}")
+    page.wait_for_selector(f'body[data-jp-theme-name="JupyterLab {theme}"]', state="attached")
+    page.wait_for_selector("#jupyterlab-splash", state="detached")
+
+
+def centre(target: Locator) -> tuple[float, float]:
+    box = target.bounding_box()
+    assert box is not None
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def bring_into_view(lab: Locator) -> None:
+    lab.evaluate("lab => lab.scrollIntoView({block: 'center'})")
+    lab.page.wait_for_timeout(300)
+
+
+@contextmanager
+def jupyterlab() -> Iterator[Jupyter]:
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        home = Path(scratch)
+        folder = home / "notebooks"
+        shutil.copytree(
+            ROOT / "notebooks", folder, ignore=shutil.ignore_patterns(".*", "*.py", "__*")
+        )
+        for plugin, settings in _SETTINGS.items():
+            path = home / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(settings), encoding="utf-8")
+        env = {
+            "PYTHONPATH": str(ROOT),
+            "JUPYTER_TOKEN": secrets.token_hex(16),
+            "JUPYTER_CONFIG_DIR": str(home / "config"),
+            "JUPYTER_DATA_DIR": str(home / "data"),
+            "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
+            "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
+        }
+        port = free_port()
+        options = [
+            "--no-browser",
+            "--allow-root",
+            "--ip=127.0.0.1",
+            f"--port={port}",
+            "--LabApp.expose_app_in_browser=True",
+        ]
+        with serving([sys.executable, "-m", "jupyterlab", *options], port, folder, env):
+            browser = playwright.chromium.launch(executable_path=chromium(), args=_QUIET)
+            try:
+                yield Jupyter(browser, folder, port, env["JUPYTER_TOKEN"])
+            finally:
+                browser.close()
