@@ -7,7 +7,7 @@ from importlib import import_module
 from types import ModuleType
 
 from . import book
-from .draw.show import checker, facts, show
+from .draw.show import checker, facts, show, working
 from .maths.attention import Steps, attention, naive_attention, softmax
 from .maths.heads import multi_head
 
@@ -22,6 +22,7 @@ __all__ = [
     "naive_attention",
     "show",
     "softmax",
+    "working",
 ]
 
 

@@ -16,7 +16,7 @@ from ..maths.checks import Array, as_array, as_labels, as_matrix
 from .flow import LEGEND, Flow, attention_flow, heads_flow
 from .palette import COLOURS, shade
 from .picture import Picture, style
-from .text import fixed, text_width
+from .text import fixed, text_width, winners
 
 Labels = Iterable[object]
 _SHADES = ListedColormap([shade(percent / 100)[0] for percent in range(101)])
@@ -64,7 +64,7 @@ def heatmaps(
         _heat(axes, A, queries, keys, cell)
         if len(A) <= 4:
             tops = (
-                f"{name}の行は{keys[int(row.round(9).argmax())]}が最大"
+                f"{name}の行は{winners(row, keys)}が最大"
                 for name, row in zip(queries, A, strict=True)
             )
             title = f"{title}（{'、'.join(tops)}）"
@@ -85,7 +85,7 @@ def bars(title: str, weights: Mapping[str, ArrayLike], labels: Labels) -> Pictur
     for at, ((name, row), hatch) in enumerate(zip(weights.items(), cycle(["", "//", "..", "xx"]))):
         values = as_array(row, name).ravel()
         names = as_labels(labels, len(values), name, "列")
-        texts = [fixed(value, 3) for value in values]
+        texts = [fixed(value, 3) for value in values.tolist()]
         x = np.arange(len(values)) + (at + 0.5) * width - 0.4
         axes.bar_label(
             axes.bar(x, values, width, label=name, hatch=hatch, edgecolor="white"),

@@ -8,6 +8,7 @@ from html import escape
 from io import BytesIO
 
 import matplotlib as mpl
+from cycler import cycler
 from matplotlib.figure import Figure
 
 from .palette import SERIES
@@ -26,7 +27,7 @@ def style() -> Iterator[None]:
         mpl.rcParams["font.size"] = 11
         mpl.rcParams["text.parse_math"] = False  # a token such as $x$ stays text
         mpl.rcParams["axes.spines.top"] = mpl.rcParams["axes.spines.right"] = False
-        mpl.rcParams["axes.prop_cycle"] = mpl.cycler(color=SERIES)
+        mpl.rcParams["axes.prop_cycle"] = cycler(color=SERIES)
         mpl.rcParams["legend.frameon"] = False
         mpl.rcParams["svg.hashsalt"] = "attention"
         yield

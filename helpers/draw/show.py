@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..book.compare import Comparison, compare
 from ..book.printed import TOKENS, decimals
-from ..maths.checks import as_array, as_labels, shape_of
-from .table import Table, html_row, html_table, plain_html
-from .text import fixed
+from ..maths.checks import as_array, as_labels, as_matrix, require_size, shape_of
+from .table import BESIDE, MOST_COLUMNS, MOST_ROWS, Table, html_row, html_table, plain_html
+from .text import fixed, subscript, trimmed
 
 _TONES = {"good": "#2e9e6b", "note": "#d99000", "bad": "#d43f3f"}
 
@@ -71,12 +72,42 @@ def show(
     return _shown(Table("", str(title), matrix, row_labels, headings, places, None, heat))
 
 
+def _short(value: float) -> str:
+    return trimmed(fixed(value, 3))
+
+
+def working(symbol: str, left: ArrayLike, right: ArrayLike) -> Shown:
+    """Each cell of `left @ right`, written out as the chapter writes it."""
+    rows, columns = as_matrix(left, "左の行列"), as_matrix(right, "右の行列")
+    require_size(columns, "右の行列", 0, rows.shape[1], "左の行列の列の数に合わせて")
+
+    def factor(value: float) -> str:
+        text = _short(value)
+        return f"({text})" if text[0] == "-" else text
+
+    lines = []
+    for (i, j), value in islice(np.ndenumerate(rows @ columns), MOST_ROWS):
+        terms = [f"{factor(a)}×{factor(b)}" for a, b in zip(rows[i], columns[:, j], strict=True)]
+        if len(terms) > MOST_COLUMNS:
+            terms[3:-1] = ["…（省略）"]
+        result = fixed(float(value), 0 if round(value, 9) % 1 == 0 else 3)
+        lines.append(f"{symbol}{subscript(i, j)} = {' + '.join(terms)} = {result}")
+    if len(rows) * columns.shape[1] > len(lines):
+        lines.append("（残りは省略）")
+    body = "<br>".join(map(escape, lines))
+    return Shown(
+        f'<div style="{BESIDE};font-size:14px;line-height:1.6">{body}</div>', "\n".join(lines)
+    )
+
+
 def facts(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Shown:
     """A table of words and numbers. Each row starts with its label; a tuple is a shape."""
 
     def text(item: object) -> str:
         if isinstance(item, tuple):
             return "×".join(map(str, item))
+        if isinstance(item, np.ndarray):
+            return f"({', '.join(map(_short, item.ravel()))})"
         if isinstance(item, bool | np.bool_):
             return "はい" if item else "いいえ"
         if isinstance(item, float):
@@ -122,7 +153,8 @@ def _mark(comparison: Comparison, table: Table) -> Shown:
         return remark("bad", f"✗ {book}と形が違います。本の表は {size} です。")
     if not comparison.differences:
         return remark("good", f"✓ {book}と一致します。")
-    lines, reasons = [], {}
+    lines = []
+    reasons: dict[str, None] = {}
     for cell in comparison.differences:
         name, ours = table.name(cell.row, cell.column), table.texts[cell.row][cell.column]
         line = f"{name}{'' if table.columns else ' 列目'}: ここでは {ours}、本では {cell.printed}。"
@@ -146,6 +178,7 @@ def checker(variables: Mapping[str, object]) -> Callable[[str, ArrayLike], Shown
     def check(key: str, value: ArrayLike) -> Shown:
         comparison = compare(key, value, variables)
         table = _table(comparison, variables.get("tokens", TOKENS))
-        return _shown(table) + _mark(comparison, table)
+        both = _shown(table) + _mark(comparison, table)
+        return Shown(f'<div style="{BESIDE}">{both.html}</div>', both.text)
 
     return check

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..maths.attention import Steps
 from ..maths.scene import Scene
 from .table import Cell, Formula, Table
+from .text import winners
 from .trace import product, softmax_of
 
 _INPUT_TITLES = {
@@ -113,8 +114,6 @@ def attention_tables(steps: Steps, scene: Scene, head: str = "") -> dict[str, Ta
 def strongest(steps: Steps, scene: Scene) -> str:
     """Whom the last token looks at most, such as それ → 魚 0.894."""
     row = steps.A[-1]
-    winners = [
-        token for token, weight in zip(scene.tokens, row, strict=True) if weight > row.max() - 1e-9
-    ]
-    names = "・".join(winners) if len(winners) <= 3 else f"{len(winners)} 個が同点"
-    return f"{(scene.query_tokens or scene.tokens)[-1]} → {names} {row.max():.3f}"
+    return (
+        f"{(scene.query_tokens or scene.tokens)[-1]} → {winners(row, scene.tokens)} {row.max():.3f}"
+    )

@@ -6,7 +6,7 @@ from html import escape
 import numpy as np
 
 from ..maths.checks import Array
-from .text import clipped, fixed
+from .text import clipped, fixed, winners
 
 
 def svg(width: float, height: float, alt: str, body: str, attributes: str = "") -> str:
@@ -55,7 +55,7 @@ def token_lines(
             label(left + (i + 0.5) * step, y, clipped(name, step)) for i, name in enumerate(names)
         ]
     alt = "重みを線の太さで表した図。" + "、".join(
-        f"{query}は{keys[int(A[i].argmax())]}を最も強く見ています"
+        f"{query}は{winners(A[i], keys)}を最も強く見ています"
         for i, query in enumerate(queries)
         if row in (None, i)
     )

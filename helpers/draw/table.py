@@ -71,6 +71,7 @@ class Table:
 
 
 MOST_ROWS, MOST_COLUMNS = 16, 14
+BESIDE = "display:inline-block;vertical-align:top;margin:0 20px 4px 0"
 _PAD = "padding:3px 10px;white-space:nowrap;max-width:none"
 
 
@@ -90,7 +91,7 @@ def html_table(title: str, header: Sequence[str], body: Sequence[str]) -> str:
         for text in header
     )
     return (
-        '<div lang="ja" style="display:inline-block;vertical-align:top;margin:0 20px 4px 0">'
+        f'<div lang="ja" style="{BESIDE}">'
         f'<div style="font-weight:bold;margin-bottom:2px">{escape(title)}</div>'
         '<table style="font-size:14px;margin:0;table-layout:auto">'
         f"<thead><tr>{heads}</tr></thead><tbody>{''.join(body)}</tbody></table></div>"

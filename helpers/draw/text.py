@@ -2,7 +2,10 @@
 
 import math
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
+
+from ..maths.checks import Array
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -34,7 +37,16 @@ def subscript(*indices: int) -> str:
 @lru_cache(maxsize=1024)
 def text_width(text: str, size: int = 13) -> float:
     """Roughly how many pixels a label takes."""
-    return size * sum(1 if unicodedata.east_asian_width(c) in "WF" else 0.6 for c in text)
+    return size * sum(
+        1
+        if unicodedata.east_asian_width(c) in "WF"
+        else 0.9
+        if c in "MWmw"
+        else 0.75
+        if c.isupper()
+        else 0.6
+        for c in text
+    )
 
 
 def clipped(text: str, pixels: float) -> str:
@@ -45,3 +57,9 @@ def clipped(text: str, pixels: float) -> str:
     while len(text) > 1 and text_width(text) > pixels - 10:
         text = text[:-1]
     return text + "…"
+
+
+def winners(weights: Array, tokens: Sequence[str]) -> str:
+    """The token with the largest weight, or all that tie for it."""
+    tied = [tokens[j] for j in (weights > weights.max() - 1e-9).nonzero()[0]]
+    return "・".join(tied) if len(tied) <= 3 else f"同点の {len(tied)} 個"

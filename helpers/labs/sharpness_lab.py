@@ -1,6 +1,6 @@
 """8.4: how large scores sharpen softmax."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -68,25 +68,26 @@ def _sheet(state: Scores, view: View) -> Sheet:
 
 def sharpness() -> Lab[Scores]:
     """Sliders for three scores and their multiplier."""
-    book = given("scores")
+    scores = given("scores")
+    book = Scores(*scores)
     presets = [
         Preset(
             "10 倍にする",
             "1 位が重みを独り占めし、傾きはほぼ 0 になります。",
-            Scores(*book, factor=10),
+            replace(book, factor=10),
         ),
-        Preset("0 倍にする", "差がなくなると、重みは均等です。", Scores(*book, factor=0)),
+        Preset("0 倍にする", "差がなくなると、重みは均等です。", replace(book, factor=0)),
         Preset(
             "全部に 3 を足す",
             "重みは変わりません。softmax が見るのはスコアの差だけです。",
-            Scores(*(book + 3)),
+            Scores(*(scores + 3)),
         ),
     ]
     knobs = [Number(f"s{at}", f"候補 {at}", -5, 5, 0.1) for at in (1, 2, 3)]
     knobs.append(Number("factor", "倍率", 0, 20, 0.1))
     return Lab(
         "softmax の尖り方",
-        Scores(*book),
+        book,
         _sheet,
         view=View(pick=Cell("A", 0, 0)),
         height=245,

@@ -52,5 +52,5 @@ class Editor:
             self._cells = cells
             for slider, (_, i, j) in zip(sliders, cells, strict=True):
                 slider.widget.description = f"{name} {i + 1}行{j + 1}列"
-            self.widget.layout.grid_template_columns = f"repeat({len(columns)}, max-content)"
+            self.widget.layout.grid_template_columns = f"repeat({len(columns)}, minmax(0, 1fr))"
             self.widget.children = [slider.widget for slider in sliders]

@@ -169,8 +169,9 @@ class Lab(widgets.Box, Generic[State]):
             self._set(self._presets[index - 1].state, self._presets[index - 1].point)
 
     def _step_back(self) -> None:
-        self._last_source = None
-        self._act(lambda: self._history and self._set(self._history.pop()), _UNDO)
+        if self._history:
+            self._last_source = None
+            self._act(lambda: self._set(self._history.pop()), _UNDO)
 
     def _reveal(self, step: int) -> None:
         count = len(self._stages)

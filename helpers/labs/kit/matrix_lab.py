@@ -59,7 +59,7 @@ class MatrixLab(Lab[Scene]):
             knobs=[_knob(field) for field in fields],
             presets=() if example else presets,
             stages=stages,
-            origin="最初の値" if example else "本の値",
+            origin="最初の値" if example or start.kind == "cross" else "本の値",
         )
 
     @property
@@ -70,7 +70,9 @@ class MatrixLab(Lab[Scene]):
     def _build(self) -> None:
         self._tabs.observe(lambda change: self._act(lambda: self._open(change.new)), "value")
         self._board.observe(lambda change: self._drag(change.new), "drag")
-        self._controls.children = [self._tabs, *self._controls.children]
+        self._controls.children = [self._tabs] * (len(self._tabs.options) > 1) + list(
+            self._controls.children
+        )
         self._stage.children = [self._editor.widget, self._board]
 
     def _open(self, tab: str, row: int = 0, column: int = 0) -> None:

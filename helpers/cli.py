@@ -1,0 +1,79 @@
+"""The `attention-companion` command."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from . import __version__
+from .classroom import launch
+
+DEFAULT_FOLDER = Path("~/attention-notebooks")
+
+
+def _folder(text: str) -> Path:
+    return Path(text).expanduser()
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="attention-companion",
+        description="『ゼロから理解するTransformer』第 8 章の副教材。コマンドを省くと open と同じです。",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(dest="command", title="コマンド")
+    passed_on = "--port=8890 や --no-browser などのオプションは、{}に渡されます。"
+
+    opening = commands.add_parser(
+        "open",
+        help="ノートブックを用意して JupyterLab で開く",
+        epilog=passed_on.format(" JupyterLab "),
+    )
+    opening.add_argument(
+        "folder", metavar="DIR", type=_folder, nargs="?", help=f"省くと {DEFAULT_FOLDER}"
+    )
+
+    init = commands.add_parser("init", help="9 冊のノートブックをコピーする（上書きはしない）")
+    init.add_argument("folder", metavar="DIR", type=_folder)
+
+    present = commands.add_parser(
+        "present", help="コードを隠し、実行済みの状態で見せる", epilog=passed_on.format(" Voilà ")
+    )
+    present.add_argument("section", metavar="節", help="8.2 から 8.10 まで")
+    present.add_argument(
+        "--dir", dest="folder", type=_folder, help="編集したノートブックのあるフォルダ"
+    )
+    return parser
+
+
+def _run(arguments: argparse.Namespace, options: Sequence[str]) -> None:
+    if arguments.command == "present":
+        launch.present(arguments.section, arguments.folder, options)
+        return
+    folder = getattr(arguments, "folder", None) or DEFAULT_FOLDER.expanduser()
+    copied = launch.copy_notebooks(folder)
+    kept = len(launch.notebooks()) - len(copied)
+    if copied or arguments.command == "init":
+        print(
+            f"{folder} に {len(copied)} 冊をコピーしました。"
+            + f"すでにある {kept} 冊は、そのままです。" * bool(kept)
+        )
+    if arguments.command != "init":
+        launch.open_jupyterlab(folder, options)
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a console without Japanese
+    parser = _parser()
+    arguments, options = parser.parse_known_args(argv)
+    if options and arguments.command not in (None, "open", "present"):
+        parser.error(f"使えない引数です: {' '.join(options)}")
+    try:
+        _run(arguments, options)
+    except ValueError as error:
+        sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"{error.filename} を読み書きできません（{error.strerror}）。")

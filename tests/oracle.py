@@ -1,0 +1,24 @@
+"""Attention in 40-digit arithmetic, by loops, sharing nothing with helpers."""
+
+import mpmath
+import numpy as np
+
+mpmath.mp.dps = 40
+
+
+def _matrix(values):
+    return mpmath.matrix(np.asarray(values, float).tolist())
+
+
+def attention(X, W_Q, W_K, W_V, scale=True, causal=False, context=None):
+    source = _matrix(X if context is None else context)
+    Q, K, V = _matrix(X) * _matrix(W_Q), source * _matrix(W_K), source * _matrix(W_V)
+    scores = Q * K.T
+    S = scores / (mpmath.sqrt(K.cols) if scale else 1)
+    A = mpmath.zeros(S.rows, S.cols)
+    for i in range(S.rows):
+        visible = [j for j in range(S.cols) if j <= i or not causal]
+        for j in visible:
+            A[i, j] = mpmath.exp(S[i, j]) / mpmath.fsum(mpmath.exp(S[i, m]) for m in visible)
+    results = {"Q": Q, "K": K, "V": V, "scores": scores, "S": S, "A": A, "Z": A * V}
+    return {name: np.array(value.tolist(), float) for name, value in results.items()}

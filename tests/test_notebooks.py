@@ -1,0 +1,107 @@
+"""What the saved notebooks must hold, and proof that nbval notices a wrong number."""
+
+import ast
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from helpers.book.printed import RESULTS
+from tools.refresh import NOTEBOOKS, TIMED, refreshed
+
+PATHS = sorted(NOTEBOOKS.glob("*.ipynb"))
+each_notebook = pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
+
+
+def cells(path, kind):
+    return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == kind]
+
+
+def texts(cell):
+    return [output.get("text") or output.data["text/plain"] for output in cell.outputs]
+
+
+def test_there_are_nine():
+    assert [path.name[:4] for path in PATHS] == [f"8_{section:02}" for section in range(2, 11)]
+
+
+def test_every_result_of_the_chapter_is_shown_agreeing():
+    keys, differing = set(), 0
+    for cell in (cell for path in PATHS for cell in cells(path, "code")):
+        checked, shown = re.findall(r'\bcheck\(\s*"(.*?)"', cell.source), "\n".join(texts(cell))
+        assert len(re.findall(r"^✓ .*本（8\.", shown, re.M)) == len(checked), cell.source
+        assert "✗" not in shown and "False" not in shown, cell.source
+        keys.update(checked)
+        differing += shown.count("本の計算は")
+    assert keys == RESULTS.keys() and differing == 9
+
+
+@each_notebook
+def test_frame_of_a_notebook(path):
+    prose = "\n".join(cell.source for cell in cells(path, "markdown"))
+    assert "この節の目標" in prose and "## まとめ" in prose and prose.count("**予想") >= 2
+    at = PATHS.index(path)
+    assert all(
+        f"({other.name})" in prose for other in PATHS[max(at - 1, 0) : at + 2] if other != path
+    )
+    shown = [text for cell in cells(path, "code") for text in texts(cell)]
+    assert any(text.startswith("図: ") for text in shown) and any(
+        text.startswith("ラボ「") for text in shown
+    )
+
+
+@each_notebook
+def test_saved_outputs_are_clean_and_all_compared(path):
+    assert not re.search(
+        r'widget-view|"widgets"|-0\.000\b|NBVAL|nbval-skip', path.read_text(encoding="utf-8")
+    )
+    for count, cell in enumerate(cells(path, "code"), 1):
+        assert cell.execution_count == count
+        # A missing glyph, for one, would be a warning here.
+        assert all(
+            output.get("name") != "stderr" and output.output_type != "error"
+            for output in cell.outputs
+        )
+        assert TIMED not in cell.metadata.get("tags", ()) or "seconds" in cell.source
+        ast.parse(cell.source)
+
+
+def test_refreshing_twice_gives_the_same_bytes(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(NOTEBOOKS.parent))
+    copy = Path(shutil.copy(NOTEBOOKS / "8_05_matrix_form.ipynb", tmp_path))
+    once = refreshed(copy)
+    copy.write_text(once, encoding="utf-8")
+    assert refreshed(copy) == once
+
+
+def test_with_softmax_slightly_wrong_each_notebook_fails(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    for name in ("helpers", "notebooks"):
+        shutil.copytree(NOTEBOOKS.parent / name, tmp_path / name)
+    shutil.copy(NOTEBOOKS.parent / "conftest.py", tmp_path)
+    source = tmp_path / "helpers/maths/attention.py"
+    text = source.read_text(encoding="utf-8")
+    assert "np.exp(scores - top)" in text
+    source.write_text(
+        text.replace("np.exp(scores - top)", "np.exp((scores - top) * 1.001)"), encoding="utf-8"
+    )
+    command = [
+        sys.executable,
+        "-X",
+        "utf8",
+        "-m",
+        "pytest",
+        "--nbval",
+        "notebooks",
+        "-q",
+        "-rfp",
+        "--tb=no",
+    ]
+    report = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8").stdout
+    for path in PATHS:
+        assert f"PASSED notebooks/{path.name}::Cell 0" in report
+        assert f"FAILED notebooks/{path.name}" in report

@@ -1,0 +1,50 @@
+"""Run the notebooks and save their outputs: `python -m tools.refresh [NOTEBOOK ...]`.
+
+With nothing changed, every file comes out byte for byte the same.
+"""
+
+import hashlib
+import sys
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
+WIDGET = "application/vnd.jupyter.widget-view+json"
+TIMED = "nbval-ignore-output"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "file_extension": ".py", "pygments_lexer": "ipython3"},
+}
+
+
+def refreshed(path: Path) -> str:
+    """The notebook after a run, without widget references or anything of this machine."""
+    notebook = nbformat.read(path, as_version=4)
+    before = [list(cell.get("outputs", ())) for cell in notebook.cells]
+    NotebookClient(
+        notebook, resources={"metadata": {"path": path.parent}}, coalesce_streams=True
+    ).execute()
+    notebook.metadata = nbformat.from_dict(METADATA)
+    code = hashlib.sha256()
+    for cell, old_outputs in zip(notebook.cells, before, strict=True):
+        if cell.cell_type != "code":
+            continue
+        code.update(cell.source.encode())
+        for output in cell.outputs:
+            output.get("data", {}).pop(WIDGET, None)
+        tags, timed_for = cell.metadata.get("tags", []), cell.metadata.get("timed_for")
+        cell.metadata = nbformat.from_dict({"tags": tags} if tags else {})
+        if TIMED in tags:  # wall-clock times are kept until the code above them changes
+            cell.metadata.timed_for = code.hexdigest()[:12]
+            if timed_for == cell.metadata.timed_for and old_outputs:
+                cell.outputs = old_outputs
+    return f"{nbformat.writes(notebook)}\n"
+
+
+if __name__ == "__main__":
+    for path in map(Path, sys.argv[1:]) if sys.argv[1:] else sorted(NOTEBOOKS.glob("*.ipynb")):
+        text = refreshed(path).encode()
+        print(path.name, "unchanged" if text == path.read_bytes() else "updated")
+        path.write_bytes(text)
