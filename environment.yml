@@ -5,10 +5,14 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.18,<1
+  - huggingface_hub>=1.2,<3
   - ipywidgets>=8.1.5,<9
   - jupyterlab>=4.4,<5
   - matplotlib-base>=3.9,<4
   - numpy>=2.0,<3
+  - safetensors>=0.5,<0.9
+  - tokenizers>=0.22,<0.24
+  - tqdm>=4.66,<5
   - nbval>=0.11,<0.12
   - pip
   - pip:

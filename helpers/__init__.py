@@ -7,9 +7,13 @@ from importlib import import_module
 from types import ModuleType
 
 from . import book
+from .classroom.grading import grade
+from .classroom.matrix_file import read_matrix
 from .draw.show import checker, facts, show, working
 from .maths.attention import Steps, attention, naive_attention, softmax
+from .maths.gradients import gradients
 from .maths.heads import multi_head
+from .realmodel import real_attention
 
 __version__ = "0.1.0"
 __all__ = [
@@ -18,8 +22,12 @@ __all__ = [
     "book",
     "checker",
     "facts",
+    "grade",
+    "gradients",
     "multi_head",
     "naive_attention",
+    "read_matrix",
+    "real_attention",
     "show",
     "softmax",
     "working",
@@ -27,6 +35,6 @@ __all__ = [
 
 
 def __getattr__(name: str) -> ModuleType:
-    if name in ("labs", "figures"):
+    if name in ("labs", "figures", "experiments"):
         return import_module(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from . import __version__
 from .classroom import launch
+from .classroom.worksheet import write_worksheets
 
 DEFAULT_FOLDER = Path("~/attention-notebooks")
 
@@ -45,10 +46,26 @@ def _parser() -> argparse.ArgumentParser:
     present.add_argument(
         "--dir", dest="folder", type=_folder, help="編集したノートブックのあるフォルダ"
     )
+
+    sheets = commands.add_parser("worksheet", help="1 人ずつ違う手計算のプリントと、解答を作る")
+    sheets.add_argument("--count", type=int, default=40, help="枚数（省くと 40）")
+    sheets.add_argument(
+        "--seed", type=int, default=1, help="同じ数なら、同じ問題になります（省くと 1）"
+    )
+    sheets.add_argument("--masked", action="store_true", help="因果マスクつきの問題にする")
+    sheets.add_argument(
+        "--out", metavar="DIR", type=_folder, required=True, help="書き出すフォルダ"
+    )
     return parser
 
 
 def _run(arguments: argparse.Namespace, options: Sequence[str]) -> None:
+    if arguments.command == "worksheet":
+        sheets, key = write_worksheets(
+            arguments.out, arguments.count, arguments.seed, masked=arguments.masked
+        )
+        print(f"問題: {sheets}\n解答: {key}\nブラウザで開き、A4 で印刷してください。")
+        return
     if arguments.command == "present":
         launch.present(arguments.section, arguments.folder, options)
         return

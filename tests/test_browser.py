@@ -83,7 +83,7 @@ def check_a_matrix_slider(lab):
     pull(lab.get_by_role("slider", name="X 1行1列"), 60)
     if cell(lab, "K:0:0").count():
         expect(cell(lab, "K:0:1")).to_have_text("-2.00")
-        expect(cell(lab, "QK:0:0")).to_have_text("8.00" if "cat" in lab.inner_text() else "2.00")
+        expect(cell(lab, "QK:0:0")).to_have_text("8.00" if "Y W_Q" in lab.inner_text() else "2.00")
     else:
         expect(cell(lab, "S:0:0")).to_have_text("10.00")
     for box in lab.get_by_label("因果マスク").all():

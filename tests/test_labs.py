@@ -26,7 +26,7 @@ from numpy.testing import assert_allclose
 from helpers import book, labs
 
 MATRIX_LABS = ["naive", "qkv", "worked", "heatmap", "cross", "heads", "mask"]
-OTHER_LABS = ["sharpness", "dimension", "shapes", "head_count"]
+OTHER_LABS = ["training", "real_model", "sharpness", "dimension", "shapes", "head_count"]
 
 
 def assert_right(lab):

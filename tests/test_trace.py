@@ -82,6 +82,8 @@ def check_every_formula(lab):
         "dimension",
         "shapes",
         "head_count",
+        "training",
+        "real_model",
     ],
 )
 def test_every_formula_gives_its_result(name):

@@ -8,6 +8,7 @@ from .planes import arrows, average
 from .sheet import Sheet, View
 from .stages import attention_tables, input_tables, strongest
 from .svg import token_lines
+from .table import Table
 
 
 def picked_row(view: View, count: int) -> int:
@@ -44,4 +45,8 @@ def attention_sheet(scene: Scene, view: View, *, geometry: bool = True) -> Sheet
     names = (("Q", "K", "V"), ("QKᵀ", "S", "S+M"))
     rows = [[tables[name] for name in row if name in tables] for row in names]
     headline = f"{hidden[0]} はどうなるでしょうか。" if hidden else strongest(steps, scene)
-    return Sheet(headline, [*rows, [tables["A"], tables["Z"], plane]], aside, input_tables(scene))
+    last: list[Table | str] = [tables["A"], tables["Z"], plane]
+    weights_first = len(scene.tokens) > 4  # then the tables scroll, and A should be in view
+    return Sheet(
+        headline, [last, *rows] if weights_first else [*rows, last], aside, input_tables(scene)
+    )

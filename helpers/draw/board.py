@@ -23,7 +23,8 @@ class _Marks:
 
     def classes(self, table: Table, i: int, j: int) -> str:
         cell = (table.key, i, j)
-        classes = "ac-picked" if cell == self.pick else "ac-source" if cell in self.sources else ""
+        framed = cell == self.pick or (i, j) == table.current
+        classes = "ac-picked" if framed else "ac-source" if cell in self.sources else ""
         if self.start is None:
             return classes
         before = self.start.tables[table.key].texts if table.key in self.start.tables else []
@@ -34,6 +35,19 @@ class _Marks:
 def _label(text: str, scope: str) -> str:
     text = escape(text)
     return f'<th scope="{scope}" title="{text}"><span>{text}</span></th>'
+
+
+def _measured(table: Table) -> tuple[str, float, float]:
+    """CSS classes, and the widths of the label column and of each other. Values play no part."""
+    style, count = table.style, len(table.headings)
+    zoom = 1.4 if "ac-large" in style else 1
+    digits = 24 if "ac-dense" in style else 7.7 * (table.width or 10)
+    heading = min(92, max(map(text_width, table.headings)) + 5)
+    if count > 5 and heading > digits:
+        style, heading = style + " ac-upright", 0
+    each = max(digits, heading) * zoom
+    first = max(map(text_width, table.rows)) * zoom + 8 if table.rows else 0
+    return style, min(first, 110, max(48, 600 - each * count)), each
 
 
 def _grid(table: Table, marks: _Marks) -> str:
@@ -54,17 +68,12 @@ def _grid(table: Table, marks: _Marks) -> str:
                 f'tabindex="{0 if stop == (i, j) else -1}"{shade}>{text}</td>'
             )
         body.append("</tr>")
-    large = "ac-large" in table.style
-    first = (
-        min(110, max(map(text_width, table.rows)) * (1.3 if large else 1) + 8) if table.rows else 0
-    )
-    widest = max(7.7 * (table.width or 10), min(92, max(map(text_width, table.headings)) + 5))
-    each = 24 if dense else widest * (1.4 if large else 1)
+    style, first, each = _measured(table)
     heads = "".join(_label(text, "col") for text in table.headings)
     corner = f'<td style="width:{first:.0f}px"></td>' if table.rows else ""
     title = escape(table.title)
     return (
-        f'<div class="ac-panel {table.style}"><div class="ac-title">{title}</div>'
+        f'<div class="ac-panel {style}"><div class="ac-title">{title}</div>'
         f'<table role="grid" aria-label="{title}" style="width:{first + each * len(table.headings):.0f}px">'
         f"<thead><tr>{corner}{heads}</tr></thead><tbody>{''.join(body)}</tbody></table></div>"
     )

@@ -12,7 +12,7 @@ from .text import clipped, subscript, text_width
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
 
-ARROWS_SIZE = 236
+ARROWS_SIZE = 226
 _DIRECTIONS = ((1, 0), (0, -1), (-1, 0), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
 
 
@@ -221,4 +221,8 @@ def average(
         caption += _seen(V.shape[1])
     elif len(hull) < 3 <= len(values):
         caption += f"いまは {letter} が一直線に並び、図形がつぶれています。"
-    return _figure(svg(size, size, "重み付き平均の図。" + caption, body), caption, "ac-average")
+    return _figure(
+        svg(size, size, "重み付き平均の図。" + caption, body),
+        caption,
+        "ac-average" + " ac-compact" * (size < 200),
+    )

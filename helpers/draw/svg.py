@@ -63,20 +63,23 @@ def token_lines(
 
 
 def curve(title: str, values: Array, now: int, size: tuple[int, int]) -> str:
-    """Values by step, from 0 up, with a dot at step `now`."""
+    """Values by step, with a dot at step `now`. The early steps, where most happens, get room."""
     width, height = size
     left, top, right, bottom = 48, 28, width - 16, height - 24
     most = float(values.max()) or 1.0
-    xs = np.linspace(left, right, len(values))
+    xs = left + (right - left) * np.log1p(np.arange(len(values))) / np.log(len(values))
     ys = bottom - (bottom - top) * values / most
     body = (
         label(0, 14, title, "start", "ac-bold")
         + f'<path d="M{left} {top}V{bottom}H{right}" class="ac-axis"/>'
-        + label(left - 5, top + 5, fixed(most, 2, 5), "end")
-        + label(left - 5, bottom + 4, "0", "end")
-        + label(left, height - 6, "0")
-        + label((left + right) / 2, height - 6, "ステップ")
-        + label(right, height - 6, str(len(values) - 1))
+        + label(left - 9, top + 5, fixed(most, 2, 5), "end")
+        + label(left - 9, bottom + 4, "0", "end")
+        + "".join(
+            label(xs[step], height - 6, str(step))
+            for step in (0, 1, 3, 10, 30, 100, 300)
+            if step < len(values)
+        )
+        + label(right, 14, "横軸はステップ（対数目盛り）", "end", "ac-soft")
         + f'<polyline points="{points(np.column_stack([xs, ys]).tolist())}" class="ac-q ac-arrow"/>'
         + f'<circle cx="{xs[now]:.1f}" cy="{ys[now]:.1f}" r="6" class="ac-k ac-dot"/>'
     )

@@ -1,7 +1,7 @@
 """A labelled table of numbers, as a value, and its plain HTML."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from html import escape
 from typing import NamedTuple
@@ -41,9 +41,12 @@ class Table:
     places: int = 2
     width: int | None = 6  # the most characters in a cell
     heat: bool = False
+    _: KW_ONLY
     symbol: str = ""  # as in q₃₂; without one, a cell is called by its labels
+    called: str = "{row}・{column}"
     explain: Callable[[int, int], Formula] | None = None
     style: str = ""  # CSS classes, for colour and size
+    current: tuple[int, int] | None = None  # a cell that stays framed, picked or not
     shown: int | None = None  # rows from here on are still hidden by the stepper
     formats: Sequence[Sequence[int]] | None = field(default=None, repr=False)  # places, by cell
 
@@ -67,7 +70,8 @@ class Table:
     def name(self, row: int, column: int) -> str:
         if self.symbol:
             return self.symbol + subscript(row, column)
-        return "・".join(([self.rows[row]] if self.rows else []) + [self.headings[column]])
+        heading = self.headings[column]
+        return self.called.format(row=self.rows[row], column=heading) if self.rows else heading
 
 
 MOST_ROWS, MOST_COLUMNS = 16, 14

@@ -8,8 +8,10 @@ from .heatmap_lab import heatmap
 from .mask_lab import mask
 from .naive_lab import naive
 from .qkv_lab import qkv
+from .real_lab import real_model
 from .shapes_lab import shapes
 from .sharpness_lab import sharpness
+from .training_lab import training
 from .worked_lab import worked
 
 __all__ = [
@@ -21,7 +23,9 @@ __all__ = [
     "mask",
     "naive",
     "qkv",
+    "real_model",
     "shapes",
     "sharpness",
+    "training",
     "worked",
 ]

@@ -49,7 +49,17 @@ def _sheet(state: Scores, view: View) -> Sheet:
     ]
     second = [
         Table(
-            "A", "重み（softmax）", A, None, names, 5, 8, True, "a", softmax_of("S", S), "ac-large"
+            "A",
+            "重み（softmax）",
+            A,
+            None,
+            names,
+            5,
+            8,
+            True,
+            symbol="a",
+            explain=softmax_of("S", S),
+            style="ac-large",
         ),
         Table(
             "slope",

@@ -3,14 +3,16 @@
 from dataclasses import replace
 
 from ..book.scenes import book_scene
+from ..classroom.problems import problem
 from ..draw.attention_sheet import attention_sheet
 from ..draw.flow import STAGES
 from .kit.lab import Preset
 from .kit.matrix_lab import MatrixLab
 
 
-def worked(**example: object) -> MatrixLab:
-    """Every control, and a stepper. Takes the reader's own `tokens` and matrices."""
+def worked(code: str | None = None, **example: object) -> MatrixLab:
+    """Every control, and a stepper. Takes the reader's own `tokens` and matrices, or the
+    `code` of a worksheet."""
     book = book_scene()
     presets = [
         Preset(
@@ -34,9 +36,10 @@ def worked(**example: object) -> MatrixLab:
     ]
     return MatrixLab(
         "完全な手計算",
-        book,
+        book if code is None else problem(code),
         attention_sheet,
         example=example,
+        own=code is not None,
         tab="W_Q",
         pick=("A", 2, 1),
         fields=["d_k", "scale", "causal"],

@@ -29,6 +29,10 @@ class Steps:
     Z: Array
 
 
+class AllMaskedError(ValueError):
+    """A row of scores has nothing left to look at."""
+
+
 def softmax(scores: ArrayLike) -> Array:
     """Softmax along the last axis. A score of -inf gets a weight of exactly 0."""
     scores = as_array(scores, "スコア", minus_infinity=True)
@@ -36,7 +40,7 @@ def softmax(scores: ArrayLike) -> Array:
         raise ValueError("スコアが 1 個の数です。[2, 1, 0] のようなベクトルか行列が必要です。")
     top = scores.max(axis=-1, keepdims=True)
     if top.min() == -np.inf:
-        raise ValueError(
+        raise AllMaskedError(
             f"スコアの {int(top.argmin()) + 1} 行目が、すべてマスク（−∞）されています。"
             "どの行にも、見てよい相手が 1 つ以上必要です。"
         )

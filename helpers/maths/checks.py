@@ -101,6 +101,19 @@ def as_switch(value: object, name: str) -> bool:
     return bool(value)
 
 
+def as_whole(value: object, name: str, low: int, high: int | None = None) -> int:
+    if isinstance(value, int | np.integer) and low <= value <= (value if high is None else high):
+        return int(value)
+    span = f"{low} 以上" if high is None else f"{low} から {high} まで"
+    raise ValueError(f"{name} が {value!r:.40} です。{span}の整数が必要です。")
+
+
+def as_positive(value: object, name: str) -> float:
+    if not isinstance(value, Real) or not 0 < float(value) < np.inf:
+        raise ValueError(f"{name} が {value!r:.40} です。0 より大きい数が必要です。")
+    return float(value)
+
+
 def as_labels(labels: object, count: int, name: str, unit: str = "行") -> tuple[str, ...]:
     """One label for each of the `count` rows or columns of the matrix called `name`."""
     if isinstance(labels, str) or not isinstance(labels, Iterable):

@@ -54,12 +54,15 @@ function listenToCells(board, model) {
     if (page) model.send({ page });
   });
   board.addEventListener("focusin", ({ target }) => target.select?.());
-  board.addEventListener("change", ({ target }) => {
-    model.send({ cell: target.dataset.cell, text: target.value });
-    target.value = target.defaultValue; // the answer brings the new number, or the refused text
-  });
+  const submit = (input) => {
+    if (input.value === input.defaultValue) return;
+    model.send({ cell: input.dataset.cell, text: input.value });
+    input.value = input.defaultValue; // the answer brings the new number, or the refused text
+  };
+  board.addEventListener("focusout", ({ target }) => target.matches("input") && submit(target));
   board.addEventListener("keydown", (event) => {
     const cell = event.target;
+    if (cell.matches("input") && event.key === "Enter" && !event.isComposing) submit(cell);
     if (!cell.matches("td[data-cell]")) return;
     const row = cell.parentElement;
     const target = {

@@ -1,5 +1,6 @@
 """Controls for one field of a lab's state: a number, a switch or a choice."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -110,6 +111,19 @@ class Number(Knob):
             self._fine.show(value)
         else:
             self.slider.value = min(self._stops or [value], key=lambda stop: abs(stop - value))
+
+
+class Player(Knob):
+    """Play and stop buttons that take a field through its `stops`."""
+
+    def __init__(self, field: str, stops: Sequence[int]) -> None:
+        super().__init__(field)
+        self._stops = stops
+        self.widget = widgets.Play(max=len(stops) - 1, interval=250, show_repeat=False)
+        self.widget.observe(lambda change: self.report(lambda: stops[change.new]), "value")
+
+    def show(self, state: Any) -> None:
+        self.widget.value = bisect_left(self._stops, getattr(state, self.field))
 
 
 def button(label: str, on_click: Callable[[], None], tooltip: str = "") -> widgets.Button:

@@ -14,7 +14,7 @@ from ...draw.sheet import Sheet, View
 from ...draw.table import Cell
 from .board import Board
 from .exports import export_controls
-from .knobs import Knob, bar, button
+from .knobs import Knob, Number, Player, bar, button
 
 State = TypeVar("State", bound=Any)
 _UNDO = object()
@@ -96,6 +96,9 @@ class Lab(widgets.Box, Generic[State]):
     def _build(self) -> None:
         """A subclass adds its own widgets here, before the first frame."""
 
+    def _settle(self) -> None:
+        """A subclass brings the view in line with the state here, after every action."""
+
     def _act(self, action: Callable[[], object], source: object = None) -> None:
         """Every event comes through here: run it, draw once, and show what goes wrong.
 
@@ -109,6 +112,7 @@ class Lab(widgets.Box, Generic[State]):
             view = self._view = replace(self._view, message="", error=False, refused=None)
             try:
                 action()
+                self._settle()
                 self._sheet = self._draw(self._state, self._view)
             except Exception as error:  # in a callback, an exception would show nothing at all
                 text = (
@@ -158,7 +162,7 @@ class Lab(widgets.Box, Generic[State]):
             )
 
     def _turn(self, knob: Knob, value: Callable[[], object]) -> None:
-        source = knob if isinstance(knob.widget, widgets.Box) else None  # only sliders are dragged
+        source = knob if isinstance(knob, Number | Player) else None
         self._act(lambda: self._change(knob.field, value()), source)
 
     def _change(self, field: str, value: object) -> None:

@@ -1,19 +1,27 @@
 """A lab whose state is a scene: adds the matrix editor, typing and dragging of arrows."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
 
+from ...classroom.files import read_small, write_whole
+from ...classroom.matrix_file import parse_matrix
+from ...classroom.problems import problem
+from ...classroom.scene_file import dump_scene, parse_scene
 from ...classroom.typed import read_number
 from ...draw.planes import ARROWS_SIZE, Plane
 from ...draw.sheet import EDITOR_SIZE, Sheet, View
 from ...draw.table import Cell
 from ...maths.scene import MAX_WIDTH, Scene
 from .editor import Editor
-from .knobs import Knob, Number, Switch
+from .exports import heading
+from .knobs import Knob, Number, Switch, button
 from .lab import Lab, Preset, parse_cell
+from .uploads import entry, uploader
 
 _SWITCHES = {
     "scale": "√d_k で割る",
@@ -21,6 +29,7 @@ _SWITCHES = {
     "head_1": "ヘッド 1",
     "head_2": "ヘッド 2",
 }
+_SECTIONS = {"naive": "8.2", "self": "8.3、8.6、8.7、8.10", "cross": "8.8", "heads": "8.9"}
 
 
 def _knob(field: str) -> Knob:
@@ -28,7 +37,10 @@ def _knob(field: str) -> Knob:
 
 
 class MatrixLab(Lab[Scene]):
-    """`example` holds the reader's own tokens and matrices, which replace those of `start`."""
+    """`example` holds the reader's own tokens and matrices, which replace those of `start`.
+
+    With those, or with a `start` that is the reader's `own`, the book's presets do not apply.
+    """
 
     def __init__(
         self,
@@ -43,7 +55,9 @@ class MatrixLab(Lab[Scene]):
         tabs: Sequence[str] = (),
         presets: Sequence[Preset[Scene]] = (),
         stages: Sequence[str] = (),
+        own: bool = False,
     ) -> None:
+        own = own or bool(example)
         if example:
             given = dict(example)
             tokens, query_tokens = given.pop("tokens", None), given.pop("query_tokens", None)
@@ -57,15 +71,81 @@ class MatrixLab(Lab[Scene]):
             view=View(pick=Cell(*pick), tab=tab),
             height=546,
             knobs=[_knob(field) for field in fields],
-            presets=() if example else presets,
+            presets=() if own else presets,
             stages=stages,
-            origin="最初の値" if example or start.kind == "cross" else "本の値",
+            origin="最初の値" if own or start.kind == "cross" else "本の値",
         )
 
     @property
     def scene(self) -> Scene:
         """The current tokens, matrices and switches: `lab.scene["W_Q"]`, `lab.scene.steps()`."""
         return self._state
+
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write the scene as JSON. An existing file is replaced only with `overwrite`."""
+        try:
+            write_whole(Path(path).expanduser(), dump_scene(self._state), overwrite=overwrite)
+        except FileExistsError:
+            raise ValueError(
+                f"{path} はすでにあります。別の名前にするか、overwrite=True を付けてください。"
+            ) from None
+        except OSError as error:
+            raise ValueError(f"{path} に保存できません（{error.strerror}）。") from None
+
+    def load(self, path: str | os.PathLike[str]) -> None:
+        """Show a saved scene. A bad file raises ValueError, and the lab stays as it is."""
+        scene = self._own_kind(parse_scene(read_small(path)))
+        self._act(lambda: self._set(scene, f"{Path(path).name} を読み込みました。"))
+
+    def _own_kind(self, scene: Scene) -> Scene:
+        if scene.kind != self._state.kind:
+            raise ValueError(
+                f"別の種類のラボのものです。{_SECTIONS[scene.kind]} のラボで開いてください。"
+            )
+        return scene
+
+    def _bring(self, name: str, read: Callable[[], Scene]) -> bool:
+        def bring() -> None:
+            try:
+                scene = self._own_kind(read())
+            except ValueError as error:
+                raise ValueError(f"{name}: {error}") from None
+            resized = [key for key in scene.matrices if scene[key].shape != self._state[key].shape]
+            self._set(
+                scene,
+                f"{name}を読み込みました。"
+                + f"{'、'.join(resized)} の形が変わりました。" * bool(resized),
+            )
+
+        self._act(bring)
+        self._opener.value = self._view.error
+        return not self._view.error
+
+    def _with_matrix(self, content: bytes) -> Scene:
+        name, matrix = self._view.tab, parse_matrix(content)
+        tokens = (matrix.labels if name == owner else None for owner in ("X", "Y"))
+        return self._state.with_example({name: matrix.values}, *tokens)
+
+    def _drawer_controls(self) -> list[widgets.DOMWidget]:
+        def reading(parse: Callable[[bytes], Scene]) -> Callable[[str, bytes], object]:
+            return lambda name, content: self._bring(f"「{name}」", partial(parse, content))
+
+        code = entry(
+            "問題コード",
+            "プリントのコードを入力して Enter",
+            lambda text: self._bring("プリント", partial(problem, text)),
+        )
+        return [
+            *super()._drawer_controls(),
+            heading("ラボの状態（.json）"),
+            button(
+                "保存", lambda: self._offer("attention_scene.json", lambda: dump_scene(self._state))
+            ),
+            uploader("開く", ".json", reading(parse_scene)),
+            heading("自分の行列（CSV など）を、いま選んでいるタブに入れる"),
+            uploader("行列を読み込む", "", reading(self._with_matrix)),
+            *[code] * (self._state.kind == "self"),
+        ]
 
     def _build(self) -> None:
         self._tabs.observe(lambda change: self._act(lambda: self._open(change.new)), "value")
@@ -80,16 +160,10 @@ class MatrixLab(Lab[Scene]):
             tab=tab, focus=tab, page=(row - row % EDITOR_SIZE, column - column % EDITOR_SIZE)
         )
 
-    def _set(self, state: Scene, message: str = "") -> None:
-        super()._set(state, message)
-        if any(
-            first >= size
-            for first, size in zip(self._view.page, state[self._view.tab].shape, strict=True)
-        ):
+    def _settle(self) -> None:
+        (row, column), (height, width) = self._view.page, self._state[self._view.tab].shape
+        if row >= height or column >= width:
             self._look(page=(0, 0))
-
-    def _change(self, field: str, value: Any) -> None:
-        self._set(replace(self._state, **{field: value}))
 
     def _show_controls(self) -> None:
         super()._show_controls()
@@ -128,5 +202,5 @@ class MatrixLab(Lab[Scene]):
             self._open(name)
             self._look(window=None if drag["done"] else (low, high))
 
-        self._view = replace(self._view, window=None)  # also when the move is refused
+        self._look(window=None)  # also when the move is refused
         self._act(move, (drag["tip"], drag["started"]))

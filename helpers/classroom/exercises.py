@@ -1,0 +1,118 @@
+"""The notebooks' exercises. Each computes its own answer, with or without given slips."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..book.printed import given
+from ..maths.checks import Array
+from . import slips
+from .slips import MASKING, SCALING, SOFTMAX, Made
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """`shapes` makes it a coding exercise: one word per argument, a letter per axis."""
+
+    solve: Callable[..., ArrayLike]
+    slips: Sequence[str]
+    shapes: str = ""
+
+    def cases(self) -> list[list[Array]]:
+        """The arguments to try a function on. Sizes differ, so that a mixed-up axis shows."""
+        if not self.shapes:
+            return [[]]
+        rng = np.random.default_rng(8)
+        sizes = [
+            dict(zip("nmdkvc", row, strict=True))
+            for row in ((3, 2, 4, 2, 2, 4), (4, 6, 5, 3, 2, 4), (5, 3, 6, 4, 3, 6))
+        ]
+        return [
+            [rng.uniform(-1, 1.5, [size[axis] for axis in word]) for word in self.shapes.split()]
+            for size in sizes
+        ]
+
+
+def _query(made: Made) -> ArrayLike:
+    name = "W_K" if "used_W_K" in made else "W_V" if "used_W_V" in made else "W_Q"
+    return np.asarray([0.0, 1, 1, 0] @ given(name))
+
+
+def _unscaled_scores(made: Made, X: Array, W_Q: Array, W_K: Array) -> Array:
+    return X @ X.T if "naive" in made else slips.scores({*made, "unscaled"}, X @ W_Q, X @ W_K)
+
+
+def _output_shape(made: Made) -> tuple[int, ...]:
+    X, W_Q, W_V = np.ones((10, 16)), np.zeros((16, 4)), np.zeros((16, 6))
+    return slips.attended(made, X, X, W_Q, W_Q, W_V).shape
+
+
+def _new_pronoun() -> Array:
+    return np.vstack([given("X")[:2], [0, 0, 1, 1]])
+
+
+def _pronoun_weights(made: Made) -> ArrayLike:
+    X = _new_pronoun()
+    return np.asarray(
+        slips.weights(made, slips.scores(made, X @ given("W_Q"), X @ given("W_K")))[2]
+    )
+
+
+def _pronoun_output(made: Made) -> ArrayLike:
+    X = _new_pronoun()
+    return np.asarray(slips.attended(made, X, X, *map(given, ("W_Q", "W_K", "W_V")))[2])
+
+
+def _cross_shape(made: Made) -> tuple[int, int]:
+    return (7, 5) if "row_for_column" in made else (5, 5) if "one_sentence" in made else (5, 7)
+
+
+_PIPELINE = (*SCALING, "transposed", "no_exp", "no_total", "by_column")
+_MIXING = ("no_W_O", "W_O_rows", "reversed_heads")
+EXERCISES = {
+    "8.2-1": Exercise(lambda made: slips.weights(made, np.array([3.0, 1, 1])), SOFTMAX[:2]),
+    "8.2-2": Exercise(slips.weights, SOFTMAX, "nn"),
+    "8.3-1": Exercise(_query, ("used_W_K", "used_W_V")),
+    "8.3-2": Exercise(_unscaled_scores, ("transposed", "naive"), "nd dk dk"),
+    "8.4-1": Exercise(
+        lambda made: slips.weights(made, slips.scaled(made, np.array([8.0, 4, 4]), 16)),
+        (*SCALING, *SOFTMAX[:2]),
+    ),
+    "8.4-2": Exercise(slips.scores, (*SCALING, "by_root_n", "transposed"), "nk nk"),
+    "8.5-1": Exercise(_output_shape, ("mixed_X", "mixed_K")),
+    "8.5-2": Exercise(
+        lambda made, X, *W: slips.attended(made, X, X, *W),
+        (*SCALING, "by_root_n", "transposed", *SOFTMAX, "mixed_X", "mixed_K"),
+        "nd dk dk dv",
+    ),
+    "8.6-1": Exercise(_pronoun_weights, _PIPELINE),
+    "8.6-2": Exercise(_pronoun_output, (*_PIPELINE, "mixed_X", "mixed_K")),
+    "8.6-3": Exercise(
+        lambda made, q, K, V: (
+            slips.weights(made, slips.scores(made, q, K)) @ (K if "mixed_K" in made else V)
+        ),
+        (*SCALING, "by_root_n", *SOFTMAX[:2], "mixed_K"),
+        "k nk nv",
+    ),
+    "8.7-1": Exercise(
+        lambda made: given("A_example")[(0, 2) if made else (1, 0)], ("row_for_column",)
+    ),
+    "8.7-2": Exercise(lambda made, A: A.sum(axis=1 if made else 0), ("row_for_column",), "nn"),
+    "8.8-1": Exercise(_cross_shape, ("row_for_column", "one_sentence")),
+    "8.8-2": Exercise(
+        slips.attended,
+        ("swapped", "one_sentence", *SCALING, "no_exp", "by_column", "mixed_X"),
+        "md nd dk dk dv",
+    ),
+    "8.9-1": Exercise(
+        lambda made: slips.combined(made, np.array([1.0, 2]), np.array([3.0, 5]), given("W_O")),
+        _MIXING,
+    ),
+    "8.9-2": Exercise(slips.combined, _MIXING, "nv nv cc"),
+    "8.10-1": Exercise(
+        lambda made: slips.masked_weights(made, np.tile([1.0, 2, 3], (3, 1)))[1], MASKING
+    ),
+    "8.10-2": Exercise(slips.masked_weights, (*MASKING, "by_column", "misaligned"), "nn"),
+}

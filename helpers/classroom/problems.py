@@ -1,0 +1,86 @@
+"""Worksheet problems, and the codes that stand for them.
+
+A code spells out the whole problem (docs/files.md), so a printed sheet keeps opening the same
+problem even if the way of choosing problems changes.
+"""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from ..maths.scene import HEAD, Scene
+
+_NOUNS = (
+    ("猫", "魚"),
+    ("犬", "骨"),
+    ("鳥", "虫"),
+    ("馬", "草"),
+    ("猿", "桃"),
+    ("熊", "鮭"),
+    ("兄", "本"),
+    ("姉", "花"),
+)
+_DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's base 32
+_LOOKALIKES = str.maketrans("OIL", "011", "-ー−‐ ")
+_VERSION, _CHECK, _LENGTH = "A", 1021, 16
+_MASKED = 1 << 63
+
+
+def _matrices(bits: int) -> list[np.ndarray]:
+    X = np.array([bits >> at & 1 for at in range(12)]).reshape(3, 4)
+    return [X, *np.array([(bits >> at & 3) - 1 for at in range(12, 60, 2)]).reshape(3, 4, 2)]
+
+
+def _code(bits: int) -> str:
+    number = bits << 10 | bits % _CHECK
+    text = _VERSION + "".join(_DIGITS[number >> at & 31] for at in range(70, -1, -5))
+    return "-".join(text[at : at + 4] for at in range(0, _LENGTH, 4))
+
+
+def problem(code: str) -> Scene:
+    """The problem on the sheet with this code."""
+    text = unicodedata.normalize("NFKC", str(code)).upper().strip().translate(_LOOKALIKES)
+    if len(text) != _LENGTH or not set(text) <= set(_DIGITS):
+        raise ValueError(
+            f"問題コード「{code!s:.30}」を読めません。ハイフンを除いて {_LENGTH} 文字の英数字が必要です。"
+        )
+    bits, check = divmod(sum(_DIGITS.index(c) << 5 * at for at, c in enumerate(text[:0:-1])), 1024)
+    if text[0] != _VERSION or bits % _CHECK != check or bits >> 64:
+        raise ValueError(
+            f"問題コード「{code}」に打ち間違いがあります。プリントと見比べてください。"
+        )
+    scene = Scene.of(
+        (*_NOUNS[bits >> 60 & 7], "それ"), dict(zip(("X", *HEAD), _matrices(bits), strict=True))
+    )
+    return replace(scene, causal=bool(bits & _MASKED))
+
+
+def codes(seed: int, *, masked: bool = False) -> Iterator[str]:
+    """Different problems without end. Hashes and whole numbers only: the same on every machine."""
+    seen = set()
+    for attempt in count():
+        bits = int.from_bytes(hashlib.sha256(f"{seed}:{attempt}".encode()).digest()[:8]) % _MASKED
+        rows = {bits >> at & 15 for at in (0, 4, 8)}
+        if len(rows) < 3 or any(row.bit_count() != 2 for row in rows):
+            continue
+        X, *W = _matrices(bits)
+        Q, K, V = (X @ matrix for matrix in W)
+        scores = Q @ K.T
+        _, second, first = sorted(scores[2])
+        clear_winner = first - second >= 3 and scores[2].argmax() < 2
+        varied = Q.any(axis=1).all() and all(
+            len(np.unique(matrix, axis=0)) == 3 for matrix in (K, V)
+        )
+        if (
+            clear_winner
+            and abs(scores).max() <= 6
+            and scores.min() >= -2
+            and varied
+            and scores.tobytes() not in seen
+        ):
+            seen.add(scores.tobytes())
+            yield _code(bits | _MASKED * masked)

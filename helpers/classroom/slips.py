@@ -1,0 +1,82 @@
+"""The usual slips: what to tell the learner, and what each one would compute."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from ..maths.attention import softmax
+from ..maths.checks import Array
+
+Made = Collection[str]
+
+DIAGNOSES = {
+    "unscaled": "√d_k で割るのを忘れているようです。",
+    "by_d_k": "√d_k ではなく、d_k で割っているようです。",
+    "by_root_n": "d_k ではなく、トークン数の平方根で割っているようです。d_k は K の列の数です。",
+    "transposed": "見る側と見られる側が逆（QKᵀ ではなく KQᵀ）のようです。行がクエリ、列がキーです。",
+    "no_exp": "指数をとらずに、スコアをそのまま合計で割っているようです。",
+    "no_total": "指数をとったあと、合計で割るのを忘れているようです。",
+    "by_column": "softmax を列ごと（縦）にとっているようです。合計が 1 になるのは行です。",
+    "misaligned": "各行の合計で、行ではなく列を割っているようです。合計に [:, None] を付けてください。",
+    "whole_table": "表全体の合計で割っているようです。合計は行ごと（axis=1）にとります。",
+    "mixed_X": "バリュー V を混ぜるところで、埋め込み X を混ぜているようです。",
+    "mixed_K": "バリュー V を混ぜるところで、キー K を混ぜているようです。",
+    "unmasked": "マスクがかかっていないようです。",
+    "zero_mask": "未来のスコアを 0 にしているようです。e⁰ = 1 なので重みが残ります。−∞ にしてください。",
+    "late_mask": "softmax のあとで重みを 0 にしているようです。これでは行の合計が 1 になりません。",
+    "wrong_triangle": "隠す三角形が逆のようです。隠すのは過去ではなく未来（右上）です。",
+    "diagonal": "対角線（自分自身）まで隠しているようです。自分は見てかまいません。",
+    "used_W_K": "W_Q ではなく W_K を掛けているようです。",
+    "used_W_V": "W_Q ではなく W_V を掛けているようです。",
+    "naive": "W_Q と W_K を掛けずに、埋め込みどうしの内積をとっているようです。",
+    "row_for_column": "行と列を取り違えているようです。行が見る側、列が見られる側です。",
+    "one_sentence": "キーやバリューも Y から作っているようです。見られる側は X です。",
+    "swapped": "2 つの文の役が逆のようです。クエリは Y から、キーとバリューは X から作ります。",
+    "no_W_O": "連結したあと、W_O を掛けるのを忘れているようです。",
+    "W_O_rows": "W_O の列ではなく、行との内積をとっているようです。",
+    "reversed_heads": "連結の順番が逆のようです。ヘッド 1 が左です。",
+}
+SCALING = ("unscaled", "by_d_k")
+SOFTMAX = ("no_exp", "no_total", "by_column", "misaligned", "whole_table")
+MASKING = ("unmasked", "zero_mask", "late_mask", "wrong_triangle", "diagonal")
+
+
+def scaled(made: Made, dots: Array, d_k: int) -> Array:
+    divisors = {"unscaled": 1, "by_d_k": d_k, "by_root_n": np.sqrt(dots.shape[-1])}
+    result: Array = dots / next((divisors[slip] for slip in made if slip in divisors), np.sqrt(d_k))
+    return result
+
+
+def scores(made: Made, Q: Array, K: Array) -> Array:
+    return scaled(made, K @ Q.T if "transposed" in made else Q @ K.T, K.shape[-1])
+
+
+def weights(made: Made, S: Array) -> Array:
+    if not made:
+        return softmax(S)
+    tops: Array = S if "no_exp" in made else np.exp(S)
+    if "no_total" in made:
+        return tops
+    axis = 0 if "by_column" in made else None if "whole_table" in made else -1
+    result: Array = tops / tops.sum(axis=axis, keepdims="misaligned" not in made)
+    return result
+
+
+def masked_weights(made: Made, S: Array) -> Array:
+    future = np.triu(np.ones(S.shape, bool), k=0 if "diagonal" in made else 1)
+    hidden = future.T if "wrong_triangle" in made else future
+    if "unmasked" in made or "late_mask" in made:
+        return weights(made, S) * (1 if "unmasked" in made else ~hidden)
+    return weights(made, np.where(hidden, 0 if "zero_mask" in made else -np.inf, S))
+
+
+def attended(made: Made, Y: Array, X: Array, W_Q: Array, W_K: Array, W_V: Array) -> Array:
+    """Y looks at X. For self-attention, both are the same."""
+    Y, X = (X, Y) if "swapped" in made else (Y, Y) if "one_sentence" in made else (Y, X)
+    mixed = X if "mixed_X" in made else X @ (W_K if "mixed_K" in made else W_V)
+    return weights(made, scores(made, Y @ W_Q, X @ W_K)) @ mixed
+
+
+def combined(made: Made, Z1: Array, Z2: Array, W_O: Array) -> Array:
+    concat = np.hstack([Z2, Z1] if "reversed_heads" in made else [Z1, Z2])
+    return concat if "no_W_O" in made else concat @ (W_O.T if "W_O_rows" in made else W_O)

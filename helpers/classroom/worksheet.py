@@ -1,0 +1,138 @@
+"""Print-ready worksheets and their key: self-contained HTML, one A4 page a student."""
+
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from ..draw.show import show, working
+from ..draw.table import html_row, html_table
+from ..draw.text import fixed
+from ..maths.checks import Array, as_whole
+from ..maths.scene import HEAD, Scene
+from .files import write_whole
+from .problems import codes, problem
+
+MOST_SHEETS = 500
+_STYLE = """
+@page { size: A4; margin: 12mm }
+body { margin: 0; color: #000; background: #fff;
+  font: 10pt/1.45 "Yu Gothic", "Hiragino Sans", "Noto Sans CJK JP", sans-serif }
+section { width: 186mm; margin: 0 auto; break-inside: avoid }
+section + section { break-before: page }
+@media screen { section { padding: 10mm 0; border-bottom: 1px dashed #888 } }
+header { display: flex; justify-content: space-between; align-items: baseline; border-bottom: 2px solid }
+h1 { margin: 0; font-size: 14pt } h2 { margin: 2.5mm 0 1mm; font-size: 10.5pt } p { margin: 1.5mm 0 }
+table { border-collapse: collapse } th { font-weight: normal }
+tbody td { border: 1px solid #555; text-align: center }
+.blank tbody td { width: 9mm; height: 6.5mm }
+.key * { font-size: 8.5pt !important; line-height: 1.3 !important }
+.key h1 { font-size: 13pt !important } .key td, .key th { padding: 1px 7px !important }
+code { font: bold 11pt monospace }
+"""
+
+
+def _page(title: str, beside: str, body: str, code: str, style: str = "") -> str:
+    return (
+        f'<section class="{style}"><header><h1>{title}</h1><span>{beside}</span></header>{body}'
+        f"<p>問題コード <code>{code}</code>　8.6 のラボの「ファイル」に入力すると、途中の値を確かめられます。</p></section>"
+    )
+
+
+def _inputs(scene: Scene) -> str:
+    return show("X", scene["X"], scene.tokens).html + "".join(
+        show(name, scene[name]).html for name in HEAD
+    )
+
+
+def _headings(scene: Scene) -> list[str]:
+    masking = "割ったあと、未来のトークンのスコアは −∞ にします（因果マスク）。" * scene.causal
+    steps = (
+        "Q = X W_Q、K = X W_K、V = X W_V を求めます。",
+        f"QKᵀ を求め、√2 で割ります。{masking}",
+        "指数をとり、行の合計で割って、重み A を求めます（小数第 3 位まで）。",
+        "出力 Z = AV を求めます。",
+    )
+    return [f"<h2>{at}. {text}</h2>" for at, text in enumerate(steps, 1)]
+
+
+def _sheet(number: int, code: str) -> str:
+    scene = problem(code)
+    tokens, pair = scene.tokens, ("1", "2")
+
+    def blank(title: str, columns: tuple[str, ...]) -> str:
+        rows = [html_row(token, [("", "")] * len(columns)) for token in tokens]
+        return f'<span class="blank">{html_table(title, ["", *columns], rows)}</span>'
+
+    dots = np.arange(-2, 7)
+    lookup = show(
+        "計算用の表（いちばん上の行は内積）",
+        [dots / np.sqrt(2), np.exp(dots / np.sqrt(2))],
+        ["÷ √2", "その指数"],
+        dots,
+        places=2,
+    )
+    blanks = (
+        "".join(blank(name, pair) for name in "QKV"),
+        blank("QKᵀ", tokens) + blank("S + M" if scene.causal else "S", tokens),
+        f"{lookup.html}<br>{blank('指数', (*tokens, '合計'))}{blank('A', tokens)}",
+        blank("Z", pair) + "「それ」がいちばん強く見るトークン：＿＿＿＿＿＿",
+    )
+    body = _inputs(scene) + "".join(map("".join, zip(_headings(scene), blanks, strict=True)))
+    return _page(f"attention の手計算　No. {number}", "名前 ＿＿＿＿＿＿＿＿＿＿＿＿", body, code)
+
+
+def _softmax_lines(scene: Scene, exps: Array, A: Array) -> str:
+    def listed(values: Array, places: int, between: str) -> str:
+        return between.join(fixed(value, places) for value in values.tolist())
+
+    return "".join(
+        f"<div>{token}の行: 分母は {listed(row, 2, ' + ')} ≈ {row.sum():.2f}、これで各指数を割って ({listed(weights, 3, ', ')})</div>"
+        for token, row, weights in zip(scene.tokens, exps, A, strict=True)
+    )
+
+
+def _key(number: int, code: str) -> str:
+    scene = problem(code)
+    steps, tokens = scene.steps(), scene.tokens
+    S = steps.S + steps.M
+    results = {"Q": steps.Q, "K": steps.K, "V": steps.V}
+    answers = (
+        "".join(working(name.lower(), steps.X, scene[f"W_{name}"]).html for name in results)
+        + "<br>"
+        + "".join(show(name, values, tokens).html for name, values in results.items()),
+        working("s", steps.Q, steps.K.T).html
+        + show("QKᵀ", steps.scores, tokens, tokens).html
+        + show("S + M" if scene.causal else "S", S, tokens, tokens, places=2).html,
+        show("指数", np.exp(S), tokens, tokens, places=2).html
+        + show("A", steps.A, tokens, tokens, places=3).html
+        + _softmax_lines(scene, np.exp(S), steps.A),
+        working("z", steps.A.round(3), steps.V).html
+        + show("Z（途中で丸めない値）", steps.Z, tokens, places=3).html
+        + "<p>途中の丸め方によって、A と Z は 0.01 ほどずれることがあります。</p>",
+    )
+    body = _inputs(scene) + "".join(map("".join, zip(_headings(scene), answers, strict=True)))
+    winner = f"「それ」→ <b>{tokens[steps.A[2].argmax()]}</b> {steps.A[2].max():.3f}"
+    return _page(f"解答　No. {number}", winner, body, code, "key")
+
+
+def write_worksheets(folder: Path, count: int, seed: int, *, masked: bool = False) -> list[Path]:
+    """Writes worksheets.html and key.html, or neither if either would replace another file."""
+    chosen = list(islice(codes(seed, masked=masked), as_whole(count, "--count", 1, MOST_SHEETS)))
+    files = {}
+    for name, title, page in (("worksheets", "attention の手計算", _sheet), ("key", "解答", _key)):
+        pages = "\n".join(page(number, code) for number, code in enumerate(chosen, 1))
+        head = f'<meta charset="utf-8"><title>{title}</title><style>{_STYLE}</style>'
+        files[folder / f"{name}.html"] = (
+            f'<!doctype html>\n<html lang="ja"><head>{head}</head><body>\n{pages}\n</body></html>\n'.encode()
+        )
+    for path, content in files.items():
+        if path.exists() and path.read_bytes() != content:
+            raise ValueError(
+                f"{path} が、別の内容ですでにあります。上書きはしないので、--out に別のフォルダを指定してください。"
+            )
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, content in files.items():
+        if not path.exists():
+            write_whole(path, content)
+    return list(files)

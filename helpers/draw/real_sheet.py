@@ -1,0 +1,106 @@
+"""A real model's head as a heat map and lines, beside an overview of all 144 heads."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..realmodel.result import HEADS, LAYERS, RealAttention
+from .sheet import Sheet
+from .svg import token_lines
+from .table import Cell, Formula, Part, Table
+from .text import clipped
+from .trace import softmax_of
+
+MOST_SHOWN = 16
+
+
+@dataclass(frozen=True)
+class Look:
+    """Which head of which sentence, and which pair of tokens."""
+
+    text: str
+    layer: int
+    head: int
+    token: int
+    target: int
+
+
+def shown_tokens(real: RealAttention, look: Look) -> list[int]:
+    """All of a short sentence. Of a long one, the chosen pair and the row's heaviest keys."""
+    priority = real.A[look.layer, look.head, look.token].copy()
+    priority[[look.token, look.target]] = 2
+    return sorted(np.argsort(-priority, kind="stable")[:MOST_SHOWN].tolist())
+
+
+def real_sheet(real: RealAttention, look: Look) -> Sheet:
+    kept = shown_tokens(real, look)
+    names = [real.tokens[at] for at in kept]
+    row, column = kept.index(look.token), kept.index(look.target)
+    A = real.A[look.layer, look.head][np.ix_(kept, kept)]
+    S = real.S[look.layer, look.head, kept].astype(float)
+    abridged = len(kept) < len(real.tokens)
+
+    def long_softmax(i: int, j: int) -> Formula:
+        top = float(S[i].max())
+        side: list[Part] = [
+            "e<sup>",
+            Cell("S", i, kept[j]),
+            " - ",
+            top,
+            "</sup> / ",
+            float(np.exp(S[i] - top).sum()),
+        ]
+        return Formula(
+            [side], "行の最大値を引いたスコアの指数を、同じようにして求めた行全体の合計で割ります。"
+        )
+
+    def overview(i: int, j: int) -> Formula:
+        sides = [[Cell("A", row, column)]] if (i, j) == (look.layer, look.head) else []
+        return Formula(sides, "このヘッドの重みの表にある値です。")
+
+    title = f"層 {look.layer}・ヘッド {look.head} の重み"
+    if abridged:
+        title += f"（全 {len(real.tokens)} トークンのうち {len(kept)} 個だけ表示）"
+    explain = long_softmax if abridged else softmax_of("S", S)
+    heat = Table(
+        "A",
+        title,
+        A,
+        names,
+        names,
+        heat=True,
+        explain=explain,
+        style="ac-dense ac-upright",
+        called="{row} → {column}",
+        current=(row, column),
+    )
+    scores = Table(
+        "S",
+        "スコア",
+        S,
+        names,
+        real.tokens,
+        explain=lambda i, j: Formula(note="モデルの q・k を √64 で割ったスコアです。"),
+    )
+    pair = f"{clipped(names[row], 70)} → {clipped(names[column], 70)}"
+    links = real.A[:, :, look.token, look.target]
+    heads = Table(
+        "heads",
+        f"全ヘッドの「{pair}」（列がヘッド）",
+        links,
+        [f"層 {layer}" for layer in range(LAYERS)],
+        [str(head) for head in range(HEADS)],
+        heat=True,
+        explain=overview,
+        style="ac-dense",
+        called="{row}・ヘッド {column}",
+        current=(look.layer, look.head),
+    )
+    best = (divmod(int(at), HEADS) for at in np.argsort(-links.ravel(), kind="stable")[:3])
+    ranking = "、".join(f"層 {layer}・ヘッド {head}" for layer, head in best)
+    headline = f"{pair} {A[row, column]:.2f}（強い順に {ranking}）"
+    return Sheet(
+        headline,
+        [[heat, heads], [token_lines(A, names, names, row, (890, min(150, 358 - 18 * len(kept))))]],
+        unlisted=[scores],
+    )

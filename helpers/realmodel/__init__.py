@@ -1,0 +1,6 @@
+"""A trained BERT, run on the project's own attention."""
+
+from .api import real_attention
+from .extract import sentences, survey
+
+__all__ = ["real_attention", "sentences", "survey"]

@@ -1,0 +1,86 @@
+"""From a sentence to its tokens and all 144 heads."""
+
+import re
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from . import bert, source
+from .extract import lookup, sentences
+from .result import HEADS, LAYERS, MOST_TOKENS, RealAttention
+
+_EMPTY = "文が空です。1 文字以上の文が必要です。"
+_AT_LEAST_ONE_TOKEN = re.compile(r"[一-鿿、。]|[A-Za-z0-9ぁ-ゖァ-ヺ][^一-鿿、。\s]*")
+
+
+def _too_long(count: str) -> ValueError:
+    return ValueError(
+        f"文が長すぎます（{count}）。このモデルが読めるのは {MOST_TOKENS} トークンまでです。"
+    )
+
+
+def checked_text(text: object) -> str:
+    """Refuses what can be refused before any download."""
+    if not isinstance(text, str):
+        raise ValueError(f"文が {text!r:.40} です。'猫は魚を見つけた。' のような文字列が必要です。")
+    if not text.strip():
+        raise ValueError(_EMPTY)
+    if len(text) > 100 * MOST_TOKENS:
+        raise _too_long(f"{len(text):,} 文字")
+    if re.search("[\ud800-\udfff]", text):
+        raise ValueError("文に、文字化けした部分があります。入力し直してください。")
+    if (least := len(_AT_LEAST_ONE_TOKEN.findall(text)) + 2) > MOST_TOKENS:
+        raise _too_long(f"{least:,} トークン以上")
+    return text.strip()
+
+
+@lru_cache(maxsize=1)
+def _tokenizer(path: Path) -> Any:
+    from tokenizers import Tokenizer
+
+    try:
+        tokenizer = Tokenizer.from_str(path.read_text(encoding="utf-8"))
+    except Exception as error:  # tokenizers raises a bare Exception
+        raise ValueError(
+            f"{path} を読めません（{error}）。このファイルを消して、入手し直してください。"
+        ) from error
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    tokenizer.encode_special_tokens = True  # a typed "[SEP]" is text
+    return tokenizer
+
+
+def tokenized(
+    text: str, folder: source.Folder = None, progress: source.Progress | None = None
+) -> Any:
+    encoding = _tokenizer(source.fetch(source.TOKENIZER, folder, progress)).encode(text)
+    if len(encoding.ids) > MOST_TOKENS:
+        raise _too_long(f"{len(encoding.ids):,} トークン")
+    if len(encoding.ids) <= 2:
+        raise ValueError(_EMPTY)
+    return encoding
+
+
+def real_attention(
+    text: str, *, folder: source.Folder = None, extract: bool = True
+) -> RealAttention:
+    """Multilingual BERT's tokens and attention weights for `text`.
+
+    A shipped sentence is answered from the float16 extract, unless `extract` is False or a
+    `folder` with the model is given. Any other downloads the model (714 MB) once.
+    """
+    text = checked_text(text)
+    if extract and folder is None and text in sentences():
+        return lookup(text)
+    encoding = tokenized(text, folder)
+    size = (LAYERS, HEADS, len(encoding.ids), len(encoding.ids))
+    A, S, vectors = np.empty(size, np.float32), np.empty(size, np.float16), {}
+    for layer, steps in enumerate(bert.layers(source.fetch(source.WEIGHTS, folder), encoding.ids)):
+        A[layer], S[layer] = steps.A, steps.S
+        for head, qkv in enumerate(np.stack([steps.Q, steps.K, steps.V], axis=1)):
+            vectors[layer, head] = qkv
+    pieces = zip(encoding.tokens, encoding.offsets, strict=True)
+    unknown = [text[start:end] for token, (start, end) in pieces if token == "[UNK]"]
+    return RealAttention(encoding.tokens, A, S, unknown, vectors)

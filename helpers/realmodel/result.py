@@ -1,0 +1,33 @@
+"""What the real model gives for one sentence."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ..maths.checks import Array, as_whole
+
+LAYERS = HEADS = 12
+MOST_TOKENS = 512
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RealAttention:
+    """`A` and the scaled scores `S` are indexed [layer, head, query, key], all from 0."""
+
+    tokens: list[str]
+    A: Array
+    S: Array
+    unknown: list[str]  # the pieces of the text that became [UNK]
+    _vectors: Mapping[tuple[int, int], Array]
+
+    def qkv(self, layer: int, head: int) -> Array:
+        """One head's Q, K and V, biases included: `Q, K, V = real.qkv(8, 2)`."""
+        key = as_whole(layer, "層", 0, LAYERS - 1), as_whole(head, "ヘッド", 0, HEADS - 1)
+        if key not in self._vectors:
+            raise ValueError(
+                f"同梱の計算結果に Q、K、V があるのは、（層, ヘッド）= {list(self._vectors)} だけです。"
+                "ほかのヘッドには real_attention(文, extract=False) を使ってください（モデルが必要です）。"
+            )
+        return self._vectors[key].astype(float)
+
+    def __repr__(self) -> str:
+        return f"RealAttention({' '.join(self.tokens)})"

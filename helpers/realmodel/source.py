@@ -1,0 +1,62 @@
+"""Where the model's two files are: a folder of the reader's, the cache, or a download."""
+
+import io
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+REPOSITORY = "google-bert/bert-base-multilingual-cased"
+REVISION = "3f076fdb1ab68d5b2880cb87a0886f315b8146f8"
+TOKENIZER, WEIGHTS = "tokenizer.json", "model.safetensors"
+MEGABYTES = 714
+SETTING = "ATTENTION_MODEL_DIR"
+
+Folder = str | os.PathLike[str] | None
+Progress = Callable[[float], None]
+
+
+def local(name: str, folder: Folder = None) -> Path | None:
+    """The file, if it is on this machine. Never touches the network."""
+    if folder := folder or os.environ.get(SETTING):
+        path = Path(folder).expanduser() / name
+        if not path.is_file():
+            raise ValueError(
+                f"{path} がありません。モデルのフォルダには {TOKENIZER} と {WEIGHTS} が必要です。"
+            )
+        return path
+    from huggingface_hub import try_to_load_from_cache
+
+    cached = try_to_load_from_cache(REPOSITORY, name, revision=REVISION)
+    return Path(cached) if isinstance(cached, str) else None
+
+
+def _bar(progress: Progress) -> Any:
+    from tqdm import tqdm
+
+    class Bar(tqdm):
+        def __init__(self, *args: Any, **options: Any) -> None:
+            options.pop("name", None)
+            super().__init__(*args, **options | {"disable": False, "file": io.StringIO()})
+
+        def display(self, *args: Any, **options: Any) -> None:
+            if self.total:
+                progress(self.n / self.total)
+
+    return Bar
+
+
+def fetch(name: str, folder: Folder = None, progress: Progress | None = None) -> Path:
+    """The file, downloaded if need be. Without `progress`, the hub shows its own bar."""
+    if path := local(name, folder):
+        return path
+    from huggingface_hub import hf_hub_download
+
+    bar = _bar(progress) if progress else None
+    try:
+        return Path(hf_hub_download(REPOSITORY, name, revision=REVISION, tqdm_class=bar))
+    except Exception as error:  # the hub passes on whatever its HTTP client raises
+        raise ValueError(
+            f"モデルをダウンロードできませんでした（{type(error).__name__}）。"
+            "ネットワークとディスクの空きを確かめて、もう一度試してください。同梱の文は、そのまま使えます。"
+        ) from error

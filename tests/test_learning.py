@@ -1,0 +1,165 @@
+"""Gradients, and each claim of the experiments over seeds that the notebooks do not use."""
+
+from itertools import permutations
+
+import numpy as np
+import pytest
+from board import assert_shows, board, choose_preset, control, controls, status
+from hypothesis import given
+from hypothesis import strategies as st
+from ipywidgets import Play
+from numpy.testing import assert_allclose
+from test_attention import problems
+from test_notebooks import NOTEBOOKS, cells
+
+from helpers import attention, gradients, labs
+from helpers.experiments import CORPUS, corpus_entropy, learn_to_point, train_next_word
+from helpers.maths.next_word import _one_hot
+
+
+def numerical(loss, values):
+    slope = np.zeros_like(values)
+    for index in np.ndindex(values.shape):
+        kept = values[index]
+        for sign in (1, -1):
+            values[index] = kept + sign * 1e-6
+            slope[index] += sign * loss() / 2e-6
+        values[index] = kept
+    return slope
+
+
+@given(problems(), st.booleans(), st.booleans(), st.booleans())
+def test_gradients_match_finite_differences(problem, scale, causal, cross):
+    arrays = dict(zip(("X", "W_Q", "W_K", "W_V"), (matrix / 2 for matrix in problem), strict=True))
+    if cross:
+        arrays["context"] = np.vstack([arrays["X"][::-1], np.ones_like(arrays["X"][0])])
+    steps = attention(**arrays, scale=scale, causal=causal)
+    dZ = np.cos(np.arange(steps.Z.size)).reshape(steps.Z.shape)
+    for name, values in arrays.items():
+        expected = numerical(
+            lambda: (attention(**arrays, scale=scale, causal=causal).Z * dZ).sum(), values
+        )
+        assert_allclose(getattr(gradients(steps, dZ), name), expected, atol=1e-5, err_msg=name)
+
+
+def test_the_next_word_models_gradients_match_too():
+    model, words = train_next_word(causal=True, steps=3), _one_hot(CORPUS[::5])
+    batch = words[:, :-1], words[:, 1:]
+    for name, slope in model._loss_and_slopes(*batch)[1].items():
+        expected = numerical(lambda: model._loss_and_slopes(*batch)[0], model._parameters[name][:2])
+        assert_allclose(slope[:2], expected, atol=1e-6, err_msg=name)
+
+
+def test_bad_training_input_and_divergence_get_plain_messages(inputs):
+    X, *_, W_V = inputs
+    for call, message in (
+        (lambda: gradients(attention(*inputs), np.ones((2, 3))), "dZ の形が 2×3.*3×2"),
+        (lambda: learn_to_point(X, W_V, 3), "0 から 2"),
+        (lambda: learn_to_point(X, W_V, 1, rate=float("nan")), "学習率 が nan"),
+        (lambda: learn_to_point(X, W_V, 1, rate=1e308), "発散"),
+        (lambda: train_next_word(causal=True, rate=50), "発散"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            call()
+
+
+@pytest.mark.parametrize("target", [0, 1])
+def test_pointing_is_learned_from_every_start(inputs, target):
+    assert all(
+        learn_to_point(inputs[0], inputs[3], target, seed=seed).weight[-1] > 0.99
+        for seed in range(20, 30)
+    )
+
+
+def test_without_scaling_many_starts_stall(inputs):
+    def successes(scale, spread):
+        options = {"d_k": 512, "scale": scale, "spread": spread, "steps": 60}
+        return sum(
+            learn_to_point(inputs[0], inputs[3], 1, seed=seed, **options).weight[-1] > 0.9
+            for seed in range(20, 60)
+        )
+
+    stalled = successes(False, 0.7)
+    assert successes(True, 0.7) == 40 and 0 < stalled < 32 and stalled < successes(False, 0.3)
+
+
+def test_the_mask_stops_the_loss_at_the_entropy_and_cheating_breaks_generation():
+    floor = corpus_entropy()
+    assert floor == pytest.approx(np.log(4 * 2) / 8)  # four things, two verbs, eight predictions
+    masked, unmasked = (
+        [train_next_word(causal=causal, seed=seed) for seed in range(8, 14)]
+        for causal in (True, False)
+    )
+    assert all(min(model.loss) > floor for model in masked)
+    learned = [model for model in masked if model.loss[-1] < floor + 0.01]
+    cheats = [model for model in unmasked if model.loss[-1] < floor - 0.1]
+    assert len(learned) >= 4 and len(cheats) >= 4
+    assert all(sum(sentence in CORPUS for sentence in model.generate()) >= 22 for model in learned)
+    assert np.mean([sentence in CORPUS for model in cheats for sentence in model.generate()]) < 0.6
+
+
+def notebook_variables(prefix, seed):
+    """Runs a notebook's cells with another seed, leaving out the timing and the labs."""
+    namespace = {"display": lambda _: None}
+    for cell in cells(next(NOTEBOOKS.glob(f"{prefix}*.ipynb")), "code"):
+        if not cell.metadata.get("tags") and not cell.source.startswith(("labs.", "figures.")):
+            exec(cell.source.replace("default_rng(", f"default_rng({seed} + "), namespace)
+    return namespace
+
+
+@pytest.mark.parametrize("seed", [10, 20, 30])
+def test_the_notebooks_claims_hold_for_other_seeds(seed):
+    v = notebook_variables("8_03", seed)
+    assert [row[1] for row in v["rows"]] == [2, 64, 512] and np.allclose(
+        v["X"] @ v["B"] @ v["X"].T, v["S"]
+    )
+
+    v = notebook_variables("8_04", seed)
+    assert_allclose(v["measured"], np.sqrt([2, 64, 512]), rtol=0.06)
+    spread, top, mean, median = np.moveaxis(
+        np.reshape(v["results"], (3, 3, 4)), 2, 0
+    )  # [d_k, divisor]
+    assert np.all(abs(spread[:, 1] - 1) < 0.35) and top[2, 0] > 0.9 and top[2, 2] < 0.14
+    assert mean[2, 0] > 100 * median[2, 0] and median[2, 1] > 0.2
+
+    rnn, attending = notebook_variables("8_05", seed)["effects"]
+    assert rnn[0] > 1 and rnn[-1] < 1e-9 and attending[-1] > 1e-3
+
+    v = notebook_variables("8_09", seed)
+    assert_allclose(v["separate"].output, v["sliced"])
+    orders = [v["X"][list(order)] for order in permutations(range(3))]
+    looks_back = [
+        [np.diag(head(X), -1).min() > 0.5 for X in orders] for head in v["heads"].values()
+    ]
+    assert looks_back == [[True] + [False] * 5, [True] * 6]
+
+
+def test_every_control_of_the_training_lab(inputs):
+    X, *_, W_V = inputs
+    lab = labs.training()
+    for name, value in {"目標": 0, "学習率": 0.1, "種": 7, "ステップ": 40}.items():
+        control(lab, name).value = value
+    history = learn_to_point(X, W_V, 0, rate=0.1, seed=7)
+    assert_shows(lab, "W_Q", history.W_Q[40])
+    controls(lab, Play)[0].value = 5
+    expected = attention(X, history.W_Q[5], history.W_K[5], W_V, scale=False).A
+    assert_shows(lab, "A", expected)
+    own = board(lab)
+    control(lab, "ふつうのラボで開く").click()
+    assert board(lab) is not own and "5 ステップ学習した" in status(lab)
+    assert_shows(lab, "A", expected)
+    control(lab, "◀ 学習に戻る").click()
+    assert board(lab) is own
+
+
+def test_the_training_lab_explains_what_goes_wrong():
+    lab, seen = labs.training(), []
+    choose_preset(lab, "自分自身")
+    assert "損失 0.0000" in status(lab) and "それ → それ 0.3" in status(lab)
+    choose_preset(lab, "最後まで")
+    control(lab, "学習率").value = 100
+    for seed in range(10):
+        control(lab, "種").value = seed
+        seen.append("学習率が大きすぎて" in status(lab))
+        assert "nan" not in board(lab).markup
+    assert any(seen) and not all(seen)

@@ -1,0 +1,155 @@
+"""A reader's own tokens and matrices, and scene files."""
+
+import datetime
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from board import cells, choose_preset, control, open_tab, send, slide, status
+from test_labs import MATRIX_LABS, assert_right
+
+from helpers import labs
+
+DATA = Path(__file__).parent / "data"
+
+
+def upload(lab, label, content):
+    control(lab, "ファイル ▾").value = True
+    when = datetime.datetime.now(datetime.UTC)
+    file = {
+        "name": "<b>.txt",
+        "type": "",
+        "size": len(content),
+        "content": memoryview(content),
+        "last_modified": when,
+    }
+    control(lab, label).value = [file]
+
+
+@pytest.mark.parametrize("name", MATRIX_LABS)
+def test_the_largest_example_fits_and_sliders_widen(name):
+    X = np.random.default_rng(0).normal(size=(12, 8))
+    X[11, 7] = -41.25
+    lab = getattr(labs, name)(tokens=list("abcdefghijkl"), X=X)
+    assert_right(lab)
+    open_tab(lab, "X")
+    send(lab, page="8:4")
+    assert control(lab, "X 12行8列").min <= -41.25 and np.array_equal(lab.scene["X"], X)
+    slide(lab, "X", 12, 8, 30)
+    assert_right(lab)
+
+
+@pytest.mark.parametrize(
+    ("example", "message"),
+    [
+        ({"X": np.ones((13, 4))}, "13×4.*12 行"),
+        ({"X": np.ones((3, 9))}, "3×9.*8 列"),
+        ({"W_Q": np.ones((5, 2))}, "W_Q の形が 5×2.*4 行"),
+        ({"W_Q": np.ones((4, 2)), "W_K": np.ones((4, 3))}, "W_K の形が 4×3.*2 列"),
+        ({"X": [[1e9]]}, "大きすぎ"),
+        ({"tokens": ["犬"]}, "1 個.*3 個必要"),
+        ({"tokens": "猫魚犬"}, "リストが必要"),
+        ({"W_O": [[1]]}, "W_O はありません"),
+    ],
+)
+def test_what_does_not_fit_is_refused(example, message):
+    with pytest.raises(ValueError, match=message):
+        labs.worked(**example)
+
+
+def test_an_upload_replaces_the_open_matrix_and_can_be_undone():
+    lab = labs.worked()
+    start, dog = lab.scene, (DATA / "inputs/excel-cp932.csv").read_bytes()
+    upload(lab, "行列を読み込む", dog)
+    assert "W_Q の形が 3×4" in status(lab) and lab.scene == start
+    open_tab(lab, "X")
+    upload(lab, "行列を読み込む", dog)
+    assert (
+        lab.scene.tokens == ("犬", "骨", "それ")
+        and lab.scene["X"][1, 3] == -1.5
+        and "<b>.txt" in status(lab)
+    )
+    assert_right(lab)
+    upload(lab, "行列を読み込む", b"1 2\n3 4")
+    assert "X、W_Q、W_K、W_V の形が変わりました" in status(lab)
+    for _ in range(2):
+        control(lab, "元に戻す").click()
+    assert lab.scene == start
+
+
+@pytest.mark.parametrize("name", MATRIX_LABS)
+def test_a_scene_comes_back_whole(name, tmp_path):
+    lab, other, path = getattr(labs, name)(), getattr(labs, name)(), tmp_path / "場面 1.json"
+    choose_preset(lab, control(lab, "プリセット").options[2])
+    send(lab, cell="X:0:0", text="0.1234567890123")
+    lab.save(path)
+    other.load(path)
+    assert other.scene == lab.scene and cells(other) == cells(lab)
+
+
+def test_version_1_still_opens():
+    lab = labs.worked()
+    upload(lab, "開く", (DATA / "scene-v1.json").read_bytes())
+    assert (lab.scene.tokens, lab.scene.d_k, lab.scene.causal, lab.scene.scale) == (
+        ("犬", "骨", "それ"),
+        2,
+        True,
+        False,
+    )
+    assert "それ → 骨 0.965" in status(lab)
+    control(lab, "d_k").value = 8
+    assert lab.scene["W_K"][1, 6] == 1.5  # an edit beyond d_k was saved too
+
+
+def test_saving_never_replaces_silently_or_leaves_half_a_file(tmp_path, monkeypatch):
+    lab, path = labs.worked(), tmp_path / "a.json"
+    path.write_bytes(b"precious")
+    with pytest.raises(ValueError, match="すでにあります"):
+        lab.save(path)
+
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(ValueError, match="No space"):
+        patch.setattr(os, "fsync", full)
+        lab.save(path, overwrite=True)
+    assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == b"precious"
+    monkeypatch.setattr(os, "link", full)  # a disk without hard links
+    with pytest.raises(ValueError, match="すでにあります"):
+        lab.save(path)
+    lab.save(tmp_path / "b.json")
+    lab.save(path, overwrite=True)
+    assert path.read_bytes() == (tmp_path / "b.json").read_bytes()
+
+
+def changed(**fields):
+    return json.dumps(json.loads((DATA / "scene-v1.json").read_bytes()) | fields).encode()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (changed()[:200], "JSON が壊れて"),
+        (b"[]", "ラボで保存したファイルではありません"),
+        (b"[" * 100_000, "入れ子"),
+        (changed(version=2), "新しい版"),
+        (changed(version="1"), "version"),
+        (changed(d_k=9), "d_k が 9"),
+        (changed(causal="no"), "causal"),
+        (changed(tokens=["犬"]), "3 個必要"),
+        (changed(tokens=[1, 2, 3]), "文字列"),
+        (changed(extra=1), "extra"),
+        (changed(matrices={"X": [[1], [2], [float("nan")]]}), "3 行 1 列が nan"),
+        (changed(matrices={"X": [[1], [2], [3]]}), "8.2 のラボ"),
+        (changed(matrices={"W_Q": [[1]]}), "合うラボがありません"),
+    ],
+    ids=range(13),
+)
+def test_a_damaged_file_names_the_cause_and_the_lab_keeps_its_state(content, cause):
+    lab = labs.worked()
+    slide(lab, "W_Q", 1, 1, 2)
+    before = lab.scene
+    upload(lab, "開く", content)
+    assert cause in status(lab) and "⚠" in status(lab) and lab.scene == before

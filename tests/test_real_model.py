@@ -1,0 +1,201 @@
+import json
+import math
+import threading
+
+import ipywidgets as widgets
+import numpy as np
+import pytest
+from board import assert_shows, board, choose_preset, control, controls, plain, send, status, table
+from numpy.testing import assert_allclose
+from test_trace import check_every_formula
+
+from helpers import labs, real_attention, softmax
+from helpers.realmodel import extract, sentences, source
+from helpers.realmodel.bert import gelu
+
+TEXT = "猫は魚を見つけた。それを食べた。"
+# Measured with transformers (eager attention): layer 8, head 2, row それを.
+ROW = [
+    0.0186,
+    0.0262,
+    0.0151,
+    0.4521,
+    0.0727,
+    0.0206,
+    0.0214,
+    0.0136,
+    0.0805,
+    0.1152,
+    0.0624,
+    0.0156,
+    0.0121,
+    0.0739,
+]
+DOWNLOAD = "モデルをダウンロード（714 MB）"
+
+
+@pytest.fixture
+def model():
+    paths = [source.local(name) for name in (source.TOKENIZER, source.WEIGHTS)]
+    if not all(paths):
+        pytest.skip("the real model (714 MB) is not on this machine; see docs/real-model.md")
+    return paths[0].parent
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    """An empty cache, and a hub that fails until it is given a folder to serve."""
+
+    class Hub:
+        folder, cached, asked, go = None, {}, [], threading.Event()
+
+        def download(self, repository, name, *, revision, tqdm_class):
+            self.asked.append(name)
+            if tqdm_class:
+                with tqdm_class(total=4, initial=0, mininterval=0) as bar:
+                    bar.update(1)
+                self.go.wait(30)
+            if self.folder is None:
+                raise ConnectionError
+            return self.cached.setdefault(name, str(self.folder / name))
+
+    hub = Hub()
+    monkeypatch.delenv(source.SETTING, raising=False)
+    monkeypatch.setattr(
+        "huggingface_hub.try_to_load_from_cache", lambda _, name, **__: hub.cached.get(name)
+    )
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", hub.download)
+    return hub
+
+
+def assert_reference(real, tolerance):
+    assert " ".join(real.tokens) == "[CLS] 猫 は 魚 を 見 つ ##けた 。 それを 食 べた 。 [SEP]"
+    assert real.A.shape == (12, 12, 14, 14)
+    assert_allclose([*real.A[8, 2, 9], real.A[5, 10, 9, 8]], [*ROW, 0.9590], atol=tolerance)
+
+
+def test_the_extract_needs_no_model_and_agrees_with_itself(hub):
+    assert_reference(real_attention(TEXT), 1e-3)
+    for real in map(real_attention, sentences()):
+        Q, K, _ = real.qkv(8, 2)
+        assert_allclose(softmax(Q @ K.T / 8), real.A[8, 2], atol=1e-3)
+        assert_allclose(softmax(real.S), real.A, atol=4e-3)
+    assert hub.asked == [] and extract.PATH.stat().st_size < 1_000_000
+    with pytest.raises(ValueError, match="extract=False"):
+        real.qkv(0, 0)
+
+
+def test_the_model_gives_the_reference_figures(model):
+    assert_reference(real_attention(TEXT, folder=model), 1e-4)
+
+
+def test_the_extract_is_what_the_model_gives(model):
+    from tools.make_extract import build
+
+    with np.load(extract.PATH) as shipped:
+        rebuilt = build()
+        assert json.loads(shipped["index"].tobytes()) == json.loads(rebuilt.pop("index").tobytes())
+        for name, values in rebuilt.items():
+            assert_allclose(
+                shipped[name], values, atol=1e-3, rtol=0 if name[0] in "As" else 2e-3, err_msg=name
+            )
+
+
+def test_gelu_is_the_exact_one():
+    x = np.linspace(-8, 8, 321)
+    assert_allclose(gelu(x), [v * (1 + math.erf(v / 2**0.5)) / 2 for v in x], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "空"),
+        (" 　\n", "空"),
+        (None, "文字列"),
+        ("猫" * 511, "512"),
+        ("a " * 600, "512"),
+        ("あ" * 10**6, "512"),
+        ("\ud800", "文字化け"),
+    ],
+    ids=range(7),
+)
+def test_refusals_come_before_any_download(hub, text, cause):
+    with pytest.raises(ValueError, match=cause):
+        real_attention(text)
+    assert hub.asked == []
+
+
+def test_limits_and_odd_text(model):
+    for text, cause in (("!" * 511, "513 トークン"), ("\u200b", "空")):
+        with pytest.raises(ValueError, match=cause):
+            real_attention(text)
+    real = real_attention("[SEP]鰯😀")
+    assert real.tokens.count("[SEP]") == 1 and real.unknown == ["鰯", "😀"]
+
+
+def test_a_wrong_folder_is_named(model, tmp_path):
+    with pytest.raises(ValueError, match="tokenizer.json がありません"):
+        real_attention(TEXT, folder=tmp_path)
+    (tmp_path / source.TOKENIZER).write_bytes((model / source.TOKENIZER).read_bytes())
+    with (model / source.WEIGHTS).open("rb") as whole:
+        (tmp_path / source.WEIGHTS).write_bytes(whole.read(100_000))
+    with pytest.raises(ValueError, match="model.safetensors を.*読めません"):
+        real_attention(TEXT, folder=tmp_path)
+
+
+def test_every_control_of_the_lab(hub):
+    lab = labs.real_model()
+    for name, value in {
+        "文": sentences()[5],
+        "層": 3,
+        "ヘッド": 7,
+        "見る側": 4,
+        "見られる側": 1,
+    }.items():
+        control(lab, name).value = value
+    A = real_attention(sentences()[5]).A
+    assert_allclose(table(lab, "A"), A[3, 7], atol=0.0051)
+    assert_allclose(table(lab, "heads"), A[:, :, 4, 1], atol=0.0051)
+    assert "「鰯」は語彙にない" in status(lab)
+    send(lab, pick="A:9:8")
+    assert "強い順に 層 5・ヘッド 10" in status(lab)
+    send(lab, pick="heads:5:10")
+    assert control(lab, "層").value == 5 and control(lab, "見られる側").value == 8
+    assert_shows(lab, "A", A[5, 10])
+    for preset, headline in (
+        ("猫と魚", "それを → 猫"),
+        ("失敗", "それを → を"),
+        ("直前", "それを → 。 0.96"),
+    ):
+        choose_preset(lab, preset)
+        assert status(lab).startswith(headline)
+
+
+def finish_download(lab, hub):
+    hub.go.clear()
+    control(lab, DOWNLOAD).click()
+    worker, (bar,) = lab._worker, controls(lab, widgets.FloatProgress)
+    hub.go.set()
+    worker.join(60)
+    assert bar.value == 0.25
+
+
+def test_the_lab_asks_first_and_survives_a_failed_download(hub):
+    lab = labs.real_model()
+    control(lab, "自分の文").value = "犬が走る。"
+    assert "714 MB" in status(lab) and hub.asked == []
+    finish_download(lab, hub)
+    assert "ダウンロードできませんでした" in status(lab) and control(lab, DOWNLOAD)
+    control(lab, "層").value = 5
+    assert_shows(lab, "A", real_attention(TEXT).A[5, 2])
+
+
+def test_a_retry_shows_the_readers_sentence_however_long_or_odd(model, hub):
+    lab = labs.real_model()
+    control(lab, "自分の文").value = "<b>$x$" + "犬は骨を見つけた。" * 8 + "それを埋めた。"
+    finish_download(lab, hub)
+    hub.folder = model
+    finish_download(lab, hub)
+    assert status(lab).startswith("それを →") and table(lab, "A").shape == (16, 16)
+    assert "のうち 16 個だけ表示" in plain(board(lab).markup)
+    assert check_every_formula(lab) > 100
