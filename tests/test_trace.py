@@ -48,8 +48,8 @@ def check_every_formula(lab):
         seen.add(cell)
         send(lab, pick=cell)
         texts = {key: table.texts for key, table in lab._sheet.tables.items()}
-        key, i, j = cell.split(":")
-        shown = texts[key][int(i)][int(j)]
+        key, i, j = lab._view.pick  # in an abridged table, picking may move the cell
+        shown = texts[key][i][j]
         _, *sides, result = re.split(" [=≈] ", formula(lab))
         sources = re.findall('data-cell="(.*?)"', formula(lab))
         waiting += sources

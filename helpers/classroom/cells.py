@@ -77,8 +77,14 @@ def _delimited(text: str, marks: str) -> Iterator[Row]:
 
 
 def _spaced(text: str) -> Iterator[Row]:
-    for at, line in enumerate(text.split("\n"), 1):
-        yield Row(at, [bare or quoted.replace('""', '"') for quoted, bare in _WORD.findall(line)])
+    lines = text.split("\n")
+    for at, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
+        cells = [bare or quoted.replace('""', '"') for quoted, bare in _WORD.findall(line)]
+        # pandas prints its header flush right, with nothing above the labels.
+        flush = (
+            line[:2] == "  " and len(line) == len(below) and len(below.split()) == len(cells) + 1
+        )
+        yield Row(at, [""] * (flush and not any(map(is_number, cells))) + cells)
 
 
 def _items(inside: str) -> list[str]:

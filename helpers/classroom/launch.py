@@ -57,6 +57,10 @@ def present(section: str, folder: Path | None, options: Sequence[str]) -> None:
         raise ValueError(
             f"present には Voilà が必要です。次のコマンドで追加できます。\n  {python} -m pip install voila"
         )
+    templates = [str(Path(__file__).with_name("jupyter_data")), os.environ.get("JUPYTER_PATH", "")]
+    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, templates))
     from voila.app import Voila
 
-    Voila.launch_instance([str(path.resolve()), "--Voila.ip=127.0.0.1", "--token", *options])
+    Voila.launch_instance(
+        [str(path.resolve()), "--Voila.ip=127.0.0.1", "--token", "--template=offline", *options]
+    )

@@ -88,8 +88,11 @@ def _numbered_header(first: Row, body: Sequence[Row]) -> Row | None:
     return None
 
 
-def _header_and_body(rows: list[Row], header: bool | None) -> tuple[Row | None, list[Row]]:
-    width = Counter(map(_filled, reversed(rows))).most_common(1)[0][0]
+def _header_and_body(
+    rows: list[Row], header: bool | None, spaced: bool
+) -> tuple[Row | None, list[Row]]:
+    numeric = [row for row in rows if not _is_words(row)] or rows
+    width = Counter(map(_filled, reversed(numeric))).most_common(1)[0][0]
     start, heading = 0, None
     for at, row in enumerate(rows):
         if _is_words(row):
@@ -104,7 +107,7 @@ def _header_and_body(rows: list[Row], header: bool | None) -> tuple[Row | None, 
     body = rows[start:]
     if not body:
         raise _refusal(rows[-1], min(1, _filled(rows[-1]) - 1), "数の並んだ行が見つかりません。")
-    if heading and _filled(heading) == width:
+    if heading and (_filled(heading) == width or (_filled(heading) > width and not spaced)):
         return heading, body
     if (
         header is not False
@@ -177,7 +180,7 @@ def parse_matrix(
         raise ValueError("ファイルが空です。数の並んだ行が必要です。")
     margin = min(next(at for at, cell in enumerate(row.cells) if cell.strip()) for row in rows)
     heading, body = _header_and_body(
-        [Row(row.line, row.cells[margin:], margin) for row in rows], header
+        [Row(row.line, row.cells[margin:], margin) for row in rows], header, delimiter == " "
     )
     if labels is None:
         labels = _has_labels(heading, body)

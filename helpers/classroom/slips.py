@@ -51,6 +51,7 @@ def scores(made: Made, Q: Array, K: Array) -> Array:
     return scaled(made, K @ Q.T if "transposed" in made else Q @ K.T, K.shape[-1])
 
 
+@np.errstate(invalid="ignore")  # a slip may well divide 0 by 0
 def weights(made: Made, S: Array) -> Array:
     if not made:
         return softmax(S)

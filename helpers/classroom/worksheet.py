@@ -23,11 +23,12 @@ section + section { break-before: page }
 @media screen { section { padding: 10mm 0; border-bottom: 1px dashed #888 } }
 header { display: flex; justify-content: space-between; align-items: baseline; border-bottom: 2px solid }
 h1 { margin: 0; font-size: 14pt } h2 { margin: 2.5mm 0 1mm; font-size: 10.5pt } p { margin: 1.5mm 0 }
-table { border-collapse: collapse } th { font-weight: normal }
+table { border-collapse: collapse } th { font-weight: normal } thead th { font-size: 8.5pt; color: #444 }
+td, th { padding: 0 9px !important }
 tbody td { border: 1px solid #555; text-align: center }
-.blank tbody td { width: 9mm; height: 6.5mm }
-.key * { font-size: 8.5pt !important; line-height: 1.3 !important }
-.key h1 { font-size: 13pt !important } .key td, .key th { padding: 1px 7px !important }
+.blank tbody td { width: 11mm; height: 7mm }
+.key * { font-size: 9pt !important; line-height: 1.3 !important }
+.key h1 { font-size: 13pt !important }
 code { font: bold 11pt monospace }
 """
 

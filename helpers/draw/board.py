@@ -24,7 +24,7 @@ class _Marks:
     def classes(self, table: Table, i: int, j: int) -> str:
         cell = (table.key, i, j)
         framed = cell == self.pick or (i, j) == table.current
-        classes = "ac-picked" if framed else "ac-source" if cell in self.sources else ""
+        classes = "ac-picked" * framed + " ac-source" * (cell in self.sources)
         if self.start is None:
             return classes
         before = self.start.tables[table.key].texts if table.key in self.start.tables else []

@@ -1,0 +1,1 @@
+"""Run each as `python -m benchmarks.NAME`. docs/performance.md has the method and the figures."""
