@@ -79,7 +79,7 @@ def cells(lab, marked=""):
 
 def table(lab, key):
     found = {
-        (i, j): float(text.replace("−∞", "-inf"))
+        (i, j): float(text.replace("−∞", "-inf").replace("·", "nan"))
         for (name, i, j), text in cells(lab).items()
         if name == key
     }
@@ -91,12 +91,14 @@ def assert_shows(lab, key, expected):
     """Each cell is the expected value, rounded to the digits that it displays."""
     assert table(lab, key).shape == np.shape(expected), key
     for (name, i, j), text in cells(lab).items():
-        if name == key:
-            assert (
-                expected[i][j] == -np.inf
-                if text == "−∞"
-                else float(expected[i][j]) in interval(text)
-            ), (key, i, j, text)
+        if name != key:
+            continue
+        if text == "−∞":
+            assert expected[i][j] == -np.inf
+        elif text == "·":
+            assert 0 <= expected[i][j] < 0.1
+        else:
+            assert float(expected[i][j]) in interval(text), (key, i, j, text)
 
 
 def formula(lab):

@@ -323,7 +323,7 @@ def test_every_lab_exports(name, export):
     latex = export(lab, "LaTeX").decode()
     for (key, _, _), text in cells(lab).items():
         assert_shows(lab, key, namespace[key])
-        assert f"{text} ".replace("−∞", r"-\infty") in latex
+        assert text == "·" or f"{text} ".replace("−∞", r"-\infty") in latex
 
 
 def test_exports_keep_tokens_as_text(export):

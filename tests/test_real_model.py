@@ -154,8 +154,8 @@ def test_every_control_of_the_lab(hub):
     }.items():
         control(lab, name).value = value
     A = real_attention(sentences()[5]).A
-    assert_allclose(table(lab, "A"), A[3, 7], atol=0.0051)
-    assert_allclose(table(lab, "heads"), A[:, :, 4, 1], atol=0.0051)
+    assert_shows(lab, "A", A[3, 7])
+    assert_shows(lab, "heads", A[:, :, 4, 1])
     assert "「鰯」は語彙にない" in status(lab)
     send(lab, pick="A:9:8")
     assert "強い順に 層 5・ヘッド 10" in status(lab)

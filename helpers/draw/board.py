@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from html import escape
 
 from .sheet import EDITOR_SIZE, Sheet, View
 from .show import Shown, remark
-from .table import Cell, Table, heat_style, plain_html
-from .text import text_width, trimmed
+from .table import FAINT, Cell, Table, heat_style, plain_html
+from .text import clipped, text_width, trimmed
 from .trace import trace
 
 HINT = "表の数字をクリックすると（キーボードでは矢印キーと Enter）、その計算がここに出ます。"
@@ -21,62 +22,76 @@ class _Marks:
     sources: Collection[Cell]
     start: Sheet | None
 
-    def classes(self, table: Table, i: int, j: int) -> str:
-        cell = (table.key, i, j)
-        framed = cell == self.pick or (i, j) == table.current
-        classes = "ac-picked" * framed + " ac-source" * (cell in self.sources)
+    def classes(self, table: Table) -> dict[tuple[int, int], str]:
+        """By row and column, for the cells that have any."""
+        classes = {cell[1:]: "ac-source" for cell in self.sources if cell.key == table.key}
+        framed = self.pick[1:] if self.pick and self.pick.key == table.key else table.current
+        if framed:
+            classes[framed] = classes.get(framed, "") + " ac-picked"
         if self.start is None:
             return classes
         before = self.start.tables[table.key].texts if table.key in self.start.tables else []
-        same = i < len(before) and j < len(before[i]) and before[i][j] == table.texts[i][j]
-        return classes if same else classes + " ac-changed"
+        for i, row in enumerate(table.texts if table.texts != before else ()):
+            old = before[i] if i < len(before) else []
+            for j, text in enumerate(row):
+                if j >= len(old) or old[j] != text:
+                    classes[i, j] = classes.get((i, j), "") + " ac-changed"
+        return classes
 
 
-def _label(text: str, scope: str) -> str:
-    text = escape(text)
-    return f'<th scope="{scope}" title="{text}"><span>{text}</span></th>'
+def _label(text: str, scope: str, pixels: float) -> str:
+    return f'<th scope="{scope}" title="{escape(text)}"><span>{escape(clipped(text, pixels))}</span></th>'
 
 
-def _measured(table: Table) -> tuple[str, float, float]:
-    """CSS classes, and the widths of the label column and of each other. Values play no part."""
-    style, count = table.style, len(table.headings)
+@lru_cache(maxsize=128)
+def _frame(
+    title: str, style: str, rows: tuple[str, ...], headings: tuple[str, ...], width: int
+) -> tuple[str, list[str]]:
+    """A table's markup up to its body, and each row's label. Values play no part in its size."""
     zoom = 1.4 if "ac-large" in style else 1
-    digits = 24 if "ac-dense" in style else 7.7 * (table.width or 10)
-    heading = min(92, max(map(text_width, table.headings)) + 5)
-    if count > 5 and heading > digits:
-        style, heading = style + " ac-upright", 0
-    each = max(digits, heading) * zoom
-    first = max(map(text_width, table.rows)) * zoom + 8 if table.rows else 0
-    return style, min(first, 110, max(48, 600 - each * count)), each
+    digits = 24 if "ac-dense" in style else 7.7 * width
+    room = min(92, max(map(text_width, headings)) + 5)
+    upright = "ac-upright" in style or (len(headings) > 5 and room > digits)
+    each = digits if upright else max(digits, room) * zoom
+    first = max(map(text_width, rows)) * zoom + 8 if rows else 0
+    first = min(first, 110, max(48, 600 - each * len(headings)))
+    heads = "".join(_label(text, "col", 56 if upright else room) for text in headings)
+    corner = f'<td style="width:{first:.0f}px"></td>' if rows else ""
+    opening = (
+        f'<div class="ac-panel {style}{" ac-upright" * upright}"><div class="ac-title">{escape(title)}</div>'
+        f'<table role="grid" aria-label="{escape(title)}" style="width:{first + each * len(headings):.0f}px">'
+        f"<thead><tr>{corner}{heads}</tr></thead><tbody>"
+    )
+    return opening, [_label(text, "row", (first - 7) / zoom) for text in rows]
+
+
+def _dense(weight: float) -> tuple[str, float]:
+    """Text and shade for a narrow cell. Small weights are dots: easier to scan, quicker to draw."""
+    if weight < FAINT:
+        return "·", 0
+    text = f"{weight:.2f}"
+    return text[1:] if text[0] == "0" else text[:3], weight
 
 
 def _grid(table: Table, marks: _Marks) -> str:
-    dense = "ac-dense" in table.style
-    stop = marks.pick[1:] if marks.pick and marks.pick.key == table.key else (0, 0)
-    body = []
-    for i, row in enumerate(table.texts):
-        body.append("<tr>" + (_label(table.rows[i], "row") if table.rows else ""))
-        for j, text in enumerate(row):
-            if not table.reveals(i):
-                body.append("<td>?</td>")
-                continue
-            shade = f' style="{heat_style(table.values[i, j])}"' if table.heat else ""
-            if dense:
-                text = text[1:] if text[0] == "0" else text[:3]
-            body.append(
-                f'<td data-cell="{table.key}:{i}:{j}" class="{marks.classes(table, i, j)}" '
+    key, dense = table.key, "ac-dense" in table.style
+    opening, labels = _frame(
+        table.title, table.style, tuple(table.rows or ()), tuple(table.headings), table.width or 10
+    )
+    classes = marks.classes(table)
+    stop = marks.pick[1:] if marks.pick and marks.pick.key == key else (0, 0)
+    parts = [opening]
+    for i, values in enumerate(table.values.tolist()):
+        parts.append("<tr>" + (labels[i] if labels else ""))
+        for j, value in enumerate(values if table.reveals(i) else ()):
+            text, value = _dense(value) if dense else (table.texts[i][j], value)
+            shade = f' style="{heat_style(value)}"' if table.heat else ""
+            parts.append(
+                f'<td data-cell="{key}:{i}:{j}" class="{classes.get((i, j), "")}" '
                 f'tabindex="{0 if stop == (i, j) else -1}"{shade}>{text}</td>'
             )
-        body.append("</tr>")
-    style, first, each = _measured(table)
-    heads = "".join(_label(text, "col") for text in table.headings)
-    corner = f'<td style="width:{first:.0f}px"></td>' if table.rows else ""
-    title = escape(table.title)
-    return (
-        f'<div class="ac-panel {style}"><div class="ac-title">{title}</div>'
-        f'<table role="grid" aria-label="{title}" style="width:{first + each * len(table.headings):.0f}px">'
-        f"<thead><tr>{corner}{heads}</tr></thead><tbody>{''.join(body)}</tbody></table></div>"
-    )
+        parts.append("</tr>" if table.reveals(i) else "<td>?</td>" * len(values) + "</tr>")
+    return "".join(parts) + "</tbody></table></div>"
 
 
 def _pager(table: Table, view: View) -> str:
@@ -101,6 +116,7 @@ def _editor(table: Table, view: View, marks: _Marks) -> str:
         range(size)[first : first + EDITOR_SIZE]
         for first, size in zip(view.page, table.values.shape, strict=True)
     )
+    classes = marks.classes(table)
     items = ["<span></span>", *(f"<span>{j + 1}</span>" for j in columns)]
     for i in rows:
         label = escape(table.rows[i]) if table.rows else i + 1
@@ -110,7 +126,7 @@ def _editor(table: Table, view: View, marks: _Marks) -> str:
             if view.refused and view.refused[0] == (table.key, i, j):
                 text, invalid = escape(view.refused[1]), "true"
             items.append(
-                f'<span class="ac-entry {marks.classes(table, i, j)}">'
+                f'<span class="ac-entry {classes.get((i, j), "")}">'
                 f'<input data-cell="{table.key}:{i}:{j}" value="{text}" aria-invalid="{invalid}" '
                 f'aria-label="{table.key} {i + 1}行{j + 1}列の値" autocomplete="off"></span>'
             )

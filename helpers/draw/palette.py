@@ -1,6 +1,6 @@
 """One colour per quantity, and the shades of a weight. The hues suit colour-blind readers."""
 
-from functools import cache
+from functools import lru_cache
 
 # On a light and on a dark background. Each has a contrast of at least 4.5:1 there.
 COLOURS = {
@@ -14,8 +14,9 @@ SERIES = (*(light for light, _ in COLOURS.values()), "#555555")
 _LIGHTEST, _DARKEST = (247, 251, 255), (8, 58, 130)
 
 
-@cache
+@lru_cache
 def _shade(percent: int) -> tuple[str, str]:
+    percent = min(100, max(0, percent))
     rgb = [round(a + (b - a) * percent / 100) for a, b in zip(_LIGHTEST, _DARKEST, strict=True)]
     red, green, blue = (((c / 255 + 0.055) / 1.055) ** 2.4 for c in rgb)
     luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
@@ -25,7 +26,7 @@ def _shade(percent: int) -> tuple[str, str]:
 
 def shade(weight: float) -> tuple[str, str]:
     """Background and text colour of a weight, always on the scale from 0 to 1."""
-    return _shade(min(100, max(0, int(weight * 100 + 0.499))))  # 0.499 keeps 0.125 off a tie
+    return _shade(int(weight * 100 + 0.499))  # 0.499 keeps 0.125 off a tie
 
 
 def css_variables() -> str:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from html import escape
 
 from ..maths.checks import Array
@@ -42,6 +43,7 @@ class Plane:
         x, y = (min(max(at, 0), self.size) * (self.high - self.low) / self.size for at in (x, y))
         return round(self.low + x, 1), round(self.high - y, 1)
 
+    @lru_cache(maxsize=16)  # noqa: B019  (planes are small values)
     def grid(self) -> str:
         step = 2 ** max(0, math.ceil(math.log2((self.high - self.low) / 8)))
         x0, y0 = self.pixel((0, 0))

@@ -7,7 +7,7 @@ import numpy as np
 from ..realmodel.result import HEADS, LAYERS, RealAttention
 from .sheet import Sheet
 from .svg import token_lines
-from .table import Cell, Formula, Part, Table
+from .table import FAINT, Cell, Formula, Part, Table
 from .text import clipped
 from .trace import softmax_of
 
@@ -59,8 +59,8 @@ def real_sheet(real: RealAttention, look: Look) -> Sheet:
         return Formula(sides, "このヘッドの重みの表にある値です。")
 
     title = f"層 {look.layer}・ヘッド {look.head} の重み"
-    if abridged:
-        title += f"（全 {len(real.tokens)} トークンのうち {len(kept)} 個だけ表示）"
+    title += f"（· は {FAINT} 未満"
+    title += f"。{len(real.tokens)} 個のうち {len(kept)} 個だけ表示）" if abridged else "）"
     explain = long_softmax if abridged else softmax_of("S", S)
     heat = Table(
         "A",

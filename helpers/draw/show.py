@@ -156,7 +156,7 @@ def _mark(comparison: Comparison, table: Table) -> Shown:
     lines = []
     reasons: dict[str, None] = {}
     for cell in comparison.differences:
-        name, ours = table.name(cell.row, cell.column), table.texts[cell.row][cell.column]
+        name, ours = table.name(cell.row, cell.column), table.text(cell.row, cell.column)
         line = f"{name}{'' if table.columns else ' 列目'}: ここでは {ours}、本では {cell.printed}。"
         if cell.rounding:
             by_hand = fixed(cell.rounding.by_hand, decimals(cell.printed))

@@ -33,10 +33,11 @@ def token_lines(
     A: Array,
     queries: Sequence[str],
     keys: Sequence[str],
-    row: int | None,
+    row: int,
     size: tuple[int, int] = (290, 170),
 ) -> str:
-    """Queries above, keys below, and lines as thick as the weights. One row may stand out."""
+    """Queries above, keys below, and lines as thick as the weights. One row stands out; of a
+    long sentence, only that row is drawn."""
     width, height = size
     left = 72
     steps = [(width - left) / len(names) for names in (queries, keys)]
@@ -44,21 +45,17 @@ def token_lines(
         label(0, 20, "見る側", "start", "ac-soft"),
         label(0, height - 8, "見られる側", "start", "ac-soft"),
     ]
-    for i in sorted(range(len(queries)), key=lambda i: i == row):
+    others = [i for i in range(len(queries)) if i != row and len(queries) <= 4]
+    for i in (*others, row):
+        style = "ac-link" if i == row else "ac-link ac-faint"
         for j, weight in enumerate(A[i].tolist()):
-            if weight >= 0.01 and (row in (None, i) or weight >= 0.1):
-                ends = (left + (i + 0.5) * steps[0], 28, left + (j + 0.5) * steps[1], height - 26)
-                style = "ac-link" if row in (None, i) else "ac-link ac-faint"
-                body.append(line(*ends, style, f'stroke-width="{10 * weight:.2f}"'))
+            ends = (left + (i + 0.5) * steps[0], 28, left + (j + 0.5) * steps[1], height - 26)
+            body.append(line(*ends, style, f'stroke-width="{10 * weight:.1f}"'))
     for names, step, y in zip((queries, keys), steps, (20, height - 8), strict=True):
         body += [
             label(left + (i + 0.5) * step, y, clipped(name, step)) for i, name in enumerate(names)
         ]
-    alt = "重みを線の太さで表した図。" + "、".join(
-        f"{query}は{winners(A[i], keys)}を最も強く見ています"
-        for i, query in enumerate(queries)
-        if row in (None, i)
-    )
+    alt = f"重みを線の太さで表した図。{queries[row]}は{winners(A[row], keys)}を最も強く見ています。"
     return svg(width, height, alt, "".join(body))
 
 

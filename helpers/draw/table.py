@@ -19,6 +19,8 @@ class Cell(NamedTuple):
     column: int
 
 
+FAINT = 0.1  # a dense table shows a smaller weight as a dot
+
 # Markup of our own, a number from a table, or a number worked out on the way.
 Part = str | Cell | float
 
@@ -52,13 +54,13 @@ class Table:
 
     @cached_property
     def texts(self) -> list[list[str]]:
-        return [
-            [
-                fixed(value, self.formats[i][j] if self.formats else self.places, self.width)
-                for j, value in enumerate(row)
-            ]
-            for i, row in enumerate(self.values.tolist())
-        ]
+        places, width = self.places, self.width
+        return [[fixed(value, places, width) for value in row] for row in self.values.tolist()]
+
+    def text(self, row: int, column: int) -> str:
+        """One cell, without formatting all the others."""
+        places = self.formats[row][column] if self.formats else self.places
+        return fixed(float(self.values[row, column]), places, self.width)
 
     @cached_property
     def headings(self) -> Sequence[str]:
@@ -85,7 +87,7 @@ def _kept(count: int, most: int) -> list[int | None]:
 
 
 def heat_style(weight: float) -> str:
-    return "background:{};color:{}".format(*shade(weight))
+    return "background-color:{};color:{}".format(*shade(weight))
 
 
 def html_table(title: str, header: Sequence[str], body: Sequence[str]) -> str:
@@ -119,9 +121,7 @@ def plain_html(table: Table) -> str:
             return "…", ""
         if not table.reveals(i):
             return "?", ""
-        value = float(table.values[i, j])
-        places = table.formats[i][j] if table.formats else table.places
-        return fixed(value, places, table.width), heat_style(value) if table.heat else ""
+        return table.text(i, j), heat_style(float(table.values[i, j])) if table.heat else ""
 
     labels = table.rows
     body = [

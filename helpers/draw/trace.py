@@ -72,7 +72,7 @@ def trace(sheet: Sheet, pick: Cell) -> tuple[str, set[Cell]]:
             return part
         if isinstance(part, Cell):
             source = sheet.tables[part.key]
-            text = number(source.texts[part.row][part.column], source.values[part.row, part.column])
+            text = number(source.text(part.row, part.column), source.values[part.row, part.column])
         else:
             text = number(fixed(part, 2), part)
         if text[0] in "-−" and not in_power:
@@ -88,7 +88,7 @@ def trace(sheet: Sheet, pick: Cell) -> tuple[str, set[Cell]]:
         for side in formula.sides
     ]
     value = table.values[pick.row, pick.column]
-    sides.append(f"<b>{number(table.texts[pick.row][pick.column], value)}</b>")
+    sides.append(f"<b>{number(table.text(pick.row, pick.column), value)}</b>")
     equals = " ≈ " if rounded else " = "
     return (
         f'<span class="ac-formula"><b class="ac-name">{escape(table.name(pick.row, pick.column))}</b>'

@@ -19,6 +19,38 @@ function morph(live, next) {
   while (live.childNodes.length > wanted.length) live.lastChild.remove();
 }
 
+// Most updates change only numbers and attribute values. Comparing the two strings piece by piece
+// finds them with no parsing of HTML. Anything else is left to morph.
+function painter(board) {
+  const template = document.createElement("template");
+  let pieces = [], nodes = []; // text and tags in turn, and the node that each one made
+
+  function patch(was, now, node) {
+    if (!node || !now || now.includes("&")) return false;
+    if (node.nodeType === Node.TEXT_NODE) return Boolean(node.data = now);
+    const old = was.split('"'), parts = now.split('"'); // names and values in turn
+    if (old.length !== parts.length || parts.some((part, at) => at % 2 === 0 && part !== old[at])) return false;
+    for (let at = 1; at < parts.length; at += 2) {
+      if (parts[at] === old[at]) continue;
+      const name = parts[at - 1].slice(parts[at - 1].lastIndexOf(" ") + 1, -1);
+      node.setAttribute(name, parts[at]);
+      if (name === "value" || (name === "data-cell" && node.nodeName === "INPUT")) node.value = node.defaultValue;
+    }
+    return true;
+  }
+
+  return (markup) => {
+    const before = pieces;
+    pieces = markup.split(/(<[^>]*>)/);
+    const same = (piece, at) => piece === before[at] || patch(before[at], piece, nodes[at]);
+    if (pieces.length === before.length && pieces.every(same)) return;
+    template.innerHTML = markup;
+    morph(board, template.content);
+    const walker = document.createTreeWalker(board);
+    nodes = pieces.map((piece) => (piece && !piece.startsWith("</") ? walker.nextNode() : null));
+  };
+}
+
 // ipywidgets leaves slider handles and Play's buttons without a name for screen readers.
 function nameControls(lab) {
   for (const handle of lab.querySelectorAll(".noUi-handle")) {
@@ -120,11 +152,8 @@ export default {
     model.on("msg:custom", (message, buffers) => message.download && download(message.download, buffers[0]));
   },
   render({ model, el }) {
-    const template = document.createElement("template");
-    const draw = () => {
-      template.innerHTML = model.get("markup");
-      morph(el, template.content);
-    };
+    const paint = painter(el);
+    const draw = () => paint(model.get("markup"));
     el.classList.add("ac-board");
     draw();
     model.on("change:markup", draw);

@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from ...classroom.typed import read_number
-from .slider import Slider
+from .slider import QuietIntSlider, Slider
 
 
 class Knob:
@@ -75,7 +75,7 @@ class Number(Knob):
             self.slider = widgets.SelectionSlider(options=stops, description=label, readout=False)
             self._follow(self.slider)
         elif self._whole:
-            self.slider = widgets.IntSlider(min=low, max=high, description=label, readout=False)
+            self.slider = QuietIntSlider(min=low, max=high, description=label, readout=False)
             self._follow(self.slider)
         else:
             self._fine = Slider(

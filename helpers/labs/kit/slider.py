@@ -5,8 +5,19 @@ from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as widgets
+import traitlets
 
 _DRIFT = 1e-9
+
+
+# ipywidgets repeats each move back to the browser, for the sake of a second window on the same
+# kernel. That message would queue ahead of the board's, and costs as much as drawing the board.
+class QuietFloatSlider(widgets.FloatSlider):
+    value = traitlets.CFloat(0.0).tag(sync=True, echo_update=False)
+
+
+class QuietIntSlider(widgets.IntSlider):
+    value = traitlets.CInt(0).tag(sync=True, echo_update=False)
 
 
 class Slider:
@@ -15,7 +26,7 @@ class Slider:
     The state keeps the exact value, such as a typed 0.25."""
 
     def __init__(self, on_move: Callable[[float], None], step: float = 0.1, **options: Any) -> None:
-        self.widget = widgets.FloatSlider(step=step, readout=False, **options)
+        self.widget = QuietFloatSlider(step=step, readout=False, **options)
         self._on_move = on_move
         self._sent: deque[float] = deque([self.widget.value], maxlen=64)
         self._wanted = self.widget.value
