@@ -2,7 +2,7 @@
 
 from tools.browser import bring_into_view, jupyterlab
 
-# Presses a key and waits for the board, in the page itself, so that 5,000 take a minute or two.
+# Presses a key and waits for the board, in the page itself, so that 5,000 take a few minutes.
 PRESS = """async (lab, [name, count, run]) => {
   for (let at = 0; at < count; at++) {
     const changed = new Promise((resolve) => {
@@ -14,8 +14,10 @@ PRESS = """async (lab, [name, count, run]) => {
     await changed;
   }
 }"""
+# Jupyter itself remembers the signatures of up to 65,536 messages; those are not the lab's.
 ASK = """async () => {
-  const code = "gc.collect(); print(psutil.Process().memory_info().rss / 1e6, len(widget._instances))";
+  const code = `get_ipython().kernel.session.digest_history.clear(); gc.collect()
+print(psutil.Process().memory_info().rss / 1e6, sys.getallocatedblocks(), len(widget._instances))`;
   const run = jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({code});
   let text = "";
   run.onIOPub = (message) => text += message.content.text ?? "";
@@ -25,11 +27,13 @@ ASK = """async () => {
 
 
 def main() -> None:
-    setup = "import gc, psutil\nfrom ipywidgets.widgets import widget\nfrom helpers import labs"
+    setup = (
+        "import gc, psutil, sys\nfrom ipywidgets.widgets import widget\nfrom helpers import labs"
+    )
     with jupyterlab() as jupyter, jupyter.notebook(jupyter.write(setup, "labs.worked()")) as page:
         lab, tools = page.locator(".attention-lab"), page.context.new_cdp_session(page)
         bring_into_view(lab)
-        print(f"{'':14} kernel MB  widgets  page heap MB  DOM nodes")
+        print(f"{'':14} kernel MB  Python blocks  widgets  page heap MB  DOM nodes")
         readings = []
         for name, moves, changes in (("after warm-up", 500, 20), ("after the run", 5000, 200)):
             lab.evaluate(PRESS, ["W_Q 1行2列", moves, 10])
@@ -44,9 +48,9 @@ def main() -> None:
                     tools.send("Memory.getDOMCounters")["nodes"],
                 ]
             )
-            print("{:14} {:9.1f} {:8.0f} {:13.1f} {:10.0f}".format(name, *readings[-1]))
+            print("{:14} {:9.1f} {:14.0f} {:8.0f} {:13.1f} {:10.0f}".format(name, *readings[-1]))
         ratios = (after / before for before, after in zip(*readings, strict=True))
-        print("{:14} {:9.3f} {:8.3f} {:13.3f} {:10.3f}".format("ratio", *ratios))
+        print("{:14} {:9.3f} {:14.3f} {:8.3f} {:13.3f} {:10.3f}".format("ratio", *ratios))
 
 
 if __name__ == "__main__":

@@ -79,8 +79,8 @@ def test_figures_hold_the_data_that_they_were_given(inputs):
     assert [bar.get_height() for bar in axes.patches] == [*steps.A[0], *steps.A[2]]
     axes = figures.curves("t", [1, 2, 3], {"a": steps.A}, "x", "y").figure.axes[0]
     assert_array_equal([line.get_ydata() for line in axes.lines], steps.A)
-    outline = figures.histograms("t", {"a": [0, 0, 0, 1]}, "x").figure.axes[0].patches[0]
-    assert set(outline.get_xy()[:, 1]) == {0, 1, 3}
+    bins = figures.histograms("t", {"a": [0, 0, 0, 1]}, "x").figure.axes[0].patches
+    assert [bar.get_height() for bar in bins] == [3, *[0] * 68, 1]
     texts = [text.get_text() for text in figures.attention_diagram(steps).figure.axes[0].texts]
     assert {"★ W_Q\n4×2", "X 入力\n3×4", "A 重み\n行ごとに softmax\n3×3"} <= set(texts)
 

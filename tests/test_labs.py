@@ -290,6 +290,7 @@ def test_odd_tokens_display_as_text(name, tokens):
 
 def test_widgets_do_not_pile_up():
     lab = labs.worked()
+    assert len(controls(lab, widgets.FloatSlider)) == 8
 
     def exercise():
         for d_k in (8, 1, 5, 2):
@@ -299,7 +300,9 @@ def test_widgets_do_not_pile_up():
         return len(widgets.widget._instances)
 
     assert exercise() == exercise() == exercise()
-    assert len(controls(lab, widgets.FloatSlider)) == 8
+    assert [slider.layout.display for slider in controls(lab, widgets.FloatSlider)] == [
+        None
+    ] * 8 + ["none"] * 8
 
 
 @pytest.fixture

@@ -168,7 +168,7 @@ def jupyterlab() -> Iterator[Jupyter]:
             f"--port={port}",
             "--LabApp.expose_app_in_browser=True",
         ]
-        with serving([sys.executable, "-m", "jupyterlab", *options], port, folder, env):
+        with serving([sys.executable, "-m", "jupyterlab", str(folder), *options], port, home, env):
             browser = playwright.chromium.launch(executable_path=chromium(), args=_QUIET)
             try:
                 yield Jupyter(browser, folder, port, env["JUPYTER_TOKEN"])

@@ -28,11 +28,19 @@ def _heat(axes: Axes, A: Array, rows: Sequence[str], columns: Sequence[str], cel
     axes.imshow(A, cmap=_SHADES, vmin=0, vmax=1, aspect="auto")
     every = [-(-len(names) // _MOST_LABELS) for names in (rows, columns)]
     size = 11 if cell > 0.3 else 9
-    upright = max(text_width(name, size) for name in columns) > cell * 72
     axes.set_yticks(range(0, len(rows), every[0]), rows[:: every[0]], fontsize=size)
-    axes.set_xticks(
-        range(0, len(columns), every[1]), columns[:: every[1]], fontsize=size, rotation=90 * upright
-    )
+    axes.set_xticks(range(0, len(columns), every[1]))
+    names = columns[:: every[1]]
+    wide = [text_width(name, size) > cell * every[1] * 72 for name in names]
+    # Too wide for its column, Japanese is written downwards and Latin is turned on its side.
+    stacked = [
+        "\n".join(name) if over and not name.isascii() else name
+        for name, over in zip(names, wide, strict=True)
+    ]
+    for text, over in zip(
+        axes.set_xticklabels(stacked, fontsize=size, linespacing=1), wide, strict=True
+    ):
+        text.set_rotation(90 * (over and text.get_text().isascii()))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     axes.set_xlabel("見られる側" + ("（ラベルは一部を省略）" if max(every) > 1 else ""))
@@ -140,15 +148,19 @@ def curves(
 
 @style()
 def histograms(title: str, samples: Mapping[str, ArrayLike], x_label: str) -> Picture:
-    """Outlines of several samples over the same bins."""
-    figure = Figure((8, 3.2), layout="constrained")
-    axes = figure.add_subplot(title=title, xlabel=x_label, ylabel="個数")
+    """One histogram per sample, stacked over the same bins."""
+    figure = Figure((7.5, 0.9 + 1.1 * len(samples)), layout="constrained")
     arrays = {name: as_array(values, name).ravel() for name, values in samples.items()}
     bins = np.histogram_bin_edges(np.concatenate(list(arrays.values())), 70).tolist()
-    for (name, values), dash in zip(arrays.items(), cycle(["-", "--", ":", "-."])):
-        axes.hist(values, bins, histtype="step", linestyle=dash, linewidth=2, label=name)
-    figure.legend(loc="outside right center")
-    return Picture(figure, f"{title}のヒストグラム。横軸は{x_label}。線は {'、'.join(samples)}。")
+    panels = figure.subplots(len(arrays), sharex=True, squeeze=False).ravel()
+    for at, (axes, (name, values)) in enumerate(zip(panels, arrays.items(), strict=True)):
+        axes.hist(values, bins, color=f"C{at}")
+        axes.text(0.1, 0.7, name, transform=axes.transAxes)
+        axes.set_ylabel("個数")
+    panels[0].set_title(title)
+    panels[-1].set_xlabel(x_label)
+    figure.align_ylabels()
+    return Picture(figure, f"{title}のヒストグラム。横軸は{x_label}。上から {'、'.join(samples)}。")
 
 
 @style()

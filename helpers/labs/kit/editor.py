@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from itertools import product
+from itertools import product, zip_longest
 
 import ipywidgets as widgets
 import numpy as np
@@ -22,6 +22,7 @@ class Editor:
         self._cells: list[Cell] = []
         self._limit = 3
         self._shared = {"layout": widgets.Layout(), "style": widgets.SliderStyle()}
+        self._hidden = widgets.Layout(display="none")
         self._moving = False
 
     def _moved(self, at: int, value: float) -> None:
@@ -44,13 +45,20 @@ class Editor:
             self._pool.append(
                 Slider(partial(self._moved, len(self._pool)), min=-3, max=3, **self._shared)
             )
-        sliders = self._pool[: len(cells)]
         values = matrix.tolist()
-        for slider, (_, i, j) in zip(sliders, cells, strict=True):
+        for slider, (_, i, j) in zip(self._pool, cells, strict=False):
             slider.show(values[i][j], self._limit)
         if cells != self._cells:
             self._cells = cells
-            for slider, (_, i, j) in zip(sliders, cells, strict=True):
-                slider.widget.description = f"{name} {i + 1}行{j + 1}列"
-            self.widget.layout.grid_template_columns = f"repeat({len(columns)}, minmax(0, 1fr))"
-            self.widget.children = [slider.widget for slider in sliders]
+            self._arrange(len(columns))
+
+    def _arrange(self, columns: int) -> None:
+        """Spare sliders are hidden, not removed: the browser never frees a removed one."""
+        for slider, cell in zip_longest(self._pool, self._cells):
+            with slider.widget.hold_sync():
+                slider.widget.description = (
+                    f"{cell.key} {cell.row + 1}行{cell.column + 1}列" if cell else ""
+                )
+                slider.widget.layout = self._shared["layout"] if cell else self._hidden
+        self.widget.layout.grid_template_columns = f"repeat({columns}, minmax(0, 1fr))"
+        self.widget.children = [slider.widget for slider in self._pool]
