@@ -161,6 +161,44 @@ def test_export_downloads_a_file(lab):
     assert violations(lab.page) == []
 
 
+def test_uploading_saving_and_opening(lab, tmp_path):
+    page, status = lab.page, lab.get_by_role("status")
+
+    def choose(label, content):
+        (tmp_path / "例").write_bytes(content)
+        with page.expect_file_chooser() as chooser:
+            lab.get_by_role("button", name=label, exact=True).click()
+        chooser.value.set_files(tmp_path / "例")
+
+    lab.get_by_role("button", name="X", exact=True).click()
+    lab.get_by_role("button", name="ファイル").click()
+    with page.expect_download() as saved:
+        lab.get_by_role("button", name="保存").click()
+    choose("行列を読み込む", b"1,2\n" * 5_000_000)
+    expect(status).to_contain_text("1 MB まで")
+    choose("行列を読み込む", "犬,9876.54,0\r\n骨,0,1".encode("cp932"))
+    expect(status).to_contain_text("骨 → ")
+    page.wait_for_timeout(400)  # time for an echo from the widened slider, if there were one
+    expect(lab.get_by_label("X 1行1列の値")).to_have_value("9876.5")
+    expect(cell(lab, "V:0:0")).to_have_text("9876.5")
+    lab.get_by_role("button", name="ファイル").click()
+    choose("開く", saved.value.path().read_bytes())
+    expect(status).to_contain_text("それ → 魚 0.894")
+
+
+def test_training_plays_and_opens_in_the_ordinary_lab(jupyter):
+    with jupyter.notebook(jupyter.write("from helpers import labs", "labs.training()")) as page:
+        lab = page.locator(".attention-lab")
+        lab.get_by_role("button", name="再生").click()
+        expect(lab.get_by_label("ステップの値")).to_have_value("300")
+        expect(lab.locator(".ac-headline")).to_contain_text("それ → 魚 0.993")
+        lab.get_by_role("button", name="ふつうのラボで開く").click()
+        expect(lab.get_by_role("slider", name="W_Q 1行1列")).to_be_visible()
+        page.wait_for_timeout(400)  # time for an echo from the sliders, if there were one
+        expect(lab.get_by_role("status")).to_contain_text("0.993 300 ステップ学習した")
+        assert lab.evaluate(MISFITS) == []
+
+
 def test_labels_do_not_cover_each_other_where_arrows_coincide(lab):
     for picture in lab.locator(".ac-plane svg").all():
         boxes = picture.evaluate(

@@ -1,13 +1,12 @@
 """A reader's own tokens and matrices, and scene files."""
 
-import datetime
 import json
 import os
 from pathlib import Path
 
 import numpy as np
 import pytest
-from board import cells, choose_preset, control, open_tab, send, slide, status
+from board import board, cells, choose_preset, control, open_tab, send, slide, status
 from test_labs import MATRIX_LABS, assert_right
 
 from helpers import labs
@@ -16,16 +15,9 @@ DATA = Path(__file__).parent / "data"
 
 
 def upload(lab, label, content):
-    control(lab, "ファイル ▾").value = True
-    when = datetime.datetime.now(datetime.UTC)
-    file = {
-        "name": "<b>.txt",
-        "type": "",
-        "size": len(content),
-        "content": memoryview(content),
-        "last_modified": when,
-    }
-    control(lab, label).value = [file]
+    board(lab)._handle_custom_msg(
+        {"file": "<b>.txt", "scene": label == "開く"}, [memoryview(content)]
+    )
 
 
 @pytest.mark.parametrize("name", MATRIX_LABS)

@@ -52,8 +52,8 @@ def hub(monkeypatch):
         def download(self, repository, name, *, revision, tqdm_class):
             self.asked.append(name)
             if tqdm_class:
-                with tqdm_class(total=4, initial=0, mininterval=0) as bar:
-                    bar.update(1)
+                with tqdm_class(total=714e6, mininterval=0) as bar:
+                    bar.update(714e6 / 4)
                 self.go.wait(30)
             if self.folder is None:
                 raise ConnectionError

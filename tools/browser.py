@@ -142,7 +142,10 @@ def bring_into_view(lab: Locator) -> None:
 
 @contextmanager
 def jupyterlab() -> Iterator[Jupyter]:
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        sync_playwright() as playwright,
+    ):
         home = Path(scratch)
         folder = home / "notebooks"
         shutil.copytree(

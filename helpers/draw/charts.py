@@ -37,10 +37,10 @@ def _heat(axes: Axes, A: Array, rows: Sequence[str], columns: Sequence[str], cel
         "\n".join(name) if over and not name.isascii() else name
         for name, over in zip(names, wide, strict=True)
     ]
-    for text, over in zip(
+    for tick, over in zip(
         axes.set_xticklabels(stacked, fontsize=size, linespacing=1), wide, strict=True
     ):
-        text.set_rotation(90 * (over and text.get_text().isascii()))
+        tick.set_rotation(90 * (over and tick.get_text().isascii()))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     axes.set_xlabel("見られる側" + ("（ラベルは一部を省略）" if max(every) > 1 else ""))

@@ -110,6 +110,7 @@ class RealLab(Lab[Look]):
 
     def _download(self) -> None:
         if self._worker is None:
+            self._progress.value = 0
             self._show_progress(0)
             self._offer_beside(self._progress)
             self._look(message="ダウンロード中です。その間も、同梱の文は使えます。")
@@ -117,7 +118,8 @@ class RealLab(Lab[Look]):
             self._worker.start()
 
     def _show_progress(self, done: float) -> None:
-        self._progress.value, self._progress.description = round(done, 2), f"{done:.0%}"
+        self._progress.value = max(self._progress.value, round(done, 2))  # the hub may run two bars
+        self._progress.description = f"{self._progress.value:.0%}"
 
     def _fetch(self) -> None:
         failure = None

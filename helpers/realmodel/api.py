@@ -52,10 +52,8 @@ def _tokenizer(path: Path) -> Any:
     return tokenizer
 
 
-def tokenized(
-    text: str, folder: source.Folder = None, progress: source.Progress | None = None
-) -> Any:
-    encoding = _tokenizer(source.fetch(source.TOKENIZER, folder, progress)).encode(text)
+def tokenized(text: str, folder: source.Folder) -> Any:
+    encoding = _tokenizer(source.fetch(source.TOKENIZER, folder)).encode(text)
     if len(encoding.ids) > MOST_TOKENS:
         raise _too_long(f"{len(encoding.ids):,} トークン")
     if len(encoding.ids) <= 2:

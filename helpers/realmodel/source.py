@@ -13,7 +13,7 @@ MEGABYTES = 714
 SETTING = "ATTENTION_MODEL_DIR"
 
 Folder = str | os.PathLike[str] | None
-Progress = Callable[[float], None]
+Progress = Callable[[float], None]  # told the share of the whole model that has arrived
 
 
 def local(name: str, folder: Folder = None) -> Path | None:
@@ -40,8 +40,7 @@ def _bar(progress: Progress) -> Any:
             super().__init__(*args, **options | {"disable": False, "file": io.StringIO()})
 
         def display(self, *args: Any, **options: Any) -> None:
-            if self.total:
-                progress(self.n / self.total)
+            progress(self.n / (MEGABYTES * 1e6))
 
     return Bar
 

@@ -62,6 +62,17 @@ function nameControls(lab) {
   });
 }
 
+// Sends only enough of a file for Python to refuse a large one. ipywidgets' FileUpload would send
+// it all, and over 10 MB the connection drops without a word.
+function chooseFile(model, scene) {
+  const input = Object.assign(document.createElement("input"), { type: "file", accept: scene ? ".json" : "" });
+  input.onchange = async () => {
+    const [file] = input.files;
+    model.send({ file: file.name, scene }, undefined, [await file.slice(0, model.get("most_bytes")).arrayBuffer()]);
+  };
+  input.click();
+}
+
 function adopt(lab, model, signal) {
   lab.lang = "ja";
   lab.dataset.lmSuppressShortcuts = "true"; // arrow keys belong to the lab, not to JupyterLab
@@ -69,6 +80,9 @@ function adopt(lab, model, signal) {
   const observer = new MutationObserver(() => nameControls(lab));
   for (const part of lab.querySelectorAll(".ac-bar, .ac-sliders")) observer.observe(part, { childList: true, subtree: true });
   signal.addEventListener("abort", () => observer.disconnect());
+  lab.addEventListener("click", ({ target }) => {
+    if (target.matches(".ac-choose-scene, .ac-choose-matrix")) chooseFile(model, target.matches(".ac-choose-scene"));
+  }, { signal });
   lab.addEventListener("keydown", (event) => {
     if ((event.ctrlKey || event.metaKey) && event.key === "z" && !event.target.matches("input[type=text], input[data-cell], textarea")) {
       event.preventDefault();

@@ -5,6 +5,7 @@ from importlib.resources import files
 import anywidget
 import traitlets
 
+from ...classroom.files import MOST_BYTES
 from ...draw.palette import css_variables
 
 
@@ -13,13 +14,14 @@ def _asset(name: str) -> str:
 
 
 class Board(anywidget.AnyWidget):
-    """Picks, typing and undo arrive as messages. A drag arrives as a trait, because the front
+    """Picks, typing, files and undo arrive as messages. A drag arrives as a trait, because the front
     end sends only a trait's latest value while the kernel is busy: a drag builds no backlog."""
 
     _esm = _asset("board.js")
     _css = css_variables() + _asset("board.css")
 
     markup = traitlets.Unicode().tag(sync=True)
+    most_bytes = traitlets.Int(MOST_BYTES + 1).tag(sync=True)
     drag = traitlets.Dict().tag(sync=True, echo_update=False)
 
     def download(self, name: str, content: bytes) -> None:

@@ -132,5 +132,17 @@ def button(label: str, on_click: Callable[[], None], tooltip: str = "") -> widge
     return widget
 
 
+def entry(label: str, hint: str, receive: Callable[[str], bool]) -> widgets.Text:
+    """A box that empties when `receive` accepts its text, and keeps refused text to be mended."""
+    widget = widgets.Text(description=label, placeholder=hint, continuous_update=False)
+
+    def entered(change: Any) -> None:
+        if change.new and receive(change.new):
+            widget.value = ""
+
+    widget.observe(entered, "value")
+    return widget.add_class("ac-wide")
+
+
 def bar(children: Sequence[widgets.DOMWidget]) -> widgets.Box:
     return widgets.Box(list(children)).add_class("ac-bar")

@@ -61,7 +61,7 @@ class Lab(widgets.Box, Generic[State]):
         self._busy = False
 
         self._board = Board()
-        self._board.on_msg(lambda _, content, __: self._receive(content))
+        self._board.on_msg(lambda _, content, buffers: self._receive(content, b"".join(buffers)))
         for knob in knobs:
             knob.report = partial(self._turn, knob)
         self._presets = presets
@@ -182,7 +182,7 @@ class Lab(widgets.Box, Generic[State]):
         stage = ((count if self._view.stage is None else self._view.stage) + step) % (count + 1)
         self._look(stage=None if stage == count else stage)
 
-    def _receive(self, content: dict[str, Any]) -> None:
+    def _receive(self, content: dict[str, Any], attached: bytes) -> None:
         if "undo" in content:
             self._step_back()
         elif "pick" in content:

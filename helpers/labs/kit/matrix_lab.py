@@ -9,7 +9,6 @@ from typing import Any
 import ipywidgets as widgets
 
 from ...classroom.files import read_small, write_whole
-from ...classroom.matrix_file import parse_matrix
 from ...classroom.problems import problem
 from ...classroom.scene_file import dump_scene, parse_scene
 from ...classroom.typed import read_number
@@ -19,9 +18,9 @@ from ...draw.table import Cell
 from ...maths.scene import MAX_WIDTH, Scene
 from .editor import Editor
 from .exports import heading
-from .knobs import Knob, Number, Switch, button
+from .knobs import Knob, Number, Switch, button, entry
 from .lab import Lab, Preset, parse_cell
-from .uploads import entry, uploader
+from .scene_files import arrival, same_kind, with_matrix_file
 
 _SWITCHES = {
     "scale": "√d_k で割る",
@@ -29,7 +28,6 @@ _SWITCHES = {
     "head_1": "ヘッド 1",
     "head_2": "ヘッド 2",
 }
-_SECTIONS = {"naive": "8.2", "self": "8.3、8.6、8.7、8.10", "cross": "8.8", "heads": "8.9"}
 
 
 def _knob(field: str) -> Knob:
@@ -94,56 +92,35 @@ class MatrixLab(Lab[Scene]):
 
     def load(self, path: str | os.PathLike[str]) -> None:
         """Show a saved scene. A bad file raises ValueError, and the lab stays as it is."""
-        scene = self._own_kind(parse_scene(read_small(path)))
-        self._act(lambda: self._set(scene, f"{Path(path).name} を読み込みました。"))
-
-    def _own_kind(self, scene: Scene) -> Scene:
-        if scene.kind != self._state.kind:
-            raise ValueError(
-                f"別の種類のラボのものです。{_SECTIONS[scene.kind]} のラボで開いてください。"
-            )
-        return scene
+        scene = same_kind(parse_scene(read_small(path)), self._state)
+        self._bring(f"「{Path(path).name}」", lambda: scene)
 
     def _bring(self, name: str, read: Callable[[], Scene]) -> bool:
         def bring() -> None:
             try:
-                scene = self._own_kind(read())
+                scene = same_kind(read(), self._state)
             except ValueError as error:
                 raise ValueError(f"{name}: {error}") from None
-            resized = [key for key in scene.matrices if scene[key].shape != self._state[key].shape]
-            self._set(
-                scene,
-                f"{name}を読み込みました。"
-                + f"{'、'.join(resized)} の形が変わりました。" * bool(resized),
-            )
+            self._set(scene, arrival(name, scene, self._state))
 
         self._act(bring)
-        self._opener.value = self._view.error
+        if not self._view.error:
+            self._opener.value = False
         return not self._view.error
 
-    def _with_matrix(self, content: bytes) -> Scene:
-        name, matrix = self._view.tab, parse_matrix(content)
-        tokens = (matrix.labels if name == owner else None for owner in ("X", "Y"))
-        return self._state.with_example({name: matrix.values}, *tokens)
-
     def _drawer_controls(self) -> list[widgets.DOMWidget]:
-        def reading(parse: Callable[[bytes], Scene]) -> Callable[[str, bytes], object]:
-            return lambda name, content: self._bring(f"「{name}」", partial(parse, content))
-
+        hint = "プリントのコードを入力して Enter"
         code = entry(
-            "問題コード",
-            "プリントのコードを入力して Enter",
-            lambda text: self._bring("プリント", partial(problem, text)),
+            "問題コード", hint, lambda text: self._bring("プリント", partial(problem, text))
         )
+        save = partial(self._offer, "attention_scene.json", lambda: dump_scene(self._state))
         return [
             *super()._drawer_controls(),
             heading("ラボの状態（.json）"),
-            button(
-                "保存", lambda: self._offer("attention_scene.json", lambda: dump_scene(self._state))
-            ),
-            uploader("開く", ".json", reading(parse_scene)),
+            button("保存", save),
+            widgets.Button(description="開く").add_class("ac-choose-scene"),  # board.js acts on it
             heading("自分の行列（CSV など）を、いま選んでいるタブに入れる"),
-            uploader("行列を読み込む", "", reading(self._with_matrix)),
+            widgets.Button(description="行列を読み込む").add_class("ac-choose-matrix"),
             *[code] * (self._state.kind == "self"),
         ]
 
@@ -178,13 +155,20 @@ class MatrixLab(Lab[Scene]):
         if cell.key in self._tabs.options:
             self._open(*cell)
 
-    def _receive(self, content: dict[str, Any]) -> None:
-        if "text" in content:
+    def _receive(self, content: dict[str, Any], attached: bytes) -> None:
+        if "file" in content:
+            read = (
+                parse_scene
+                if content["scene"]
+                else partial(with_matrix_file, self._state, self._view.tab)
+            )
+            self._bring(f"「{content['file']}」", partial(read, attached))
+        elif "text" in content:
             self._act(lambda: self._type(parse_cell(content["cell"]), content["text"]))
         elif "page" in content:
             self._act(lambda: self._open(self._view.tab, *map(int, content["page"].split(":"))))
         else:
-            super()._receive(content)
+            super()._receive(content, attached)
 
     def _type(self, cell: Cell, text: str) -> None:
         self._look(refused=(cell, text))
