@@ -133,7 +133,7 @@ def test_dragging_a_query_onto_a_key_moves_weights_and_sliders(lab):
     pull(query, *np.subtract(centre(key), centre(query)))
     expect(lab.locator(".ac-headline")).to_have_text("それ → 猫 0.768")
     expect(lab.get_by_role("slider", name="W_Q 1行1列")).to_have_attribute("aria-valuenow", "1.0")
-    lab.get_by_role("button", name="元に戻す").click()
+    lab.page.keyboard.press("Control+z")
     expect(lab.get_by_role("status")).to_contain_text("本の値のまま")
 
 
@@ -151,6 +151,16 @@ def test_typed_values_survive_the_slider_and_refusals_stay(lab):
     expect(box).to_have_value("12.34")
     expect(cell(lab, "Q:2:1")).to_have_text("13.34")
     expect(lab.locator('td.ac-changed[data-cell^="K:"]')).to_have_count(0)
+
+
+def test_typing_again_replaces_what_is_in_the_box(lab):
+    box, keyboard = lab.get_by_label("W_Q 1行2列の値"), lab.page.keyboard
+    box.click()
+    for text, shown in (("1,5", "1,5"), ("2", "2"), ("3", "3")):
+        lab.page.wait_for_timeout(300)
+        keyboard.type(text + "\n")
+        expect(box).to_have_attribute("value", shown)
+    expect(cell(lab, "Q:2:1")).to_have_text("4.00")
 
 
 def test_export_downloads_a_file(lab):

@@ -99,7 +99,7 @@ def test_a_constant_or_a_fixed_size_cannot_pass():
     exercise = EXERCISES["8.4-2"]
     constant = exercise.solve([], *exercise.cases()[0])
     assert slips_named("8.4-2", lambda Q, K: constant) == []
-    assert "決め打ち" in repr(grade("8.4-2", lambda Q, K: Q @ K.T / np.sqrt(2)))
+    assert "決まった数" in repr(grade("8.4-2", lambda Q, K: Q @ K.T / np.sqrt(2)))
 
 
 @pytest.mark.parametrize(

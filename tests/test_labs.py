@@ -220,6 +220,7 @@ def test_typed_values_are_kept_exactly(text, value):
 def test_unreadable_text_is_refused_in_place(text):
     lab = labs.worked()
     send(lab, cell="W_Q:0:1", text=text)
+    send(lab, pick="W_Q:0:1")  # a click to mend it
     assert "⚠ W_Q" in status(lab) and lab.scene["W_Q"][0, 1] == 1
     assert re.search('data-cell="W_Q:0:1" value="[^"<]*" aria-invalid="true"', board(lab).markup)
 
@@ -264,9 +265,10 @@ def test_what_cannot_be_dragged_says_so():
 
 
 @pytest.mark.parametrize(
-    ("name", "counts"), [("worked", [0, 6, 12, 18, 27, 36, 45, 51]), ("shapes", range(16, 38, 3))]
+    ("name", "counts"), [("worked", [12, 18, 24, 18, 27, 36, 45, 51]), ("shapes", range(16, 38, 3))]
 )
 def test_the_stepper_reveals_one_stage_at_a_time(name, counts):
+    """In 8.6, the 12 cells of X stay in view until V is out."""
     lab = getattr(labs, name)()
     forward, seen = control(lab, "1 段ずつ見る ▶"), []
     for _ in range(8):

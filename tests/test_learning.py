@@ -137,13 +137,17 @@ def test_the_notebooks_claims_hold_for_other_seeds(seed):
 def test_every_control_of_the_training_lab(inputs):
     X, *_, W_V = inputs
     lab = labs.training()
-    for name, value in {"目標": 0, "学習率": 0.1, "種": 7, "ステップ": 40}.items():
+    for name, value in {"目標": 0, "学習率": 0.1, "乱数の種": 7, "ステップ": 40}.items():
         control(lab, name).value = value
     history = learn_to_point(X, W_V, 0, rate=0.1, seed=7)
     assert_shows(lab, "W_Q", history.W_Q[40])
     controls(lab, Play)[0].value = 5
     expected = attention(X, history.W_Q[5], history.W_K[5], W_V, scale=False).A
     assert_shows(lab, "A", expected)
+    controls(lab, Play)[0].playing = True
+    control(lab, "最初の値に戻す").click()
+    assert not controls(lab, Play)[0].playing
+    control(lab, "元に戻す").click()
     own = board(lab)
     control(lab, "ふつうのラボで開く").click()
     assert board(lab) is not own and "5 ステップ学習した" in status(lab)
@@ -159,7 +163,7 @@ def test_the_training_lab_explains_what_goes_wrong():
     choose_preset(lab, "最後まで")
     control(lab, "学習率").value = 100
     for seed in range(10):
-        control(lab, "種").value = seed
+        control(lab, "乱数の種").value = seed
         seen.append("学習率が大きすぎて" in status(lab))
         assert "nan" not in board(lab).markup
     assert any(seen) and not all(seen)

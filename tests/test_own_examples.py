@@ -56,6 +56,11 @@ def test_an_upload_replaces_the_open_matrix_and_can_be_undone():
     start, dog = lab.scene, (DATA / "inputs/excel-cp932.csv").read_bytes()
     upload(lab, "行列を読み込む", dog)
     assert "W_Q の形が 3×4" in status(lab) and lab.scene == start
+    assert "X のタブ" in status(lab)
+    upload(lab, "開く", dog)
+    assert "「行列を読み込む」を使って" in status(lab)
+    upload(lab, "行列を読み込む", (DATA / "scene-v1.json").read_bytes())
+    assert "「開く」を使って" in status(lab)
     open_tab(lab, "X")
     upload(lab, "行列を読み込む", dog)
     assert (
@@ -65,7 +70,7 @@ def test_an_upload_replaces_the_open_matrix_and_can_be_undone():
     )
     assert_right(lab)
     upload(lab, "行列を読み込む", b"1 2\n3 4")
-    assert "X、W_Q、W_K、W_V の形が変わりました" in status(lab)
+    assert "W_Q、W_K、W_V の余る値は捨て" in status(lab)
     for _ in range(2):
         control(lab, "元に戻す").click()
     assert lab.scene == start

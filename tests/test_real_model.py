@@ -6,7 +6,7 @@ import ipywidgets as widgets
 import numpy as np
 import pytest
 from board import assert_shows, board, choose_preset, control, controls, plain, send, status, table
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 from test_trace import check_every_formula
 
 from helpers import labs, real_attention, softmax
@@ -158,7 +158,7 @@ def test_every_control_of_the_lab(hub):
     assert_shows(lab, "heads", A[:, :, 4, 1])
     assert "「鰯」は語彙にない" in status(lab)
     send(lab, pick="A:9:8")
-    assert "強い順に 層 5・ヘッド 10" in status(lab)
+    assert "強い順に 層 5・ヘッド 10" in board(lab).markup
     send(lab, pick="heads:5:10")
     assert control(lab, "層").value == 5 and control(lab, "見られる側").value == 8
     assert_shows(lab, "A", A[5, 10])
@@ -168,7 +168,7 @@ def test_every_control_of_the_lab(hub):
         ("直前", "それを → 。 0.96"),
     ):
         choose_preset(lab, preset)
-        assert status(lab).startswith(headline)
+        assert headline in status(lab)
 
 
 def finish_download(lab, hub):
@@ -196,6 +196,11 @@ def test_a_retry_shows_the_readers_sentence_however_long_or_odd(model, hub):
     finish_download(lab, hub)
     hub.folder = model
     finish_download(lab, hub)
-    assert status(lab).startswith("それを →") and table(lab, "A").shape == (16, 16)
+    assert "それを →" in status(lab) and table(lab, "A").shape == (16, 16)
     assert "のうち 16 個だけ表示" in plain(board(lab).markup)
+    shown = table(lab, "A")
+    send(lab, pick="A:5:1")
+    assert_array_equal(table(lab, "A"), shown)  # a click does not reshuffle the tokens
     assert check_every_formula(lab) > 100
+    control(lab, "最初の値に戻す").click()
+    assert control(lab, "自分の文").value == "" and len(control(lab, "文").options) == 7

@@ -34,7 +34,7 @@ def _products(weights: Array, values: Array) -> Rounding:
 
 
 def _exponential(score: float) -> Rounding:
-    reason = "本は、指数を丸めて書いていますが、値は丸める前のスコアで求めています。"
+    reason = "本は、スコアを丸めて書いていますが、指数は丸める前のスコアで求めています。"
     return Rounding(np.exp(round(score, 2)), f"e^{score:.5f}", np.exp(score), reason)
 
 

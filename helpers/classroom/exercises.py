@@ -55,9 +55,8 @@ def _new_pronoun() -> Array:
 
 def _pronoun_weights(made: Made) -> ArrayLike:
     X = _new_pronoun()
-    return np.asarray(
-        slips.weights(made, slips.scores(made, X @ given("W_Q"), X @ given("W_K")))[2]
-    )
+    K = X @ given("W_K")
+    return np.asarray(slips.weights(made, slips.scores(made, X @ given("W_Q"), K))[2])
 
 
 def _pronoun_output(made: Made) -> ArrayLike:

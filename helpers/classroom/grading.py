@@ -55,10 +55,10 @@ def _verdict(exercise: Exercise, answers: Sequence[Array]) -> Shown:
             )
     if exercise.shapes and _matches(answers[:1], right[:1]):
         return _wrong(
-            "最初の入力では合いますが、大きさの違う入力では合いません。d_k などを決め打ちしていませんか。"
+            "最初の入力では合いますが、大きさの違う入力では合いません。d_k などを、決まった数で書いていませんか。"
         )
     return _wrong(
-        "よくある間違いには当てはまりません。ヒントを開いて、途中の値を 1 つずつ確かめてください。"
+        "よくある間違いには当てはまりません。ヒントを開いて、途中の値を確かめてください。小数は、第 2 位まで合えば正解です。"
     )
 
 

@@ -30,23 +30,18 @@ def attention_sheet(scene: Scene, view: View, *, geometry: bool = True) -> Sheet
     for name, table in tables.items():
         if name.removesuffix("+M") in hidden:
             tables[name] = replace(table, shown=0)
-    queries = scene.query_tokens or scene.tokens
+    queries, inputs = scene.query_tokens or scene.tokens, input_tables(scene)
+    row, crowded = picked_row(view, len(queries)), len(scene.tokens) > 4
+    aside: Table | str
     if not geometry:
-        aside = token_lines(steps.A, queries, scene.tokens, picked_row(view, len(queries)))
+        aside = token_lines(steps.A, queries, scene.tokens, row)
+    elif "V" in hidden:  # to predict Q, K or V, the class needs X beside the W
+        aside = replace(next(table for table in inputs if table.key == "X"), style="")
     else:
-        aside = (
-            "" if "K" in hidden else arrows(steps.Q, steps.K, scene.tokens, steps.X, view.window)
-        )
-    plane = (
-        ""
-        if hidden
-        else average(steps.V, steps.Z, scene.tokens, queries, 220 if scene.d_k <= 3 else 160)
-    )
+        aside = arrows(steps.Q, steps.K, scene.tokens, steps.X, view.window)
+    size = 220 if scene.d_k <= 3 and len(queries) <= 3 else 160
+    plane = "" if hidden else average(steps.V, steps.Z, scene.tokens, queries, size)
     names = (("Q", "K", "V"), ("QKᵀ", "S", "S+M"))
-    rows = [[tables[name] for name in row if name in tables] for row in names]
-    headline = f"{hidden[0]} はどうなるでしょうか。" if hidden else strongest(steps, scene)
-    last: list[Table | str] = [tables["A"], tables["Z"], plane]
-    weights_first = len(scene.tokens) > 4  # then the tables scroll, and A should be in view
-    return Sheet(
-        headline, [last, *rows] if weights_first else [*rows, last], aside, input_tables(scene)
-    )
+    rows = [[tables[name] for name in line if name in tables] for line in names]
+    headline = f"{hidden[0]} はどうなるでしょうか。" if hidden else strongest(steps, scene, row)
+    return Sheet(headline, [*rows, [tables["A"], tables["Z"], plane]], aside, inputs, crowded)

@@ -91,7 +91,8 @@ def _grid(table: Table, marks: _Marks) -> str:
                 f'tabindex="{0 if stop == (i, j) else -1}"{shade}>{text}</td>'
             )
         parts.append("</tr>" if table.reveals(i) else "<td>?</td>" * len(values) + "</tr>")
-    return "".join(parts) + "</tbody></table></div>"
+    caption = f'<div class="ac-caption">{escape(table.caption)}</div>' if table.caption else ""
+    return f"{''.join(parts)}</tbody></table>{caption}</div>"
 
 
 def _pager(table: Table, view: View) -> str:
@@ -123,6 +124,8 @@ def _editor(table: Table, view: View, marks: _Marks) -> str:
         items.append(f'<span class="ac-row" title="{label}">{label}</span>')
         for j in columns:
             text, invalid = trimmed(table.texts[i][j]), "false"
+            if text == "0" and table.values[i, j]:
+                text = f"{table.values[i, j]:.0e}"  # too small for three decimals, but not 0
             if view.refused and view.refused[0] == (table.key, i, j):
                 text, invalid = escape(view.refused[1]), "true"
             items.append(
@@ -144,17 +147,16 @@ def live_html(sheet: Sheet, view: View, start: Sheet | None, status: str) -> str
         trace(sheet, pick) if pick else (f'<span class="ac-note">{HINT}</span>', set())
     )
     marks = _Marks(pick, sources, start)
-    rows = "".join(
-        '<div class="ac-line">'
-        + "".join(_grid(panel, marks) if isinstance(panel, Table) else panel for panel in row)
-        + "</div>"
-        for row in sheet.rows
-    )
+
+    def panel(item: Table | str) -> str:
+        return _grid(item, marks) if isinstance(item, Table) else item
+
+    rows = "".join(f'<div class="ac-line">{"".join(map(panel, row))}</div>' for row in sheet.rows)
     editor = _editor(sheet.tables[view.tab], view, marks) if view.tab else ""
-    side = f'<div class="ac-side">{editor}{sheet.aside}</div>' if editor else ""
+    side = f'<div class="ac-side">{editor}{panel(sheet.aside)}</div>' if editor else ""
     note = ("⚠ " if view.error else "") + view.message if view.message else status
     return (
-        f'<div class="ac-main">{side}<div class="ac-results">{rows}</div></div>'
+        f'<div class="ac-main">{side}<div class="ac-results{" ac-crowded" * sheet.crowded}">{rows}</div></div>'
         f'<div class="ac-foot" tabindex="0"><div role="status">'
         f'<b class="ac-headline">{escape(sheet.headline)}</b> '
         f'<span class="{"ac-error" if view.error else "ac-message"}">{escape(note)}</span></div>'

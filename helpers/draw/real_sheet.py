@@ -1,6 +1,6 @@
 """A real model's head as a heat map and lines, beside an overview of all 144 heads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,45 +23,39 @@ class Look:
     head: int
     token: int
     target: int
+    anchor: tuple[int, int]  # the pair that decides what a long sentence shows; a click leaves it
 
 
 def shown_tokens(real: RealAttention, look: Look) -> list[int]:
     """All of a short sentence. Of a long one, the chosen pair and the row's heaviest keys."""
-    priority = real.A[look.layer, look.head, look.token].copy()
-    priority[[look.token, look.target]] = 2
+    priority = real.A[look.layer, look.head, look.anchor[0]].copy()
+    priority[[*look.anchor, look.token, look.target]] = 2
     return sorted(np.argsort(-priority, kind="stable")[:MOST_SHOWN].tolist())
 
 
 def real_sheet(real: RealAttention, look: Look) -> Sheet:
     kept = shown_tokens(real, look)
-    names = [real.tokens[at] for at in kept]
+    names = ["…" * (at > 0 and at - 1 not in kept) + real.tokens[at] for at in kept]
     row, column = kept.index(look.token), kept.index(look.target)
     A = real.A[look.layer, look.head][np.ix_(kept, kept)]
     S = real.S[look.layer, look.head, kept].astype(float)
     abridged = len(kept) < len(real.tokens)
 
-    def long_softmax(i: int, j: int) -> Formula:
+    def explain(i: int, j: int) -> Formula:
+        if not abridged:  # without the exponentials' values: float16 scores would overstate them
+            formula = softmax_of("S", S)(i, j)
+            return replace(formula, sides=formula.sides[:1])
         top = float(S[i].max())
-        side: list[Part] = [
-            "e<sup>",
-            Cell("S", i, kept[j]),
-            " - ",
-            top,
-            "</sup> / ",
-            float(np.exp(S[i] - top).sum()),
-        ]
-        return Formula(
-            [side], "行の最大値を引いたスコアの指数を、同じようにして求めた行全体の合計で割ります。"
-        )
+        power: list[Part] = ["e<sup>", Cell("S", i, kept[j]), " - ", top, "</sup>"]
+        note = "スコアから行の最大値を引いて指数をとり、その行の合計で割ります。"
+        return Formula([[*power, " / ", float(np.exp(S[i] - top).sum())]], note)
 
     def overview(i: int, j: int) -> Formula:
-        sides = [[Cell("A", row, column)]] if (i, j) == (look.layer, look.head) else []
-        return Formula(sides, "このヘッドの重みの表にある値です。")
+        return explain(row, column) if (i, j) == (look.layer, look.head) else Formula()
 
     title = f"層 {look.layer}・ヘッド {look.head} の重み"
     title += f"（· は {FAINT} 未満"
     title += f"。{len(real.tokens)} 個のうち {len(kept)} 個だけ表示）" if abridged else "）"
-    explain = long_softmax if abridged else softmax_of("S", S)
     heat = Table(
         "A",
         title,
@@ -82,8 +76,12 @@ def real_sheet(real: RealAttention, look: Look) -> Sheet:
         real.tokens,
         explain=lambda i, j: Formula(note="モデルの q・k を √64 で割ったスコアです。"),
     )
-    pair = f"{clipped(names[row], 70)} → {clipped(names[column], 70)}"
+    pair = f"{clipped(real.tokens[look.token], 70)} → {clipped(real.tokens[look.target], 70)}"
     links = real.A[:, :, look.token, look.target]
+    best = (divmod(int(at), HEADS) for at in np.argsort(-links.ravel(), kind="stable")[:3])
+    ranking = "、".join(
+        f"層 {layer}・ヘッド {head}（{links[layer, head]:.2f}）" for layer, head in best
+    )
     heads = Table(
         "heads",
         f"全ヘッドの「{pair}」（列がヘッド）",
@@ -92,13 +90,12 @@ def real_sheet(real: RealAttention, look: Look) -> Sheet:
         [str(head) for head in range(HEADS)],
         heat=True,
         explain=overview,
+        caption=f"強い順に {ranking}",
         style="ac-dense",
         called="{row}・ヘッド {column}",
         current=(look.layer, look.head),
     )
-    best = (divmod(int(at), HEADS) for at in np.argsort(-links.ravel(), kind="stable")[:3])
-    ranking = "、".join(f"層 {layer}・ヘッド {head}" for layer, head in best)
-    headline = f"{pair} {A[row, column]:.2f}（強い順に {ranking}）"
+    headline = f"層 {look.layer}・ヘッド {look.head}: {pair} {A[row, column]:.2f}"
     return Sheet(
         headline,
         [[heat, heads], [token_lines(A, names, names, row, (890, min(150, 358 - 18 * len(kept))))]],

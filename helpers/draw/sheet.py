@@ -30,8 +30,9 @@ class Sheet:
 
     headline: str
     rows: Sequence[Sequence[Table | str]]
-    aside: str = ""  # a picture under the sliders
+    aside: Table | str = ""  # under the sliders
     unlisted: Sequence[Table] = ()  # the inputs, and other tables that a trace may pass through
+    crowded: bool = False  # too many tokens to fit: the last row is shown first
 
     @cached_property
     def results(self) -> list[Table]:

@@ -111,9 +111,7 @@ def attention_tables(steps: Steps, scene: Scene, head: str = "") -> dict[str, Ta
     return tables
 
 
-def strongest(steps: Steps, scene: Scene) -> str:
-    """Whom the last token looks at most, such as それ → 魚 0.894."""
-    row = steps.A[-1]
-    return (
-        f"{(scene.query_tokens or scene.tokens)[-1]} → {winners(row, scene.tokens)} {row.max():.3f}"
-    )
+def strongest(steps: Steps, scene: Scene, row: int) -> str:
+    """Whom a token looks at most, such as それ → 魚 0.894."""
+    query, weights = (scene.query_tokens or scene.tokens)[row], steps.A[row]
+    return f"{query} → {winners(weights, scene.tokens)} {weights.max():.3f}"

@@ -42,20 +42,20 @@ def token_lines(
     left = 72
     steps = [(width - left) / len(names) for names in (queries, keys)]
     body = [
-        label(0, 20, "見る側", "start", "ac-soft"),
-        label(0, height - 8, "見られる側", "start", "ac-soft"),
+        label(0, 14, "見る側", "start", "ac-soft"),
+        label(0, height - 3, "見られる側", "start", "ac-soft"),
     ]
     others = [i for i in range(len(queries)) if i != row and len(queries) <= 4]
     for i in (*others, row):
         style = "ac-link" if i == row else "ac-link ac-faint"
         for j, weight in enumerate(A[i].tolist()):
-            ends = (left + (i + 0.5) * steps[0], 28, left + (j + 0.5) * steps[1], height - 26)
+            ends = (left + (i + 0.5) * steps[0], 22, left + (j + 0.5) * steps[1], height - 20)
             body.append(line(*ends, style, f'stroke-width="{10 * weight:.1f}"'))
-    for names, step, y in zip((queries, keys), steps, (20, height - 8), strict=True):
+    for names, step, y in zip((queries, keys), steps, (14, height - 3), strict=True):
         body += [
             label(left + (i + 0.5) * step, y, clipped(name, step)) for i, name in enumerate(names)
         ]
-    alt = f"重みを線の太さで表した図。{queries[row]}は{winners(A[row], keys)}を最も強く見ています。"
+    alt = f"重みを線の太さで表した図。{queries[row]}は{winners(A[row], keys)}をいちばん強く見ています。"
     return svg(width, height, alt, "".join(body))
 
 

@@ -45,6 +45,7 @@ class Table:
     heat: bool = False
     _: KW_ONLY
     symbol: str = ""  # as in q₃₂; without one, a cell is called by its labels
+    caption: str = ""
     called: str = "{row}・{column}"
     explain: Callable[[int, int], Formula] | None = None
     style: str = ""  # CSS classes, for colour and size

@@ -32,7 +32,7 @@ def _sheet(split: Split, view: View) -> Sheet:
         Formula(note="トークン数です。スライダーで決めます。"),
         Formula(note="原論文の値です。"),
         Formula(note="ヘッド数です。スライダーで決めます。"),
-        Formula([[size_model, " / ", size_h]], "d_model をヘッドで等分します。"),
+        Formula([[size_model, " / ", size_h]], "d_model をヘッド数で等分します。"),
     ]
     counts = [
         Formula([["3×", size_model, "×", size_k]], "W_Q、W_K、W_V の 3 枚です。"),
@@ -64,7 +64,7 @@ def _sheet(split: Split, view: View) -> Sheet:
         ),
         Table(
             "weights",
-            "重み A の個数",
+            "重みの個数",
             np.array([[h * n * n]], float),
             None,
             ["全ヘッド"],

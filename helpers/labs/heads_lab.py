@@ -59,10 +59,12 @@ def _sheet(scene: Scene, view: View) -> Sheet:
         [one["Z"], two["Z"], concat],
         [output] if scene.d_k <= 2 else [output, near["V"], near["QKᵀ"]],
     ]
-    lines = token_lines(result.heads[second].A, tokens, tokens, picked_row(view, len(tokens)))
+    row = picked_row(view, len(tokens))
+    lines = token_lines(result.heads[second].A, tokens, tokens, row)
     aside = f'<div class="ac-title">ヘッド {second + 1} の重み</div>{lines}'
     headline = " ／ ".join(
-        f"ヘッド {at}: {strongest(steps, scene)}" for at, steps in enumerate(result.heads, 1)
+        f"ヘッド {at + 1}: {strongest(result.heads[at], scene, row) if on else 'オフ'}"
+        for at, on in enumerate((scene.head_1, scene.head_2))
     )
     return Sheet(headline, rows, aside, [*input_tables(scene), *one.values(), *two.values()])
 

@@ -18,10 +18,11 @@ def _sheet(scene: Scene, view: View) -> Sheet:
     heat = replace(
         tables["A"], title="A（行が見る側、列が見られる側）", style="ac-large" * (len(tokens) <= 6)
     )
-    lines = token_lines(steps.A, tokens, tokens, picked_row(view, len(tokens)), (290, 165))
+    row = picked_row(view, len(tokens))
+    lines = token_lines(steps.A, tokens, tokens, row, (290, 165))
     scores = [tables[name] for name in ("QKᵀ", "S", "S+M") if name in tables]
     return Sheet(
-        strongest(steps, scene),
+        strongest(steps, scene, row),
         [[heat, lines], scores, [tables["Q"], tables["K"]]],
         "",
         input_tables(scene),

@@ -14,9 +14,10 @@ from .kit.matrix_lab import MatrixLab
 def _sheet(scene: Scene, view: View) -> Sheet:
     steps, tokens = scene.steps(), scene.tokens
     S, A, Z = naive_tables(steps, tokens).values()
-    lines = token_lines(steps.A, tokens, tokens, picked_row(view, len(tokens)))
+    row = picked_row(view, len(tokens))
+    lines = token_lines(steps.A, tokens, tokens, row)
     plane = average(steps.V, steps.Z, tokens, tokens, 260, "x")
-    return Sheet(strongest(steps, scene), [[S, A], [Z, plane]], lines, input_tables(scene))
+    return Sheet(strongest(steps, scene, row), [[S, A], [Z, plane]], lines, input_tables(scene))
 
 
 def naive(**example: object) -> MatrixLab:

@@ -19,7 +19,7 @@ def qkv(**example: object) -> MatrixLab:
         ),
         Preset(
             "「それ」に猫を探させる",
-            "クエリを猫のキーに重ねました。埋め込みは同じままです。",
+            "クエリを猫のキーに重ねました。埋め込みは変えていません。",
             book.with_tip("W_Q", 2, (2, 0)),
         ),
         Preset(

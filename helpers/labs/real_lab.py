@@ -1,6 +1,7 @@
 """8.7: every head of a trained model, on a shipped sentence or the reader's own."""
 
 import threading
+from collections import deque
 from dataclasses import replace
 from functools import lru_cache
 
@@ -23,6 +24,7 @@ class RealLab(Lab[Look]):
         self._real = lru_cache(maxsize=2)(
             lambda text: real_attention(text, folder=None if text in sentences() else folder)
         )
+        self._typed: deque[str] = deque(maxlen=10)
         self._worker: threading.Thread | None = None
         start = self._looking_at(sentences()[0], 8, 2)
         presets = [
@@ -52,7 +54,8 @@ class RealLab(Lab[Look]):
             "text",
             "文",
             lambda look: [
-                (clipped(text, 235), text) for text in dict.fromkeys([*sentences(), look.text])
+                (clipped(text, 235), text)
+                for text in dict.fromkeys([*sentences(), *self._typed, look.text])
             ],
         )
         super().__init__(
@@ -74,7 +77,8 @@ class RealLab(Lab[Look]):
         """From the sentence's それ, if it has one, to whatever that looks at most."""
         real = self._real(text)
         token = next((at for at, name in enumerate(real.tokens) if "それ" in name), 1)
-        return Look(text, layer, head, token, int(real.A[layer, head, token].argmax()))
+        target = int(real.A[layer, head, token].argmax())
+        return Look(text, layer, head, token, target, (token, target))
 
     def _build(self) -> None:
         self._own = widgets.Text(
@@ -103,10 +107,11 @@ class RealLab(Lab[Look]):
                 else:
                     self._offer_beside(self._consent)
                     self._look(
-                        message=f"自分の文には、モデル（{source.MEGABYTES} MB）が必要です。よければ上のボタンを押してください。"
+                        message=f"自分の文には、モデル（{source.MEGABYTES} MB）が必要です。ダウンロードするには、上のボタンを押してください。"
                     )
                 return
         self._change("text", text)
+        self._typed.append(text)
 
     def _download(self) -> None:
         if self._worker is None:
@@ -143,6 +148,7 @@ class RealLab(Lab[Look]):
             self._state = self._looking_at(str(value), self._state.layer, self._state.head)
         else:
             super()._change(field, value)
+            self._state = replace(self._state, anchor=(self._state.token, self._state.target))
 
     def _pick(self, cell: Cell) -> None:
         super()._pick(cell)
@@ -168,6 +174,12 @@ class RealLab(Lab[Look]):
             "S": (row, look.target),
         }
         self._look(pick=Cell(key, *places[key]))
+
+    def _show_controls(self) -> None:
+        super()._show_controls()
+        typed = self._own.value.strip()
+        if typed in self._typed and typed != self._state.text:
+            self._own.value = ""  # Enter on unchanged text does nothing; it is in the menu now
 
     def _status(self) -> str:
         unknown = dict.fromkeys(self._real(self._state.text).unknown)

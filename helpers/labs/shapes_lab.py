@@ -52,7 +52,7 @@ def _sheet(sizes: Sizes, view: View) -> Sheet:
     shapes = [(name, array.shape) for name, array in zip(_ORIGINS, arrays, strict=True)]
     tables = [
         Table("sizes", "決めた大きさ", np.array([values], float), None, SIZES, 0),
-        _shapes("inputs", "入力と、学習される行列", dict(shapes[:4])),
+        _shapes("inputs", "入力と、学習する行列", dict(shapes[:4])),
         _shapes("results", "計算される行列", dict(shapes[4:]), view.stage),
     ]
     headline = f"スコアは {steps.S.size:,} 個、パラメータは {sum(W.size for W in inputs[1:]):,} 個"
@@ -69,7 +69,9 @@ def shapes() -> Lab[Sizes]:
             "スコアは 4 倍に増えますが、パラメータは増えません。",
             Sizes(n=6),
         ),
-        Preset("d_k だけ大きくする", "Q と K は太りますが、A と Z の形は同じです。", Sizes(d_k=8)),
+        Preset(
+            "d_k だけ大きくする", "Q と K の列は増えますが、A と Z の形は同じです。", Sizes(d_k=8)
+        ),
         Preset(
             "原論文の大きさにする",
             "d_model = 512、d_k = d_v = 64 で、9 トークンの文を読みます。",

@@ -71,7 +71,7 @@ def _sheet(run: Run, view: View) -> Sheet:
     bottom = [W_Q, W_K, *(tables[name] for name in ("Q", "K", "QKᵀ", "Z"))]
     headline = f"それ → {TOKENS[run.target]} {steps.A[-1, run.target]:.3f}、損失 {fixed(history.loss[run.step], 4)}"
     if history.loss[-1] > history.loss[0]:
-        headline += "。学習率が大きすぎて行き過ぎ、損失が下がらなくなります。"
+        headline += "。学習率が大きすぎて、損失が下がりません。"
     return Sheet(headline, [top, bottom], unlisted=[X, W_V, tables["V"], tables["S"]])
 
 
@@ -130,7 +130,7 @@ def training() -> Lab[Run]:
         Number("step", "ステップ", 0, STEPS, stops=stops),
         Choice("target", "目標", lambda _: [(token, at) for at, token in enumerate(TOKENS)]),
         Number("rate", "学習率", 0.001, 100, 0.001, stops=rates),
-        Number("seed", "種", 0, 19),
+        Number("seed", "乱数の種", 0, 19),
     ]
     view = View(pick=Cell("A", 2, 1))
     return TrainingLab(

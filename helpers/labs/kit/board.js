@@ -1,5 +1,11 @@
 // Shows the markup that Python wrote, and reports picks, typing and drags. No arithmetic here.
 
+// Shows the box's value from Python, selected if it is in use, so that typing replaces it.
+function refill(input) {
+  input.value = input.defaultValue;
+  if (input === document.activeElement) input.select();
+}
+
 // Patch the page in place, so that focus, a drag and half-typed text all survive an update.
 function morph(live, next) {
   const wanted = [...next.childNodes];
@@ -13,7 +19,7 @@ function morph(live, next) {
       (old.defaultValue !== node.defaultValue || old.dataset.cell !== node.dataset.cell);
     for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
     for (const { name, value } of node.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-    if (retyped) old.value = old.defaultValue;
+    if (retyped) refill(old);
     morph(old, node);
   });
   while (live.childNodes.length > wanted.length) live.lastChild.remove();
@@ -34,7 +40,7 @@ function painter(board) {
       if (parts[at] === old[at]) continue;
       const name = parts[at - 1].slice(parts[at - 1].lastIndexOf(" ") + 1, -1);
       node.setAttribute(name, parts[at]);
-      if (name === "value" || (name === "data-cell" && node.nodeName === "INPUT")) node.value = node.defaultValue;
+      if (name === "value" || (name === "data-cell" && node.nodeName === "INPUT")) refill(node);
     }
     return true;
   }
@@ -84,6 +90,7 @@ function adopt(lab, model, signal) {
     if (target.matches(".ac-choose-scene, .ac-choose-matrix")) chooseFile(model, target.matches(".ac-choose-scene"));
   }, { signal });
   lab.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") lab.querySelector(".ac-opener.mod-active")?.click();
     if ((event.ctrlKey || event.metaKey) && event.key === "z" && !event.target.matches("input[type=text], input[data-cell], textarea")) {
       event.preventDefault();
       event.stopPropagation();
@@ -103,7 +110,7 @@ function listenToCells(board, model) {
   const submit = (input) => {
     if (input.value === input.defaultValue) return;
     model.send({ cell: input.dataset.cell, text: input.value });
-    input.value = input.defaultValue; // the answer brings the new number, or the refused text
+    refill(input); // the answer brings the new number, or the refused text
   };
   board.addEventListener("focusout", ({ target }) => target.matches("input") && submit(target));
   board.addEventListener("keydown", (event) => {
@@ -133,6 +140,7 @@ function listenToDrags(board, model) {
     const tip = down.target.dataset?.drag;
     if (!tip) return;
     down.preventDefault();
+    board.focus({ preventScroll: true }); // or the next key would go to a notebook cell
     const svg = down.target.ownerSVGElement;
     const gesture = { tip, window: svg.dataset.window, started: down.timeStamp };
     const listening = new AbortController();
@@ -169,6 +177,7 @@ export default {
     const paint = painter(el);
     const draw = () => paint(model.get("markup"));
     el.classList.add("ac-board");
+    el.tabIndex = -1;
     draw();
     model.on("change:markup", draw);
     listenToCells(el, model);

@@ -26,6 +26,7 @@ def export_controls(sheet: Callable[[], Sheet], offer: Offer) -> list[widgets.DO
         now = sheet()
         if kind in ("png", "svg"):
             rows = [[panel for panel in row if isinstance(panel, Table)] for row in now.rows]
+            rows.insert(0, [table for table in now.unlisted if table.explain is None])  # the inputs
             return as_image([row for row in rows if row], kind)
         text = (as_latex if kind == "tex" else as_numpy)(list(now.tables.values()))
         box.value, box.layout.display = text, None

@@ -119,11 +119,13 @@ class Player(Knob):
     def __init__(self, field: str, stops: Sequence[int]) -> None:
         super().__init__(field)
         self._stops = stops
-        self.widget = widgets.Play(max=len(stops) - 1, interval=250, show_repeat=False)
+        self.widget = widgets.Play(max=len(stops) - 1, interval=450, show_repeat=False)
         self.widget.observe(lambda change: self.report(lambda: stops[change.new]), "value")
 
     def show(self, state: Any) -> None:
-        self.widget.value = bisect_left(self._stops, getattr(state, self.field))
+        position = bisect_left(self._stops, getattr(state, self.field))
+        if position != self.widget.value:  # something else moved it, such as a reset
+            self.widget.playing, self.widget.value = False, position
 
 
 def button(label: str, on_click: Callable[[], None], tooltip: str = "") -> widgets.Button:

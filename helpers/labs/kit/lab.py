@@ -17,7 +17,7 @@ from .exports import export_controls
 from .knobs import Knob, Number, Player, bar, button
 
 State = TypeVar("State", bound=Any)
-_UNDO = object()
+_UNDO, _PICK = object(), object()
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Lab(widgets.Box, Generic[State]):
         self._drawer.layout.display = "none"
         self._opener = widgets.ToggleButton(
             description="ファイル ▾", layout={"margin": "2px 2px 2px auto"}
-        )
+        ).add_class("ac-opener")
         self._opener.observe(lambda change: self._open_drawer(change.new), "value")
         self._toolbar = bar(
             [self._menu] * bool(presets)
@@ -108,8 +108,9 @@ class Lab(widgets.Box, Generic[State]):
             if self._busy:  # a control is only following the state
                 return
             self._busy = True
-            state = self._state
-            view = self._view = replace(self._view, message="", error=False, refused=None)
+            if source is not _PICK:  # clicking a refused box, or away from it, keeps the refusal
+                self._look(message="", error=False, refused=None)
+            state, view = self._state, self._view
             try:
                 action()
                 self._settle()
@@ -186,7 +187,7 @@ class Lab(widgets.Box, Generic[State]):
         if "undo" in content:
             self._step_back()
         elif "pick" in content:
-            self._act(lambda: self._pick(parse_cell(content["pick"])))
+            self._act(lambda: self._pick(parse_cell(content["pick"])), _PICK)
 
     def _pick(self, cell: Cell) -> None:
         self._look(pick=cell, focus=cell.key)
@@ -199,7 +200,7 @@ class Lab(widgets.Box, Generic[State]):
     def _offer(self, name: str, content: Callable[[], bytes]) -> None:
         def download() -> None:
             self._board.download(name, content())
-            self._look(message=f"{name} をブラウザのダウンロードに渡しました。")
+            self._look(message=f"{name} のダウンロードを始めました。")
 
         self._act(download)
 

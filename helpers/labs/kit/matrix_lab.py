@@ -20,7 +20,7 @@ from .editor import Editor
 from .exports import heading
 from .knobs import Knob, Number, Switch, button, entry
 from .lab import Lab, Preset, parse_cell
-from .scene_files import arrival, same_kind, with_matrix_file
+from .scene_files import from_file, resizing, same_kind
 
 _SWITCHES = {
     "scale": "√d_k で割る",
@@ -95,13 +95,17 @@ class MatrixLab(Lab[Scene]):
         scene = same_kind(parse_scene(read_small(path)), self._state)
         self._bring(f"「{Path(path).name}」", lambda: scene)
 
-    def _bring(self, name: str, read: Callable[[], Scene]) -> bool:
+    def _bring(self, name: str, read: Callable[[], Scene], matrix: str = "") -> bool:
         def bring() -> None:
             try:
                 scene = same_kind(read(), self._state)
             except ValueError as error:
                 raise ValueError(f"{name}: {error}") from None
-            self._set(scene, arrival(name, scene, self._state))
+            self._set(
+                scene,
+                f"{name}を読み込みました。"
+                + (resizing(scene, self._state, matrix) if matrix else ""),
+            )
 
         self._act(bring)
         if not self._view.error:
@@ -155,14 +159,21 @@ class MatrixLab(Lab[Scene]):
         if cell.key in self._tabs.options:
             self._open(*cell)
 
+    def _reveal(self, step: int) -> None:
+        super()._reveal(step)
+        stage = self._view.stage
+        if stage is not None and (name := f"W_{self._stages[stage]}") in self._tabs.options:
+            self._open(name)
+
     def _receive(self, content: dict[str, Any], attached: bytes) -> None:
         if "file" in content:
-            read = (
-                parse_scene
-                if content["scene"]
-                else partial(with_matrix_file, self._state, self._view.tab)
+            self._bring(
+                f"「{content['file']}」",
+                partial(
+                    from_file, self._state, None if content["scene"] else self._view.tab, attached
+                ),
+                "" if content["scene"] else self._view.tab,
             )
-            self._bring(f"「{content['file']}」", partial(read, attached))
         elif "text" in content:
             self._act(lambda: self._type(parse_cell(content["cell"]), content["text"]))
         elif "page" in content:

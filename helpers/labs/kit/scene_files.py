@@ -1,6 +1,7 @@
 """What a matrix lab's drawer brings in: a saved scene, a matrix file or a worksheet code."""
 
 from ...classroom.matrix_file import parse_matrix
+from ...classroom.scene_file import FORMAT, parse_scene
 from ...maths.scene import Scene
 
 _SECTIONS = {"naive": "8.2", "self": "8.3、8.6、8.7、8.10", "cross": "8.8", "heads": "8.9"}
@@ -14,15 +15,33 @@ def same_kind(scene: Scene, current: Scene) -> Scene:
     return scene
 
 
-def with_matrix_file(scene: Scene, name: str, content: bytes) -> Scene:
-    """The labels of a file for X or Y become its tokens."""
+def from_file(scene: Scene, name: str | None, content: bytes) -> Scene:
+    """A saved scene or, given a `name`, this scene with that matrix read from the file."""
+    saved = FORMAT.encode() in content
+    if name is None:
+        try:
+            return parse_scene(content)
+        except ValueError as error:
+            raise ValueError(
+                f"{error}{'CSV なら「行列を読み込む」を使ってください。' * (not saved)}"
+            ) from None
+    if saved:
+        raise ValueError("ラボの状態のファイルです。「開く」を使ってください。")
     matrix = parse_matrix(content)
     tokens = (matrix.labels if name == owner else None for owner in ("X", "Y"))
-    return scene.with_example({name: matrix.values}, *tokens)
+    try:
+        return scene.with_example({name: matrix.values}, *tokens)
+    except ValueError as error:
+        hint = "埋め込みなら、先に X のタブを選んでください。" * name.startswith("W")
+        raise ValueError(f"{error}{hint}") from None
 
 
-def arrival(name: str, scene: Scene, before: Scene) -> str:
-    resized = [key for key in scene.matrices if scene[key].shape != before[key].shape]
-    return f"{name}を読み込みました。" + f"{'、'.join(resized)} の形が変わりました。" * bool(
-        resized
+def resizing(scene: Scene, before: Scene, read: str) -> str:
+    """Says so, if reading one matrix changed the shapes of others."""
+    resized = [
+        key for key in scene.matrices if key != read and scene[key].shape != before[key].shape
+    ]
+    return (
+        f"形を合わせるため、{'、'.join(resized)} の余る値は捨て、足りない値は小さな数で埋めました。"
+        * bool(resized)
     )
