@@ -7,7 +7,7 @@ from playwright.sync_api import Locator, expect
 
 from tools.browser import bring_into_view, centre, jupyterlab
 
-ROUNDS, PRESSES = 6, 20
+ROUNDS, PRESSES = 12, 14
 BARE = """
 import ipywidgets as w
 slider, label = w.FloatSlider(1, min=-3, max=3, step=0.1, readout=False), w.Label("1")
@@ -56,7 +56,9 @@ def presses(root: Locator, handle: Locator, result: str, count: int) -> list[lis
     handle.focus()
     for at in range(count + 2):
         root.evaluate(ARM, result)
-        page.keyboard.press("ArrowRight" if at % 2 else "ArrowLeft")
+        page.keyboard.press(
+            "ArrowRight" if at >= (count + 2) / 2 else "ArrowLeft"
+        )  # there and back
         times.append(page.evaluate("window.measured"))
         time.sleep(pauses.uniform(0.12, 0.15))  # lets the page go idle, out of step with its frames
     return times[2:]
@@ -95,7 +97,7 @@ def main() -> None:
             "bare slider": (bare, bare.get_by_role("slider"), ".widget-label:last-child", PRESSES),
             "8.6 lab": (lab, handle, ".ac-headline", PRESSES),
             "real-model lab": (real, real.get_by_role("slider", name="層"), ".ac-title", PRESSES),
-            "matplotlib": (plotted, plotted.get_by_role("slider"), "img", 4),
+            "matplotlib": (plotted, plotted.get_by_role("slider"), "img", 2),
         }
         times: dict[str, list[list[float]]] = {name: [] for name in ways}
         for _ in range(ROUNDS):

@@ -212,7 +212,7 @@ def test_training_plays_and_opens_in_the_ordinary_lab(jupyter):
 def test_labels_do_not_cover_each_other_where_arrows_coincide(lab):
     for picture in lab.locator(".ac-plane svg").all():
         boxes = picture.evaluate(
-            "svg => [...svg.querySelectorAll('.ac-halo')].map(e => e.getBBox()).map(b => [b.x, b.y + 2, b.x + b.width, b.y + b.height - 2])"
+            "svg => [...svg.querySelectorAll('.ac-halo')].map(e => e.getBoundingClientRect()).map(b => [b.left + 2, b.top + 4, b.right - 2, b.bottom - 4])"
         )
         assert len(boxes) == 6
         for at, a in enumerate(boxes):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
+from itertools import product
 
 from ..maths.checks import Array
 from .svg import label, line, points, svg
@@ -73,11 +74,11 @@ def _names(letter: str, tokens: Sequence[str]) -> list[str]:
 
 def _overlap(box: Box, others: Sequence[Box]) -> float:
     left, top, right, bottom = box
-    return sum(
-        (min(right, c) - max(left, a)) * (min(bottom, d) - max(top, b))
-        for a, b, c, d in others
-        if a < right and left < c and b < bottom and top < d
-    )
+    area = 0.0
+    for a, b, c, d in others:
+        if a < right and left < c and b < bottom and top < d:
+            area += (min(right, c) - max(left, a)) * (min(bottom, d) - max(top, b))
+    return area
 
 
 def _labels(items: Sequence[tuple[Point, str, str]], size: int) -> str:
@@ -88,7 +89,7 @@ def _labels(items: Sequence[tuple[Point, str, str]], size: int) -> str:
     for (x, y), text, style in items:
         half = text_width(text) / 2
         best: tuple[float, Box, int] | None = None
-        for gap, (dx, dy) in ((gap, way) for gap in (12, 28, 44) for way in _DIRECTIONS):
+        for gap, (dx, dy) in product((12, 28, 44), _DIRECTIONS):
             cx = min(max(x + dx * (half + gap), half + 1), size - half - 1)
             cy = min(max(y + dy * (7 + gap), 9), size - 9)
             box = (cx - half, cy - 8, cx + half, cy + 8)
@@ -100,8 +101,9 @@ def _labels(items: Sequence[tuple[Point, str, str]], size: int) -> str:
         assert best is not None
         _, box, gap = best
         taken.append(box)
-        end = (min(max(x, box[0]), box[2]), min(max(y, box[1]), box[3])) if gap > 12 else (x, y)
-        body.append(line(x, y, *end, f"{style} ac-leader"))
+        end = min(max(x, box[0]), box[2]), min(max(y, box[1]), box[3])
+        leader = (x, y, *end) if gap > 12 else (0, 0, 0, 0)  # only for a label set far off
+        body.append(line(*leader, f"{style} ac-leader"))
         body.append(label(box[0] + half, box[3] - 3.5, text, style=f"{style} ac-halo"))
     return "".join(body)
 

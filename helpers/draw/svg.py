@@ -18,7 +18,8 @@ def svg(width: float, height: float, alt: str, body: str, attributes: str = "") 
 
 
 def label(x: float, y: float, text: str, anchor: str = "middle", style: str = "") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" class="{style}">{escape(text)}</text>'
+    """Placed by a transform, which moves it without laying the text out again."""
+    return f'<text transform="translate({x:.0f} {y:.0f})" text-anchor="{anchor}" class="{style}">{escape(text)}</text>'
 
 
 def line(x1: float, y1: float, x2: float, y2: float, style: str, attributes: str = "") -> str:

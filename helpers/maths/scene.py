@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 import numpy as np
 
-from .attention import Steps, attention, naive_attention
+from .attention import Steps, attention, forward, naive_attention
 from .checks import Array, as_labels, as_matrix, require_size, shape_of
 from .heads import MultiHead, multi_head
 
@@ -36,6 +36,13 @@ def _resized(name: str, matrix: Array, rows: int, columns: int) -> Array:
     return result
 
 
+def _require_modest(name: str, value: float) -> None:
+    if not abs(value) <= MAX_VALUE:
+        raise ValueError(
+            f"{name} の値 {value:g} は大きすぎます。ラボに入るのは ±{MAX_VALUE} までです。"
+        )
+
+
 def _fitting(name: str, value: object) -> Array:
     matrix = as_matrix(value, name)
     most_rows = {"X": MAX_TOKENS, "Y": MAX_TOKENS, "W_O": 2 * MAX_WIDTH}.get(name, MAX_WIDTH)
@@ -44,11 +51,7 @@ def _fitting(name: str, value: object) -> Array:
             f"{name} の形が {shape_of(matrix)} です。ラボに入るのは {most_rows} 行、{MAX_WIDTH} 列までです。"
             "もっと大きな行列は helpers.attention で計算できます。"
         )
-    largest = matrix.flat[np.abs(matrix).argmax()]
-    if abs(largest) > MAX_VALUE:
-        raise ValueError(
-            f"{name} の値 {largest:g} は大きすぎます。ラボに入るのは ±{MAX_VALUE} までです。"
-        )
+    _require_modest(name, float(matrix.flat[np.abs(matrix).argmax()]))
     return matrix
 
 
@@ -96,7 +99,10 @@ class Scene:
             d_k,
             _tokens(query_tokens, "Y", len(arrays["Y"])) if "Y" in arrays else (),
         )
-        scene.multi_head() if scene.kind == "heads" else scene.steps()  # refuses other misfits
+        if scene.kind == "heads":  # these refuse whatever else does not fit
+            scene.multi_head()
+        elif scene.kind != "naive":
+            attention(arrays["X"], *(arrays[name] for name in HEAD))
         return scene
 
     @property
@@ -112,7 +118,7 @@ class Scene:
             return naive_attention(self["X"])
         X, context = (self["Y"], self["X"]) if "Y" in self.matrices else (self["X"], None)
         W_Q, W_K, W_V = (self[name] for name in HEAD)
-        return attention(X, W_Q, W_K, W_V, scale=self.scale, causal=self.causal, context=context)
+        return forward(X, W_Q, W_K, W_V, scale=self.scale, causal=self.causal, context=context)
 
     def multi_head(self) -> MultiHead:
         heads = [[self[name] for name in head] for head in (HEAD, SECOND_HEAD)]
@@ -129,9 +135,11 @@ class Scene:
         return replace(self, matrices=MappingProxyType(matrices))
 
     def with_entry(self, name: str, row: int, column: int, value: float) -> "Scene":
-        matrix = self[name]
-        matrix[row, column] = value
-        return self.with_values(**{name: matrix})
+        """Every slider move comes through here, so it stays clear of numpy."""
+        _require_modest(name, value)
+        rows = list(self.matrices[name])
+        rows[row] = (*rows[row][:column], float(value), *rows[row][column + 1 :])
+        return replace(self, matrices=MappingProxyType({**self.matrices, name: tuple(rows)}))
 
     def with_tip(self, name: str, token: int, tip: tuple[float, float]) -> "Scene":
         """The smallest change (in sum of squares) to W_Q or W_K that sends a token to `tip`."""

@@ -83,7 +83,10 @@ function adopt(lab, model, signal) {
   lab.lang = "ja";
   lab.dataset.lmSuppressShortcuts = "true"; // arrow keys belong to the lab, not to JupyterLab
   nameControls(lab);
-  const observer = new MutationObserver(() => nameControls(lab));
+  const observer = new MutationObserver((changes) => {
+    // A slider rewrites its hidden readout at every move.
+    if (changes.some(({ target }) => !target.matches(".widget-readout"))) nameControls(lab);
+  });
   for (const part of lab.querySelectorAll(".ac-bar, .ac-sliders")) observer.observe(part, { childList: true, subtree: true });
   signal.addEventListener("abort", () => observer.disconnect());
   lab.addEventListener("click", ({ target }) => {

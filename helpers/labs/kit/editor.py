@@ -23,17 +23,19 @@ class Editor:
         self._limit = 3
         self._shared = {"layout": widgets.Layout(), "style": widgets.SliderStyle()}
         self._hidden = widgets.Layout(display="none")
-        self._moving = False
+        self._moving: tuple[Cell, float] | None = None
 
     def _moved(self, at: int, value: float) -> None:
         if at < len(self._cells):
-            self._moving = True
+            self._moving = self._cells[at], value
             try:
                 self._on_move(self._cells[at], value)
             finally:
-                self._moving = False
+                self._moving = None
 
     def show(self, name: str, matrix: Array, page: tuple[int, int]) -> None:
+        if self._moving and matrix[self._moving[0][1:]] == self._moving[1]:
+            return  # the slider that moved is where it should be, and so are the others
         rows, columns = (
             range(size)[first : first + EDITOR_SIZE]
             for first, size in zip(page, matrix.shape, strict=True)

@@ -60,6 +60,7 @@ class MatrixLab(Lab[Scene]):
             given = dict(example)
             tokens, query_tokens = given.pop("tokens", None), given.pop("query_tokens", None)
             start = start.with_example(given, tokens, query_tokens)
+            pick = (pick[0], len(start.query_tokens or start.tokens) - 1, 0)
         self._tabs = widgets.ToggleButtons(options=tabs or list(start.matrices), value=tab)
         self._editor = Editor(self._slide)
         super().__init__(
