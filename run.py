@@ -40,6 +40,13 @@ def set_up(*lists: str) -> None:
     UNFINISHED.unlink()
 
 
+def with_default(arguments: "list[str]") -> "list[str]":
+    """With no command, open this clone's notebooks. Options such as --no-browser go along."""
+    if arguments and (arguments[0] in ("-h", "--help", "--version") or arguments[0][:1] != "-"):
+        return arguments
+    return ["open", str(ROOT / "notebooks"), *arguments]
+
+
 def main(arguments: "list[str]") -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         found = sys.version.split()[0]
@@ -50,7 +57,7 @@ def main(arguments: "list[str]") -> int:
         command, folder = ["pytest", "--nbval", *arguments[1:]], ROOT
     else:
         set_up("requirements.txt")
-        command = ["helpers", *(arguments or ["open", str(ROOT / "notebooks")])]
+        command = ["helpers", *with_default(arguments)]
     path = os.pathsep.join([str(PYTHON.parent), os.environ.get("PATH", "")])
     env = dict(os.environ, PATH=path, PYTHONPATH=str(ROOT))
     process = subprocess.Popen([str(PYTHON), "-P", "-m", *command], cwd=folder, env=env)

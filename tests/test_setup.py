@@ -70,6 +70,16 @@ def test_an_unfinished_install_is_redone(installs, monkeypatch):
     assert "--ignore-installed" in installs[-1]
 
 
+def test_without_a_command_the_clones_notebooks_open():
+    own = ["open", str(run.ROOT / "notebooks")]
+    assert run.with_default([]) == own and run.with_default(["--no-browser"]) == [
+        *own,
+        "--no-browser",
+    ]
+    for arguments in (["--help"], ["--version"], ["init", "x"]):
+        assert run.with_default(arguments) == arguments
+
+
 def test_an_old_python_is_told_so(monkeypatch):
     monkeypatch.setattr(sys, "version_info", (3, 10, 0))
     with pytest.raises(SystemExit, match="3.11 以上"):

@@ -101,9 +101,9 @@ def _labels(items: Sequence[tuple[Point, str, str]], size: int) -> str:
         assert best is not None
         _, box, gap = best
         taken.append(box)
-        end = min(max(x, box[0]), box[2]), min(max(y, box[1]), box[3])
-        leader = (x, y, *end) if gap > 12 else (0, 0, 0, 0)  # only for a label set far off
-        body.append(line(*leader, f"{style} ac-leader"))
+        ends = (x, y, min(max(x, box[0]), box[2]), min(max(y, box[1]), box[3]))
+        x1, y1, x2, y2 = ends if gap > 12 else (0, 0, 0, 0)  # a leader, for a label set far off
+        body.append(line(x1, y1, x2, y2, f"{style} ac-leader"))
         body.append(label(box[0] + half, box[3] - 3.5, text, style=f"{style} ac-halo"))
     return "".join(body)
 
