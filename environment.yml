@@ -11,7 +11,7 @@ dependencies:
   - matplotlib-base>=3.9,<4
   - numpy>=2.0,<3
   - safetensors>=0.5,<0.9
-  - tokenizers>=0.22,<0.24
+  - tokenizers>=0.22.1,<0.24
   - tqdm>=4.66,<5
   - nbval>=0.11,<0.12
   - pip

@@ -234,6 +234,11 @@ def test_a_typed_d_k_is_never_clamped(text):
     assert lab.scene.d_k == control(lab, "d_k").value == 5
 
 
+def test_a_wider_range_reaches_the_browser_before_the_value():
+    slider = control(labs.worked(), "W_Q 1行2列")
+    assert list(slider.get_state(["value", "min", "max"])) == ["max", "min", "value"]
+
+
 def test_a_late_echo_does_not_edit_the_next_matrix():
     lab = labs.worked(W_K=np.full((4, 2), 0.3))
     start = lab.scene

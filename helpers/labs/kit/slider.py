@@ -15,6 +15,10 @@ _DRIFT = 1e-9
 class QuietFloatSlider(widgets.FloatSlider):
     value = traitlets.CFloat(0.0).tag(sync=True, echo_update=False)
 
+    def get_state(self, *args: Any, **options: Any) -> dict[str, Any]:
+        """max and min before value, or the browser clamps the new value to the old range."""
+        return dict(sorted(super().get_state(*args, **options).items()))
+
 
 class QuietIntSlider(widgets.IntSlider):
     value = traitlets.CInt(0).tag(sync=True, echo_update=False)
