@@ -102,7 +102,9 @@ def assert_shows(lab, key, expected):
 
 
 def formula(lab):
-    return re.search(r'<span class="ac-formula">(.*?)</span>', board(lab).markup)[1]
+    return re.search(
+        r'<span class="ac-formula">(.*?)</span> <span class="ac-note', board(lab).markup
+    )[1]
 
 
 def interval(text, places=None):

@@ -209,6 +209,18 @@ def test_training_plays_and_opens_in_the_ordinary_lab(jupyter):
         assert lab.evaluate(MISFITS) == []
 
 
+def test_the_longest_formula_fits_and_keeps_each_exponent_by_its_base(jupyter):
+    with jupyter.notebook(jupyter.write("from helpers import labs", "labs.real_model()")) as page:
+        lab = page.locator(".attention-lab")
+        lab.get_by_label("プリセット").select_option("失敗する文")
+        for layer in range(12):
+            cell(lab, f"heads:{layer}:2").click()
+            expect(lab.locator(".ac-headline")).to_contain_text(f"層 {layer}・")
+            assert lab.evaluate(MISFITS) == []
+            heights = lab.locator(".ac-power").evaluate_all("all => all.map(e => e.offsetHeight)")
+            assert max(heights) < 21  # one line
+
+
 def test_labels_do_not_cover_each_other_where_arrows_coincide(lab):
     for picture in lab.locator(".ac-plane svg").all():
         boxes = picture.evaluate(

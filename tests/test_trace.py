@@ -9,6 +9,7 @@ from board import board, cells, control, controls, formula, interval, plain, sen
 from mpmath import iv
 
 from helpers import labs, softmax
+from helpers.draw.trace import END_EXP, EXP
 
 NUMBER = r"\d+(?:\.\d+)?(?:e\d+)?"
 
@@ -32,7 +33,7 @@ def evaluate(side, texts):
     code = re.sub(r'<button data-cell="(\w+):(\d+):(\d+)".*?>(.*?)</button>', operand, side)
     code = re.sub(r"√(\d+)", lambda m: keep(iv.sqrt(int(m[1]))), code)
     code = re.sub(NUMBER, lambda m: keep(interval(m[0], 2)), code)
-    for old, new in {"e<sup>": "exp(", "</sup>": ")", "×": "*", "−∞": "minus_infinity"}.items():
+    for old, new in {EXP: "exp(", END_EXP: ")", "×": "*", "−∞": "minus_infinity"}.items():
         code = code.replace(old, new)
     named = {"i" * at: value for at, value in enumerate(values, 1)}
     return eval(code, {"v": named, "exp": iv.exp, "minus_infinity": iv.mpf("-inf")})

@@ -9,7 +9,7 @@ from .sheet import Sheet
 from .svg import token_lines
 from .table import FAINT, Cell, Formula, Part, Table
 from .text import clipped
-from .trace import softmax_of
+from .trace import END_EXP, EXP, softmax_of
 
 MOST_SHOWN = 16
 
@@ -46,7 +46,7 @@ def real_sheet(real: RealAttention, look: Look) -> Sheet:
             formula = softmax_of("S", S)(i, j)
             return replace(formula, sides=formula.sides[:1])
         top = float(S[i].max())
-        power: list[Part] = ["e<sup>", Cell("S", i, kept[j]), " - ", top, "</sup>"]
+        power: list[Part] = [EXP, Cell("S", i, kept[j]), " - ", top, END_EXP]
         note = "スコアから行の最大値を引いて指数をとり、その行の合計で割ります。"
         return Formula([[*power, " / ", float(np.exp(S[i] - top).sum())]], note)
 

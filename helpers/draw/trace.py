@@ -12,6 +12,7 @@ from .table import Cell, Formula, Part
 from .text import fixed, trimmed
 
 Explain = Callable[[int, int], Formula]
+EXP, END_EXP = '<span class="ac-power">e<sup>', "</sup></span>"  # never broken across lines
 
 
 def total(terms: Iterable[Sequence[Part]]) -> list[Part]:
@@ -36,7 +37,7 @@ def softmax_of(key: str, scores: Array) -> Explain:
 
     def explain(i: int, j: int) -> Formula:
         row = scores[i]
-        powers = [("e<sup>", Cell(key, i, m), "</sup>") for m in range(len(row))]
+        powers = [(EXP, Cell(key, i, m), END_EXP) for m in range(len(row))]
         sides: list[list[Part]] = [[*powers[j], " / (", *total(powers), ")"]]
         if -2 < row.max() < 12:  # otherwise the exponentials are too long or too small to read
             exps = np.exp(row)
@@ -84,7 +85,7 @@ def trace(sheet: Sheet, pick: Cell) -> tuple[str, set[Cell]]:
         return f'<button data-cell="{cell_id(part)}" title="{label}">{text}</button>'
 
     sides = [
-        "".join(markup(part, side[at - 1] == "e<sup>") for at, part in enumerate(side))
+        "".join(markup(part, side[at - 1] == EXP) for at, part in enumerate(side))
         for side in formula.sides
     ]
     value = table.values[pick.row, pick.column]
