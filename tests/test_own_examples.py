@@ -10,6 +10,7 @@ from board import board, cells, choose_preset, control, open_tab, send, slide, s
 from test_labs import MATRIX_LABS, assert_right
 
 from helpers import labs
+from helpers.classroom.problems import codes, problem
 
 DATA = Path(__file__).parent / "data"
 
@@ -150,3 +151,24 @@ def test_a_damaged_file_names_the_cause_and_the_lab_keeps_its_state(content, cau
     before = lab.scene
     upload(lab, "開く", content)
     assert cause in status(lab) and "⚠" in status(lab) and lab.scene == before
+
+
+@pytest.mark.parametrize("way", ["file", "worksheet"])
+def test_a_loaded_example_is_marked_against_itself(way):
+    lab = labs.worked()
+    if way == "file":
+        open_tab(lab, "X")
+        upload(lab, "行列を読み込む", "犬,1,0\n骨,0,1".encode())
+    else:
+        control(lab, "ファイル ▾").value = True
+        control(lab, "問題コード").value = next(
+            code for code in codes(1) if problem(code).tokens == lab.scene.tokens
+        )
+    assert not cells(lab, "ac-changed")
+    slide(lab, "X", 1, 1, 3)
+    marked = cells(lab, "ac-changed")
+    assert {row for key, row, _ in marked if key in ("Q", "K", "V")} == {0}
+    control(lab, "本の値に戻す").click()
+    assert "本の値のまま" in status(lab) and not cells(lab, "ac-changed")
+    control(lab, "元に戻す").click()
+    assert "読み込んだ値から" in status(lab) and cells(lab, "ac-changed") == marked

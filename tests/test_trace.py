@@ -5,7 +5,7 @@ import re
 import ipywidgets as widgets
 import numpy as np
 import pytest
-from board import board, cells, control, controls, formula, interval, plain, send, slide
+from board import board, cells, control, controls, formula, interval, open_tab, plain, send, slide
 from mpmath import iv
 
 from helpers import labs, softmax
@@ -118,3 +118,19 @@ def test_the_trace_reads_like_the_chapter_stays_live_and_ends_at_a_slider():
     assert plain(formula(lab)) == "q₃₂ = 1×(-0.5) + 1×1 + 0×0 + 0×0 = 0.5"
     slide(lab, "X", 3, 1, 2)
     assert re.search(r'ac-picked[^>]*><input data-cell="X:2:0" value="2"', board(lab).markup)
+
+
+@pytest.mark.parametrize(
+    ("tab", "pick", "lit"),
+    [
+        ("W_V", "Q:2:1", [f"W_Q:{i}:1" for i in range(4)]),
+        ("W_Q", "Q:0:6", [f"W_Q:{i}:6" for i in range(4)]),
+        ("X", "K:1:0", [f"X:1:{j}" for j in range(4)]),
+    ],
+)
+def test_a_pick_brings_its_sliders_into_view(tab, pick, lit):
+    lab = labs.worked()
+    control(lab, "d_k").value = 8
+    open_tab(lab, tab)
+    send(lab, pick=pick)
+    assert re.findall(r'ac-source[^>]*><input data-cell="(.*?)"', board(lab).markup) == lit

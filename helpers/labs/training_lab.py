@@ -95,7 +95,9 @@ class TrainingLab(Lab[Run]):
             back = button("◀ 学習に戻る", lambda: setattr(self, "children", own))
             self._ordinary._toolbar.children = [back, *self._ordinary._toolbar.children]
         lab, run = self._ordinary, self._state
-        lab._act(lambda: lab._set(_scene(run), f"{run.step} ステップ学習した W_Q と W_K です。"))
+        lab._act(
+            lambda: lab._restart(_scene(run), f"{run.step} ステップ学習した W_Q と W_K です。")
+        )
         self.children = lab.children
 
 

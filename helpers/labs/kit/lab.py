@@ -27,6 +27,15 @@ class Preset(Generic[State]):
     state: State
 
 
+@dataclass(frozen=True)
+class Baseline(Generic[State]):
+    """What the ◤ marks compare with. Without a sheet, nothing is marked."""
+
+    name: str
+    state: State
+    sheet: Sheet | None
+
+
 def parse_cell(text: str) -> Cell:
     key, row, column = text.split(":")
     return Cell(key, int(row), int(column))
@@ -51,11 +60,12 @@ class Lab(widgets.Box, Generic[State]):
     ) -> None:
         super().__init__()
         self.add_class("attention-lab")
-        self._name, self._start, self._draw, self._origin = name, start, draw, origin
+        self._name, self._draw = name, draw
         self._state, self._view, self._knobs, self._stages = start, view, list(knobs), stages
         self._sheet = draw(start, view)
-        self._start_sheet = self._sheet if marks_changes else None
-        self._history: deque[State] = deque(maxlen=100)
+        self._start = Baseline(origin, start, self._sheet if marks_changes else None)
+        self._baseline = self._start
+        self._history: deque[tuple[State, Baseline[State]]] = deque(maxlen=100)
         self._last_source: object = None
         self._lock = threading.RLock()  # JupyterLab 4.6 runs callbacks on another thread
         self._busy = False
@@ -81,7 +91,10 @@ class Lab(widgets.Box, Generic[State]):
         self._opener.observe(lambda change: self._open_drawer(change.new), "value")
         self._toolbar = bar(
             [self._menu] * bool(presets)
-            + [button(f"{origin}に戻す", lambda: self._act(lambda: self._set(start))), self._undo]
+            + [
+                button(f"{origin}に戻す", lambda: self._act(lambda: self._restart(start))),
+                self._undo,
+            ]
             + [self._previous, self._next] * bool(stages)
             + [self._opener, self._drawer]
         )
@@ -110,7 +123,7 @@ class Lab(widgets.Box, Generic[State]):
             self._busy = True
             if source is not _PICK:  # clicking a refused box, or away from it, keeps the refusal
                 self._look(message="", error=False, refused=None)
-            state, view = self._state, self._view
+            state, view, baseline = self._state, self._view, self._baseline
             try:
                 action()
                 self._settle()
@@ -121,16 +134,16 @@ class Lab(widgets.Box, Generic[State]):
                     if isinstance(error, ValueError)
                     else f"エラーが起きました（{error!r}）"
                 )
-                self._state = state
+                self._state, self._baseline = state, baseline
                 self._view = replace(view, message=text, error=True, refused=self._view.refused)
             else:
                 if source is not _UNDO and self._state != state:
                     if source is None or source != self._last_source:
-                        self._history.append(state)
+                        self._history.append((state, baseline))
                     self._last_source = source
             try:
                 self._board.markup = live_html(
-                    self._sheet, self._view, self._start_sheet, self._status()
+                    self._sheet, self._view, self._baseline.sheet, self._status()
                 )
                 self._show_controls()
             finally:
@@ -140,13 +153,17 @@ class Lab(widgets.Box, Generic[State]):
         self._state = state
         self._look(message=message)
 
+    def _restart(self, state: State, message: str = "") -> None:
+        self._baseline = self._start
+        self._set(state, message)
+
     def _look(self, **changes: Any) -> None:
         self._view = replace(self._view, **changes)
 
     def _status(self) -> str:
-        if self._state == self._start:
-            return f"（{self._origin}のまま）"
-        return f"（◤ は、{self._origin}から変わったところ）" if self._start_sheet else ""
+        if self._state == self._baseline.state:
+            return f"（{self._baseline.name}のまま）"
+        return f"（◤ は、{self._baseline.name}から変わったところ）" if self._baseline.sheet else ""
 
     def _show_controls(self) -> None:
         for knob in self._knobs:
@@ -171,12 +188,15 @@ class Lab(widgets.Box, Generic[State]):
 
     def _use_preset(self, index: int) -> None:
         if index:
-            self._set(self._presets[index - 1].state, self._presets[index - 1].point)
+            self._restart(self._presets[index - 1].state, self._presets[index - 1].point)
 
     def _step_back(self) -> None:
+        def restore() -> None:
+            self._state, self._baseline = self._history.pop()
+
         if self._history:
             self._last_source = None
-            self._act(lambda: self._set(self._history.pop()), _UNDO)
+            self._act(restore, _UNDO)
 
     def _reveal(self, step: int) -> None:
         count = len(self._stages)

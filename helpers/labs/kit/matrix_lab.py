@@ -15,11 +15,12 @@ from ...classroom.typed import read_number
 from ...draw.planes import ARROWS_SIZE, Plane
 from ...draw.sheet import EDITOR_SIZE, Sheet, View
 from ...draw.table import Cell
+from ...draw.trace import trace
 from ...maths.scene import MAX_WIDTH, Scene
 from .editor import Editor
 from .exports import heading
 from .knobs import Knob, Number, Switch, button, entry
-from .lab import Lab, Preset, parse_cell
+from .lab import Baseline, Lab, Preset, parse_cell
 from .scene_files import from_file, resizing, same_kind
 
 _SWITCHES = {
@@ -96,12 +97,18 @@ class MatrixLab(Lab[Scene]):
         scene = same_kind(parse_scene(read_small(path)), self._state)
         self._bring(f"「{Path(path).name}」", lambda: scene)
 
-    def _bring(self, name: str, read: Callable[[], Scene], matrix: str = "") -> bool:
+    def _bring(
+        self, name: str, read: Callable[[], Scene], matrix: str = "", *, new: bool = False
+    ) -> bool:
+        """A `new` problem, or one with other tokens, is marked against itself from here on."""
+
         def bring() -> None:
             try:
                 scene = same_kind(read(), self._state)
             except ValueError as error:
                 raise ValueError(f"{name}: {error}") from None
+            if new or scene.tokens != self._state.tokens:
+                self._baseline = Baseline("読み込んだ値", scene, self._draw(scene, View()))
             self._set(
                 scene,
                 f"{name}を読み込みました。"
@@ -116,7 +123,9 @@ class MatrixLab(Lab[Scene]):
     def _drawer_controls(self) -> list[widgets.DOMWidget]:
         hint = "プリントのコードを入力して Enter"
         code = entry(
-            "問題コード", hint, lambda text: self._bring("プリント", partial(problem, text))
+            "問題コード",
+            hint,
+            lambda text: self._bring("プリント", partial(problem, text), new=True),
         )
         save = partial(self._offer, "attention_scene.json", lambda: dump_scene(self._state))
         return [
@@ -156,9 +165,14 @@ class MatrixLab(Lab[Scene]):
         self._act(lambda: self._set(self._state.with_entry(*cell, value)), cell)
 
     def _pick(self, cell: Cell) -> None:
+        """Brings the cell's slider into view or, if none is in view yet, one that it came from."""
         super()._pick(cell)
         if cell.key in self._tabs.options:
             self._open(*cell)
+        elif self._sheet.holds(cell):
+            sliders = [at for at in trace(self._sheet, cell)[1] if at.key in self._tabs.options]
+            if sliders and not any(map(self._view.edits, sliders)):
+                self._open(*min(sliders))
 
     def _reveal(self, step: int) -> None:
         super()._reveal(step)
