@@ -15,7 +15,7 @@ _TEX = str.maketrans(
 
 
 def as_latex(tables: Sequence[Table]) -> str:
-    """One labelled array each, with the digits on screen. Needs amsmath."""
+    """One labelled array each, with the digits on screen. Needs amsmath and a Japanese class."""
 
     def text(words: str) -> str:
         return rf"\text{{{words.translate(_TEX)}}}"
