@@ -1,4 +1,5 @@
 import re
+import socket
 import subprocess
 import sys
 import urllib.error
@@ -82,6 +83,22 @@ def test_servers_need_their_token_and_show_the_notebook(jupyter, tmp_path, comma
             expect(page.get_by_text("import numpy")).to_be_hidden()
         page.close()
     assert [problem for problem in jupyter.problems if problem.startswith("http")] == []
+
+
+def test_a_test_server_that_will_not_stop_is_ended(tmp_path, monkeypatch):
+    pytest.importorskip("playwright", reason="needs requirements-dev.txt")
+    from tools import browser
+
+    monkeypatch.setattr(browser, "_GRACE_SECONDS", 0.1)
+    port = browser.free_port()
+    stubborn = (
+        "import signal, socket, time; signal.signal(signal.SIGTERM, signal.SIG_IGN);"
+        f"listener = socket.create_server(('127.0.0.1', {port})); time.sleep(60)"
+    )
+    with browser.serving([sys.executable, "-c", stubborn], port, tmp_path, {}):
+        socket.create_connection(("127.0.0.1", port)).close()
+    with pytest.raises(ConnectionError):
+        socket.create_connection(("127.0.0.1", port))
 
 
 def test_an_unknown_option_is_refused():

@@ -18,6 +18,7 @@ import nbformat
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
+_GRACE_SECONDS = 20
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 _SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},  # keeps off-screen cells in the page
@@ -57,7 +58,12 @@ def serving(command: list[str], port: int, folder: Path, env: dict[str, str]) ->
         yield
     finally:
         server.terminate()
-        server.wait(60)
+        try:
+            server.wait(_GRACE_SECONDS)
+        except subprocess.TimeoutExpired:
+            # Stopped in mid-request, Jupyter Server can wait for ever on an AnyIO worker thread.
+            server.kill()
+            server.wait()
 
 
 @dataclass
