@@ -7,7 +7,7 @@ from playwright.sync_api import Locator, expect
 
 from tools.browser import bring_into_view, centre, jupyterlab
 
-ROUNDS, PRESSES = 12, 14
+ROUNDS, PRESSES = 24, 14
 BARE = """
 import ipywidgets as w
 slider, label = w.FloatSlider(1, min=-3, max=3, step=0.1, readout=False), w.Label("1")
