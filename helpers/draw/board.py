@@ -113,10 +113,7 @@ def _pager(table: Table, view: View) -> str:
 
 def _editor(table: Table, view: View, marks: _Marks) -> str:
     """The numbers above the sliders. board.css lays the real sliders over this grid."""
-    rows, columns = (
-        range(size)[first : first + EDITOR_SIZE]
-        for first, size in zip(view.page, table.values.shape, strict=True)
-    )
+    rows, columns = view.sliders(table.values.shape)
     classes = marks.classes(table)
     items = ["<span></span>", *(f"<span>{j + 1}</span>" for j in columns)]
     for i in rows:

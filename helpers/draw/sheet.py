@@ -23,11 +23,12 @@ class View:
     message: str = ""
     error: bool = False
 
-    def edits(self, cell: Cell) -> bool:
-        """Whether this cell's slider is in view."""
-        return cell.key == self.tab and all(
-            first <= at < first + EDITOR_SIZE for first, at in zip(self.page, cell[1:], strict=True)
-        )
+    def sliders(self, shape: tuple[int, ...]) -> list[range]:
+        """The rows and the columns of the open matrix whose sliders are in view."""
+        return [
+            range(size)[first : first + EDITOR_SIZE]
+            for first, size in zip(self.page, shape, strict=True)
+        ]
 
 
 @dataclass(frozen=True, eq=False)

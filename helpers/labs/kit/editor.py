@@ -8,7 +8,7 @@ from itertools import product, zip_longest
 import ipywidgets as widgets
 import numpy as np
 
-from ...draw.sheet import EDITOR_SIZE
+from ...draw.sheet import View
 from ...draw.table import Cell
 from ...maths.checks import Array
 from .slider import Slider
@@ -19,28 +19,25 @@ class Editor:
         self.widget = widgets.GridBox().add_class("ac-sliders")
         self._on_move = on_move
         self._pool: list[Slider] = []
-        self._cells: list[Cell] = []
+        self.cells: list[Cell] = []
         self._limit = 3
         self._shared = {"layout": widgets.Layout(), "style": widgets.SliderStyle()}
         self._hidden = widgets.Layout(display="none")
         self._moving: tuple[Cell, float] | None = None
 
     def _moved(self, at: int, value: float) -> None:
-        if at < len(self._cells):
-            self._moving = self._cells[at], value
+        if at < len(self.cells):
+            self._moving = self.cells[at], value
             try:
-                self._on_move(self._cells[at], value)
+                self._on_move(self.cells[at], value)
             finally:
                 self._moving = None
 
-    def show(self, name: str, matrix: Array, page: tuple[int, int]) -> None:
+    def show(self, matrix: Array, view: View) -> None:
         if self._moving and matrix[self._moving[0][1:]] == self._moving[1]:
             return  # the slider that moved is where it should be, and so are the others
-        rows, columns = (
-            range(size)[first : first + EDITOR_SIZE]
-            for first, size in zip(page, matrix.shape, strict=True)
-        )
-        cells = [Cell(name, i, j) for i, j in product(rows, columns)]
+        rows, columns = view.sliders(matrix.shape)
+        cells = [Cell(view.tab, i, j) for i, j in product(rows, columns)]
         if not self._moving:  # the range widens to hold the values, but never under a drag
             self._limit = max(3, math.ceil(np.abs(matrix).max()))
         while len(self._pool) < len(cells):
@@ -50,13 +47,13 @@ class Editor:
         values = matrix.tolist()
         for slider, (_, i, j) in zip(self._pool, cells, strict=False):
             slider.show(values[i][j], self._limit)
-        if cells != self._cells:
-            self._cells = cells
+        if cells != self.cells:
+            self.cells = cells
             self._arrange(len(columns))
 
     def _arrange(self, columns: int) -> None:
         """Spare sliders are hidden, not removed: the browser never frees a removed one."""
-        for slider, cell in zip_longest(self._pool, self._cells):
+        for slider, cell in zip_longest(self._pool, self.cells):
             with slider.widget.hold_sync():
                 slider.widget.description = (
                     f"{cell.key} {cell.row + 1}行{cell.column + 1}列" if cell else ""

@@ -159,7 +159,7 @@ class MatrixLab(Lab[Scene]):
     def _show_controls(self) -> None:
         super()._show_controls()
         tab = self._tabs.value = self._view.tab
-        self._editor.show(tab, self._state[tab], self._view.page)
+        self._editor.show(self._state[tab], self._view)
 
     def _slide(self, cell: Cell, value: float) -> None:
         self._act(lambda: self._set(self._state.with_entry(*cell, value)), cell)
@@ -170,8 +170,8 @@ class MatrixLab(Lab[Scene]):
         if cell.key in self._tabs.options:
             self._open(*cell)
         elif self._sheet.holds(cell):
-            sliders = [at for at in trace(self._sheet, cell)[1] if at.key in self._tabs.options]
-            if sliders and not any(map(self._view.edits, sliders)):
+            sliders = {at for at in trace(self._sheet, cell)[1] if at.key in self._tabs.options}
+            if sliders and sliders.isdisjoint(self._editor.cells):
                 self._open(*min(sliders))
 
     def _reveal(self, step: int) -> None:
