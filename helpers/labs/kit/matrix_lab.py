@@ -21,7 +21,7 @@ from .editor import Editor
 from .exports import heading
 from .knobs import Knob, Number, Switch, button, entry
 from .lab import Baseline, Lab, Preset, parse_cell
-from .scene_files import from_file, resizing, same_kind
+from .scene_files import resizing, same_kind, saved_scene, with_matrix
 
 _SWITCHES = {
     "scale": "√d_k で割る",
@@ -182,13 +182,11 @@ class MatrixLab(Lab[Scene]):
 
     def _receive(self, content: dict[str, Any], attached: bytes) -> None:
         if "file" in content:
-            self._bring(
-                f"「{content['file']}」",
-                partial(
-                    from_file, self._state, None if content["scene"] else self._view.tab, attached
-                ),
-                "" if content["scene"] else self._view.tab,
-            )
+            name, tab = f"「{content['file']}」", self._view.tab
+            if content["scene"]:
+                self._bring(name, partial(saved_scene, attached))
+            else:
+                self._bring(name, partial(with_matrix, self._state, tab, attached), tab)
         elif "text" in content:
             self._act(lambda: self._type(parse_cell(content["cell"]), content["text"]))
         elif "page" in content:

@@ -15,17 +15,17 @@ def same_kind(scene: Scene, current: Scene) -> Scene:
     return scene
 
 
-def from_file(scene: Scene, name: str | None, content: bytes) -> Scene:
-    """A saved scene or, given a `name`, this scene with that matrix read from the file."""
-    saved = FORMAT.encode() in content
-    if name is None:
-        try:
-            return parse_scene(content)
-        except ValueError as error:
-            raise ValueError(
-                f"{error}{'CSV なら「行列を読み込む」を使ってください。' * (not saved)}"
-            ) from None
-    if saved:
+def saved_scene(content: bytes) -> Scene:
+    try:
+        return parse_scene(content)
+    except ValueError as error:
+        hint = "CSV なら「行列を読み込む」を使ってください。" * (FORMAT.encode() not in content)
+        raise ValueError(f"{error}{hint}") from None
+
+
+def with_matrix(scene: Scene, name: str, content: bytes) -> Scene:
+    """This scene with one matrix read from a file."""
+    if FORMAT.encode() in content:
         raise ValueError("ラボの状態のファイルです。「開く」を使ってください。")
     matrix = parse_matrix(content)
     tokens = (matrix.labels if name == owner else None for owner in ("X", "Y"))
