@@ -55,8 +55,8 @@ class Table:
 
     @cached_property
     def texts(self) -> list[list[str]]:
-        places, width = self.places, self.width
-        return [[fixed(value, places, width) for value in row] for row in self.values.tolist()]
+        height, width = self.values.shape
+        return [[self.text(i, j) for j in range(width)] for i in range(height)]
 
     def text(self, row: int, column: int) -> str:
         """One cell, without formatting all the others."""

@@ -12,11 +12,9 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 def fixed(value: float, places: int, width: int | None = None) -> str:
     """`places` decimals and never -0.000. To stay within `width` characters, it drops digits."""
-    text = f"{value:z.{places if places > 0 else 0}f}"
-    if len(text) <= (width or 16) and places >= 0 and text[-1] != "f":
-        return text
     if math.isinf(value):
         return "−∞" if value < 0 else "∞"
+    text = f"{value:z.{max(places, 0)}f}"
     while width and len(text) > width and places > 0:
         places -= 1
         text = f"{value:z.{places}f}"
