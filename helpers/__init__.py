@@ -8,8 +8,8 @@ from types import ModuleType
 
 from . import book
 from .classroom.grading import grade
-from .classroom.matrix_file import read_matrix
 from .draw.show import checker, facts, show, working
+from .files.matrix_file import read_matrix
 from .maths.attention import Steps, attention, naive_attention, softmax
 from .maths.gradients import gradients
 from .maths.heads import multi_head

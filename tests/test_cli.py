@@ -8,8 +8,7 @@ import urllib.request
 import pytest
 
 import helpers
-from helpers.classroom import launch
-from helpers.cli import main
+from helpers.cli import launch, main
 
 
 def test_init_copies_nine_and_never_overwrites(tmp_path, capsys):

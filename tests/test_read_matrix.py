@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import read_matrix
-from helpers.classroom.matrix_file import parse_matrix
+from helpers.files.matrix_file import parse_matrix
 
 INPUTS = Path(__file__).parent / "data" / "inputs"
 LABELS, VALUES = ["犬", "骨", "それ"], [[1, 0, 0.5, 0], [0, 1, 0, -1.5], [1, 1, 0, 0]]

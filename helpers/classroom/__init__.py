@@ -1,1 +1,1 @@
-"""What a class needs: typed numbers, matrix and scene files, exercises, worksheets."""
+"""Exercises, the slips that they recognise, and worksheets."""

@@ -8,9 +8,9 @@ import numpy as np
 from ..draw.show import show, working
 from ..draw.table import html_row, html_table
 from ..draw.text import fixed
+from ..files.disk import write_whole
 from ..maths.checks import Array, as_whole
 from ..maths.scene import HEAD, Scene
-from .files import write_whole
 from .problems import codes, problem
 
 MOST_SHEETS = 500

@@ -1,10 +1,8 @@
-"""A lab's tables for slides (PNG, SVG) and for documents and programs (LaTeX, numpy)."""
+"""A lab's tables for documents and programs (LaTeX, numpy)."""
 
 from collections.abc import Sequence
 
-from .palette import shade
 from .table import Table
-from .text import text_width
 
 _TEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
@@ -43,44 +41,3 @@ def as_numpy(tables: Sequence[Table]) -> str:
             f"# {' '.join(table.title.split())}{labels}\n{table.key} = np.array([\n{rows}])"
         )
     return "\n\n".join(blocks) + "\n"
-
-
-def as_image(rows: Sequence[Sequence[Table]], kind: str) -> bytes:
-    """The tables as they are laid out in the lab, as "png" or "svg"."""
-    from matplotlib.figure import Figure  # only here: a lab itself never needs matplotlib
-    from matplotlib.patches import Rectangle
-
-    from .picture import Picture, style
-
-    with style():
-        figure = Figure()
-        axes = figure.add_axes((0, 0, 1, 1))
-        axes.set_axis_off()
-        top = right = 10.0
-        for row in rows:
-            left = 10.0
-            for table in row:
-                first = max((text_width(name, 15) for name in table.rows or ()), default=0) + 8
-                cells = [*table.headings, *(text for line in table.texts for text in line)]
-                each = max(46, *(text_width(text, 15) + 10 for text in cells))
-                axes.text(left, top + 12, table.title, va="center", fontsize=12)
-                for j, name in enumerate(table.headings):
-                    axes.text(
-                        left + first + (j + 0.5) * each, top + 38, name, ha="center", va="center"
-                    )
-                for i, texts in enumerate(table.texts):
-                    y = top + 50 + 26 * i
-                    axes.text(left, y + 13, table.rows[i] if table.rows else "", va="center")
-                    for j, text in enumerate(texts):
-                        x = left + first + j * each
-                        fill, ink = shade(table.values[i, j]) if table.heat else ("white", "black")
-                        axes.add_patch(
-                            Rectangle((x, y), each, 26, facecolor=fill, edgecolor="#bbb")
-                        )
-                        axes.text(x + each / 2, y + 13, text, ha="center", va="center", color=ink)
-                left += max(first + each * len(table.headings), text_width(table.title, 16)) + 28
-            right = max(right, left)
-            top += 66 + 26 * max(len(table.values) for table in row)
-        axes.set(xlim=(0, right), ylim=(top, 0))
-        figure.set_size_inches(right / 96, top / 96)
-    return Picture(figure, "").to_bytes(kind)

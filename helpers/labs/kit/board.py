@@ -5,8 +5,8 @@ from importlib.resources import files
 import anywidget
 import traitlets
 
-from ...classroom.files import MOST_BYTES
 from ...draw.palette import css_variables
+from ...files.disk import MOST_BYTES
 
 
 def _asset(name: str) -> str:

@@ -5,9 +5,10 @@ from functools import partial
 
 import ipywidgets as widgets
 
-from ...draw.export import as_image, as_latex, as_numpy
+from ...draw.export import as_latex, as_numpy
 from ...draw.sheet import Sheet
 from ...draw.table import Table
+from ...plots.tables import as_image
 from .knobs import button
 
 Offer = Callable[[str, Callable[[], bytes]], None]

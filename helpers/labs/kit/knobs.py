@@ -6,7 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ...classroom.typed import read_number
+from ...files.typed import read_number
 from .slider import QuietIntSlider, Slider
 
 

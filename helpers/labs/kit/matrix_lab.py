@@ -8,14 +8,14 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ...classroom.files import read_small, write_whole
 from ...classroom.problems import problem
-from ...classroom.scene_file import dump_scene, parse_scene
-from ...classroom.typed import read_number
 from ...draw.planes import ARROWS_SIZE, Plane
 from ...draw.sheet import EDITOR_SIZE, Sheet, View
 from ...draw.table import Cell
 from ...draw.trace import trace
+from ...files.disk import read_small, write_whole
+from ...files.scene_file import dump_scene, parse_scene
+from ...files.typed import read_number
 from ...maths.scene import MAX_WIDTH, Scene
 from .editor import Editor
 from .exports import heading

@@ -1,7 +1,7 @@
 """What a matrix lab's drawer brings in: a saved scene, a matrix file or a worksheet code."""
 
-from ...classroom.matrix_file import parse_matrix
-from ...classroom.scene_file import FORMAT, parse_scene
+from ...files.matrix_file import parse_matrix
+from ...files.scene_file import FORMAT, parse_scene
 from ...maths.scene import Scene
 
 _SECTIONS = {"naive": "8.2", "self": "8.3、8.6、8.7、8.10", "cross": "8.8", "heads": "8.9"}

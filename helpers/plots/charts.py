@@ -11,12 +11,12 @@ from matplotlib.patches import FancyBboxPatch
 from matplotlib.ticker import FuncFormatter, NullFormatter
 from numpy.typing import ArrayLike
 
+from ..draw.flow import LEGEND, Flow, attention_flow, heads_flow
+from ..draw.palette import COLOURS, shade
+from ..draw.text import fixed, text_width, winners
 from ..maths.attention import Steps
 from ..maths.checks import Array, as_array, as_labels, as_matrix
-from .flow import LEGEND, Flow, attention_flow, heads_flow
-from .palette import COLOURS, shade
 from .picture import Picture, style
-from .text import fixed, text_width, winners
 
 Labels = Iterable[object]
 _SHADES = ListedColormap([shade(percent / 100)[0] for percent in range(101)])

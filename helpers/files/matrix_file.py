@@ -10,7 +10,7 @@ import numpy as np
 
 from ..maths.checks import Array
 from .cells import Row, decoded, is_number, split, with_point
-from .files import read_small
+from .disk import read_small
 from .typed import number_or_none
 
 _CORNERS = {

@@ -11,7 +11,7 @@ import matplotlib as mpl
 from cycler import cycler
 from matplotlib.figure import Figure
 
-from .palette import SERIES
+from ..draw.palette import SERIES
 
 with mpl.rc_context():
     import matplotlib_fontja  # noqa: F401  (registers IPAexGothic)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from .files import write_whole
+from ..files.disk import write_whole
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 

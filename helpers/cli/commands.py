@@ -1,4 +1,4 @@
-"""The `attention-companion` command."""
+"""The commands and their arguments."""
 
 import argparse
 import io
@@ -6,9 +6,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import __version__
-from .classroom import launch
-from .classroom.worksheet import write_worksheets
+from .. import __version__
+from ..classroom.worksheet import write_worksheets
+from . import launch
 
 DEFAULT_FOLDER = Path("~/attention-notebooks")
 

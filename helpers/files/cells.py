@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .files import MOST_BYTES
+from .disk import MOST_BYTES
 from .typed import number_or_none
 
 _BOMS = (

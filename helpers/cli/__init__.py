@@ -1,0 +1,5 @@
+"""The `attention-companion` command."""
+
+from .commands import main
+
+__all__ = ["main"]

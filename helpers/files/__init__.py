@@ -1,0 +1,1 @@
+"""Typed numbers, matrix files, scene files and safe writing."""

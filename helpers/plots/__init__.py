@@ -1,0 +1,1 @@
+"""The matplotlib figures and image exports."""
