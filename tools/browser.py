@@ -101,10 +101,11 @@ class Jupyter:
         context = "window.jupyterapp?.shell.currentWidget?.sessionContext"
         page.wait_for_function(f"{context}?.session?.kernel?.status === 'idle'", timeout=90_000)
         page.wait_for_selector("#jupyterlab-splash", state="detached")
+        page.evaluate("jupyterapp.shell.collapseLeft()")  # as `python run.py` starts
         try:
             if run:
                 command(page, "notebook:run-all-cells")
-                page.wait_for_selector(".attention-lab .ac-headline", timeout=60_000)
+                page.wait_for_selector(".attention-lab[data-live]", timeout=60_000)
             yield page
         finally:
             page.evaluate(f"{context}.shutdown()")
@@ -141,8 +142,13 @@ def centre(target: Locator) -> tuple[float, float]:
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def resize(page: Page, width: int, height: int) -> None:
+    page.set_viewport_size({"width": width, "height": height})
+    page.wait_for_timeout(500)  # JupyterLab lays itself out in its own time
+
+
 def bring_into_view(lab: Locator) -> None:
-    lab.evaluate("lab => lab.scrollIntoView({block: 'center'})")
+    lab.evaluate("lab => lab.scrollIntoView({block: 'start'})")
     lab.page.wait_for_timeout(300)
 
 

@@ -25,6 +25,7 @@ class Result:
     printed: list[str]
     rows: str | list[str] | None = None
     columns: str | list[str] | None = None
+    heat: bool = False  # weights, to be shaded
 
     @property
     def cells(self) -> list[list[str]]:

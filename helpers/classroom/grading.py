@@ -41,7 +41,8 @@ def _verdict(exercise: Exercise, answers: Sequence[Array]) -> Shown:
     if _matches(answers, right):
         return remark(
             "good",
-            "✓ 正解です。" + f"{len(right)} 通りの入力で確かめました。" * bool(exercise.shapes),
+            "✓ 正解です。"
+            + (f"{len(right)} 通りの入力で確かめました。" if exercise.shapes else ""),
         )
     # Two slips at once are sought only in code: a few numbers could match a pair by chance.
     for count in (1, 2) if exercise.shapes else (1,):

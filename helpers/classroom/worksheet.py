@@ -47,7 +47,9 @@ def _inputs(scene: Scene) -> str:
 
 
 def _headings(scene: Scene) -> list[str]:
-    masking = "割ったあと、未来のトークンのスコアは −∞ にします（因果マスク）。" * scene.causal
+    masking = (
+        "割ったあと、未来のトークンのスコアは −∞ にします（因果マスク）。" if scene.causal else ""
+    )
     steps = (
         "Q = X W_Q、K = X W_K、V = X W_V を求めます。",
         f"QKᵀ を求め、√2 で割ります。{masking}",

@@ -73,10 +73,8 @@ def _run(arguments: argparse.Namespace, options: Sequence[str]) -> None:
     copied = launch.copy_notebooks(folder)
     kept = len(launch.notebooks()) - len(copied)
     if copied or arguments.command == "init":
-        print(
-            f"{folder} に {len(copied)} 冊をコピーしました。"
-            + f"すでにある {kept} 冊は、そのままです。" * bool(kept)
-        )
+        untouched = f"すでにある {kept} 冊は、そのままです。" if kept else ""
+        print(f"{folder} に {len(copied)} 冊をコピーしました。{untouched}")
     if arguments.command != "init":
         launch.open_jupyterlab(folder, options)
 

@@ -33,7 +33,8 @@ def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     LabApp.launch_instance(
         [
             f"--ServerApp.root_dir={folder.resolve()}",
-            f"--LabApp.default_url=/lab/tree/{notebooks()[0].name}",
+            # /doc starts with the file browser closed, in a workspace that no other use has opened.
+            f"--LabApp.default_url=/doc/workspaces/attention/tree/{notebooks()[0].name}",
             "--ip=127.0.0.1",
             "--LabApp.news_url=None",  # a classroom may have no network
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",

@@ -1,47 +1,71 @@
 """The sheet that most labs share: every table of one attention, with its geometry."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
+from ..maths.attention import Steps
 from ..maths.scene import Scene
 from .flow import STAGES
 from .planes import arrows, average
-from .sheet import Sheet, View
+from .sheet import Drawing, Panel, Room, Sheet, View
 from .stages import attention_tables, input_tables, strongest
 from .svg import token_lines
 from .table import Table
 
 
-def picked_row(view: View, count: int) -> int:
-    """The query that the reader has picked; otherwise the last."""
-    if (
-        view.pick
-        and view.pick.key.rstrip("2") in ("Q", "QK", "S", "SM", "A", "Z")
-        and view.pick.row < count
-    ):
-        return view.pick.row
-    return count - 1
+def picked_row(scene: Scene, view: View, tables: Iterable[Table]) -> int:
+    """The token that looks in the picked cell. If there is none, それ or the last."""
+    if any(table.by_query and table.key == view.pick.key for table in tables):
+        return min(view.pick.row, len(scene.queries) - 1)
+    return scene.pronoun
 
 
-def attention_sheet(scene: Scene, view: View, *, geometry: bool = True) -> Sheet:
+def room_for(scene: Scene) -> Room:
+    count = max(len(scene.tokens), len(scene.queries))
+    return "medium" if count <= 4 else "large" if count <= 8 else "huge"
+
+
+def lines(steps: Steps, scene: Scene, row: int) -> Drawing:
+    return Drawing("lines", "線", lambda: token_lines(steps.A, scene.queries, scene.tokens, row))
+
+
+def averages(steps: Steps, scene: Scene, letter: str = "v") -> Drawing:
+    return Drawing(
+        "average", "平均", lambda: average(steps.V, steps.Z, scene.tokens, scene.queries, letter)
+    )
+
+
+def attention_sheet(
+    scene: Scene, view: View, *, geometry: bool = True, divides: bool = True, beside: str = "arrows"
+) -> Sheet:
     """Without `geometry`, token-to-token lines take the place of the arrows."""
-    steps = scene.steps()
-    tables = attention_tables(steps, scene)
-    hidden = () if view.stage is None else STAGES[view.stage :]
-    for name, table in tables.items():
-        if name.removesuffix("+M") in hidden:
-            tables[name] = replace(table, shown=0)
-    queries, inputs = scene.query_tokens or scene.tokens, input_tables(scene)
-    row, crowded = picked_row(view, len(queries)), len(scene.tokens) > 4
-    aside: Table | str
-    if not geometry:
-        aside = token_lines(steps.A, queries, scene.tokens, row)
-    elif "V" in hidden:  # to predict Q, K or V, the class needs X beside the W
-        aside = replace(next(table for table in inputs if table.key == "X"), style="")
+    steps, inputs = scene.steps(), input_tables(scene)
+    tables = attention_tables(steps, scene, divides=divides)
+    row = picked_row(scene, view, tables.values())
+    plane = Drawing(
+        "arrows", "矢印", lambda: arrows(steps.Q, steps.K, scene.tokens, steps.X, view.window)
+    )
+    pictures: list[Panel] = [plane if geometry else lines(steps, scene, row)]
+    headline, main = strongest(steps, scene, row), ["A"]
+    if view.stage is None:
+        pictures.append(averages(steps, scene))
     else:
-        aside = arrows(steps.Q, steps.K, scene.tokens, steps.X, view.window)
-    size = 220 if scene.d_k <= 3 and len(queries) <= 3 else 160
-    plane = "" if hidden else average(steps.V, steps.Z, scene.tokens, queries, size)
-    names = (("Q", "K", "V"), ("QKᵀ", "S", "S+M"))
-    rows = [[tables[name] for name in line if name in tables] for line in names]
-    headline = f"{hidden[0]} はどうなるでしょうか。" if hidden else strongest(steps, scene, row)
-    return Sheet(headline, [*rows, [tables["A"], tables["Z"], plane]], aside, inputs, crowded)
+        asked = STAGES[view.stage]
+        order = list(tables)
+        for name in order[order.index(asked) :]:
+            tables[name] = replace(tables[name], shown=0)
+        headline, main = f"{asked} はどうなるでしょうか。", [tables[asked].key]
+        if view.stage:  # the answer to the last question
+            main.insert(0, tables[order[order.index(asked) - 1]].key)
+        if asked in ("Q", "K", "V"):  # to predict these, the class needs X beside the W
+            pictures = [table for table in inputs if table.key == "X"]
+        beside = {"QKᵀ": "Q", "Z": "V"}.get(asked, pictures[0].key)
+    stages, split = list(tables.values()), max(3, len(tables) - 4)
+    return Sheet(
+        headline,
+        [stages[:split], stages[split:], pictures],
+        main=main,
+        beside=beside,
+        room=room_for(scene),
+        unlisted=inputs,
+    )

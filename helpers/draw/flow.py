@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..maths.attention import Steps
 from ..maths.checks import shape_of
-from .svg import label, line, points, svg
+from .svg import label, line, svg
 
 STAGES = ("Q", "K", "V", "QKᵀ", "S", "A", "Z")
 LEGEND = "★ の二重枠は、学習で決まる行列"
@@ -20,6 +20,7 @@ class Node:
     colour: str = ""  # a key of palette.COLOURS
     learned: bool = False
     width: float = 96
+    brief: str = ""  # a shorter first line, for a narrow screen
 
     @property
     def height(self) -> float:
@@ -32,17 +33,36 @@ class Flow:
     alt: str
     nodes: dict[str, Node]
     edges: Sequence[tuple[str, str]]
+    downward: bool = False
 
     def arrows(self) -> Iterator[tuple[float, float, float, float]]:
         """From the right side of one box to the left side of the next, or straight up or down."""
         for start, end in self.edges:
             a, b = self.nodes[start], self.nodes[end]
-            if a.x == b.x:
+            if self.downward:
+                lean = max(-24, min(24, (a.x - b.x) / 4))
+                yield a.x, a.y + a.height / 2, b.x + lean, b.y - b.height / 2
+            elif a.x == b.x:
                 way = math.copysign(0.5, b.y - a.y)
                 yield a.x, a.y + way * a.height, b.x, b.y - way * b.height
             else:
                 lean = max(-10, min(10, (a.y - b.y) / 5))
                 yield a.x + a.width / 2, a.y, b.x - b.width / 2, b.y + lean
+
+    def turned(self) -> "Flow":
+        """The same flow from top to bottom, for a narrow screen. No box has over two lines."""
+        level = dict.fromkeys(self.nodes, 0)
+        for _ in self.nodes:
+            for start, end in self.edges:
+                level[end] = max(level[end], level[start] + 1)
+        nodes = {}
+        for key, node in self.nodes.items():
+            name, *notes, shape = node.lines
+            lines = (f"{name} {shape}", *notes) if notes else (node.brief or name, shape)
+            width = 160 if notes else 86
+            x = min(max(135 + (node.y - 112) * 1.26, width / 2 + 1), 269 - width / 2)
+            nodes[key] = replace(node, x=x, y=23 + 58 * level[key], lines=lines, width=width)
+        return Flow((270, 66 + 58 * max(level.values())), self.alt, nodes, self.edges, True)
 
 
 def attention_flow(steps: Steps, revealed: int | None = None) -> Flow:
@@ -87,23 +107,18 @@ def heads_flow(n: int, d_model: int, h: int) -> Flow:
     for at, number in enumerate(numbers):
         y = 112 + 72 * (at - (len(numbers) - 1) / 2)
         name = f"{'… ' if at == 2 and h > 3 else ''}ヘッド {number}"
-        nodes[f"W{at}"] = Node(194, y, ("★ W_Q, W_K, W_V", f"各 {d_model}×{d_k}"), "q", True, 150)
+        nodes[f"W{at}"] = Node(
+            194, y, ("★ W_Q, W_K, W_V", f"各 {d_model}×{d_k}"), "q", True, 150, "★ W 3 枚"
+        )
         nodes[f"Z{at}"] = Node(360, y, (name, f"出力 {n}×{d_k}"), "z", width=120)
         edges += [("X", f"W{at}"), (f"W{at}", f"Z{at}"), (f"Z{at}", "Concat")]
     alt = f"X を {h} 個のヘッドが別々に読み、出力を連結してから W_O で混ぜる流れ図。"
     return Flow((816, 240), alt, nodes, edges)
 
 
-def flow_svg(flow: Flow) -> str:
+def _picture(flow: Flow, style: str) -> str:
     body = [label(flow.size[0], flow.size[1] - 4, LEGEND, "end", "ac-soft")]
-    for x1, y1, x2, y2 in flow.arrows():
-        angle = math.atan2(y2 - y1, x2 - x1)
-        wings = [
-            (x2 - 9 * math.cos(angle + turn), y2 - 9 * math.sin(angle + turn))
-            for turn in (0.4, -0.4)
-        ]
-        body.append(line(x1, y1, x2, y2, "ac-arrow"))
-        body.append(f'<polygon points="{points([(x2, y2), *wings])}" class="ac-dot"/>')
+    body += [line(*ends, "ac-arrow") for ends in flow.arrows()]
     for node in flow.nodes.values():
         for inset in (0, 3) if node.learned else (0,):
             width, height = node.width - 2 * inset, node.height - 2 * inset
@@ -114,4 +129,9 @@ def flow_svg(flow: Flow) -> str:
         for at, text in enumerate(node.lines):
             y = node.y - node.height / 2 + 18 + 17 * at
             body.append(label(node.x, y, text, style="" if at else f"ac-bold ac-{node.colour}"))
-    return svg(*flow.size, flow.alt, "".join(body))
+    return svg(*flow.size, flow.alt, "".join(body), f'class="{style}"')
+
+
+def flow_svg(flow: Flow) -> str:
+    """Both ways round. board.css shows the one that fits."""
+    return _picture(flow, "ac-across") + _picture(flow.turned(), "ac-down")

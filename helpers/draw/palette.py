@@ -30,10 +30,5 @@ def shade(weight: float) -> tuple[str, str]:
 
 
 def css_variables() -> str:
-    light, dark = (
-        "".join(f"--ac-{name}:{pair[theme]};" for name, pair in COLOURS.items()) for theme in (0, 1)
-    )
-    return (
-        f".attention-lab{{{light}}}"
-        f'[data-jp-theme-light="false"] .attention-lab,.theme-dark .attention-lab{{{dark}}}'
-    )
+    """For a board's style attribute. board.css chooses between the two of each colour."""
+    return "".join(f"--{name}-light:{a};--{name}-dark:{b};" for name, (a, b) in COLOURS.items())

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..realmodel.result import HEADS, LAYERS, RealAttention
-from .sheet import Sheet
+from .sheet import Drawing, Sheet
 from .svg import token_lines
 from .table import FAINT, Cell, Formula, Part, Table
 from .text import clipped
@@ -33,38 +33,50 @@ def shown_tokens(real: RealAttention, look: Look) -> list[int]:
     return sorted(np.argsort(-priority, kind="stable")[:MOST_SHOWN].tolist())
 
 
-def real_sheet(real: RealAttention, look: Look) -> Sheet:
+def shown_keys(real: RealAttention, look: Look) -> list[list[int]]:
+    """The key of each cell. If any are left out, each row ends with its heaviest of those."""
     kept = shown_tokens(real, look)
-    names = ["…" * (at > 0 and at - 1 not in kept) + real.tokens[at] for at in kept]
+    if len(kept) == len(real.tokens):
+        return [kept] * len(kept)
+    rest = real.A[look.layer, look.head, kept].copy()
+    rest[:, kept] = -1
+    return [[*kept, heaviest] for heaviest in rest.argmax(axis=1).tolist()]
+
+
+def real_sheet(real: RealAttention, look: Look) -> Sheet:
+    kept, keys = shown_tokens(real, look), shown_keys(real, look)
+    names = [("…" if at and at - 1 not in kept else "") + real.tokens[at] for at in kept]
     row, column = kept.index(look.token), kept.index(look.target)
-    A = real.A[look.layer, look.head][np.ix_(kept, kept)]
+    A = np.take_along_axis(real.A[look.layer, look.head, kept], np.array(keys), axis=1)
     S = real.S[look.layer, look.head, kept].astype(float)
     abridged = len(kept) < len(real.tokens)
+    columns = [*names, "省略分"] if abridged else names
 
     def explain(i: int, j: int) -> Formula:
         if not abridged:  # without the exponentials' values: float16 scores would overstate them
             formula = softmax_of("S", S)(i, j)
             return replace(formula, sides=formula.sides[:1])
         top = float(S[i].max())
-        power: list[Part] = [EXP, Cell("S", i, kept[j]), " - ", top, END_EXP]
+        power: list[Part] = [EXP, Cell("S", i, keys[i][j]), " - ", top, END_EXP]
         note = "スコアから行の最大値を引いて指数をとり、その行の合計で割ります。"
         return Formula([[*power, " / ", float(np.exp(S[i] - top).sum())]], note)
 
     def overview(i: int, j: int) -> Formula:
         return explain(row, column) if (i, j) == (look.layer, look.head) else Formula()
 
-    title = f"層 {look.layer}・ヘッド {look.head} の重み"
-    title += f"（· は {FAINT} 未満"
-    title += f"。{len(real.tokens)} 個のうち {len(kept)} 個だけ表示）" if abridged else "）"
+    left_out = f"{len(real.tokens)} 個のうち {len(kept)} 個だけ表示しています。「省略分」は、省いた列でいちばん大きい重みです。"
     heat = Table(
         "A",
-        title,
+        f"層 {look.layer}・ヘッド {look.head} の重み（· は {FAINT} 未満）",
         A,
-        names,
-        names,
+        rows=names,
+        columns=columns,
         heat=True,
+        tab="重み",
         explain=explain,
-        style="ac-dense ac-upright",
+        caption=left_out if abridged else "",
+        size="dense",
+        upright=True,
         called="{row} → {column}",
         current=(row, column),
     )
@@ -72,8 +84,8 @@ def real_sheet(real: RealAttention, look: Look) -> Sheet:
         "S",
         "スコア",
         S,
-        names,
-        real.tokens,
+        rows=names,
+        columns=real.tokens,
         explain=lambda i, j: Formula(note="モデルの q・k を √64 で割ったスコアです。"),
     )
     pair = f"{clipped(real.tokens[look.token], 70)} → {clipped(real.tokens[look.target], 70)}"
@@ -86,18 +98,16 @@ def real_sheet(real: RealAttention, look: Look) -> Sheet:
         "heads",
         f"全ヘッドの「{pair}」（列がヘッド）",
         links,
-        [f"層 {layer}" for layer in range(LAYERS)],
-        [str(head) for head in range(HEADS)],
+        rows=[f"層 {layer}" for layer in range(LAYERS)],
+        columns=[str(head) for head in range(HEADS)],
         heat=True,
+        tab="全ヘッド",
         explain=overview,
         caption=f"強い順に {ranking}",
-        style="ac-dense",
+        size="dense",
         called="{row}・ヘッド {column}",
         current=(look.layer, look.head),
     )
+    lines = Drawing("lines", "線", lambda: token_lines(A, names, columns, row))
     headline = f"層 {look.layer}・ヘッド {look.head}: {pair} {A[row, column]:.2f}"
-    return Sheet(
-        headline,
-        [[heat, heads], [token_lines(A, names, names, row, (890, min(150, 358 - 18 * len(kept))))]],
-        unlisted=[scores],
-    )
+    return Sheet(headline, [[heat, heads, lines]], beside="heads", room="large", unlisted=[scores])

@@ -1,49 +1,66 @@
 """What a lab shows (a sheet) and how the reader is looking at it (a view)."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from typing import Literal
 
 from .table import Cell, Table
 
-EDITOR_SIZE = 4  # rows and columns of sliders in view at once
+# How much room a sheet needs. From that and its own width, board.css shows every panel, or the
+# main ones and one beside them, or one at a time.
+Room = Literal["small", "medium", "large", "huge"]
 
 
 @dataclass(frozen=True)
 class View:
-    """Everything about a lab that undo, reset and saving leave alone."""
+    """Everything about a lab that undo and saving leave alone."""
 
-    pick: Cell | None = None
+    pick: Cell
+    panel: str = ""  # the panel whose turn it is; the main ones, if none
+    beside: str = ""  # the last such panel that is not a main one
     tab: str = ""  # the matrix under the sliders
     page: tuple[int, int] = (0, 0)  # its first row and column in view
-    focus: str = ""  # the table last picked or opened
+    reach: int = 3  # its sliders run from -reach to reach
+    head: int = 0  # whose early tables show, where there are two heads
     stage: int | None = None  # how many stages the stepper has revealed; None for all
     window: tuple[float, float] | None = None  # holds the plane still during a drag
-    refused: tuple[Cell, str] | None = None  # typed text that could not be read
+    drawer: bool = False
+    copied: str = ""  # the export whose text shows in the drawer
+    refused: tuple[str, str] | None = None  # a box, and the text in it that could not be read
     message: str = ""
     error: bool = False
 
-    def sliders(self, shape: tuple[int, ...]) -> list[range]:
-        """The rows and the columns of the open matrix whose sliders are in view."""
-        return [
-            range(size)[first : first + EDITOR_SIZE]
-            for first, size in zip(self.page, shape, strict=True)
-        ]
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """A picture among the tables. It is drawn only if it can be seen."""
+
+    key: str
+    tab: str
+    draw: Callable[[], str]
+
+
+Panel = Table | Drawing
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """Panels are tables or SVG markup."""
-
     headline: str
-    rows: Sequence[Sequence[Table | str]]
-    aside: Table | str = ""  # under the sliders
+    rows: Sequence[Sequence[Panel]]
+    _: KW_ONLY
+    main: Sequence[str] = ("A",)  # the keys of the panels that show first
+    beside: str = ""  # the panel that joins them, until the reader chooses another
+    room: Room = "medium"
     unlisted: Sequence[Table] = ()  # the inputs, and other tables that a trace may pass through
-    crowded: bool = False  # too many tokens to fit: the last row is shown first
+
+    @cached_property
+    def panels(self) -> dict[str, Panel]:
+        return {panel.key: panel for row in self.rows for panel in row}
 
     @cached_property
     def results(self) -> list[Table]:
-        return [panel for row in self.rows for panel in row if isinstance(panel, Table)]
+        return [panel for panel in self.panels.values() if isinstance(panel, Table)]
 
     @cached_property
     def tables(self) -> dict[str, Table]:

@@ -69,7 +69,18 @@ def show(
         places = 0 if np.array_equal(matrix.round(9), matrix.round()) and not heat else 3
     row_labels = None if rows is None else as_labels(rows, len(matrix), title)
     headings = None if columns is None else as_labels(columns, matrix.shape[1], title, "列")
-    return _shown(Table("", str(title), matrix, row_labels, headings, places, None, heat))
+    return _shown(
+        Table(
+            "",
+            str(title),
+            matrix,
+            rows=row_labels,
+            columns=headings,
+            places=places,
+            width=None,
+            heat=heat,
+        )
+    )
 
 
 def _short(value: float) -> str:
@@ -134,11 +145,11 @@ def _table(comparison: Comparison, tokens: object) -> Table:
         "",
         result.title,
         values,
-        labels(result.rows, len(values)),
-        labels(result.columns, values.shape[1]),
+        rows=labels(result.rows, len(values)),
+        columns=labels(result.columns, values.shape[1]),
         places=max(3, finest),
         width=None,
-        heat=result.title.endswith("重み A"),
+        heat=result.heat,
         formats=comparison.places,
     )
 

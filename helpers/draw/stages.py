@@ -1,7 +1,7 @@
 """The tables of one attention, each knowing how its cells are calculated."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from ..maths.attention import Steps
 from ..maths.scene import Scene
@@ -9,69 +9,77 @@ from .table import Cell, Formula, Table
 from .text import winners
 from .trace import product, softmax_of
 
-_INPUT_TITLES = {
-    "X": "X 埋め込み",
-    "Y": "Y 見る側の文の埋め込み",
-    "W_Q": "W_Q クエリを作る行列",
-    "W_K": "W_K キーを作る行列",
-    "W_V": "W_V バリューを作る行列",
-    "W_O": "W_O ヘッドを混ぜる行列",
+_INPUTS = {  # what each matrix is, and its colour
+    "X": ("埋め込み", ""),
+    "Y": ("見る側の文の埋め込み", ""),
+    "W_Q": ("クエリを作る行列", "q"),
+    "W_K": ("キーを作る行列", "k"),
+    "W_V": ("バリューを作る行列", "v"),
+    "W_Q2": ("ヘッド 2 のクエリを作る行列", "q"),
+    "W_K2": ("ヘッド 2 のキーを作る行列", "k"),
+    "W_V2": ("ヘッド 2 のバリューを作る行列", "v"),
+    "W_O": ("ヘッドを混ぜる行列", ""),
 }
 
 
 def input_tables(scene: Scene) -> list[Table]:
-    labels = {"X": scene.tokens, "Y": scene.query_tokens}
-    return [
-        Table(
-            name,
-            _INPUT_TITLES[name.rstrip("2")] + ("（ヘッド 2）" if name.endswith("2") else ""),
-            scene[name],
-            labels.get(name),
-            places=3,
-            symbol=name.lower() if name in labels else f"({name})",
-            style=f"ac-{name[2:3].lower()}",
+    """A row of a W is named after what it multiplies."""
+    tokens = {"X": scene.tokens, "Y": scene.query_tokens}
+    tables = []
+    for name in scene.matrices:
+        (meaning, colour), values = _INPUTS[name], scene[name]
+        rows = tokens.get(name) or [
+            f"{'Concat' if name == 'W_O' else '成分'} {i + 1}" for i in range(len(values))
+        ]
+        symbol = name.lower() if name in tokens else f"({name})"
+        tables.append(
+            Table(
+                name, f"{name} {meaning}", values, rows=rows, places=3, symbol=symbol, colour=colour
+            )
         )
-        for name in scene.matrices
+    return tables
+
+
+_weights = partial(Table, places=3, width=5, heat=True, symbol="a", by_query=True)
+_outputs = partial(Table, places=3, symbol="z", colour="z", by_query=True)
+
+
+def naive_tables(steps: Steps, scene: Scene) -> list[Table]:
+    (n, d_model), tokens = steps.X.shape, scene.tokens
+    dot = product("X", "X", d_model, "埋め込みどうしの内積です。", transposed=True)
+    mix = product("A", "X", n, "埋め込みの重み付き平均です。")
+    square = partial(Table, rows=tokens, columns=tokens, by_query=True)
+    shares = softmax_of("S", steps.S)
+    return [
+        square("S", "S = XXᵀ", steps.S, symbol="s", explain=dot),
+        _weights("A", "A = softmax(S)", steps.A, rows=tokens, columns=tokens, explain=shares),
+        _outputs("Z", "Z = AX", steps.Z, rows=tokens, explain=mix),
     ]
 
 
-def _weights(
-    key: str, title: str, steps: Steps, labels: tuple[Sequence[str], Sequence[str]], scores: str
-) -> Table:
-    explain = softmax_of(scores, steps.S + steps.M)
-    return Table(key, title, steps.A, *labels, places=3, heat=True, symbol="a", explain=explain)
+def attention_tables(
+    steps: Steps, scene: Scene, head: str = "", *, divides: bool = True
+) -> dict[str, Table]:
+    """By stage name, in order. `head` is the suffix of the keys of a second head.
 
-
-def naive_tables(steps: Steps, tokens: Sequence[str]) -> dict[str, Table]:
-    n, d_model = steps.X.shape
-    dot = product("X", "X", d_model, "埋め込みどうしの内積です。", transposed=True)
-    mix = product("A", "X", n, "埋め込みの重み付き平均です。")
-    return {
-        "S": Table("S", "S = XXᵀ", steps.S, tokens, tokens, symbol="s", explain=dot),
-        "A": _weights("A", "A = softmax(S)", steps, (tokens, tokens), "S"),
-        "Z": Table("Z", "Z = AX", steps.Z, tokens, places=3, symbol="z", explain=mix, style="ac-z"),
-    }
-
-
-def attention_tables(steps: Steps, scene: Scene, head: str = "") -> dict[str, Table]:
-    """By stage name, in order. `head` is the suffix of the keys of a second head."""
-    keys, queries = scene.tokens, scene.query_tokens or scene.tokens
+    In a lab that never `divides` by √d_k, QKᵀ and S are one table.
+    """
+    keys, queries = scene.tokens, scene.queries
     d_model, d_k = steps.W_Q.shape
     tables = {}
     for name, values in (("Q", steps.Q), ("K", steps.K), ("V", steps.V)):
         source, rows = ("Y", queries) if name == "Q" and scene.query_tokens else ("X", keys)
-        explain = product(
-            source, f"W_{name}{head}", d_model, f"{source} の行と W_{name}{head} の列の内積です。"
-        )
-        letter, title = name.lower(), f"{name} = {source} W_{name}{head}"
+        W = f"W_{name}{head}"
         tables[name] = Table(
-            name + head, title, values, rows, symbol=letter, explain=explain, style=f"ac-{letter}"
+            name + head,
+            f"{name} = {source} {W}",
+            values,
+            rows=rows,
+            symbol=name.lower(),
+            explain=product(source, W, d_model, f"{source} の行と {W} の列の内積です。"),
+            colour=name.lower(),
+            by_query=name == "Q",
         )
-
-    dot = product("Q" + head, "K" + head, d_k, "クエリとキーの内積です。", transposed=True)
-    tables["QKᵀ"] = Table(
-        "QK" + head, "QKᵀ", steps.scores, queries, keys, symbol="(QKᵀ)", explain=dot
-    )
 
     def divided(i: int, j: int) -> Formula:
         score = Cell("QK" + head, i, j)
@@ -79,39 +87,35 @@ def attention_tables(steps: Steps, scene: Scene, head: str = "") -> dict[str, Ta
             return Formula([[score, f" / √{d_k}"]], "内積を √d_k で割ります。")
         return Formula([[score]], "√d_k で割らないので、内積がそのままスコアになります。")
 
-    title = f"S = QKᵀ / √{d_k}" if scene.scale else "S = QKᵀ（割らない）"
-    scores = tables["S"] = Table(
-        "S" + head, title, steps.S, queries, keys, symbol="s", explain=divided
-    )
-
     def masked(i: int, j: int) -> Formula:
+        score = Cell("S" + head, i, j)
         if j > i:
-            return Formula(
-                [[Cell("S" + head, i, j), " + (−∞)"]], "未来のトークンなので、−∞ を足します。"
-            )
-        return Formula(
-            [[Cell("S" + head, i, j), " + 0"]], "自分か過去のトークンなので、0 を足します。"
-        )
+            return Formula([[score, " + (−∞)"]], "未来のトークンなので、−∞ を足します。")
+        return Formula([[score, " + 0"]], "自分か過去のトークンなので、0 を足します。")
 
+    square = partial(Table, rows=queries, columns=keys, by_query=True)
+    dot = product("Q" + head, "K" + head, d_k, "クエリとキーの内積です。", transposed=True)
+    scores = square("S" + head, "S = QKᵀ", steps.S, symbol="s", explain=dot)
+    if divides:
+        tables["QKᵀ"] = square(
+            "QK" + head, "QKᵀ", steps.scores, tab="QKᵀ", symbol="(QKᵀ)", explain=dot
+        )
+        title = f"S = QKᵀ / √{d_k}" if scene.scale else "S = QKᵀ（割らない）"
+        scores = replace(scores, title=title, explain=divided)
+    tables["S"] = scores
     if scene.causal:
-        scores = tables["S+M"] = replace(
-            scores,
-            key="SM" + head,
-            title="S + M",
-            values=steps.S + steps.M,
-            symbol="(S+M)",
-            explain=masked,
+        scores = tables["S+M"] = square(
+            "SM" + head, "S + M", steps.S + steps.M, tab="S+M", symbol="(S+M)", explain=masked
         )
     title = f"A = softmax({'S + M' if scene.causal else 'S'})"
-    tables["A"] = _weights("A" + head, title, steps, (queries, keys), scores.key)
+    shares = softmax_of(scores.key, scores.values)
+    tables["A"] = _weights("A" + head, title, steps.A, rows=queries, columns=keys, explain=shares)
     mix = product("A" + head, "V" + head, len(keys), "バリューの重み付き平均です。")
-    tables["Z"] = Table(
-        "Z" + head, "Z = AV", steps.Z, queries, places=3, symbol="z", explain=mix, style="ac-z"
-    )
+    tables["Z"] = _outputs("Z" + head, "Z = AV", steps.Z, rows=queries, explain=mix)
     return tables
 
 
 def strongest(steps: Steps, scene: Scene, row: int) -> str:
     """Whom a token looks at most, such as それ → 魚 0.894."""
-    query, weights = (scene.query_tokens or scene.tokens)[row], steps.A[row]
-    return f"{query} → {winners(weights, scene.tokens)} {weights.max():.3f}"
+    weights = steps.A[row]
+    return f"{scene.queries[row]} → {winners(weights, scene.tokens)} {weights.max():.3f}"

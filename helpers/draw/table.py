@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from html import escape
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..maths.checks import Array
 from .palette import shade
@@ -17,6 +17,14 @@ class Cell(NamedTuple):
     key: str
     row: int
     column: int
+
+    def __str__(self) -> str:
+        return f"{self.key}:{self.row}:{self.column}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Cell":
+        key, row, column = text.split(":")
+        return cls(key, int(row), int(column))
 
 
 FAINT = 0.1  # a dense table shows a smaller weight as a dot
@@ -38,17 +46,22 @@ class Table:
     key: str
     title: str
     values: Array
+    _: KW_ONLY
     rows: Sequence[str] | None = None  # None: no labels
     columns: Sequence[str] | None = None  # None: numbered
     places: int = 2
     width: int | None = 6  # the most characters in a cell
     heat: bool = False
-    _: KW_ONLY
+    tab: str = ""  # its short name, where the key will not do
     symbol: str = ""  # as in q₃₂; without one, a cell is called by its labels
     caption: str = ""
     called: str = "{row}・{column}"
     explain: Callable[[int, int], Formula] | None = None
-    style: str = ""  # CSS classes, for colour and size
+    colour: str = ""  # a key of palette.COLOURS
+    size: Literal["normal", "large", "dense"] = "normal"
+    upright: bool = False  # the column labels are written downwards
+    by_query: bool = False  # each row belongs to a token that looks
+    off: bool = False  # computed, but not in use
     current: tuple[int, int] | None = None  # a cell that stays framed, picked or not
     shown: int | None = None  # rows from here on are still hidden by the stepper
     formats: Sequence[Sequence[int]] | None = field(default=None, repr=False)  # places, by cell
@@ -131,6 +144,6 @@ def plain_html(table: Table) -> str:
         )
         for i in rows
     ]
-    header = [""] * bool(labels) + ["…" if j is None else table.headings[j] for j in columns]
+    header = ([""] if labels else []) + ["…" if j is None else table.headings[j] for j in columns]
     abridged = f"（{height}×{width} のうち、一部を省略）" if None in rows + columns else ""
     return html_table(table.title + abridged, header, body)

@@ -51,10 +51,6 @@ def by_slider(i: int, j: int) -> Formula:
     return Formula(note="スライダーで決める値です。")
 
 
-def cell_id(cell: Cell) -> str:
-    return f"{cell.key}:{cell.row}:{cell.column}"
-
-
 def trace(sheet: Sheet, pick: Cell) -> tuple[str, set[Cell]]:
     """The picked cell's formula as markup, and the cells that it uses."""
     table = sheet.tables[pick.key]
@@ -82,7 +78,7 @@ def trace(sheet: Sheet, pick: Cell) -> tuple[str, set[Cell]]:
             return text
         sources.add(part)
         label = escape(source.name(part.row, part.column))
-        return f'<button data-cell="{cell_id(part)}" title="{label}">{text}</button>'
+        return f'<button data-cell="{part}" title="{label}">{text}</button>'
 
     sides = [
         "".join(markup(part, side[at - 1] == EXP) for at, part in enumerate(side))

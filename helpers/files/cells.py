@@ -102,7 +102,7 @@ def _bracketed(text: str) -> Iterator[Row]:
     for at, words in enumerate(text.split("\n"), 1):
         found = _TUPLE.fullmatch(words.strip())
         label = re.sub(r"(?<=\S)\s?[:=：,]$", "", found[1].strip()) if found else ""
-        yield Row(at, [label] * bool(label) + _items(found[2]) if found else [words])
+        yield Row(at, ([label] if label else []) + _items(found[2]) if found else [words])
 
 
 def split(text: str) -> tuple[list[Row], str]:

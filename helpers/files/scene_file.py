@@ -6,24 +6,17 @@ from dataclasses import replace
 from typing import Any
 
 from ..maths.checks import as_switch, as_whole
-from ..maths.scene import MAX_WIDTH, Scene
+from ..maths.scene import MAX_WIDTH, SWITCHES, Scene
 from .cells import decoded
 
 FORMAT, VERSION = "attention-companion-scene", 1
-_SWITCHES = ("scale", "causal", "head_1", "head_2")
-_FIELDS = ("format", "version", "tokens", "query_tokens", "d_k", *_SWITCHES, "matrices")
+_FIELDS = ("format", "version", "tokens", "query_tokens", "d_k", *SWITCHES, "matrices")
 
 
 def dump_scene(scene: Scene) -> bytes:
-    def text(value: object) -> str:
-        return json.dumps(value, ensure_ascii=False)
-
-    fields = {"format": FORMAT, "version": VERSION} | {
-        name: getattr(scene, name) for name in _FIELDS[2:-1]
-    }
-    head = "".join(f' "{name}": {text(value)},\n' for name, value in fields.items())
-    matrices = ",\n".join(f'  "{name}": {text(rows)}' for name, rows in scene.matrices.items())
-    return f'{{\n{head} "matrices": {{\n{matrices}\n }}\n}}\n'.encode()
+    fields = {name: getattr(scene, name) for name in _FIELDS[2:-1]}
+    data = {"format": FORMAT, "version": VERSION, **fields, "matrices": dict(scene.matrices)}
+    return f"{json.dumps(data, ensure_ascii=False, indent=1)}\n".encode()
 
 
 def _fields(content: bytes) -> dict[str, Any]:
@@ -62,7 +55,7 @@ def parse_scene(content: bytes) -> Scene:
     if not isinstance(data["matrices"], dict):
         raise ValueError("matrices には、名前つきの行列が必要です。")
     whole = Scene.of(data["tokens"], data["matrices"], data["query_tokens"])
-    switches: dict[str, Any] = {name: as_switch(data[name], name) for name in _SWITCHES}
+    switches: dict[str, Any] = {name: as_switch(data[name], name) for name in SWITCHES}
     if whole.kind == "heads" and not switches["scale"]:
         raise ValueError("scale が false です。2 つのヘッドのラボでは、true が必要です。")
     return replace(whole, d_k=as_whole(data["d_k"], "d_k", 1, MAX_WIDTH), **switches)

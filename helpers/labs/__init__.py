@@ -1,18 +1,60 @@
-"""The labs. Each call makes a new one, which shares nothing with any other."""
+"""The labs. Each call makes a new one, which shares nothing with any other.
 
-from .cross_lab import cross
-from .dimension_lab import dimension
-from .head_count_lab import head_count
-from .heads_lab import heads
-from .heatmap_lab import heatmap
-from .mask_lab import mask
-from .naive_lab import naive
-from .qkv_lab import qkv
-from .real_lab import real_model
-from .shapes_lab import shapes
-from .sharpness_lab import sharpness
-from .training_lab import training
-from .worked_lab import worked
+A lab's own module makes its model, and needs no ipywidgets. The names here wrap that in a widget.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any, ParamSpec
+
+from ..lab.matrix import MatrixModel
+from ..lab.model import Model
+from . import (
+    cross_lab,
+    dimension_lab,
+    head_count_lab,
+    heads_lab,
+    heatmap_lab,
+    mask_lab,
+    naive_lab,
+    qkv_lab,
+    real_lab,
+    shapes_lab,
+    sharpness_lab,
+    training_lab,
+    worked_lab,
+)
+
+if TYPE_CHECKING:
+    from ..lab.widget import Lab
+
+_Arguments = ParamSpec("_Arguments")
+
+
+def _in_a_widget(make: Callable[_Arguments, Model[Any]]) -> Callable[_Arguments, "Lab"]:
+    @wraps(make)
+    def factory(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> "Lab":
+        from ..lab.widget import Lab, MatrixLab
+
+        model = make(*args, **kwargs)
+        return MatrixLab(model) if isinstance(model, MatrixModel) else Lab(model)
+
+    return factory
+
+
+cross = _in_a_widget(cross_lab.cross)
+dimension = _in_a_widget(dimension_lab.dimension)
+head_count = _in_a_widget(head_count_lab.head_count)
+heads = _in_a_widget(heads_lab.heads)
+heatmap = _in_a_widget(heatmap_lab.heatmap)
+mask = _in_a_widget(mask_lab.mask)
+naive = _in_a_widget(naive_lab.naive)
+qkv = _in_a_widget(qkv_lab.qkv)
+real_model = _in_a_widget(real_lab.real_model)
+shapes = _in_a_widget(shapes_lab.shapes)
+sharpness = _in_a_widget(sharpness_lab.sharpness)
+training = _in_a_widget(training_lab.training)
+worked = _in_a_widget(worked_lab.worked)
 
 __all__ = [
     "cross",

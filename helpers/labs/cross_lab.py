@@ -4,11 +4,12 @@ from functools import partial
 
 from ..book.scenes import book_scene
 from ..draw.attention_sheet import attention_sheet
-from .kit.lab import Preset
-from .kit.matrix_lab import MatrixLab
+from ..draw.table import Cell
+from ..lab.matrix import MatrixModel
+from ..lab.model import Preset
 
 
-def cross(**example: object) -> MatrixLab:
+def cross(**example: object) -> MatrixModel:
     """Y (with `query_tokens`) looks at X (with `tokens`). Takes the reader's own."""
     start = book_scene("cross")
     X, Y = start["X"], start["Y"]
@@ -29,13 +30,14 @@ def cross(**example: object) -> MatrixLab:
             start.with_entry("Y", 1, 2, 2),
         ),
     ]
-    return MatrixLab(
+    return MatrixModel(
+        "cross",
         "cross-attention",
         start,
-        partial(attention_sheet, geometry=False),
+        partial(attention_sheet, geometry=False, beside="lines"),
         example=example,
         tab="Y",
-        pick=("A", 1, 1),
+        pick=Cell("A", 1, 1),
         fields=["d_k"],
         presets=presets,
     )

@@ -1,17 +1,17 @@
 """8.4: random queries and keys of up to 1024 dimensions, with and without √d_k."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 
 import numpy as np
 
 from ..draw.sheet import Sheet, View
 from ..draw.table import Cell, Formula, Part, Table
 from ..draw.trace import softmax_of, total
+from ..lab.controls import Number
+from ..lab.model import Model, Preset
 from ..maths.attention import Steps, forward
 from ..maths.checks import Array
-from .kit.knobs import Number
-from .kit.lab import Lab, Preset
 
 MOST, QUERIES, KEYS, TERMS = 1024, 6, 5, 3
 
@@ -28,19 +28,20 @@ def _vectors(seed: int) -> Array:
     return np.random.default_rng(seed).standard_normal((QUERIES + KEYS, MOST))
 
 
-def _side(key: str, title: str, steps: Steps, S: Table) -> list[Table]:
-    A = Table(
-        f"A{key}",
-        f"{title}の重み",
-        steps.A,
-        S.rows,
-        S.columns,
-        3,
+def _weights(key: str, title: str, tab: str, steps: Steps, S: Table) -> Table:
+    explain = softmax_of(S.key, steps.S)
+    return replace(
+        S,
+        key=key,
+        title=title,
+        tab=tab,
+        values=steps.A,
+        places=3,
+        width=5,
         heat=True,
         symbol="a",
-        explain=softmax_of(S.key, steps.S),
+        explain=explain,
     )
-    return [S, A]
 
 
 def _sheet(draw: Draw, view: View) -> Sheet:
@@ -70,48 +71,34 @@ def _sheet(draw: Draw, view: View) -> Sheet:
     def divided(i: int, j: int) -> Formula:
         return Formula([[Cell("S", i, j), f" / √{d_k}"]], "内積を √d_k で割ります。")
 
-    left = _side(
-        "",
-        "割らないとき",
-        plain,
-        Table("S", "割らないスコア QKᵀ", plain.S, rows, columns, symbol="(QKᵀ)", explain=dot),
+    scores = partial(Table, rows=rows, columns=columns)
+    S = scores("S", "割らないスコア QKᵀ", plain.S, tab="QKᵀ", symbol="(QKᵀ)", explain=dot)
+    S_scaled = scores(
+        "S_scaled", f"√{d_k} で割ったスコア", scaled.S, tab="S", symbol="s", explain=divided
     )
-    right = _side(
-        "_scaled",
-        "割ったとき",
-        scaled,
-        Table(
-            "S_scaled",
-            f"√{d_k} で割ったスコア",
-            scaled.S,
-            rows,
-            columns,
-            symbol="s",
-            explain=divided,
-        ),
-    )
+    A = _weights("A", "割らないときの重み", "割らない重み", plain, S)
+    A_scaled = _weights("A_scaled", "割ったときの重み", "割った重み", scaled, S_scaled)
     tops = [steps.A.max(axis=1).mean() for steps in (plain, scaled)]
     headline = f"1 位の重みの平均: 割らないと {tops[0]:.3f}、割ると {tops[1]:.3f}"
-    return Sheet(headline, list(zip(left, right, strict=True)))
+    return Sheet(headline, [[S, S_scaled], [A, A_scaled]], main=("A", "A_scaled"))
 
 
-def dimension() -> Lab[Draw]:
+def dimension() -> Model[Draw]:
     """A slider for d_k from 1 to 1024, and one for the random draw."""
     presets = [
-        Preset("d_k = 1", "√1 = 1 なので、左右は同じです。", Draw(1)),
+        Preset("d_k = 1", "√1 = 1 なので、割っても割らなくても同じです。", Draw(1)),
         Preset("d_k = 2", "低い次元では、割っても割らなくても大差ありません。", Draw(2)),
-        Preset("d_k = 512", "左はほぼ総取り、右は混ざったままです。", Draw(512)),
+        Preset("d_k = 512", "割らないとほぼ総取りで、割れば混ざったままです。", Draw(512)),
     ]
     stops = sorted({*(2**power for power in range(11)), *(3 * 2**power for power in range(9))})
-    knobs = [Number("d_k", "d_k", 1, MOST, stops=stops), Number("seed", "乱数の種", 0, 20)]
-    view = View(pick=Cell("S", 0, 0))
-    return Lab(
+    controls = [Number("d_k", "d_k", 1, MOST, stops=stops), Number("seed", "乱数の種", 0, 20)]
+    return Model(
+        "dimension",
         "次元と尖り方",
         Draw(),
         _sheet,
-        view=view,
-        height=400,
-        knobs=knobs,
+        aim=lambda _: Cell("S", 0, 0),
+        controls=controls,
         presets=presets,
         origin="最初の値",
         marks_changes=False,

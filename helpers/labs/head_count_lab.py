@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..draw.flow import flow_svg, heads_flow
-from ..draw.sheet import Sheet, View
+from ..draw.sheet import Drawing, Sheet, View
 from ..draw.table import Cell, Formula, Table
-from .kit.knobs import Number
-from .kit.lab import Lab, Preset
+from ..lab.controls import Number
+from ..lab.model import Model, Preset
 
 D_MODEL = 512
 
@@ -42,43 +42,37 @@ def _sheet(split: Split, view: View) -> Sheet:
     ]
     weights = Formula([[size_h, "×", size_n, "×", size_n]], "n×n の表が、ヘッドの数だけできます。")
     total = h * per_head + mixing
+
+    def table(
+        key: str, title: str, numbers: dict[str, int], formulas: list[Formula], width: int
+    ) -> Table:
+        values = np.array([list(numbers.values())], float)
+        return Table(
+            key,
+            title,
+            values,
+            columns=list(numbers),
+            places=0,
+            width=width,
+            tab=title,
+            explain=lambda i, j: formulas[j],
+        )
+
+    parameters = {"1 ヘッド": per_head, "全ヘッド": h * per_head, "W_O": mixing, "合計": total}
     tables = [
-        Table(
-            "sizes",
-            "大きさ",
-            np.array([[n, D_MODEL, h, d_k]], float),
-            None,
-            ["n", "d_model", "h", "d_k"],
-            0,
-            explain=lambda i, j: sizes[j],
-        ),
-        Table(
-            "counts",
-            "パラメータ数",
-            np.array([[per_head, h * per_head, mixing, total]], float),
-            None,
-            ["1 ヘッド", "全ヘッド", "W_O", "合計"],
-            0,
-            9,
-            explain=lambda i, j: counts[j],
-        ),
-        Table(
-            "weights",
-            "重みの個数",
-            np.array([[h * n * n]], float),
-            None,
-            ["全ヘッド"],
-            0,
-            9,
-            explain=lambda i, j: weights,
-        ),
+        table("sizes", "大きさ", {"n": n, "d_model": D_MODEL, "h": h, "d_k": d_k}, sizes, 6),
+        table("counts", "パラメータ数", parameters, counts, 9),
+        table("weights", "重みの個数", {"全ヘッド": h * n * n}, [weights], 9),
     ]
     return Sheet(
-        f"d_k = {d_k}、パラメータは {total:,} 個", [[flow_svg(heads_flow(n, D_MODEL, h))], tables]
+        f"d_k = {d_k}、パラメータは {total:,} 個",
+        [[Drawing("flow", "流れ図", lambda: flow_svg(heads_flow(n, D_MODEL, h)))], tables],
+        main=("sizes", "counts", "weights"),
+        beside="flow",
     )
 
 
-def head_count() -> Lab[Split]:
+def head_count() -> Model[Split]:
     """Sliders for the number of heads and of tokens, at d_model 512."""
     presets = [
         Preset("ヘッド 1 個", "パラメータ数は同じですが、重みの表は 1 枚だけです。", Split(h=1)),
@@ -88,16 +82,16 @@ def head_count() -> Lab[Split]:
             Split(h=64),
         ),
     ]
-    knobs = [
+    controls = [
         Number("h", "ヘッド数 h", 1, 512, stops=[2**power for power in range(10)]),
         Number("n", "トークン数 n", 1, 64),
     ]
-    return Lab(
+    return Model(
+        "head_count",
         "ヘッドの数",
         Split(),
         _sheet,
-        view=View(pick=Cell("sizes", 0, 3)),
-        height=385,
-        knobs=knobs,
+        aim=lambda _: Cell("sizes", 0, 3),
+        controls=controls,
         presets=presets,
     )

@@ -1,75 +1,106 @@
 """8.9: two heads, Concat and W_O."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from ..book.scenes import book_scene
-from ..draw.attention_sheet import picked_row
-from ..draw.sheet import Sheet, View
+from ..draw.attention_sheet import picked_row, room_for
+from ..draw.sheet import Drawing, Sheet, View
 from ..draw.stages import attention_tables, input_tables, strongest
 from ..draw.svg import token_lines
 from ..draw.table import Cell, Formula, Table
 from ..draw.trace import product
-from ..maths.scene import Scene
-from .kit.lab import Preset
-from .kit.matrix_lab import MatrixLab
+from ..lab.matrix import MatrixModel
+from ..lab.model import Preset
+from ..maths.scene import HEAD, Scene
+
+_SUFFIXES = ("", "2")
+# The head that each table belongs to.
+_HEAD_OF = {
+    name + suffix: head
+    for head, suffix in enumerate(_SUFFIXES)
+    for name in (*HEAD, "Q", "K", "V", "QK", "S", "A", "Z")
+}
 
 
 def _sheet(scene: Scene, view: View) -> Sheet:
-    result, tokens = scene.multi_head(), scene.tokens
-    heads = [
+    result, tokens, on = scene.multi_head(), scene.tokens, (scene.head_1, scene.head_2)
+    one, two = heads = [
         {
-            name: replace(table, title=f"ヘッド {number} の {name}")
-            for name, table in attention_tables(steps, scene, key).items()
+            name: replace(
+                table, title=f"ヘッド {at + 1} の {name}", tab=f"{name}{'₁₂'[at]}", off=not on[at]
+            )
+            for name, table in attention_tables(steps, scene, _SUFFIXES[at]).items()
         }
-        for number, (steps, key) in enumerate(zip(result.heads, ("", "2"), strict=True), 1)
+        for at, steps in enumerate(result.heads)
     ]
-    width = result.heads[0].Z.shape[1]
+    near, width = heads[view.head], result.heads[0].Z.shape[1]
 
     def joined(i: int, j: int) -> Formula:
-        number, source, on = (
-            (1, Cell("Z", i, j), scene.head_1)
-            if j < width
-            else (2, Cell("Z2", i, j - width), scene.head_2)
-        )
-        if on:
-            return Formula([[source]], f"ヘッド {number} の出力を、そのまま並べます。")
-        return Formula([[source, "×0"]], f"ヘッド {number} はオフなので、0 にします。")
+        at, source = (0, Cell("Z", i, j)) if j < width else (1, Cell("Z2", i, j - width))
+        if on[at]:
+            return Formula([[source]], f"ヘッド {at + 1} の出力を、そのまま並べます。")
+        return Formula([[source, "×0"]], f"ヘッド {at + 1} はオフなので、0 にします。")
 
-    concat = Table("Concat", "Concat", result.concat, tokens, places=3, symbol="c", explain=joined)
     mix = product("Concat", "W_O", result.concat.shape[1], "Concat の行と W_O の列の内積です。")
-    output = Table(
+    by_token = partial(Table, rows=tokens, places=3, by_query=True)
+    concat = by_token("Concat", "Concat", result.concat, symbol="c", explain=joined)
+    output = by_token(
         "output",
         "出力 = Concat W_O",
         result.output,
-        tokens,
-        places=3,
+        tab="出力",
         symbol="o",
         explain=mix,
-        style="ac-z",
+        colour="z",
     )
-    second = view.focus.endswith("2")  # the early tables are those of the head last touched
-    near, (one, two) = heads[second], heads
-    rows = [
-        [near["Q"], near["K"], near["V"], near["QKᵀ"]]
-        if scene.d_k <= 2
-        else [near["Q"], near["K"]],
-        [near["S"], one["A"], two["A"]],
-        [one["Z"], two["Z"], concat],
-        [output] if scene.d_k <= 2 else [output, near["V"], near["QKᵀ"]],
-    ]
-    row = picked_row(view, len(tokens))
-    lines = token_lines(result.heads[second].A, tokens, tokens, row)
-    aside = f'<div class="ac-title">ヘッド {second + 1} の重み</div>{lines}'
+    row = picked_row(scene, view, [*one.values(), *two.values(), concat, output])
+
+    def links() -> str:
+        title = f"ヘッド {view.head + 1} の重み{'' if on[view.head] else '（オフ）'}"
+        picture = token_lines(result.heads[view.head].A, tokens, tokens, row)
+        return f'<div class="ac-title">{title}</div>{picture}'
+
     headline = " ／ ".join(
-        f"ヘッド {at + 1}: {strongest(result.heads[at], scene, row) if on else 'オフ'}"
-        for at, on in enumerate((scene.head_1, scene.head_2))
+        f"ヘッド {at + 1}: {strongest(steps, scene, row) if on[at] else 'オフ'}"
+        for at, steps in enumerate(result.heads)
     )
-    return Sheet(headline, rows, aside, [*input_tables(scene), *one.values(), *two.values()])
+    return Sheet(
+        headline,
+        [
+            [near["Q"], near["K"], near["V"], near["QKᵀ"]],
+            [near["S"], one["A"], two["A"], Drawing("lines", "線", links)],
+            [one["Z"], two["Z"], concat, output],
+        ],
+        main=("A",) if room_for(scene) == "huge" else ("A", "A2", "output"),
+        room=room_for(scene),
+        unlisted=[*input_tables(scene), *one.values(), *two.values()],
+    )
 
 
-def heads(**example: object) -> MatrixLab:
+class HeadsModel(MatrixModel):
+    """The early tables are those of the head that the reader last touched."""
+
+    def on_open(self, value: str) -> None:
+        super().on_open(value)
+        self._look(head=_HEAD_OF.get(self.view.tab, self.view.head))
+
+    def on_pick(self, value: str) -> None:
+        key, _, column = Cell.parse(value)
+        width = self.state["W_V"].shape[1]
+        makers = {_HEAD_OF[key]} if key in _HEAD_OF else set()
+        if key == "Concat":
+            makers = {int(column >= width)}
+        elif key == "output":
+            makers = {int(at >= width) for at in self.state["W_O"][:, column].nonzero()[0]}
+        if len(makers) == 1:
+            self._look(head=makers.pop())
+        super().on_pick(value)
+
+
+def heads(**example: object) -> MatrixModel:
     """Head 2's matrices are W_Q2, W_K2 and W_V2. Takes the reader's own `tokens` and matrices."""
     book = book_scene("heads")
     presets = [
@@ -89,13 +120,14 @@ def heads(**example: object) -> MatrixLab:
             book.with_values(W_Q2=book["W_Q"], W_K2=book["W_K"], W_V2=book["W_V"]),
         ),
     ]
-    return MatrixLab(
+    return HeadsModel(
+        "heads",
         "2 つのヘッド",
         book,
         _sheet,
         example=example,
         tab="W_O",
-        pick=("output", 2, 0),
+        pick=Cell("output", 2, 0),
         fields=["head_1", "head_2"],
         presets=presets,
     )

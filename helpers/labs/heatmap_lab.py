@@ -3,33 +3,38 @@
 from dataclasses import replace
 
 from ..book.scenes import book_scene
-from ..draw.attention_sheet import picked_row
+from ..draw.attention_sheet import lines, picked_row, room_for
 from ..draw.sheet import Sheet, View
 from ..draw.stages import attention_tables, input_tables, strongest
-from ..draw.svg import token_lines
+from ..draw.table import Cell
+from ..lab.matrix import MatrixModel
+from ..lab.model import Preset
 from ..maths.scene import Scene
-from .kit.lab import Preset
-from .kit.matrix_lab import MatrixLab
 
 
 def _sheet(scene: Scene, view: View) -> Sheet:
-    steps, tokens = scene.steps(), scene.tokens
+    steps = scene.steps()
     tables = attention_tables(steps, scene)
     heat = replace(
-        tables["A"], title="A（行が見る側、列が見られる側）", style="ac-large" * (len(tokens) <= 6)
+        tables["A"],
+        title="A（行が見る側、列が見られる側）",
+        size="large" if len(scene.tokens) <= 6 else "normal",
     )
-    row = picked_row(view, len(tokens))
-    lines = token_lines(steps.A, tokens, tokens, row, (290, 165))
-    scores = [tables[name] for name in ("QKᵀ", "S", "S+M") if name in tables]
+    row = picked_row(scene, view, tables.values())
     return Sheet(
         strongest(steps, scene, row),
-        [[heat, lines], scores, [tables["Q"], tables["K"]]],
-        "",
-        input_tables(scene),
+        [
+            [heat, lines(steps, scene, row)],
+            [tables["QKᵀ"], tables["S"]],
+            [tables["Q"], tables["K"]],
+        ],
+        beside="lines",
+        room=room_for(scene),
+        unlisted=input_tables(scene),
     )
 
 
-def heatmap(**example: object) -> MatrixLab:
+def heatmap(**example: object) -> MatrixModel:
     """Sliders for X, W_Q, W_K and d_k. Takes the reader's own `tokens` and matrices."""
     book = book_scene()
     presets = [
@@ -49,14 +54,15 @@ def heatmap(**example: object) -> MatrixLab:
             book.with_values(W_Q=-book["W_Q"]),
         ),
     ]
-    return MatrixLab(
+    return MatrixModel(
+        "heatmap",
         "ヒートマップ",
         book,
         _sheet,
         example=example,
         tab="W_Q",
         tabs=["X", "W_Q", "W_K"],
-        pick=("A", 2, 1),
+        pick=Cell("A", 2, 1),
         fields=["d_k"],
         presets=presets,
     )

@@ -5,11 +5,12 @@ from functools import partial
 
 from ..book.scenes import book_scene
 from ..draw.attention_sheet import attention_sheet
-from .kit.lab import Preset
-from .kit.matrix_lab import MatrixLab
+from ..draw.table import Cell
+from ..lab.matrix import MatrixModel
+from ..lab.model import Preset
 
 
-def mask(**example: object) -> MatrixLab:
+def mask(**example: object) -> MatrixModel:
     """Starts with the mask on. Takes the reader's own `tokens` and matrices."""
     book = replace(book_scene(), causal=True)
     later = book.with_entry("X", 2, 2, 3)
@@ -26,13 +27,14 @@ def mask(**example: object) -> MatrixLab:
             book.with_values(W_Q=0 * book["W_Q"]),
         ),
     ]
-    return MatrixLab(
+    return MatrixModel(
+        "mask",
         "因果マスク",
         book,
-        partial(attention_sheet, geometry=False),
+        partial(attention_sheet, geometry=False, beside="Z"),
         example=example,
         tab="X",
-        pick=("A", 1, 2),
+        pick=Cell("A", 1, 2),
         fields=["d_k", "causal"],
         presets=presets,
     )

@@ -1,26 +1,29 @@
 """8.2: naive attention."""
 
 from ..book.scenes import book_scene
-from ..draw.attention_sheet import picked_row
-from ..draw.planes import average
+from ..draw.attention_sheet import averages, lines, picked_row, room_for
 from ..draw.sheet import Sheet, View
 from ..draw.stages import input_tables, naive_tables, strongest
-from ..draw.svg import token_lines
+from ..draw.table import Cell
+from ..lab.matrix import MatrixModel
+from ..lab.model import Preset
 from ..maths.scene import Scene
-from .kit.lab import Preset
-from .kit.matrix_lab import MatrixLab
 
 
 def _sheet(scene: Scene, view: View) -> Sheet:
-    steps, tokens = scene.steps(), scene.tokens
-    S, A, Z = naive_tables(steps, tokens).values()
-    row = picked_row(view, len(tokens))
-    lines = token_lines(steps.A, tokens, tokens, row)
-    plane = average(steps.V, steps.Z, tokens, tokens, 260, "x")
-    return Sheet(strongest(steps, scene, row), [[S, A], [Z, plane]], lines, input_tables(scene))
+    steps = scene.steps()
+    tables = naive_tables(steps, scene)
+    row = picked_row(scene, view, tables)
+    return Sheet(
+        strongest(steps, scene, row),
+        [tables, [lines(steps, scene, row), averages(steps, scene, "x")]],
+        beside="S",
+        room=room_for(scene),
+        unlisted=input_tables(scene),
+    )
 
 
-def naive(**example: object) -> MatrixLab:
+def naive(**example: object) -> MatrixModel:
     """Sliders for X. Takes the reader's own `tokens` and `X`."""
     book = book_scene("naive")
     X = book["X"]
@@ -41,12 +44,13 @@ def naive(**example: object) -> MatrixLab:
             book.with_values(X=X * [[1], [1], [0]]),
         ),
     ]
-    return MatrixLab(
+    return MatrixModel(
+        "naive",
         "素朴な attention",
         book,
         _sheet,
         example=example,
         tab="X",
-        pick=("S", 2, 1),
+        pick=Cell("S", 2, 1),
         presets=presets,
     )

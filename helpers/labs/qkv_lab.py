@@ -1,14 +1,16 @@
 """8.3: queries, keys and values, before the chapter brings in √d_k."""
 
 from dataclasses import replace
+from functools import partial
 
 from ..book.scenes import book_scene
 from ..draw.attention_sheet import attention_sheet
-from .kit.lab import Preset
-from .kit.matrix_lab import MatrixLab
+from ..draw.table import Cell
+from ..lab.matrix import MatrixModel
+from ..lab.model import Preset
 
 
-def qkv(**example: object) -> MatrixLab:
+def qkv(**example: object) -> MatrixModel:
     """Sliders for X, the three W and d_k. Takes the reader's own `tokens` and matrices."""
     book = replace(book_scene(), scale=False)
     presets = [
@@ -28,13 +30,14 @@ def qkv(**example: object) -> MatrixLab:
             book.with_entry("W_V", 0, 1, 1).with_entry("W_V", 2, 1, -1),
         ),
     ]
-    return MatrixLab(
+    return MatrixModel(
+        "qkv",
         "Q・K・V",
         book,
-        attention_sheet,
+        partial(attention_sheet, divides=False),
         example=example,
         tab="W_Q",
-        pick=("Q", 2, 1),
+        pick=Cell("Q", 2, 1),
         fields=["d_k"],
         presets=presets,
     )

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..draw.flow import STAGES, attention_flow, flow_svg
-from ..draw.sheet import Sheet, View
+from ..draw.sheet import Drawing, Sheet, View
 from ..draw.table import Cell, Formula, Table
+from ..lab.controls import Number
+from ..lab.model import Model, Preset
 from ..maths.attention import forward
-from .kit.knobs import Number
-from .kit.lab import Lab, Preset
 
 SIZES = ("n", "d_model", "d_k", "d_v")
 # Which sizes each matrix takes its rows and columns from.
@@ -26,7 +26,7 @@ class Sizes:
 
 
 def _shapes(
-    key: str, title: str, shapes: dict[str, tuple[int, ...]], shown: int | None = None
+    key: str, title: str, tab: str, shapes: dict[str, tuple[int, ...]], shown: int | None = None
 ) -> Table:
     names = list(shapes)
 
@@ -38,7 +38,16 @@ def _shapes(
 
     values = np.array([[rows, columns, rows * columns] for rows, columns in shapes.values()], float)
     return Table(
-        key, title, values, names, ["行", "列", "個数"], 0, 7, explain=explain, shown=shown
+        key,
+        title,
+        values,
+        rows=names,
+        columns=["行", "列", "個数"],
+        places=0,
+        width=7,
+        tab=tab,
+        explain=explain,
+        shown=shown,
     )
 
 
@@ -51,17 +60,25 @@ def _sheet(sizes: Sizes, view: View) -> Sheet:
     arrays = [*inputs, steps.Q, steps.K, steps.V, steps.scores, steps.S, steps.A, steps.Z]
     shapes = [(name, array.shape) for name, array in zip(_ORIGINS, arrays, strict=True)]
     tables = [
-        Table("sizes", "決めた大きさ", np.array([values], float), None, SIZES, 0),
-        _shapes("inputs", "入力と、学習する行列", dict(shapes[:4])),
-        _shapes("results", "計算される行列", dict(shapes[4:]), view.stage),
+        Table(
+            "sizes",
+            "決めた大きさ",
+            np.array([values], float),
+            columns=SIZES,
+            places=0,
+            tab="大きさ",
+        ),
+        _shapes("inputs", "入力と、学習する行列", "入力", dict(shapes[:4])),
+        _shapes("results", "計算される行列", "計算結果", dict(shapes[4:]), view.stage),
     ]
     headline = f"スコアは {steps.S.size:,} 個、パラメータは {sum(W.size for W in inputs[1:]):,} 個"
     if view.stage is not None:
         headline = f"{STAGES[view.stage]} は何行何列になるでしょうか。"
-    return Sheet(headline, [[flow_svg(attention_flow(steps, view.stage))], tables])
+    flow = Drawing("flow", "流れ図", lambda: flow_svg(attention_flow(steps, view.stage)))
+    return Sheet(headline, [[flow], tables], main=["flow"], beside="results")
 
 
-def shapes() -> Lab[Sizes]:
+def shapes() -> Model[Sizes]:
     """Sliders for n, d_model, d_k and d_v, and a stepper."""
     presets = [
         Preset(
@@ -79,14 +96,14 @@ def shapes() -> Lab[Sizes]:
         ),
     ]
     stops = [*range(1, 11), 12, 16, 24, 32, 48, 64, 128, 256, 512]
-    knobs = [Number(name, name, 1, 512, stops=stops) for name in SIZES]
-    return Lab(
+    controls = [Number(name, name, 1, 512, stops=stops) for name in SIZES]
+    return Model(
+        "shapes",
         "行列の形",
         Sizes(),
         _sheet,
-        view=View(pick=Cell("results", 4, 2)),
-        height=500,
-        knobs=knobs,
+        aim=lambda _: Cell("results", 4, 2),
+        controls=controls,
         presets=presets,
         stages=STAGES,
     )

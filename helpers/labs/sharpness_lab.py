@@ -1,6 +1,7 @@
 """8.4: how large scores sharpen softmax."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -8,9 +9,9 @@ from ..book.printed import given
 from ..draw.sheet import Sheet, View
 from ..draw.table import Cell, Formula, Table
 from ..draw.trace import softmax_of
+from ..lab.controls import Number
+from ..lab.model import Model, Preset
 from ..maths.attention import softmax
-from .kit.knobs import Number
-from .kit.lab import Lab, Preset
 
 
 @dataclass(frozen=True)
@@ -37,46 +38,21 @@ def _sheet(state: Scores, view: View) -> Sheet:
     scores = np.array([[state.s1, state.s2, state.s3]], float)
     S = scores * state.factor
     A = softmax(S)
-    names = ["候補 1", "候補 2", "候補 3"]
+    table = partial(Table, columns=["候補 1", "候補 2", "候補 3"], size="large")
+    fine = partial(table, places=5, width=8)
     first = [
-        Table("scores", "スコア", scores, None, names, style="ac-large"),
-        Table(
-            "factor", "倍率", np.array([[state.factor]], float), None, ["倍率"], style="ac-large"
-        ),
-        Table(
-            "S", "スコア × 倍率", S, None, names, symbol="s", explain=_multiplied, style="ac-large"
-        ),
+        table("scores", "スコア", scores),
+        table("factor", "倍率", np.array([[state.factor]], float), columns=["倍率"]),
+        table("S", "スコア × 倍率", S, symbol="s", explain=_multiplied),
     ]
     second = [
-        Table(
-            "A",
-            "重み（softmax）",
-            A,
-            None,
-            names,
-            5,
-            8,
-            True,
-            symbol="a",
-            explain=softmax_of("S", S),
-            style="ac-large",
-        ),
-        Table(
-            "slope",
-            "傾き a(1 − a)",
-            A * (1 - A),
-            None,
-            names,
-            5,
-            8,
-            explain=_slope,
-            style="ac-large",
-        ),
+        fine("A", "重み（softmax）", A, heat=True, symbol="a", explain=softmax_of("S", S)),
+        fine("slope", "傾き a(1 − a)", A * (1 - A), explain=_slope),
     ]
-    return Sheet(f"1 位の重み {A.max():.5f}", [first, second])
+    return Sheet(f"1 位の重み {A.max():.5f}", [first, second], room="small")
 
 
-def sharpness() -> Lab[Scores]:
+def sharpness() -> Model[Scores]:
     """Sliders for three scores and their multiplier."""
     scores = given("scores")
     book = Scores(*scores)
@@ -93,14 +69,14 @@ def sharpness() -> Lab[Scores]:
             Scores(*(scores + 3)),
         ),
     ]
-    knobs = [Number(f"s{at}", f"候補 {at}", -5, 5, 0.1) for at in (1, 2, 3)]
-    knobs.append(Number("factor", "倍率", 0, 20, 0.1))
-    return Lab(
+    controls = [Number(f"s{at}", f"候補 {at}", -5, 5, 0.1) for at in (1, 2, 3)]
+    controls.append(Number("factor", "倍率", 0, 20, 0.1))
+    return Model(
+        "sharpness",
         "softmax の尖り方",
         book,
         _sheet,
-        view=View(pick=Cell("A", 0, 0)),
-        height=245,
-        knobs=knobs,
+        aim=lambda _: Cell("A", 0, 0),
+        controls=controls,
         presets=presets,
     )

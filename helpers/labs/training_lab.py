@@ -3,22 +3,25 @@
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
+import numpy as np
+
 from ..book.printed import TOKENS
 from ..book.scenes import book_scene
-from ..draw.planes import ARROWS_SIZE, Plane, arrows
-from ..draw.sheet import Sheet, View
+from ..draw.planes import arrows
+from ..draw.sheet import Drawing, Panel, Sheet, View
 from ..draw.stages import attention_tables, input_tables
 from ..draw.svg import curve
 from ..draw.table import Cell, Formula, Table
 from ..draw.text import fixed
+from ..lab.controls import Choice, Control, Number, button
+from ..lab.matrix import MatrixModel
+from ..lab.model import Download, Event, Model, Preset
 from ..maths.scene import Scene
 from ..maths.training import History, learn_to_point
-from .kit.knobs import Choice, Number, Player, button
-from .kit.lab import Lab, Preset
-from .kit.matrix_lab import MatrixLab
 from .qkv_lab import qkv
 
 STEPS = 300
+STOPS = [*range(16), 20, 25, 30, 40, 50, 70, 100, 150, 200, STEPS]  # most happens early
 
 
 @dataclass(frozen=True)
@@ -35,23 +38,28 @@ def _book() -> Scene:
 
 
 @lru_cache(maxsize=8)
-def _trained(target: int, rate: float, seed: int) -> tuple[History, Plane]:
-    """With a plane that holds the arrows of every step, so that the axes stay still."""
-    X = _book()["X"]
-    history = learn_to_point(X, _book()["W_V"], target, rate=rate, seed=seed, steps=STEPS)
-    reach = float(max(abs(X @ history.W_Q).max(), abs(X @ history.W_K).max()))
-    return history, Plane(-1.2 * reach, 1.2 * reach, ARROWS_SIZE)
+def _trained(target: int, rate: float, seed: int) -> History:
+    return learn_to_point(_book()["X"], _book()["W_V"], target, rate=rate, seed=seed, steps=STEPS)
 
 
 def _scene(run: Run) -> Scene:
-    history, _ = _trained(run.target, run.rate, run.seed)
+    history = _trained(run.target, run.rate, run.seed)
     return _book().with_values(W_Q=history.W_Q[run.step], W_K=history.W_K[run.step])
 
 
+def _window(history: History, step: int) -> tuple[float, float]:
+    """Holds the arrows of every step, so that the axes stay still, unless these would be specks."""
+    reaches = abs(_book()["X"] @ np.concatenate([history.W_Q, history.W_K], axis=2)).max(
+        axis=(1, 2)
+    )
+    reach = 1.2 * float(min(reaches.max(), 2.5 * reaches[step]))
+    return -reach, reach
+
+
 def _sheet(run: Run, view: View) -> Sheet:
-    (history, plane), scene = _trained(run.target, run.rate, run.seed), _scene(run)
-    steps = scene.steps()
-    tables = attention_tables(steps, scene)
+    history, scene = _trained(run.target, run.rate, run.seed), _scene(run)
+    steps, window = scene.steps(), _window(history, run.step)
+    Q, K, V, S, A, Z = attention_tables(steps, scene, divides=False).values()
 
     def explained(table: Table) -> Table:
         learned = table.key in ("W_Q", "W_K")
@@ -63,45 +71,63 @@ def _sheet(run: Run, view: View) -> Sheet:
         return replace(table, title=table.key, explain=lambda i, j: Formula(note=note))
 
     X, W_Q, W_K, W_V = map(explained, input_tables(scene))
-    top: list[Table | str] = [
-        curve("損失", history.loss, run.step, (310, 250)),
-        arrows(steps.Q, steps.K, TOKENS, window=(plane.low, plane.high)),
-        replace(tables["A"], style="ac-large"),
+    top: list[Panel] = [
+        Drawing("loss", "損失", lambda: curve("損失", history.loss, run.step)),
+        Drawing("arrows", "矢印", lambda: arrows(steps.Q, steps.K, TOKENS, window=window)),
+        replace(A, size="large"),
     ]
-    bottom = [W_Q, W_K, *(tables[name] for name in ("Q", "K", "QKᵀ", "Z"))]
     headline = f"それ → {TOKENS[run.target]} {steps.A[-1, run.target]:.3f}、損失 {fixed(history.loss[run.step], 4)}"
     if history.loss[-1] > history.loss[0]:
         headline += "。学習率が大きすぎて、損失が下がりません。"
-    return Sheet(headline, [top, bottom], unlisted=[X, W_V, tables["V"], tables["S"]])
+    rows: list[list[Panel]] = [top, [W_Q, W_K, Q, K, S, Z]]
+    return Sheet(headline, rows, main=("loss", "A"), beside="arrows", unlisted=[X, W_V, V])
 
 
-class TrainingLab(Lab[Run]):
-    _ordinary: MatrixLab | None = None
+class TrainingModel(Model[Run]):
+    """Adds playback, and the 8.3 lab in this one's place, with the matrices learned so far."""
 
-    def _build(self) -> None:
-        *first, opener, drawer = self._toolbar.children
-        self._toolbar.children = [
-            *first,
-            button("ふつうのラボで開く", self._open_ordinary),
-            opener,
-            drawer,
-        ]
+    _playing = False
+    _ordinary: MatrixModel | None = None
+    buttons = button("ordinary", "ふつうのラボで開く")
 
-    def _open_ordinary(self) -> None:
-        """In this lab's place, so that it is on screen."""
-        own = self.children
-        if self._ordinary is None:
-            self._ordinary = qkv()
-            back = button("◀ 学習に戻る", lambda: setattr(self, "children", own))
-            self._ordinary._toolbar.children = [back, *self._ordinary._toolbar.children]
-        lab, run = self._ordinary, self._state
-        lab._act(
-            lambda: lab._restart(_scene(run), f"{run.step} ステップ学習した W_Q と W_K です。")
+    def handle(self, event: Event) -> Download | None:
+        kind = event.get("type")
+        if self._ordinary and kind != "back":
+            return self._ordinary.handle(event)
+        if kind in ("reset", "undo", "ordinary") or event.get("control") in ("step", "preset"):
+            self._playing = False
+        return super().handle(event)
+
+    def markup(self) -> str:
+        return self._ordinary.markup() if self._ordinary else super().markup()
+
+    def on_ordinary(self, value: str = "") -> None:
+        self._ordinary = qkv()
+        self._ordinary.buttons = button("back", "◀ 学習に戻る")
+        self._ordinary.show(
+            _scene(self.state), f"{self.state.step} ステップ学習した W_Q と W_K です。"
         )
-        self.children = lab.children
+
+    def on_back(self, value: str = "") -> None:
+        self._ordinary = None
+
+    def on_play(self, value: str = "") -> None:
+        self._playing = not self._playing
+        if self._playing and self.state.step == STEPS:
+            self._change("step", 0)
+
+    def _pause(self) -> int | None:
+        return 450 if self._playing else None
+
+    def _tick(self) -> None:
+        self._change("step", next(stop for stop in STOPS if stop > self.state.step))
+        self._playing = self.state.step < STEPS
+
+    def _knobs(self) -> str:
+        return button("play", "■ 停止" if self._playing else "▶ 再生") + super()._knobs()
 
 
-def training() -> Lab[Run]:
+def training() -> Model[Run]:
     """Play or scrub through the steps; choose the target, the learning rate and the seed."""
     presets = [
         Preset(
@@ -126,22 +152,19 @@ def training() -> Lab[Run]:
         ),
     ]
     rates = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100]
-    stops = [*range(16), 20, 25, 30, 40, 50, 70, 100, 150, 200, STEPS]  # most happens early
-    knobs = [
-        Player("step", stops),
-        Number("step", "ステップ", 0, STEPS, stops=stops),
-        Choice("target", "目標", lambda _: [(token, at) for at, token in enumerate(TOKENS)]),
+    controls: list[Control] = [
+        Number("step", "ステップ", 0, STEPS, stops=STOPS),
+        Choice("target", "目標", lambda _: dict(enumerate(TOKENS))),
         Number("rate", "学習率", 0.001, 100, 0.001, stops=rates),
         Number("seed", "乱数の種", 0, 19),
     ]
-    view = View(pick=Cell("A", 2, 1))
-    return TrainingLab(
+    return TrainingModel(
+        "training",
         "学習",
         Run(),
         _sheet,
-        view=view,
-        height=465,
-        knobs=knobs,
+        aim=lambda run: Cell("A", 2, run.target),
+        controls=controls,
         presets=presets,
         origin="最初の値",
         marks_changes=False,

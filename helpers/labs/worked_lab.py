@@ -1,16 +1,18 @@
 """8.6: the whole hand calculation."""
 
 from dataclasses import replace
+from functools import partial
 
 from ..book.scenes import book_scene
 from ..classroom.problems import problem
 from ..draw.attention_sheet import attention_sheet
 from ..draw.flow import STAGES
-from .kit.lab import Preset
-from .kit.matrix_lab import MatrixLab
+from ..draw.table import Cell
+from ..lab.matrix import MatrixModel
+from ..lab.model import Preset
 
 
-def worked(code: str | None = None, **example: object) -> MatrixLab:
+def worked(code: str | None = None, **example: object) -> MatrixModel:
     """Every control, and a stepper. Takes the reader's own `tokens` and matrices, or the
     `code` of a worksheet."""
     book = book_scene()
@@ -34,14 +36,15 @@ def worked(code: str | None = None, **example: object) -> MatrixLab:
             "√d_k で割らない", "スコアの差が広がり、重みが尖ります。", replace(book, scale=False)
         ),
     ]
-    return MatrixLab(
+    return MatrixModel(
+        "worked",
         "完全な手計算",
-        book if code is None else problem(code),
-        attention_sheet,
+        book,
+        partial(attention_sheet, beside="Z"),
         example=example,
-        own=code is not None,
+        start=None if code is None else problem(code),
         tab="W_Q",
-        pick=("A", 2, 1),
+        pick=Cell("A", 2, 1),
         fields=["d_k", "scale", "causal"],
         presets=presets,
         stages=STAGES,

@@ -17,6 +17,7 @@ MAX_VALUE = 10_000
 Rows = tuple[tuple[float, ...], ...]
 HEAD = ("W_Q", "W_K", "W_V")
 SECOND_HEAD = ("W_Q2", "W_K2", "W_V2")
+SWITCHES = ("scale", "causal", "head_1", "head_2")
 KINDS = {
     "naive": ("X",),
     "self": ("X", *HEAD),
@@ -108,6 +109,16 @@ class Scene:
     @property
     def kind(self) -> str:
         return next(kind for kind, names in KINDS.items() if self.matrices.keys() == set(names))
+
+    @property
+    def queries(self) -> tuple[str, ...]:
+        """The tokens that look: the rows of A."""
+        return self.query_tokens or self.tokens
+
+    @property
+    def pronoun(self) -> int:
+        """The row of それ, or else the last."""
+        return self.queries.index("それ") if "それ" in self.queries else len(self.queries) - 1
 
     def __getitem__(self, name: str) -> Array:
         matrix = np.array(self.matrices[name])

@@ -21,6 +21,7 @@ from .picture import Picture, style
 Labels = Iterable[object]
 _SHADES = ListedColormap([shade(percent / 100)[0] for percent in range(101)])
 _MOST_LABELS = 24
+_TALLEST = 6  # inches: 576 px, which fits a notebook on a 768 px screen
 
 
 def _heat(axes: Axes, A: Array, rows: Sequence[str], columns: Sequence[str], cell: float) -> None:
@@ -60,8 +61,12 @@ def heatmaps(
     across = len(matrices) if width * len(matrices) <= 32 else 2
     down = -(-len(matrices) // across)
     cell = min(0.75, (7.6 / across - 0.6) / width)
-    tall = min(0.55, cell, 6 / height) * height + (1.1 if width <= 4 else 1.4)
-    figure = Figure(((cell * width + 0.7) * across + 1.2, tall * down), layout="constrained")
+    margin = (1.1 if width <= 4 else 1.4) + 0.3 * (down - 1)
+    row = max(
+        min(0.55, cell, (_TALLEST - margin) / (height * down)), 1.2 / height if down > 2 else 0
+    )
+    size = ((cell * width + 0.7) * across + 1.2, row * height * down + margin)
+    figure = Figure(size, layout="constrained")
     alts = []
     for at, (title, A) in enumerate(matrices.items()):
         queries = as_labels(rows, len(A), title)
@@ -69,11 +74,13 @@ def heatmaps(
         axes = figure.add_subplot(
             down, across, at + 1, title=title, ylabel="" if at % across else "見る側"
         )
-        _heat(axes, A, queries, keys, cell)
+        _heat(axes, A, queries, keys, min(cell, 1.5 * row))
+        if at + across < len(matrices):  # the map below names the same columns
+            axes.set(xticks=[], xlabel="")
         if len(A) <= 4:
             tops = (
-                f"{name}の行は{winners(row, keys)}が最大"
-                for name, row in zip(queries, A, strict=True)
+                f"{name}の行は{winners(looks, keys)}が最大"
+                for name, looks in zip(queries, A, strict=True)
             )
             title = f"{title}（{'、'.join(tops)}）"
         alts.append(title)

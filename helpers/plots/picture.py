@@ -12,6 +12,7 @@ from cycler import cycler
 from matplotlib.figure import Figure
 
 from ..draw.palette import SERIES
+from ..draw.show import Shown
 
 with mpl.rc_context():
     import matplotlib_fontja  # noqa: F401  (registers IPAexGothic)
@@ -48,9 +49,28 @@ class Picture:
     def __repr__(self) -> str:
         return f"図: {self.alt}"
 
+    @property
+    def _width(self) -> int:
+        return round(self.figure.get_figwidth() * 96)
+
+    def _img(self, png: str, style: str = "") -> str:
+        return f'<img alt="{escape(self.alt)}" width="{self._width}"{style} src="data:image/png;base64,{png}">'
+
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, object]]:
         """HTML beside the PNG, because JupyterLab gives a bare PNG no alt text."""
         png = b64encode(self.to_bytes()).decode()
-        width = round(self.figure.get_figwidth() * 96)
-        html = f'<img alt="{escape(self.alt)}" width="{width}" src="data:image/png;base64,{png}">'
-        return {"image/png": png, "text/html": html}, {"image/png": {"width": width}}
+        return {"image/png": png, "text/html": self._img(png)}, {
+            "image/png": {"width": self._width}
+        }
+
+    def __add__(self, other: "Picture") -> Shown:
+        """Side by side, shrunk alike to as little as 0.6. With less room, one above the other."""
+        images = "".join(
+            picture._img(
+                b64encode(picture.to_bytes()).decode(),
+                f' style="flex:{picture._width} 1 {picture._width * 0.6:.0f}px;min-width:0;max-width:min(100%,{picture._width}px);margin:0"',
+            )
+            for picture in (self, other)
+        )
+        row = f'<div style="display:flex;flex-wrap:wrap;align-items:flex-start">{images}</div>'
+        return Shown(row, f"{self!r}\n{other!r}")

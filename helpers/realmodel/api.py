@@ -21,7 +21,7 @@ def _too_long(count: str) -> ValueError:
     )
 
 
-def checked_text(text: object) -> str:
+def checked_text(text: object, folder: source.Folder) -> str:
     """Refuses what can be refused before any download."""
     if not isinstance(text, str):
         raise ValueError(f"文が {text!r:.40} です。'猫は魚を見つけた。' のような文字列が必要です。")
@@ -31,8 +31,9 @@ def checked_text(text: object) -> str:
         raise _too_long(f"{len(text):,} 文字")
     if re.search("[\ud800-\udfff]", text):
         raise ValueError("文に、文字化けした部分があります。入力し直してください。")
-    if (least := len(_AT_LEAST_ONE_TOKEN.findall(text)) + 2) > MOST_TOKENS:
-        raise _too_long(f"{least:,} トークン以上")
+    surely_long = len(_AT_LEAST_ONE_TOKEN.findall(text)) + 2 > MOST_TOKENS
+    if surely_long and not source.local(source.TOKENIZER, folder):  # which would count them
+        raise _too_long(f"{len(text):,} 文字")
     return text.strip()
 
 
@@ -69,7 +70,7 @@ def real_attention(
     A shipped sentence is answered from the float16 extract, unless `extract` is False or a
     `folder` with the model is given. Any other downloads the model (714 MB) once.
     """
-    text = checked_text(text)
+    text = checked_text(text, folder)
     if extract and folder is None and text in sentences():
         return lookup(text)
     encoding = tokenized(text, folder)

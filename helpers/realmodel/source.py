@@ -2,6 +2,7 @@
 
 import io
 import os
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -59,3 +60,25 @@ def fetch(name: str, folder: Folder = None, progress: Progress | None = None) ->
             f"モデルをダウンロードできませんでした（{type(error).__name__}）。"
             "ネットワークとディスクの空きを確かめて、もう一度試してください。同梱の文は、そのまま使えます。"
         ) from error
+
+
+class Download(threading.Thread):
+    """Fetches both files in the background, from the moment that it is made."""
+
+    done = 0.0  # the share that has arrived
+    failure: ValueError | None = None
+
+    def __init__(self, folder: Folder) -> None:
+        super().__init__(daemon=True)
+        self._folder = folder
+        self.start()
+
+    def _progress(self, done: float) -> None:
+        self.done = max(self.done, round(done, 2))  # the hub may run two bars
+
+    def run(self) -> None:
+        try:
+            for name in (TOKENIZER, WEIGHTS):
+                fetch(name, self._folder, self._progress)
+        except ValueError as error:
+            self.failure = error

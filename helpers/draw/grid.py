@@ -1,0 +1,113 @@
+"""A table on a live board, whose cells can be picked and carry marks."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from html import escape
+
+from .sheet import Sheet
+from .table import FAINT, Cell, Table, heat_style
+from .text import text_width
+
+# board.css gives this a height only if the table is too wide even in its smallest type.
+_SCROLLS = '<caption aria-hidden="true"><p>右に続きます（横にスクロール）→</p></caption>'
+
+
+def _matching(now: Sequence[str] | None, before: Sequence[str] | None, count: int) -> list[int]:
+    """Where each label stood before, or -1. A repeated label is matched in order."""
+    if not now or not before or now == before:
+        return list(range(count))
+    left: list[str | None] = list(before)
+    places = []
+    for name in now:
+        places.append(left.index(name) if name in left else -1)
+        if places[-1] >= 0:
+            left[places[-1]] = None
+    return places
+
+
+def _changed(table: Table, before: Table | None) -> list[tuple[int, int]]:
+    """The cells that read differently, or are new. Rows and columns are paired by their labels."""
+    old = before.texts if before else []
+    height, width = table.values.shape
+    rows = _matching(table.rows, before.rows if before else None, height)
+    columns = _matching(table.columns, before.columns if before else None, width)
+    return [
+        (i, j)
+        for i, (was, texts) in enumerate(zip(rows, table.texts, strict=True))
+        for j, at in enumerate(columns)
+        if not (0 <= was < len(old) and 0 <= at < len(old[0]) and old[was][at] == texts[j])
+    ]
+
+
+@dataclass(frozen=True)
+class Marks:
+    """Which cells are picked, lit as its sources, or changed since `start`."""
+
+    pick: Cell | None
+    sources: Collection[Cell]
+    start: Sheet | None
+
+    def changed(self, table: Table) -> list[tuple[int, int]]:
+        if self.start is None or table.shown == 0:
+            return []
+        return _changed(table, self.start.tables.get(table.key))
+
+    def classes(self, table: Table) -> dict[tuple[int, int], str]:
+        """By row and column, for the cells that have any."""
+        classes = dict.fromkeys(self.changed(table), "ac-changed")
+        lit = [(cell[1:], "ac-source") for cell in self.sources if cell.key == table.key]
+        framed = self.pick[1:] if self.pick and self.pick.key == table.key else table.current
+        for at, name in [*lit, (framed, "ac-picked")] if framed else lit:
+            classes[at] = f"{classes.get(at, '')} {name}"
+        return classes
+
+    def summary(self, table: Table) -> str:
+        """The classes of a table's tab, which speaks for it while it is out of sight."""
+        lit = " ac-source" if any(cell.key == table.key for cell in self.sources) else ""
+        return lit + (" ac-changed" if self.changed(table) else "")
+
+
+@lru_cache(maxsize=256)
+def _label(text: str, scope: str) -> str:
+    return f'<th scope="{scope}" title="{escape(text)}"><span>{escape(text)}</span></th>'
+
+
+def _dense(weight: float) -> tuple[str, float]:
+    """Text and shade for a narrow cell. Small weights are dots: easier to scan, quicker to draw."""
+    if weight < FAINT:
+        return "·", 0
+    text = f"{weight:.2f}"
+    return text[1:] if text[0] == "0" else text[:3], weight
+
+
+def grid(table: Table, marks: Marks) -> str:
+    """The variables tell board.css how many characters to find room for, whatever the values."""
+    key, classes = table.key, marks.classes(table)
+    stop = marks.pick[1:] if marks.pick and marks.pick.key == key else (0, 0)
+    body = []
+    for i, values in enumerate(table.values.tolist()):
+        body.append("<tr>" + (_label(table.rows[i], "row") if table.rows else ""))
+        named = table.upright and table.current and table.current[0] == i  # for a phone's one row
+        for j, value in enumerate(values if table.reveals(i) else ()):
+            text, value = _dense(value) if table.size == "dense" else (table.texts[i][j], value)
+            extra = f' style="{heat_style(value)}"' if table.heat and not table.off else ""
+            extra += f' data-column="{escape(table.headings[j])}"' if named else ""
+            body.append(
+                f'<td data-cell="{key}:{i}:{j}" class="{classes.get((i, j), "")}" '
+                f'tabindex="{0 if stop == (i, j) else -1}"{extra}>{text}</td>'
+            )
+        body.append("</tr>" if table.reveals(i) else "<td>?</td>" * len(values) + "</tr>")
+    title = escape(table.title + ("（オフ）" if table.off else ""))
+    heads = ("<td></td>" if table.rows else "") + "".join(_label(x, "col") for x in table.headings)
+    label = min(7, max(text_width(name, 1) for name in table.rows)) if table.rows else 0
+    style = (
+        f"ac-{table.size}{' ac-upright' if table.upright else ''}{' ac-off' if table.off else ''}"
+    )
+    return (
+        f'<div class="ac-title ac-{table.colour}">{title}</div>'
+        f'<table role="grid" aria-label="{title}" class="{style}" '
+        f'style="--columns:{len(table.headings)};--digits:{table.width};--label:{label:.1f}">'
+        f"{_SCROLLS if len(table.headings) > 4 else ''}<thead><tr>{heads}</tr></thead><tbody>{''.join(body)}</tbody></table>"
+        + (f'<div class="ac-caption">{escape(table.caption)}</div>' if table.caption else "")
+    )

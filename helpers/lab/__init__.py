@@ -1,0 +1,1 @@
+"""What every lab shares. Only `widget` imports ipywidgets."""

@@ -1,0 +1,307 @@
+// Shows the markup that Python wrote, and reports what the reader does to it. No arithmetic here.
+// Of its host it needs model.get("_frame"), model.on() and model.send({ id, event }).
+
+const SLIDES = ["move", "drag"];
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const unique = () => Math.random().toString(36).slice(2);
+
+// Painting
+
+// Patch the page in place, so that focus, a drag and half-typed text all survive an update.
+function morph(live, next) {
+  const wanted = [...next.childNodes];
+  wanted.forEach((node, at) => {
+    const old = live.childNodes[at];
+    if (!old) return live.append(node);
+    if (old.isEqualNode(node)) return;
+    if (old.nodeName !== node.nodeName) return old.replaceWith(node);
+    if (node.nodeType === Node.TEXT_NODE) return void (old.data = node.data);
+    for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
+    for (const { name, value } of node.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+    morph(old, node);
+  });
+  while (live.childNodes.length > wanted.length) live.lastChild.remove();
+}
+
+function identity({ tagName, textContent, dataset: { control, typed, cell, drag, action } }) {
+  return [tagName, control, typed, cell, drag, action, ["open", "panel"].includes(action) && textContent].join();
+}
+
+// Focus that fell to the page would hand the next key to the notebook.
+function keepingFocus(root, paint) {
+  const focused = document.activeElement;
+  if (!root.contains(focused)) return paint();
+  const was = identity(focused), tracing = focused.closest(".ac-trace");
+  paint();
+  if (root.contains(focused) && identity(focused) === was && focused.getClientRects().length) return;
+  const next = [
+    ...[...root.querySelectorAll(focused.localName)].filter((other) => identity(other) === was),
+    ...root.querySelectorAll(tracing ? ".ac-trace button" : ":not(*)"),
+    ...root.querySelectorAll("td.ac-picked, .ac-picked [type=range]"),
+  ];
+  (next.find((element) => element.getClientRects().length) ?? root).focus({ preventScroll: true });
+}
+
+// A control that the reader has touched no longer follows its attributes by itself.
+function follow(control) {
+  if (control.type === "checkbox") control.checked = control.defaultChecked;
+  else if (control.options) control.value = control.querySelector("[selected]").value;
+  else if (control.value !== control.defaultValue) {
+    control.value = control.defaultValue;
+    if (control.type === "text" && control === document.activeElement) control.select();
+  }
+}
+
+// <marker> ids are shared by the whole page, so each board has its own. board.css uses them.
+function arrowheads(root) {
+  const markers = ["ink", "q", "k"].map((colour) => {
+    const id = `ac-${unique()}`;
+    root.style.setProperty(`--head-${colour}`, `url(#${id})`);
+    return `<marker id="${id}" viewBox="0 0 9 9" refX="8" refY="4.5" markerWidth="10" markerHeight="10" markerUnits="userSpaceOnUse" orient="auto"><path d="M0 0L9 4.5L0 9" style="fill:var(--ac-${colour})"/></marker>`;
+  });
+  return `<svg class="ac-markers" aria-hidden="true">${markers.join("")}</svg>`;
+}
+
+// Talking to Python
+
+// One event is in flight. A newer move of a control replaces the one waiting; nothing else is dropped.
+function connect(root, model, signal) {
+  const template = document.createElement("template"), markers = arrowheads(root);
+  const lab = { held: null, typing: null, send };
+  let waiting = [], flying = null, timer;
+
+  function settle() {
+    const busy = [flying?.event, ...waiting].map((event) => event?.control);
+    for (const control of root.querySelectorAll("input, select")) {
+      const name = control.dataset.control ?? control.dataset.typed;
+      if (control !== lab.held && control !== lab.typing && !busy.includes(name)) follow(control);
+    }
+  }
+
+  function paint() {
+    template.innerHTML = model.get("_frame").markup;
+    template.content.firstChild.insertAdjacentHTML("beforeend", markers);
+    const typed = lab.typing?.dataset.typed;
+    keepingFocus(root, () => morph(root, template.content));
+    if (lab.typing?.dataset.typed !== typed) lab.typing = null;
+    settle();
+  }
+
+  function pump() {
+    if (flying) return;
+    clearTimeout(timer);
+    const { tick, pause } = root.firstChild.dataset;
+    if (!waiting.length) return void (timer = tick && setTimeout(send, pause, { type: "tick", value: tick }));
+    flying = { id: unique(), event: waiting.shift() };
+    if (flying.event.type !== "tick") timer = setTimeout(() => (root.dataset.silence ??= "waiting"), 4000);
+    try {
+      model.send(flying);
+    } catch {
+      end();
+    }
+  }
+
+  function send(event) {
+    if (root.dataset.silence === "ended") return settle();
+    const at = waiting.findLastIndex(({ type, control }) => !SLIDES.includes(type) || control === event.control);
+    if (SLIDES.includes(event.type) && waiting[at]?.type === event.type) waiting[at] = event;
+    else waiting.push(event);
+    pump();
+  }
+
+  function end() {
+    [waiting, flying] = [[], null];
+    root.dataset.silence = "ended";
+    delete root.dataset.live;
+    settle();
+  }
+
+  function greet() {
+    waiting.unshift({ type: "hello" });
+    pump();
+  }
+
+  function on(name, listener) {
+    model.on(name, listener);
+    signal.addEventListener("abort", () => model.off(name, listener));
+  }
+
+  on("change:_frame", () => {
+    if (model.get("_frame").answers === flying?.id) {
+      flying = null;
+      root.toggleAttribute("data-live", true);
+      delete root.dataset.silence;
+    }
+    paint();
+    pump();
+  });
+  on("msg:custom", ({ name, content, answers }) => {
+    if (answers !== flying?.id) return; // another window asked for it
+    Object.assign(document.createElement("a"), { href: `data:application/octet-stream;base64,${content}`, download: name }).click();
+  });
+  on("comm_live_update", () => { // the kernel has gone, or has come back: an answer will tell
+    end();
+    greet();
+  });
+  signal.addEventListener("abort", () => clearTimeout(timer));
+  paint();
+  if (root.parentElement.matches(".jupyter-widgets-disconnected")) end();
+  else greet();
+  return Object.assign(lab, { settle });
+}
+
+// Listening to the reader
+
+function chooseFile(lab, { value, most, accept = "" }) {
+  const input = Object.assign(document.createElement("input"), { type: "file", accept });
+  input.onchange = () => {
+    const [file] = input.files, reader = new FileReader();
+    reader.onload = () => lab.send({ type: "file", value, name: file.name, content: reader.result.split(",")[1] ?? "" });
+    reader.readAsDataURL(file.slice(0, Number(most)));
+  };
+  input.click();
+}
+
+// An iPhone has no full screen for an element. There, and in a frame that forbids it, a popover
+// fills the window instead: unlike position: fixed, it escapes the notebook's clipping.
+async function toggleFullScreen(root) {
+  if (document.fullscreenElement === root) return document.exitFullscreen();
+  if (root.popover) return void (root.popover = null);
+  root.parentElement.style.setProperty("--height", `${root.offsetHeight}px`); // holds its place
+  if (document.fullscreenEnabled) return root.requestFullscreen();
+  root.popover = "manual";
+  root.showPopover();
+}
+
+function listenToControls(root, lab, listen) {
+  const submit = () => {
+    const box = lab.typing;
+    lab.typing = null;
+    if (box) lab.send({ type: "type", control: box.dataset.typed, value: box.value });
+  };
+  listen("input", ({ target }) => {
+    const { control } = target.dataset;
+    if (target.type === "text") lab.typing = target;
+    else if (target.type === "range") lab.send({ type: "move", control, value: target.value });
+    else lab.send({ type: "set", control, value: target.type === "checkbox" ? target.checked : target.value });
+  });
+  listen("focusin", ({ target }) => target.type === "text" && target.select());
+  listen("focusout", submit);
+  listen("keydown", (event) => event.key === "Enter" && !event.isComposing && submit());
+  listen("pointerdown", ({ target }) => {
+    if (target.type !== "range") return;
+    lab.held = target;
+    target.focus({ preventScroll: true });
+  });
+  for (const name of ["pointerup", "pointercancel"]) {
+    listen(name, () => {
+      lab.held = null;
+      setTimeout(lab.settle); // after the last input event
+    });
+  }
+  listen("click", ({ target }) => {
+    const { action, value } = target.closest("button")?.dataset ?? {};
+    const cell = target.dataset.cell ?? (target.matches(".ac-entry [type=text]") && target.dataset.typed);
+    if (cell) lab.send({ type: "pick", value: cell });
+    else if (action === "fullscreen") toggleFullScreen(root);
+    else if (action === "file") chooseFile(lab, target.dataset);
+    else if (action) lab.send({ type: action, value });
+  });
+}
+
+function listenToKeys(root, lab, listen) {
+  listen("keydown", (event) => {
+    const { target, key } = event, command = (event.ctrlKey || event.metaKey) && !event.shiftKey;
+    if (command && key.toLowerCase() === "s") return; // saving the notebook harms nothing
+    event.stopPropagation(); // no other key reaches JupyterLab's shortcuts
+    if (event.isComposing) return;
+    const [right, up] = ARROWS[key] ?? [0, 0];
+    if (key === "Escape") {
+      if (root.querySelector("[aria-expanded=true]")) lab.send({ type: "drawer" });
+      if (document.fullscreenElement === root || root.popover) toggleFullScreen(root);
+    } else if (command && key.toLowerCase() === "z" && !lab.typing) lab.send({ type: "undo" });
+    else if (target.dataset.drag && key in ARROWS) lab.send({ type: "nudge", control: target.dataset.drag, right, up });
+    else if (target.matches("td") && (key in ARROWS || key === "Enter" || key === " ")) {
+      const cell = target.closest("table").rows[target.parentElement.rowIndex - up]?.cells[target.cellIndex + right];
+      if (cell?.dataset.cell) {
+        cell.focus();
+        cell.click();
+      }
+    } else return;
+    event.preventDefault();
+  });
+}
+
+// A tip is taken by its mark or by its name. Where marks overlap, the focused one is taken, and a
+// tap passes the focus to the next.
+function listenToDrags(root, lab, listen) {
+  listen("touchstart", (event) => event.target.closest("[data-drag], [data-grip]") && event.preventDefault());
+  listen("pointerdown", (down) => {
+    if (!down.target.closest("[data-drag], [data-grip]") || down.button) return;
+    down.preventDefault();
+    const marks = document.elementsFromPoint(down.clientX, down.clientY).map((part) => part.closest("[data-drag]"));
+    const tips = down.target.dataset.grip
+      ? [root.querySelector(`[data-drag="${down.target.dataset.grip}"]`)]
+      : [...new Set([down.target.closest("[data-drag]"), ...marks.filter(Boolean)])];
+    const chosen = tips.indexOf(document.activeElement), tip = tips[Math.max(chosen, 0)];
+    const svg = tip.ownerSVGElement, zoom = svg.getScreenCTM().a, { e, f } = tip.transform.baseVal[0].matrix;
+    const gesture = { type: "drag", control: tip.dataset.drag, window: svg.dataset.window, started: down.timeStamp };
+    const dragging = new AbortController();
+    let at = null;
+    tip.focus({ preventScroll: true });
+    root.setPointerCapture(down.pointerId);
+    root.addEventListener("pointermove", ({ clientX, clientY, pointerId }) => {
+      const dx = clientX - down.clientX, dy = clientY - down.clientY;
+      if (pointerId !== down.pointerId || (!at && Math.hypot(dx, dy) < 3)) return;
+      at = { x: e + dx / zoom, y: f + dy / zoom };
+      lab.send({ ...gesture, ...at, done: false });
+    }, { signal: dragging.signal });
+    root.addEventListener("lostpointercapture", ({ target }) => {
+      if (target !== root) return;
+      dragging.abort();
+      if (at) lab.send({ ...gesture, ...at, done: true });
+      else tips[(chosen + 1) % tips.length].focus({ preventScroll: true });
+    }, { signal: dragging.signal });
+  });
+}
+
+// JupyterLab saves only a widget's id, and shows an error for it when the notebook is reopened.
+// So save the state of the widgets on show too, stopped ones included, which its own option omits.
+function saveWithNotebook(model) {
+  const manager = model.widget_manager, context = manager?.context, options = { drop_defaults: true };
+  if (!context?.saveState) return; // not a JupyterLab notebook
+  if (!manager.attentionLabs) {
+    context.saveState.connect((_, progress) => {
+      if (progress !== "started") return;
+      const live = manager.get_state_sync(options), known = { ...manager.attentionLabs.state, ...live.state }, state = {};
+      const keep = (id) => {
+        if (!known[id] || state[id]) return;
+        state[id] = known[id];
+        for (const [, part] of JSON.stringify(known[id]).matchAll(/IPY_MODEL_(\w+)/g)) keep(part);
+      };
+      for (const { outputs = [] } of context.model.toJSON().cells) {
+        for (const { data } of outputs) keep(data?.["application/vnd.jupyter.widget-view+json"]?.model_id);
+      }
+      context.model.setMetadata("widgets", { "application/vnd.jupyter.widget-state+json": { ...live, state } });
+    });
+  }
+  const remember = async () => (manager.attentionLabs = await manager.get_state(options));
+  manager.attentionLabs ??= {};
+  remember();
+  model.on("comm_live_update", remember);
+}
+
+export default {
+  initialize: ({ model }) => saveWithNotebook(model),
+  render({ model, el }) {
+    const root = Object.assign(document.createElement("div"), { className: "attention-lab", lang: "ja", tabIndex: -1 });
+    const closing = new AbortController(), { signal } = closing;
+    const listen = (name, listener) => root.addEventListener(name, listener, { signal });
+    root.dataset.lab = model.get("_frame").lab;
+    el.classList.add("ac-host", "mathjax_ignore", "tex2jax_ignore");
+    el.append(root);
+    const lab = connect(root, model, signal);
+    for (const attach of [listenToControls, listenToKeys, listenToDrags]) attach(root, lab, listen);
+    return () => closing.abort();
+  },
+};

@@ -1,0 +1,120 @@
+"""Native controls as markup, and reading what they send back.
+
+board.js reports a `data-action` as the event of that name, a `data-control` as "move" (a slider)
+or "set", and a `data-typed` box as "type".
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+from ..draw.sheet import View
+from ..files.typed import read_number
+
+
+def button(action: str, label: str, value: object = "", attributes: str = "") -> str:
+    return (
+        f'<button data-action="{action}" data-value="{value}" {attributes}>{escape(label)}</button>'
+    )
+
+
+def flag(name: str, on: bool) -> str:
+    """Buttons are never `disabled`: one that had the focus would drop it."""
+    return f'aria-{name}="{"true" if on else "false"}"'
+
+
+def slider(
+    name: str, label: str, value: float, low: float, high: float, step: float, said: str
+) -> str:
+    return (
+        f'<input type="range" data-control="{name}" min="{low}" max="{high}" step="{step}" '
+        f'value="{value}" aria-label="{label}" aria-valuetext="{said}">'
+    )
+
+
+def box(name: str, label: str, text: str, view: View, hint: str = "") -> str:
+    """Text, not a number input, which misreads １。５. What was refused stays, to be mended."""
+    refused = view.refused[1] if view.refused and view.refused[0] == name else None
+    return (
+        f'<input type="text" data-typed="{name}" value="{escape(text if refused is None else refused)}" '
+        f'aria-label="{label}" {flag("invalid", refused is not None)} placeholder="{hint}" autocomplete="off">'
+    )
+
+
+def menu(name: str, label: str, options: Iterable[str], chosen: int) -> str:
+    items = "".join(
+        f'<option value="{at}"{" selected" if at == chosen else ""}>{escape(text)}</option>'
+        for at, text in enumerate(options)
+    )
+    return f'<select data-control="{name}" aria-label="{label}">{items}</select>'
+
+
+@dataclass(frozen=True)
+class Switch:
+    field: str
+    label: str
+
+    def html(self, state: Any, view: View) -> str:
+        checked = " checked" if getattr(state, self.field) else ""
+        return f'<label><input type="checkbox" data-control="{self.field}"{checked}>{self.label}</label>'
+
+    def read(self, state: Any, value: Any) -> object:
+        return bool(value)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`options` gives the label of each value, and may depend on the state."""
+
+    field: str
+    label: str
+    options: Callable[[Any], dict[Any, str]]
+
+    def html(self, state: Any, view: View) -> str:
+        options = self.options(state)
+        chosen = list(options).index(getattr(state, self.field))
+        return (
+            f"<label>{self.label}{menu(self.field, self.label, options.values(), chosen)}</label>"
+        )
+
+    def read(self, state: Any, value: Any) -> object:
+        return list(self.options(state))[int(value)]
+
+
+@dataclass(frozen=True)
+class Number:
+    """A slider with a box to type in. With `stops`, the slider counts through those values."""
+
+    field: str
+    label: str
+    low: float
+    high: float
+    step: float = 1
+    stops: Sequence[float] = ()
+
+    def html(self, state: Any, view: View) -> str:
+        value = getattr(state, self.field)
+        text, scale = f"{value:zg}", (value, self.low, self.high, self.step)
+        if self.stops:
+            nearest = min(self.stops, key=lambda stop: abs(stop - value))
+            scale = (self.stops.index(nearest), 0, len(self.stops) - 1, 1)
+        return (
+            f'<div class="ac-number"><span>{self.label}</span>'
+            f"{slider(self.field, self.label, *scale, text)}{box(self.field, f'{self.label}の値', text, view)}</div>"
+        )
+
+    def read(self, state: Any, value: Any) -> object:
+        return self.stops[int(value)] if self.stops else self.typed(str(value))
+
+    def typed(self, text: str) -> float:
+        value, whole = read_number(text, self.label), self.step == 1
+        if not self.low <= value <= self.high or (whole and value % 1):
+            kind = "整数" if whole else "数"
+            raise ValueError(
+                f"{self.label}: {value:g} は使えません。{self.low:g} から {self.high:g} までの{kind}が必要です。"
+            )
+        return int(value) if whole else value
+
+
+Control = Switch | Choice | Number

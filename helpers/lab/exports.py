@@ -1,0 +1,29 @@
+"""What the file drawer of every lab offers."""
+
+from html import escape
+
+from ..draw.export import as_latex, as_numpy
+from ..draw.sheet import Sheet
+from ..draw.table import Table
+from .controls import button
+
+_KINDS = {"png": "PNG", "svg": "SVG", "tex": "LaTeX", "py": "numpy"}
+TEXTS = {"tex": as_latex, "py": as_numpy}
+
+
+def exported(sheet: Sheet, kind: str) -> bytes:
+    if kind in TEXTS:
+        return TEXTS[kind](list(sheet.tables.values())).encode()
+    from ..plots.tables import as_image  # only here: a lab itself never needs matplotlib
+
+    inputs = [table for table in sheet.unlisted if table.explain is None]
+    rows = [[p for p in row if isinstance(p, Table) and p not in inputs] for row in sheet.rows]
+    return as_image([row for row in (inputs, *rows) if row], kind)
+
+
+def export_controls(sheet: Sheet, copied: str) -> str:
+    """Each button downloads a file. LaTeX and numpy also appear in a box, to copy."""
+    buttons = "".join(button("export", name, kind) for kind, name in _KINDS.items())
+    text = escape(exported(sheet, copied).decode()) if copied else ""
+    box = f'<textarea readonly rows="6" aria-label="書き出した内容">{text}</textarea>'
+    return f"<p>いまの表を書き出す</p>{buttons}{box if copied else ''}"

@@ -1,0 +1,251 @@
+"""A lab without a screen: events go in and markup comes out. It is not a widget."""
+
+from base64 import b64encode
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from html import escape
+from typing import Any, Generic, TypeVar
+
+from ..draw.grid import Marks
+from ..draw.palette import css_variables
+from ..draw.sheet import Sheet, View
+from ..draw.table import Cell
+from . import board
+from .controls import Control, Number, button, flag, menu
+from .exports import TEXTS, export_controls, exported
+
+State = TypeVar("State", bound=Any)
+Event = Mapping[str, Any]
+Download = dict[str, str]  # a file's name, and its content in base64
+
+_GLANCES = ("hello", "pick", "panel", "tick")  # these leave a message where it is
+_SLIDES = ("move", "drag", "nudge", "tick")  # a run of one of these is undone in one step
+
+
+@dataclass(frozen=True)
+class Preset(Generic[State]):
+    name: str
+    point: str  # what to notice; shown for as long as the lab is in this state
+    state: State
+
+
+@dataclass(frozen=True)
+class Baseline(Generic[State]):
+    """What the ◤ marks compare with. Without a sheet, nothing is marked."""
+
+    name: str
+    state: State
+    sheet: Sheet | None
+
+
+class Model(Generic[State]):
+    """The state is a frozen dataclass. `draw` and `aim` are pure functions of it.
+
+    `aim` gives the cell to pick at the start, and again whenever its answer changes.
+    The event {"type": "x", …} calls `on_x(…)`.
+    """
+
+    buttons = ""  # more for the toolbar
+
+    def __init__(
+        self,
+        name: str,
+        title: str,
+        start: State,
+        draw: Callable[[State, View], Sheet],
+        *,
+        aim: Callable[[State], Cell],
+        controls: Sequence[Control] = (),
+        presets: Sequence[Preset[State]] = (),
+        stages: Sequence[str] = (),
+        origin: str = "本の値",
+        marks_changes: bool = True,
+        tab: str = "",
+    ) -> None:
+        self.name, self.title, self._draw, self._aim = name, title, draw, aim
+        self._controls = {control.field: control for control in controls}
+        self._presets, self._stages = presets, stages
+        self.state, self.view = start, View(aim(start), tab=tab)
+        self._settle({})
+        self.sheet = draw(start, self.view)
+        self._start = self._baseline = Baseline(
+            origin, start, self.sheet if marks_changes else None
+        )
+        self._history: deque[tuple[State, Baseline[State]]] = deque(maxlen=100)
+        self._last_slide: object = None
+        self._ticks = 0
+
+    def handle(self, event: Event) -> Download | None:
+        """If anything raises, the old state stays and the board says what went wrong."""
+        kind, details = event.get("type"), {k: v for k, v in event.items() if k != "type"}
+        state, view, baseline = self.state, self.view, self._baseline
+        if kind not in _GLANCES:
+            self._look(message="", error=False, refused=None, window=None)
+        try:
+            download: Download | None = getattr(self, f"on_{kind}")(**details)
+            if self.state != state and kind in _GLANCES and self.view.message == view.message:
+                self._look(message="", error=False, refused=None)
+            if self._aim(self.state) != self._aim(state):
+                self._look(pick=self._aim(self.state))
+            self._settle(event)
+            self.sheet = self._draw(self.state, self.view)
+        except Exception as error:  # in a widget's callback, it would show nothing at all
+            self.state, self._baseline = state, baseline
+            typed = (event["control"], event["value"]) if kind == "type" else None
+            self.view = replace(view, refused=typed, window=None)
+            self.complain(error)
+            return None
+        if self.state != state and kind != "undo":
+            slide = (kind, event.get("control"), event.get("started")) if kind in _SLIDES else None
+            if slide is None or slide != self._last_slide:
+                self._history.append((state, baseline))
+            self._last_slide = slide
+        return download
+
+    def show(self, state: State, message: str) -> None:
+        """Open on another state than the start, which 戻す still returns to."""
+        self.state = state
+        self._look(message=message)
+        self.handle({"type": "hello"})
+
+    def complain(self, error: Exception) -> None:
+        text = str(error) if isinstance(error, ValueError) else f"エラーが起きました（{error!r}）"
+        self._look(message=text, error=True)
+
+    def _look(self, **changes: Any) -> None:
+        self.view = replace(self.view, **changes)
+
+    def _change(self, field: str, value: object) -> None:
+        self.state = replace(self.state, **{field: value})
+
+    def _settle(self, event: Event) -> None:
+        """A subclass brings the view in line with the state here, after every event."""
+
+    def _offer(self, name: str, content: bytes) -> Download:
+        self._look(message=f"{name} のダウンロードを始めました。")
+        return {"name": name, "content": b64encode(content).decode()}
+
+    # Events
+
+    def on_hello(self) -> None:
+        """A page asks whether anyone is there."""
+
+    def on_move(self, control: str, value: object) -> None:
+        self._change(control, self._controls[control].read(self.state, value))
+
+    def on_set(self, control: str, value: Any) -> None:
+        if control != "preset":
+            self.on_move(control, value)
+        elif int(value):
+            self.state, self._baseline = self._presets[int(value) - 1].state, self._start
+
+    def on_type(self, control: str, value: str) -> None:
+        number = self._controls[control]
+        assert isinstance(number, Number)
+        self._change(control, number.typed(value))
+
+    def on_pick(self, value: str) -> None:
+        self._look(pick=Cell.parse(value))
+        if self.view.pick.key in self._draw(self.state, self.view).panels:
+            self.on_panel(self.view.pick.key)
+
+    def on_panel(self, value: str) -> None:
+        self._look(panel=value, beside=self.view.beside if value in self.sheet.main else value)
+
+    def on_reset(self, value: str = "") -> None:
+        self.state, self._baseline = self._start.state, self._start
+        self._look(stage=None)
+
+    def on_undo(self, value: str = "") -> None:
+        if self._history:
+            (self.state, self._baseline), self._last_slide = self._history.pop(), None
+
+    def on_stage(self, value: str) -> None:
+        """Reveal this many stages. Revealing them all ends the stepping."""
+        stage = max(int(value), 0)
+        self._look(stage=stage if stage < len(self._stages) else None, panel="", beside="")
+
+    def on_drawer(self, value: str = "") -> None:
+        self._look(drawer=not self.view.drawer, copied="")
+
+    def on_export(self, value: str) -> Download:
+        self._look(copied=value if value in TEXTS else "")
+        return self._offer(f"attention_tables.{value}", exported(self._whole(), value))
+
+    def on_tick(self, value: str) -> None:
+        """Two windows both send each tick; the second is dropped."""
+        if int(value) == self._ticks and self._pause() is not None:
+            self._ticks += 1
+            self._tick()
+
+    def _pause(self) -> int | None:
+        """For a lab that goes on by itself: after how many milliseconds `_tick` is due."""
+        return None
+
+    def _tick(self) -> None:
+        raise NotImplementedError
+
+    # Markup
+
+    def markup(self) -> str:
+        sheet, view, pause = self.sheet, self.view, self._pause()
+        formula, marks = board.traced(sheet, view, self._baseline.sheet)
+        tick = "" if pause is None else f'data-tick="{self._ticks}" data-pause="{pause}"'
+        editor = self._editor(marks)
+        return (
+            f'<div class="ac-board{" ac-matrix" if editor else ""}" data-room="{sheet.room}" {tick} style="{css_variables()}">'
+            f'{board.NOTICES}<div class="ac-toolbar">{self._toolbar()}</div>'
+            f'<div class="ac-controls"><div class="ac-knobs">{self._knobs()}</div>{editor}</div>'
+            f"{board.results(sheet, view, marks)}"
+            f'<div role="status"><b class="ac-headline">{escape(sheet.headline)}</b> {board.note(self._status(), view)}</div>'
+            f'<div class="ac-trace">{formula}</div></div>'
+        )
+
+    def _whole(self) -> Sheet:
+        """The sheet with nothing hidden by the stepper."""
+        hides = self.view.stage is not None
+        return self._draw(self.state, replace(self.view, stage=None)) if hides else self.sheet
+
+    def _preset(self) -> int:
+        """The number, from 1, of the preset that the lab is in."""
+        states = [preset.state for preset in self._presets] if self._baseline is self._start else []
+        return states.index(self.state) + 1 if self.state in states else 0
+
+    def _status(self) -> str:
+        if preset := self._preset():
+            return self._presets[preset - 1].point
+        if self.state == self._baseline.state:
+            return f"（{self._baseline.name}のまま）"
+        return f"（◤ は、{self._baseline.name}から変わったところ）" if self._baseline.sheet else ""
+
+    def _toolbar(self) -> str:
+        view, names = self.view, ["プリセット…", *(preset.name for preset in self._presets)]
+        stepper = button("stage", "1 段ずつ見る ▶", 0) if self._stages else ""
+        if view.stage is not None:
+            stepper = (
+                button("stage", f"次は {self._stages[view.stage]} ▶", view.stage + 1)
+                + button("stage", "◀ 前へ", view.stage - 1, flag("disabled", view.stage == 0))
+                + button("stage", "すべて見る", len(self._stages))
+            )
+        drawer = self._drawer() + board.note("", view) if view.drawer else ""
+        return (
+            (menu("preset", "プリセット", names, self._preset()) if self._presets else "")
+            + button("reset", f"{self._start.name}に戻す")
+            + button(
+                "undo", "元に戻す", "", f'title="Ctrl+Z" {flag("disabled", not self._history)}'
+            )
+            + f'<span class="ac-group">{stepper}{self.buttons}</span>'
+            + button("drawer", "ファイル ▾", "", flag("expanded", view.drawer))
+            + f'<div class="ac-drawer">{drawer}</div>'
+            + '<button data-action="fullscreen"><span>全画面</span><span>全画面をやめる</span></button>'
+        )
+
+    def _knobs(self) -> str:
+        return "".join(control.html(self.state, self.view) for control in self._controls.values())
+
+    def _editor(self, marks: Marks) -> str:
+        return ""
+
+    def _drawer(self) -> str:
+        return export_controls(self._whole(), self.view.copied)

@@ -1,0 +1,99 @@
+"""A lab in Jupyter: one widget that carries events to a model, and its markup back."""
+
+import os
+import threading
+from base64 import b64encode
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+
+from ..files.disk import read_small, write_whole
+from ..files.scene_file import dump_scene, parse_scene
+from ..maths.scene import Scene
+from .board import first_frame
+from .matrix import MatrixModel
+from .model import Event, Model
+
+
+class Lab(anywidget.AnyWidget):
+    _esm: Any = Path(__file__).with_name("board.js")
+    _css: Any = Path(__file__).with_name("board.css")
+
+    # The markup, and the id of the event that it answers. As a trait it reaches every window.
+    _frame = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, model: Model[Any]) -> None:
+        self._model = model
+        self._lock = threading.RLock()  # JupyterLab 4.6 runs callbacks on another thread
+        super().__init__(_frame=self._framed(""))
+        self.on_msg(self._receive)
+
+    def _framed(self, answers: str) -> dict[str, str]:
+        return {"lab": self._model.name, "markup": self._model.markup(), "answers": answers}
+
+    def _receive(self, _: object, message: dict[str, Any], buffers: object) -> None:
+        self._pass_on(message["event"], message["id"])
+
+    def _pass_on(self, event: Event, answers: str = "") -> None:
+        with self._lock:
+            if download := self._model.handle(event):
+                self.send({**download, "answers": answers})
+            try:
+                self._publish()
+            except Exception as error:  # in the reader's observer, where nothing would show it
+                self._model.complain(error)
+            self._frame = self._framed(answers)
+
+    def _publish(self) -> None:
+        """A subclass sets its traits here."""
+
+    def close(self) -> None:
+        if self.comm is not None:
+            self.layout.close()
+            self.on_msg(self._receive, remove=True)
+            for asset in (Lab._esm, Lab._css):  # anywidget's file watcher would hold on to the lab
+                asset.changed.disconnect()
+        super().close()
+
+    def __repr__(self) -> str:
+        return f"ラボ「{self._model.title}」"
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
+        data["text/html"] = first_frame(self._model.title, self._model.sheet)._repr_html_()
+        return (data, metadata) if metadata else data
+
+
+class MatrixLab(Lab):
+    _model: MatrixModel
+
+    scene = traitlets.Instance(
+        Scene, read_only=True, help='The tokens, matrices and switches: `lab.scene["W_Q"]`.'
+    )
+
+    def __init__(self, model: MatrixModel) -> None:
+        super().__init__(model)
+        self._publish()
+
+    def _publish(self) -> None:
+        self.set_trait("scene", self._model.state)
+
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write the scene as JSON. An existing file is replaced only with `overwrite`."""
+        try:
+            write_whole(Path(path).expanduser(), dump_scene(self.scene), overwrite=overwrite)
+        except FileExistsError:
+            raise ValueError(
+                f"{path} はすでにあります。別の名前にするか、overwrite=True を付けてください。"
+            ) from None
+        except OSError as error:
+            raise ValueError(f"{path} に保存できません（{error.strerror}）。") from None
+
+    def load(self, path: str | os.PathLike[str]) -> None:
+        """Show a saved scene. A bad file raises ValueError, and the lab stays as it is."""
+        data = read_small(path)
+        self._model.adopt(parse_scene(data))
+        name, content = Path(path).name, b64encode(data).decode()
+        self._pass_on({"type": "file", "value": "scene", "name": name, "content": content})
