@@ -2,15 +2,16 @@
 
 from tools.browser import bring_into_view, jupyterlab
 
-# Presses a key and waits for the board, in the page itself, so that 5,000 take a few minutes.
-PRESS = """async (lab, [name, count, run]) => {
+# Moves a slider and waits for the board, in the page itself, so that 5,000 take a few minutes.
+MOVE = """async (lab, [name, count, run]) => {
   for (let at = 0; at < count; at++) {
     const changed = new Promise((resolve) => {
       const observer = new MutationObserver(() => resolve(observer.disconnect()));
       observer.observe(lab.querySelector(".ac-board"), {subtree: true, childList: true, characterData: true});
     });
-    const key = Math.floor(at / run) % 2 ? "ArrowLeft" : "ArrowRight";
-    lab.querySelector(`.noUi-handle[aria-label="${name}"]`).dispatchEvent(new KeyboardEvent("keydown", {key}));
+    const slider = lab.querySelector(`[data-control="${name}"]`);
+    slider.stepUp(Math.floor(at / run) % 2 ? -1 : 1);
+    slider.dispatchEvent(new Event("input", {bubbles: true}));
     await changed;
   }
 }"""
@@ -36,8 +37,8 @@ def main() -> None:
         print(f"{'':14} kernel MB  Python blocks  widgets  page heap MB  DOM nodes")
         readings = []
         for name, moves, changes in (("after warm-up", 500, 20), ("after the run", 5000, 200)):
-            lab.evaluate(PRESS, ["W_Q 1行2列", moves, 10])
-            lab.evaluate(PRESS, ["d_k", changes, 5])
+            lab.evaluate(MOVE, ["W_Q:0:1", moves, 10])
+            lab.evaluate(MOVE, ["d_k", changes, 5])
             page.wait_for_timeout(1000)
             tools.send("HeapProfiler.collectGarbage")
             heap = tools.send("Runtime.getHeapUsage")["usedSize"] / 1e6

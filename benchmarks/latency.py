@@ -73,7 +73,7 @@ def backlog(lab: Locator, handle: Locator) -> tuple[int, float]:
     start, moves = time.perf_counter(), 0
     while time.perf_counter() - start < 3:
         moves += 1
-        mouse.move(x + 25 * np.sin(moves / 2), y)
+        mouse.move(x + 50 * np.sin(moves / 2), y)
     mouse.move(x - 200, y)
     start = time.perf_counter()
     mouse.up()

@@ -1,80 +1,141 @@
-"""Use a lab as the browser would, and read what its board shows."""
+"""Use a lab as board.js would, through the controls in its markup, and read what it shows."""
 
 import html
 import re
+import time
+from base64 import b64decode, b64encode
+from unittest.mock import patch
 
-import ipywidgets as widgets
 import numpy as np
 from mpmath import iv
 
-from helpers.labs.kit.board import Board
+
+def markup(lab):
+    return lab.get_state("_frame")["_frame"]["markup"]
 
 
-def controls(widget, kind=widgets.Widget):
-    found = [widget] if isinstance(widget, kind) else []
-    return found + [w for child in getattr(widget, "children", ()) for w in controls(child, kind)]
+def send(lab, kind, **details):
+    lab._handle_custom_msg({"id": "test", "event": {"type": kind, **details}}, [])
 
 
-def control(lab, description, kind=widgets.Widget):
-    (found,) = [w for w in controls(lab, kind) if getattr(w, "description", None) == description]
+def plain(text):
+    return html.unescape(re.sub(r"<[^>]+>", "", text))
+
+
+def controls(lab, kind=None):
+    """The attributes of each control. A button's text counts as its label, a checkbox's too."""
+    found = []
+    pattern = r"<(input|select|button)\b([^>]*)>(?=((?:<option.*?</option>)+|[^<]*))"
+    for tag, inside, text in re.findall(pattern, markup(lab)):
+        attributes = {k: html.unescape(v) for k, v in re.findall(r'([\w-]+)(?:="(.*?)")?', inside)}
+        options = re.findall(r"<option([^>]*)>(.*?)</option>", text)
+        if options:
+            attributes["options"] = [html.unescape(name) for _, name in options]
+            (attributes["value"],) = [html.unescape(n) for a, n in options if "selected" in a]
+        found.append({"type": tag, "aria-label": plain(text), **attributes})
+    return [each for each in found if kind in (None, each["type"])]
+
+
+def control(lab, label):
+    (found,) = [each for each in controls(lab) if each["aria-label"] == label]
     return found
 
 
-def board(lab):
-    return controls(lab, Board)[0]
+def use(lab, label, value=None):
+    """Press a button, tick a box, type, choose an option, or slide to a position."""
+    it = control(lab, label)
+    if it["type"] == "button":
+        send(lab, it["data-action"], value=it["data-value"])
+    elif it["type"] == "text":
+        send(lab, "type", control=it["data-typed"], value=str(value))
+    elif it["type"] == "range":
+        assert float(it["min"]) <= value <= float(it["max"])
+        send(lab, "move", control=it["data-control"], value=str(value))
+    elif it["type"] == "checkbox":
+        send(lab, "set", control=it["data-control"], value="checked" not in it)
+    else:
+        (at,) = [at for at, name in enumerate(it["options"]) if name.startswith(value)]
+        send(lab, "set", control=it["data-control"], value=str(at))
 
 
-def send(lab, **content):
-    board(lab)._handle_custom_msg(content, [])
+def pick(lab, cell):
+    send(lab, "pick", value=cell)
 
 
 def open_tab(lab, name):
-    for tabs in controls(lab, widgets.ToggleButtons):
-        tabs.value = name
+    send(lab, "open", value=f"{name}:0:0")
 
 
 def slide(lab, name, row, column, value):
     """Rows and columns count from 1, as on screen."""
-    send(lab, pick=f"{name}:{row - 1}:{column - 1}")
-    control(lab, f"{name} {row}行{column}列").value = value
+    pick(lab, f"{name}:{row - 1}:{column - 1}")
+    use(lab, f"{name} {row}行{column}列", value)
 
 
 def drag(lab, tip, x, y, done=True):
     """To the point (x, y) of the plane."""
-    window, size = re.search(r'height="(?=(\d+)" data-window="(.*?)")', board(lab).markup).group(
-        2, 1
-    )
+    size, window = re.search(r'--units:(\d+)" data-window="(.*?)"', markup(lab)).groups()
     low, high = map(float, window.split(":"))
-    unit = int(size) / (high - low)
-    board(lab).drag = {
-        "tip": tip,
-        "window": window,
-        "started": 0,
-        "done": done,
-        "x": (x - low) * unit,
-        "y": (high - y) * unit,
-    }
+    x, y = (int(size) * share / (high - low) for share in (x - low, high - y))
+    send(lab, "drag", control=tip, window=window, started=0, done=done, x=x, y=y)
+
+
+def tick(lab):
+    """Sends the tick that the board asks for, and says whether it asked."""
+    asked = re.search(r'data-tick="(\d+)"', markup(lab))
+    if asked:
+        send(lab, "tick", value=asked[1])
+    return bool(asked)
+
+
+def wait(lab):
+    deadline = time.monotonic() + 120
+    while tick(lab):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def presets(lab):
+    return control(lab, "プリセット")["options"][1:]
 
 
 def choose_preset(lab, name):
-    menu = control(lab, "プリセット")
-    (menu.value,) = [option for option in menu.options if option.startswith(name)]
+    use(lab, "プリセット", name)
 
 
-def plain(markup):
-    return html.unescape(re.sub(r"<[^>]+>", "", markup))
+def open_drawer(lab):
+    if control(lab, "ファイル ▾")["aria-expanded"] == "false":
+        use(lab, "ファイル ▾")
+
+
+def upload(lab, label, content):
+    open_drawer(lab)
+    value = control(lab, label)["data-value"]
+    send(lab, "file", value=value, name="<b>.txt", content=b64encode(content).decode())
+
+
+def download(lab, label):
+    open_drawer(lab)
+    with patch.object(lab, "send") as sent:
+        use(lab, label)
+    return b64decode(sent.call_args.args[0]["content"])
 
 
 def status(lab):
-    return plain(re.search(r'<div role="status">(.*?)</div>', board(lab).markup, re.S)[1])
+    """The headline, and the note under the tables."""
+    return plain(re.search(r'<div role="status">(.*?)</div>', markup(lab), re.S)[1])
 
 
 def cells(lab, marked=""):
     """Text by (table, row, column), of every result cell or those with a CSS class."""
     found = re.findall(
-        r'<td data-cell="(\w+):(\d+):(\d+)" class="(.*?)".*?>(.*?)</td>', board(lab).markup
+        r'<td data-cell="(\w+):(\d+):(\d+)" class="(.*?)".*?>(.*?)</td>', markup(lab)
     )
     return {(key, int(i), int(j)): text for key, i, j, classes, text in found if marked in classes}
+
+
+def panels(lab):
+    return [each["data-value"] for each in controls(lab) if each.get("data-action") == "panel"]
 
 
 def table(lab, key):
@@ -102,9 +163,7 @@ def assert_shows(lab, key, expected):
 
 
 def formula(lab):
-    return re.search(
-        r'<span class="ac-formula">(.*?)</span> <span class="ac-note', board(lab).markup
-    )[1]
+    return re.search(r'<span class="ac-formula">(.*?)</span> <span class="ac-note', markup(lab))[1]
 
 
 def interval(text, places=None):

@@ -28,3 +28,12 @@ def jupyter():
         pytest.skip("no Chromium on the PATH; install it, or set CHROMIUM to a browser's path")
     with browser.jupyterlab() as server:
         yield server
+
+
+@pytest.fixture
+def lab(jupyter):
+    """The 8.6 lab, live in JupyterLab. A console error or an outside request fails the test."""
+    from page import showing
+
+    with showing(jupyter, "labs.worked()") as lab:
+        yield lab

@@ -75,6 +75,9 @@ def test_servers_need_their_token_and_show_the_notebook(jupyter, tmp_path, comma
         page.goto(f"http://127.0.0.1:{port}/?token=secret", timeout=90_000)
         if command[0] == "open":
             expect(page).to_have_title(re.compile("8_02"), timeout=60_000)
+            expect(page.locator(".jp-Notebook")).to_be_visible(timeout=60_000)
+            page.wait_for_timeout(1000)  # time for the file browser to open, if it were to
+            expect(page.locator("#filebrowser")).to_be_hidden()
         else:
             expect(page.locator(".ac-headline")).to_have_text("それ → 魚 0.894", timeout=60_000)
             page.get_by_role("slider", name="W_Q 1行2列").press("ArrowLeft")

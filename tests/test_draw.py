@@ -100,3 +100,9 @@ def test_figures_lack_no_glyph_and_have_alt_text(labels, caplog):
             assert re.match('<img alt="[^"<]{15,}"', markup)
             ElementTree.fromstring(picture.to_bytes("svg"))
     assert not caplog.records
+
+
+def test_four_real_heads_fit_a_laptop_screen():
+    real = helpers.real_attention(helpers.realmodel.sentences()[0])
+    figure = figures.heatmaps({str(n): real.A[0, n] for n in range(4)}, real.tokens).figure
+    assert figure.get_figheight() * 96 < 600

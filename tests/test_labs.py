@@ -1,25 +1,26 @@
 """Every control of every lab is moved, and the numbers on the board are checked."""
 
-import re
-
-import ipywidgets as widgets
 import numpy as np
 import oracle
 import pytest
 from board import (
     assert_shows,
-    board,
     cells,
     choose_preset,
     control,
     controls,
+    download,
     drag,
+    markup,
     open_tab,
+    pick,
     plain,
+    presets,
     send,
     slide,
     status,
     table,
+    use,
 )
 from numpy.testing import assert_allclose
 
@@ -30,6 +31,7 @@ OTHER_LABS = ["training", "real_model", "sharpness", "dimension", "shapes", "hea
 
 
 def assert_right(lab):
+    """Every table on the board, against mpmath."""
     scene = lab.scene
     X, keys = scene["X"], {key for key, _, _ in cells(lab)}
     options = {"scale": scene.scale and scene.kind != "naive", "causal": scene.causal}
@@ -50,57 +52,71 @@ def assert_right(lab):
             [expected["Z"] * scene.head_1, expected["Z2"] * scene.head_2]
         )
         expected["output"] = expected["Concat"] @ scene["W_O"]
-    assert "A" in keys and "⚠" not in status(lab)
+    assert "⚠" not in status(lab)
     for key in keys:
         assert_shows(lab, key, expected[key])
+    return keys
 
 
-@pytest.mark.parametrize("name", MATRIX_LABS)
-def test_every_slider_switch_and_preset(name):
+@pytest.mark.parametrize(
+    ("name", "counts"),
+    [
+        ("naive", (0, 12, 0, 3)),
+        ("qkv", (1, 84, 0, 3)),
+        ("worked", (1, 84, 2, 4)),
+        ("heatmap", (1, 76, 0, 3)),
+        ("cross", (1, 92, 0, 3)),
+        ("heads", (0, 76, 2, 3)),
+        ("mask", (1, 84, 1, 3)),
+    ],
+)
+def test_every_slider_switch_and_preset(name, counts):
+    """`counts`: the sliders for d_k and for entries, the switches and the presets."""
     lab, rng = getattr(labs, name)(), np.random.default_rng(0)
-    first, start = cells(lab), lab.scene
-    for d_k in controls(lab, widgets.IntSlider):
-        d_k.value = 8
+    first, start, moved = cells(lab), lab.scene, 0
+    widths = [each for each in controls(lab, "range") if each["data-control"] == "d_k"]
+    for _ in widths:
+        use(lab, "d_k", 8)
         assert table(lab, "Q").shape[1] == 8
-    tabs = controls(lab, widgets.ToggleButtons)
-    for matrix in tabs[0].options if tabs else ["X"]:
+    labels = {each["aria-label"] for each in controls(lab, "button")}
+    for matrix in [key for key in start.matrices if key in labels] or ["X"]:
         for i, j in np.ndindex(lab.scene[matrix].shape):
             tenths = round(lab.scene[matrix][i, j] * 10) + rng.integers(1, 41)
             value = ((tenths + 20) % 41 - 20) / 10  # anywhere from -2 to 2 but where it is
             slide(lab, matrix, i + 1, j + 1, value)
-            assert lab.scene[matrix][i, j] == value
-            assert_right(lab)
-    for box in controls(lab, widgets.Checkbox):
+            assert lab.scene[matrix][i, j] == value and "A" in assert_right(lab)
+            moved += 1
+    boxes = controls(lab, "checkbox")
+    for box in boxes:
         before = cells(lab)
-        box.value = not box.value
-        assert cells(lab) != before
-        assert_right(lab)
-    for preset in control(lab, "プリセット").options[1:]:
+        use(lab, box["aria-label"])
+        assert cells(lab) != before and "A" in assert_right(lab)
+    for preset in presets(lab):
         choose_preset(lab, preset)
-        assert lab.scene != start
-        assert_right(lab)
-    (reset,) = [b for b in controls(lab, widgets.Button) if b.description.endswith("値に戻す")]
-    reset.click()
-    send(lab, pick="A:0:0")
+        assert lab.scene != start and "A" in assert_right(lab)
+    assert (len(widths), moved, len(boxes), len(presets(lab))) == counts
+    use(lab, "最初の値に戻す" if name == "cross" else "本の値に戻す")
+    pick(lab, "A:0:0")
     assert cells(lab) == first and lab.scene == start and "のまま" in status(lab)
 
 
-@pytest.mark.parametrize("name", OTHER_LABS)
-def test_presets_and_reset_of_the_other_labs(name):
+@pytest.mark.parametrize(("name", "count"), [*zip(OTHER_LABS, (4, 3, 3, 3, 3, 2), strict=True)])
+def test_presets_and_reset_of_the_other_labs(name, count):
     lab = getattr(labs, name)()
     seen = [cells(lab)]
-    for preset in control(lab, "プリセット").options[1:]:
+    for preset in presets(lab):
         choose_preset(lab, preset)
         assert cells(lab) not in seen and "⚠" not in status(lab)
+        assert control(lab, "プリセット")["value"] == preset
         seen.append(cells(lab))
-    controls(lab, widgets.Button)[0].click()
-    assert cells(lab) == seen[0]
+    send(lab, "reset")
+    assert cells(lab) == seen[0] and len(seen) == count + 1
 
 
 def test_sharpness():
     lab = labs.sharpness()
     for name, value in {"候補 1": -1.2, "候補 2": 0.5, "候補 3": 0.7, "倍率": 3}.items():
-        control(lab, name).value = value
+        use(lab, name, value)
     exps = np.exp([[-3.6, 1.5, 2.1]])
     A = exps / exps.sum()
     assert_shows(lab, "A", A)
@@ -109,8 +125,9 @@ def test_sharpness():
 
 def test_dimension():
     lab = labs.dimension()
-    for seed, d_k in enumerate(control(lab, "d_k").options):
-        control(lab, "d_k").value, control(lab, "乱数の種").value = d_k, seed
+    for seed, d_k in enumerate(sorted({2**n for n in range(11)} | {3 * 2**n for n in range(9)})):
+        use(lab, "d_k", seed)  # the slider counts through its stops
+        use(lab, "乱数の種", seed)
         vectors = np.random.default_rng(seed).standard_normal((11, 1024))[:, :d_k]
         for key, divisor in (("", 1), ("_scaled", d_k**0.5)):
             S = vectors[:6] @ vectors[6:].T / divisor
@@ -122,17 +139,18 @@ def test_dimension():
 def test_shapes():
     lab = labs.shapes()
     for name, value in {"n": 5, "d_model": 12, "d_k": 7, "d_v": 9}.items():
-        control(lab, name).value = value
+        use(lab, f"{name}の値", value)
     assert table(lab, "inputs").tolist() == [[5, 12, 60], [12, 7, 84], [12, 7, 84], [12, 9, 108]]
     assert table(lab, "results")[:, 2].tolist() == [35, 35, 45, 25, 25, 25, 45]
-    assert ">12×9</text>" in board(lab).markup
+    assert ">12×9</text>" in markup(lab)
 
 
 def test_head_count_refuses_a_misfit_and_stays_usable():
     lab = labs.head_count()
-    control(lab, "ヘッド数 hの値").value = "7"
+    use(lab, "ヘッド数 hの値", "7")
     assert "等分できません" in status(lab) and table(lab, "sizes")[0, 2] == 8
-    control(lab, "ヘッド数 h").value, control(lab, "トークン数 n").value = 16, 5
+    use(lab, "ヘッド数 h", 4)  # 1, 2, 4, 8, 16
+    use(lab, "トークン数 n", 5)
     assert table(lab, "sizes").tolist() == [[5, 512, 16, 32]]
     assert table(lab, "counts")[0, 3] == 4 * 512**2 and table(lab, "weights")[0, 0] == 400
 
@@ -156,14 +174,13 @@ def test_labs_share_nothing():
 
 def test_d_k_loses_no_edit_and_new_columns_matter():
     lab = labs.worked()
-    d_k = control(lab, "d_k")
-    d_k.value = 8
+    use(lab, "d_k", 8)
     assert np.all(lab.scene["W_Q"][:, 2:] != 0) and np.abs(lab.scene["W_K"][:, 2:]).max() < 0.5
     slide(lab, "W_K", 2, 7, 1.5)
     wide = cells(lab)
-    d_k.value = 1
+    use(lab, "d_k", 1)
     assert_right(lab)
-    d_k.value = 8
+    use(lab, "d_k", 8)
     assert cells(lab) == wide
 
 
@@ -172,7 +189,7 @@ def test_any_exception_shows_in_the_lab(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("helpers.maths.attention.softmax", lambda _: 1 / 0)
         slide(lab, "W_Q", 1, 2, 0)
-    assert "ZeroDivisionError" in status(lab) and control(lab, "W_Q 1行2列").value == 1
+    assert "ZeroDivisionError" in status(lab) and control(lab, "W_Q 1行2列")["value"] == "1.0"
     slide(lab, "W_Q", 1, 2, 0)
     assert "魚 0.673" in status(lab)
 
@@ -183,15 +200,15 @@ def test_a_reset_draws_once_and_a_drag_is_one_undo():
         slide(lab, "W_Q", 1, 2, value)
     slide(lab, "W_Q", 2, 1, 3)
     edited = lab.scene
-    board(lab).observe(frames.append, "markup")
-    control(lab, "本の値に戻す").click()
+    lab.observe(frames.append, "_frame")
+    use(lab, "本の値に戻す")
     assert len(frames) == 1
-    undo = control(lab, "元に戻す")
-    undo.click()
-    assert lab.scene == edited and control(lab, "W_Q 2行1列").value == 3
-    send(lab, undo=True)
-    undo.click()
-    assert "本の値のまま" in status(lab) and undo.disabled
+    use(lab, "元に戻す")
+    assert lab.scene == edited and control(lab, "W_Q 2行1列")["value"] == "3.0"
+    for _ in range(2):
+        assert control(lab, "元に戻す")["aria-disabled"] == "false"
+        use(lab, "元に戻す")
+    assert "本の値のまま" in status(lab) and control(lab, "元に戻す")["aria-disabled"] == "true"
 
 
 def test_moving_W_V_marks_V_and_Z_but_not_A():
@@ -206,11 +223,9 @@ def test_moving_W_V_marks_V_and_Z_but_not_A():
 )
 def test_typed_values_are_kept_exactly(text, value):
     lab = labs.worked()
-    send(lab, cell="W_Q:0:1", text=text)
+    use(lab, "W_Q 1行2列の値", text)
     slider = control(lab, "W_Q 1行2列")
-    assert lab.scene["W_Q"][0, 1] == value and slider.min <= value <= slider.max
-    slider.value += 4e-16 * max(1, abs(value))  # the browser's echo of the snapped position
-    assert lab.scene["W_Q"][0, 1] == value
+    assert lab.scene["W_Q"][0, 1] == value and float(slider["min"]) <= value <= float(slider["max"])
     assert_right(lab)
 
 
@@ -219,33 +234,58 @@ def test_typed_values_are_kept_exactly(text, value):
 )
 def test_unreadable_text_is_refused_in_place(text):
     lab = labs.worked()
-    send(lab, cell="W_Q:0:1", text=text)
-    send(lab, pick="W_Q:0:1")  # a click to mend it
+    use(lab, "W_Q 1行2列の値", text)
+    pick(lab, "W_Q:0:1")  # a click to mend it
     assert "⚠ W_Q" in status(lab) and lab.scene["W_Q"][0, 1] == 1
-    assert re.search('data-cell="W_Q:0:1" value="[^"<]*" aria-invalid="true"', board(lab).markup)
+    box = control(lab, "W_Q 1行2列の値")
+    assert (box["value"], box["aria-invalid"]) == (text, "true")
 
 
 @pytest.mark.parametrize("text", ["9", "0", "2.5", "二"])
 def test_a_typed_d_k_is_never_clamped(text):
     lab = labs.worked()
-    control(lab, "d_kの値").value = text
-    assert "⚠ d_k" in status(lab) and lab.scene.d_k == 2 and control(lab, "d_kの値").value == text
-    control(lab, "d_kの値").value = "５"
-    assert lab.scene.d_k == control(lab, "d_k").value == 5
+    use(lab, "d_kの値", text)
+    assert (
+        "⚠ d_k" in status(lab) and lab.scene.d_k == 2 and control(lab, "d_kの値")["value"] == text
+    )
+    use(lab, "d_kの値", "５")
+    assert lab.scene.d_k == 5 and control(lab, "d_k")["value"] == "5"
 
 
-def test_a_wider_range_reaches_the_browser_before_the_value():
-    slider = control(labs.worked(), "W_Q 1行2列")
-    assert list(slider.get_state(["value", "min", "max"])) == ["max", "min", "value"]
+def test_a_widened_slider_keeps_its_range_while_it_moves():
+    lab = labs.worked()
+    use(lab, "W_Q 1行2列の値", 40)
+    for value in (5, 39):
+        use(lab, "W_Q 1行2列", value)
+        assert control(lab, "W_Q 1行2列")["max"] == "40"
+    use(lab, "本の値に戻す")
+    assert control(lab, "W_Q 1行2列")["max"] == "3"
 
 
-def test_a_late_echo_does_not_edit_the_next_matrix():
-    lab = labs.worked(W_K=np.full((4, 2), 0.3))
+@pytest.mark.parametrize(
+    "event",
+    [
+        {"kind": "move", "control": "W_Q:0:5", "value": "1"},
+        {"kind": "move", "control": "X:7:0", "value": "1"},
+        {"kind": "nudge", "control": "W_Q:7", "right": 1, "up": 0},
+        {"kind": "open", "value": "W_O:0:0"},
+        {"kind": "unheard of"},
+    ],
+)
+def test_an_event_from_an_outdated_page_changes_nothing(event):
+    lab = labs.worked()
     start = lab.scene
-    open_tab(lab, "W_K")
-    open_tab(lab, "W_V")
-    control(lab, "W_V 1行1列").value = 0.30000000000000004
-    assert lab.scene == start and control(lab, "W_V 1行1列").value == 1
+    send(lab, **event)
+    assert "⚠" in status(lab) and lab.scene == start
+
+
+def test_arrow_keys_move_a_tip_by_tenths_and_are_one_undo():
+    lab = labs.worked()
+    for right, up in ((1, 0), (1, 0), (0, -1)):
+        send(lab, "nudge", control="W_Q:2", right=right, up=up)
+    assert table(lab, "Q")[2].tolist() == [0.2, 1.9]
+    use(lab, "元に戻す")
+    assert "本の値のまま" in status(lab)
 
 
 @pytest.mark.parametrize(("name", "result"), [("W_Q", "Q"), ("W_K", "K")])
@@ -255,7 +295,7 @@ def test_a_drag_makes_the_smallest_change(name, result):
     drag(lab, f"{name}:2", 2, -0.4)
     assert table(lab, result)[2].tolist() == [2, -0.4]
     assert_allclose(lab.scene[name] - W, np.linalg.lstsq(x, [2, -0.4] - x @ W)[0], atol=1e-9)
-    assert control(lab, f"{name} 1行1列").value == lab.scene[name][0, 0]
+    assert float(control(lab, f"{name} 1行1列")["value"]) == lab.scene[name][0, 0]
     assert_right(lab)
 
 
@@ -264,9 +304,9 @@ def test_what_cannot_be_dragged_says_so():
     choose_preset(lab, "W_Q を 0")
     for column in (1, 2):
         slide(lab, "X", 3, column, 0)
-    assert 'data-drag="W_Q:2"' not in board(lab).markup and "埋め込みが 0" in board(lab).markup
-    control(lab, "d_k").value = 3
-    assert "data-drag" not in board(lab).markup and "3 成分のうち最初の 2 つ" in board(lab).markup
+    assert 'data-drag="W_Q:2"' not in markup(lab) and "埋め込みが 0" in markup(lab)
+    use(lab, "d_k", 3)
+    assert "data-drag" not in markup(lab) and "3 成分のうち最初の 2 つ" in markup(lab)
 
 
 @pytest.mark.parametrize(
@@ -275,14 +315,26 @@ def test_what_cannot_be_dragged_says_so():
 def test_the_stepper_reveals_one_stage_at_a_time(name, counts):
     """In 8.6, the 12 cells of X stay in view until V is out."""
     lab = getattr(labs, name)()
-    forward, seen = control(lab, "1 段ずつ見る ▶"), []
-    for _ in range(8):
-        forward.click()
+    seen = []
+    for stage in ("", "Q", "K", "V", "QKᵀ", "S", "A", "Z"):
+        use(lab, f"次は {stage} ▶" if stage else "1 段ずつ見る ▶")
         seen.append(len(cells(lab)))
-        assert ("0.894" in board(lab).markup) == (name == "worked" and len(seen) > 6)
+        assert ("0.894" in markup(lab)) == (name == "worked" and len(seen) > 6)
     assert seen == list(counts)
-    control(lab, "◀ 前へ").click()
-    assert len(cells(lab)) == seen[-2]
+    for label in ("1 段ずつ見る ▶", "次は Q ▶", "次は K ▶", "◀ 前へ"):
+        use(lab, label)
+    assert len(cells(lab)) == seen[1]
+
+
+@pytest.mark.parametrize("name", ["worked", "shapes"])
+@pytest.mark.parametrize("way_out", ["すべて見る", "本の値に戻す"])
+def test_the_stepper_has_a_way_out(name, way_out):
+    lab = getattr(labs, name)()
+    whole = cells(lab)
+    use(lab, "1 段ずつ見る ▶")
+    assert ">?<" in markup(lab)
+    use(lab, way_out)
+    assert cells(lab) == whole and ">?<" not in markup(lab)
 
 
 @pytest.mark.parametrize("name", MATRIX_LABS)
@@ -290,58 +342,29 @@ def test_the_stepper_reveals_one_stage_at_a_time(name, counts):
 def test_odd_tokens_display_as_text(name, tokens):
     lab = getattr(labs, name)(tokens=tokens, X=np.full((len(tokens), 1), -1e-9))
     assert_right(lab)
-    for markup in (board(lab).markup, lab._repr_mimebundle_()["text/html"]):
-        assert tokens[-1] in plain(markup) and "<img" not in markup and "-0.00" not in plain(markup)
-        assert markup.count("<b>") <= 1  # the trace's result
-
-
-def test_widgets_do_not_pile_up():
-    lab = labs.worked()
-    assert len(controls(lab, widgets.FloatSlider)) == 8
-
-    def exercise():
-        for d_k in (8, 1, 5, 2):
-            control(lab, "d_k").value = d_k
-            for name in ("X", "W_K"):
-                slide(lab, name, 1, 1, d_k / 10)
-        return len(widgets.widget._instances)
-
-    assert exercise() == exercise() == exercise()
-    assert [slider.layout.display for slider in controls(lab, widgets.FloatSlider)] == [
-        None
-    ] * 8 + ["none"] * 8
-
-
-@pytest.fixture
-def export(monkeypatch):
-    def run(lab, kind):
-        files = []
-        monkeypatch.setattr(board(lab), "download", lambda name, content: files.append(content))
-        control(lab, "ファイル ▾").value = True
-        control(lab, kind).click()
-        return files[0]
-
-    return run
+    for shown in (markup(lab), lab._repr_mimebundle_()["text/html"]):
+        assert tokens[-1] in plain(shown) and "<img" not in shown and "-0.00" not in plain(shown)
+        assert shown.count("<b>") <= 1  # the trace's result
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", MATRIX_LABS + OTHER_LABS)
-def test_every_lab_exports(name, export):
+def test_every_lab_exports(name):
     lab, namespace = getattr(labs, name)(), {}
-    assert export(lab, "PNG").startswith(b"\x89PNG") and b"<svg" in export(lab, "SVG")
-    exec(export(lab, "numpy"), namespace)
-    latex = export(lab, "LaTeX").decode()
+    assert download(lab, "PNG").startswith(b"\x89PNG") and b"<svg" in download(lab, "SVG")
+    exec(download(lab, "numpy"), namespace)
+    latex = download(lab, "LaTeX").decode()
     for (key, _, _), text in cells(lab).items():
         assert_shows(lab, key, namespace[key])
         assert text == "·" or f"{text} ".replace("−∞", r"-\infty") in latex
 
 
-def test_exports_keep_tokens_as_text(export):
+def test_exports_keep_tokens_as_text():
     lab, namespace = labs.mask(tokens=["$x_1$", "\\end{a}%", "a\nraise"]), {}
-    latex = export(lab, "LaTeX").decode()
+    latex = download(lab, "LaTeX").decode()
     assert (
         r"\text{\$x\_1\$} & 2.83 & -\infty & -\infty \\" in latex
         and r"\textbackslash{}end\{a\}\%" in latex
     )
-    exec(export(lab, "numpy"), namespace)
+    exec(download(lab, "numpy"), namespace)
     assert namespace["SM"][0, 1] == -np.inf

@@ -2,11 +2,27 @@
 
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from board import board, cells, choose_preset, control, open_tab, send, slide, status
+from board import (
+    cells,
+    choose_preset,
+    control,
+    markup,
+    open_drawer,
+    open_tab,
+    panels,
+    pick,
+    presets,
+    send,
+    slide,
+    status,
+    upload,
+    use,
+)
 from test_labs import MATRIX_LABS, assert_right
 
 from helpers import labs
@@ -15,23 +31,23 @@ from helpers.classroom.problems import codes, problem
 DATA = Path(__file__).parent / "data"
 
 
-def upload(lab, label, content):
-    board(lab)._handle_custom_msg(
-        {"file": "<b>.txt", "scene": label == "開く"}, [memoryview(content)]
-    )
-
-
 @pytest.mark.parametrize("name", MATRIX_LABS)
 def test_the_largest_example_fits_and_sliders_widen(name):
     X = np.random.default_rng(0).normal(size=(12, 8))
     X[11, 7] = -41.25
     lab = getattr(labs, name)(tokens=list("abcdefghijkl"), X=X)
-    assert_right(lab)
+    checked = set()
+    for panel in panels(lab):  # so many tokens that the tables take turns
+        send(lab, "panel", value=panel)
+        checked |= assert_right(lab)
+    assert checked == set(panels(lab)) - {"arrows", "average", "lines"} > {"S", "A"}
+    send(lab, "panel", value="A")
     open_tab(lab, "X")
-    send(lab, page="8:4")
-    assert control(lab, "X 12行8列").min <= -41.25 and np.array_equal(lab.scene["X"], X)
+    use(lab, "9-12行")
+    use(lab, "5-8列")
+    assert float(control(lab, "X 12行8列")["min"]) <= -41.25 and np.array_equal(lab.scene["X"], X)
     slide(lab, "X", 12, 8, 30)
-    assert_right(lab)
+    assert "A" in assert_right(lab)
 
 
 @pytest.mark.parametrize(
@@ -73,15 +89,15 @@ def test_an_upload_replaces_the_open_matrix_and_can_be_undone():
     upload(lab, "行列を読み込む", b"1 2\n3 4")
     assert "W_Q、W_K、W_V の余る値は捨て" in status(lab)
     for _ in range(2):
-        control(lab, "元に戻す").click()
+        use(lab, "元に戻す")
     assert lab.scene == start
 
 
 @pytest.mark.parametrize("name", MATRIX_LABS)
 def test_a_scene_comes_back_whole(name, tmp_path):
     lab, other, path = getattr(labs, name)(), getattr(labs, name)(), tmp_path / "場面 1.json"
-    choose_preset(lab, control(lab, "プリセット").options[2])
-    send(lab, cell="X:0:0", text="0.1234567890123")
+    choose_preset(lab, presets(lab)[1])
+    send(lab, "type", control="X:0:0", value="0.1234567890123")
     lab.save(path)
     other.load(path)
     assert other.scene == lab.scene and cells(other) == cells(lab)
@@ -97,7 +113,7 @@ def test_version_1_still_opens():
         False,
     )
     assert "それ → 骨 0.965" in status(lab)
-    control(lab, "d_k").value = 8
+    use(lab, "d_k", 8)
     assert lab.scene["W_K"][1, 6] == 1.5  # an edit beyond d_k was saved too
 
 
@@ -160,15 +176,71 @@ def test_a_loaded_example_is_marked_against_itself(way):
         open_tab(lab, "X")
         upload(lab, "行列を読み込む", "犬,1,0\n骨,0,1".encode())
     else:
-        control(lab, "ファイル ▾").value = True
-        control(lab, "問題コード").value = next(
-            code for code in codes(1) if problem(code).tokens == lab.scene.tokens
-        )
+        open_drawer(lab)
+        use(lab, "問題コード", next(c for c in codes(1) if problem(c).tokens == lab.scene.tokens))
     assert not cells(lab, "ac-changed")
     slide(lab, "X", 1, 1, 3)
     marked = cells(lab, "ac-changed")
     assert {row for key, row, _ in marked if key in ("Q", "K", "V")} == {0}
-    control(lab, "本の値に戻す").click()
+    use(lab, "本の値に戻す")
     assert "本の値のまま" in status(lab) and not cells(lab, "ac-changed")
-    control(lab, "元に戻す").click()
+    use(lab, "元に戻す")
     assert "読み込んだ値から" in status(lab) and cells(lab, "ac-changed") == marked
+
+
+@pytest.mark.parametrize(
+    ("saver", "opener", "scale", "causal", "remark"),
+    [
+        ("mask", "qkv", False, False, "「因果マスク」はオフのままです"),
+        ("mask", "heatmap", True, False, "「因果マスク」はオフのままです"),
+        ("qkv", "heatmap", True, False, "「√d_k で割る」はオンのままです"),
+        ("mask", "worked", True, True, "「因果マスク」はオンになりました"),
+        ("worked", "mask", True, False, "「因果マスク」はオフになりました"),
+    ],
+)
+def test_a_lab_takes_only_the_switches_that_it_shows(
+    saver, opener, scale, causal, remark, tmp_path
+):
+    saved, lab = (
+        getattr(labs, saver)(tokens=list("犬骨肉"), W_Q=np.ones((4, 3))),
+        getattr(labs, opener)(),
+    )
+    saved.save(tmp_path / "a.json")
+    lab.load(tmp_path / "a.json")
+    assert lab.scene == replace(saved.scene, scale=scale, causal=causal) and remark in status(lab)
+
+
+def test_a_masked_worksheet_does_not_mask_a_lab_without_that_switch():
+    lab, code = labs.qkv(), next(codes(1, masked=True))
+    open_drawer(lab)
+    use(lab, "問題コード", code)
+    assert lab.scene == replace(problem(code), scale=False, causal=False)
+
+
+def test_load_refuses_another_kind_of_scene():
+    lab = labs.naive()
+    with pytest.raises(ValueError, match="別の種類のラボ"):
+        lab.load(DATA / "scene-v1.json")
+    assert "本の値のまま" in status(lab)
+
+
+@pytest.mark.parametrize("name", ["naive", "qkv", "worked", "heatmap", "heads", "mask"])
+@pytest.mark.parametrize(("tokens", "followed"), [("犬 骨 肉 皿", "皿"), ("犬 それ 肉 皿", "それ")])
+def test_the_headline_follows_the_pronoun_or_the_last_token(name, tokens, followed):
+    given, loaded = getattr(labs, name)(tokens=tokens.split(), X=np.eye(4)), getattr(labs, name)()
+    open_tab(loaded, "X")
+    rows = (f"{token},{at},1,0,0" for at, token in enumerate(tokens.split()))
+    upload(loaded, "行列を読み込む", "\n".join(rows).encode())
+    for lab in (given, loaded):
+        assert f"{followed} →" in status(lab)
+        pick(lab, "X:0:0")
+        assert f"{followed} →" in status(lab)
+
+
+def test_many_tokens_keep_their_names_and_rows_of_W_have_some():
+    tokens = ["猫", "は", "魚", "を", "見つけた", "それ"]
+    lab = labs.worked(tokens=tokens, X=np.eye(6, 4) + 1)
+    for panel, letters in (("矢印", "qk"), ("平均", "vz")):
+        use(lab, panel)
+        assert all(f">{a} {token}</text>" in markup(lab) for a in letters for token in tokens)
+    assert ">成分 4<" in markup(lab)

@@ -1,7 +1,17 @@
 """The folded answers to "predict, then try" are what the labs really show."""
 
+import re
+
+import nbformat
 import pytest
-from board import cells, choose_preset, control, drag, slide, status
+from board import (
+    cells,
+    choose_preset,
+    drag,
+    slide,
+    status,
+    use,
+)
 from test_notebooks import NOTEBOOKS
 
 from helpers import labs
@@ -16,12 +26,11 @@ from helpers import labs
         (
             "8_03",
             "qkv",
-            lambda lab: setattr(control(lab, "d_k"), "value", 1),
+            lambda lab: use(lab, "d_k", 1),
             "それ → 猫・魚・それ 0.333",
         ),
         ("8_06", "worked", lambda lab: slide(lab, "W_Q", 1, 2, 0), "それ → 魚 0.673"),
         ("8_06", "worked", lambda lab: slide(lab, "W_Q", 1, 2, -1), "それ → 猫・魚・それ 0.333"),
-        ("8_06", "worked", lambda lab: slide(lab, "W_Q", 3, 2, 3), "それ → 魚 0.894"),
         ("8_06", "worked", lambda lab: choose_preset(lab, "√d_k"), "それ → 魚 0.965"),
     ],
 )
@@ -29,7 +38,10 @@ def test_quoted_weights(notebook, name, action, headline):
     lab = getattr(labs, name)()
     action(lab)
     assert status(lab).startswith(headline)
-    assert headline[-5:] in next(NOTEBOOKS.glob(f"{notebook}*.ipynb")).read_text(encoding="utf-8")
+    saved = nbformat.read(next(NOTEBOOKS.glob(f"{notebook}*.ipynb")), 4)
+    prose = "".join(cell.source for cell in saved.cells if cell.cell_type == "markdown")
+    answers = re.findall("<summary>答え</summary>(.*?)</details>", prose, re.S)
+    assert any(headline[-5:] in answer for answer in answers)
 
 
 def changed_rows(lab, key):
@@ -39,8 +51,12 @@ def changed_rows(lab, key):
 def test_the_other_answers():
     lab = labs.sharpness()
     for factor, passes in ((4.6, False), (4.7, True)):
-        control(lab, "倍率").value = factor
+        use(lab, "倍率", factor)
         assert (float(cells(lab)["A", 0, 0]) > 0.99) == passes
+
+    lab = labs.worked()
+    slide(lab, "W_Q", 3, 2, 3)
+    assert changed_rows(lab, "A") == {0}
 
     lab = labs.heatmap()
     for column in (1, 2):

@@ -1,11 +1,23 @@
 import json
 import math
 import threading
+import time
 
-import ipywidgets as widgets
 import numpy as np
 import pytest
-from board import assert_shows, board, choose_preset, control, controls, plain, send, status, table
+from board import (
+    assert_shows,
+    choose_preset,
+    control,
+    markup,
+    pick,
+    plain,
+    status,
+    table,
+    tick,
+    use,
+    wait,
+)
 from numpy.testing import assert_allclose, assert_array_equal
 from test_trace import check_every_formula
 
@@ -112,7 +124,7 @@ def test_gelu_is_the_exact_one():
         ("", "空"),
         (" 　\n", "空"),
         (None, "文字列"),
-        ("猫" * 511, "512"),
+        ("猫" * 511, "（511 文字）.*512"),
         ("a " * 600, "512"),
         ("あ" * 10**6, "512"),
         ("\ud800", "文字化け"),
@@ -126,7 +138,11 @@ def test_refusals_come_before_any_download(hub, text, cause):
 
 
 def test_limits_and_odd_text(model):
-    for text, cause in (("!" * 511, "513 トークン"), ("\u200b", "空")):
+    for text, cause in (
+        ("!" * 511, "513 トークン"),
+        ("猫" * 512 + "!" * 248, "（762 トークン）"),
+        ("\u200b", "空"),
+    ):
         with pytest.raises(ValueError, match=cause):
             real_attention(text)
     real = real_attention("[SEP]鰯😀")
@@ -146,21 +162,21 @@ def test_a_wrong_folder_is_named(model, tmp_path):
 def test_every_control_of_the_lab(hub):
     lab = labs.real_model()
     for name, value in {
-        "文": sentences()[5],
+        "文": "猫は鰯",
         "層": 3,
         "ヘッド": 7,
-        "見る側": 4,
-        "見られる側": 1,
+        "見る側": "4 ",
+        "見られる側": "1 ",
     }.items():
-        control(lab, name).value = value
+        use(lab, name, value)
     A = real_attention(sentences()[5]).A
     assert_shows(lab, "A", A[3, 7])
     assert_shows(lab, "heads", A[:, :, 4, 1])
     assert "「鰯」は語彙にない" in status(lab)
-    send(lab, pick="A:9:8")
-    assert "強い順に 層 5・ヘッド 10" in board(lab).markup
-    send(lab, pick="heads:5:10")
-    assert control(lab, "層").value == 5 and control(lab, "見られる側").value == 8
+    pick(lab, "A:9:8")
+    assert "強い順に 層 5・ヘッド 10" in markup(lab)
+    pick(lab, "heads:5:10")
+    assert control(lab, "層")["value"] == "5" and control(lab, "見られる側")["value"] == "8 。"
     assert_shows(lab, "A", A[5, 10])
     for preset, headline in (
         ("猫と魚", "それを → 猫"),
@@ -171,36 +187,80 @@ def test_every_control_of_the_lab(hub):
         assert headline in status(lab)
 
 
+def test_a_presets_note_goes_when_it_no_longer_holds(hub):
+    lab = labs.real_model()
+    choose_preset(lab, "猫と魚")
+    assert "新しい目的語" in status(lab)
+    pick(lab, "heads:0:0")
+    assert (
+        "新しい目的語" not in status(lab) and control(lab, "プリセット")["value"] == "プリセット…"
+    )
+
+
+def test_a_sentence_is_announced_before_it_is_computed(model):
+    lab = labs.real_model()
+    use(lab, "自分の文", "犬が走る。")
+    assert "計算しています" in markup(lab) and "それを" in status(lab)
+    wait(lab)
+    assert "計算しています" not in markup(lab) and "犬 →" in status(lab)
+
+
+def test_no_rows_largest_weight_is_out_of_sight(model):
+    lab, text = labs.real_model(), "朝、猫は庭で魚を見つけた。そして、それをゆっくり食べた。"
+    use(lab, "自分の文", text)
+    wait(lab)
+    real = real_attention(text)
+    hidden = []
+    for head in range(12):
+        use(lab, "ヘッド", head)
+        shown = np.nan_to_num(table(lab, "A"))
+        hidden += [(head, i) for i in range(16) if shown[i, 16] > shown[i, :16].max()]
+    assert len(real.tokens) > 16 and len(hidden) > 10
+    for head, i in hidden[:10]:
+        use(lab, "ヘッド", head)
+        largest = np.nanmax(table(lab, "A")[i])
+        pick(lab, f"A:{i}:16")  # brings that token into view
+        row, column = (
+            int(control(lab, name)["value"].split()[0]) for name in ("見る側", "見られる側")
+        )
+        assert column == real.A[8, head, row].argmax()
+        assert abs(real.A[8, head, row].max() - largest) <= 0.005
+        use(lab, "元に戻す")
+
+
 def finish_download(lab, hub):
     hub.go.clear()
-    control(lab, DOWNLOAD).click()
-    worker, (bar,) = lab._worker, controls(lab, widgets.FloatProgress)
+    use(lab, DOWNLOAD)
+    for _ in range(3000):
+        if tick(lab) and "25%" in markup(lab):
+            break
+        time.sleep(0.01)
+    assert '<progress value="0.25"' in markup(lab)
     hub.go.set()
-    worker.join(60)
-    assert bar.value == 0.25
+    wait(lab)
 
 
 def test_the_lab_asks_first_and_survives_a_failed_download(hub):
     lab = labs.real_model()
-    control(lab, "自分の文").value = "犬が走る。"
+    use(lab, "自分の文", "犬が走る。")
     assert "714 MB" in status(lab) and hub.asked == []
     finish_download(lab, hub)
     assert "ダウンロードできませんでした" in status(lab) and control(lab, DOWNLOAD)
-    control(lab, "層").value = 5
+    use(lab, "層", 5)
     assert_shows(lab, "A", real_attention(TEXT).A[5, 2])
 
 
 def test_a_retry_shows_the_readers_sentence_however_long_or_odd(model, hub):
     lab = labs.real_model()
-    control(lab, "自分の文").value = "<b>$x$" + "犬は骨を見つけた。" * 8 + "それを埋めた。"
+    use(lab, "自分の文", "<b>$x$" + "犬は骨を見つけた。" * 8 + "それを埋めた。")
     finish_download(lab, hub)
     hub.folder = model
     finish_download(lab, hub)
-    assert "それを →" in status(lab) and table(lab, "A").shape == (16, 16)
-    assert "のうち 16 個だけ表示" in plain(board(lab).markup)
+    assert "それを →" in status(lab) and table(lab, "A").shape == (16, 17)
+    assert "のうち 16 個だけ表示" in plain(markup(lab))
     shown = table(lab, "A")
-    send(lab, pick="A:5:1")
+    pick(lab, "A:5:1")
     assert_array_equal(table(lab, "A"), shown)  # a click does not reshuffle the tokens
     assert check_every_formula(lab) > 100
-    control(lab, "最初の値に戻す").click()
-    assert control(lab, "自分の文").value == "" and len(control(lab, "文").options) == 7
+    use(lab, "最初の値に戻す")
+    assert control(lab, "自分の文")["value"] == "" and len(control(lab, "文")["options"]) == 7

@@ -2,10 +2,21 @@
 
 import re
 
-import ipywidgets as widgets
 import numpy as np
 import pytest
-from board import board, cells, control, controls, formula, interval, open_tab, plain, send, slide
+from board import (
+    cells,
+    controls,
+    formula,
+    interval,
+    markup,
+    open_tab,
+    pick,
+    plain,
+    slide,
+    status,
+    use,
+)
 from mpmath import iv
 
 from helpers import labs, softmax
@@ -47,9 +58,9 @@ def check_every_formula(lab):
         if cell in seen:
             continue
         seen.add(cell)
-        send(lab, pick=cell)
-        texts = {key: table.texts for key, table in lab._sheet.tables.items()}
-        key, i, j = lab._view.pick  # in an abridged table, picking may move the cell
+        pick(lab, cell)
+        texts = {key: table.texts for key, table in lab._model.sheet.tables.items()}
+        key, i, j = lab._model.view.pick  # in an abridged table, picking may move the cell
         shown = texts[key][i][j]
         _, *sides, result = re.split(" [=≈] ", formula(lab))
         sources = re.findall('data-cell="(.*?)"', formula(lab))
@@ -70,32 +81,33 @@ def check_every_formula(lab):
 
 
 @pytest.mark.parametrize(
-    "name",
-    [
-        "naive",
-        "qkv",
-        "worked",
-        "heatmap",
-        "cross",
-        "heads",
-        "mask",
-        "sharpness",
-        "dimension",
-        "shapes",
-        "head_count",
-        "training",
-        "real_model",
-    ],
+    ("name", "count"),
+    {
+        "naive": 12,
+        "qkv": 9,
+        "worked": 11,
+        "heatmap": 9,
+        "cross": 9,
+        "heads": 17,
+        "mask": 14,
+        "sharpness": 4,
+        "dimension": 2,
+        "shapes": 4,
+        "head_count": 2,
+        "training": 3,
+        "real_model": 2,
+    }.items(),
 )
-def test_every_formula_gives_its_result(name):
+def test_every_formula_gives_its_result(name, count):
+    """At the start, and after using `count` controls. Of the two heads, one stays on."""
     lab, rng = getattr(labs, name)(), np.random.default_rng(1)
-    assert check_every_formula(lab) >= 6
-    for box in controls(lab, widgets.Checkbox)[-2:][name == "heads" :]:
-        box.value = not box.value
-    for slider in controls(lab, widgets.IntSlider):
-        slider.value = 3
-    for slider in controls(lab, widgets.FloatSlider):
-        slider.value = rng.integers(-30, 30) / 10
+    used = [*controls(lab, "checkbox")[name == "heads" :], *controls(lab, "range")]
+    assert len(used) == count and check_every_formula(lab) >= 6
+    lab = getattr(labs, name)()
+    for it in used:
+        lowest = max(-30, 10 * int(it.get("min", 0)))
+        use(lab, it["aria-label"], 3 if it.get("step") == "1" else rng.integers(lowest, 30) / 10)
+        assert "⚠" not in status(lab)
     assert check_every_formula(lab) >= 6
 
 
@@ -112,25 +124,25 @@ def test_a_slightly_wrong_result_would_be_caught(monkeypatch):
 
 def test_the_trace_reads_like_the_chapter_stays_live_and_ends_at_a_slider():
     lab = labs.worked()
-    send(lab, pick="Q:2:1")
+    pick(lab, "Q:2:1")
     assert plain(formula(lab)) == "q₃₂ = 1×1 + 1×1 + 0×0 + 0×0 = 2"
-    control(lab, "W_Q 1行2列").value = -0.5
+    use(lab, "W_Q 1行2列", -0.5)
     assert plain(formula(lab)) == "q₃₂ = 1×(-0.5) + 1×1 + 0×0 + 0×0 = 0.5"
     slide(lab, "X", 3, 1, 2)
-    assert re.search(r'ac-picked[^>]*><input data-cell="X:2:0" value="2"', board(lab).markup)
+    assert re.search(r'ac-picked[^>]*><input type="text" data-typed="X:2:0" value="2"', markup(lab))
 
 
 @pytest.mark.parametrize(
-    ("tab", "pick", "lit"),
+    ("tab", "cell", "lit"),
     [
         ("W_V", "Q:2:1", [f"W_Q:{i}:1" for i in range(4)]),
         ("W_Q", "Q:0:6", [f"W_Q:{i}:6" for i in range(4)]),
         ("X", "K:1:0", [f"X:1:{j}" for j in range(4)]),
     ],
 )
-def test_a_pick_brings_its_sliders_into_view(tab, pick, lit):
+def test_a_pick_brings_its_sliders_into_view(tab, cell, lit):
     lab = labs.worked()
-    control(lab, "d_k").value = 8
+    use(lab, "d_k", 8)
     open_tab(lab, tab)
-    send(lab, pick=pick)
-    assert re.findall(r'ac-source[^>]*><input data-cell="(.*?)"', board(lab).markup) == lit
+    pick(lab, cell)
+    assert re.findall(r'ac-source[^>]*><input type="text" data-typed="(.*?)"', markup(lab)) == lit

@@ -4,7 +4,13 @@ from itertools import islice
 import numpy as np
 import oracle
 import pytest
-from board import control, plain, status
+from board import (
+    control,
+    open_drawer,
+    plain,
+    status,
+    use,
+)
 
 from helpers import labs
 from helpers.classroom.problems import codes, problem
@@ -55,15 +61,13 @@ def test_the_same_seed_repeats_and_other_files_are_never_replaced(tmp_path):
 
 def test_a_code_opens_in_a_lab_however_it_is_typed():
     code, lab = next(codes(3, masked=True)), labs.worked()
-    control(lab, "ファイル ▾").value = True
-    control(lab, "問題コード").value = "1234"
+    open_drawer(lab)
+    use(lab, "問題コード", "1234")
     assert "16 文字" in status(lab) and "0.894" in status(lab)
-    control(lab, "問題コード").value = "".join(
-        chr(ord(c) + 0xFEE0) for c in code.lower().replace("0", "o")
-    )
-    assert (
-        lab.scene == problem(code) == labs.worked(code).scene and control(lab, "因果マスク").value
-    )
+    assert control(lab, "問題コード")["value"] == "1234"  # to be mended
+    use(lab, "問題コード", "".join(chr(ord(c) + 0xFEE0) for c in code.lower().replace("0", "o")))
+    assert lab.scene == problem(code) == labs.worked(code).scene
+    assert "checked" in control(lab, "因果マスク")
 
 
 def test_any_one_mistyped_character_is_caught():

@@ -18,6 +18,7 @@ import nbformat
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
+SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext"
 _GRACE_SECONDS = 20
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 _SETTINGS = {
@@ -91,24 +92,28 @@ class Jupyter:
         )
         return page
 
-    @contextmanager
-    def notebook(self, name: str, *, run: bool = True) -> Iterator[Page]:
+    def open(self, name: str) -> Page:
+        """A new window on a notebook, with the file browser closed, as `python run.py` starts."""
         page = self.page()
         workspace = secrets.token_hex(4)
         page.goto(
             f"http://127.0.0.1:{self.port}/lab/workspaces/{workspace}/tree/{name}?token={self.token}"
         )
-        context = "window.jupyterapp?.shell.currentWidget?.sessionContext"
-        page.wait_for_function(f"{context}?.session?.kernel?.status === 'idle'", timeout=90_000)
+        page.wait_for_function(f"{SESSION}?.session?.kernel?.status === 'idle'", timeout=90_000)
         page.wait_for_selector("#jupyterlab-splash", state="detached")
-        page.evaluate("jupyterapp.shell.collapseLeft()")  # as `python run.py` starts
+        page.evaluate("jupyterapp.shell.collapseLeft()")
+        return page
+
+    @contextmanager
+    def notebook(self, name: str, *, run: bool = True) -> Iterator[Page]:
+        page = self.open(name)
         try:
             if run:
                 command(page, "notebook:run-all-cells")
                 page.wait_for_selector(".attention-lab[data-live]", timeout=60_000)
             yield page
         finally:
-            page.evaluate(f"{context}.shutdown()")
+            page.evaluate(f"{SESSION}.shutdown()")
             page.close()
 
     def write(self, *cells: str) -> str:

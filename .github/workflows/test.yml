@@ -16,7 +16,7 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
         python: ["3.11", "3.13"]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -28,4 +28,4 @@ jobs:
       - run: python run.py test
       - name: Lint and types
         if: runner.os == 'Linux' && matrix.python == '3.11'
-        run: .venv/bin/ruff check . && .venv/bin/ruff format --check . && .venv/bin/mypy
+        run: .venv/bin/ruff check . && .venv/bin/ruff format --check . && .venv/bin/mypy && npm install --no-package-lock && npm run lint

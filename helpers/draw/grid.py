@@ -1,7 +1,7 @@
 """A table on a live board, whose cells can be picked and carry marks."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from html import escape
 
@@ -26,18 +26,20 @@ def _matching(now: Sequence[str] | None, before: Sequence[str] | None, count: in
     return places
 
 
-def _changed(table: Table, before: Table | None) -> list[tuple[int, int]]:
+def _changed(
+    table: Table, before: Table | None, text: Callable[[int, int], str]
+) -> Iterator[tuple[int, int]]:
     """The cells that read differently, or are new. Rows and columns are paired by their labels."""
-    old = before.texts if before else []
-    height, width = table.values.shape
-    rows = _matching(table.rows, before.rows if before else None, height)
-    columns = _matching(table.columns, before.columns if before else None, width)
-    return [
-        (i, j)
-        for i, (was, texts) in enumerate(zip(rows, table.texts, strict=True))
-        for j, at in enumerate(columns)
-        if not (0 <= was < len(old) and 0 <= at < len(old[0]) and old[was][at] == texts[j])
-    ]
+    before = before or replace(table, values=table.values[:0], rows=None)
+    (height, width), values, old = table.values.shape, table.values.tolist(), before.values.tolist()
+    columns = _matching(table.columns, before.columns, width)
+    for i, was in enumerate(_matching(table.rows, before.rows, height)):
+        row = old[was] if 0 <= was < len(old) else []
+        if row == values[i] and table.columns == before.columns:
+            continue
+        for j, at in enumerate(columns):
+            if not 0 <= at < len(row) or before.texts[was][at] != text(i, j):
+                yield i, j
 
 
 @dataclass(frozen=True)
@@ -48,14 +50,14 @@ class Marks:
     sources: Collection[Cell]
     start: Sheet | None
 
-    def changed(self, table: Table) -> list[tuple[int, int]]:
+    def _changed(self, table: Table, text: Callable[[int, int], str]) -> Iterable[tuple[int, int]]:
         if self.start is None or table.shown == 0:
-            return []
-        return _changed(table, self.start.tables.get(table.key))
+            return ()
+        return _changed(table, self.start.tables.get(table.key), text)
 
     def classes(self, table: Table) -> dict[tuple[int, int], str]:
         """By row and column, for the cells that have any."""
-        classes = dict.fromkeys(self.changed(table), "ac-changed")
+        classes = dict.fromkeys(self._changed(table, lambda i, j: table.texts[i][j]), "ac-changed")
         lit = [(cell[1:], "ac-source") for cell in self.sources if cell.key == table.key]
         framed = self.pick[1:] if self.pick and self.pick.key == table.key else table.current
         for at, name in [*lit, (framed, "ac-picked")] if framed else lit:
@@ -65,7 +67,7 @@ class Marks:
     def summary(self, table: Table) -> str:
         """The classes of a table's tab, which speaks for it while it is out of sight."""
         lit = " ac-source" if any(cell.key == table.key for cell in self.sources) else ""
-        return lit + (" ac-changed" if self.changed(table) else "")
+        return lit + (" ac-changed" if any(self._changed(table, table.text)) else "")
 
 
 @lru_cache(maxsize=256)

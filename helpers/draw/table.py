@@ -68,8 +68,15 @@ class Table:
 
     @cached_property
     def texts(self) -> list[list[str]]:
-        height, width = self.values.shape
-        return [[self.text(i, j) for j in range(width)] for i in range(height)]
+        """Most numbers need only plain formatting, which is several times quicker than `text`."""
+        plain, most = f"{{:z.{self.places}f}}".format, 0 if self.formats else self.width or 0
+        return [
+            [
+                t if len(t) <= most and t[-1] != "f" else self.text(i, j)
+                for j, t in enumerate(map(plain, row))
+            ]
+            for i, row in enumerate(self.values.tolist())
+        ]
 
     def text(self, row: int, column: int) -> str:
         """One cell, without formatting all the others."""

@@ -177,7 +177,9 @@ function listenToControls(root, lab, listen) {
   const submit = () => {
     const box = lab.typing;
     lab.typing = null;
-    if (box) lab.send({ type: "type", control: box.dataset.typed, value: box.value });
+    if (!box) return;
+    lab.send({ type: "type", control: box.dataset.typed, value: box.value });
+    if (box === document.activeElement) box.select(); // so that typing again replaces it
   };
   listen("input", ({ target }) => {
     const { control } = target.dataset;

@@ -61,11 +61,10 @@ def heatmaps(
     across = len(matrices) if width * len(matrices) <= 32 else 2
     down = -(-len(matrices) // across)
     cell = min(0.75, (7.6 / across - 0.6) / width)
-    margin = (1.1 if width <= 4 else 1.4) + 0.3 * (down - 1)
-    row = max(
-        min(0.55, cell, (_TALLEST - margin) / (height * down)), 1.2 / height if down > 2 else 0
-    )
-    size = ((cell * width + 0.7) * across + 1.2, row * height * down + margin)
+    labels = 0.8 if width <= 4 else 1.1  # below the maps; each title takes 0.3 more
+    stacked = min(down, 2)  # as many as are to fit on one screen
+    row = min(0.55, cell, ((_TALLEST - labels) / stacked - 0.3) / height)
+    size = ((cell * width + 0.7) * across + 1.2, (row * height + 0.3) * down + labels)
     figure = Figure(size, layout="constrained")
     alts = []
     for at, (title, A) in enumerate(matrices.items()):

@@ -1,0 +1,70 @@
+"""Use a lab in real JupyterLab. Importing this skips a test file if playwright is missing."""
+
+from contextlib import contextmanager
+
+import pytest
+
+pytest.importorskip("playwright", reason="the browser tests need requirements-dev.txt")
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tools.browser import bring_into_view, centre
+
+expect.set_options(timeout=20_000)
+
+
+@contextmanager
+def showing(jupyter, *cells):
+    """The labs that these cells show, one each, once all are live."""
+    jupyter.problems.clear()
+    setup = "import ipywidgets, numpy as np\nfrom helpers import labs"
+    with jupyter.notebook(jupyter.write(setup, *cells)) as page:
+        expect(page.locator(".attention-lab[data-live]")).to_have_count(len(cells))
+        labs = page.locator(".attention-lab")
+        bring_into_view(labs.first)
+        yield labs
+        assert jupyter.problems == []
+
+
+def cell(lab, name):
+    return lab.locator(f'td[data-cell="{name}"]')
+
+
+def slider(lab, name):
+    return lab.locator(f'input[type=range][data-control="{name}"]')
+
+
+def button(lab, name):
+    return lab.get_by_role("button", name=name, exact=True)
+
+
+def headline(lab):
+    return lab.locator(".ac-headline")
+
+
+def pull(handle, dx, dy=0, *, release=True, start=(0, 0)):
+    """With the mouse, from `start` pixels off the centre."""
+    mouse, (x, y) = handle.page.mouse, centre(handle)
+    mouse.move(x + start[0], y + start[1])
+    mouse.down()
+    mouse.move(x + start[0] + dx, y + start[1] + dy, steps=6)
+    if release:
+        mouse.up()
+
+
+def swipe(handle, dx, dy):
+    """With a finger."""
+    screen, (x, y) = handle.page.context.new_cdp_session(handle.page), centre(handle)
+    for step, kind in enumerate(["touchStart", *["touchMove"] * 10, "touchEnd"]):
+        points = [] if step > 10 else [{"x": x + dx * step / 10, "y": y + dy * step / 10}]
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
+def violations(page):
+    results = Axe().run(page, context=".attention-lab, .jp-OutputArea-output img")
+    return [
+        (rule["id"], node["html"][:120])
+        for rule in results.response["violations"]
+        for node in rule["nodes"]
+    ]
