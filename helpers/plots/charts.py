@@ -41,7 +41,7 @@ def _heat(axes: Axes, A: Array, rows: Sequence[str], columns: Sequence[str], cel
     for tick, over in zip(
         axes.set_xticklabels(stacked, fontsize=size, linespacing=1), wide, strict=True
     ):
-        tick.set_rotation(90 * (over and tick.get_text().isascii()))
+        tick.set_rotation(90 if over and tick.get_text().isascii() else 0)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     axes.set_xlabel("見られる側" + ("（ラベルは一部を省略）" if max(every) > 1 else ""))
