@@ -45,7 +45,7 @@ function keepingFocus(root, paint) {
 // A control that the reader has touched no longer follows its attributes by itself.
 function follow(control) {
   if (control.type === "checkbox") control.checked = control.defaultChecked;
-  else if (control.options) control.value = control.querySelector("[selected]").value;
+  else if (control.options) control.querySelector("[selected]").selected ||= true;
   else if (control.value !== control.defaultValue) {
     control.value = control.defaultValue;
     if (control.type === "text" && control === document.activeElement) control.select();
