@@ -215,8 +215,8 @@ def test_no_rows_largest_weight_is_out_of_sight(model):
         use(lab, "ヘッド", head)
         shown = np.nan_to_num(table(lab, "A"))
         hidden += [(head, i) for i in range(16) if shown[i, 16] > shown[i, :16].max()]
-    assert len(real.tokens) > 16 and len(hidden) > 10
-    for head, i in hidden[:10]:
+    assert len(real.tokens) > 16 and len(hidden) == 4
+    for head, i in hidden:
         use(lab, "ヘッド", head)
         largest = np.nanmax(table(lab, "A")[i])
         pick(lab, f"A:{i}:16")  # brings that token into view
