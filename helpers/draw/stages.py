@@ -40,7 +40,7 @@ def input_tables(scene: Scene) -> list[Table]:
     return tables
 
 
-_weights = partial(Table, places=3, width=5, heat=True, symbol="a", by_query=True)
+weights_table = partial(Table, places=3, width=5, heat=True, symbol="a", by_query=True)
 _outputs = partial(Table, places=3, symbol="z", colour="z", by_query=True)
 
 
@@ -52,7 +52,7 @@ def naive_tables(steps: Steps, scene: Scene) -> list[Table]:
     shares = softmax_of("S", steps.S)
     return [
         square("S", "S = XXᵀ", steps.S, symbol="s", explain=dot),
-        _weights("A", "A = softmax(S)", steps.A, rows=tokens, columns=tokens, explain=shares),
+        weights_table("A", "A = softmax(S)", steps.A, rows=tokens, columns=tokens, explain=shares),
         _outputs("Z", "Z = AX", steps.Z, rows=tokens, explain=mix),
     ]
 
@@ -109,7 +109,9 @@ def attention_tables(
         )
     title = f"A = softmax({'S + M' if scene.causal else 'S'})"
     shares = softmax_of(scores.key, scores.values)
-    tables["A"] = _weights("A" + head, title, steps.A, rows=queries, columns=keys, explain=shares)
+    tables["A"] = weights_table(
+        "A" + head, title, steps.A, rows=queries, columns=keys, explain=shares
+    )
     mix = product("A" + head, "V" + head, len(keys), "バリューの重み付き平均です。")
     tables["Z"] = _outputs("Z" + head, "Z = AV", steps.Z, rows=queries, explain=mix)
     return tables

@@ -6,11 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from ..maths.checks import as_switch, as_whole
-from ..maths.scene import MAX_WIDTH, SWITCHES, Scene
+from ..maths.scene import MAX_WIDTH, Scene
 from .cells import decoded
 
 FORMAT, VERSION = "attention-companion-scene", 1
-_FIELDS = ("format", "version", "tokens", "query_tokens", "d_k", *SWITCHES, "matrices")
+_SWITCHES = ("scale", "causal", "head_1", "head_2")
+_FIELDS = ("format", "version", "tokens", "query_tokens", "d_k", *_SWITCHES, "matrices")
 
 
 def dump_scene(scene: Scene) -> bytes:
@@ -55,7 +56,7 @@ def parse_scene(content: bytes) -> Scene:
     if not isinstance(data["matrices"], dict):
         raise ValueError("matrices には、名前つきの行列が必要です。")
     whole = Scene.of(data["tokens"], data["matrices"], data["query_tokens"])
-    switches: dict[str, Any] = {name: as_switch(data[name], name) for name in SWITCHES}
+    switches: dict[str, Any] = {name: as_switch(data[name], name) for name in _SWITCHES}
     if whole.kind == "heads" and not switches["scale"]:
         raise ValueError("scale が false です。2 つのヘッドのラボでは、true が必要です。")
     return replace(whole, d_k=as_whole(data["d_k"], "d_k", 1, MAX_WIDTH), **switches)

@@ -5,7 +5,7 @@ from html import escape
 
 from ..draw.grid import Marks
 from ..draw.sheet import View
-from ..draw.table import Table
+from ..draw.table import Cell, Table
 from ..draw.text import trimmed
 from .controls import box, button, flag, slider
 
@@ -26,7 +26,7 @@ def _pager(table: Table, view: View) -> str:
             span = f"{first + 1}-{last}" if last > first + 1 else last
             pressed = flag("pressed", (row, column) == view.page)
             buttons.append(
-                button("open", f"{span}{'行列'[axis]}", f"{table.key}:{row}:{column}", pressed)
+                button("open", f"{span}{'行列'[axis]}", Cell(table.key, row, column), pressed)
             )
     return "".join(buttons)
 
@@ -37,7 +37,7 @@ def editor(tables: Sequence[Table], view: View, marks: Marks) -> str:
         button(
             "open",
             t.key,
-            f"{t.key}:0:0",
+            Cell(t.key, 0, 0),
             f'class="{marks.summary(t)}" {flag("pressed", t is table)}',
         )
         for t in tables
@@ -51,7 +51,7 @@ def editor(tables: Sequence[Table], view: View, marks: Marks) -> str:
             value, text = float(table.values[i, j]), trimmed(table.texts[i][j])
             if text == "0" and value:
                 text = f"{value:.0e}"  # too small for three decimals, but not 0
-            name, said = f"{table.key}:{i}:{j}", f"{table.key} {i + 1}行{j + 1}列"
+            name, said = str(Cell(table.key, i, j)), f"{table.key} {i + 1}行{j + 1}列"
             items.append(
                 f'<span class="ac-entry {classes.get((i, j), "")}">{box(name, f"{said}の値", text, view)}'
                 f"{slider(name, said, value, -view.reach, view.reach, 0.1, text)}</span>"

@@ -1,11 +1,12 @@
 """8.4: random queries and keys of up to 1024 dimensions, with and without √d_k."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache, partial
 
 import numpy as np
 
 from ..draw.sheet import Sheet, View
+from ..draw.stages import weights_table
 from ..draw.table import Cell, Formula, Part, Table
 from ..draw.trace import softmax_of, total
 from ..lab.controls import Number
@@ -30,17 +31,8 @@ def _vectors(seed: int) -> Array:
 
 def _weights(key: str, title: str, tab: str, steps: Steps, S: Table) -> Table:
     explain = softmax_of(S.key, steps.S)
-    return replace(
-        S,
-        key=key,
-        title=title,
-        tab=tab,
-        values=steps.A,
-        places=3,
-        width=5,
-        heat=True,
-        symbol="a",
-        explain=explain,
+    return weights_table(
+        key, title, steps.A, rows=S.rows, columns=S.columns, tab=tab, explain=explain
     )
 
 

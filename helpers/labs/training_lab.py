@@ -16,6 +16,7 @@ from ..draw.text import fixed
 from ..lab.controls import Choice, Control, Number, button
 from ..lab.matrix import MatrixModel
 from ..lab.model import Download, Event, Model, Preset
+from ..maths.checks import Array
 from ..maths.scene import Scene
 from ..maths.training import History, learn_to_point
 from .qkv_lab import qkv
@@ -38,27 +39,27 @@ def _book() -> Scene:
 
 
 @lru_cache(maxsize=8)
-def _trained(target: int, rate: float, seed: int) -> History:
-    return learn_to_point(_book()["X"], _book()["W_V"], target, rate=rate, seed=seed, steps=STEPS)
+def _trained(target: int, rate: float, seed: int) -> tuple[History, Array]:
+    """With how far the arrows reach at each step."""
+    X = _book()["X"]
+    history = learn_to_point(X, _book()["W_V"], target, rate=rate, seed=seed, steps=STEPS)
+    return history, abs(X @ np.concatenate([history.W_Q, history.W_K], axis=2)).max(axis=(1, 2))
 
 
 def _scene(run: Run) -> Scene:
-    history = _trained(run.target, run.rate, run.seed)
+    history, _ = _trained(run.target, run.rate, run.seed)
     return _book().with_values(W_Q=history.W_Q[run.step], W_K=history.W_K[run.step])
 
 
-def _window(history: History, step: int) -> tuple[float, float]:
+def _window(reaches: Array, step: int) -> tuple[float, float]:
     """Holds the arrows of every step, so that the axes stay still, unless these would be specks."""
-    reaches = abs(_book()["X"] @ np.concatenate([history.W_Q, history.W_K], axis=2)).max(
-        axis=(1, 2)
-    )
     reach = 1.2 * float(min(reaches.max(), 2.5 * reaches[step]))
     return -reach, reach
 
 
 def _sheet(run: Run, view: View) -> Sheet:
-    history, scene = _trained(run.target, run.rate, run.seed), _scene(run)
-    steps, window = scene.steps(), _window(history, run.step)
+    (history, reaches), scene = _trained(run.target, run.rate, run.seed), _scene(run)
+    steps, window = scene.steps(), _window(reaches, run.step)
     Q, K, V, S, A, Z = attention_tables(steps, scene, divides=False).values()
 
     def explained(table: Table) -> Table:

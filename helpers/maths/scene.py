@@ -17,7 +17,6 @@ MAX_VALUE = 10_000
 Rows = tuple[tuple[float, ...], ...]
 HEAD = ("W_Q", "W_K", "W_V")
 SECOND_HEAD = ("W_Q2", "W_K2", "W_V2")
-SWITCHES = ("scale", "causal", "head_1", "head_2")
 KINDS = {
     "naive": ("X",),
     "self": ("X", *HEAD),
