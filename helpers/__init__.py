@@ -1,10 +1,10 @@
 """The package behind the attention companion's notebooks. See docs/reference.md.
 
-`helpers.labs` (ipywidgets) and `helpers.figures` (matplotlib) load when first used.
+`helpers.labs` and `helpers.interact` (ipywidgets) and `helpers.figures` (matplotlib) load when first used.
 """
 
 from importlib import import_module
-from types import ModuleType
+from typing import Any
 
 from . import book
 from .classroom.grading import grade
@@ -34,7 +34,9 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> ModuleType:
+def __getattr__(name: str) -> Any:
+    if name == "interact":
+        return import_module(".lab.interact", __name__).interact
     if name in ("labs", "figures", "experiments"):
         return import_module(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

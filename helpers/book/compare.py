@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..maths.checks import Array, as_array, shape_of
+from ..maths.checks import INFINITIES, Array, as_array, shape_of
 from .printed import RESULTS, Result, agrees, decimals, given
 from .rounding import Rounding, roundings
 
@@ -48,12 +48,13 @@ def _places(result: Result) -> list[list[int]]:
 
 
 def _is_edited(name: str, variables: Mapping[str, object]) -> bool:
+    """An input may itself be computed, as head 2's weights are, and so differ in its last bits."""
+    book = given(name)
     try:
-        return name in variables and not np.array_equal(
-            as_array(variables[name], name), given(name)
-        )
+        value = as_array(variables.get(name, book), name)
     except ValueError:
         return True
+    return value.shape != book.shape or not np.allclose(value, book, rtol=0, atol=1e-10)
 
 
 def compare(key: str, value: object, variables: Mapping[str, object]) -> Comparison:
@@ -61,7 +62,7 @@ def compare(key: str, value: object, variables: Mapping[str, object]) -> Compari
     if key not in RESULTS:
         raise ValueError(f"本の結果に {key!r} はありません。あるのは {', '.join(RESULTS)} です。")
     result = RESULTS[key]
-    values = np.atleast_2d(as_array(value, result.title, minus_infinity=True))
+    values = np.atleast_2d(as_array(value, result.title, also=INFINITIES))
     if values.ndim > 2:
         raise ValueError(f"{result.title} の形が {shape_of(values)} です。行列が必要です。")
     edited = [name for name in result.inputs if _is_edited(name, variables)]

@@ -94,6 +94,7 @@ def grid(table: Table, marks: Marks) -> str:
         for j, value in enumerate(values if table.reveals(i) else ()):
             text, value = _dense(value) if table.size == "dense" else (table.texts[i][j], value)
             extra = f' style="{heat_style(value)}"' if table.heat and not table.off else ""
+            extra = f' style="--share:{value:.1%}"' if table.bars else extra
             extra += f' data-column="{escape(table.headings[j])}"' if named else ""
             body.append(
                 f'<td data-cell="{key}:{i}:{j}" class="{classes.get((i, j), "")}" '
@@ -103,9 +104,8 @@ def grid(table: Table, marks: Marks) -> str:
     title = escape(table.title + ("（オフ）" if table.off else ""))
     heads = ("<td></td>" if table.rows else "") + "".join(_label(x, "col") for x in table.headings)
     label = min(7, max(text_width(name, 1) for name in table.rows)) if table.rows else 0
-    style = (
-        f"ac-{table.size}{' ac-upright' if table.upright else ''}{' ac-off' if table.off else ''}"
-    )
+    looks = {table.size: True, "upright": table.upright, "off": table.off, "bars": table.bars}
+    style = " ".join(f"ac-{name}" for name, on in looks.items() if on)
     return (
         f'<div class="ac-title ac-{table.colour}">{title}</div>'
         f'<table role="grid" aria-label="{title}" class="{style}" '

@@ -25,6 +25,8 @@ class View:
     head: int = 0  # whose early tables show, where there are two heads
     stage: int | None = None  # how many stages the stepper has revealed; None for all
     window: tuple[float, float] | None = None  # holds the plane still during a drag
+    card: int = 0  # the question or goal on show
+    told: str = ""  # "hint" or "answer", once the reader has asked for it
     drawer: bool = False
     copied: str = ""  # the export whose text shows in the drawer
     refused: tuple[str, str] | None = None  # a box, and the text in it that could not be read

@@ -1,16 +1,18 @@
 """What a notebook's cells display: labelled tables and the marks that compare with the book."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..book.compare import Comparison, compare
-from ..book.printed import TOKENS, decimals
-from ..maths.checks import as_array, as_labels, as_matrix, require_size, shape_of
+from ..book.printed import TOKENS, decimals, given
+from ..maths.checks import INFINITIES, as_array, as_labels, as_matrix, require_size, shape_of
 from .table import BESIDE, MOST_COLUMNS, MOST_ROWS, Table, html_row, html_table, plain_html
 from .text import fixed, subscript, trimmed
 
@@ -60,7 +62,7 @@ def show(
     heat: bool = False,
 ) -> Shown:
     """A labelled table: whole numbers as they are, others to 3 places. `heat` shades weights."""
-    matrix = np.atleast_2d(as_array(values, title, minus_infinity=True))
+    matrix = np.atleast_2d(as_array(values, title, also=INFINITIES))
     if matrix.ndim > 2:
         raise ValueError(
             f"{title} の形が {shape_of(matrix)} です。表にできるのはベクトルか行列です。"
@@ -129,21 +131,26 @@ def facts(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -
     return Shown(html_table(title, header, body), title)
 
 
-def _table(comparison: Comparison, tokens: object) -> Table:
+def _table(comparison: Comparison, variables: Mapping[str, Any]) -> Table:
+    """Labelled with the notebook's own tokens and dimensions, which the reader may have edited."""
     result, values = comparison.result, comparison.values
+    tokens = list(map(str, np.ravel(variables.get("tokens", TOKENS)))) or list(TOKENS)
+    dims = np.ravel(variables.get("dims", given("dims")))
+    axes = {"tokens": tokens, "dims": [f"d_k = {d_k}".removesuffix(".0") for d_k in dims]}
+    roles = (tokens[0], tokens[:2][-1], "それ" if "それ" in tokens else tokens[-1])
+    names = dict(zip(TOKENS, roles if "X" in result.inputs else TOKENS, strict=True))
+
+    def renamed(text: str) -> str:
+        return re.sub("|".join(names), lambda match: names[match[0]], text)
 
     def labels(spec: str | list[str] | None, count: int) -> list[str] | None:
-        names = tokens if spec == "tokens" else spec
-        return (
-            list(map(str, names))
-            if isinstance(names, list | tuple) and len(names) == count
-            else None
-        )
+        texts = axes[spec] if isinstance(spec, str) else list(map(renamed, spec or ()))
+        return texts if len(texts) == count else None
 
     finest = max(decimals(text) for row in result.cells for text in row)
     return Table(
         "",
-        result.title,
+        renamed(result.title),
         values,
         rows=labels(result.rows, len(values)),
         columns=labels(result.columns, values.shape[1]),
@@ -188,7 +195,7 @@ def checker(variables: Mapping[str, object]) -> Callable[[str, ArrayLike], Shown
 
     def check(key: str, value: ArrayLike) -> Shown:
         comparison = compare(key, value, variables)
-        table = _table(comparison, variables.get("tokens", TOKENS))
+        table = _table(comparison, variables)
         both = _shown(table) + _mark(comparison, table)
         return Shown(f'<div style="{BESIDE}">{both.html}</div>', both.text)
 

@@ -52,6 +52,7 @@ class Table:
     places: int = 2
     width: int | None = 6  # the most characters in a cell
     heat: bool = False
+    bars: bool = False  # on a board, each weight is a bar instead of a shade
     tab: str = ""  # its short name, where the key will not do
     symbol: str = ""  # as in q₃₂; without one, a cell is called by its labels
     caption: str = ""

@@ -32,19 +32,25 @@ def product(left: str, right: str, size: int, note: str, *, transposed: bool = F
     return explain
 
 
+def _share(cells: Sequence[Cell], scores: Array, at: int, note: str) -> Formula:
+    powers = [(EXP, cell, END_EXP) for cell in cells]
+    sides: list[list[Part]] = [[*powers[at], " / (", *total(powers), ")"]]
+    if -2 < scores.max() < 12:  # otherwise the exponentials are too long or too small to read
+        exps = np.exp(scores)
+        sides.append([float(exps[at]), " / ", float(exps.sum())])
+    return Formula(sides, note)
+
+
 def softmax_of(key: str, scores: Array) -> Explain:
     """Weights from the rows of the table `key`, which holds `scores`."""
+    note = "スコアの指数を、同じ行の指数の合計で割ります。"
+    return lambda i, j: _share([Cell(key, i, m) for m in range(len(scores[i]))], scores[i], j, note)
 
-    def explain(i: int, j: int) -> Formula:
-        row = scores[i]
-        powers = [(EXP, Cell(key, i, m), END_EXP) for m in range(len(row))]
-        sides: list[list[Part]] = [[*powers[j], " / (", *total(powers), ")"]]
-        if -2 < row.max() < 12:  # otherwise the exponentials are too long or too small to read
-            exps = np.exp(row)
-            sides.append([float(exps[j]), " / ", float(exps.sum())])
-        return Formula(sides, "スコアの指数を、同じ行の指数の合計で割ります。")
 
-    return explain
+def softmax_down(key: str, scores: Array, column: int) -> Explain:
+    """The same for scores that stand in one column."""
+    cells = [Cell(key, m, column) for m in range(len(scores))]
+    return lambda i, j: _share(cells, scores, i, "この語の指数を、全部の語の指数の合計で割ります。")
 
 
 def by_slider(i: int, j: int) -> Formula:

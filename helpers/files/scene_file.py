@@ -2,21 +2,35 @@
 
 import json
 import re
-from dataclasses import replace
+from types import MappingProxyType
 from typing import Any
 
-from ..maths.checks import as_switch, as_whole
-from ..maths.scene import MAX_WIDTH, Scene
+from ..maths.checks import as_labels, as_switch, as_whole
+from ..maths.scene import KINDS, MAX_WIDTH, Scene, fitting
 from .cells import decoded
 
-FORMAT, VERSION = "attention-companion-scene", 1
+FORMAT, VERSION = "attention-companion-scene", 2
 _SWITCHES = ("scale", "causal", "head_1", "head_2")
 _FIELDS = ("format", "version", "tokens", "query_tokens", "d_k", *_SWITCHES, "matrices")
 
 
+def _version(scene: Scene) -> int:
+    """1 if its matrices are just those of one lab, and fit each other: any release opens that."""
+    try:
+        Scene.of(scene.tokens, scene.matrices, scene.query_tokens)
+    except ValueError:
+        return 2
+    return 1
+
+
 def dump_scene(scene: Scene) -> bytes:
     fields = {name: getattr(scene, name) for name in _FIELDS[2:-1]}
-    data = {"format": FORMAT, "version": VERSION, **fields, "matrices": dict(scene.matrices)}
+    data = {
+        "format": FORMAT,
+        "version": _version(scene),
+        **fields,
+        "matrices": dict(scene.matrices),
+    }
     return f"{json.dumps(data, ensure_ascii=False, indent=1)}\n".encode()
 
 
@@ -41,11 +55,12 @@ def _fields(content: bytes) -> dict[str, Any]:
     if missing := [name for name in _FIELDS if name not in data]:
         raise ValueError(f"項目 {missing[0]} がありません。")
     if unknown := [name for name in data if name not in _FIELDS]:
-        raise ValueError(f"項目 {unknown[0]:.40} は、形式 {VERSION} にはありません。")
+        raise ValueError(f"項目 {unknown[0]:.40} は、形式 {data['version']} にはありません。")
     return data
 
 
 def parse_scene(content: bytes) -> Scene:
+    """As it is in the file. Since version 2, its matrices need not be one lab's, or fit."""
     data = _fields(content)
     for name in ("tokens", "query_tokens"):
         tokens = data[name]
@@ -55,8 +70,18 @@ def parse_scene(content: bytes) -> Scene:
             raise ValueError(f"{name} には、文字列のリストが必要です。")
     if not isinstance(data["matrices"], dict):
         raise ValueError("matrices には、名前つきの行列が必要です。")
-    whole = Scene.of(data["tokens"], data["matrices"], data["query_tokens"])
+    if data["version"] == 1:
+        Scene.of(data["tokens"], data["matrices"], data["query_tokens"])
+    if unknown := data["matrices"].keys() - set().union(*KINDS.values()):
+        raise ValueError(f"行列 {min(unknown):.40} を使うラボはありません。")
+    if "X" not in data["matrices"]:
+        raise ValueError("matrices に X がありません。")
+    arrays = {name: fitting(name, rows) for name, rows in data["matrices"].items()}
     switches: dict[str, Any] = {name: as_switch(data[name], name) for name in _SWITCHES}
-    if whole.kind == "heads" and not switches["scale"]:
-        raise ValueError("scale が false です。2 つのヘッドのラボでは、true が必要です。")
-    return replace(whole, d_k=as_whole(data["d_k"], "d_k", 1, MAX_WIDTH), **switches)
+    return Scene(
+        as_labels(data["tokens"], len(arrays["X"]), "X"),
+        MappingProxyType({name: tuple(map(tuple, a.tolist())) for name, a in arrays.items()}),
+        as_whole(data["d_k"], "d_k", 1, MAX_WIDTH),
+        as_labels(data["query_tokens"], len(arrays["Y"]), "Y") if "Y" in arrays else (),
+        **switches,
+    )

@@ -24,7 +24,7 @@ function morph(live, next) {
 }
 
 function identity({ tagName, textContent, dataset: { control, typed, cell, drag, action } }) {
-  return [tagName, control, typed, cell, drag, action, ["open", "panel"].includes(action) && textContent].join();
+  return [tagName, control, typed, cell, drag, action, ["open", "panel", "card", "tell", "keep"].includes(action) && textContent].join();
 }
 
 // Focus that fell to the page would hand the next key to the notebook.

@@ -63,10 +63,11 @@ def note(text: str, view: View) -> str:
     return f'<div class="ac-message">{escape(view.message or text)}</div>'
 
 
-def first_frame(title: str, sheet: Sheet) -> Shown:
+def first_frame(title: str, sheet: Sheet, note: str) -> Shown:
     """The lab's tables, for GitHub, for nbval and for a notebook that has not been run."""
     tables = "".join(plain_html(table) for table in sheet.results)
     invitation = (
         f"ラボ「{title}」の最初の画面です。ノートブックを実行すると、スライダーで動かせます。"
     )
-    return Shown(remark("note", invitation, sheet.headline).html + tables, f"ラボ「{title}」")
+    lines = filter(None, [invitation, sheet.headline, note])
+    return Shown(remark("note", *lines).html + tables, f"ラボ「{title}」")

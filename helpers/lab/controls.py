@@ -94,7 +94,9 @@ class Number:
     stops: Sequence[float] = ()
 
     def html(self, state: Any, view: View) -> str:
-        value = getattr(state, self.field)
+        return self.showing(getattr(state, self.field), view)
+
+    def showing(self, value: float, view: View) -> str:
         text, scale = f"{value:zg}", (value, self.low, self.high, self.step)
         if self.stops:
             nearest = min(self.stops, key=lambda stop: abs(stop - value))

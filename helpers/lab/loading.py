@@ -1,11 +1,14 @@
-"""What a matrix lab brings in: a saved scene, a matrix file or a worksheet's problem."""
+"""The reader's example: as arguments, typed words, a saved scene or a matrix file."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
+from types import MappingProxyType
+from typing import Any
 
 from ..files.matrix_file import parse_matrix
 from ..files.scene_file import FORMAT, parse_scene
-from ..maths.scene import Scene
+from ..maths.checks import as_words
+from ..maths.scene import D_K_WIDE, Scene
 
 SWITCHES = {
     "scale": "√d_k で割る",
@@ -13,26 +16,90 @@ SWITCHES = {
     "head_1": "ヘッド 1",
     "head_2": "ヘッド 2",
 }
-_SECTIONS = {"naive": "8.2", "self": "8.3、8.6、8.7、8.10", "cross": "8.8", "heads": "8.9"}
 
 
-def adopted(scene: Scene, current: Scene, shown: Collection[str]) -> tuple[Scene, str]:
-    """The scene with only those of its switches that the lab shows, and a word on each that differs."""
-    if scene.kind != current.kind:
-        raise ValueError(
-            f"別の種類のラボのものです。{_SECTIONS[scene.kind]} のラボで開いてください。"
-        )
-    remarks = []
-    for field, label in SWITCHES.items():
-        now = getattr(current, field)
-        if getattr(scene, field) == now:
-            continue
-        if field in shown:
-            remarks.append(f"「{label}」は{'オフ' if now else 'オン'}になりました。")
+def with_words(scene: Scene, name: str, text: str) -> Scene:
+    words = text.split()
+    if len(words) < 2:
+        raise ValueError("文は、「犬 骨 それ」のように、2 語以上を空白で区切って書いてください。")
+    return scene.with_tokens(name, words)
+
+
+def with_arguments(scene: Scene, example: Mapping[str, object]) -> Scene:
+    """Tokens that come without their matrix get vectors. A list of as many as there are rows only
+    renames those."""
+    given = dict(example)
+    tokens = {"X": given.pop("tokens", None), "Y": given.pop("query_tokens", None)}
+    words = {
+        name: as_words(value, f"{name} のトークン")
+        for name, value in tokens.items()
+        if value is not None and name in scene.matrices
+    }
+    scene = scene.with_example(
+        given, *(words.get(name) if name in given else None for name in "XY")
+    )
+    for name in sorted(words.keys() - given.keys()):
+        if isinstance(text := tokens[name], str):
+            scene = with_words(scene, name, text)
+        elif len(words[name]) != len(scene[name]):
+            scene = scene.with_tokens(name, words[name])
         else:
-            remarks.append(f"このラボでは、「{label}」は{'オン' if now else 'オフ'}のままです。")
-            scene = replace(scene, **{field: now})
+            field = "tokens" if name == "X" else "query_tokens"
+            new = [word for word in words[name] if word not in getattr(scene, field)]
+            changes: dict[str, Any] = {field: words[name], "invented": (*scene.invented, *new)}
+            scene = replace(scene, **changes)
+    return scene
+
+
+def _reshaped(new: Scene, old: Scene, names: Collection[str]) -> str:
+    """A word on the matrices that had to be cut or extended."""
+    changed = "、".join(name for name in names if new[name].shape != old[name].shape)
+    remark = f"形を合わせるため、{changed} の余る値は捨て、足りない値は小さな数で埋めました。"
+    return remark if changed else ""
+
+
+def adopted(
+    file: Scene, defaults: Scene, current: Scene, shown: Collection[str]
+) -> tuple[Scene, str]:
+    """What a lab makes of a file, and a word on everything that it fills in or leaves aside."""
+    used = {name: file.matrices[name] for name in defaults.matrices if name in file.matrices}
+    scene = defaults.with_example({"X": file["X"]}, file.tokens)
+    scene = replace(
+        scene,
+        matrices=MappingProxyType({**scene.matrices, **used}),
+        query_tokens=file.query_tokens if "Y" in used else scene.query_tokens,
+        d_k=file.d_k if used.keys() & D_K_WIDE else scene.d_k,
+        file=file,
+        **{field: getattr(current, field) for field in SWITCHES},
+    ).with_example({})
+    remarks = [_reshaped(scene, file, used)]
+    if lacking := "、".join(name for name in defaults.matrices if name not in used):
+        remarks.append(f"ファイルにない {lacking} は、このラボの最初の値で補いました。")
+    if unused := "、".join(name for name in file.matrices if name not in used):
+        remarks.append(f"{unused} はここでは使いませんが、保存するファイルには残ります。")
+    for field, label in SWITCHES.items() if "W_Q" in used else ():
+        if field in shown:
+            scene = replace(scene, **{field: getattr(file, field)})
+        now = "オン" if getattr(scene, field) else "オフ"
+        if getattr(scene, field) != getattr(current, field):
+            remarks.append(f"「{label}」は{now}になりました。")
+        elif getattr(scene, field) != getattr(file, field):
+            remarks.append(f"このラボでは、「{label}」は{now}のままです。")
     return scene, "".join(remarks)
+
+
+def to_save(scene: Scene, shown: Collection[str]) -> Scene:
+    """The scene, with all that its lab left aside of the file that it came from."""
+    if (file := scene.file) is None:
+        return scene
+    aside = [field for field in SWITCHES if field not in shown and "W_Q" in file.matrices]
+    return replace(
+        scene,
+        matrices=MappingProxyType({**file.matrices, **scene.matrices}),
+        query_tokens=scene.query_tokens or file.query_tokens,
+        d_k=file.d_k if scene.kind == "naive" else scene.d_k,
+        **{field: getattr(file, field) for field in aside},
+    )
 
 
 def saved_scene(content: bytes) -> Scene:
@@ -54,6 +121,4 @@ def with_matrix(scene: Scene, name: str, content: bytes) -> tuple[Scene, str]:
     except ValueError as error:
         hint = "" if name in ("X", "Y") else "埋め込みなら、先に X のタブを選んでください。"
         raise ValueError(f"{error}{hint}") from None
-    resized = "、".join(k for k in new.matrices if k != name and new[k].shape != scene[k].shape)
-    remark = f"形を合わせるため、{resized} の余る値は捨て、足りない値は小さな数で埋めました。"
-    return new, remark if resized else ""
+    return new, _reshaped(new, scene, [other for other in new.matrices if other != name])

@@ -1,30 +1,28 @@
-"""A lab whose state is a scene: adds the matrix editor, dragged arrows and files."""
+"""A lab whose state is a scene: adds the matrix editor, dragged arrows, and learning."""
 
 import math
-from base64 import b64decode
 from collections.abc import Callable, Mapping, Sequence
 
-from ..classroom.problems import problem
 from ..draw.grid import Marks
 from ..draw.planes import Plane, side
 from ..draw.sheet import Sheet, View
 from ..draw.table import Cell
 from ..draw.trace import trace
-from ..files.disk import MOST_BYTES
-from ..files.scene_file import dump_scene
 from ..files.typed import read_number
 from ..maths.scene import MAX_WIDTH, Scene
-from .controls import Number, Switch, box, button
+from .controls import Number, Switch
 from .editor import PAGE, editor, in_view
-from .loading import SWITCHES, adopted, saved_scene, with_matrix
-from .model import Baseline, Download, Event, Model, Preset
+from .example import ExampleModel
+from .learning import Lesson, learner, offer
+from .loading import SWITCHES, with_arguments
+from .model import Event, Preset
+from .quiz import Card
 
 
-class MatrixModel(Model[Scene]):
-    """`example` holds the reader's own tokens and matrices, which replace those of `book`.
+class MatrixModel(ExampleModel[Scene]):
+    """`example` holds the reader's own tokens and matrices, which replace those of `book`."""
 
-    With those, or with a `start` of the reader's, the book's presets do not apply.
-    """
+    _lesson: Lesson | None = None  # being played
 
     def __init__(
         self,
@@ -39,14 +37,10 @@ class MatrixModel(Model[Scene]):
         fields: Sequence[str] = (),
         tabs: Sequence[str] = (),
         presets: Sequence[Preset[Scene]] = (),
+        cards: Sequence[Card[Scene]] = (),
         stages: Sequence[str] = (),
         start: Scene | None = None,
     ) -> None:
-        if example:
-            given = dict(example)
-            tokens, query_tokens = given.pop("tokens", None), given.pop("query_tokens", None)
-            start = (start or book).with_example(given, tokens, query_tokens)
-
         def aim(scene: Scene) -> Cell:
             same = (scene.tokens, scene.queries) == (book.tokens, book.queries)
             return pick if same else Cell(pick.key, scene.pronoun, 0)
@@ -55,23 +49,33 @@ class MatrixModel(Model[Scene]):
         super().__init__(
             name,
             title,
-            start or book,
+            book,
             draw,
             aim=aim,
+            start=with_arguments(start or book, example),
+            cards=cards,
             controls=[
                 Switch(field, SWITCHES[field])
                 if field in SWITCHES
                 else Number(field, field, 1, MAX_WIDTH)
                 for field in fields
             ],
-            presets=() if start else presets,
+            presets=presets,
             stages=stages,
-            origin="最初の値" if start or book.kind == "cross" else "本の値",
+            origin="最初の値" if book.kind == "cross" else "本の値",
             tab=tab,
         )
 
+    def _scene_of(self, state: Scene) -> Scene:
+        return state
+
+    def _holding(self, scene: Scene) -> Scene:
+        return scene
+
     def _settle(self, event: Event) -> None:
         """The sliders' range widens to hold the values, but stays as it is while one is moving."""
+        if self._lesson and self._lesson.scenes[0] is not self.state:
+            self._lesson = None  # the reader has stepped in
         if event.get("type") == "move" and event["control"] not in self._controls:
             return
         matrix = self.state[self.view.tab]
@@ -93,13 +97,10 @@ class MatrixModel(Model[Scene]):
             self._enter(Cell.parse(control), str(value))
 
     def on_type(self, control: str, value: str) -> None:
-        if control == "code":
-            if value.strip():
-                self._bring("プリント", lambda: self.adopt(problem(value)), new=True)
-        elif control in self._controls:
-            super().on_type(control, value)
-        else:
+        if ":" in control:
             self._enter(Cell.parse(control), value)
+        else:
+            super().on_type(control, value)
 
     def on_open(self, value: str) -> None:
         """Bring the slider of this cell into view."""
@@ -144,49 +145,28 @@ class MatrixModel(Model[Scene]):
         self.state = self.state.with_tip(name, int(token), (x + right / 10, y + up / 10))
         self._look(tab=name)
 
-    def on_save(self, value: str = "") -> Download:
-        return self._offer("attention_scene.json", dump_scene(self.state))
+    def on_learn(self, value: str) -> None:
+        """Start learning to raise this cell of A, or stop."""
+        if self._lesson:
+            self._lesson = None
+            return
+        self._lesson, self._last_slide = learner(self.state, Cell.parse(value)), None
+        self._look(tab=self._lesson.tab, page=(0, 0))
 
-    def on_file(self, value: str, name: str, content: str) -> None:
-        """A file, in base64, that holds a "scene" or a "matrix"."""
-        data = b64decode(content)
-        if value == "scene":
-            self._bring(f"「{name}」", lambda: self.adopt(saved_scene(data)))
-        else:
-            self._bring(f"「{name}」", lambda: with_matrix(self.state, self.view.tab, data))
+    def _pause(self) -> int | None:
+        return 120 if self._lesson else None
 
-    def adopt(self, scene: Scene) -> tuple[Scene, str]:
-        return adopted(scene, self.state, self._controls)
+    def _tick(self) -> None:
+        assert self._lesson
+        del self._lesson.scenes[0]
+        self.state = self._lesson.scenes[0]
+        if len(self._lesson.scenes) == 1:
+            self._look(message=self._lesson.outcome)
+            self._lesson = None
 
-    def _bring(
-        self, name: str, read: Callable[[], tuple[Scene, str]], *, new: bool = False
-    ) -> None:
-        """A `new` problem, or one with other tokens, is marked against itself from here on."""
-        try:
-            scene, remark = read()
-        except ValueError as error:
-            raise ValueError(f"{name}: {error}") from None
-        if new or scene.tokens != self.state.tokens:
-            self._baseline = Baseline(
-                "読み込んだ値", scene, self._draw(scene, View(self._aim(scene)))
-            )
-        self.state = scene
-        self._look(message=f"{name}を読み込みました。{remark}", drawer=False)
+    def _offers(self) -> str:
+        pick = self.view.pick
+        return offer(self.state, pick, bool(self._lesson)) if self.sheet.holds(pick) else ""
 
     def _editor(self, marks: Marks) -> str:
         return editor([self.sheet.tables[name] for name in self._tabs], self.view, marks)
-
-    def _drawer(self) -> str:
-        most = f'data-most="{MOST_BYTES + 1}"'  # enough of a large file to refuse it
-        code = box("code", "問題コード", "", self.view, "プリントのコードを入力して Enter")
-        return (
-            f"{super()._drawer()}<p>ラボの状態（.json）</p>{button('save', '保存')}"
-            + button("file", "開く", "scene", f'{most} data-accept=".json"')
-            + f"<p>自分の行列（CSV など）を {self.view.tab} に入れる</p>"
-            + button("file", "行列を読み込む", "matrix", most)
-            + (
-                f'<label class="ac-wide">問題コード{code}</label>'
-                if self.state.kind == "self"
-                else ""
-            )
-        )

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from html import escape
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 from ..draw.grid import Marks
 from ..draw.palette import css_variables
@@ -14,8 +14,8 @@ from ..draw.table import Cell
 from . import board
 from .controls import Control, Number, button, flag, menu
 from .exports import TEXTS, export_controls, exported
+from .quiz import ELSEWHERE, Card, Goal, State, card_markup
 
-State = TypeVar("State", bound=Any)
 Event = Mapping[str, Any]
 Download = dict[str, str]  # a file's name, and its content in base64
 
@@ -42,21 +42,25 @@ class Baseline(Generic[State]):
 class Model(Generic[State]):
     """The state is a frozen dataclass. `draw` and `aim` are pure functions of it.
 
+    The presets and cards are written for `book`, where the lab opens unless it has a `start`.
     `aim` gives the cell to pick at the start, and again whenever its answer changes.
     The event {"type": "x", …} calls `on_x(…)`.
     """
 
     buttons = ""  # more for the toolbar
+    first_stage: int | None = None  # where the stepper stands at the start
 
     def __init__(
         self,
         name: str,
         title: str,
-        start: State,
+        book: State,
         draw: Callable[[State, View], Sheet],
         *,
         aim: Callable[[State], Cell],
+        start: State | None = None,
         controls: Sequence[Control] = (),
+        cards: Sequence[Card[State]] = (),
         presets: Sequence[Preset[State]] = (),
         stages: Sequence[str] = (),
         origin: str = "本の値",
@@ -65,13 +69,17 @@ class Model(Generic[State]):
     ) -> None:
         self.name, self.title, self._draw, self._aim = name, title, draw, aim
         self._controls = {control.field: control for control in controls}
-        self._presets, self._stages = presets, stages
-        self.state, self.view = start, View(aim(start), tab=tab)
+        start = start or book
+        self._presets, self._cards, self._stages = presets if start == book else (), cards, stages
+
+        def baseline(name: str, state: State) -> Baseline[State]:
+            return Baseline(name, state, draw(state, View(aim(state))) if marks_changes else None)
+
+        self._start = self._baseline = baseline(origin if start == book else "最初の値", start)
+        self._book = self._start if start == book else baseline(origin, book)
+        self.state, self.view = start, View(aim(start), tab=tab, stage=self.first_stage)
         self._settle({})
         self.sheet = draw(start, self.view)
-        self._start = self._baseline = Baseline(
-            origin, start, self.sheet if marks_changes else None
-        )
         self._history: deque[tuple[State, Baseline[State]]] = deque(maxlen=100)
         self._last_slide: object = None
         self._ticks = 0
@@ -102,12 +110,6 @@ class Model(Generic[State]):
                 self._history.append((state, baseline))
             self._last_slide = slide
         return download
-
-    def show(self, state: State, message: str) -> None:
-        """Open on another state than the start, which 戻す still returns to."""
-        self.state = state
-        self._look(message=message)
-        self.handle({"type": "hello"})
 
     def complain(self, error: Exception) -> None:
         text = str(error) if isinstance(error, ValueError) else f"エラーが起きました（{error!r}）"
@@ -155,7 +157,26 @@ class Model(Generic[State]):
 
     def on_reset(self, value: str = "") -> None:
         self.state, self._baseline = self._start.state, self._start
-        self._look(stage=None)
+        self._look(stage=self.first_stage)
+
+    def on_card(self, value: str) -> None:
+        """Each card begins afresh."""
+        card = self._cards[int(value)]
+        if self.state != self._book.state:
+            self._look(message="値を、問題の出発点に戻しました。「元に戻す」で取り消せます。")
+        self.state, self._baseline = self._book.state, self._book
+        self._look(card=int(value), told="", stage=self.first_stage)
+        self._look(panel=card.panel, beside=card.panel)
+        self._look(tab=card.tab or self.view.tab, page=(0, 0))
+
+    def on_tell(self, value: str) -> None:
+        """A solution is put on the board. So is an answer, if the reader has not tried yet."""
+        card = self._cards[self.view.card]
+        self._look(told="" if self.view.told == value else value)
+        if self.view.told == "answer" and (
+            isinstance(card, Goal) or self.state == self._book.state
+        ):
+            self.state = card.shown
 
     def on_undo(self, value: str = "") -> None:
         if self._history:
@@ -196,11 +217,27 @@ class Model(Generic[State]):
         return (
             f'<div class="ac-board{" ac-matrix" if editor else ""}" data-room="{sheet.room}" {tick} style="{css_variables()}">'
             f'{board.NOTICES}<div class="ac-toolbar">{self._toolbar()}</div>'
-            f'<div class="ac-controls"><div class="ac-knobs">{self._knobs()}</div>{editor}</div>'
+            f'<div class="ac-controls"><div class="ac-knobs">{self._knobs()}</div>{editor}'
+            f'<div class="ac-quiz">{self._quiz()}</div></div>'
             f"{board.results(sheet, view, marks)}"
-            f'<div role="status"><b class="ac-headline">{escape(sheet.headline)}</b> {board.note(self._status(), view)}</div>'
-            f'<div class="ac-trace">{formula}</div></div>'
+            f'<div role="status"><b class="ac-headline">{escape(sheet.headline)}</b> {board.note(self._status() + self.remark(), view)}</div>'
+            f'<div class="ac-trace">{formula}{self._offers()}</div></div>'
         )
+
+    def remark(self) -> str:
+        """What the reader should know about the values on show."""
+        return ""
+
+    def _quiz(self) -> str:
+        if not self._cards:
+            return ""
+        if self._baseline is not self._book:
+            return ELSEWHERE
+        return card_markup(self._cards, self.state, self._book.state, self.view)
+
+    def _offers(self) -> str:
+        """Buttons that act on the picked number."""
+        return ""
 
     def _whole(self) -> Sheet:
         """The sheet with nothing hidden by the stepper."""

@@ -10,10 +10,10 @@ import anywidget
 import traitlets
 
 from ..files.disk import read_small, write_whole
-from ..files.scene_file import dump_scene, parse_scene
+from ..files.scene_file import parse_scene
 from ..maths.scene import Scene
 from .board import first_frame
-from .matrix import MatrixModel
+from .example import ExampleModel
 from .model import Event, Model
 
 
@@ -62,28 +62,29 @@ class Lab(anywidget.AnyWidget):
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        data["text/html"] = first_frame(self._model.title, self._model.sheet)._repr_html_()
+        model = self._model
+        data["text/html"] = first_frame(model.title, model.sheet, model.remark())._repr_html_()
         return (data, metadata) if metadata else data
 
 
 class MatrixLab(Lab):
-    _model: MatrixModel
+    _model: ExampleModel[Any]
 
     scene = traitlets.Instance(
         Scene, read_only=True, help='The tokens, matrices and switches: `lab.scene["W_Q"]`.'
     )
 
-    def __init__(self, model: MatrixModel) -> None:
+    def __init__(self, model: ExampleModel[Any]) -> None:
         super().__init__(model)
         self._publish()
 
     def _publish(self) -> None:
-        self.set_trait("scene", self._model.state)
+        self.set_trait("scene", self._model.scene)
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the scene as JSON. An existing file is replaced only with `overwrite`."""
         try:
-            write_whole(Path(path).expanduser(), dump_scene(self.scene), overwrite=overwrite)
+            write_whole(Path(path).expanduser(), self._model.saved(), overwrite=overwrite)
         except FileExistsError:
             raise ValueError(
                 f"{path} はすでにあります。別の名前にするか、overwrite=True を付けてください。"
@@ -94,6 +95,6 @@ class MatrixLab(Lab):
     def load(self, path: str | os.PathLike[str]) -> None:
         """Show a saved scene. A bad file raises ValueError, and the lab stays as it is."""
         data = read_small(path)
-        self._model.adopt(parse_scene(data))
+        parse_scene(data)
         name, content = Path(path).name, b64encode(data).decode()
         self._pass_on({"type": "file", "value": "scene", "name": name, "content": content})

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any, ParamSpec
 
-from ..lab.matrix import MatrixModel
+from ..lab.example import ExampleModel
 from ..lab.model import Model
 from . import (
     cross_lab,
@@ -17,6 +17,8 @@ from . import (
     heatmap_lab,
     mask_lab,
     naive_lab,
+    next_word_lab,
+    parallel_lab,
     qkv_lab,
     real_lab,
     shapes_lab,
@@ -37,7 +39,7 @@ def _in_a_widget(make: Callable[_Arguments, Model[Any]]) -> Callable[_Arguments,
         from ..lab.widget import Lab, MatrixLab
 
         model = make(*args, **kwargs)
-        return MatrixLab(model) if isinstance(model, MatrixModel) else Lab(model)
+        return MatrixLab(model) if isinstance(model, ExampleModel) else Lab(model)
 
     return factory
 
@@ -49,6 +51,8 @@ heads = _in_a_widget(heads_lab.heads)
 heatmap = _in_a_widget(heatmap_lab.heatmap)
 mask = _in_a_widget(mask_lab.mask)
 naive = _in_a_widget(naive_lab.naive)
+next_word = _in_a_widget(next_word_lab.next_word)
+parallel = _in_a_widget(parallel_lab.parallel)
 qkv = _in_a_widget(qkv_lab.qkv)
 real_model = _in_a_widget(real_lab.real_model)
 shapes = _in_a_widget(shapes_lab.shapes)
@@ -64,6 +68,8 @@ __all__ = [
     "heatmap",
     "mask",
     "naive",
+    "next_word",
+    "parallel",
     "qkv",
     "real_model",
     "shapes",

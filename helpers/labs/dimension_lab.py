@@ -11,6 +11,7 @@ from ..draw.table import Cell, Formula, Part, Table
 from ..draw.trace import softmax_of, total
 from ..lab.controls import Number
 from ..lab.model import Model, Preset
+from ..lab.quiz import Question
 from ..maths.attention import Steps, forward
 from ..maths.checks import Array
 
@@ -75,6 +76,20 @@ def _sheet(draw: Draw, view: View) -> Sheet:
     return Sheet(headline, [[S, S_scaled], [A, A_scaled]], main=("A", "A_scaled"))
 
 
+_CARDS = [
+    Question(
+        "d_k を 1024 まで上げます。2 つの表の重みは、どうなるでしょうか。",
+        "割らないほうは、ほとんどの行で 1 マスだけが濃くなります。割ったほうは、混ざったままです。",
+        Draw(MOST),
+    ),
+    Question(
+        "2 つの表がまったく同じになる d_k はあるでしょうか。",
+        "d_k = 1 です。√1 = 1 なので、割っても変わりません。",
+        Draw(1),
+    ),
+]
+
+
 def dimension() -> Model[Draw]:
     """A slider for d_k from 1 to 1024, and one for the random draw."""
     presets = [
@@ -92,6 +107,7 @@ def dimension() -> Model[Draw]:
         aim=lambda _: Cell("S", 0, 0),
         controls=controls,
         presets=presets,
+        cards=_CARDS,
         origin="最初の値",
         marks_changes=False,
     )

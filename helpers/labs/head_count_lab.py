@@ -9,6 +9,7 @@ from ..draw.sheet import Drawing, Sheet, View
 from ..draw.table import Cell, Formula, Table
 from ..lab.controls import Number
 from ..lab.model import Model, Preset
+from ..lab.quiz import Question
 
 D_MODEL = 512
 
@@ -72,6 +73,20 @@ def _sheet(split: Split, view: View) -> Sheet:
     )
 
 
+_CARDS = [
+    Question(
+        "h を 8 から 16 にします。パラメータの合計は、どうなるでしょうか。",
+        "変わりません。ヘッドが 2 倍になる分、d_k が半分になるからです。",
+        Split(h=16),
+    ),
+    Question(
+        "h とともに増えるものは何でしょうか。",
+        "重みの個数です。n×n の表が h 枚でき、それだけ多くの見方を持てます。",
+        Split(h=64),
+    ),
+]
+
+
 def head_count() -> Model[Split]:
     """Sliders for the number of heads and of tokens, at d_model 512."""
     presets = [
@@ -94,4 +109,5 @@ def head_count() -> Model[Split]:
         aim=lambda _: Cell("sizes", 0, 3),
         controls=controls,
         presets=presets,
+        cards=_CARDS,
     )

@@ -14,6 +14,7 @@ from ..draw.table import Cell, Formula, Table
 from ..draw.trace import product
 from ..lab.matrix import MatrixModel
 from ..lab.model import Preset
+from ..lab.quiz import Card, Goal, Question
 from ..maths.scene import HEAD, Scene
 
 _SUFFIXES = ("", "2")
@@ -87,6 +88,10 @@ class HeadsModel(MatrixModel):
         super().on_open(value)
         self._look(head=_HEAD_OF.get(self.view.tab, self.view.head))
 
+    def on_card(self, value: str) -> None:
+        super().on_card(value)
+        self.on_open(f"{self.view.tab}:0:0")
+
     def on_pick(self, value: str) -> None:
         key, _, column = Cell.parse(value)
         width = self.state["W_V"].shape[1]
@@ -98,6 +103,46 @@ class HeadsModel(MatrixModel):
         if len(makers) == 1:
             self._look(head=makers.pop())
         super().on_pick(value)
+
+
+def _cards(book: Scene) -> list[Card[Scene]]:
+    apart = book
+    for row in (0, 1):
+        apart = apart.with_entry("W_Q2", row, 0, 2).with_entry("W_Q2", row, 1, 0)
+    return [
+        Question(
+            "「ヘッド 2」のチェックを外します。出力のどの列が 0 になるでしょうか。",
+            "3 列目と 4 列目です。この 2 列は、ヘッド 2 の成分だけからできています。",
+            replace(book, head_2=False),
+            tab="W_O",
+        ),
+        Question(
+            "W_Q2 を動かします。ヘッド 1 の A は変わるでしょうか。",
+            "変わりません。ヘッドどうしは、連結されるまで互いに無関係です。",
+            book.with_entry("W_Q2", 0, 0, -2),
+            tab="W_Q2",
+        ),
+        Goal(
+            "W_Q2 だけを動かして、ヘッド 2 の「それ → 猫」を 0.8 より大きくしてください。",
+            "ヘッド 2 では、猫のキーは (1, 0) です。「それ」のクエリは、1 行目と 2 行目の和です。",
+            "1 行目と 2 行目を (2, 0) にしました。「それ」は、ヘッド 1 で魚を、ヘッド 2 で猫を、同時に見ています。",
+            apart,
+            only=["W_Q2"],
+            measure=lambda scene: float(scene.multi_head().heads[1].A[2, 0]),
+            above=0.8,
+            tab="W_Q2",
+        ),
+        Goal(
+            "W_O だけを動かして、「それ」の出力の第 3 成分を 2.5 より大きくしてください。",
+            "W_O の 3 列目が、第 3 成分の配合です。1 行目と 2 行目は、ヘッド 1 の分です。",
+            "2 行 3 列を 1 にしました。ヘッド 1 が魚から受け取った値が、第 3 成分にも混ざります。",
+            book.with_entry("W_O", 1, 2, 1),
+            only=["W_O"],
+            measure=lambda scene: float(scene.multi_head().output[2, 2]),
+            above=2.5,
+            tab="W_O",
+        ),
+    ]
 
 
 def heads(**example: object) -> MatrixModel:
@@ -127,7 +172,8 @@ def heads(**example: object) -> MatrixModel:
         _sheet,
         example=example,
         tab="W_O",
-        pick=Cell("output", 2, 0),
+        pick=Cell("output", 1, 0),  # the row where the two heads disagree
         fields=["head_1", "head_2"],
         presets=presets,
+        cards=_cards(book),
     )

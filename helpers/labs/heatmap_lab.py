@@ -9,6 +9,7 @@ from ..draw.stages import attention_tables, input_tables, strongest
 from ..draw.table import Cell
 from ..lab.matrix import MatrixModel
 from ..lab.model import Preset
+from ..lab.quiz import Card, Goal, Question, weight
 from ..maths.scene import Scene
 
 
@@ -32,6 +33,43 @@ def _sheet(scene: Scene, view: View) -> Sheet:
         room=room_for(scene),
         unlisted=input_tables(scene),
     )
+
+
+def _cards(book: Scene) -> list[Card[Scene]]:
+    return [
+        Question(
+            "プリセットで、W_Q を 3 倍にします。魚の行は、1 マスだけが濃くなるでしょうか。",
+            "なりません。魚の行は猫と魚のスコアが同点なので、何倍しても 2 マスで分け合います。",
+            book.with_values(W_Q=3 * book["W_Q"]),
+            tab="W_Q",
+        ),
+        Question(
+            "1 つの行を、全部濃くできるでしょうか。1 つの列ならどうでしょうか。",
+            "行は、合計が 1 なので無理です。列ならできます。たとえば W_K の 4 行目を (3, 3) にすると、全員が魚を見ます。",
+            book.with_entry("W_K", 3, 0, 3).with_entry("W_K", 3, 1, 3),
+            tab="W_K",
+        ),
+        Goal(
+            "W_Q だけを動かして同点をくずし、「魚 → 魚」を 0.8 より大きくしてください。",
+            "W_Q の 4 行目は、魚のクエリにだけ入ります。魚のキーは (0, 2) です。",
+            "4 行 2 列を 2 にしました。魚のクエリが、魚のキーのほうへ傾きます。",
+            book.with_entry("W_Q", 3, 1, 2),
+            only=["W_Q"],
+            measure=weight(1, 1),
+            above=0.8,
+            tab="W_Q",
+        ),
+        Goal(
+            "W_K だけを動かして、猫の列のいちばん薄いマスを 0.8 より濃くしてください。",
+            "W_K の 3 行目は猫のキーだけを、4 行目は魚のキーだけを動かします。",
+            "3 行目を (3, 3) に、4 行 2 列を −1 にしました。どのクエリから見ても、猫のキーが 1 位です。",
+            book.with_entry("W_K", 2, 0, 3).with_entry("W_K", 2, 1, 3).with_entry("W_K", 3, 1, -1),
+            only=["W_K"],
+            measure=lambda scene: float(scene.steps().A[:, 0].min()),
+            above=0.8,
+            tab="W_K",
+        ),
+    ]
 
 
 def heatmap(**example: object) -> MatrixModel:
@@ -65,4 +103,5 @@ def heatmap(**example: object) -> MatrixModel:
         pick=Cell("A", 2, 1),
         fields=["d_k"],
         presets=presets,
+        cards=_cards(book),
     )

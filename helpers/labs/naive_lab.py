@@ -7,6 +7,7 @@ from ..draw.stages import input_tables, naive_tables, strongest
 from ..draw.table import Cell
 from ..lab.matrix import MatrixModel
 from ..lab.model import Preset
+from ..lab.quiz import Card, Goal, Question, weight
 from ..maths.scene import Scene
 
 
@@ -21,6 +22,49 @@ def _sheet(scene: Scene, view: View) -> Sheet:
         room=room_for(scene),
         unlisted=input_tables(scene),
     )
+
+
+def _cards(book: Scene) -> list[Card[Scene]]:
+    apart, longer, to_fish = (
+        book.with_entry("X", 2, 0, 0),
+        book.with_entry("X", 1, 1, 3),
+        weight(2, 1),
+    )
+    return [
+        Question(
+            "「それ」の第 1 成分を 0 にします。猫への重みと魚への重みは、どちらが大きくなるでしょうか。",
+            f"魚です。猫との内積が 0 になるからです。ただし魚への重みは {to_fish(apart):.3f} で、自分への重みと並ぶだけです。",
+            apart,
+        ),
+        Question(
+            "魚の第 2 成分を 3 にします。「それ」がいちばん強く見る相手は変わるでしょうか。",
+            f"魚（{to_fish(longer):.3f}）に変わります。長いベクトルが得をしただけで、照応を見つける仕組みができたわけではありません。",
+            longer,
+        ),
+        Question(
+            "スコアの表 S を、対称でない表にできるでしょうか。",
+            "できません。どのスライダーを動かしても、「それ → 魚」と「魚 → それ」は同じだけ変わります。",
+            longer,
+        ),
+        Goal(
+            "「それ → 魚」の重みを、0.8 より大きくしてください。",
+            "ライバルは「それ」自身です。魚を「それ」と同じ向きにして、もっと長くします。",
+            "魚の第 2 成分を 3 に、「それ」を (0, 1.5, 0, 0) にしました。",
+            longer.with_entry("X", 2, 0, 0).with_entry("X", 2, 1, 1.5),
+            only=["X"],
+            measure=to_fish,
+            above=0.8,
+        ),
+        Goal(
+            "A のいちばん大きい重みを、0.4 より小さくしてください。",
+            "スコアの差をなくします。ベクトルを短くするか、そろえてみましょう。",
+            "どの成分も 0.3 倍にしました。スコアが横並びに近づき、重みは均等に近づきます。",
+            book.with_values(X=0.3 * book["X"]),
+            only=["X"],
+            measure=lambda scene: float(scene.steps().A.max()),
+            below=0.4,
+        ),
+    ]
 
 
 def naive(**example: object) -> MatrixModel:
@@ -53,4 +97,5 @@ def naive(**example: object) -> MatrixModel:
         tab="X",
         pick=Cell("S", 2, 1),
         presets=presets,
+        cards=_cards(book),
     )

@@ -8,6 +8,54 @@ from ..draw.attention_sheet import attention_sheet
 from ..draw.table import Cell
 from ..lab.matrix import MatrixModel
 from ..lab.model import Preset
+from ..lab.quiz import Card, Goal, Question, weight
+from ..maths.scene import Scene
+
+
+def _cards(book: Scene) -> list[Card[Scene]]:
+    onto_cat, narrow, to_cat = book.with_tip("W_Q", 2, (2, 0)), replace(book, d_k=1), weight(2, 0)
+    return [
+        Question(
+            "矢印の図で、「q それ」の ● を「k 猫」の □ までドラッグします。「それ」は誰を見るでしょうか。",
+            f"猫（{to_cat(onto_cat):.3f}）です。内積は、向きと長さの両方で決まります。「それ」のキーも猫と同じ向きですが、長さが半分なので負けます。",
+            onto_cat,
+            tab="W_Q",
+            panel="arrows",
+        ),
+        Question(
+            "W_V のスライダーを、どれか動かします。変化の印 ◤ が付くのは、どの表でしょうか。",
+            "V と Z だけです。誰を見るかは、バリューとは無関係に決まります。",
+            book.with_entry("W_V", 0, 0, 2),
+            tab="W_V",
+        ),
+        Question(
+            "d_k を 1 にします。「それ」は、まだ魚を見つけられるでしょうか。",
+            f"見つけられません。「それ」のクエリは第 1 成分が 0 なので、スコアが全部 0 になり、重みは {to_cat(narrow):.3f} ずつです。",
+            narrow,
+            tab="W_Q",
+        ),
+        Goal(
+            "W_K だけを動かして、「それ → 猫」を 0.8 より大きくしてください。",
+            "「それ」のクエリは (0, 2) なので、効くのはキーの第 2 成分だけです。",
+            "2 列目の 3 行目を 3 に、4 行目を −1 にしました。猫のキーが上を向き、魚のキーは 0 になります。",
+            book.with_entry("W_K", 2, 1, 3).with_entry("W_K", 3, 1, -1),
+            only=["W_K"],
+            measure=to_cat,
+            above=0.8,
+            tab="W_K",
+        ),
+        Goal(
+            "W_V だけを動かして、「それ」の出力 Z の第 1 成分を 2 より大きくしてください。",
+            "「それ」が受け取るのは、ほとんどが魚のバリューです。魚の埋め込みは、W_V の何行目を使うでしょうか。",
+            "4 行 1 列を 3 にしました。重みは同じまま、魚が渡す中身が変わります。",
+            book.with_entry("W_V", 3, 0, 3),
+            only=["W_V"],
+            measure=lambda scene: float(scene.steps().Z[2, 0]),
+            above=2,
+            tab="W_V",
+            panel="Z",
+        ),
+    ]
 
 
 def qkv(**example: object) -> MatrixModel:
@@ -40,4 +88,5 @@ def qkv(**example: object) -> MatrixModel:
         pick=Cell("Q", 2, 1),
         fields=["d_k"],
         presets=presets,
+        cards=_cards(book),
     )

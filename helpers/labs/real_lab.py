@@ -9,6 +9,7 @@ from ..draw.table import Cell
 from ..draw.text import clipped
 from ..lab.controls import Choice, Number, box, button
 from ..lab.model import Event, Model, Preset
+from ..lab.quiz import Question
 from ..realmodel import real_attention, sentences, source
 from ..realmodel.api import checked_text, tokenized
 from ..realmodel.result import HEADS, LAYERS
@@ -47,6 +48,19 @@ class RealModel(Model[Look]):
                 self._looking_at(sentences()[4], 8, 2),
             ),
         ]
+        sardine = next(text for text in sentences() if "鰯" in text)
+        cards = [
+            Question(
+                "「それを → 魚」を強く結ぶヘッドは、144 個のうちどのくらいあるでしょうか。",
+                "ごくわずかです。「全ヘッド」の一覧は、ほとんどのマスが白いままです。",
+                start,
+            ),
+            Question(
+                "「文」で、鰯（いわし）の文を選びます。モデルは鰯を読めるでしょうか。",
+                "読めません。語彙にない文字は、[UNK]（不明）というトークンになります。",
+                self._looking_at(sardine, 8, 2),
+            ),
+        ]
         super().__init__(
             "real_model",
             "本物のモデル",
@@ -61,6 +75,7 @@ class RealModel(Model[Look]):
                 Choice("text", "文", self._sentences),
             ],
             presets=presets,
+            cards=cards,
             origin="最初の値",
             marks_changes=False,
         )

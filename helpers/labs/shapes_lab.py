@@ -9,7 +9,9 @@ from ..draw.sheet import Drawing, Sheet, View
 from ..draw.table import Cell, Formula, Table
 from ..lab.controls import Number
 from ..lab.model import Model, Preset
+from ..lab.quiz import Question
 from ..maths.attention import forward
+from ..maths.checks import as_whole
 
 SIZES = ("n", "d_model", "d_k", "d_v")
 # Which sizes each matrix takes its rows and columns from.
@@ -78,8 +80,23 @@ def _sheet(sizes: Sizes, view: View) -> Sheet:
     return Sheet(headline, [[flow], tables], main=["flow"], beside="results")
 
 
-def shapes() -> Model[Sizes]:
-    """Sliders for n, d_model, d_k and d_v, and a stepper."""
+_CARDS = [
+    Question(
+        "n を 3 から 6 にします。★ の付いた行列（学習する行列）の形は変わるでしょうか。",
+        "変わりません。形に n が入っていないので、同じモデルで長さの違う文を読めます。スコアの個数は 4 倍になります。",
+        Sizes(n=6),
+    ),
+    Question(
+        "d_k を 8 にします。A と Z の形は変わるでしょうか。",
+        "どちらも変わりません。d_k は、内積をとった時点で形から消えます。Z の列の数を決めるのは d_v です。",
+        Sizes(d_k=8),
+    ),
+]
+
+
+def shapes(*, n: int = 3, d_model: int = 4, d_k: int = 2, d_v: int = 2) -> Model[Sizes]:
+    """Sliders for these four, and a stepper."""
+    given = zip(SIZES, (n, d_model, d_k, d_v), strict=True)
     presets = [
         Preset(
             "文を 2 倍の長さにする",
@@ -103,7 +120,9 @@ def shapes() -> Model[Sizes]:
         Sizes(),
         _sheet,
         aim=lambda _: Cell("results", 4, 2),
+        start=Sizes(*(as_whole(size, name, 1, 512) for name, size in given)),
         controls=controls,
         presets=presets,
+        cards=_CARDS,
         stages=STAGES,
     )

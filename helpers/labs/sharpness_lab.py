@@ -1,9 +1,12 @@
 """8.4: how large scores sharpen softmax."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..book.printed import given
 from ..draw.sheet import Sheet, View
@@ -11,14 +14,17 @@ from ..draw.table import Cell, Formula, Table
 from ..draw.trace import softmax_of
 from ..lab.controls import Number
 from ..lab.model import Model, Preset
+from ..lab.quiz import Card, Goal, Question
 from ..maths.attention import softmax
+from ..maths.checks import Array, as_array, shape_of
+from ..maths.scene import MAX_VALUE
+
+MOST = 6
 
 
 @dataclass(frozen=True)
 class Scores:
-    s1: float
-    s2: float
-    s3: float
+    scores: tuple[float, ...]
     factor: float = 1
 
 
@@ -35,10 +41,10 @@ def _slope(i: int, j: int) -> Formula:
 
 
 def _sheet(state: Scores, view: View) -> Sheet:
-    scores = np.array([[state.s1, state.s2, state.s3]], float)
+    scores = np.array([state.scores], float)
     S = scores * state.factor
     A = softmax(S)
-    table = partial(Table, columns=["候補 1", "候補 2", "候補 3"], size="large")
+    table = partial(Table, columns=[f"候補 {at + 1}" for at in range(S.size)], size="large")
     fine = partial(table, places=5, width=8)
     first = [
         table("scores", "スコア", scores),
@@ -52,10 +58,78 @@ def _sheet(state: Scores, view: View) -> Sheet:
     return Sheet(f"1 位の重み {A.max():.5f}", [first, second], room="small")
 
 
-def sharpness() -> Model[Scores]:
-    """Sliders for three scores and their multiplier."""
-    scores = given("scores")
-    book = Scores(*scores)
+def _weights(state: Scores) -> Array:
+    return softmax(np.multiply(state.scores, state.factor))
+
+
+def _first_slope(state: Scores) -> float:
+    weight = float(_weights(state)[0])
+    return weight * (1 - weight)
+
+
+def _cards(book: Scores) -> list[Card[Scores]]:
+    tries = (replace(book, factor=tenths / 10) for tenths in range(10, 200))
+    sharp = next(state for state in tries if _weights(state).max() > 0.99)
+    return [
+        Question(
+            "倍率を 1 から上げていきます。1 位の重みが 0.99 を超えるのは、何倍あたりでしょうか。",
+            f"{sharp.factor:g} 倍です。10 倍まで上げなくても、ほぼ総取りになります。",
+            sharp,
+        ),
+        Question(
+            "3 つのスコア全部に、3 を足します。重みは尖るでしょうか。",
+            "まったく変わりません。分子と分母に同じ e³ が掛かり、約分されます。尖るかどうかは、スコアの差で決まります。",
+            Scores(tuple(score + 3 for score in book.scores)),
+        ),
+        Goal(
+            "倍率は 1 のまま、スコアだけを動かして、候補 1 の傾きを 0.01 より小さくしてください。",
+            "傾きは、重みが 1 か 0 に張り付くと消えます。",
+            "スコアを (5, −1, −1) にしました。倍率を上げなくても、差が大きければ学習の手がかりは消えます。",
+            Scores((5, -1, -1)),
+            only=["scores"],
+            measure=_first_slope,
+            below=0.01,
+        ),
+        Goal(
+            "倍率だけを動かして、候補 1 の傾きを 0.248 より大きくしてください。",
+            "a(1 − a) がいちばん大きくなる a は、いくつでしょうか。",
+            "倍率を 0.5 にしました。重みが半分くらいのとき、スコアの変化がいちばんよく伝わります。",
+            replace(book, factor=0.5),
+            only=["factor"],
+            measure=_first_slope,
+            above=0.248,
+        ),
+    ]
+
+
+class SharpnessModel(Model[Scores]):
+    """Every control but the factor is named after its place in `scores`."""
+
+    def _change(self, field: str, value: Any) -> None:
+        if field != "factor":
+            scores = list(self.state.scores)
+            scores[int(field.removeprefix("s")) - 1] = value
+            field, value = "scores", tuple(scores)
+        super()._change(field, value)
+
+    def _knobs(self) -> str:
+        values = {f"s{at}": score for at, score in enumerate(self.state.scores, 1)}
+        values["factor"] = self.state.factor
+        return "".join(
+            number.showing(values[name], self.view)
+            for name, number in self._controls.items()
+            if name in values and isinstance(number, Number)
+        )
+
+
+def sharpness(*, scores: ArrayLike | None = None) -> Model[Scores]:
+    """Sliders for the scores and their multiplier."""
+    own = as_array(given("scores") if scores is None else scores, "scores")
+    if own.ndim != 1 or len(own) > MOST or abs(own).max() > MAX_VALUE:
+        raise ValueError(
+            f"scores（{shape_of(own)}）がラボに入りません。±{MAX_VALUE} までの数を、{MOST} 個まで並べてください。"
+        )
+    book, reach = Scores(tuple(given("scores").tolist())), max(5, math.ceil(abs(own).max()))
     presets = [
         Preset(
             "10 倍にする",
@@ -66,17 +140,19 @@ def sharpness() -> Model[Scores]:
         Preset(
             "全部に 3 を足す",
             "重みは変わりません。softmax が見るのはスコアの差だけです。",
-            Scores(*(scores + 3)),
+            Scores(tuple(score + 3 for score in book.scores)),
         ),
     ]
-    controls = [Number(f"s{at}", f"候補 {at}", -5, 5, 0.1) for at in (1, 2, 3)]
+    controls = [Number(f"s{at}", f"候補 {at}", -reach, reach, 0.1) for at in range(1, MOST + 1)]
     controls.append(Number("factor", "倍率", 0, 20, 0.1))
-    return Model(
+    return SharpnessModel(
         "sharpness",
         "softmax の尖り方",
         book,
         _sheet,
         aim=lambda _: Cell("A", 0, 0),
+        start=Scores(tuple(own.tolist())),
         controls=controls,
+        cards=_cards(book),
         presets=presets,
     )

@@ -1,12 +1,13 @@
 """8.3: watch gradient descent find W_Q and W_K."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
-from ..book.printed import TOKENS
 from ..book.scenes import book_scene
+from ..draw.attention_sheet import room_for
 from ..draw.planes import arrows
 from ..draw.sheet import Drawing, Panel, Sheet, View
 from ..draw.stages import attention_tables, input_tables
@@ -14,51 +15,72 @@ from ..draw.svg import curve
 from ..draw.table import Cell, Formula, Table
 from ..draw.text import fixed
 from ..lab.controls import Choice, Control, Number, button
+from ..lab.example import ExampleModel
+from ..lab.loading import with_arguments
 from ..lab.matrix import MatrixModel
-from ..lab.model import Download, Event, Model, Preset
+from ..lab.model import Download, Event, Preset
+from ..lab.quiz import Question
 from ..maths.checks import Array
-from ..maths.scene import Scene
+from ..maths.scene import Rows, Scene
 from ..maths.training import History, learn_to_point
 from .qkv_lab import qkv
 
 STEPS = 300
 STOPS = [*range(16), 20, 25, 30, 40, 50, 70, 100, 150, 200, STEPS]  # most happens early
+RATES = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100]
 
 
 @dataclass(frozen=True)
 class Run:
+    example: Scene  # its W_Q and W_K give only their width
     target: int = 1
     rate: float = 0.5
     seed: int = 0
     step: int = 0
 
 
-@cache
-def _book() -> Scene:
-    return replace(book_scene(), scale=False)
-
-
 @lru_cache(maxsize=8)
-def _trained(target: int, rate: float, seed: int) -> tuple[History, Array]:
-    """With how far the arrows reach at each step."""
-    X = _book()["X"]
-    history = learn_to_point(X, _book()["W_V"], target, rate=rate, seed=seed, steps=STEPS)
-    return history, abs(X @ np.concatenate([history.W_Q, history.W_K], axis=2)).max(axis=(1, 2))
+def _learned(
+    X: Rows, W_V: Rows, d_k: int, row: int, target: int, rate: float, seed: int
+) -> tuple[History, Array]:
+    """With how far the arrows reach at each step. Attention is blind to order, so `row` goes last."""
+    order = [*range(row), *range(row + 1, len(X)), row]
+    rows = np.array(X)[order]
+    history = learn_to_point(
+        rows, W_V, order.index(target), rate=rate, seed=seed, steps=STEPS, d_k=d_k
+    )
+    return history, abs(rows @ np.concatenate([history.W_Q, history.W_K], axis=2)).max(axis=(1, 2))
+
+
+def _trained(run: Run) -> tuple[History, Array]:
+    scene = run.example
+    X, W_V = scene.matrices["X"], scene.matrices["W_V"]
+    return _learned(X, W_V, scene.d_k, scene.pronoun, run.target, run.rate, run.seed)
+
+
+def _first_run(scene: Scene) -> Run:
+    """Aims at the token before the pronoun. Large values need a smaller rate."""
+    run = Run(scene, target=(scene.pronoun - 1) % len(scene.tokens))
+    for rate in (0.5, 0.1, 0.02, 0.005):
+        with suppress(ValueError):
+            _trained(replace(run, rate=rate))
+            return replace(run, rate=rate)
+    return replace(run, rate=0.001)
 
 
 def _scene(run: Run) -> Scene:
-    history, _ = _trained(run.target, run.rate, run.seed)
-    return _book().with_values(W_Q=history.W_Q[run.step], W_K=history.W_K[run.step])
+    history, _ = _trained(run)
+    return run.example.with_values(W_Q=history.W_Q[run.step], W_K=history.W_K[run.step])
 
 
 def _window(reaches: Array, step: int) -> tuple[float, float]:
     """Holds the arrows of every step, so that the axes stay still, unless these would be specks."""
-    reach = 1.2 * float(min(reaches.max(), 2.5 * reaches[step]))
+    reach = 1.2 * float(min(reaches.max(), 2.5 * reaches[step])) or 1
     return -reach, reach
 
 
 def _sheet(run: Run, view: View) -> Sheet:
-    (history, reaches), scene = _trained(run.target, run.rate, run.seed), _scene(run)
+    (history, reaches), scene = _trained(run), _scene(run)
     steps, window = scene.steps(), _window(reaches, run.step)
     Q, K, V, S, A, Z = attention_tables(steps, scene, divides=False).values()
 
@@ -67,35 +89,55 @@ def _sheet(run: Run, view: View) -> Sheet:
         note = (
             f"乱数から始めて、{run.step} ステップ学習した値です。"
             if learned
-            else "本の値です。学習では変えません。"
+            else "この値は、学習では変えません。"
         )
         return replace(table, title=table.key, explain=lambda i, j: Formula(note=note))
 
     X, W_Q, W_K, W_V = map(explained, input_tables(scene))
     top: list[Panel] = [
         Drawing("loss", "損失", lambda: curve("損失", history.loss, run.step)),
-        Drawing("arrows", "矢印", lambda: arrows(steps.Q, steps.K, TOKENS, window=window)),
-        replace(A, size="large"),
+        Drawing("arrows", "矢印", lambda: arrows(steps.Q, steps.K, scene.tokens, window=window)),
+        replace(A, size="large" if len(scene.tokens) <= 4 else "normal"),
     ]
-    headline = f"それ → {TOKENS[run.target]} {steps.A[-1, run.target]:.3f}、損失 {fixed(history.loss[run.step], 4)}"
+    headline = f"{scene.tokens[scene.pronoun]} → {scene.tokens[run.target]} {history.weight[run.step]:.3f}、損失 {fixed(history.loss[run.step], 4)}"
     if history.loss[-1] > history.loss[0]:
         headline += "。学習率が大きすぎて、損失が下がりません。"
     rows: list[list[Panel]] = [top, [W_Q, W_K, Q, K, S, Z]]
-    return Sheet(headline, rows, main=("loss", "A"), beside="arrows", unlisted=[X, W_V, V])
+    return Sheet(
+        headline,
+        rows,
+        main=("loss", "A"),
+        beside="arrows",
+        room=room_for(scene),
+        unlisted=[X, W_V, V],
+    )
 
 
-class TrainingModel(Model[Run]):
+class TrainingModel(ExampleModel[Run]):
     """Adds playback, and the 8.3 lab in this one's place, with the matrices learned so far."""
 
     _playing = False
     _ordinary: MatrixModel | None = None
     buttons = button("ordinary", "ふつうのラボで開く")
 
+    def _scene_of(self, state: Run) -> Scene:
+        return _scene(state)
+
+    def _holding(self, scene: Scene) -> Run:
+        return _first_run(scene)
+
+    @property
+    def scene(self) -> Scene:
+        return self._ordinary.scene if self._ordinary else super().scene
+
     def handle(self, event: Event) -> Download | None:
         kind = event.get("type")
         if self._ordinary and kind != "back":
             return self._ordinary.handle(event)
-        if kind in ("reset", "undo", "ordinary") or event.get("control") in ("step", "preset"):
+        if kind in ("reset", "undo", "ordinary", "card", "tell") or event.get("control") in (
+            "step",
+            "preset",
+        ):
             self._playing = False
         return super().handle(event)
 
@@ -128,43 +170,59 @@ class TrainingModel(Model[Run]):
         return button("play", "■ 停止" if self._playing else "▶ 再生") + super()._knobs()
 
 
-def training() -> Model[Run]:
-    """Play or scrub through the steps; choose the target, the learning rate and the seed."""
+def training(**example: object) -> TrainingModel:
+    """Play or scrub through the steps. Takes the reader's own `tokens` and matrices."""
+    scene = replace(book_scene(), scale=False)
+    book, end = Run(scene), Run(scene, step=STEPS)
+    cards = [
+        Question(
+            "乱数の種を変えて学習します。学習後の矢印は、同じ向きになるでしょうか。",
+            "なりません。「それ」のクエリと魚のキーの内積がほかより大きければよく、そうなる行列は無数にあります。",
+            replace(end, seed=1),
+        ),
+        Question(
+            "学習率を 100 にすると、もっと速く学習できるでしょうか。",
+            "種によります。1 歩が大きすぎて別の相手に重みが張り付くと、傾きが消えて戻れません。種をいくつか試してください。",
+            replace(end, rate=100),
+        ),
+    ]
     presets = [
         Preset(
             "最後まで学習する",
             "クエリが魚のキーのほうを向きました。本の値とは別の答えです。",
-            Run(step=STEPS),
+            end,
         ),
         Preset(
             "猫を目標にする",
             "同じ出発点でも、目標が違えば別の行列になります。",
-            Run(target=0, step=STEPS),
+            replace(end, target=0),
         ),
         Preset(
             "自分自身を目標にする",
             "損失は 0 ですが、重みは集まりません。猫と魚を半々に混ぜても同じ値になるからです。",
-            Run(target=2, step=STEPS),
+            replace(end, target=2),
         ),
         Preset(
             "学習率を小さくする",
             "同じ 300 ステップでは、まだ途中です。",
-            Run(rate=0.005, step=STEPS),
+            replace(end, rate=0.005),
         ),
     ]
-    rates = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100]
     controls: list[Control] = [
         Number("step", "ステップ", 0, STEPS, stops=STOPS),
-        Choice("target", "目標", lambda _: dict(enumerate(TOKENS))),
-        Number("rate", "学習率", 0.001, 100, 0.001, stops=rates),
+        Choice("target", "目標", lambda run: dict(enumerate(run.example.tokens))),
+        Number("rate", "学習率", 0.001, 100, 0.001, stops=RATES),
         Number("seed", "乱数の種", 0, 19),
     ]
     return TrainingModel(
         "training",
         "学習",
-        Run(),
+        book,
         _sheet,
-        aim=lambda run: Cell("A", 2, run.target),
+        aim=lambda run: Cell("A", run.example.pronoun, run.target),
+        start=_first_run(with_arguments(scene, example)),
+        cards=cards,
+        tab="X",
         controls=controls,
         presets=presets,
         origin="最初の値",

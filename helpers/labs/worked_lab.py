@@ -10,6 +10,55 @@ from ..draw.flow import STAGES
 from ..draw.table import Cell
 from ..lab.matrix import MatrixModel
 from ..lab.model import Preset
+from ..lab.quiz import Card, Goal, Question, weight
+from ..maths.scene import Scene
+
+
+def _cards(book: Scene) -> list[Card[Scene]]:
+    shorter, plain, to_fish = (
+        book.with_entry("W_Q", 0, 1, 0),
+        replace(book, scale=False),
+        weight(2, 1),
+    )
+    return [
+        Question(
+            "W_Q の 1 行 2 列を、1 から 0 に下げます。「それ → 魚」の重みは、どうなるでしょうか。",
+            f"{to_fish(shorter):.3f} に下がります。クエリが (0, 2) から (0, 1) に縮み、スコアの差が半分になるからです。",
+            shorter,
+            tab="W_Q",
+        ),
+        Question(
+            "W_Q の 3 行目を動かします。A の「それ」の行は変わるでしょうか。",
+            "変わりません。「それ」の埋め込みは第 3 成分が 0 なので、3 行目には 0 が掛かります。",
+            book.with_entry("W_Q", 2, 1, 3),
+            tab="W_Q",
+        ),
+        Question(
+            "「√d_k で割る」を外します。「それ → 魚」は上がるでしょうか、下がるでしょうか。",
+            f"{to_fish(plain):.3f} に上がります。スコアの差が広がり、softmax が尖るからです。",
+            plain,
+        ),
+        Goal(
+            "W_Q だけを動かして、「それ → 猫」を 0.8 より大きくしてください。",
+            "「それ」のクエリは、W_Q の 1 行目と 2 行目の和です。猫のキー (2, 0) の向きに伸ばします。",
+            "1 行目と 2 行目を (1.5, 0) にしました。クエリは (3, 0) になります。",
+            book.with_tip("W_Q", 2, (3, 0)),
+            only=["W_Q"],
+            measure=weight(2, 0),
+            above=0.8,
+            tab="W_Q",
+        ),
+        Goal(
+            "W_K だけを動かして、「それ → それ」を 0.8 より大きくしてください。",
+            "W_K の 2 行目は、魚と「それ」の両方のキーに入ります。魚の分は、4 行目で打ち消せます。",
+            "2 列目の 2 行目を 3 に、4 行目を −3 にしました。「それ」のキーだけが上を向きます。",
+            book.with_entry("W_K", 1, 1, 3).with_entry("W_K", 3, 1, -3),
+            only=["W_K"],
+            measure=weight(2, 2),
+            above=0.8,
+            tab="W_K",
+        ),
+    ]
 
 
 def worked(code: str | None = None, **example: object) -> MatrixModel:
@@ -47,5 +96,6 @@ def worked(code: str | None = None, **example: object) -> MatrixModel:
         pick=Cell("A", 2, 1),
         fields=["d_k", "scale", "causal"],
         presets=presets,
+        cards=_cards(book),
         stages=STAGES,
     )

@@ -35,7 +35,7 @@ class AllMaskedError(ValueError):
 
 def softmax(scores: ArrayLike) -> Array:
     """Softmax along the last axis. A score of -inf gets a weight of exactly 0."""
-    scores = as_array(scores, "スコア", minus_infinity=True)
+    scores = as_array(scores, "スコア", also=[-np.inf])
     if scores.ndim == 0:
         raise ValueError("スコアが 1 個の数です。[2, 1, 0] のようなベクトルか行列が必要です。")
     top = scores.max(axis=-1, keepdims=True)

@@ -1,6 +1,6 @@
 """Turn a reader's input into an array, or say in Japanese what is wrong with it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Real
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.floating[Any]]
+INFINITIES = (-np.inf, np.inf)  # a masked score, and an exponential that overflowed
 
 
 def shape_of(array: NDArray[Any]) -> str:
@@ -48,8 +49,8 @@ def _from_objects(cells: NDArray[Any], name: str) -> Array:
     return array
 
 
-def as_array(value: object, name: str, *, minus_infinity: bool = False) -> Array:
-    """A new float64 array of any shape that holds finite numbers (and -inf, if allowed)."""
+def as_array(value: object, name: str, *, also: Sequence[float] = ()) -> Array:
+    """A new float64 array of any shape that holds finite numbers, and `also` these infinities."""
     if np.ma.is_masked(value):
         raise ValueError(f"{name} に欠けた値があります。すべての成分に数が必要です。")
     try:
@@ -62,7 +63,9 @@ def as_array(value: object, name: str, *, minus_infinity: bool = False) -> Array
         array = raw.astype(float)
     else:
         array = _from_objects(np.asarray(value, dtype=object), name)
-    good = array < np.inf if minus_infinity else np.isfinite(array)
+    good = np.isfinite(array)
+    for infinity in also:
+        good |= array == infinity
     if not good.all():
         index = tuple(np.argwhere(~good)[0])
         raise ValueError(f"{name} の{_place(index)}が {array[index]} です。有限の数が必要です。")
@@ -112,6 +115,15 @@ def as_positive(value: object, name: str) -> float:
     if not isinstance(value, Real) or not 0 < float(value) < np.inf:
         raise ValueError(f"{name} が {value!r:.40} です。0 より大きい数が必要です。")
     return float(value)
+
+
+def as_words(words: object, name: str) -> tuple[str, ...]:
+    """Tokens from a list, or from a text with spaces between them."""
+    if isinstance(words, str):
+        return tuple(words.split())
+    if not isinstance(words, Iterable):
+        raise ValueError(f"{name} が {words!r:.40} です。['猫', '魚'] のようなリストが必要です。")
+    return tuple(map(str, words))
 
 
 def as_labels(labels: object, count: int, name: str, unit: str = "行") -> tuple[str, ...]:

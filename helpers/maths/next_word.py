@@ -1,14 +1,14 @@
 """A one-layer next-word model: embeddings plus positions, attention, a residual, a read-out."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
 import numpy as np
 
 from .attention import Steps, forward, softmax
-from .checks import Array, as_positive, as_switch, as_whole
+from .checks import Array, as_positive, as_switch, as_whole, as_words
 from .gradients import gradients, summed_outer
 from .training import stop_if_diverged
 
@@ -19,34 +19,58 @@ CORPUS: tuple[Sentence, ...] = tuple(
     (who, "は", thing, "を", found, "。", "それ", "を", _VERBS[thing])
     for who, thing, found in product(("猫", "犬", "鳥"), _VERBS, ("見つけた", "もらった"))
 )
-_WORDS = list(dict.fromkeys(word for sentence in CORPUS for word in sentence))
-_LENGTH = len(CORPUS[0])
+WORDS = list(dict.fromkeys(word for sentence in CORPUS for word in sentence))
+LENGTH = len(CORPUS[0])
 D_MODEL, MOMENTUM = 16, 0.9
 
 
 def _one_hot(sentences: Sequence[Sequence[str]]) -> Array:
-    return np.eye(len(_WORDS))[[[_WORDS.index(word) for word in words] for words in sentences]]
+    return np.eye(len(WORDS))[[[WORDS.index(word) for word in words] for words in sentences]]
+
+
+def _checked(prompt: object) -> Sentence:
+    words = as_words(prompt, "prompt")
+    if not 1 <= len(words) <= LENGTH:
+        raise ValueError(f"prompt が {len(words)} 語です。1 語から {LENGTH} 語までが必要です。")
+    if unknown := [word for word in words if word not in WORDS]:
+        raise ValueError(
+            f"「{unknown[0]:.40}」は、このモデルの知らない語です。次の語を、空白で区切って並べてください: {' '.join(WORDS)}"
+        )
+    return words
 
 
 def corpus_entropy() -> float:
     """The least mean loss of any model that sees only the words so far, in nats a word."""
-    seen = Counter(sentence[:end] for sentence in CORPUS for end in range(1, _LENGTH + 1))
+    seen = Counter(sentence[:end] for sentence in CORPUS for end in range(1, LENGTH + 1))
     chances = [
-        seen[words[: end + 1]] / seen[words[:end]] for words in CORPUS for end in range(1, _LENGTH)
+        seen[words[: end + 1]] / seen[words[:end]] for words in CORPUS for end in range(1, LENGTH)
     ]
     return float(-np.log(chances).mean())
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """Each stage from a prompt to the word after it."""
+
+    parameters: dict[str, Array]
+    steps: Steps
+    hidden: Array  # the last token's x + z
+    scores: Array  # of each of WORDS
+    temperature: float
+    chances: Array
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class NextWordModel:
     causal: bool
-    _parameters: dict[str, Array]
+    parameters: dict[str, Array]
     loss: list[float] = field(default_factory=list)  # before each step
 
-    def _run(self, words: Array) -> tuple[Steps, Array, Array]:
-        p = self._parameters
-        X = words @ p["E"] + p["P"][: words.shape[1]]
-        steps = forward(X, p["W_Q"], p["W_K"], p["W_V"], causal=self.causal)
+    def _run(self, words: Array, *, even: bool = False) -> tuple[Steps, Array, Array]:
+        p = self.parameters
+        W_Q = 0 * p["W_Q"] if even else p["W_Q"]  # equal scores give an even average
+        X = words @ p["E"] + p["P"][: words.shape[-2]]
+        steps = forward(X, W_Q, p["W_K"], p["W_V"], causal=self.causal)
         hidden = X + steps.Z
         return steps, hidden, softmax(hidden @ p["U"])
 
@@ -54,7 +78,7 @@ class NextWordModel:
         steps, hidden, chances = self._run(words)
         right = (chances * following).sum(axis=-1)
         d_logits = (chances - following) / right.size
-        d_hidden = d_logits @ self._parameters["U"].T
+        d_hidden = d_logits @ self.parameters["U"].T
         back = gradients(steps, d_hidden)
         dX = d_hidden + back.X
         return float(-np.log(np.maximum(right, 1e-300)).mean()), {
@@ -71,14 +95,22 @@ class NextWordModel:
         """Weights by sentence, query and key, over all but each sentence's last word."""
         return self._run(_one_hot(CORPUS)[:, :-1])[0].A
 
-    def generate(self, seed: int = 0) -> list[Sentence]:
-        """From the first word of each corpus sentence, draw the others one at a time."""
+    def predict(self, words: Sentence, *, temperature: float = 1, even: bool = False) -> Prediction:
+        """With `even`, an even average stands in for attention."""
+        steps, hidden, _ = self._run(_one_hot([words])[0], even=even)
+        scores = hidden[-1] @ self.parameters["U"]
+        chances = softmax(scores / temperature)
+        return Prediction(self.parameters, steps, hidden[-1], scores, temperature, chances)
+
+    def generate(self, seed: int = 0, prompt: Iterable[str] | None = None) -> list[Sentence]:
+        """24 sentences, drawn word by word: from the prompt, or else from the corpus's first words."""
         rng = np.random.default_rng(as_whole(seed, "seed", 0))
-        sentences = [[sentence[0]] for sentence in CORPUS]
-        for _ in range(_LENGTH - 1):
+        start = () if prompt is None else _checked(prompt)
+        sentences = [list(start or sentence[:1]) for sentence in CORPUS]
+        for _ in range(LENGTH - len(sentences[0])):
             chances = self._run(_one_hot(sentences))[2][:, -1]
             for words, row in zip(sentences, chances, strict=True):
-                words.append(_WORDS[rng.choice(len(_WORDS), p=row)])
+                words.append(WORDS[rng.choice(len(WORDS), p=row)])
         return list(map(tuple, sentences))
 
 
@@ -92,10 +124,10 @@ def train_next_word(
         D_MODEL,
     )
     parameters: dict[str, Array] = {
-        "E": rng.normal(0, 0.5, (len(_WORDS), d)),
-        "P": rng.normal(0, 0.5, (_LENGTH - 1, d)),
+        "E": rng.normal(0, 0.5, (len(WORDS), d)),
+        "P": rng.normal(0, 0.5, (LENGTH - 1, d)),
         **{name: rng.normal(0, d**-0.5, (d, d)) for name in ("W_Q", "W_K", "W_V")},
-        "U": rng.normal(0, d**-0.5, (d, len(_WORDS))),
+        "U": rng.normal(0, d**-0.5, (d, len(WORDS))),
     }
     model, words = NextWordModel(as_switch(causal, "causal"), parameters), _one_hot(CORPUS)
     velocity = {name: np.zeros_like(values) for name, values in parameters.items()}

@@ -1,7 +1,7 @@
 """A scene: the whole state of a matrix lab, as one immutable value."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 
 import numpy as np
@@ -23,10 +23,10 @@ KINDS = {
     "cross": ("Y", "X", *HEAD),
     "heads": ("X", *HEAD, *SECOND_HEAD, "W_O"),
 }
-_D_K_WIDE = ("W_Q", "W_K", "W_Q2", "W_K2")
+D_K_WIDE = ("W_Q", "W_K", "W_Q2", "W_K2")
 
 
-def _resized(name: str, matrix: Array, rows: int, columns: int) -> Array:
+def resized(name: str, matrix: Array, rows: int, columns: int) -> Array:
     """Cut or extend a matrix. New entries are fixed, small and not zero, so that they matter."""
     i, j = np.indices((rows, columns))
     spare = np.array([0.2, -0.1, 0.3, -0.2, 0.1, -0.3, 0.4])
@@ -36,6 +36,13 @@ def _resized(name: str, matrix: Array, rows: int, columns: int) -> Array:
     return result
 
 
+def _starting_vector(word: str, width: int) -> Array:
+    """Depends on the spelling alone. All are about 1 long, so that none lies between two others,
+    where no query could single it out."""
+    vector = np.random.default_rng(list(map(ord, word))).normal(size=width)
+    return (vector / np.linalg.norm(vector)).round(1) + 0.0
+
+
 def _require_modest(name: str, value: float) -> None:
     if not abs(value) <= MAX_VALUE:
         raise ValueError(
@@ -43,7 +50,7 @@ def _require_modest(name: str, value: float) -> None:
         )
 
 
-def _fitting(name: str, value: object) -> Array:
+def fitting(name: str, value: object) -> Array:
     matrix = as_matrix(value, name)
     most_rows = {"X": MAX_TOKENS, "Y": MAX_TOKENS, "W_O": 2 * MAX_WIDTH}.get(name, MAX_WIDTH)
     if len(matrix) > most_rows or matrix.shape[1] > MAX_WIDTH:
@@ -56,8 +63,8 @@ def _fitting(name: str, value: object) -> Array:
 
 
 def _stored(name: str, matrix: Array) -> Rows:
-    if name in _D_K_WIDE:
-        matrix = _resized(name, matrix, len(matrix), MAX_WIDTH)
+    if name in D_K_WIDE:
+        matrix = resized(name, matrix, len(matrix), MAX_WIDTH)
     return tuple(map(tuple, matrix.tolist()))
 
 
@@ -78,6 +85,9 @@ class Scene:
     causal: bool = False
     head_1: bool = True
     head_2: bool = True
+    invented: tuple[str, ...] = field(default=(), compare=False)  # tokens with arbitrary vectors
+    # The file that it came from, which may hold more than this scene's lab uses.
+    file: "Scene | None" = field(default=None, compare=False, repr=False)
 
     @classmethod
     def of(
@@ -86,9 +96,9 @@ class Scene:
         """A checked scene from the matrices of one of the KINDS."""
         if not any(set(given) == set(names) for names in KINDS.values()):
             raise ValueError(f"行列の組（{', '.join(given)}）に合うラボがありません。")
-        arrays = {name: _fitting(name, value) for name, value in given.items()}
+        arrays = {name: fitting(name, value) for name, value in given.items()}
         d_k = arrays.get("W_Q", arrays["X"]).shape[1]
-        for name in _D_K_WIDE:
+        for name in D_K_WIDE:
             if name in arrays:
                 require_size(arrays[name], name, 1, d_k, "W_Q の列の数（d_k）に合わせて")
         if "Y" in arrays:
@@ -119,9 +129,15 @@ class Scene:
         """The row of それ, or else the last."""
         return self.queries.index("それ") if "それ" in self.queries else len(self.queries) - 1
 
+    @property
+    def outline(self) -> tuple[object, ...]:
+        """The tokens, and the shapes apart from d_k: what no slider changes."""
+        shapes = [(len(rows), len(rows[0])) for rows in self.matrices.values()]
+        return self.tokens, self.query_tokens, shapes
+
     def __getitem__(self, name: str) -> Array:
         matrix = np.array(self.matrices[name])
-        return matrix[:, : self.d_k] if name in _D_K_WIDE else matrix
+        return matrix[:, : self.d_k] if name in D_K_WIDE else matrix
 
     def steps(self) -> Steps:
         if "W_Q" not in self.matrices:
@@ -139,7 +155,7 @@ class Scene:
         """New values for matrices that keep their shapes. Columns beyond d_k stay as they are."""
         matrices = dict(self.matrices)
         for name, value in given.items():
-            whole, part = np.array(matrices[name]), _fitting(name, value)
+            whole, part = np.array(matrices[name]), fitting(name, value)
             whole[:, : part.shape[1]] = part
             matrices[name] = tuple(map(tuple, whole.tolist()))
         return replace(self, matrices=MappingProxyType(matrices))
@@ -159,6 +175,21 @@ class Scene:
         moved = W + np.outer(x, tip - x @ W) / (x @ x)
         return self.with_values(**{name: moved.round(12)})
 
+    def with_tokens(self, name: str, words: Sequence[str]) -> "Scene":
+        """Other rows for X or Y. A word keeps its vector, and a new one gets an arbitrary one."""
+        if not 1 <= len(words) <= MAX_TOKENS:
+            raise ValueError(
+                f"トークンが {len(words)} 個です。ラボに入るのは 1 個から {MAX_TOKENS} 個までです。"
+            )
+        old, matrix = self.query_tokens if name == "Y" else self.tokens, self[name]
+        rows = []
+        for at, word in enumerate(words):
+            own = [row for token, row in zip(old, matrix, strict=True) if token == word]
+            own = own or [_starting_vector(word, matrix.shape[1])]
+            rows.append(own[words[:at].count(word) % len(own)])  # repeats are paired in order
+        new = self.with_example({name: rows}, *((None, words) if name == "Y" else (words, None)))
+        return replace(new, invented=(*self.invented, *(word for word in words if word not in old)))
+
     def with_example(
         self, given: Mapping[str, object], tokens: object = None, query_tokens: object = None
     ) -> "Scene":
@@ -167,28 +198,29 @@ class Scene:
             raise ValueError(
                 f"このラボに {unknown[0]} はありません。渡せる行列は {', '.join(self.matrices)} です。"
             )
-        own = {name: _fitting(name, value) for name, value in given.items()}
+        own = {name: fitting(name, value) for name, value in given.items()}
         arrays = {name: own.get(name, self[name]) for name in self.matrices}
         d_model = own.get("X", arrays.get("Y", arrays["X"])).shape[1]
-        d_k = next((own[name].shape[1] for name in _D_K_WIDE if name in own), self.d_k)
+        d_k = next((own[name].shape[1] for name in D_K_WIDE if name in own), self.d_k)
         for name in arrays.keys() - own.keys():
             whole = np.array(self.matrices[name])
             if name in ("X", "Y"):
                 shape = (len(whole), d_model)
             elif name == "W_O":
-                shape = (arrays["W_V"].shape[1] + arrays["W_V2"].shape[1], d_model)
+                width = whole.shape[1] if d_model == self["X"].shape[1] else d_model
+                shape = (arrays["W_V"].shape[1] + arrays["W_V2"].shape[1], width)
             else:
-                shape = (d_model, d_k if name in _D_K_WIDE else whole.shape[1])
-            arrays[name] = _resized(name, whole, *shape)
+                shape = (d_model, d_k if name in D_K_WIDE else whole.shape[1])
+            arrays[name] = resized(name, whole, *shape)
         if tokens is None and len(arrays["X"]) == len(self.tokens):
             tokens = self.tokens
         if query_tokens is None and len(arrays.get("Y", ())) == len(self.query_tokens):
             query_tokens = self.query_tokens
         new = Scene.of(tokens, arrays, query_tokens)
         matrices = dict(new.matrices)
-        for name in matrices.keys() & set(_D_K_WIDE) - own.keys():  # keep edits beyond d_k
+        for name in matrices.keys() & set(D_K_WIDE) - own.keys():  # keep edits beyond d_k
             matrices[name] = _stored(
-                name, _resized(name, np.array(self.matrices[name]), d_model, MAX_WIDTH)
+                name, resized(name, np.array(self.matrices[name]), d_model, MAX_WIDTH)
             )
         return replace(
             self,
@@ -196,4 +228,5 @@ class Scene:
             query_tokens=new.query_tokens,
             matrices=MappingProxyType(matrices),
             d_k=new.d_k,
+            invented=() if own.keys() & {"X", "Y"} else self.invented,
         )

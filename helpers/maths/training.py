@@ -1,15 +1,17 @@
-"""Gradient descent on W_Q and W_K, until the last token's output is another token's value."""
+"""Gradient descent on W_Q and W_K."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .attention import forward
+from .attention import Steps, forward
 from .checks import Array, as_matrix, as_positive, as_switch, as_whole, require_size
 from .gradients import gradients
 
 RUNAWAY = 10_000  # no parameter of these small models has any business being larger
+ENOUGH = 0.95  # the weight at which `learn_to_look` stops
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +43,10 @@ def learn_to_point(
     scale: bool = False,
     spread: float = 0.5,
 ) -> History:
-    """Squared error, from normal random W_Q and W_K whose standard deviation is `spread`."""
+    """Until the last token's output is the target's value.
+
+    The loss is the squared error, and W_Q and W_K start as normal noise of this `spread`.
+    """
     X, W_V, rate = as_matrix(X, "X"), as_matrix(W_V, "W_V"), as_positive(rate, "学習率")
     require_size(W_V, "W_V", 0, X.shape[1], "X の列の数に合わせて")
     target, scale = as_whole(target, "target", 0, len(X) - 1), as_switch(scale, "scale")
@@ -60,3 +65,39 @@ def learn_to_point(
         with np.errstate(over="ignore"):
             W_Q, W_K = W_Q - rate * slope.W_Q, W_K - rate * slope.W_K
     return History(*map(np.array, zip(*frames, strict=True)))
+
+
+def _surprise(steps: Steps, row: int, column: int) -> float:
+    """-log of a weight, taken from the scores: the weight itself may have underflowed to 0."""
+    scores = (steps.S + steps.M)[row]
+    return float(np.logaddexp.reduce(scores) - scores[column])
+
+
+def learn_to_look(start: Steps, row: int, column: int) -> list[Steps]:
+    """From `start`, up to 80 steps that raise one weight, each about the size of a slider's step."""
+    source = start.X if start.context is None else start.context
+    options: dict[str, Any] = {
+        "scale": start.divisor != 1,
+        "causal": bool(start.M.any()),
+        "context": start.context,
+    }
+    path = [start]
+    while path[-1].A[row, column] < ENOUGH and len(path) <= 80:
+        now = path[-1]
+        dS = now.A[row] - np.eye(len(source))[column]
+        query, pull = now.Q[row], dS @ now.K
+        if not (query.any() or pull.any()):  # a saddle, as when both W are 0: pick a way off it
+            query, pull = np.ones_like(query), np.full_like(query, -1)
+        dW = np.stack([np.outer(now.X[row], pull), np.outer(dS @ source, query)])
+        W = np.stack([now.W_Q, now.W_K])
+        step = dW / (abs(dW).max() or 1) * max(0.1, abs(W).max() / 30)
+        loss = _surprise(now, row, column)
+        for share in 0.5 ** np.arange(16):
+            W_Q, W_K = (W - share * step).clip(-RUNAWAY, RUNAWAY)
+            tried = forward(now.X, W_Q, W_K, now.W_V, **options)
+            if _surprise(tried, row, column) < loss - 1e-5:
+                path.append(tried)
+                break
+        else:
+            break
+    return path

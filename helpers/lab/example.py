@@ -1,0 +1,106 @@
+"""A lab that takes the reader's own example: typed words, files and worksheet codes."""
+
+from base64 import b64decode
+from collections.abc import Callable
+
+from ..classroom.problems import problem
+from ..draw.sheet import View
+from ..draw.text import clipped
+from ..files.disk import MOST_BYTES
+from ..files.scene_file import dump_scene
+from ..maths.scene import Scene
+from .controls import box, button
+from .loading import adopted, saved_scene, to_save, with_matrix, with_words
+from .model import Baseline, Download, Model
+from .quiz import State
+
+
+class ExampleModel(Model[State]):
+    """A subclass says how its state holds a scene. `view.tab` is the matrix that a file replaces."""
+
+    def _scene_of(self, state: State) -> Scene:
+        raise NotImplementedError
+
+    def _holding(self, scene: Scene) -> State:
+        raise NotImplementedError
+
+    @property
+    def scene(self) -> Scene:
+        return self._scene_of(self.state)
+
+    def show(self, scene: Scene, message: str) -> None:
+        """Open on another scene than the start, which 戻す still returns to."""
+        self._take(scene, "開いたときの値")
+        self._look(message=message, pick=self._aim(self.state))
+        self.handle({"type": "hello"})
+
+    def saved(self) -> bytes:
+        return dump_scene(to_save(self.scene, self._controls))
+
+    def on_save(self, value: str = "") -> Download:
+        return self._offer("attention_scene.json", self.saved())
+
+    def on_type(self, control: str, value: str) -> None:
+        if control in ("X", "Y"):
+            self._take(with_words(self.scene, control, value), "入力した文の値")
+        elif control != "code":
+            super().on_type(control, value)
+        elif value.strip():
+            self._bring("プリント", lambda: self._adopted(problem(value)), new=True)
+
+    def on_file(self, value: str, name: str, content: str) -> None:
+        """A file, in base64, that holds a "scene" or a "matrix"."""
+        data = b64decode(content)
+        if value == "scene":
+            self._bring(f"「{name}」", lambda: self._adopted(saved_scene(data)))
+        else:
+            self._bring(f"「{name}」", lambda: with_matrix(self.scene, self.view.tab, data))
+
+    def _adopted(self, file: Scene) -> tuple[Scene, str]:
+        return adopted(file, self._scene_of(self._book.state), self.scene, self._controls)
+
+    def _bring(
+        self, name: str, read: Callable[[], tuple[Scene, str]], *, new: bool = False
+    ) -> None:
+        try:
+            scene, remark = read()
+        except ValueError as error:
+            raise ValueError(f"{name}: {error}") from None
+        self._take(scene, "読み込んだ値", new=new)
+        self._look(message=f"{name}を読み込みました。{remark}", drawer=False)
+
+    def _take(self, scene: Scene, name: str, *, new: bool = False) -> None:
+        """A `new` problem, or one with other tokens or shapes, is marked against itself."""
+        new = new or scene.outline != self.scene.outline
+        self.state = self._holding(scene)
+        if self.state == self._book.state:
+            self._baseline = self._book
+        elif new:
+            sheet = self._book.sheet and self._draw(self.state, View(self._aim(self.state)))
+            self._baseline = Baseline(name, self.state, sheet)
+
+    def remark(self) -> str:
+        scene = self.scene
+        words = dict.fromkeys(
+            w for w in (*scene.tokens, *scene.query_tokens) if w in scene.invented
+        )
+        text = f"「{clipped('」「'.join(words), 200)}」の埋め込みは、意味とは関係のない仮の値から始めています。"
+        return text if words else ""
+
+    def _knobs(self) -> str:
+        name, scene = "Y" if self.view.tab == "Y" else "X", self.scene
+        label = f"{name} の文" if scene.query_tokens else "文"
+        text = " ".join(scene.queries if name == "Y" else scene.tokens)
+        words = box(name, label, text, self.view, "空白で区切って Enter")
+        return f'<label class="ac-wide">{label}{words}</label>{super()._knobs()}'
+
+    def _drawer(self) -> str:
+        most = f'data-most="{MOST_BYTES + 1}"'  # enough of a large file to refuse it
+        code = box("code", "問題コード", "", self.view, "プリントのコードを入力して Enter")
+        return (
+            f"{super()._drawer()}<p>ラボの状態（.json）</p>{button('save', '保存')}"
+            + button("file", "開く", "scene", f'{most} data-accept=".json"')
+            + f"<p>自分の行列（CSV など）を {self.view.tab} に入れる</p>"
+            + button("file", "行列を読み込む", "matrix", most)
+            + f'<label class="ac-wide">問題コード{code}</label>'
+        )

@@ -1,0 +1,90 @@
+"""What a lab asks, one card at a time: questions to predict, and goals that it checks."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, fields
+from html import escape
+from typing import Any, Generic, TypeVar
+
+from ..draw.sheet import View
+from ..maths.scene import Scene
+from .controls import button, flag
+
+State = TypeVar("State", bound=Any)
+
+ELSEWHERE = (
+    '<span class="ac-note">予想と挑戦は、もとの例で出題します。</span>'
+    f"{button('card', 'もとの例で始める', 0)}"
+)
+
+
+@dataclass(frozen=True)
+class Question(Generic[State]):
+    ask: str
+    answer: str
+    shown: State  # where the answer can be seen
+    _: KW_ONLY
+    tab: str = ""  # the matrix to put under the sliders
+    panel: str = ""  # the panel to bring into view
+
+
+@dataclass(frozen=True)
+class Goal(Generic[State]):
+    """Met while `measure` is between the limits, and nothing but `only` has been changed."""
+
+    ask: str
+    hint: str
+    answer: str
+    shown: State  # one solution
+    _: KW_ONLY
+    only: Sequence[str]  # names of matrices or fields
+    measure: Callable[[State], float]
+    above: float = -math.inf
+    below: float = math.inf
+    tab: str = ""
+    panel: str = ""
+
+
+Card = Question[State] | Goal[State]
+
+
+def weight(row: int, column: int) -> Callable[[Scene], float]:
+    """The measure of most goals: a cell of A."""
+    return lambda scene: float(scene.steps().A[row, column])
+
+
+def _parts(state: Any) -> dict[str, object]:
+    parts = {field.name: getattr(state, field.name) for field in fields(state) if field.compare}
+    return {**parts.pop("matrices", {}), **parts}
+
+
+def _verdict(goal: Goal[State], state: State, start: State) -> str:
+    now, before = _parts(state), _parts(start)
+    if any(now[name] != before[name] for name in now if name not in goal.only):
+        return '<span aria-live="polite">✗ 動かしてはいけない値も変わっています。</span>'
+    value = goal.measure(state)
+    if goal.above < value < goal.below:
+        return (
+            f'<span aria-live="polite" class="ac-met">✓ 達成！</span><span>いま {value:z.3f}</span>'
+        )
+    return f'<span aria-live="polite">まだです。</span><span>いま {value:z.3f}</span>'
+
+
+def card_markup(cards: Sequence[Card[State]], state: State, start: State, view: View) -> str:
+    at, card = view.card, cards[view.card]
+
+    def teller(what: str, label: str) -> str:
+        return button("tell", label, what, flag("pressed", view.told == what))
+
+    if isinstance(card, Goal):
+        kind, verdict = "挑戦", _verdict(card, state, start)
+        buttons = teller("hint", "ヒント") + teller("answer", "解答例")
+    else:
+        kind, verdict, buttons = "予想", "", teller("answer", "答え")
+    return (
+        f'<div class="ac-group"><b>{kind} {at + 1}/{len(cards)}</b>{buttons}'
+        + button("card", "◀", (at - 1) % len(cards), 'aria-label="前の問題"')
+        + button("card", "次へ ▶", (at + 1) % len(cards))
+        + f'</div><p class="ac-ask">{escape(card.ask)}</p><p class="ac-verdict">{verdict}</p>'
+        f'<p class="ac-told" aria-live="polite">{escape(getattr(card, view.told, ""))}</p>'
+    )

@@ -1,0 +1,166 @@
+"""8.10: a tiny model, trained on the spot, predicts the next word."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from ..draw.next_word_sheet import next_word_sheet
+from ..draw.sheet import Sheet, View
+from ..draw.table import Cell
+from ..lab.controls import Control, Number, Switch, button, flag, menu
+from ..lab.model import Model, Preset
+from ..lab.quiz import Card, Goal, Question
+from ..maths.next_word import CORPUS, LENGTH, WORDS, Prediction, Sentence, train_next_word
+
+_trained = cache(train_next_word)
+
+
+@dataclass(frozen=True)
+class Prompt:
+    words: Sentence = CORPUS[0][:-1]
+    temperature: float = 1
+    even: bool = False
+    unmasked: bool = False
+
+    @property
+    def read(self) -> Sentence:
+        """A finished sentence stays on the prediction of its last word."""
+        return self.words[: LENGTH - 1]
+
+    def predict(self) -> Prediction:
+        model = _trained(causal=not self.unmasked)
+        return model.predict(self.read, temperature=self.temperature, even=self.even)
+
+    def chance(self, word: str) -> float:
+        return float(self.predict().chances[WORDS.index(word)])
+
+    def with_word(self, at: int, word: str) -> "Prompt":
+        return replace(self, words=(*self.words[:at], word, *self.words[at + 1 :]))
+
+
+def _sheet(prompt: Prompt, view: View) -> Sheet:
+    return next_word_sheet(prompt.predict(), prompt.read, prompt.even)
+
+
+def _cards(start: Prompt) -> list[Card[Prompt]]:
+    water, even = start.with_word(2, "水"), replace(start, even=True)
+    return [
+        Question(
+            "3 語目の「魚」を「水」に替えます。5 語も離れた先の予測は、変わるでしょうか。",
+            f"「飲んだ」（{water.chance('飲んだ'):.3f}）に変わります。最後の「を」が 3 語目を見て、そのバリューを受け取っているからです。",
+            water,
+        ),
+        Question(
+            "「attention を平均にする」を入れます。「食べた」を当てられるでしょうか。",
+            f"「食べた」は {even.chance('食べた'):.3f} に落ちます。魚の情報が、ほかの 7 語に薄められるからです。",
+            even,
+        ),
+        Question(
+            "文を「猫 は」まで消して、「マスクなしで学習」を入れます。次の語の確率は、どう変わるでしょうか。",
+            "正しくは魚・水・本・歌が同じ確率ですが、大きく偏ります。学習中は答えをのぞけたので、のぞけないときの予測を練習していません。",
+            Prompt(start.words[:2], unmasked=True),
+        ),
+        Goal(
+            "文の語だけを替えて、「歌った」の確率を 0.9 より大きくしてください。",
+            "棒がいちばん長い語を替えてみましょう。",
+            "3 語目を「歌」にしました。主語や「見つけた」を替えても、予測はほとんど動きません。",
+            start.with_word(2, "歌"),
+            only=["words"],
+            measure=lambda prompt: prompt.chance("歌った"),
+            above=0.9,
+        ),
+        Goal(
+            "温度だけを動かして、「食べた」の確率を 0.5 より小さくしてください。",
+            "温度は、softmax の前に点数を割る数です。8.4 の √d_k と同じ働きをします。",
+            "温度を 5 にしました。順位は同じまま確率がならされ、意外な語も選ばれるようになります。",
+            replace(start, temperature=5),
+            only=["temperature"],
+            measure=lambda prompt: prompt.chance("食べた"),
+            below=0.5,
+        ),
+    ]
+
+
+class NextWordLab(Model[Prompt]):
+    """Each word of the prompt is a menu, and an empty one after them adds a word."""
+
+    _draws = 0  # the seed of the next one
+
+    def on_set(self, control: str, value: str) -> None:
+        name, _, place = control.partition(":")
+        if name != "word":
+            super().on_set(control, value)
+        elif int(place) < len(self.state.words):
+            self.state = self.state.with_word(int(place), WORDS[int(value)])
+        elif int(value):
+            self.state = self.state.with_word(int(place), WORDS[int(value) - 1])
+
+    def on_draw(self, value: str = "") -> None:
+        if len(self.state.words) < LENGTH:
+            chances = self.state.predict().chances
+            at = np.random.default_rng(self._draws).choice(len(WORDS), p=chances)
+            self._draws += 1
+            self.state = self.state.with_word(len(self.state.words), WORDS[at])
+            self._look(message=f"確率 {chances[at]:.3f} の「{WORDS[at]}」を引きました。")
+
+    def on_keep(self, value: str) -> None:
+        self._change("words", self.state.words[: int(value)] or self.state.words)
+
+    def remark(self) -> str:
+        if len(self.state.words) < LENGTH:
+            return ""
+        return f"このモデルの文は {LENGTH} 語で終わりです。表は、最後の語を予測したときのものです。"
+
+    def _knobs(self) -> str:
+        words = self.state.words
+        menus = [
+            menu(f"word:{at}", f"{at + 1} 語目", WORDS, WORDS.index(word))
+            for at, word in enumerate(words)
+        ]
+        if len(words) < LENGTH:
+            menus.append(menu(f"word:{len(words)}", "語を足す", ["＋", *WORDS], 0))
+        short = flag("disabled", len(words) == 1)
+        buttons = (
+            button("draw", "次の語を引く ▶", "", flag("disabled", len(words) == LENGTH))
+            + button("keep", "◀ 1 語消す", -1, short)
+            + button("keep", "1 語目から", 1, short)
+        )
+        return (
+            f'<div class="ac-group ac-prompt">{"".join(menus)}</div>'
+            f'<div class="ac-group">{buttons}</div>{super()._knobs()}'
+        )
+
+
+def next_word() -> Model[Prompt]:
+    """A prompt, a temperature, and two ways to spoil the model."""
+    start = Prompt()
+    presets = [
+        Preset(
+            "「猫 は」の次",
+            "学習した文では、この 4 語が同じ回数ずつ続きます。",
+            Prompt(start.words[:2]),
+        ),
+        Preset(
+            "「それ」の次",
+            "次は必ず「を」なので、「それ」は魚を見る必要がありません。",
+            Prompt(start.words[:7]),
+        ),
+    ]
+    controls: list[Control] = [
+        Number("temperature", "温度", 0.1, 8, 0.1),
+        Switch("even", "attention を平均にする"),
+        Switch("unmasked", "マスクなしで学習"),
+    ]
+    return NextWordLab(
+        "next_word",
+        "次の語の予測",
+        start,
+        _sheet,
+        aim=lambda _: Cell("chances", 0, 0),
+        controls=controls,
+        presets=presets,
+        cards=_cards(start),
+        origin="最初の値",
+        marks_changes=False,
+    )
