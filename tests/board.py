@@ -54,7 +54,9 @@ def use(lab, label, value=None):
     elif it["type"] == "checkbox":
         send(lab, "set", control=it["data-control"], value="checked" not in it)
     else:
-        (at,) = [at for at, name in enumerate(it["options"]) if name.startswith(value)]
+        names = it["options"]
+        (name,) = [value] if value in names else [each for each in names if each.startswith(value)]
+        at = names.index(name)
         send(lab, "set", control=it["data-control"], value=str(at))
 
 

@@ -15,10 +15,10 @@ expect.set_options(timeout=20_000)
 
 
 @contextmanager
-def showing(jupyter, *cells):
+def showing(jupyter, *cells, setup=""):
     """The labs that these cells show, one each, once all are live."""
     jupyter.problems.clear()
-    setup = "import ipywidgets, numpy as np\nfrom helpers import labs"
+    setup = f"import ipywidgets, numpy as np\nfrom helpers import labs\n{setup}"
     with jupyter.notebook(jupyter.write(setup, *cells)) as page:
         expect(page.locator(".attention-lab[data-live]")).to_have_count(len(cells))
         labs = page.locator(".attention-lab")

@@ -30,6 +30,14 @@ def test_notebook_runs_and_follows_a_drag(jupyter, name):
                 before = lab.locator(".ac-results").inner_text()
                 pull(lab.get_by_role("slider").first, 200)
                 expect(lab.locator(".ac-results")).not_to_have_text(before, use_inner_text=True)
+        panel = page.locator(".attention-interact")
+        bring_into_view(panel)
+        before = panel.locator(".ac-outcome").inner_text()
+        pull(panel.get_by_role("slider").first, 40)
+        expect(panel.locator(".ac-outcome")).not_to_have_text(before, use_inner_text=True)
+        bring_into_view(page.locator("h1").first)
+        page.get_by_role("link", name="▶ ラボへ").click()
+        expect(page.locator(".attention-lab").first.get_by_role("slider").first).to_be_in_viewport()
         for theme in ("Dark", "Light"):
             set_theme(page, theme)
             assert violations(page) == [], theme
@@ -44,6 +52,9 @@ def check_a_matrix_slider(lab):
     pull(slider(lab, "X:0:0"), 60)
     if name == "naive":
         expect(cell(lab, "S:0:0")).to_have_text("10.00")
+        return
+    if name == "parallel":
+        expect(cell(lab, "V:0:0")).to_have_text("4.00")
         return
     expect(cell(lab, "K:0:1")).to_have_text("-2.00")
     score = cell(lab, "S:0:0" if name == "qkv" else "QK:0:0")

@@ -6,7 +6,12 @@ from page import button, cell, expect, headline, showing, slider
 from helpers import labs as factories
 from tools.browser import bring_into_view, resize
 
-MAIN = {"shapes": "svg[role]", "head_count": '[data-cell^="counts:"]'}
+MAIN = {
+    "shapes": "svg[role]",
+    "head_count": '[data-cell^="counts:"]',
+    "parallel": 'td[data-cell^="H:"], td[data-cell^="Z:"]',
+    "next_word": 'td[data-cell^="A:"], td[data-cell^="chances:"]',
+}
 TOKENS = "猫 は 魚 を 見つけた 。 それ を 食べた 。 おいしかった よ".split()  # noqa: SIM905
 # Whatever is cut off or too small to use. The overview of 144 heads is 12 cells wide on a phone
 # too; the sliders for 層 and ヘッド do what its cells do.

@@ -26,8 +26,16 @@ from numpy.testing import assert_allclose
 
 from helpers import book, labs
 
-MATRIX_LABS = ["naive", "qkv", "worked", "heatmap", "cross", "heads", "mask"]
-OTHER_LABS = ["training", "real_model", "sharpness", "dimension", "shapes", "head_count"]
+MATRIX_LABS = ["naive", "qkv", "worked", "heatmap", "cross", "heads", "mask", "parallel"]
+OTHER_LABS = [
+    "training",
+    "real_model",
+    "sharpness",
+    "dimension",
+    "shapes",
+    "head_count",
+    "next_word",
+]
 
 
 def assert_right(lab):
@@ -37,7 +45,7 @@ def assert_right(lab):
     options = {"scale": scene.scale and scene.kind != "naive", "causal": scene.causal}
     if scene.kind == "cross":
         X, options["context"] = scene["Y"], X
-    expected = {}
+    expected = {name: scene[name] for name in scene.matrices}
     for head in ("", "2") if scene.kind == "heads" else ("",):
         W = [
             np.eye(X.shape[1]) if scene.kind == "naive" else scene[f"W_{name}{head}"]
@@ -52,6 +60,9 @@ def assert_right(lab):
             [expected["Z"] * scene.head_1, expected["Z2"] * scene.head_2]
         )
         expected["output"] = expected["Concat"] @ scene["W_O"]
+    state = 0
+    H = [state := np.tanh(v + state / 2) for v in expected["V"]]
+    expected["H"] = H[: len(table(lab, "H"))] if "H" in keys else None  # as far as it has got
     assert "⚠" not in status(lab)
     for key in keys:
         assert_shows(lab, key, expected[key])
@@ -68,6 +79,7 @@ def assert_right(lab):
         ("cross", (1, 92, 0, 3)),
         ("heads", (0, 76, 2, 3)),
         ("mask", (1, 84, 1, 3)),
+        ("parallel", (1, 84, 0, 2)),
     ],
 )
 def test_every_slider_switch_and_preset(name, counts):
@@ -77,7 +89,7 @@ def test_every_slider_switch_and_preset(name, counts):
     widths = [each for each in controls(lab, "range") if each["data-control"] == "d_k"]
     for _ in widths:
         use(lab, "d_k", 8)
-        assert table(lab, "Q").shape[1] == 8
+        assert lab.scene.steps().Q.shape[1] == 8
     labels = {each["aria-label"] for each in controls(lab, "button")}
     for matrix in [key for key in start.matrices if key in labels] or ["X"]:
         for i, j in np.ndindex(lab.scene[matrix].shape):
@@ -100,7 +112,7 @@ def test_every_slider_switch_and_preset(name, counts):
     assert cells(lab) == first and lab.scene == start and "のまま" in status(lab)
 
 
-@pytest.mark.parametrize(("name", "count"), [*zip(OTHER_LABS, (4, 3, 3, 3, 3, 2), strict=True)])
+@pytest.mark.parametrize(("name", "count"), [*zip(OTHER_LABS, (4, 3, 3, 3, 3, 2, 2), strict=True)])
 def test_presets_and_reset_of_the_other_labs(name, count):
     lab = getattr(labs, name)()
     seen = [cells(lab)]
@@ -143,6 +155,29 @@ def test_shapes():
     assert table(lab, "inputs").tolist() == [[5, 12, 60], [12, 7, 84], [12, 7, 84], [12, 9, 108]]
     assert table(lab, "results")[:, 2].tolist() == [35, 35, 45, 25, 25, 25, 45]
     assert ">12×9</text>" in markup(lab)
+
+
+def test_the_rnn_needs_a_round_for_each_token_and_attention_one():
+    lab, rows = labs.parallel(tokens="犬 が 骨 を それ"), []
+    for label in (*(f"次は {n} 回目 ▶" for n in range(2, 6)), None):
+        rows.append((len(table(lab, "H")), len(table(lab, "Z"))))
+        assert f"RNN は {len(rows)} 行、attention は 5 行" in status(lab) and assert_right(lab)
+        if label:
+            use(lab, label)
+    assert rows == [(n, 5) for n in range(1, 6)]
+
+
+def test_sharpness_and_shapes_start_from_the_readers_values():
+    exps = np.exp([[9, 8, 7, -1]])
+    assert_shows(labs.sharpness(scores=[9, 8, 7, -1]), "A", exps / exps.sum())
+    assert table(labs.shapes(n=5, d_model=7, d_k=3, d_v=1), "results")[-1].tolist() == [5, 1, 5]
+    for call, message in (
+        (lambda: labs.sharpness(scores=range(7)), "6 個まで"),
+        (lambda: labs.sharpness(scores=[[1], [2]]), "2×1"),
+        (lambda: labs.shapes(n=0), "n が 0"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            call()
 
 
 def test_head_count_refuses_a_misfit_and_stays_usable():
@@ -351,6 +386,8 @@ def test_odd_tokens_display_as_text(name, tokens):
 @pytest.mark.parametrize("name", MATRIX_LABS + OTHER_LABS)
 def test_every_lab_exports(name):
     lab, namespace = getattr(labs, name)(), {}
+    if name == "parallel":
+        use(lab, "すべて見る")
     assert download(lab, "PNG").startswith(b"\x89PNG") and b"<svg" in download(lab, "SVG")
     exec(download(lab, "numpy"), namespace)
     latex = download(lab, "LaTeX").decode()

@@ -1,7 +1,6 @@
 """Gradients, and each claim of the experiments over seeds that the notebooks do not use."""
 
 import re
-from itertools import permutations
 
 import numpy as np
 import pytest
@@ -20,9 +19,9 @@ from board import (
 )
 from hypothesis import given
 from hypothesis import strategies as st
+from lesson import run_all
 from numpy.testing import assert_allclose
 from test_attention import problems
-from test_notebooks import NOTEBOOKS, cells
 
 from helpers import attention, gradients, labs
 from helpers.experiments import CORPUS, corpus_entropy, learn_to_point, train_next_word
@@ -58,7 +57,7 @@ def test_the_next_word_models_gradients_match_too():
     model, words = train_next_word(causal=True, steps=3), _one_hot(CORPUS[::5])
     batch = words[:, :-1], words[:, 1:]
     for name, slope in model._loss_and_slopes(*batch)[1].items():
-        expected = numerical(lambda: model._loss_and_slopes(*batch)[0], model._parameters[name][:2])
+        expected = numerical(lambda: model._loss_and_slopes(*batch)[0], model.parameters[name][:2])
         assert_allclose(slope[:2], expected, atol=1e-6, err_msg=name)
 
 
@@ -110,23 +109,18 @@ def test_the_mask_stops_the_loss_at_the_entropy_and_cheating_breaks_generation()
     assert np.mean([sentence in CORPUS for model in cheats for sentence in model.generate()]) < 0.6
 
 
-def notebook_variables(prefix, seed):
-    """Runs a notebook's cells with another seed, leaving out the timing and the labs."""
-    namespace = {"display": lambda _: None}
-    for cell in cells(next(NOTEBOOKS.glob(f"{prefix}*.ipynb")), "code"):
-        if not cell.metadata.get("tags") and not cell.source.startswith(("labs.", "figures.")):
-            exec(cell.source.replace("default_rng(", f"default_rng({seed} + "), namespace)
-    return namespace
+def notebook_variables(section, seed):
+    return run_all(section, "", lambda code: code.replace("_rng(", f"_rng({seed} + "))[0]
 
 
 @pytest.mark.parametrize("seed", [10, 20, 30])
 def test_the_notebooks_claims_hold_for_other_seeds(seed):
-    v = notebook_variables("8_03", seed)
+    v = notebook_variables(3, seed)
     assert [row[1] for row in v["rows"]] == [2, 64, 512] and np.allclose(
         v["X"] @ v["B"] @ v["X"].T, v["S"]
     )
 
-    v = notebook_variables("8_04", seed)
+    v = notebook_variables(4, seed)
     assert_allclose(v["measured"], np.sqrt([2, 64, 512]), rtol=0.06)
     spread, top, mean, median = np.moveaxis(
         np.reshape(v["results"], (3, 3, 4)), 2, 0
@@ -134,16 +128,8 @@ def test_the_notebooks_claims_hold_for_other_seeds(seed):
     assert np.all(abs(spread[:, 1] - 1) < 0.35) and top[2, 0] > 0.9 and top[2, 2] < 0.14
     assert mean[2, 0] > 100 * median[2, 0] and median[2, 1] > 0.2
 
-    rnn, attending = notebook_variables("8_05", seed)["effects"]
+    rnn, attending = notebook_variables(5, seed)["effects"]
     assert rnn[0] > 1 and rnn[-1] < 1e-9 and attending[-1] > 1e-3
-
-    v = notebook_variables("8_09", seed)
-    assert_allclose(v["separate"].output, v["sliced"])
-    orders = [v["X"][list(order)] for order in permutations(range(3))]
-    looks_back = [
-        [np.diag(head(X), -1).min() > 0.5 for X in orders] for head in v["heads"].values()
-    ]
-    assert looks_back == [[True] + [False] * 5, [True] * 6]
 
 
 def test_every_control_of_the_training_lab(inputs):

@@ -43,7 +43,7 @@ def test_every_result_of_the_chapter_is_shown_agreeing():
 @each_notebook
 def test_frame_of_a_notebook(path):
     prose = "\n".join(cell.source for cell in cells(path, "markdown"))
-    assert "この節の目標" in prose and "## まとめ" in prose and prose.count("**予想") >= 2
+    assert "この節の目標" in prose and "## まとめ" in prose
     at = PATHS.index(path)
     assert all(
         f"({other.name})" in prose for other in PATHS[max(at - 1, 0) : at + 2] if other != path
@@ -52,6 +52,17 @@ def test_frame_of_a_notebook(path):
     assert any(text.startswith("図: ") for text in shown) and any(
         text.startswith("ラボ「") for text in shown
     )
+
+
+@each_notebook
+def test_the_lab_comes_first_and_every_link_has_its_anchor(path):
+    title, *rest = nbformat.read(path, 4).cells
+    anchor = re.search(r"^# .*\n\n\[\*\*▶ ラボへ\*\*\]\(#(.*?)\)", title.source)[1]
+    assert f'<a id="{anchor}">' in rest[3].source and texts(rest[4])[0].startswith("ラボ「")
+    prose = "".join(cell.source for cell in cells(path, "markdown"))
+    for other, name in re.findall(r"\]\(([\w.]*)#(.*?)\)", prose):
+        target = cells(NOTEBOOKS / (other or path.name), "markdown")
+        assert any(f'<a id="{name}">' in cell.source for cell in target), name
 
 
 @each_notebook

@@ -1,22 +1,17 @@
-"""A reader's own tokens and matrices, and scene files."""
+"""A reader's own tokens and matrices."""
 
-import json
-import os
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 from board import (
     cells,
-    choose_preset,
     control,
     markup,
     open_drawer,
     open_tab,
     panels,
     pick,
-    presets,
     send,
     slide,
     status,
@@ -40,7 +35,11 @@ def test_the_largest_example_fits_and_sliders_widen(name):
     for panel in panels(lab):  # so many tokens that the tables take turns
         send(lab, "panel", value=panel)
         checked |= assert_right(lab)
-    assert checked == set(panels(lab)) - {"arrows", "average", "lines"} > {"S", "A"}
+    assert (
+        checked
+        == set(panels(lab)) - {"arrows", "average", "lines"}
+        > {"V" if name == "parallel" else "S", "A"}
+    )
     send(lab, "panel", value="A")
     open_tab(lab, "X")
     use(lab, "9-12行")
@@ -58,8 +57,9 @@ def test_the_largest_example_fits_and_sliders_widen(name):
         ({"W_Q": np.ones((5, 2))}, "W_Q の形が 5×2.*4 行"),
         ({"W_Q": np.ones((4, 2)), "W_K": np.ones((4, 3))}, "W_K の形が 4×3.*2 列"),
         ({"X": [[1e9]]}, "大きすぎ"),
-        ({"tokens": ["犬"]}, "1 個.*3 個必要"),
-        ({"tokens": "猫魚犬"}, "リストが必要"),
+        ({"tokens": ["犬"], "X": np.ones((3, 4))}, "1 個.*3 個必要"),
+        ({"tokens": "猫魚犬"}, "空白で区切って"),
+        ({"tokens": "あ " * 13}, "13 個.*12 個まで"),
         ({"W_O": [[1]]}, "W_O はありません"),
     ],
 )
@@ -93,82 +93,6 @@ def test_an_upload_replaces_the_open_matrix_and_can_be_undone():
     assert lab.scene == start
 
 
-@pytest.mark.parametrize("name", MATRIX_LABS)
-def test_a_scene_comes_back_whole(name, tmp_path):
-    lab, other, path = getattr(labs, name)(), getattr(labs, name)(), tmp_path / "場面 1.json"
-    choose_preset(lab, presets(lab)[1])
-    send(lab, "type", control="X:0:0", value="0.1234567890123")
-    lab.save(path)
-    other.load(path)
-    assert other.scene == lab.scene and cells(other) == cells(lab)
-
-
-def test_version_1_still_opens():
-    lab = labs.worked()
-    upload(lab, "開く", (DATA / "scene-v1.json").read_bytes())
-    assert (lab.scene.tokens, lab.scene.d_k, lab.scene.causal, lab.scene.scale) == (
-        ("犬", "骨", "それ"),
-        2,
-        True,
-        False,
-    )
-    assert "それ → 骨 0.965" in status(lab)
-    use(lab, "d_k", 8)
-    assert lab.scene["W_K"][1, 6] == 1.5  # an edit beyond d_k was saved too
-
-
-def test_saving_never_replaces_silently_or_leaves_half_a_file(tmp_path, monkeypatch):
-    lab, path = labs.worked(), tmp_path / "a.json"
-    path.write_bytes(b"precious")
-    with pytest.raises(ValueError, match="すでにあります"):
-        lab.save(path)
-
-    def full(*_):
-        raise OSError(28, "No space left on device")
-
-    with monkeypatch.context() as patch, pytest.raises(ValueError, match="No space"):
-        patch.setattr(os, "fsync", full)
-        lab.save(path, overwrite=True)
-    assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == b"precious"
-    monkeypatch.setattr(os, "link", full)  # a disk without hard links
-    with pytest.raises(ValueError, match="すでにあります"):
-        lab.save(path)
-    lab.save(tmp_path / "b.json")
-    lab.save(path, overwrite=True)
-    assert path.read_bytes() == (tmp_path / "b.json").read_bytes()
-
-
-def changed(**fields):
-    return json.dumps(json.loads((DATA / "scene-v1.json").read_bytes()) | fields).encode()
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        (changed()[:200], "JSON が壊れて"),
-        (b"[]", "ラボで保存したファイルではありません"),
-        (b"[" * 100_000, "入れ子"),
-        (changed(version=2), "新しい版"),
-        (changed(version="1"), "version"),
-        (changed(d_k=9), "d_k が 9"),
-        (changed(causal="no"), "causal"),
-        (changed(tokens=["犬"]), "3 個必要"),
-        (changed(tokens=[1, 2, 3]), "文字列"),
-        (changed(extra=1), "extra"),
-        (changed(matrices={"X": [[1], [2], [float("nan")]]}), "3 行 1 列が nan"),
-        (changed(matrices={"X": [[1], [2], [3]]}), "8.2 のラボ"),
-        (changed(matrices={"W_Q": [[1]]}), "合うラボがありません"),
-    ],
-    ids=range(13),
-)
-def test_a_damaged_file_names_the_cause_and_the_lab_keeps_its_state(content, cause):
-    lab = labs.worked()
-    slide(lab, "W_Q", 1, 1, 2)
-    before = lab.scene
-    upload(lab, "開く", content)
-    assert cause in status(lab) and "⚠" in status(lab) and lab.scene == before
-
-
 @pytest.mark.parametrize("way", ["file", "worksheet"])
 def test_a_loaded_example_is_marked_against_itself(way):
     lab = labs.worked()
@@ -186,42 +110,6 @@ def test_a_loaded_example_is_marked_against_itself(way):
     assert "本の値のまま" in status(lab) and not cells(lab, "ac-changed")
     use(lab, "元に戻す")
     assert "読み込んだ値から" in status(lab) and cells(lab, "ac-changed") == marked
-
-
-@pytest.mark.parametrize(
-    ("saver", "opener", "scale", "causal", "remark"),
-    [
-        ("mask", "qkv", False, False, "「因果マスク」はオフのままです"),
-        ("mask", "heatmap", True, False, "「因果マスク」はオフのままです"),
-        ("qkv", "heatmap", True, False, "「√d_k で割る」はオンのままです"),
-        ("mask", "worked", True, True, "「因果マスク」はオンになりました"),
-        ("worked", "mask", True, False, "「因果マスク」はオフになりました"),
-    ],
-)
-def test_a_lab_takes_only_the_switches_that_it_shows(
-    saver, opener, scale, causal, remark, tmp_path
-):
-    saved, lab = (
-        getattr(labs, saver)(tokens=list("犬骨肉"), W_Q=np.ones((4, 3))),
-        getattr(labs, opener)(),
-    )
-    saved.save(tmp_path / "a.json")
-    lab.load(tmp_path / "a.json")
-    assert lab.scene == replace(saved.scene, scale=scale, causal=causal) and remark in status(lab)
-
-
-def test_a_masked_worksheet_does_not_mask_a_lab_without_that_switch():
-    lab, code = labs.qkv(), next(codes(1, masked=True))
-    open_drawer(lab)
-    use(lab, "問題コード", code)
-    assert lab.scene == replace(problem(code), scale=False, causal=False)
-
-
-def test_load_refuses_another_kind_of_scene():
-    lab = labs.naive()
-    with pytest.raises(ValueError, match="別の種類のラボ"):
-        lab.load(DATA / "scene-v1.json")
-    assert "本の値のまま" in status(lab)
 
 
 @pytest.mark.parametrize("name", ["naive", "qkv", "worked", "heatmap", "heads", "mask"])
@@ -244,3 +132,33 @@ def test_many_tokens_keep_their_names_and_rows_of_W_have_some():
         use(lab, panel)
         assert all(f">{a} {token}</text>" in markup(lab) for a in letters for token in tokens)
     assert ">成分 4<" in markup(lab)
+
+
+@pytest.mark.parametrize("name", [*MATRIX_LABS, "training"])
+def test_tokens_alone_get_small_vectors_that_are_called_arbitrary(name):
+    typed, given = getattr(labs, name)(), getattr(labs, name)(tokens="犬 骨 それ")
+    start = typed.scene
+    if name == "cross":
+        open_tab(typed, "X")
+    use(typed, "X の文" if name == "cross" else "文", " 犬　骨  それ ")
+    for lab in (typed, given):
+        assert lab.scene.tokens == ("犬", "骨", "それ") and assert_right(lab)
+        assert "「犬」「骨」の埋め込みは、意味とは関係のない仮の値" in status(lab)
+    X = given.scene["X"]
+    assert np.array_equal(typed.scene["X"], X) and np.array_equal(X[2], start["X"][2])
+    assert abs(X).max() <= 1 and len({tuple(row) for row in X}) == 3
+    use(typed, "元に戻す")
+    assert typed.scene == start and "仮の値" not in status(typed)
+
+
+def test_a_word_keeps_its_vector_and_a_list_of_three_only_renames():
+    lab = labs.worked(tokens=["犬", "骨", "それ"])
+    assert "それ → 骨 0.894" in status(lab) and "仮の値" in status(lab)
+    slide(lab, "X", 1, 1, -2)
+    before = lab.scene["X"]
+    use(lab, "文", "骨 と 犬 と それ")
+    X = lab.scene["X"]
+    assert np.array_equal(X[[2, 0, 4]], before) and np.array_equal(X[1], X[3])
+    use(lab, "文", "犬骨それ")
+    assert "空白で区切って" in status(lab) and control(lab, "文")["value"] == "犬骨それ"
+    assert np.array_equal(lab.scene["X"], X)

@@ -47,7 +47,8 @@ def evaluate(side, texts):
     for old, new in {EXP: "exp(", END_EXP: ")", "×": "*", "−∞": "minus_infinity"}.items():
         code = code.replace(old, new)
     named = {"i" * at: value for at, value in enumerate(values, 1)}
-    return eval(code, {"v": named, "exp": iv.exp, "minus_infinity": iv.mpf("-inf")})
+    functions = {"exp": iv.exp, "tanh": lambda x: 1 - 2 / (iv.exp(2 * x) + 1)}
+    return eval(code, {"v": named, **functions, "minus_infinity": iv.mpf("-inf")})
 
 
 def check_every_formula(lab):
@@ -96,6 +97,8 @@ def check_every_formula(lab):
         "head_count": 2,
         "training": 3,
         "real_model": 2,
+        "parallel": 13,
+        "next_word": 3,
     }.items(),
 )
 def test_every_formula_gives_its_result(name, count):
@@ -105,7 +108,7 @@ def test_every_formula_gives_its_result(name, count):
     assert len(used) == count and check_every_formula(lab) >= 6
     lab = getattr(labs, name)()
     for it in used:
-        lowest = max(-30, 10 * int(it.get("min", 0)))
+        lowest = max(-30, round(10 * float(it.get("min", 0))))
         use(lab, it["aria-label"], 3 if it.get("step") == "1" else rng.integers(lowest, 30) / 10)
         assert "⚠" not in status(lab)
     assert check_every_formula(lab) >= 6

@@ -64,4 +64,4 @@ for name in labs.__all__:
 """
     root = helpers.__path__[0] + "/.."
     output = subprocess.check_output([sys.executable, "-c", program], cwd=root, text=True)
-    assert len(output.split()) == 13
+    assert len(output.split()) == 15

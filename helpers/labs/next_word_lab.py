@@ -53,7 +53,7 @@ def _cards(start: Prompt) -> list[Card[Prompt]]:
         ),
         Question(
             "「attention を平均にする」を入れます。「食べた」を当てられるでしょうか。",
-            f"「食べた」は {even.chance('食べた'):.3f} に落ちます。魚の情報が、ほかの 7 語に薄められるからです。",
+            f"「食べた」は {even.chance('食べた'):.3f} に落ちます。3 語目がほかの 7 語に薄められ、何に替えても同じ動詞を答えます。",
             even,
         ),
         Question(
@@ -73,8 +73,8 @@ def _cards(start: Prompt) -> list[Card[Prompt]]:
         Goal(
             "温度だけを動かして、「食べた」の確率を 0.5 より小さくしてください。",
             "温度は、softmax の前に点数を割る数です。8.4 の √d_k と同じ働きをします。",
-            "温度を 5 にしました。順位は同じまま確率がならされ、意外な語も選ばれるようになります。",
-            replace(start, temperature=5),
+            "温度を 8 にしました。順位は同じまま確率がならされ、意外な語も選ばれるようになります。",
+            replace(start, temperature=8),
             only=["temperature"],
             measure=lambda prompt: prompt.chance("食べた"),
             below=0.5,

@@ -126,6 +126,10 @@ class TrainingModel(ExampleModel[Run]):
     def _holding(self, scene: Scene) -> Run:
         return _first_run(scene)
 
+    def _adopted(self, file: Scene) -> tuple[Scene, str]:
+        scene, remark = super()._adopted(file)
+        return scene, f"{remark}W_Q と W_K は、乱数から学習し直します。"
+
     @property
     def scene(self) -> Scene:
         return self._ordinary.scene if self._ordinary else super().scene
@@ -177,8 +181,8 @@ def training(**example: object) -> TrainingModel:
     cards = [
         Question(
             "乱数の種を変えて学習します。学習後の矢印は、同じ向きになるでしょうか。",
-            "なりません。「それ」のクエリと魚のキーの内積がほかより大きければよく、そうなる行列は無数にあります。",
-            replace(end, seed=1),
+            "種 0 と種 1 は似ていますが、種 2 は別の向きです。「それ」のクエリと魚のキーの内積がほかより大きければよく、そうなる行列は無数にあります。",
+            replace(end, seed=2),
         ),
         Question(
             "学習率を 100 にすると、もっと速く学習できるでしょうか。",

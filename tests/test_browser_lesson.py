@@ -1,0 +1,76 @@
+"""In real JupyterLab: the reader's function under sliders, goals, learning and the next word."""
+
+import pytest
+from page import button, cell, expect, headline, showing, slider
+
+from tools.browser import bring_into_view, centre, resize
+
+SLOW = """
+import time, helpers
+calls = []
+def slow(X):
+    calls.append(X)
+    time.sleep(0.3)
+    return f"{len(calls)} 回目 {X[0, 0]}"
+helpers.interact(slow, X=[[0.0, 1], [2, 3]])
+"""
+# Notes the result's text whenever it changes.
+WATCH = """result => {
+  window.texts = [];
+  new MutationObserver(() => texts.push(result.innerText)).observe(result, {childList: true, subtree: true});
+}"""
+
+
+def test_a_slow_function_neither_queues_nor_flickers(jupyter):
+    with showing(jupyter, "labs.naive()", setup=SLOW) as lab:
+        panel, page = lab.page.locator(".attention-interact"), lab.page
+        bring_into_view(panel)
+        result = panel.locator(".ac-outcome")
+        result.evaluate(WATCH)
+        x, y = centre(panel.get_by_role("slider").first)
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + 150, y, steps=75)  # over all 30 of its steps
+        page.mouse.up()
+        expect(result).to_contain_text("回目 3.0")
+        texts = page.evaluate("texts")
+        assert all("回目" in text for text in texts) and int(texts[-1].split()[0]) < 20
+
+
+@pytest.mark.parametrize("size", [(390, 844), (683, 768), (1366, 768)], ids=str)
+def test_a_goal_is_met_with_its_card_in_sight(lab, size):
+    resize(lab.page, *size)
+    for _ in range(3):
+        button(lab, "次へ ▶").click()
+    expect(lab.locator(".ac-verdict")).to_contain_text("まだです")
+    for entry, value in (("W_Q:0:0", "3"), ("W_Q:1:0", "1")):
+        slider(lab, entry).fill(value)
+    expect(lab.locator(".ac-verdict")).to_contain_text("達成")
+    bring_into_view(lab)
+    for part in (lab.locator(".ac-verdict"), slider(lab, "W_Q:1:0"), cell(lab, "A:2:0")):
+        expect(part).to_be_in_viewport(ratio=1)
+
+
+def test_a_typed_sentence_learns_while_the_sliders_move(lab):
+    lab.get_by_label("文", exact=True).fill("犬 骨 それ")
+    lab.page.keyboard.press("Enter")
+    expect(lab.get_by_role("status")).to_contain_text("仮の値")
+    cell(lab, "A:2:1").click()
+    button(lab, "▶「それ」が「骨」を見るように学習").click()
+    expect(lab.get_by_role("status")).to_contain_text("になりました")
+    expect(headline(lab)).to_contain_text("それ → 骨 0.9")
+    expect(slider(lab, "W_Q:0:0")).not_to_have_value("0")
+    button(lab, "元に戻す").click()
+    expect(slider(lab, "W_Q:0:0")).to_have_value("0")
+
+
+def test_the_prompt_is_built_from_menus_and_a_button(jupyter):
+    with showing(jupyter, "labs.next_word()") as lab:
+        lab.get_by_label("3 語目").select_option("水")
+        expect(headline(lab)).to_contain_text("次は 飲んだ")
+        button(lab, "1 語目から").click()
+        lab.get_by_label("語を足す").select_option("は")
+        expect(lab.get_by_label("2 語目").locator(":checked")).to_have_text("は")
+        expect(lab.get_by_label("語を足す")).to_have_value("0")
+        button(lab, "次の語を引く ▶").click()
+        expect(headline(lab)).to_contain_text("次は を")
