@@ -72,7 +72,7 @@ def test_each_tab_shows_its_table_whole_on_a_phone(every_lab, width):
             expect(lab.locator(".ac-panel:visible").first).to_be_visible()
             assert lab.evaluate(MISFITS) == [], tab.inner_text()
         count += tabs.count()
-    assert count == 83
+    assert count == 92
 
 
 def full_screen(lab):

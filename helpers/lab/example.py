@@ -82,9 +82,11 @@ class ExampleModel(Model[State]):
     def remark(self) -> str:
         scene = self.scene
         words = dict.fromkeys(
-            w for w in (*scene.tokens, *scene.query_tokens) if w in scene.invented
+            f"「{clipped(word, 80)}」"
+            for word in (*scene.tokens, *scene.query_tokens)
+            if word in scene.invented
         )
-        text = f"「{clipped('」「'.join(words), 200)}」の埋め込みは、意味とは関係のない仮の値から始めています。"
+        text = f"{''.join(words)}の埋め込みは、意味とは関係のない仮の値から始めています。"
         return text if words else ""
 
     def _knobs(self) -> str:

@@ -97,12 +97,13 @@ def _sheet(run: Run, view: View) -> Sheet:
     top: list[Panel] = [
         Drawing("loss", "損失", lambda: curve("損失", history.loss, run.step)),
         Drawing("arrows", "矢印", lambda: arrows(steps.Q, steps.K, scene.tokens, window=window)),
-        replace(A, size="large" if len(scene.tokens) <= 4 else "normal"),
+        A,
+        Z,
     ]
     headline = f"{scene.tokens[scene.pronoun]} → {scene.tokens[run.target]} {history.weight[run.step]:.3f}、損失 {fixed(history.loss[run.step], 4)}"
     if history.loss[-1] > history.loss[0]:
         headline += "。学習率が大きすぎて、損失が下がりません。"
-    rows: list[list[Panel]] = [top, [W_Q, W_K, Q, K, S, Z]]
+    rows: list[list[Panel]] = [top, [W_Q, W_K, Q, K, S]]
     return Sheet(
         headline,
         rows,
