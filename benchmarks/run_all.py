@@ -29,6 +29,8 @@ def main() -> None:
     (floor,), memory = measure(["from helpers import figures, labs"])
     print(f"{'':28} to summary s  whole s  × imports  peak MB")
     print(f"{'imports only':28} {floor:12.1f} {floor:8.1f} {1:10.1f} {memory:8.0f}")
+    (ready,), memory = measure(["from helpers import labs\nlabs.next_word()"])
+    print(f"{'labs.next_word() alone':28} {'':12} {ready:8.1f} {ready / floor:10.1f} {memory:8.0f}")
     for path in sorted(NOTEBOOKS.glob("*.ipynb")):
         cells = nbformat.read(path, 4).cells
         summary = next(at for at, cell in enumerate(cells) if "## まとめ" in cell.source)
