@@ -60,6 +60,10 @@ def test_an_exception_is_shown_with_its_line_and_the_sliders_go_on():
     assert tables(panel) == {"結果": [["0.500"]]} and "⚠" not in result(panel)
 
 
+def bar(x):
+    return figures.bars("棒", {"a": [x / 4]}, ["b"])
+
+
 def drawn(x):
     return plt.subplots()[1].plot([0, x])[0].figure
 
@@ -69,7 +73,10 @@ def drawn(x):
     [
         (lambda x: np.array([x, 2 * x]), ">4<"),
         (lambda x: (show("甲", x), np.array([x + 5])), "甲.*>7<"),
-        (lambda x: figures.bars("棒", {"a": [x / 4]}, ["b"]), "<img.*0.500"),
+        (bar, "<img.*0.500"),
+        (lambda x: bar(x) + show("甲", [x + 5]), "<img.*甲.*>7<"),
+        (lambda x: show("甲", [x + 5]) + bar(x), "甲.*>7<.*<img"),
+        (lambda x: bar(x) + bar(x / 2) + bar(x / 4), "<img.*0.500.*<img.*0.250.*<img.*0.125"),
         (drawn, "<img"),
         (lambda x: f"<i>{x}", "&lt;i&gt;2.0"),
         (lambda x: None, "return して"),

@@ -36,7 +36,7 @@ def _shown(result: Any) -> Shown:
     if isinstance(result, np.ndarray | np.number | float | list):
         return show("結果", result)
     if hasattr(result, "alt"):  # one of helpers.figures
-        return Shown(result._repr_mimebundle_()[0]["text/html"], repr(result))
+        return _text("") + result
     if hasattr(result, "get_figure"):  # a matplotlib figure, or its axes
         return _figure(result.figure)
     return _text("" if result is None else str(result))

@@ -36,6 +36,8 @@ class Shown:
         return self.text
 
     def __add__(self, other: "Shown") -> "Shown":
+        if not isinstance(other, Shown):
+            return NotImplemented
         return Shown(self.html + other.html, f"{self.text}\n{other.text}")
 
 

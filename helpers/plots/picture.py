@@ -63,8 +63,16 @@ class Picture:
             "image/png": {"width": self._width}
         }
 
-    def __add__(self, other: "Picture") -> Shown:
-        """Side by side, shrunk alike to as little as 0.6. With less room, one above the other."""
+    def _shown(self) -> Shown:
+        return Shown(self._repr_mimebundle_()[0]["text/html"], repr(self))
+
+    def __radd__(self, other: Shown) -> Shown:
+        return other + self._shown()
+
+    def __add__(self, other: "Picture | Shown") -> Shown:
+        """Two pictures shrink alike to as little as 0.6. With less room, one is above the other."""
+        if not isinstance(other, Picture):
+            return self._shown() + other
         images = "".join(
             picture._img(
                 b64encode(picture.to_bytes()).decode(),
