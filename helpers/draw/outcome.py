@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
 from html import escape
 from io import StringIO
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -36,7 +36,7 @@ def _shown(result: Any) -> Shown:
     if isinstance(result, np.ndarray | np.number | float | list):
         return show("結果", result)
     if hasattr(result, "alt"):  # one of helpers.figures
-        return _text("") + result
+        return cast(Shown, _text("") + result)
     if hasattr(result, "get_figure"):  # a matplotlib figure, or its axes
         return _figure(result.figure)
     return _text("" if result is None else str(result))
