@@ -27,7 +27,8 @@ class View:
     window: tuple[float, float] | None = None  # holds the plane still during a drag
     card: int = 0  # the question or goal on show
     told: str = ""  # "hint" or "answer", once the reader has asked for it
-    drawer: bool = False
+    drawer: str = ""  # the open one: "files" or "share"
+    shared: str = ""  # the link in the latter
     copied: str = ""  # the export whose text shows in the drawer
     refused: tuple[str, str] | None = None  # a box, and the text in it that could not be read
     message: str = ""

@@ -10,8 +10,8 @@ from ..maths.scene import KINDS, MAX_WIDTH, Scene, fitting
 from .cells import decoded
 
 FORMAT, VERSION = "attention-companion-scene", 2
-_SWITCHES = ("scale", "causal", "head_1", "head_2")
-_FIELDS = ("format", "version", "tokens", "query_tokens", "d_k", *_SWITCHES, "matrices")
+SWITCH_FIELDS = ("scale", "causal", "head_1", "head_2")
+_FIELDS = ("format", "version", "tokens", "query_tokens", "d_k", *SWITCH_FIELDS, "matrices")
 
 
 def _version(scene: Scene) -> int:
@@ -59,15 +59,19 @@ def _fields(content: bytes) -> dict[str, Any]:
     return data
 
 
+def as_tokens(tokens: object, name: str) -> tuple[str, ...]:
+    if not isinstance(tokens, list) or not all(
+        isinstance(t, str) and not re.search("[\ud800-\udfff]", t) for t in tokens
+    ):
+        raise ValueError(f"{name} には、文字列のリストが必要です。")
+    return tuple(tokens)
+
+
 def parse_scene(content: bytes) -> Scene:
     """As it is in the file. Since version 2, its matrices need not be one lab's, or fit."""
     data = _fields(content)
     for name in ("tokens", "query_tokens"):
-        tokens = data[name]
-        if not isinstance(tokens, list) or not all(
-            isinstance(t, str) and not re.search("[\ud800-\udfff]", t) for t in tokens
-        ):
-            raise ValueError(f"{name} には、文字列のリストが必要です。")
+        as_tokens(data[name], name)
     if not isinstance(data["matrices"], dict):
         raise ValueError("matrices には、名前つきの行列が必要です。")
     if data["version"] == 1:
@@ -77,7 +81,7 @@ def parse_scene(content: bytes) -> Scene:
     if "X" not in data["matrices"]:
         raise ValueError("matrices に X がありません。")
     arrays = {name: fitting(name, rows) for name, rows in data["matrices"].items()}
-    switches: dict[str, Any] = {name: as_switch(data[name], name) for name in _SWITCHES}
+    switches: dict[str, Any] = {name: as_switch(data[name], name) for name in SWITCH_FIELDS}
     return Scene(
         as_labels(data["tokens"], len(arrays["X"]), "X"),
         MappingProxyType({name: tuple(map(tuple, a.tolist())) for name, a in arrays.items()}),

@@ -173,6 +173,12 @@ async function toggleFullScreen(root) {
   root.showPopover();
 }
 
+// navigator.clipboard is missing on plain http, which is what a classroom's own server speaks.
+function copyLink(root, lab) {
+  root.querySelector(".ac-link").select();
+  if (document.execCommand("copy")) lab.send({ type: "copied" });
+}
+
 function listenToControls(root, lab, listen) {
   const submit = () => {
     const box = lab.typing;
@@ -206,6 +212,8 @@ function listenToControls(root, lab, listen) {
     const cell = target.dataset.cell ?? (target.matches(".ac-entry [type=text]") && target.dataset.typed);
     if (cell) lab.send({ type: "pick", value: cell });
     else if (action === "fullscreen") toggleFullScreen(root);
+    else if (action === "poster") root.querySelector(".ac-poster").togglePopover();
+    else if (action === "copy") copyLink(root, lab);
     else if (action === "file") chooseFile(lab, target.dataset);
     else if (action) lab.send({ type: action, value });
   });
@@ -219,7 +227,7 @@ function listenToKeys(root, lab, listen) {
     if (event.isComposing) return;
     const [right, up] = ARROWS[key] ?? [0, 0];
     if (key === "Escape") {
-      if (root.querySelector("[aria-expanded=true]")) lab.send({ type: "drawer" });
+      root.querySelector("[aria-expanded=true]")?.click();
       if (document.fullscreenElement === root || root.popover) toggleFullScreen(root);
     } else if (command && key.toLowerCase() === "z" && !lab.typing) lab.send({ type: "undo" });
     else if (target.dataset.drag && key in ARROWS) lab.send({ type: "nudge", control: target.dataset.drag, right, up });

@@ -63,11 +63,15 @@ def note(text: str, view: View) -> str:
     return f'<div class="ac-message">{escape(view.message or text)}</div>'
 
 
-def first_frame(title: str, sheet: Sheet, note: str) -> Shown:
-    """The lab's tables, for GitHub, for nbval and for a notebook that has not been run."""
+def first_frame(title: str, sheet: Sheet, note: str, lab: str, link: str) -> Shown:
+    """The lab's tables, for GitHub, for nbval and for a notebook that has not been run.
+
+    The web edition puts the live `lab` in their place, and opens `link` in it.
+    """
     tables = "".join(plain_html(table) for table in sheet.results)
     invitation = (
         f"ラボ「{title}」の最初の画面です。ノートブックを実行すると、スライダーで動かせます。"
     )
     lines = filter(None, [invitation, sheet.headline, note])
-    return Shown(remark("note", *lines).html + tables, f"ラボ「{title}」")
+    html = f'<div data-first-frame="{lab}" data-link="{link}">{remark("note", *lines).html}{tables}</div>'
+    return Shown(html, f"ラボ「{title}」")

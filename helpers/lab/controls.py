@@ -11,7 +11,9 @@ from typing import Any
 
 from ..draw.sheet import View
 from ..files.typed import read_number
+from ..maths.checks import as_switch
 
+_FRESH = 'autocomplete="off"'  # or, after Back, a browser fills in values of its own
 
 def button(action: str, label: str, value: object = "", attributes: str = "") -> str:
     return (
@@ -29,7 +31,7 @@ def slider(
 ) -> str:
     return (
         f'<input type="range" data-control="{name}" min="{low}" max="{high}" step="{step}" '
-        f'value="{value}" aria-label="{label}" aria-valuetext="{said}">'
+        f'value="{value}" aria-label="{label}" aria-valuetext="{said}" {_FRESH}>'
     )
 
 
@@ -38,7 +40,7 @@ def box(name: str, label: str, text: str, view: View, hint: str = "") -> str:
     refused = view.refused[1] if view.refused and view.refused[0] == name else None
     return (
         f'<input type="text" data-typed="{name}" value="{escape(text if refused is None else refused)}" '
-        f'aria-label="{label}" {flag("invalid", refused is not None)} placeholder="{hint}" autocomplete="off">'
+        f'aria-label="{label}" {flag("invalid", refused is not None)} placeholder="{hint}" {_FRESH}>'
     )
 
 
@@ -47,7 +49,7 @@ def menu(name: str, label: str, options: Iterable[str], chosen: int) -> str:
         f'<option value="{at}"{" selected" if at == chosen else ""}>{escape(text)}</option>'
         for at, text in enumerate(options)
     )
-    return f'<select data-control="{name}" aria-label="{label}">{items}</select>'
+    return f'<select data-control="{name}" aria-label="{label}" {_FRESH}>{items}</select>'
 
 
 @dataclass(frozen=True)
@@ -57,10 +59,13 @@ class Switch:
 
     def html(self, state: Any, view: View) -> str:
         checked = " checked" if getattr(state, self.field) else ""
-        return f'<label><input type="checkbox" data-control="{self.field}"{checked}>{self.label}</label>'
+        return f'<label><input type="checkbox" data-control="{self.field}" {_FRESH}{checked}>{self.label}</label>'
 
     def read(self, state: Any, value: Any) -> object:
         return bool(value)
+
+    def checked(self, state: Any, value: object) -> object:
+        return as_switch(value, self.label)
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,12 @@ class Choice:
 
     def read(self, state: Any, value: Any) -> object:
         return list(self.options(state))[int(value)]
+
+    def checked(self, state: Any, value: object) -> object:
+        for option in self.options(state):
+            if option == value:
+                return option
+        raise ValueError(f"{self.label}: {value!r:.40} は選べません。")
 
 
 @dataclass(frozen=True)
@@ -108,6 +119,9 @@ class Number:
 
     def read(self, state: Any, value: Any) -> object:
         return self.stops[int(value)] if self.stops else self.typed(str(value))
+
+    def checked(self, state: Any, value: object) -> object:
+        return self.typed(str(value))
 
     def typed(self, text: str) -> float:
         value, whole = read_number(text, self.label), self.step == 1

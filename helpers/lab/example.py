@@ -7,6 +7,7 @@ from ..classroom.problems import problem
 from ..draw.sheet import View
 from ..draw.text import clipped
 from ..files.disk import MOST_BYTES
+from ..files.link import Record, recorded_scene, scene_record
 from ..files.scene_file import dump_scene
 from ..maths.scene import Scene
 from .controls import box, button
@@ -30,9 +31,18 @@ class ExampleModel(Model[State]):
 
     def show(self, scene: Scene, message: str) -> None:
         """Open on another scene than the start, which 戻す still returns to."""
-        self._take(scene, "開いたときの値")
+        self._take(self._holding(scene), "開いたときの値")
         self._look(message=message, pick=self._aim(self.state))
         self.handle({"type": "hello"})
+
+    def _record(self) -> Record:
+        return scene_record(self.scene)
+
+    def _recorded(self, record: Record) -> State:
+        return self._holding(recorded_scene(record, self.scene))
+
+    def _restore(self, state: State) -> None:
+        self._take(state, "リンクの値")
 
     def saved(self) -> bytes:
         return dump_scene(to_save(self.scene, self._controls))
@@ -42,7 +52,7 @@ class ExampleModel(Model[State]):
 
     def on_type(self, control: str, value: str) -> None:
         if control in ("X", "Y"):
-            self._take(with_words(self.scene, control, value), "入力した文の値")
+            self._take(self._holding(with_words(self.scene, control, value)), "入力した文の値")
         elif control != "code":
             super().on_type(control, value)
         elif value.strip():
@@ -66,13 +76,13 @@ class ExampleModel(Model[State]):
             scene, remark = read()
         except ValueError as error:
             raise ValueError(f"{name}: {error}") from None
-        self._take(scene, "読み込んだ値", new=new)
-        self._look(message=f"{name}を読み込みました。{remark}", drawer=False)
+        self._take(self._holding(scene), "読み込んだ値", new=new)
+        self._look(message=f"{name}を読み込みました。{remark}", drawer="")
 
-    def _take(self, scene: Scene, name: str, *, new: bool = False) -> None:
+    def _take(self, state: State, name: str, *, new: bool = False) -> None:
         """A `new` problem, or one with other tokens or shapes, is marked against itself."""
-        new = new or scene.outline != self.scene.outline
-        self.state = self._holding(scene)
+        new = new or self._scene_of(state).outline != self.scene.outline
+        self.state = state
         if self.state == self._book.state:
             self._baseline = self._book
         elif new:

@@ -21,9 +21,10 @@ def exported(sheet: Sheet, kind: str) -> bytes:
     return as_image([row for row in (inputs, *rows) if row], kind)
 
 
-def export_controls(sheet: Sheet, copied: str) -> str:
+def export_controls(sheet: Sheet, copied: str, *, web: bool) -> str:
     """Each button downloads a file. LaTeX and numpy also appear in a box, to copy."""
-    buttons = "".join(button("export", name, kind) for kind, name in _KINDS.items())
+    kinds = TEXTS if web else _KINDS  # the pictures need matplotlib
+    buttons = "".join(button("export", _KINDS[kind], kind) for kind in kinds)
     text = escape(exported(sheet, copied).decode()) if copied else ""
     box = f'<textarea readonly rows="6" aria-label="書き出した内容">{text}</textarea>'
     return f"<p>いまの表を書き出す</p>{buttons}{box if copied else ''}"

@@ -50,5 +50,6 @@ def learner(scene: Scene, cell: Cell) -> Lesson:
     )
     if after < ENOUGH:
         outcome += f"もう一度押すと続けます。ただし、{stuck}"
-    scenes = [scene.with_values(**{Q: step.W_Q, K: step.W_K}) for step in path[1:]]
+    # With all their digits, the values would make a QR code too fine to scan.
+    scenes = [scene.with_values(**{Q: s.W_Q.round(6), K: s.W_K.round(6)}) for s in path[1:]]
     return Lesson([scene, *scenes], Q, outcome)

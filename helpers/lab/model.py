@@ -1,8 +1,10 @@
 """A lab without a screen: events go in and markup comes out. It is not a widget."""
 
+import os
 from base64 import b64encode
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from html import escape
 from typing import Any, Generic
@@ -11,7 +13,8 @@ from ..draw.grid import Marks
 from ..draw.palette import css_variables
 from ..draw.sheet import Sheet, View
 from ..draw.table import Cell
-from . import board
+from ..files.link import BROKEN, Record, packed, unpacked
+from . import board, sharing
 from .controls import Control, Number, button, flag, menu
 from .exports import TEXTS, export_controls, exported
 from .quiz import ELSEWHERE, Card, Goal, State, card_markup
@@ -48,6 +51,8 @@ class Model(Generic[State]):
     """
 
     buttons = ""  # more for the toolbar
+    web = False  # in a browser, which has neither matplotlib nor the real model
+    site = ""  # the web edition's address, once it is known
     first_stage: int | None = None  # where the stepper stands at the start
 
     def __init__(
@@ -94,6 +99,8 @@ class Model(Generic[State]):
             download: Download | None = getattr(self, f"on_{kind}")(**details)
             if self.state != state and kind in _GLANCES and self.view.message == view.message:
                 self._look(message="", error=False, refused=None)
+            if self.state != state and self.view.drawer == "share":  # its link is out of date
+                self._look(drawer="")
             if self._aim(self.state) != self._aim(state):
                 self._look(pick=self._aim(self.state))
             self._settle(event)
@@ -128,6 +135,34 @@ class Model(Generic[State]):
         self._look(message=f"{name} のダウンロードを始めました。")
         return {"name": name, "content": b64encode(content).decode()}
 
+    # Links
+
+    def link(self) -> str:
+        """The state, for `on_link`."""
+        return packed(self.name, self._record())
+
+    def own_link(self) -> str:
+        """The same, or nothing if the lab would open like this anyway, or no link can hold it."""
+        with suppress(ValueError):
+            if self.state != self._book.state:
+                return self.link()
+        return ""
+
+    def _record(self) -> Record:
+        return {field: getattr(self.state, field) for field in self._controls}
+
+    def _recorded(self, record: Record) -> State:
+        """A link is anybody's text, so each value passes its control's check."""
+        return self._with_controls(self._book.state, record)
+
+    def _with_controls(self, state: State, record: Record) -> State:
+        for field, control in self._controls.items():
+            state = replace(state, **{field: control.checked(state, record[field])})
+        return state
+
+    def _restore(self, state: State) -> None:
+        self.state = state
+
     # Events
 
     def on_hello(self) -> None:
@@ -143,6 +178,9 @@ class Model(Generic[State]):
             self.state, self._baseline = self._presets[int(value) - 1].state, self._start
 
     def on_type(self, control: str, value: str) -> None:
+        if control == "site":
+            self.site = sharing.site_address(value)
+            return self._share()
         number = self._controls[control]
         assert isinstance(number, Number)
         self._change(control, number.typed(value))
@@ -188,7 +226,31 @@ class Model(Generic[State]):
         self._look(stage=stage if stage < len(self._stages) else None, panel="", beside="")
 
     def on_drawer(self, value: str = "") -> None:
-        self._look(drawer=not self.view.drawer, copied="")
+        self._look(drawer="" if self.view.drawer == "files" else "files", copied="")
+
+    def on_share(self, value: str = "") -> None:
+        self._look(drawer="" if self.view.drawer == "share" else "share")
+        if self.view.drawer:
+            self._share()
+
+    def _share(self) -> None:
+        site = self.site or os.environ.get(sharing.SETTING, "")
+        page = f"{sharing.PAGES[self.name]}.html"
+        self._look(shared=site and f"{sharing.site_address(site)}{page}#lab={self.link()}")
+
+    def on_copied(self) -> None:
+        self._look(message="リンクをコピーしました。")
+
+    def on_link(self, value: str, own: bool = False) -> None:
+        """`own` is for the link that a page keeps while it reloads."""
+        try:
+            self._restore(self._recorded(unpacked(self.name, value)))
+        except (ValueError, LookupError, TypeError) as error:
+            cause = error if isinstance(error, ValueError) else BROKEN
+            raise ValueError(
+                f"リンクを開けません。{cause}{self._baseline.name}を表示しています。"
+            ) from None
+        self._look(message="前に動かした値の続きです。" if own else "リンクの値を開きました。")
 
     def on_export(self, value: str) -> Download:
         self._look(copied=value if value in TEXTS else "")
@@ -210,7 +272,8 @@ class Model(Generic[State]):
     # Markup
 
     def markup(self) -> str:
-        sheet, view, pause = self.sheet, self.view, self._pause()
+        sheet, view = self.sheet, self.view
+        pause = None if view.drawer == "share" else self._pause()  # the link is of this moment
         formula, marks = board.traced(sheet, view, self._baseline.sheet)
         tick = "" if pause is None else f'data-tick="{self._ticks}" data-pause="{pause}"'
         editor = self._editor(marks)
@@ -265,7 +328,11 @@ class Model(Generic[State]):
                 + button("stage", "◀ 前へ", view.stage - 1, flag("disabled", view.stage == 0))
                 + button("stage", "すべて見る", len(self._stages))
             )
-        drawer = self._drawer() + board.note("", view) if view.drawer else ""
+        drawer = ""
+        if view.drawer:
+            content = sharing.panel(view, web=self.web) if view.drawer == "share" else self._drawer()
+            drawer = content + board.note("", view)
+        share = button("share", "共有", "", flag("expanded", view.drawer == "share"))
         return (
             (menu("preset", "プリセット", names, self._preset()) if self._presets else "")
             + button("reset", f"{self._start.name}に戻す")
@@ -273,7 +340,8 @@ class Model(Generic[State]):
                 "undo", "元に戻す", "", f'title="Ctrl+Z" {flag("disabled", not self._history)}'
             )
             + f'<span class="ac-group">{stepper}{self.buttons}</span>'
-            + button("drawer", "ファイル ▾", "", flag("expanded", view.drawer))
+            + button("drawer", "ファイル ▾", "", flag("expanded", view.drawer == "files"))
+            + (share if self.name in sharing.PAGES else "")
             + f'<div class="ac-drawer">{drawer}</div>'
             + '<button data-action="fullscreen"><span>全画面</span><span>全画面をやめる</span></button>'
         )
@@ -285,4 +353,4 @@ class Model(Generic[State]):
         return ""
 
     def _drawer(self) -> str:
-        return export_controls(self._whole(), self.view.copied)
+        return export_controls(self._whole(), self.view.copied, web=self.web)

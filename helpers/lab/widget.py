@@ -63,7 +63,8 @@ class Lab(anywidget.AnyWidget):
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         model = self._model
-        data["text/html"] = first_frame(model.title, model.sheet, model.remark())._repr_html_()
+        frame = first_frame(model.title, model.sheet, model.remark(), model.name, model.own_link())
+        data["text/html"] = frame._repr_html_()
         return (data, metadata) if metadata else data
 
 

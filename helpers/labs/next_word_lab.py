@@ -8,6 +8,8 @@ import numpy as np
 from ..draw.next_word_sheet import next_word_sheet
 from ..draw.sheet import Sheet, View
 from ..draw.table import Cell
+from ..files.link import Record
+from ..files.scene_file import as_tokens
 from ..lab.controls import Control, Number, Switch, button, flag, menu
 from ..lab.model import Model, Preset
 from ..lab.quiz import Card, Goal, Question
@@ -86,6 +88,15 @@ class NextWordLab(Model[Prompt]):
     """Each word of the prompt is a menu, and an empty one after them adds a word."""
 
     _draws = 0  # the seed of the next one
+
+    def _record(self) -> Record:
+        return {"words": self.state.words, **super()._record()}
+
+    def _recorded(self, record: Record) -> Prompt:
+        words = as_tokens(record["words"], "words")
+        if not 1 <= len(words) <= LENGTH or not set(words) <= set(WORDS):
+            raise ValueError(f"文は、モデルの知っている語が 1 個から {LENGTH} 個までです。")
+        return self._with_controls(Prompt(words), record)
 
     def on_set(self, control: str, value: str) -> None:
         name, _, place = control.partition(":")

@@ -7,9 +7,11 @@ from functools import lru_cache
 from ..draw.real_sheet import Look, real_sheet, shown_keys, shown_tokens
 from ..draw.table import Cell
 from ..draw.text import clipped
+from ..files.link import Record
 from ..lab.controls import Choice, Number, box, button
 from ..lab.model import Event, Model, Preset
 from ..lab.quiz import Question
+from ..maths.checks import as_whole
 from ..realmodel import real_attention, sentences, source
 from ..realmodel.api import checked_text, tokenized
 from ..realmodel.result import HEADS, LAYERS
@@ -93,6 +95,22 @@ class RealModel(Model[Look]):
         target = int(real.A[layer, head, token].argmax())
         return Look(text, layer, head, token, target, (token, target))
 
+    def _record(self) -> Record:
+        return {**super()._record(), "anchor": self.state.anchor}
+
+    def _recorded(self, record: Record) -> Look:
+        if record["text"] not in sentences():
+            raise ValueError("同梱されていない文のリンクです。")
+        look = self._with_controls(replace(self.state, text=record["text"]), record)
+        last = len(self._tokens(look)) - 1
+        token, target = (as_whole(record["anchor"][at], "anchor", 0, last) for at in (0, 1))
+        return replace(look, anchor=(token, target))
+
+    def _share(self) -> None:
+        if self.state.text not in sentences():
+            raise ValueError("自分の文は Web 版では計算できないので、共有できません。")
+        super()._share()
+
     def _change(self, field: str, value: object) -> None:
         if field != "text":
             super()._change(field, value)
@@ -156,6 +174,8 @@ class RealModel(Model[Look]):
         self._look(pick=Cell(key, *places[key]))
 
     def _knobs(self) -> str:
+        if self.web:
+            return f'{super()._knobs()}<p class="ac-note">自分の文を試すには、Jupyter 版が必要です。</p>{_NARROW}'
         own = box("own", "自分の文", self._wanted, self.view, "入力して Enter")
         busy = ""
         if self._download:

@@ -12,8 +12,9 @@ from ..book.printed import given
 from ..draw.sheet import Sheet, View
 from ..draw.table import Cell, Formula, Table
 from ..draw.trace import softmax_of
+from ..files.link import Record
 from ..lab.controls import Number
-from ..lab.model import Model, Preset
+from ..lab.model import Event, Model, Preset
 from ..lab.quiz import Card, Goal, Question
 from ..maths.attention import softmax
 from ..maths.checks import Array, as_array, shape_of
@@ -102,6 +103,15 @@ def _cards(book: Scores) -> list[Card[Scores]]:
     ]
 
 
+def _checked(scores: object) -> tuple[float, ...]:
+    own = as_array(scores, "scores")
+    if own.ndim != 1 or len(own) > MOST or abs(own).max() > MAX_VALUE:
+        raise ValueError(
+            f"scores（{shape_of(own)}）がラボに入りません。±{MAX_VALUE} までの数を、{MOST} 個まで並べてください。"
+        )
+    return tuple(own.tolist())
+
+
 class SharpnessModel(Model[Scores]):
     """Every control but the factor is named after its place in `scores`."""
 
@@ -111,6 +121,20 @@ class SharpnessModel(Model[Scores]):
             scores[int(field.removeprefix("s")) - 1] = value
             field, value = "scores", tuple(scores)
         super()._change(field, value)
+
+    def _settle(self, event: Event) -> None:
+        """The sliders widen to hold the scores, and never narrow."""
+        reach = math.ceil(max(map(abs, self.state.scores)))
+        for name, number in self._controls.items():
+            if name != "factor" and isinstance(number, Number) and reach > number.high:
+                self._controls[name] = replace(number, low=-reach, high=reach)
+
+    def _record(self) -> Record:
+        return vars(self.state)
+
+    def _recorded(self, record: Record) -> Scores:
+        factor: Any = self._controls["factor"].checked(self.state, record["factor"])
+        return Scores(_checked(record["scores"]), factor)
 
     def _knobs(self) -> str:
         values = {f"s{at}": score for at, score in enumerate(self.state.scores, 1)}
@@ -124,12 +148,7 @@ class SharpnessModel(Model[Scores]):
 
 def sharpness(*, scores: ArrayLike | None = None) -> Model[Scores]:
     """Sliders for the scores and their multiplier."""
-    own = as_array(given("scores") if scores is None else scores, "scores")
-    if own.ndim != 1 or len(own) > MOST or abs(own).max() > MAX_VALUE:
-        raise ValueError(
-            f"scores（{shape_of(own)}）がラボに入りません。±{MAX_VALUE} までの数を、{MOST} 個まで並べてください。"
-        )
-    book, reach = Scores(tuple(given("scores").tolist())), max(5, math.ceil(abs(own).max()))
+    book = Scores(_checked(given("scores")))
     presets = [
         Preset(
             "10 倍にする",
@@ -143,7 +162,7 @@ def sharpness(*, scores: ArrayLike | None = None) -> Model[Scores]:
             Scores(tuple(score + 3 for score in book.scores)),
         ),
     ]
-    controls = [Number(f"s{at}", f"候補 {at}", -reach, reach, 0.1) for at in range(1, MOST + 1)]
+    controls = [Number(f"s{at}", f"候補 {at}", -5, 5, 0.1) for at in range(1, MOST + 1)]
     controls.append(Number("factor", "倍率", 0, 20, 0.1))
     return SharpnessModel(
         "sharpness",
@@ -151,7 +170,7 @@ def sharpness(*, scores: ArrayLike | None = None) -> Model[Scores]:
         book,
         _sheet,
         aim=lambda _: Cell("A", 0, 0),
-        start=Scores(tuple(own.tolist())),
+        start=book if scores is None else Scores(_checked(scores)),
         controls=controls,
         cards=_cards(book),
         presets=presets,

@@ -14,6 +14,7 @@ from ..draw.stages import attention_tables, input_tables
 from ..draw.svg import curve
 from ..draw.table import Cell, Formula, Table
 from ..draw.text import fixed
+from ..files.link import Record, recorded_scene, scene_record
 from ..lab.controls import Choice, Control, Number, button
 from ..lab.example import ExampleModel
 from ..lab.loading import with_arguments
@@ -127,6 +128,13 @@ class TrainingModel(ExampleModel[Run]):
     def _holding(self, scene: Scene) -> Run:
         return _first_run(scene)
 
+    def _record(self) -> Record:
+        run = self.state
+        return {**scene_record(run.example), **{name: getattr(run, name) for name in self._controls}}
+
+    def _recorded(self, record: Record) -> Run:
+        return self._with_controls(Run(recorded_scene(record, self.state.example)), record)
+
     def _adopted(self, file: Scene) -> tuple[Scene, str]:
         scene, remark = super()._adopted(file)
         return scene, f"{remark}W_Q と W_K は、乱数から学習し直します。"
@@ -137,6 +145,8 @@ class TrainingModel(ExampleModel[Run]):
 
     def handle(self, event: Event) -> Download | None:
         kind = event.get("type")
+        if kind == "link":
+            self._ordinary, self._playing = None, False
         if self._ordinary and kind != "back":
             return self._ordinary.handle(event)
         if kind in ("reset", "undo", "ordinary", "card", "tell") or event.get("control") in (
@@ -151,6 +161,7 @@ class TrainingModel(ExampleModel[Run]):
 
     def on_ordinary(self, value: str = "") -> None:
         self._ordinary = qkv()
+        self._ordinary.web, self._ordinary.site = self.web, self.site
         self._ordinary.buttons = button("back", "◀ 学習に戻る")
         self._ordinary.show(
             _scene(self.state), f"{self.state.step} ステップ学習した W_Q と W_K です。"

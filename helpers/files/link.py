@@ -1,0 +1,90 @@
+"""A lab's values as text for a link's fragment. The format is in docs/files.md."""
+
+import json
+import re
+import zlib
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..maths.checks import as_switch, as_whole
+from ..maths.scene import D_K_WIDE, MAX_WIDTH, Scene, resized
+from .scene_file import SWITCH_FIELDS, as_tokens
+
+VERSION = 1
+MOST_CHARACTERS = 16_000
+MOST_BYTES = 100_000  # once unpacked
+
+Record = Mapping[str, Any]
+BROKEN = "途中で切れているか、書き換えられています。"
+
+
+def packed(lab: str, record: Record) -> str:
+    text = json.dumps(record, ensure_ascii=False, separators=(",", ":")).encode()
+    link = f"{VERSION}.{lab}.{urlsafe_b64encode(zlib.compress(text, 9)).decode().rstrip('=')}"
+    if len(link) > MOST_CHARACTERS or len(text) > MOST_BYTES:
+        raise ValueError("語が長すぎて、リンクに入りません。ファイルに保存して渡してください。")
+    return link
+
+
+def unpacked(lab: str, link: str) -> Record:
+    if len(link) > MOST_CHARACTERS:
+        raise ValueError(f"長すぎます（{MOST_CHARACTERS:,} 文字まで）。")
+    if (version := re.match(r"([0-9]{1,4})\.", link)) and int(version[1]) > VERSION:
+        raise ValueError(f"新しい版の教材で作られています（形式 {version[1]}）。")
+    if not (parts := re.fullmatch(r"1\.([a-z_]+)\.([\w-]+)", link, re.ASCII)):
+        raise ValueError(BROKEN)
+    if parts[1] != lab:
+        raise ValueError("このページにないラボのリンクです。")
+    stream = zlib.decompressobj()
+    try:
+        text = stream.decompress(urlsafe_b64decode(f"{parts[2]}=="), MOST_BYTES + 1)
+        record = json.loads(text) if stream.eof and not stream.unused_data else None
+    except (ValueError, RecursionError, zlib.error):
+        raise ValueError(BROKEN) from None
+    if len(text) > MOST_BYTES:
+        raise ValueError(f"中身が大きすぎます（{MOST_BYTES // 1000} kB まで）。")
+    if not isinstance(record, dict):
+        raise ValueError(BROKEN)
+    return record
+
+
+def _width(scene: Scene) -> int:
+    """How many columns of W_Q and W_K to write: those in use, and any edited beyond them."""
+    width = scene.d_k
+    for name in scene.matrices.keys() & D_K_WIDE:
+        whole = np.array(scene.matrices[name])
+        (edited,) = (whole != resized(name, scene[name], *whole.shape)).any(axis=0).nonzero()
+        width = int(max([width, *(edited + 1)]))
+    return width
+
+
+def scene_record(scene: Scene) -> Record:
+    """Short, for the sake of the QR code: what has its usual value is left out."""
+    width, usual = _width(scene), Scene((), {}, 0)
+    record: dict[str, Any] = {"tokens": scene.tokens, "d_k": scene.d_k}
+    for field in ("query_tokens", "invented", *SWITCH_FIELDS):
+        if getattr(scene, field) != getattr(usual, field):
+            record[field] = getattr(scene, field)
+    for name, rows in scene.matrices.items():
+        cut = (row[:width] if name in D_K_WIDE else row for row in rows)
+        record[name] = [[value if value % 1 else int(value) for value in row] for row in cut]
+    return record
+
+
+def recorded_scene(record: Record, like: Scene) -> Scene:
+    """A checked scene, with the matrices that `like` has."""
+    words = {name: as_tokens(record.get(name, []), name) for name in ("query_tokens", "invented")}
+    scene = Scene.of(
+        as_tokens(record["tokens"], "tokens"),
+        {name: record[name] for name in like.matrices},
+        words["query_tokens"],
+    )
+    switches: dict[str, Any] = {
+        name: as_switch(record[name], name) for name in SWITCH_FIELDS if name in record
+    }
+    d_k = as_whole(record["d_k"], "d_k", 1, MAX_WIDTH)
+    return replace(scene, d_k=d_k, invented=words["invented"], **switches)
