@@ -4,6 +4,7 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from .. import __version__
@@ -56,7 +57,28 @@ def _parser() -> argparse.ArgumentParser:
     sheets.add_argument(
         "--out", metavar="DIR", type=_folder, required=True, help="書き出すフォルダ"
     )
+
+    site = commands.add_parser("site", help="ブラウザだけで動く Web 版を作る")
+    site.add_argument("--out", metavar="DIR", type=_folder, required=True, help="書き出すフォルダ")
+    site.add_argument("--serve", action="store_true", help="作ったあと、配信する")
+    site.add_argument(
+        "--host", default="127.0.0.1", help="省くと、このパソコンだけ。教室に配るなら 0.0.0.0"
+    )
+    site.add_argument("--port", type=int, default=8000, help="省くと 8000")
     return parser
+
+
+def _site(arguments: argparse.Namespace) -> None:
+    from ..web.build import build
+    from ..web.serve import listening, serve
+
+    out = arguments.out
+    with listening(out, arguments.host, arguments.port) if arguments.serve else nullcontext() as server:
+        print("Web 版を作っています…", flush=True)
+        build(out)
+        print(f"{out} に書き出しました。")
+        if server:
+            serve(server)
 
 
 def _run(arguments: argparse.Namespace, options: Sequence[str]) -> None:
@@ -65,6 +87,9 @@ def _run(arguments: argparse.Namespace, options: Sequence[str]) -> None:
             arguments.out, arguments.count, arguments.seed, masked=arguments.masked
         )
         print(f"問題: {sheets}\n解答: {key}\nブラウザで開き、A4 で印刷してください。")
+        return
+    if arguments.command == "site":
+        _site(arguments)
         return
     if arguments.command == "present":
         launch.present(arguments.section, arguments.folder, options)

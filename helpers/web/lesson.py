@@ -1,0 +1,133 @@
+"""One saved notebook as the body of a page."""
+
+import hashlib
+import re
+from base64 import b64decode
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from bs4 import BeautifulSoup
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from ..classroom.exercises import EXERCISES
+from .inside import model_of
+from .packages import Files
+
+TEMPLATES = Environment(
+    loader=PackageLoader("helpers.web"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+)
+_PARTS: Any = TEMPLATES.get_template("parts.html").module
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str  # of the notebook and of its page
+    title: str
+    aims: list[str]
+    contents: dict[str, str]  # headings, by their id
+    body: BeautifulSoup
+    pictures: Files
+
+
+def _code(source: str, *, folded: bool = False) -> str:
+    return str(_PARTS.code(highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)).rstrip(), folded))
+
+
+class _Prose(IPythonRenderer):
+    """Leaves the maths marked for build.py, which typesets that of all pages at once."""
+
+    def inline_math(self, body: str) -> str:
+        return f'<span data-tex="{escape(body)}"></span>'
+
+    def block_math(self, body: str) -> str:
+        return f'<span class="scrolls" data-tex="{escape(body)}"></span>'
+
+    def block_code(self, code: str, info: str | None = None) -> str:
+        return _code(code)
+
+
+def lab_html(lab: str, link: str = "") -> str:
+    model = model_of(lab)
+    if link:
+        model.handle({"type": "link", "value": link})
+    return str(_PARTS.lab(model, link))
+
+
+def _output(output: Any) -> str:
+    data = output.get("data", {})
+    if "text/html" in data:
+        return str(data["text/html"])
+    if "image/png" in data:
+        return f'<img alt="図" src="data:image/png;base64,{data["image/png"]}">'
+    text = data.get("text/plain") or output.get("text") or output.get("evalue", "")
+    return f"<pre>{escape(text)}</pre>"
+
+
+def _code_cell(cell: Any, name: str) -> str:
+    html = "".join(map(_output, cell.outputs))
+    if lab := re.search(r'data-first-frame="(\w+)" data-link="([\w.-]*)"', html):
+        return lab_html(lab[1], lab[2]) + _code(cell.source, folded=True)
+    if call := re.search(r"^labs\.\w+", cell.source, re.M):
+        raise ValueError(
+            f"{name} に、{call[0]} の出力が保存されていません。Run All Cells のあと、保存してください。"
+        )
+    if (graded := re.search(r'grade\("([\d.-]+)"', cell.source)) and graded[1] in EXERCISES:
+        if EXERCISES[graded[1]].shapes:
+            return _code(cell.source) + str(_PARTS.to_jupyter())
+        example = re.search(r"書き方の例: \[?([^\]\n]*)", cell.source)
+        return str(_PARTS.answer(graded[1], example[1] if example else ""))
+    code = _code(cell.source, folded=not html and cell.source.startswith("import "))
+    return code + (f'<div class="output scrolls">{html}</div>' if html else "")
+
+
+def _pictures(body: BeautifulSoup) -> Files:
+    """Moved out to files, which a phone fetches only when it gets there."""
+    files = {}
+    for image in body.select('img[src^="data:image/png;base64,"]'):
+        png = b64decode(str(image["src"]).partition(",")[2])
+        name = f"pictures/{hashlib.sha256(png).hexdigest()[:16]}.png"
+        width, height = (int.from_bytes(png[at : at + 4]) for at in (16, 20))
+        files[name] = png
+        image["src"], image["loading"] = name, "lazy"
+        image["style"] = f"aspect-ratio:{width}/{height};{image.get('style', '')}"
+    return files
+
+
+def lesson(path: Path) -> Lesson:
+    try:
+        cells = nbformat.read(path, 4).cells
+    except (ValueError, nbformat.ValidationError):
+        raise ValueError(f"{path} をノートブックとして読めません。") from None
+    prose = MarkdownWithMath(renderer=_Prose(escape=False, exclude_anchor_links=True))
+    parts = (
+        _code_cell(cell, path.name) if cell.cell_type == "code" else prose.render(cell.source)
+        for cell in cells
+        if cell.source.strip()
+    )
+    body = BeautifulSoup("".join(parts), "html.parser")
+    for part in body.select(".jupyter-only"):
+        part.decompose()
+    for part in body.select("p:empty"):
+        part.decompose()
+    for part in body.select("details[style]"):  # its margins are for JupyterLab
+        del part["style"]
+    for note in body.select("[data-interact] > div > div:first-child"):
+        note.replace_with(BeautifulSoup(_PARTS.to_lab(), "html.parser"))
+    for link in body.select('a[href*=".ipynb"]:not([href*="//"])'):
+        link["href"] = str(link["href"]).replace(".ipynb", ".html")
+    for at, lab in enumerate(body.select(".lab"), 1):
+        lab["id"] = f"lab-{at}"
+    contents = {}
+    for at, heading in enumerate(body.select("h2"), 1):
+        heading["id"] = f"part-{at}"
+        contents[f"part-{at}"] = heading.get_text()
+    title = body.h1.get_text() if body.h1 else path.stem
+    aims = [item.decode_contents() for item in body.ul.select("li")] if body.ul else []
+    return Lesson(path.stem, title, aims, contents, body, _pictures(body))

@@ -1,0 +1,93 @@
+"""The four packages that the site ships: pinned, fetched with npm and pip, checked, and cached."""
+
+import hashlib
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+import zipfile
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from ..files.disk import write_whole
+
+Files = dict[str, bytes]  # by their path, with forward slashes
+
+
+@dataclass(frozen=True)
+class Package:
+    client: str
+    name: str
+    version: str
+    sha256: str
+
+
+PYODIDE = Package("npm", "pyodide", "314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb")
+KATEX = Package("npm", "katex", "0.19.1", "24da5a599eb2fcede2e270b99a6ff48bca816beecc95feeb84e8cccbd1bb34fd")
+# No final release has a wheel for this Pyodide's platform.
+NUMPY = Package("pip", "numpy", "2.6.0rc1", "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8")
+SEGNO = Package("pip", "segno", "1.6.6", "28c7d081ed0cf935e0411293a465efd4d500704072cdb039778a2ab8736190c7")
+_PLATFORM = ["--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14", "--only-binary=:all:"]
+
+
+def _client(name: str) -> list[str]:
+    if name == "pip":
+        if find_spec("pip") is None:
+            raise ValueError(
+                f"Web 版を作るには pip が必要です。次のコマンドで追加できます。\n  {sys.executable} -m ensurepip"
+            )
+        return [sys.executable, "-m", "pip"]
+    if (path := shutil.which(name)) is None:
+        raise ValueError(
+            f"Web 版を作るには {name} が必要です。Node.js（npm を含む、20 以降）をインストールしてください。"
+        )
+    return [path]
+
+
+def run(client: str, *arguments: str, folder: Path, failure: str) -> None:
+    done = subprocess.run(
+        [*_client(client), *arguments], cwd=folder, capture_output=True, encoding="utf-8", errors="replace"
+    )
+    if done.returncode:
+        raise ValueError(f"{failure}\n{done.stderr.strip()[-1000:]}")
+
+
+def _downloaded(package: Package) -> bytes:
+    name, version = package.name, package.version
+    print(f"{name} {version} を入手しています…", flush=True)
+    arguments = {
+        "npm": ["pack", f"{name}@{version}", "--ignore-scripts"],
+        "pip": ["download", f"{name}=={version}", "--no-deps", *_PLATFORM],
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        failure = f"{name} {version} を入手できません。ネットワークを確かめてください。"
+        run(package.client, *arguments[package.client], folder=Path(scratch), failure=failure)
+        return next(Path(scratch).iterdir()).read_bytes()
+
+
+def _cached(package: Package) -> Path:
+    path = user_cache_path("attention-companion", ensure_exists=True) / f"{package.name}-{package.version}"
+    if not path.exists() or hashlib.sha256(path.read_bytes()).hexdigest() != package.sha256:
+        content = _downloaded(package)
+        if hashlib.sha256(content).hexdigest() != package.sha256:
+            raise ValueError(
+                f"入手した {package.name} {package.version} は、ハッシュ値が合わないので使いません。"
+            )
+        write_whole(path, content, overwrite=True)
+    return path
+
+
+def files_of(package: Package) -> Files:
+    if package.client == "pip":
+        with zipfile.ZipFile(_cached(package)) as wheel:
+            return {name: wheel.read(name) for name in wheel.namelist() if name[-1] != "/"}
+    with tarfile.open(_cached(package)) as archive:
+        return {
+            member.name.removeprefix("package/"): file.read()
+            for member in archive
+            if (file := archive.extractfile(member))
+        }

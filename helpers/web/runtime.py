@@ -1,0 +1,84 @@
+"""The Python that a browser downloads: Pyodide, numpy, segno and this package."""
+
+import gzip
+import io
+import json
+import re
+import tempfile
+import zipfile
+from pathlib import Path
+
+from .packages import NUMPY, PYODIDE, SEGNO, Files, files_of, run
+
+PACKAGE = Path(__file__).resolve().parent.parent
+_UNUSED = re.compile(r"/(tests|f2py|include|_examples|_pyinstaller)/|\.(pyi|pxd|a)$|\.dist-info/")
+
+
+def zipped(files: Files) -> bytes:
+    """The same files give the same bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in sorted(files.items()):
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _unzipped(content: bytes) -> Files:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def files_in(folder: Path) -> Files:
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and not re.search(r"(^|/)(\.|__pycache__)", path.relative_to(folder).as_posix())
+    }
+
+
+def with_node(script: str, given: Files, failure: str) -> bytes:
+    """Run a script of node/ in a folder with these files. It leaves a file named "result"."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        for name, content in {**given, script: (PACKAGE / "web" / "node" / script).read_bytes()}.items():
+            (folder / name).write_bytes(content)
+        run("node", script, folder=folder, failure=failure)
+        return (folder / "result").read_bytes()
+
+
+def _with_bytecode(files: Files, bytecode: Files) -> Files:
+    return dict(
+        (f"{name}c", bytecode[f"{name}c"]) if f"{name}c" in bytecode else (name, content)
+        for name, content in files.items()
+    )
+
+
+def runtime() -> Files:
+    pyodide = files_of(PYODIDE)
+    library = {
+        name: content
+        for name, content in (files_of(NUMPY) | files_of(SEGNO)).items()
+        if not _UNUSED.search(name)
+    } | {
+        f"helpers/{name}": content
+        for name, content in files_in(PACKAGE).items()
+        if name.endswith((".py", ".toml"))
+    }
+    # Compiling is most of Python's start, so Pyodide does that here, for the modules that it loads.
+    given = {name: content for name, content in pyodide.items() if "/" not in name}
+    bytecode = _unzipped(
+        with_node("compile.mjs", given | {"library.zip": zipped(library)}, "Pyodide を動かせません。")
+    )
+    lock = {"info": json.loads(pyodide["pyodide-lock.json"])["info"], "packages": {}}
+    # Not .mjs, which many servers have no type for; not .gz, which some would unpack on the way.
+    return {
+        "pyodide.js": pyodide["pyodide.mjs"],
+        "pyodide.asm.js": pyodide["pyodide.asm.mjs"],
+        "pyodide-lock.json": json.dumps(lock).encode(),
+        "pyodide.wasm.bin": gzip.compress(pyodide["pyodide.asm.wasm"], 6, mtime=0),
+        "python_stdlib.zip": zipped(_with_bytecode(_unzipped(pyodide["python_stdlib.zip"]), bytecode)),
+        "library.zip": zipped(_with_bytecode(library, bytecode)),
+        "extract.npz": (PACKAGE / "realmodel" / "extract.npz").read_bytes(),
+    }

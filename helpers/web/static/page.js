@@ -1,0 +1,42 @@
+// What every page runs.
+
+import { host, openAll } from "./host.js";
+import { ask, possible, start } from "./python.js";
+
+const all = (selector) => [...document.querySelectorAll(selector)];
+
+for (const button of all(".copy")) {
+  button.hidden = false;
+  button.onclick = () => {
+    getSelection().selectAllChildren(button.parentElement.querySelector("pre"));
+    if (!document.execCommand("copy")) return; // it stays selected, to copy by hand
+    getSelection().empty();
+    button.textContent = "コピーしました";
+    setTimeout(() => (button.textContent = "コピー"), 1500);
+  };
+}
+
+// What is wider than the screen scrolls, with the keyboard too.
+const widths = new ResizeObserver((entries) => entries.forEach(({ target }) => {
+  if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+  else target.removeAttribute("tabindex");
+}));
+all(".scrolls").forEach((part) => widths.observe(part));
+
+const lines = all(".status");
+if (!possible) lines.forEach((line) => (line.dataset.state = "impossible"));
+else if (lines.length) {
+  const started = start(lines);
+  openAll(all(".lab").map((box, place) => host(box, place, started)));
+  for (const form of all("form.answer")) {
+    const line = form.querySelector(".status"), output = form.querySelector("output");
+    form.querySelector("fieldset").disabled = false;
+    started.then(() => (line.dataset.state = "live"));
+    form.onsubmit = async (event) => {
+      event.preventDefault();
+      form.classList.add("tried");
+      await started;
+      output.innerHTML = await ask("verdict", form.dataset.exercise, form.elements.answer.value);
+    };
+  }
+}

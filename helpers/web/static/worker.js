@@ -1,0 +1,56 @@
+// Python, on a thread of its own, so that neither its start nor any training holds up the page.
+
+const here = (name) => new URL(name, import.meta.url).href;
+let python, inside;
+
+// The files' contents, each checked against its size. The page is told how much has arrived.
+function download(sizes, cache) {
+  const total = Object.values(sizes).reduce((sum, size) => sum + size);
+  let arrived = 0;
+  return Promise.all(Object.entries(sizes).map(async ([name, size]) => {
+    const reader = (await fetch(here(name), { cache })).body.getReader(), pieces = [];
+    for (let piece; (piece = (await reader.read()).value); pieces.push(piece)) {
+      postMessage({ progress: (arrived += piece.length) / total });
+    }
+    const whole = new Blob(pieces);
+    if (whole.size !== size) throw new Error(`${name}: ${whole.size} / ${size} bytes`);
+    return whole.arrayBuffer();
+  }));
+}
+
+async function start(sizes, cache) {
+  const [[wasm, stdlib, library], { loadPyodide }, { default: createPyodideModule }] = await Promise.all([
+    download(sizes, cache), import(here("pyodide.js")), import(here("pyodide.asm.js")),
+  ]);
+  const ordinary = fetch, unpacked = new Response(wasm).body.pipeThrough(new DecompressionStream("gzip"));
+  const ready = { // Pyodide asks for these by itself
+    [here("pyodide.asm.wasm")]: new Response(unpacked, { headers: { "Content-Type": "application/wasm" } }),
+    [here("python_stdlib.zip")]: new Response(stdlib),
+  };
+  self.fetch = async (url, options) => ready[url] ?? ordinary(url, options);
+  python = await loadPyodide({ indexURL: here("."), createPyodideModule });
+  python.unpackArchive(library, "zip", { extractDir: "/library" });
+  python.runPython("import sys; sys.path.append('/library')");
+  inside = python.pyimport("helpers.web.inside");
+}
+
+async function addExtract(sizes, cache) {
+  const [extract] = await download(sizes, cache);
+  python.FS.writeFile("/library/helpers/realmodel/extract.npz", new Uint8Array(extract));
+}
+
+const JOBS = {
+  start,
+  addExtract,
+  handle: (request) => JSON.parse(inside.handle(JSON.stringify(request))),
+  ownLink: (place) => inside.own_link(place),
+  verdict: (exercise, text) => inside.verdict(exercise, text),
+};
+
+onmessage = async ({ data: { id, job, values } }) => {
+  try {
+    postMessage({ id, result: await JOBS[job](...values) });
+  } catch (error) {
+    postMessage({ id, error: `${error}` });
+  }
+};
