@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import nbformat
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, Playwright, sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
 SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext"
@@ -67,6 +67,23 @@ def serving(command: list[str], port: int, folder: Path, env: dict[str, str]) ->
             server.wait()
 
 
+def launch(playwright: Playwright) -> Browser:
+    return playwright.chromium.launch(executable_path=chromium(), args=_QUIET)
+
+
+def watched_page(browser: Browser, problems: list[str]) -> Page:
+    """In a profile of its own. Console errors and outside requests are added to `problems`."""
+    page = browser.new_page(viewport={"width": 1366, "height": 768}, has_touch=True)
+    local = ("http://127.0.0.1:", "blob:", "data:")
+    page.on("request", lambda r: None if r.url.startswith(local) else problems.append(r.url))
+    page.on("pageerror", lambda error: problems.append(f"{error.message} {error.stack}"))
+    page.on(
+        "console",
+        lambda m: problems.append(f"{m.text} {m.location['url']}") if m.type == "error" else None,
+    )
+    return page
+
+
 @dataclass
 class Jupyter:
     """A server on a scratch copy of the notebooks. It notes console errors and outside requests."""
@@ -78,19 +95,7 @@ class Jupyter:
     problems: list[str] = field(default_factory=list)
 
     def page(self) -> Page:
-        page = self.browser.new_page(viewport={"width": 1366, "height": 768}, has_touch=True)
-        local = ("http://127.0.0.1:", "blob:", "data:")
-        page.on(
-            "request", lambda r: None if r.url.startswith(local) else self.problems.append(r.url)
-        )
-        page.on("pageerror", lambda error: self.problems.append(f"{error.message} {error.stack}"))
-        page.on(
-            "console",
-            lambda m: (
-                self.problems.append(f"{m.text} {m.location['url']}") if m.type == "error" else None
-            ),
-        )
-        return page
+        return watched_page(self.browser, self.problems)
 
     def open(self, name: str) -> Page:
         """A new window on a notebook, with the file browser closed, as `python run.py` starts."""
@@ -189,7 +194,7 @@ def jupyterlab() -> Iterator[Jupyter]:
             "--LabApp.expose_app_in_browser=True",
         ]
         with serving([sys.executable, "-m", "jupyterlab", str(folder), *options], port, home, env):
-            browser = playwright.chromium.launch(executable_path=chromium(), args=_QUIET)
+            browser = launch(playwright)
             try:
                 yield Jupyter(browser, folder, port, env["JUPYTER_TOKEN"])
             finally:

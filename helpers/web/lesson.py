@@ -30,14 +30,15 @@ _PARTS: Any = TEMPLATES.get_template("parts.html").module
 class Lesson:
     name: str  # of the notebook and of its page
     title: str
-    aims: list[str]
+    aim: str  # the first of those under its title, as HTML
     contents: dict[str, str]  # headings, by their id
     body: BeautifulSoup
     pictures: Files
 
 
 def _code(source: str, *, folded: bool = False) -> str:
-    return str(_PARTS.code(highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)).rstrip(), folded))
+    html = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True))
+    return str(_PARTS.code(html.splitlines(keepends=True), folded))
 
 
 class _Prose(IPythonRenderer):
@@ -96,7 +97,8 @@ def _pictures(body: BeautifulSoup) -> Files:
         width, height = (int.from_bytes(png[at : at + 4]) for at in (16, 20))
         files[name] = png
         image["src"], image["loading"] = name, "lazy"
-        image["style"] = f"aspect-ratio:{width}/{height};{image.get('style', '')}"
+        legible = f"min-width:{0.7 * int(str(image.get('width', 0))):.0f}px"  # a wider one scrolls
+        image["style"] = f"aspect-ratio:{width}/{height};{legible};{image.get('style', '')}"
     return files
 
 
@@ -129,5 +131,5 @@ def lesson(path: Path) -> Lesson:
         heading["id"] = f"part-{at}"
         contents[f"part-{at}"] = heading.get_text()
     title = body.h1.get_text() if body.h1 else path.stem
-    aims = [item.decode_contents() for item in body.ul.select("li")] if body.ul else []
-    return Lesson(path.stem, title, aims, contents, body, _pictures(body))
+    aim = body.li.decode_contents() if body.li else ""
+    return Lesson(path.stem, title, aim, contents, body, _pictures(body))

@@ -1,0 +1,154 @@
+"""The web edition's size, start and response, each beside a yardstick in the same run."""
+
+import gzip
+import multiprocessing
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
+from threading import Event
+
+import numpy as np
+import psutil
+from playwright.sync_api import Page
+
+from helpers.web.build import build
+from helpers.web.packages import NUMPY, PYODIDE, files_of
+from helpers.web.runtime import zipped
+from tools.browser import Jupyter, jupyterlab
+from tools.site import Site, served
+
+from .latency import presses
+
+PAGE, STARTS, ROUNDS = "8_06_worked_example.html", 5, 8
+BARE = """<!doctype html><link rel="icon" href="data:,"><body><script type="module">
+import { loadPyodide } from "./pyodide.mjs";
+const wheel = fetch("numpy.zip").then((response) => response.arrayBuffer());
+const python = await loadPyodide();
+python.unpackArchive(await wheel, "zip");
+python.runPython("import numpy");
+document.body.dataset.live = "";
+</script>"""
+CLOCK = """window.live = new Promise((resolve) => new MutationObserver(() => resolve(performance.now()))
+  .observe(document, {subtree: true, attributeFilter: ["data-live"]}))"""
+SPIN = "() => { const start = performance.now(); for (let i = 0, x = 0; i < 3e8; i++) window.x = x ^= i; return performance.now() - start; }"
+
+
+def add_yardsticks(folder: Path) -> None:
+    """Pyodide and numpy as they come, and once more with the site's own bytecode."""
+    (assets,) = folder.glob("assets-*")
+    stock = {**files_of(PYODIDE), "numpy.zip": zipped(files_of(NUMPY)), "index.html": BARE.encode()}
+    for name in ("stock", "compiled"):
+        (folder / name).mkdir()
+        for file, content in stock.items():
+            (folder / name / Path(file).name).write_bytes(content)
+    shutil.copy(assets / "python_stdlib.zip", folder / "compiled")
+    shutil.copy(assets / "library.zip", folder / "compiled" / "numpy.zip")
+
+
+def opened(page: Page, url: str) -> float:
+    page.add_init_script(CLOCK)
+    page.goto(url, wait_until="commit")
+    return float(page.evaluate("window.live")) / 1000
+
+
+def sizes(jupyter: Jupyter, site: Site) -> None:
+    def report(until: str) -> None:
+        size = sum(len(gzip.compress(path.read_bytes())) for path in site.sent)
+        print(f"until {until:32} {size / 1000:8.0f} kB gzipped")
+
+    with jupyter.page() as page:
+        site.held["worker.js"] = Event()
+        page.goto(site.url + PAGE)
+        page.evaluate("document.fonts.ready")
+        time.sleep(1)
+        report("the first frame is readable")
+        site.held.pop("worker.js").set()
+        page.wait_for_selector("[data-live]")
+        report("the 8.6 lab is live")
+        site.sent.clear()
+        opened(page, f"{site.url}8_02_naive_attention.html")
+        report("8.2 is live too, in addition")
+
+
+def _duty(parent: int) -> None:
+    """Lets the browser's pages run for 1 ms in every 4."""
+    while True:
+        with suppress(psutil.Error):
+            every = psutil.Process(parent).children(recursive=True)
+            pages = [it for it in every if "--type=renderer" in " ".join(it.cmdline())]
+            for _ in range(100):
+                try:
+                    for it in pages:
+                        it.suspend()
+                    time.sleep(0.003)
+                finally:
+                    for it in pages:
+                        with suppress(psutil.Error):
+                            it.resume()
+                time.sleep(0.001)
+
+
+@contextmanager
+def slowed() -> Iterator[None]:
+    """Chromium's own CPU throttle would leave the worker, and so Python, at full speed."""
+    me = psutil.Process()
+    duty = multiprocessing.get_context("spawn").Process(target=_duty, args=(me.pid,))
+    duty.start()
+    time.sleep(3)
+    try:
+        yield
+    finally:
+        duty.terminate()
+        duty.join()
+        for it in me.children(recursive=True):
+            with suppress(psutil.Error):
+                it.resume()
+
+
+def starts(jupyter: Jupyter, site: Site) -> None:
+    times: dict[str, list[float]] = {name: [] for name in ("stock/", "compiled/", PAGE)}
+    for _ in range(STARTS):
+        for name, found in times.items():
+            with jupyter.page() as page:
+                found.append(opened(page, site.url + name))
+    for name, found in times.items():
+        median = np.median(found)
+        print(f"start {name:26} {median:6.2f} s {median / np.median(times['stock/']):6.2f} × stock")
+
+
+def moves(jupyter: Jupyter, site: Site) -> None:
+    with jupyter.notebook(PAGE.replace(".html", ".ipynb")) as notebook, jupyter.page() as page:
+        opened(page, site.url + PAGE)
+        times: dict[Page, list[list[float]]] = {notebook: [], page: []}
+        for _ in range(ROUNDS):
+            for where, found in times.items():
+                lab = where.locator(".attention-lab")
+                found += presses(lab, lab.get_by_role("slider", name="W_Q 1行2列"), ".ac-headline", 14)
+    for at, until in enumerate(("laid out", "painted")):
+        there, here = (np.array(found)[:, at] for found in times.values())
+        print(
+            f"move until {until:9} Jupyter {np.median(there):6.1f} ms, web {np.median(here):6.1f} ms "
+            f"(p95 {np.percentile(here, 95):.1f}) {np.median(here) / np.median(there):5.2f} ×"
+        )
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        build(folder := Path(scratch, "class", "site"))
+        add_yardsticks(folder)
+        with served(folder) as site, jupyterlab() as jupyter:
+            sizes(jupyter, site)
+            for speed in (nullcontext, slowed):
+                with speed():
+                    with jupyter.page() as page:
+                        print(f"\nA fixed loop takes {page.evaluate(SPIN):.0f} ms")
+                    starts(jupyter, site)
+                    moves(jupyter, site)
+            print(f"\nOutside requests and console errors: {jupyter.problems}")
+
+
+if __name__ == "__main__":
+    main()

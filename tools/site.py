@@ -1,0 +1,47 @@
+"""A plain file server for a built site, under a sub-path, for the browser tests and benchmarks."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Event, Thread
+
+
+@dataclass
+class Site:
+    folder: Path
+    url: str = ""
+    sent: list[Path] = field(default_factory=list)  # every file that was sent whole
+    held: dict[str, Event] = field(default_factory=dict)  # by name: not sent until this is set
+    broken: set[str] = field(default_factory=set)  # by name: answered with an error
+
+
+@contextmanager
+def served(folder: Path) -> Iterator[Site]:
+    site = Site(folder)
+
+    class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self) -> None:
+            name = self.path.rpartition("/")[2]
+            if name in site.held:
+                site.held[name].wait(120)
+            with suppress(ConnectionError):
+                self.send_error(503) if name in site.broken else super().do_GET()
+
+        def log_request(self, code: object = "", size: object = "") -> None:
+            if code == 200:
+                site.sent.append(Path(self.translate_path(self.path)))
+
+        def log_message(self, format: str, *args: object) -> None:
+            """Silent."""
+
+    handler = partial(Handler, directory=str(folder.parent.parent))
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        site.url = f"http://127.0.0.1:{server.server_port}/{folder.parent.name}/{folder.name}/"
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield site
+        finally:
+            server.shutdown()
