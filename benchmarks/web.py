@@ -5,8 +5,9 @@ import multiprocessing
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from itertools import count
 from pathlib import Path
 from threading import Event
 
@@ -22,7 +23,7 @@ from tools.site import Site, served
 
 from .latency import presses
 
-PAGE, STARTS, ROUNDS = "8_06_worked_example.html", 5, 8
+PAGE, STARTS, ROUNDS = "8_06_worked_example.html", 3, 12
 BARE = """<!doctype html><link rel="icon" href="data:,"><body><script type="module">
 import { loadPyodide } from "./pyodide.mjs";
 const wheel = fetch("numpy.zip").then((response) => response.arrayBuffer());
@@ -73,22 +74,26 @@ def sizes(jupyter: Jupyter, site: Site) -> None:
         report("8.2 is live too, in addition")
 
 
+def _each(processes: list[psutil.Process], action: Callable[[psutil.Process], None]) -> None:
+    for process in processes:
+        with suppress(psutil.Error):  # its page has closed
+            action(process)
+
+
 def _duty(parent: int) -> None:
-    """Lets the browser's pages run for 1 ms in every 4."""
-    while True:
-        with suppress(psutil.Error):
-            every = psutil.Process(parent).children(recursive=True)
-            pages = [it for it in every if "--type=renderer" in " ".join(it.cmdline())]
-            for _ in range(100):
-                try:
-                    for it in pages:
-                        it.suspend()
-                    time.sleep(0.003)
-                finally:
-                    for it in pages:
-                        with suppress(psutil.Error):
-                            it.resume()
-                time.sleep(0.001)
+    """Lets the browser's pages run for about a millisecond, then stops them for three times that."""
+    pages: list[psutil.Process] = []
+    for turn in count():
+        began = time.perf_counter()
+        _each(pages, psutil.Process.resume)
+        time.sleep(0.001)
+        _each(pages, psutil.Process.suspend)
+        until = began + 4 * (time.perf_counter() - began)
+        if turn % 50 == 0:
+            with suppress(psutil.Error):
+                every = psutil.Process(parent).children(recursive=True)
+                pages = [it for it in every if "--type=renderer" in " ".join(it.cmdline())]
+        time.sleep(max(0, until - time.perf_counter()))
 
 
 @contextmanager
@@ -103,9 +108,7 @@ def slowed() -> Iterator[None]:
     finally:
         duty.terminate()
         duty.join()
-        for it in me.children(recursive=True):
-            with suppress(psutil.Error):
-                it.resume()
+        _each(me.children(recursive=True), psutil.Process.resume)
 
 
 def starts(jupyter: Jupyter, site: Site) -> None:
@@ -126,7 +129,9 @@ def moves(jupyter: Jupyter, site: Site) -> None:
         for _ in range(ROUNDS):
             for where, found in times.items():
                 lab = where.locator(".attention-lab")
-                found += presses(lab, lab.get_by_role("slider", name="W_Q 1行2列"), ".ac-headline", 14)
+                found += presses(
+                    lab, lab.get_by_role("slider", name="W_Q 1行2列"), ".ac-headline", 14
+                )
     for at, until in enumerate(("laid out", "painted")):
         there, here = (np.array(found)[:, at] for found in times.values())
         print(

@@ -1,4 +1,4 @@
-"""Use a lab in real JupyterLab. Importing this skips a test file if playwright is missing."""
+"""Use a lab in a real browser. Importing this skips a test file if playwright is missing."""
 
 from contextlib import contextmanager
 
@@ -25,6 +25,13 @@ def showing(jupyter, *cells, setup=""):
         bring_into_view(labs.first)
         yield labs
         assert jupyter.problems == []
+
+
+def live(page, name="worked"):
+    """A lab of the web edition, once Python has arrived."""
+    lab = page.locator(f'.attention-lab[data-lab="{name}"]')
+    expect(lab).to_have_attribute("data-live", "", timeout=120_000)
+    return lab
 
 
 def cell(lab, name):
@@ -61,8 +68,8 @@ def swipe(handle, dx, dy):
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
 
-def violations(page):
-    results = Axe().run(page, context=".attention-lab, .jp-OutputArea-output img")
+def violations(page, context=".attention-lab, .jp-OutputArea-output img"):
+    results = Axe().run(page, context=context)
     return [
         (rule["id"], node["html"][:120])
         for rule in results.response["violations"]

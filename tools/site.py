@@ -13,6 +13,7 @@ from threading import Event, Thread
 class Site:
     folder: Path
     url: str = ""
+    asked: list[str] = field(default_factory=list)
     sent: list[Path] = field(default_factory=list)  # every file that was sent whole
     held: dict[str, Event] = field(default_factory=dict)  # by name: not sent until this is set
     broken: set[str] = field(default_factory=set)  # by name: answered with an error
@@ -24,6 +25,7 @@ def served(folder: Path) -> Iterator[Site]:
 
     class Handler(SimpleHTTPRequestHandler):
         def do_GET(self) -> None:
+            site.asked.append(self.path)
             name = self.path.rpartition("/")[2]
             if name in site.held:
                 site.held[name].wait(120)

@@ -73,7 +73,11 @@ def _site(arguments: argparse.Namespace) -> None:
     from ..web.serve import listening, serve
 
     out = arguments.out
-    with listening(out, arguments.host, arguments.port) if arguments.serve else nullcontext() as server:
+    with (
+        listening(out, arguments.host, arguments.port)
+        if arguments.serve
+        else nullcontext() as server
+    ):
         print("Web 版を作っています…", flush=True)
         build(out)
         print(f"{out} に書き出しました。")

@@ -15,6 +15,7 @@ from ..maths.checks import as_switch
 
 _FRESH = 'autocomplete="off"'  # or, after Back, a browser fills in values of its own
 
+
 def button(action: str, label: str, value: object = "", attributes: str = "") -> str:
     return (
         f'<button data-action="{action}" data-value="{value}" {attributes}>{escape(label)}</button>'

@@ -120,7 +120,7 @@ class Interactive(widgets.VBox):
         note = remark(
             "note", "関数の最初の結果です。ノートブックを実行すると、スライダーで動かせます。"
         )
-        html = f'<div data-interact>{(note + self._shown)._repr_html_()}</div>'
+        html = f"<div data-interact>{(note + self._shown)._repr_html_()}</div>"
         return {**super()._repr_mimebundle_(**options), "text/html": html}
 
 

@@ -330,7 +330,9 @@ class Model(Generic[State]):
             )
         drawer = ""
         if view.drawer:
-            content = sharing.panel(view, web=self.web) if view.drawer == "share" else self._drawer()
+            content = (
+                sharing.panel(view, web=self.web) if view.drawer == "share" else self._drawer()
+            )
             drawer = content + board.note("", view)
         share = button("share", "共有", "", flag("expanded", view.drawer == "share"))
         return (

@@ -30,7 +30,11 @@ _LOOPBACK = re.compile(r"localhost|127\.[0-9.]+|::1|0\.0\.0\.0")
 
 def site_address(text: str) -> str:
     """The site's folder, from the address of that or of any page in it."""
-    found = re.fullmatch(r"(https?://[^\s/?#\[\]]+|https?://\[[0-9a-f:]+\][:0-9]*)(/[^\s?#]*)?([?#]\S*)?", text.strip(), re.I)
+    found = re.fullmatch(
+        r"(https?://[^\s/?#\[\]]+|https?://\[[0-9a-f:]+\][:0-9]*)(/[^\s?#]*)?([?#]\S*)?",
+        text.strip(),
+        re.I,
+    )
     if not found:
         raise ValueError(
             f"「{text:.40}」は Web 版のアドレスとして使えません。http:// か https:// で始まる形が必要です。"

@@ -130,7 +130,10 @@ class TrainingModel(ExampleModel[Run]):
 
     def _record(self) -> Record:
         run = self.state
-        return {**scene_record(run.example), **{name: getattr(run, name) for name in self._controls}}
+        return {
+            **scene_record(run.example),
+            **{name: getattr(run, name) for name in self._controls},
+        }
 
     def _recorded(self, record: Record) -> Run:
         return self._with_controls(Run(recorded_scene(record, self.state.example)), record)

@@ -27,7 +27,11 @@ def _assets(katex: Files) -> Files:
     return {
         **files_in(PACKAGE / "web" / "static"),
         **{name: (PACKAGE / "lab" / name).read_bytes() for name in ("board.js", "board.css")},
-        **{name.removeprefix("dist/"): font for name, font in fonts.items() if name.startswith("dist/")},
+        **{
+            name.removeprefix("dist/"): font
+            for name, font in fonts.items()
+            if name.startswith("dist/")
+        },
         "katex.css": katex["dist/katex.min.css"],
         **runtime(),
     }
@@ -53,7 +57,12 @@ def _downloads(home: Path) -> Files:
     beside = ("run.py", "requirements.txt", "LICENSE")
     kit = books | {name: (home / name).read_bytes() for name in beside}
     kit |= {f"helpers/{name}": code for name, code in files_in(PACKAGE).items() if name not in kit}
-    return {**books, "attention-companion.zip": zipped({f"attention-companion/{name}": content for name, content in kit.items()})}
+    return {
+        **books,
+        "attention-companion.zip": zipped(
+            {f"attention-companion/{name}": content for name, content in kit.items()}
+        ),
+    }
 
 
 def build(folder: Path) -> None:
@@ -62,15 +71,27 @@ def build(folder: Path) -> None:
     assets, lessons = _assets(katex), [lesson(path) for path in notebooks()]
     # Named after its contents, so that no browser mixes cached files of two builds.
     under = f"assets-{hashlib.sha256(b''.join(assets.values())).hexdigest()[:12]}"
-    sizes = json.dumps({name: len(content) for name, content in assets.items() if name.endswith((".bin", ".zip", ".npz"))})
+    sizes = json.dumps(
+        {
+            name: len(content)
+            for name, content in assets.items()
+            if name.endswith((".bin", ".zip", ".npz"))
+        }
+    )
 
     def page(template: str, **values: object) -> BeautifulSoup:
-        html = TEMPLATES.get_template(template).render(assets=under, sizes=sizes, lessons=lessons, **values)
+        html = TEMPLATES.get_template(template).render(
+            assets=under, sizes=sizes, lessons=lessons, **values
+        )
         return BeautifulSoup(html, "html.parser")
 
-    pages = {f"{it.name}.html": page("lesson.html", lesson=it, at=at) for at, it in enumerate(lessons)}
+    pages = {
+        f"{it.name}.html": page("lesson.html", lesson=it, at=at) for at, it in enumerate(lessons)
+    }
     pages["index.html"] = page("index.html", lab=lab_html("worked"))
-    pages["licences.html"] = page("licences.html", pyodide=PYODIDE, numpy=NUMPY, segno=SEGNO, katex=KATEX)
+    pages["licences.html"] = page(
+        "licences.html", pyodide=PYODIDE, numpy=NUMPY, segno=SEGNO, katex=KATEX
+    )
     _typeset(list(pages.values()), katex)
     write_site(
         folder,

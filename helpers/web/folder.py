@@ -1,6 +1,7 @@
 """Put a built site in a folder, in place of an earlier one and of nothing else."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from .packages import Files
@@ -33,7 +34,10 @@ def write_site(folder: Path, files: Files) -> None:
     earlier, draft = earlier_site(folder), folder / _DRAFT
     names = sorted(files, key=lambda name: name.endswith(".html"))
     moves = [
-        (_LIST, "\n".join(sorted({_LIST, *earlier, *names})).encode()),  # should the moves be cut short
+        (
+            _LIST,
+            "\n".join(sorted({_LIST, *earlier, *names})).encode(),
+        ),  # should the moves be cut short
         *((name, files[name]) for name in names),
         (_LIST, "\n".join([_LIST, *names]).encode()),
     ]
@@ -46,8 +50,9 @@ def write_site(folder: Path, files: Files) -> None:
             (draft / str(at)).replace(folder / name)
         for name in earlier - {_LIST, *names}:
             (folder / name).unlink()
-            if not any((folder / name).parent.iterdir()):
-                (folder / name).parent.rmdir()
+            for parent in Path(name).parents[:-1]:
+                with suppress(OSError):  # not empty
+                    (folder / parent).rmdir()
         (draft / str(len(moves) - 1)).replace(folder / _LIST)
     finally:
         shutil.rmtree(draft)

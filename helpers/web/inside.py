@@ -36,7 +36,9 @@ def verdict(exercise: str, text: str) -> str:
         numbers = [read_number(word, "答え") for word in words]
     except ValueError as error:
         return remark("note", str(error)).html
-    return (grade(exercise, numbers) if numbers else remark("note", "答えを入力してください。")).html
+    return (
+        grade(exercise, numbers) if numbers else remark("note", "答えを入力してください。")
+    ).html
 
 
 def handle(request: str) -> str:

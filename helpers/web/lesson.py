@@ -21,7 +21,10 @@ from .inside import model_of
 from .packages import Files
 
 TEMPLATES = Environment(
-    loader=PackageLoader("helpers.web"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    loader=PackageLoader("helpers.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
 )
 _PARTS: Any = TEMPLATES.get_template("parts.html").module
 

@@ -26,12 +26,24 @@ class Package:
     sha256: str
 
 
-PYODIDE = Package("npm", "pyodide", "314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb")
-KATEX = Package("npm", "katex", "0.19.1", "24da5a599eb2fcede2e270b99a6ff48bca816beecc95feeb84e8cccbd1bb34fd")
+PYODIDE = Package(
+    "npm", "pyodide", "314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
+)
+KATEX = Package(
+    "npm", "katex", "0.19.1", "24da5a599eb2fcede2e270b99a6ff48bca816beecc95feeb84e8cccbd1bb34fd"
+)
 # No final release has a wheel for this Pyodide's platform.
-NUMPY = Package("pip", "numpy", "2.6.0rc1", "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8")
-SEGNO = Package("pip", "segno", "1.6.6", "28c7d081ed0cf935e0411293a465efd4d500704072cdb039778a2ab8736190c7")
-_PLATFORM = ["--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14", "--only-binary=:all:"]
+NUMPY = Package(
+    "pip", "numpy", "2.6.0rc1", "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8"
+)
+SEGNO = Package(
+    "pip", "segno", "1.6.6", "28c7d081ed0cf935e0411293a465efd4d500704072cdb039778a2ab8736190c7"
+)
+_PLATFORM = [
+    "--platform=pyemscripten_2026_0_wasm32",
+    "--python-version=3.14",
+    "--only-binary=:all:",
+]
 
 
 def _client(name: str) -> list[str]:
@@ -50,7 +62,11 @@ def _client(name: str) -> list[str]:
 
 def run(client: str, *arguments: str, folder: Path, failure: str) -> None:
     done = subprocess.run(
-        [*_client(client), *arguments], cwd=folder, capture_output=True, encoding="utf-8", errors="replace"
+        [*_client(client), *arguments],
+        cwd=folder,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
     )
     if done.returncode:
         raise ValueError(f"{failure}\n{done.stderr.strip()[-1000:]}")
@@ -70,7 +86,10 @@ def _downloaded(package: Package) -> bytes:
 
 
 def _cached(package: Package) -> Path:
-    path = user_cache_path("attention-companion", ensure_exists=True) / f"{package.name}-{package.version}"
+    path = (
+        user_cache_path("attention-companion", ensure_exists=True)
+        / f"{package.name}-{package.version}"
+    )
     if not path.exists() or hashlib.sha256(path.read_bytes()).hexdigest() != package.sha256:
         content = _downloaded(package)
         if hashlib.sha256(content).hexdigest() != package.sha256:

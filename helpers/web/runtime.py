@@ -34,7 +34,8 @@ def files_in(folder: Path) -> Files:
     return {
         path.relative_to(folder).as_posix(): path.read_bytes()
         for path in sorted(folder.rglob("*"))
-        if path.is_file() and not re.search(r"(^|/)(\.|__pycache__)", path.relative_to(folder).as_posix())
+        if path.is_file()
+        and not re.search(r"(^|/)(\.|__pycache__)", path.relative_to(folder).as_posix())
     }
 
 
@@ -42,7 +43,10 @@ def with_node(script: str, given: Files, failure: str) -> bytes:
     """Run a script of node/ in a folder with these files. It leaves a file named "result"."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        for name, content in {**given, script: (PACKAGE / "web" / "node" / script).read_bytes()}.items():
+        for name, content in {
+            **given,
+            script: (PACKAGE / "web" / "node" / script).read_bytes(),
+        }.items():
             (folder / name).write_bytes(content)
         run("node", script, folder=folder, failure=failure)
         return (folder / "result").read_bytes()
@@ -69,7 +73,9 @@ def runtime() -> Files:
     # Compiling is most of Python's start, so Pyodide does that here, for the modules that it loads.
     given = {name: content for name, content in pyodide.items() if "/" not in name}
     bytecode = _unzipped(
-        with_node("compile.mjs", given | {"library.zip": zipped(library)}, "Pyodide を動かせません。")
+        with_node(
+            "compile.mjs", given | {"library.zip": zipped(library)}, "Pyodide を動かせません。"
+        )
     )
     lock = {"info": json.loads(pyodide["pyodide-lock.json"])["info"], "packages": {}}
     # Not .mjs, which many servers have no type for; not .gz, which some would unpack on the way.
@@ -78,7 +84,9 @@ def runtime() -> Files:
         "pyodide.asm.js": pyodide["pyodide.asm.mjs"],
         "pyodide-lock.json": json.dumps(lock).encode(),
         "pyodide.wasm.bin": gzip.compress(pyodide["pyodide.asm.wasm"], 6, mtime=0),
-        "python_stdlib.zip": zipped(_with_bytecode(_unzipped(pyodide["python_stdlib.zip"]), bytecode)),
+        "python_stdlib.zip": zipped(
+            _with_bytecode(_unzipped(pyodide["python_stdlib.zip"]), bytecode)
+        ),
         "library.zip": zipped(_with_bytecode(library, bytecode)),
         "extract.npz": (PACKAGE / "realmodel" / "extract.npz").read_bytes(),
     }

@@ -22,13 +22,14 @@ const reached = (element) => new Promise((resolve) => {
 export function host(box, place, started) {
   const line = box.querySelector(".status"), el = box.querySelector(".stage"), lab = box.dataset.name;
   const key = `${location.pathname} ${place} ${lab}`, listeners = {};
-  let frame = { lab, markup: el.firstElementChild.innerHTML }, turn = started;
+  let frame = { lab, markup: el.firstElementChild.innerHTML }, turn = started, keeping;
   if (lab === "real_model") turn = Promise.all([started, reached(box)]).then(() => addExtract(line));
 
   function send(event, id) {
     turn = turn.then(async () => {
       const { markup, download, error } = await ask("handle", { place, lab, site, event });
-      ask("ownLink", place).then((link) => stored(key, link));
+      clearTimeout(keeping); // not in the middle of a drag
+      keeping = setTimeout(async () => stored(key, await ask("ownLink", place)), 50);
       if (event.type !== "hello" || line.dataset.state !== "refused") {
         line.dataset.state = event.type === "link" && error ? "refused" : "live";
         line.querySelector(".refused").textContent = event.type === "link" ? error : "";

@@ -1,0 +1,196 @@
+"""Building and serving the web edition, without a browser."""
+
+import errno
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import urllib.request
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pytest
+from bs4 import BeautifulSoup
+
+from helpers import grade, labs
+from helpers.classroom.exercises import EXERCISES
+from helpers.cli import launch, main
+from helpers.web import packages
+from helpers.web.folder import write_site
+from helpers.web.inside import verdict
+from helpers.web.lesson import lesson
+from helpers.web.runtime import files_in
+
+BY_HAND = [name for name, exercise in EXERCISES.items() if not exercise.shapes]
+
+
+@pytest.fixture(scope="module")
+def pages(built):
+    return {
+        path.name: BeautifulSoup(path.read_bytes(), "html.parser") for path in built.glob("*.html")
+    }
+
+
+def refusal(*arguments):
+    with pytest.raises(SystemExit) as stop:
+        main(["site", *map(str, arguments)])
+    return stop.value.code
+
+
+def test_every_link_leads_somewhere_and_nothing_is_loaded_from_elsewhere(built, pages):
+    assert len(pages) == 11
+    for name, page in pages.items():
+        assert "default-src 'none'" in page.select_one("[http-equiv]")["content"]
+        for part in page.select("[href], [src]"):
+            file, _, anchor = (part.get("href") or part["src"]).partition("#")
+            if "//" in file:
+                assert part.name == "a"
+                continue
+            assert (built / (file or name)).is_file(), (name, file)
+            assert not anchor or pages[file or name].find(id=anchor), (name, anchor)
+
+
+@pytest.mark.parametrize("path", launch.notebooks(), ids=lambda path: path.stem)
+def test_a_page_has_all_of_its_notebook(path, built, pages):
+    main = pages[f"{path.stem}.html"].main
+    code = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    shown = [block.get_text().strip() for block in main.select("pre code")]
+    assert all(cell.source.strip() in shown for cell in code if "answer = None" not in cell.source)
+    assert [lab["data-lab"] for lab in main.select("[data-lab]")] == re.findall(
+        r"^labs\.(\w+)", "\n".join(cell.source for cell in code), re.M
+    )
+    assert [form["data-exercise"] for form in main.select("form")] == [
+        name for name in BY_HAND if name.startswith(f"8.{int(path.name[2:4])}-")
+    ]
+    assert main.select_one('[data-interact] a[href="#lab-1"]') and main.select(".katex")
+    assert (built / "notebooks" / path.name).read_bytes() == path.read_bytes()
+    prose = "".join(p.get_text() for p in main.select("p, li, .output"))
+    assert not re.findall(r"\$|\*\*\S+\*\*|Run All|Shift \+ Enter|ノートブックを実行", prose)
+
+
+def test_the_download_runs_by_itself_and_the_licences_are_whole(built, tmp_path):
+    zipfile.ZipFile(built / "attention-companion.zip").extractall(tmp_path)
+    kit = tmp_path / "attention-companion"
+    subprocess.run([sys.executable, "-m", "helpers", "init", tmp_path / "own"], cwd=kit, check=True)
+    assert len(list((tmp_path / "own").iterdir())) == 9
+    assert (kit / "run.py").is_file() and (kit / "requirements.txt").is_file()
+    licences = files_in(built / "licences")
+    assert len(licences) == 8 and all(b"warrant" in text.lower() for text in licences.values())
+
+
+@pytest.mark.parametrize("name", BY_HAND)
+def test_an_answer_box_gives_the_verdicts_of_grade(name):
+    exercise = EXERCISES[name]
+    for made in [(), *([slip] for slip in exercise.slips)]:
+        answer = exercise.solve(made)
+        assert verdict(name, str(answer).replace("-", "−")) == grade(name, answer).html
+
+
+def test_an_answer_is_read_as_people_type_it():
+    for text in ("10 6", "[10, 6]", "（１０、６）", "10×6"):
+        assert "✓" in verdict("8.5-1", text)
+    assert "入力してください" in verdict("8.5-1", " ")
+    assert "「&lt;b&gt;」は数として読めません" in verdict("8.5-1", "<b>")
+
+
+def test_an_edited_notebooks_lab_opens_on_its_own_values(tmp_path):
+    frame = labs.naive(tokens="犬 <i> それ")._repr_mimebundle_()[0]["text/html"]
+    cell = nbformat.v4.new_code_cell("labs.naive(tokens=tokens)")
+    notebook, path = nbformat.v4.new_notebook(cells=[cell]), tmp_path / "8_02.ipynb"
+    nbformat.write(notebook, path)
+    with pytest.raises(ValueError, match=r"labs.naive の出力が保存されていません"):
+        lesson(path)
+    notebook.cells[0].outputs = [nbformat.v4.new_output("display_data", {"text/html": frame})]
+    nbformat.write(notebook, path)
+    body = lesson(path).body
+    assert body.select_one('[data-typed="X"]')["value"] == "犬 <i> それ" and not body.i
+    assert body.select_one(".lab")["data-link"].startswith("1.naive.")
+
+
+def test_a_rebuild_replaces_the_site_and_a_failed_one_leaves_it_whole(tmp_path, monkeypatch):
+    write_site(tmp_path, {"index.html": b"1", "assets-1/fonts/a": b"1", "assets-1/b": b"1"})
+    (tmp_path / "Thumbs.db").touch()
+    before, write, new = (
+        files_in(tmp_path),
+        Path.write_bytes,
+        {"index.html": b"2", "assets-2/b": b"2"},
+    )
+
+    def full(path, content):
+        if content == b"2":
+            raise OSError(errno.ENOSPC, "full", str(path))
+        write(path, content)
+
+    with monkeypatch.context() as patch, pytest.raises(OSError):
+        patch.setattr(Path, "write_bytes", full)
+        write_site(tmp_path, new)
+    assert files_in(tmp_path) == before
+    write_site(tmp_path, new)
+    assert files_in(tmp_path).items() >= new.items()
+    assert set(os.listdir(tmp_path)) == {"Thumbs.db", "assets-2", "index.html", "site-files.txt"}
+
+
+@pytest.mark.parametrize("own", ["index.html", "site-files.txt", "メモ/a.txt"])
+def test_a_folder_with_other_files_is_refused(own, tmp_path):
+    (tmp_path / own).parent.mkdir(exist_ok=True)
+    (tmp_path / own).write_bytes(b"mine")
+    assert f"Web 版のものではないファイル（{own}）" in refusal("--out", tmp_path)
+    assert "はファイルです" in refusal("--out", tmp_path / own)
+    assert files_in(tmp_path) == {own: b"mine"}
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(packages, "user_cache_path", lambda *_, **__: tmp_path)
+    return tmp_path
+
+
+def test_a_missing_client_is_named(cache, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert "Node.js" in refusal("--out", cache / "site") and not (cache / "site").exists()
+
+
+def test_a_package_with_the_wrong_hash_is_never_used(cache, monkeypatch):
+    def npm(command, cwd, **_):
+        (cwd / "katex.tgz").write_bytes(b"something else")
+        return subprocess.CompletedProcess(command, 0)
+
+    monkeypatch.setattr(shutil, "which", str)
+    monkeypatch.setattr(subprocess, "run", npm)
+    (cache / f"katex-{packages.KATEX.version}").write_bytes(b"damaged")
+    assert "ハッシュ値が合わない" in refusal("--out", cache / "site")
+
+
+def test_a_busy_port_is_refused_before_the_build(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        message = refusal("--out", tmp_path, "--serve", "--port", other.getsockname()[1])
+    assert "--port を変えて" in message and not files_in(tmp_path)
+
+
+def test_serve_rebuilds_from_the_cache_and_prints_a_loopback_address(built, tmp_path):
+    shutil.copytree(built, folder := tmp_path / "授業 1")
+    command = [
+        sys.executable,
+        "-Xutf8",
+        "-m",
+        "helpers",
+        "site",
+        "--out",
+        folder,
+        "--serve",
+        "--port=0",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            said = ""
+            while "Ctrl+C" not in said:
+                said += (line := server.stdout.readline())
+                assert line, said
+            assert "▀" in said and "入手" not in said
+            with urllib.request.urlopen(re.search(r"http://127\.0\.0\.1:\d+/", said)[0]) as reply:
+                assert reply.read() == (folder / "index.html").read_bytes()
+        finally:
+            server.terminate()

@@ -1,0 +1,178 @@
+"""The web edition in Chromium, under a sub-path of a plain file server."""
+
+import json
+import re
+from pathlib import Path
+from threading import Event
+
+import board
+import pytest
+from layout import MAIN, SIZES, assert_in_sight
+from page import button, cell, expect, headline, live, pull, slider, violations
+
+from helpers import grade, labs
+from helpers.lab.sharing import PAGES
+from tools.browser import bring_into_view, watched_page
+
+WORKED = "8_06_worked_example.html"
+DATA = Path(__file__).parent / "data"
+
+
+def assert_agrees(lab, desktop):
+    expect(headline(lab)).to_have_text(re.search('headline">(.*?)<', board.markup(desktop))[1])
+    read = "all => Object.fromEntries(all.map((e) => [e.dataset.cell, e.textContent]))"
+    expected = {":".join(map(str, at)): text for at, text in board.cells(desktop).items()}
+    assert lab.locator("td[data-cell]").evaluate_all(read) == expected
+
+
+def shared(lab):
+    button(lab, "共有").click()
+    return lab.get_by_label("リンク", exact=True).input_value()
+
+
+@pytest.mark.parametrize("name", ["index", *sorted(set(PAGES.values()))])
+def test_every_lab_agrees_with_the_desktop_fits_and_is_accessible(site, page, name):
+    page.goto(f"{site.url}{name}.html")
+    here = [lab for lab, at in PAGES.items() if at == name] or ["worked"]
+    expect(page.locator(".attention-lab")).to_have_count(len(here))
+    for which in here:
+        bring_into_view(page.locator(f'[data-lab="{which}"]'))
+        lab, desktop = live(page, which), getattr(labs, which)()
+        assert_agrees(lab, desktop)
+        for size in SIZES:
+            page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+            page.evaluate("scrollTo(0, 0)") if name == "index" else bring_into_view(lab)
+            assert_in_sight(lab, MAIN.get(which, 'td[data-cell^="A:"]'))
+        last = board.controls(desktop, "range")[-1]
+        board.use(desktop, last["aria-label"], float(last["max"]))
+        slider(lab, last["data-control"]).fill(last["max"])
+        expect(button(lab, "元に戻す")).to_have_attribute("aria-disabled", "false")
+        assert_agrees(lab, desktop)
+        board.choose_preset(desktop, preset := board.presets(desktop)[0])
+        lab.get_by_label("プリセット").select_option(label=preset)
+        expect(lab.get_by_role("status")).to_have_text(board.status(desktop))
+        assert_agrees(lab, desktop)
+    page.evaluate("document.querySelectorAll('details').forEach((part) => (part.open = true))")
+    shared(lab)
+    for scheme, width in (("light", 1366), ("dark", 390)):
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size({"width": width, "height": 844})
+        assert violations(page, "html") == []
+
+
+def test_a_link_reaches_another_device_and_a_reload_keeps_the_readers_own(site, page, problems):
+    page.goto(f"{site.url}8_03_query_key_value.html")
+    lab, words = live(page, "training"), "<img/src/onerror=alert(1)> 骨 それ"
+    lab.get_by_label("文", exact=True).fill(words)
+    page.keyboard.press("Enter")
+    slider(lab, "step").fill("5")
+    link, theirs = shared(lab), headline(lab).inner_text()
+    button(lab, "リンクをコピー").click()
+    expect(lab).to_contain_text("リンクをコピーしました")
+    button(lab, "QR コードを大きく").click()
+    assert lab.locator(".ac-poster svg").bounding_box() == {"x": 0, "y": 0, **page.viewport_size}
+    page.keyboard.press("Escape")
+    expect(lab.locator(".ac-poster")).to_have_count(0)
+
+    with watched_page(page.context.browser, problems) as phone:
+        phone.set_viewport_size({"width": 390, "height": 844})
+        phone.goto(link)
+        lab = live(phone, "training")
+        expect(headline(lab)).to_have_text(theirs)
+        expect(headline(lab)).to_be_in_viewport()
+        expect(lab.get_by_label("文", exact=True)).to_have_value(words)
+        assert lab.locator("img").count() == 0
+        slider(lab, "step").fill("20")
+        expect(headline(lab)).not_to_have_text(theirs)
+        own = headline(lab).inner_text()
+        phone.wait_for_timeout(1000)
+        phone.reload()
+        expect(headline(live(phone, "training"))).to_have_text(own)
+
+        phone.goto(link[:-20])  # the page stays; only its fragment changes
+        expect(phone.locator(".refused:visible")).to_contain_text("途中で切れて")
+        assert_agrees(lab, labs.training())
+        phone.goto(link)
+        expect(headline(lab)).to_have_text(theirs)
+
+
+@pytest.mark.parametrize("fragment", ["", "1.worked." + "A" * 20_000], ids=["cut", "oversized"])
+def test_a_bad_link_gets_a_message_and_the_books_values(site, page, fragment):
+    page.goto(f"{site.url}{WORKED}#lab={fragment}")
+    assert_agrees(live(page), labs.worked())
+    expect(page.get_by_text("リンクを開けません").first).to_be_in_viewport()
+
+
+def test_a_failed_download_is_retried_and_what_was_done_meanwhile_counts(site, page, problems):
+    site.held["library.zip"] = Event()
+    site.broken.add("library.zip")
+    page.goto(site.url + WORKED)
+    lab, form = page.locator(".attention-lab"), page.locator("form").first
+    expect(page.locator(".lab progress")).to_be_visible()
+    expect(cell(lab, "A:2:1")).to_have_text("0.894")
+    slider(lab, "W_Q:0:1").fill("0")
+    form.get_by_label("答え").fill("１、0、0")
+    page.keyboard.press("Enter")
+    site.held.pop("library.zip").set()
+    expect(page.locator(".lab")).to_contain_text("読み込めませんでした", use_inner_text=True)
+    assert all("library.zip" in problem for problem in problems)
+    problems.clear()
+    site.broken.clear()
+    button(page.locator(".lab"), "もう一度試す").click()
+    expect(headline(live(page))).to_have_text("それ → 魚 0.673")
+    expect(form.locator("output")).to_have_text(
+        repr(grade("8.6-1", [1, 0, 0])), use_inner_text=True
+    )
+
+
+def test_drags_learning_files_and_copying(site, page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(site.url + WORKED)
+    page.get_by_role("button", name="コピー").first.click()
+    code = page.locator("pre:visible").first.text_content()
+    assert page.evaluate("navigator.clipboard.readText()").splitlines() == code.splitlines()
+    lab, desktop = live(page), labs.worked()
+    lab.locator('[data-action="fullscreen"]').click()
+    page.wait_for_function("() => document.fullscreenElement")
+    pull(lab.locator('[data-drag="W_Q:2"]'), 60, 60)
+    expect(headline(lab)).not_to_have_text("それ → 魚 0.894")
+    lab.locator('[data-action="learn"]').click()
+    expect(lab).to_contain_text("ステップ学習して", timeout=60_000)
+    page.keyboard.press("Escape")
+
+    for label, path in (("開く", "scene-v2.json"), ("行列を読み込む", "inputs/excel-cp932.csv")):
+        board.open_tab(desktop, "X")
+        board.upload(desktop, label, (DATA / path).read_bytes())
+        lab.locator('[data-action="open"]').first.click()
+        button(lab, "ファイル ▾").click()
+        with page.expect_file_chooser() as chooser:
+            button(lab, label).click()
+        chooser.value.set_files(DATA / path)
+        expect(lab).to_contain_text(f"{Path(path).name}」を読み込みました")
+        assert_agrees(lab, desktop)
+    button(lab, "ファイル ▾").click()
+    expect(lab.locator('[data-action="export"]')).to_have_text(["LaTeX", "numpy"])
+    for label, read in (("保存", json.loads), ("LaTeX", bytes)):
+        with page.expect_download() as download:
+            button(lab, label).click()
+        assert read(download.value.path().read_bytes()) == read(board.download(desktop, label))
+
+
+def test_the_real_models_data_is_fetched_when_it_is_reached(site, page):
+    page.goto(f"{site.url}8_07_heatmaps.html")
+    live(page, "heatmap")
+    assert "extract.npz" not in [path.name for path in site.sent]
+    bring_into_view(page.locator('[data-lab="real_model"]'))
+    lab = live(page, "real_model")
+    expect(lab).to_contain_text("Jupyter 版が必要です")
+    expect(lab.get_by_label("自分の文")).to_have_count(0)
+
+
+@pytest.mark.parametrize("lacking", ["JavaScript", "WebAssembly"])
+def test_a_page_is_readable_without(site, chromium, lacking):
+    with chromium.new_page(java_script_enabled=lacking != "JavaScript") as page:
+        page.add_init_script("delete window.WebAssembly")
+        page.goto(site.url + WORKED)
+        assert lacking in page.locator(".lab .status").inner_text()
+        assert cell(page, "A:2:1").is_visible() and page.locator(".katex").first.is_visible()
+        assert slider(page, "W_Q:0:1").is_disabled() and not button(page, "共有").is_visible()
