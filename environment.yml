@@ -15,6 +15,7 @@ dependencies:
   - numpy>=2.0,<3
   - platformdirs>=4,<5
   - psutil>=6,<8
+  - pygments>=2.15,<3
   - safetensors>=0.5,<0.9
   - segno>=1.6,<2
   - tokenizers>=0.22.1,<0.24

@@ -250,3 +250,14 @@ def test_training_plays_and_opens_in_the_ordinary_lab(jupyter):
         button(lab, "ふつうのラボで開く").click()
         expect(slider(lab, "W_Q:0:0")).to_be_visible()
         expect(lab.get_by_role("status")).to_contain_text("0.993 300 ステップ学習した")
+
+
+def test_sharing_from_jupyter_fills_the_screen_with_the_qr_code(lab):
+    button(lab, "共有").click()
+    lab.get_by_label("Web 版のアドレス").fill("https://example.org/class")
+    lab.page.keyboard.press("Enter")
+    button(lab, "QR コードを大きく").click()
+    assert lab.locator(".ac-poster").bounding_box() == {"x": 0, "y": 0, **lab.page.viewport_size}
+    lab.locator(".ac-poster").click()
+    link = lab.get_by_label("リンク", exact=True).input_value()
+    assert link.startswith("https://example.org/class/8_06_worked_example.html#lab=1.worked.")

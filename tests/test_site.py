@@ -1,7 +1,6 @@
 """Building and serving the web edition, without a browser."""
 
 import errno
-import os
 import re
 import shutil
 import socket
@@ -97,7 +96,7 @@ def test_an_answer_is_read_as_people_type_it():
 
 
 def test_an_edited_notebooks_lab_opens_on_its_own_values(tmp_path):
-    frame = labs.naive(tokens="犬 <i> それ")._repr_mimebundle_()[0]["text/html"]
+    frame = labs.naive(tokens="犬 <i> それ")._repr_mimebundle_()["text/html"]
     cell = nbformat.v4.new_code_cell("labs.naive(tokens=tokens)")
     notebook, path = nbformat.v4.new_notebook(cells=[cell]), tmp_path / "8_02.ipynb"
     nbformat.write(notebook, path)
@@ -130,7 +129,12 @@ def test_a_rebuild_replaces_the_site_and_a_failed_one_leaves_it_whole(tmp_path, 
     assert files_in(tmp_path) == before
     write_site(tmp_path, new)
     assert files_in(tmp_path).items() >= new.items()
-    assert set(os.listdir(tmp_path)) == {"Thumbs.db", "assets-2", "index.html", "site-files.txt"}
+    assert {path.name for path in tmp_path.iterdir()} == {
+        "Thumbs.db",
+        "assets-2",
+        "index.html",
+        "site-files.txt",
+    }
 
 
 @pytest.mark.parametrize("own", ["index.html", "site-files.txt", "メモ/a.txt"])

@@ -44,7 +44,7 @@ def test_every_lab_agrees_with_the_desktop_fits_and_is_accessible(site, page, na
             page.evaluate("scrollTo(0, 0)") if name == "index" else bring_into_view(lab)
             assert_in_sight(lab, MAIN.get(which, 'td[data-cell^="A:"]'))
         last = board.controls(desktop, "range")[-1]
-        board.use(desktop, last["aria-label"], float(last["max"]))
+        board.send(desktop, "move", control=last["data-control"], value=last["max"])
         slider(lab, last["data-control"]).fill(last["max"])
         expect(button(lab, "元に戻す")).to_have_attribute("aria-disabled", "false")
         assert_agrees(lab, desktop)
@@ -98,9 +98,10 @@ def test_a_link_reaches_another_device_and_a_reload_keeps_the_readers_own(site, 
 
 @pytest.mark.parametrize("fragment", ["", "1.worked." + "A" * 20_000], ids=["cut", "oversized"])
 def test_a_bad_link_gets_a_message_and_the_books_values(site, page, fragment):
+    page.set_viewport_size({"width": 390, "height": 844})
     page.goto(f"{site.url}{WORKED}#lab={fragment}")
     assert_agrees(live(page), labs.worked())
-    expect(page.get_by_text("リンクを開けません").first).to_be_in_viewport()
+    expect(page.get_by_text("リンクを開けません").first).to_be_in_viewport(ratio=1)
 
 
 def test_a_failed_download_is_retried_and_what_was_done_meanwhile_counts(site, page, problems):

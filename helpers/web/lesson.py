@@ -100,7 +100,9 @@ def _pictures(body: BeautifulSoup) -> Files:
         width, height = (int.from_bytes(png[at : at + 4]) for at in (16, 20))
         files[name] = png
         image["src"], image["loading"] = name, "lazy"
-        legible = f"min-width:{0.7 * int(str(image.get('width', 0))):.0f}px"  # a wider one scrolls
+        legible = (
+            f"min-width:{0.7 * int(str(image.get('width', '0'))):.0f}px"  # a wider one scrolls
+        )
         image["style"] = f"aspect-ratio:{width}/{height};{legible};{image.get('style', '')}"
     return files
 

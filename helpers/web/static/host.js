@@ -25,22 +25,23 @@ export function host(box, place, started) {
   let frame = { lab, markup: el.firstElementChild.innerHTML }, turn = started, keeping;
   if (lab === "real_model") turn = Promise.all([started, reached(box)]).then(() => addExtract(line));
 
+  function refuse(text) {
+    line.dataset.state = "refused";
+    line.querySelector(".refused").textContent = text;
+    box.scrollIntoView();
+  }
+
   function send(event, id) {
     turn = turn.then(async () => {
       const { markup, download, error } = await ask("handle", { place, lab, site, event });
       clearTimeout(keeping); // not in the middle of a drag
       keeping = setTimeout(async () => stored(key, await ask("ownLink", place)), 50);
-      if (event.type !== "hello" || line.dataset.state !== "refused") {
-        line.dataset.state = event.type === "link" && error ? "refused" : "live";
-        line.querySelector(".refused").textContent = event.type === "link" ? error : "";
-      }
+      if (event.type === "link" && error) refuse(error);
+      else if (event.type !== "hello" || line.dataset.state !== "refused") line.dataset.state = "live";
       if (download) listeners["msg:custom"]({ ...download, answers: id });
       frame = { lab, markup, answers: id };
       listeners["change:_frame"]();
-    }).catch((error) => {
-      line.dataset.state = "refused";
-      line.querySelector(".refused").textContent = `ラボが止まりました。ページを再読み込みしてください（${error}）。`;
-    });
+    }).catch((error) => refuse(`ラボが止まりました。ページを再読み込みしてください（${error}）。`));
   }
 
   return {
