@@ -1,18 +1,13 @@
 """The web edition's size, start and response, each beside a yardstick in the same run."""
 
 import gzip
-import multiprocessing
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
-from itertools import count
 from pathlib import Path
 from threading import Event
 
 import numpy as np
-import psutil
 from playwright.sync_api import Page
 
 from helpers.web.build import build
@@ -22,6 +17,7 @@ from tools.browser import Jupyter, jupyterlab
 from tools.site import Site, served
 
 from .latency import presses
+from .slow import slowed
 
 PAGE, STARTS, ROUNDS = "8_06_worked_example.html", 3, 12
 BARE = """<!doctype html><link rel="icon" href="data:,"><body><script type="module">
@@ -41,6 +37,7 @@ def add_yardsticks(folder: Path) -> None:
     """Pyodide and numpy as they come, and once more with the site's own bytecode."""
     (assets,) = folder.glob("assets-*")
     stock = {**files_of(PYODIDE), "numpy.zip": zipped(files_of(NUMPY)), "index.html": BARE.encode()}
+    stock["blank.html"] = BARE.partition("<body>")[0].encode()
     for name in ("stock", "compiled"):
         (folder / name).mkdir()
         for file, content in stock.items():
@@ -74,64 +71,30 @@ def sizes(jupyter: Jupyter, site: Site) -> None:
         report("8.2 is live too, in addition")
 
 
-def _each(processes: list[psutil.Process], action: Callable[[psutil.Process], None]) -> None:
-    for process in processes:
-        with suppress(psutil.Error):  # its page has closed
-            action(process)
-
-
-def _duty(parent: int) -> None:
-    """Lets the browser's pages run for about a millisecond, then stops them for three times that."""
-    pages: list[psutil.Process] = []
-    for turn in count():
-        began = time.perf_counter()
-        _each(pages, psutil.Process.resume)
-        time.sleep(0.001)
-        _each(pages, psutil.Process.suspend)
-        until = began + 4 * (time.perf_counter() - began)
-        if turn % 50 == 0:
-            with suppress(psutil.Error):
-                every = psutil.Process(parent).children(recursive=True)
-                pages = [it for it in every if "--type=renderer" in " ".join(it.cmdline())]
-        time.sleep(max(0, until - time.perf_counter()))
-
-
-@contextmanager
-def slowed() -> Iterator[None]:
-    """Chromium's own CPU throttle would leave the worker, and so Python, at full speed."""
-    me = psutil.Process()
-    duty = multiprocessing.get_context("spawn").Process(target=_duty, args=(me.pid,))
-    duty.start()
-    time.sleep(3)
-    try:
-        yield
-    finally:
-        duty.terminate()
-        duty.join()
-        _each(me.children(recursive=True), psutil.Process.resume)
-
-
-def starts(jupyter: Jupyter, site: Site) -> None:
+def starts(jupyter: Jupyter, site: Site, factor: int) -> None:
     times: dict[str, list[float]] = {name: [] for name in ("stock/", "compiled/", PAGE)}
     for _ in range(STARTS):
         for name, found in times.items():
             with jupyter.page() as page:
-                found.append(opened(page, site.url + name))
+                page.goto(f"{site.url}stock/blank.html")  # the site's process exists from here on
+                with slowed(factor):
+                    found.append(opened(page, site.url + name))
     for name, found in times.items():
         median = np.median(found)
         print(f"start {name:26} {median:6.2f} s {median / np.median(times['stock/']):6.2f} × stock")
 
 
-def moves(jupyter: Jupyter, site: Site) -> None:
+def moves(jupyter: Jupyter, site: Site, factor: int) -> None:
     with jupyter.notebook(PAGE.replace(".html", ".ipynb")) as notebook, jupyter.page() as page:
         opened(page, site.url + PAGE)
         times: dict[Page, list[list[float]]] = {notebook: [], page: []}
-        for _ in range(ROUNDS):
-            for where, found in times.items():
-                lab = where.locator(".attention-lab")
-                found += presses(
-                    lab, lab.get_by_role("slider", name="W_Q 1行2列"), ".ac-headline", 14
-                )
+        with slowed(factor):
+            for _ in range(ROUNDS):
+                for where, found in times.items():
+                    lab = where.locator(".attention-lab")
+                    found += presses(
+                        lab, lab.get_by_role("slider", name="W_Q 1行2列"), ".ac-headline", 14
+                    )
     for at, until in enumerate(("laid out", "painted")):
         there, here = (np.array(found)[:, at] for found in times.values())
         print(
@@ -146,12 +109,14 @@ def main() -> None:
         add_yardsticks(folder)
         with served(folder) as site, jupyterlab() as jupyter:
             sizes(jupyter, site)
-            for speed in (nullcontext, slowed):
-                with speed():
-                    with jupyter.page() as page:
-                        print(f"\nA fixed loop takes {page.evaluate(SPIN):.0f} ms")
-                    starts(jupyter, site)
-                    moves(jupyter, site)
+            for factor in (1, 4):
+                with jupyter.page() as page:
+                    before = np.median([page.evaluate(SPIN) for _ in range(5)])
+                    with slowed(factor):
+                        after = np.median([page.evaluate(SPIN) for _ in range(5)])
+                print(f"\nSlowed {factor}×, a fixed loop takes {after / before:.1f}× as long")
+                starts(jupyter, site, factor)
+                moves(jupyter, site, factor)
             print(f"\nOutside requests and console errors: {jupyter.problems}")
 
 
