@@ -188,6 +188,15 @@ def test_jupyter_asks_for_the_sites_address(typed, monkeypatch):
     assert control(lab, "リンク")["value"].startswith("http://h:8/a/8_10_causal_mask.html#lab=")
 
 
+def test_a_mistyped_setting_is_named_and_can_be_overruled(monkeypatch):
+    monkeypatch.setenv("ATTENTION_SITE", "192.168.1.5:8000")
+    lab = labs.mask()
+    use(lab, "共有")
+    assert "ATTENTION_SITE" in status(lab)
+    use(lab, "Web 版のアドレス", SITE)
+    assert control(lab, "リンク")["value"].startswith(SITE)
+
+
 def test_the_panel_never_shows_an_outdated_link():
     lab = labs.training()
     use(lab, "▶ 再生")

@@ -92,6 +92,8 @@ def test_a_link_reaches_another_device_and_a_reload_keeps_the_readers_own(site, 
         phone.goto(link[:-20])  # the page stays; only its fragment changes
         expect(phone.locator(".refused:visible")).to_contain_text("途中で切れて")
         assert_agrees(lab, labs.training())
+        button(lab, "元に戻す").click()
+        expect(headline(lab)).to_have_text(own)
         phone.goto(link)
         expect(headline(lab)).to_have_text(theirs)
 

@@ -1,6 +1,5 @@
 """A lab without a screen: events go in and markup comes out. It is not a widget."""
 
-import os
 from base64 import b64encode
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
@@ -24,6 +23,11 @@ Download = dict[str, str]  # a file's name, and its content in base64
 
 _GLANCES = ("hello", "pick", "panel", "tick")  # these leave a message where it is
 _SLIDES = ("move", "drag", "nudge", "tick")  # a run of one of these is undone in one step
+_OPENED = {
+    "link": "リンクの値を開きました。",
+    "reload": "前に動かした値の続きです。",
+    "notebook": "",
+}
 
 
 @dataclass(frozen=True)
@@ -234,15 +238,16 @@ class Model(Generic[State]):
             self._share()
 
     def _share(self) -> None:
-        site = self.site or os.environ.get(sharing.SETTING, "")
-        page = f"{sharing.PAGES[self.name]}.html"
-        self._look(shared=site and f"{sharing.site_address(site)}{page}#lab={self.link()}")
+        try:
+            site = self.site or sharing.usual_site()
+        except ValueError as error:  # the panel stays open, to take another address
+            return self.complain(error)
+        self._look(shared=site and f"{site}{sharing.PAGES[self.name]}.html#lab={self.link()}")
 
     def on_copied(self) -> None:
         self._look(message="リンクをコピーしました。")
 
-    def on_link(self, value: str, own: bool = False) -> None:
-        """`own` is for the link that a page keeps while it reloads."""
+    def on_link(self, value: str, source: str = "link") -> None:
         try:
             self._restore(self._recorded(unpacked(self.name, value)))
         except (ValueError, LookupError, TypeError) as error:
@@ -250,7 +255,7 @@ class Model(Generic[State]):
             raise ValueError(
                 f"リンクを開けません。{cause}{self._baseline.name}を表示しています。"
             ) from None
-        self._look(message="前に動かした値の続きです。" if own else "リンクの値を開きました。")
+        self._look(message=_OPENED[source])
 
     def on_export(self, value: str) -> Download:
         self._look(copied=value if value in TEXTS else "")

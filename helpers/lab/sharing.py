@@ -1,5 +1,6 @@
 """The 共有 panel: a link to the web edition that holds the lab's values, and its QR code."""
 
+import os
 import re
 from functools import lru_cache
 from html import escape
@@ -28,7 +29,7 @@ PAGES = {
 _LOOPBACK = re.compile(r"localhost|127\.[0-9.]+|::1|0\.0\.0\.0")
 
 
-def site_address(text: str) -> str:
+def site_address(text: str, name: str = "アドレス") -> str:
     """The site's folder, from the address of that or of any page in it."""
     found = re.fullmatch(
         r"(https?://[^\s/?#\[\]]+|https?://\[[0-9a-f:]+\][:0-9]*)(/[^\s?#]*)?([?#]\S*)?",
@@ -37,10 +38,15 @@ def site_address(text: str) -> str:
     )
     if not found:
         raise ValueError(
-            f"「{text:.40}」は Web 版のアドレスとして使えません。http:// か https:// で始まる形が必要です。"
+            f"{name}: 「{text:.40}」は使えません。http:// か https:// で始まる形が必要です。"
         )
     folder = re.sub(r"[^/]*\.html$", "", found[2] or "")
     return f"{found[1]}{folder.rstrip('/')}/"
+
+
+def usual_site() -> str:
+    text = os.environ.get(SETTING, "")
+    return text and site_address(text, f"環境変数 {SETTING}")
 
 
 @lru_cache(maxsize=1)

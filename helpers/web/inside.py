@@ -25,6 +25,9 @@ def _answer(place: int, lab: str, site: str, event: Event) -> dict[str, object]:
     model = _models[place]
     model.site = site
     download = model.handle(event)
+    if event["type"] == "link" and model.view.error:  # the reader's values are one undo away
+        model.handle({"type": "reset"})
+        model.handle(event)
     error = model.view.message if model.view.error else ""
     return {"markup": model.markup(), "download": download, "error": error}
 

@@ -1,5 +1,6 @@
 """Serve a built site to a room, and say where it is."""
 
+import os
 import socket
 from contextlib import suppress
 from functools import partial
@@ -18,12 +19,18 @@ class _Handler(SimpleHTTPRequestHandler):
         with suppress(ConnectionError):  # a phone left in the middle of a download
             super().handle()
 
+    def send_response(self, code: int, message: str | None = None) -> None:
+        super().send_response(code, message)
+        lasting = code < 400 and self.path.startswith("/assets-")  # named after their contents
+        self.send_header("Cache-Control", "max-age=31536000" if lasting else "no-cache")
+
     def log_message(self, format: str, *args: object) -> None:
         """The QR code stays on screen."""
 
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 256  # forty phones scan the code at once
+    allow_reuse_address = os.name != "nt"  # there it would let two servers share a port
 
 
 def listening(folder: Path, host: str, port: int) -> ThreadingHTTPServer:
@@ -35,21 +42,25 @@ def listening(folder: Path, host: str, port: int) -> ThreadingHTTPServer:
         ) from None
 
 
-def _hosts(host: str) -> list[str]:
-    """0.0.0.0 is no address to hand out: those of this machine's networks are."""
+def _hosts(host: str) -> dict[str, str]:
+    """0.0.0.0 is no address to hand out. Those of this machine's adapters are; each has its name."""
     if host != "0.0.0.0":
-        return [host]
-    every = (entry for entries in psutil.net_if_addrs().values() for entry in entries)
-    own = [entry.address for entry in every if entry.family == socket.AF_INET]
-    return [host for host in own if not host.startswith(("127.", "169.254."))] or ["127.0.0.1"]
+        return {host: ""}
+    up = [name for name, adapter in psutil.net_if_stats().items() if adapter.isup]
+    return {
+        entry.address: f"  ({name})"
+        for name in up
+        for entry in psutil.net_if_addrs().get(name, ())
+        if entry.family == socket.AF_INET and not entry.address.startswith(("127.", "169.254."))
+    } or {"127.0.0.1": "  (ネットワークにつながっていません)"}
 
 
 def serve(server: ThreadingHTTPServer) -> None:
     bound, port = server.socket.getsockname()
-    for host in _hosts(bound):
+    for host, adapter in _hosts(bound).items():
         address = f"http://{host}:{port}/"
         segno.make_qr(address).terminal(compact=True)
-        print(address)
+        print(f"↑ {address}{adapter}")
     if bound.startswith("127."):
         print("このパソコンでだけ開けます。教室に配るには、--host 0.0.0.0 を付けてください。")
     print("終わるには Ctrl+C を押してください。", flush=True)

@@ -20,8 +20,9 @@ const reached = (element) => new Promise((resolve) => {
 
 // Events wait in `turn` until Python is ready, so a slider moved meanwhile is applied on arrival.
 export function host(box, place, started) {
-  const line = box.querySelector(".status"), el = box.querySelector(".stage"), lab = box.dataset.name;
-  const key = `${location.pathname} ${place} ${lab}`, listeners = {};
+  const line = box.querySelector(".status"), el = box.querySelector(".stage"), { name: lab, link: start } = box.dataset;
+  const key = [location.pathname, place, lab, start].join(), listeners = {};
+  const keep = async () => stored(key, await ask("ownLink", place));
   let frame = { lab, markup: el.firstElementChild.innerHTML }, turn = started, keeping;
   if (lab === "real_model") turn = Promise.all([started, reached(box)]).then(() => addExtract(line));
 
@@ -32,55 +33,39 @@ export function host(box, place, started) {
   }
 
   function send(event, id) {
-    turn = turn.then(async () => {
+    return (turn = turn.then(async () => {
       const { markup, download, error } = await ask("handle", { place, lab, site, event });
       clearTimeout(keeping); // not in the middle of a drag
-      keeping = setTimeout(async () => stored(key, await ask("ownLink", place)), 50);
+      keeping = setTimeout(keep, 50);
       if (event.type === "link" && error) refuse(error);
       else if (event.type !== "hello" || line.dataset.state !== "refused") line.dataset.state = "live";
       if (download) listeners["msg:custom"]({ ...download, answers: id });
       frame = { lab, markup, answers: id };
       listeners["change:_frame"]();
-    }).catch((error) => refuse(`ラボが止まりました。ページを再読み込みしてください（${error}）。`));
+    }).catch((error) => refuse(`ラボが止まりました。ページを再読み込みしてください（${error}）。`)));
   }
 
+  const value = stored(key) ?? start;
+  if (value) send({ type: "link", value, source: value === start ? "notebook" : "reload" });
   return {
     lab,
-    // `link` is one that the reader has just followed. Otherwise their own values come first.
-    open(link) {
-      const own = stored(key), value = link ?? own ?? box.dataset.link;
-      if (value || link === "") send({ type: "link", value, own: link === undefined && own !== null });
+    show() {
       el.replaceChildren();
       box.disabled = false;
       const on = (name, listener) => (listeners[name] = listener);
       board.render({ el, model: { get: () => frame, on, send: ({ id, event }) => send(event, id) } });
     },
     follow(link) {
-      send({ type: "reset" });
-      send({ type: "link", value: link });
-    },
-    show(link) {
-      stored(key, link);
       box.scrollIntoView();
+      return send({ type: "link", value: link }).then(keep);
     },
   };
 }
 
-// A link counts once for each visit. The mark in the history entry outlives a reload.
-export function openAll(labs) {
-  function arrival() {
-    if (!location.hash.startsWith("#lab=") || history.state?.opened === location.hash) return [];
-    const link = location.hash.slice("#lab=".length);
-    const target = labs.find(({ lab }) => lab === link.split(".")[1]) ?? labs[0];
-    history.replaceState({ opened: location.hash }, "");
-    target.show(link);
-    return [target, link];
-  }
-  const [first, link] = arrival();
-  first?.open(link);
-  for (const lab of labs) if (lab !== first) lab.open();
-  addEventListener("hashchange", () => {
-    const [target, link] = arrival();
-    target?.follow(link);
-  });
+// Once it has been applied, a link leaves the address bar, so that a reload does not apply it again.
+export async function followLink(labs) {
+  const { hash, pathname, search } = location, link = hash.slice("#lab=".length);
+  if (!hash.startsWith("#lab=")) return;
+  await (labs.find(({ lab }) => lab === link.split(".")[1]) ?? labs[0]).follow(link);
+  if (location.hash === hash) history.replaceState(null, "", pathname + search);
 }

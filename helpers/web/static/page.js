@@ -1,6 +1,6 @@
 // What every page runs.
 
-import { host, openAll } from "./host.js";
+import { followLink, host } from "./host.js";
 import { ask, possible, start } from "./python.js";
 
 const all = (selector) => [...document.querySelectorAll(selector)];
@@ -27,7 +27,10 @@ const lines = all(".status");
 if (!possible) lines.forEach((line) => (line.dataset.state = "impossible"));
 else if (lines.length) {
   const started = start(lines);
-  openAll(all(".lab").map((box, place) => host(box, place, started)));
+  const labs = all(".lab").map((box, place) => host(box, place, started));
+  followLink(labs);
+  addEventListener("hashchange", () => followLink(labs));
+  labs.forEach((lab) => lab.show());
   for (const form of all("form.answer")) {
     const line = form.querySelector(".status"), output = form.querySelector("output");
     form.querySelector("fieldset").disabled = false;
