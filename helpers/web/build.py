@@ -23,15 +23,11 @@ def _typeset(pages: list[BeautifulSoup], katex: Files) -> None:
 
 
 def _assets(katex: Files) -> Files:
-    fonts = {name: font for name, font in katex.items() if name.endswith(".woff2")}
+    fonts = (name for name in katex if name.startswith("dist/") and name.endswith(".woff2"))
     return {
         **files_in(PACKAGE / "web" / "static"),
         **{name: (PACKAGE / "lab" / name).read_bytes() for name in ("board.js", "board.css")},
-        **{
-            name.removeprefix("dist/"): font
-            for name, font in fonts.items()
-            if name.startswith("dist/")
-        },
+        **{name.removeprefix("dist/"): katex[name] for name in fonts},
         "katex.css": katex["dist/katex.min.css"],
         **runtime(),
     }

@@ -1,6 +1,7 @@
 """The four packages that the site ships: pinned, fetched with npm and pip, checked, and cached."""
 
 import hashlib
+import io
 import shutil
 import subprocess
 import sys
@@ -85,26 +86,32 @@ def _downloaded(package: Package) -> bytes:
         return next(Path(scratch).iterdir()).read_bytes()
 
 
-def _cached(package: Package) -> Path:
-    path = (
-        user_cache_path("attention-companion", ensure_exists=True)
-        / f"{package.name}-{package.version}"
-    )
-    if not path.exists() or hashlib.sha256(path.read_bytes()).hexdigest() != package.sha256:
-        content = _downloaded(package)
-        if hashlib.sha256(content).hexdigest() != package.sha256:
-            raise ValueError(
-                f"入手した {package.name} {package.version} は、ハッシュ値が合わないので使いません。"
-            )
-        write_whole(path, content, overwrite=True)
-    return path
+def _cached(package: Package) -> bytes:
+    def genuine(content: bytes) -> bool:
+        return hashlib.sha256(content).hexdigest() == package.sha256
+
+    folder = user_cache_path("attention-companion", ensure_exists=True)
+    path = folder / f"{package.name}-{package.version}"
+    if path.exists() and genuine(content := path.read_bytes()):
+        return content
+    if not genuine(content := _downloaded(package)):
+        raise ValueError(
+            f"入手した {package.name} {package.version} は、ハッシュ値が合わないので使いません。"
+        )
+    write_whole(path, content, overwrite=True)
+    return content
+
+
+def unzipped(content: bytes) -> Files:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def files_of(package: Package) -> Files:
+    content = _cached(package)
     if package.client == "pip":
-        with zipfile.ZipFile(_cached(package)) as wheel:
-            return {name: wheel.read(name) for name in wheel.namelist() if name[-1] != "/"}
-    with tarfile.open(_cached(package)) as archive:
+        return {name: file for name, file in unzipped(content).items() if name[-1] != "/"}
+    with tarfile.open(fileobj=io.BytesIO(content)) as archive:
         return {
             member.name.removeprefix("package/"): file.read()
             for member in archive

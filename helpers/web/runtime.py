@@ -8,7 +8,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from .packages import NUMPY, PYODIDE, SEGNO, Files, files_of, run
+from .packages import NUMPY, PYODIDE, SEGNO, Files, files_of, run, unzipped
 
 PACKAGE = Path(__file__).resolve().parent.parent
 _UNUSED = re.compile(r"/(tests|f2py|include|_examples|_pyinstaller)/|\.(pyi|pxd|a)$|\.dist-info/")
@@ -23,11 +23,6 @@ def zipped(files: Files) -> bytes:
             entry.external_attr = 0o644 << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
-
-
-def _unzipped(content: bytes) -> Files:
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def files_in(folder: Path) -> Files:
@@ -72,7 +67,7 @@ def runtime() -> Files:
     }
     # Compiling is most of Python's start, so Pyodide does that here, for the modules that it loads.
     given = {name: content for name, content in pyodide.items() if "/" not in name}
-    bytecode = _unzipped(
+    bytecode = unzipped(
         with_node(
             "compile.mjs", given | {"library.zip": zipped(library)}, "Pyodide を動かせません。"
         )
@@ -85,7 +80,7 @@ def runtime() -> Files:
         "pyodide-lock.json": json.dumps(lock).encode(),
         "pyodide.wasm.bin": gzip.compress(pyodide["pyodide.asm.wasm"], 6, mtime=0),
         "python_stdlib.zip": zipped(
-            _with_bytecode(_unzipped(pyodide["python_stdlib.zip"]), bytecode)
+            _with_bytecode(unzipped(pyodide["python_stdlib.zip"]), bytecode)
         ),
         "library.zip": zipped(_with_bytecode(library, bytecode)),
         "extract.npz": (PACKAGE / "realmodel" / "extract.npz").read_bytes(),
