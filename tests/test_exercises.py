@@ -2,6 +2,8 @@ import re
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from test_notebooks import PATHS, cells
 
 import helpers
@@ -43,7 +45,15 @@ def test_no_slip_is_mistaken_for_another(name, slip):
     answer = (
         (lambda *case: exercise.solve([slip], *case)) if exercise.shapes else exercise.solve([slip])
     )
-    assert slips_named(name, answer) == [slip]
+    alike = ["by_d_k", "by_root_d_model"]  # the book's d_k is 2, and its d_model 4
+    both = name in ("8.6-1", "8.6-2") and slip in alike
+    assert slips_named(name, answer) == (alike if both else [slip])
+    if not exercise.shapes:
+        assert slip in slips_named(name, cut(answer))
+
+
+def cut(values):
+    return np.trunc(np.round(np.multiply(values, 100), 6)) / 100
 
 
 def rows(values):
@@ -55,6 +65,7 @@ def rows(values):
     [
         (["unscaled"], lambda X, Q, K, V, d: softmax(Q @ K.T) @ V),
         (["by_d_k"], lambda X, Q, K, V, d: softmax(Q @ K.T / d) @ V),
+        (["by_root_d_model"], lambda X, Q, K, V, d: softmax(Q @ K.T / X.shape[1] ** 0.5) @ V),
         (["by_column"], lambda X, Q, K, V, d: softmax((Q @ K.T).T / d**0.5).T @ V),
         (["transposed"], lambda X, Q, K, V, d: softmax(K @ Q.T / d**0.5) @ V),
         (["mixed_X"], lambda X, Q, K, V, d: softmax(Q @ K.T / d**0.5) @ X),
@@ -93,6 +104,66 @@ def test_rounding_as_the_book_does_is_right():
         grade("8.6-2", weights @ [[2, 0], [0, 2], [1, 1]])
     )
     assert "✗" in repr(grade("8.6-1", [0.9, 0, 0.1]))
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "said"),
+    [
+        ("8.2-1", [0.78, 0.10, 0.10], "✓"),
+        ("8.10-1", [0.26, 0.73, 0], "✓"),
+        ("8.6-1", [0.88, 0.01, 0.10], "✓"),
+        ("8.6-2", [1.86, 0.12], "✓"),
+        ("8.6-1", [0.95, 0.00, 0.04], DIAGNOSES["unscaled"]),
+        ("8.2-1", [0.77, 0.10, 0.10], "第 2 位まで"),
+        ("8.6-1", [0.87, 0.01, 0.10], "第 2 位まで"),
+        ("8.6-2", [1.8, 0.2], "第 2 位まで"),
+        ("8.7-1", EXERCISES["8.7-1"].solve([]) - 0.01, "✗"),
+    ],
+)
+def test_two_decimals_are_enough_rounded_or_cut_off(name, answer, said):
+    assert said in repr(grade(name, answer))
+
+
+@given(st.lists(st.floats(-0.006, 0.006), min_size=3, max_size=3))
+def test_working_on_from_any_accepted_answer_is_accepted(errors):
+    weights = EXERCISES["8.6-1"].solve([]) + errors
+    output = weights @ [[2, 0], [0, 2], [1, 1]]
+    assert "✓" in repr(grade("8.6-1", weights))
+    assert "✓" in repr(grade("8.6-2", output)) and "✓" in repr(grade("8.6-2", cut(output)))
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "said"),
+    [
+        ("8.4-2", "f(Q, K): pass", "まだ答えが"),
+        ("8.4-2", "f(Q, K): return ...", "まだ答えが"),
+        ("8.4-2", "f(Q, K): return 1", "1 個の数"),
+        ("8.4-2", "f(Q, K): print(Q @ K.T)", "return で返して"),
+        ("8.4-2", "f(Q, K): S = Q @ K.T", "return で返して"),
+        ("8.4-2", "f(Q, K): return helpers.show('S', Q @ K.T)", "返したのは Shown"),
+        ("8.4-2", "f(Q, K): return np.sqrt(Q @ K.T)", "NaN.*負の数の平方根"),
+        ("8.10-2", "f(S): return S + np.triu(np.ones(S.shape), 1) * -np.inf", "NaN.*0 × "),
+        ("8.10-2", "f(S): return helpers.softmax(S + (1 - np.tri(len(S))) * -np.inf)", "NaN.*0 × "),
+        ("8.4-2", "f(q, k): return Q @ K.T / np.sqrt(2)", "変数 K、Q を.*別の、大きさの違う入力"),
+        ("8.4-2", "f(Q, K): return Q @ K.T / np.sqrt(d_k)", "変数 d_k を"),
+        ("8.3-2", "f(X, W_Q, W_K): return X @ W_Q @ K.T", "4×3.*2×3.*変数 K を"),
+        ("8.4-2", "f(Q, K): return Q @ K", r"「3×2」に「3×2」は掛けられません.*\.T"),
+        ("8.4-2", "f(Q, K): return np.dot(Q, K)", r"「3×2」に「3×2」.*\.T"),
+        ("8.4-2", "f(Q, K): return np.matmul(Q, K)", r"形の合わない.*\.T"),
+        ("8.3-2", "f(X, W_Q, W_K): return (X @ W_Q) @ (X @ W_K)", r"「3×2」に「3×2」.*\.T"),
+        (
+            "8.6-3",
+            "f(q, K, V): return helpers.softmax(K @ q) @ V.T",
+            "「長さ 3 のベクトル」に「2×3」",
+        ),
+        ("8.4-2", "f(Q, K): return Q * K.T", r"「3×2」と「2×3」.*\* ではなく @"),
+        ("8.3-2", "f(X, A, B): return X @ A @ (X @ B).T / A.shape[1] ** 0.5", "割る前の内積"),
+    ],
+)
+def test_a_function_that_goes_wrong_is_told_why(name, code, said):
+    notebook = {"np": np, "helpers": helpers, "Q": np.ones((3, 2)), "K": np.ones((3, 2)), "d_k": 2}
+    exec(f"def {code}", notebook)
+    assert re.search(said, repr(grade(name, notebook["f"])), re.S)
 
 
 def test_a_constant_or_a_fixed_size_cannot_pass():

@@ -19,6 +19,7 @@ class Exercise:
     solve: Callable[..., ArrayLike]
     slips: Sequence[str]
     shapes: str = ""
+    tolerance: float = 0.006  # admits the book's rounding on the way, and an answer to two decimals
 
     def cases(self) -> list[list[Array]]:
         """The arguments to try a function on. Sizes differ, so that a mixed-up axis shows."""
@@ -41,7 +42,8 @@ def _query(made: Made) -> ArrayLike:
 
 
 def _unscaled_scores(made: Made, X: Array, W_Q: Array, W_K: Array) -> Array:
-    return X @ X.T if "naive" in made else slips.scores({*made, "unscaled"}, X @ W_Q, X @ W_K)
+    Q, K = (X, X) if "naive" in made else (X @ W_Q, X @ W_K)
+    return slips.scores(made if "scaled" in made else {*made, "unscaled"}, Q, K)
 
 
 def _output_shape(made: Made) -> tuple[int, ...]:
@@ -55,8 +57,8 @@ def _new_pronoun() -> Array:
 
 def _pronoun_weights(made: Made) -> ArrayLike:
     X = _new_pronoun()
-    K = X @ given("W_K")
-    return np.asarray(slips.weights(made, slips.scores(made, X @ given("W_Q"), K))[2])
+    Q, K = X @ given("W_Q"), X @ given("W_K")
+    return np.asarray(slips.weights(made, slips.scores(made, Q, K, X.shape[1]))[2])
 
 
 def _pronoun_output(made: Made) -> ArrayLike:
@@ -68,13 +70,13 @@ def _cross_shape(made: Made) -> tuple[int, int]:
     return (7, 5) if "row_for_column" in made else (5, 5) if "one_sentence" in made else (5, 7)
 
 
-_PIPELINE = (*SCALING, "transposed", "no_exp", "no_total", "by_column")
+_PIPELINE = (*SCALING, "by_root_d_model", "transposed", "no_exp", "no_total", "by_column")
 _MIXING = ("no_W_O", "W_O_rows", "reversed_heads")
 EXERCISES = {
     "8.2-1": Exercise(lambda made: slips.weights(made, np.array([3.0, 1, 1])), SOFTMAX[:2]),
     "8.2-2": Exercise(slips.weights, SOFTMAX, "nn"),
     "8.3-1": Exercise(_query, ("used_W_K", "used_W_V")),
-    "8.3-2": Exercise(_unscaled_scores, ("transposed", "naive"), "nd dk dk"),
+    "8.3-2": Exercise(_unscaled_scores, ("transposed", "naive", "scaled"), "nd dk dk"),
     "8.4-1": Exercise(
         lambda made: slips.weights(made, slips.scaled(made, np.array([8.0, 4, 4]), 16)),
         (*SCALING, *SOFTMAX[:2]),
@@ -83,11 +85,12 @@ EXERCISES = {
     "8.5-1": Exercise(_output_shape, ("mixed_X", "mixed_K")),
     "8.5-2": Exercise(
         lambda made, X, *W: slips.attended(made, X, X, *W),
-        (*SCALING, "by_root_n", "transposed", *SOFTMAX, "mixed_X", "mixed_K"),
+        (*SCALING, "by_root_n", "by_root_d_model", "transposed", *SOFTMAX, "mixed_X", "mixed_K"),
         "nd dk dk dv",
     ),
     "8.6-1": Exercise(_pronoun_weights, _PIPELINE),
-    "8.6-2": Exercise(_pronoun_output, (*_PIPELINE, "mixed_X", "mixed_K")),
+    # Worked on from the answer to 8.6-1, whose rounding it inherits threefold.
+    "8.6-2": Exercise(_pronoun_output, (*_PIPELINE, "mixed_X", "mixed_K"), tolerance=0.03),
     "8.6-3": Exercise(
         lambda made, q, K, V: (
             slips.weights(made, slips.scores(made, q, K)) @ (K if "mixed_K" in made else V)
@@ -102,7 +105,7 @@ EXERCISES = {
     "8.8-1": Exercise(_cross_shape, ("row_for_column", "one_sentence")),
     "8.8-2": Exercise(
         slips.attended,
-        ("swapped", "one_sentence", *SCALING, "no_exp", "by_column", "mixed_X"),
+        ("swapped", "one_sentence", *SCALING, "by_root_d_model", "no_exp", "by_column", "mixed_X"),
         "md nd dk dk dv",
     ),
     "8.9-1": Exercise(

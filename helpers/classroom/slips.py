@@ -13,6 +13,8 @@ DIAGNOSES = {
     "unscaled": "√d_k で割るのを忘れているようです。",
     "by_d_k": "√d_k ではなく、d_k で割っているようです。",
     "by_root_n": "d_k ではなく、トークン数の平方根で割っているようです。d_k は K の列の数です。",
+    "by_root_d_model": "√d_k ではなく、√d_model で割っているようです。d_k は X ではなく、K の列の数です。",
+    "scaled": "√d_k で割っているようです。この問題では、割る前の内積を答えます。",
     "transposed": "見る側と見られる側が逆（QKᵀ ではなく KQᵀ）のようです。行がクエリ、列がキーです。",
     "no_exp": "指数をとらずに、スコアをそのまま合計で割っているようです。",
     "no_total": "指数をとったあと、合計で割るのを忘れているようです。",
@@ -41,14 +43,19 @@ SOFTMAX = ("no_exp", "no_total", "by_column", "misaligned", "whole_table")
 MASKING = ("unmasked", "zero_mask", "late_mask", "wrong_triangle", "diagonal")
 
 
-def scaled(made: Made, dots: Array, d_k: int) -> Array:
-    divisors = {"unscaled": 1, "by_d_k": d_k, "by_root_n": np.sqrt(dots.shape[-1])}
+def scaled(made: Made, dots: Array, d_k: int, d_model: int = 1) -> Array:
+    divisors = {
+        "unscaled": 1,
+        "by_d_k": d_k,
+        "by_root_n": np.sqrt(dots.shape[-1]),
+        "by_root_d_model": np.sqrt(d_model),
+    }
     result: Array = dots / next((divisors[slip] for slip in made if slip in divisors), np.sqrt(d_k))
     return result
 
 
-def scores(made: Made, Q: Array, K: Array) -> Array:
-    return scaled(made, K @ Q.T if "transposed" in made else Q @ K.T, K.shape[-1])
+def scores(made: Made, Q: Array, K: Array, d_model: int = 1) -> Array:
+    return scaled(made, K @ Q.T if "transposed" in made else Q @ K.T, K.shape[-1], d_model)
 
 
 @np.errstate(invalid="ignore")  # a slip may well divide 0 by 0
@@ -75,7 +82,7 @@ def attended(made: Made, Y: Array, X: Array, W_Q: Array, W_K: Array, W_V: Array)
     """Y looks at X. For self-attention, both are the same."""
     Y, X = (X, Y) if "swapped" in made else (Y, Y) if "one_sentence" in made else (Y, X)
     mixed = X if "mixed_X" in made else X @ (W_K if "mixed_K" in made else W_V)
-    return weights(made, scores(made, Y @ W_Q, X @ W_K)) @ mixed
+    return weights(made, scores(made, Y @ W_Q, X @ W_K, X.shape[1])) @ mixed
 
 
 def combined(made: Made, Z1: Array, Z2: Array, W_O: Array) -> Array:

@@ -1,0 +1,108 @@
+"""Try a learner's function on an exercise's inputs, and say why it gave no numbers to compare."""
+
+import dis
+import inspect
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..maths.attention import AllMaskedError
+from ..maths.checks import Array, shape_of
+from .exercises import Exercise
+from .slips import DIAGNOSES
+
+Function = Callable[..., object]
+
+
+class TrialError(Exception):
+    """Its arguments are the lines to show."""
+
+
+class _Telling(np.ndarray[Any, Any]):
+    """`@` as `dot`, whose error gives both shapes."""
+
+    def __matmul__(self, other: Any) -> Any:
+        return np.dot(self, other)
+
+    def __rmatmul__(self, other: Any) -> Any:
+        return np.dot(other, self)
+
+
+def _instructions(function: Function) -> list[tuple[str, object]]:
+    return [(step.opname, step.argval) for step in dis.get_instructions(function)]
+
+
+def is_unwritten(function: Function) -> bool:
+    """Whether its body is still the notebook's `return None`, or as empty as that."""
+    empty = (_instructions(lambda: None), _instructions(lambda: ...))
+    return inspect.isfunction(function) and _instructions(function) in empty
+
+
+def about_inputs(function: Function) -> list[str]:
+    """That the inputs are not the notebook's, and which of its variables the function reads."""
+    used = inspect.getclosurevars(function).globals if inspect.isfunction(function) else {}
+    names = sorted(name for name, value in used.items() if isinstance(value, np.ndarray | int))
+    tried = "答え合わせでは、ノートブックの値とは別の、大きさの違う入力を引数に渡しています。"
+    if not names:
+        return [tried]
+    return [
+        f"関数の中で、ノートブックの変数 {'、'.join(names)} を使っています。引数だけから計算してください。",
+        tried,
+    ]
+
+
+def about_nan(exercise: Exercise) -> list[str]:
+    cause = (
+        "0 × (−∞) や、−∞ − (−∞) は NaN になります。マスクは掛け算で作らず、np.full や np.where で −∞ を直接入れてください。"
+        if "unmasked" in exercise.slips
+        else "0 ÷ 0、∞ ÷ ∞、負の数の平方根や対数が、よくある原因です。np.sqrt に渡す値と、割る数を確かめてください。"
+    )
+    return ["計算の途中で、NaN（数として決まらない値）が出ています。", cause]
+
+
+def _about_error(error: Exception) -> list[str]:
+    text = str(error)
+    shapes = [
+        shape_of(np.broadcast_to(0, [int(size) for size in re.findall(r"\d+", shape)]))
+        for shape in re.findall(r"\(\d+,[\d,]*\)", text)
+    ]
+    product = "行列の積では、左の列の数と、右の行の数が同じでなければなりません。転置（.T）の付け忘れや、掛ける順番を確かめてください。"
+    if "not aligned" in text:
+        return [f"「{shapes[0]}」に「{shapes[1]}」は掛けられません。", product]
+    if text.startswith("matmul: Input operand 1 has a mismatch"):
+        return ["形の合わない行列を掛けています。", product]
+    if text.startswith("operands could not be broadcast"):
+        return [
+            f"「{shapes[0]}」と「{shapes[1]}」は形が合わないので、成分ごとの計算（+ - * /）ができません。",
+            "行列の積なら、* ではなく @ を使います。",
+        ]
+    return [f"エラーになりました。{type(error).__name__}: {text}"]
+
+
+def _result(function: Function, case: list[Array], exercise: Exercise) -> Array:
+    invalid: list[str] = []
+    try:
+        with np.errstate(all="ignore", invalid="call", call=lambda kind, _: invalid.append(kind)):
+            value = function(*(matrix.view(_Telling) for matrix in case))
+    except Exception as error:  # the learner's own code may raise anything
+        if isinstance(error, AllMaskedError) and "diagonal" in exercise.slips:
+            raise TrialError(DIAGNOSES["diagonal"]) from None
+        if invalid and " nan " in str(error):  # as helpers.softmax refuses it
+            raise TrialError(*about_nan(exercise)) from None
+        raise TrialError(*_about_error(error), *about_inputs(function)) from None
+    if value is None:
+        raise TrialError(
+            "関数が値を返していません。結果は return で返してください。print は表示するだけで、値を返しません。"
+        )
+    try:
+        return np.asarray(value, float)
+    except (TypeError, ValueError):
+        raise TrialError(
+            f"関数が返したのは {type(value).__name__} です。数の表（配列）を 1 つだけ、return で返してください。"
+        ) from None
+
+
+def tried(function: Function, exercise: Exercise) -> list[Array]:
+    return [_result(function, case, exercise) for case in exercise.cases()]
