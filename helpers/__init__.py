@@ -14,8 +14,8 @@ from .maths.attention import Steps, attention, naive_attention, softmax
 from .maths.gradients import gradients
 from .maths.heads import multi_head
 from .realmodel import real_attention
+from .version import __version__ as __version__
 
-__version__ = "0.1.0"
 __all__ = [
     "Steps",
     "attention",

@@ -1,3 +1,5 @@
+import csv
+import hashlib
 import re
 from itertools import islice
 
@@ -11,6 +13,7 @@ from board import (
     status,
     use,
 )
+from bs4 import BeautifulSoup
 
 from helpers import labs
 from helpers.classroom.problems import codes, problem
@@ -35,7 +38,7 @@ def test_a_printed_code_and_a_seed_keep_their_meaning():
 @pytest.mark.parametrize("masked", [False, True])
 def test_each_sheet_is_different_small_and_has_one_winner_and_a_right_key(tmp_path, masked):
     sheets, key = write(tmp_path, "--count", "40", "--seed", "2", *["--masked"] * masked)
-    printed = re.findall("<code>(.*?)</code>", sheets)
+    printed = printed_codes(sheets)
     assert len({problem(code).steps().scores.tobytes() for code in printed}) == 40
     assert not re.search("https?:|<script|<link|src=", sheets + key)
     for code, page in zip(printed, key.split("<section")[1:], strict=True):
@@ -47,6 +50,60 @@ def test_each_sheet_is_different_small_and_has_one_winner_and_a_right_key(tmp_pa
             assert all(
                 "".join(f"{value:z.3f}" for value in row) in plain(page) for row in expected[name]
             )
+
+
+def printed_codes(html):
+    return re.findall("<code>(.*?)</code>", html)
+
+
+def test_a_seed_gives_the_problems_of_the_first_release(tmp_path):
+    sheets, _ = write(tmp_path, "--count", "40", "--seed", "1")
+    assert (
+        hashlib.sha256(" ".join(printed_codes(sheets)).encode()).hexdigest()[:16]
+        == "0d9010ea7bd20c57"
+    )
+
+
+@pytest.mark.parametrize("balanced", [False, True])
+def test_balanced_sheets_give_nothing_for_free(tmp_path, balanced):
+    sheets, _ = write(tmp_path, "--count", "120", "--seed", "1", *["--balanced"] * balanced)
+    steps = [problem(code).steps() for code in printed_codes(sheets)]
+    free = [
+        any(len(np.unique(it.Q, axis=0)) < 3 for it in steps),
+        any(len(np.unique(it.A.round(9), axis=0)) < 3 for it in steps),
+        any(np.ptp(it.A, axis=1).min() < 1e-9 for it in steps),
+        any(np.ptp(it.Z, axis=0).min() < 1e-9 for it in steps),
+    ]
+    assert len(steps) == 120 and free == [not balanced] * 4
+
+
+def test_graded_sheets_keep_their_code_for_the_key(tmp_path):
+    sheets, key = write(tmp_path / "practice", "--count", "3")
+    graded, same_key = write(tmp_path / "graded", "--count", "3", "--no-code")
+    assert same_key == key and len(printed_codes(key)) == 3
+    assert graded == re.sub("<p>問題コード.*?</p>", "", sheets) != sheets
+
+
+@pytest.mark.parametrize("masked", [False, True])
+def test_the_short_key_has_one_right_line_for_each_student(tmp_path, masked):
+    sheets, _ = write(tmp_path, "--count", "50", *["--masked"] * masked)
+    saved = (tmp_path / "marking.csv").read_bytes()
+    assert saved.startswith(b"\xef\xbb\xbf") and saved.count(b"\r\n") == 51
+    header, *lines = csv.reader(saved.decode("utf-8-sig").splitlines())
+    page = BeautifulSoup((tmp_path / "marking.html").read_bytes(), "html.parser")
+    assert [[cell.text for cell in row] for row in page.select("tbody tr")] == lines
+    assert [line[:2] for line in lines] == [
+        [str(number), code] for number, code in enumerate(printed_codes(sheets), 1)
+    ]
+    for line in lines:
+        scene, named = problem(line[1]), dict(zip(header, line, strict=True))
+        right = oracle.attention(*(scene[it] for it in ("X", "W_Q", "W_K", "W_V")), causal=masked)
+        assert named["それ →"] == scene.tokens[right["A"][2].argmax()]
+        for name in "AZ":
+            for (i, j), value in np.ndenumerate(right[name]):
+                assert float(named[f"{name} {i + 1}行{j + 1}列"]) == pytest.approx(
+                    value, abs=5.1e-4
+                )
 
 
 def test_the_same_seed_repeats_and_other_files_are_never_replaced(tmp_path):
@@ -79,10 +136,13 @@ def test_any_one_mistyped_character_is_caught():
                     problem(typo)
 
 
-@pytest.mark.parametrize("name", ["worksheets.html", "key.html"])
-def test_each_student_gets_one_a4_page(jupyter, tmp_path, name):
-    write(tmp_path, "--count", "5", "--masked")
-    page = jupyter.browser.new_page()
-    page.goto((tmp_path / name).as_uri())
-    pdf = page.pdf(prefer_css_page_size=True)
-    assert len(re.findall(rb"/MediaBox \[0 0 59[45][.\d]* 84[12]", pdf)) == 5
+@pytest.mark.parametrize("options", [["--masked"], ["--balanced", "--no-code"]])
+def test_each_student_gets_one_a4_page_and_a_class_one_page_to_mark_by(page, tmp_path, options):
+    write(tmp_path, "--count", "45", *options)
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 704, "height": 1000})  # A4, less its margins
+    for name, pages in (("worksheets", 45), ("key", 45), ("marking", 1)):
+        page.set_content((tmp_path / f"{name}.html").read_text(encoding="utf-8"))
+        assert page.evaluate("document.documentElement.scrollWidth") == 704
+        pdf = page.pdf(prefer_css_page_size=True)
+        assert len(re.findall(rb"/MediaBox \[0 0 59[45][.\d]* 84[12]", pdf)) == pages

@@ -59,7 +59,17 @@ def problem(code: str) -> Scene:
     return replace(scene, causal=bool(bits & _MASKED))
 
 
-def codes(seed: int, *, masked: bool = False) -> Iterator[str]:
+def _rows_differ(matrix: np.ndarray) -> bool:
+    return len(np.unique(matrix, axis=0)) == len(matrix)
+
+
+def _is_balanced(scores: np.ndarray, V: np.ndarray) -> bool:
+    """Nothing comes for free: no row of A repeats or is even, and no column of Z is constant."""
+    gaps = scores - scores[:, :1]  # softmax sees only these
+    return bool(_rows_differ(gaps) and gaps.any(axis=1).all() and np.ptp(V, axis=0).all())
+
+
+def codes(seed: int, *, masked: bool = False, balanced: bool = False) -> Iterator[str]:
     """Different problems without end. Hashes and whole numbers only: the same on every machine."""
     seen = set()
     for attempt in count():
@@ -72,14 +82,14 @@ def codes(seed: int, *, masked: bool = False) -> Iterator[str]:
         scores = Q @ K.T
         _, second, first = sorted(scores[2])
         clear_winner = first - second >= 3 and scores[2].argmax() < 2
-        varied = Q.any(axis=1).all() and all(
-            len(np.unique(matrix, axis=0)) == 3 for matrix in (K, V)
-        )
         if (
             clear_winner
             and abs(scores).max() <= 6
             and scores.min() >= -2
-            and varied
+            and Q.any(axis=1).all()
+            and _rows_differ(K)
+            and _rows_differ(V)
+            and (not balanced or _is_balanced(scores, V))
             and scores.tobytes() not in seen
         ):
             seen.add(scores.tobytes())

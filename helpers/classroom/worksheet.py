@@ -1,4 +1,4 @@
-"""Print-ready worksheets and their key: self-contained HTML, one A4 page a student."""
+"""Print-ready worksheets and their worked key: one A4 page a student."""
 
 from itertools import islice
 from pathlib import Path
@@ -11,33 +11,15 @@ from ..draw.text import fixed
 from ..files.disk import write_whole
 from ..maths.checks import Array, as_whole
 from ..maths.scene import HEAD, Scene
+from .marking import marking_files
+from .paper import document, page
 from .problems import codes, problem
 
 MOST_SHEETS = 500
-_STYLE = """
-@page { size: A4; margin: 12mm }
-body { margin: 0; color: #000; background: #fff;
-  font: 10pt/1.45 "Yu Gothic", "Hiragino Sans", "Noto Sans CJK JP", sans-serif }
-section { width: 186mm; margin: 0 auto; break-inside: avoid }
-section + section { break-before: page }
-@media screen { section { padding: 10mm 0; border-bottom: 1px dashed #888 } }
-header { display: flex; justify-content: space-between; align-items: baseline; border-bottom: 2px solid }
-h1 { margin: 0; font-size: 14pt } h2 { margin: 2.5mm 0 1mm; font-size: 10.5pt } p { margin: 1.5mm 0 }
-table { border-collapse: collapse } th { font-weight: normal } thead th { font-size: 8.5pt; color: #444 }
-td, th { padding: 0 9px !important }
-tbody td { border: 1px solid #555; text-align: center }
-.blank tbody td { width: 11mm; height: 7mm }
-.key * { font-size: 9pt !important; line-height: 1.3 !important }
-.key h1 { font-size: 13pt !important }
-code { font: bold 11pt monospace }
-"""
 
 
-def _page(title: str, beside: str, body: str, code: str, style: str = "") -> str:
-    return (
-        f'<section class="{style}"><header><h1>{title}</h1><span>{beside}</span></header>{body}'
-        f"<p>問題コード <code>{code}</code>　8.6 のラボの「ファイル」に入力すると、途中の値を確かめられます。</p></section>"
-    )
+def _code_line(code: str) -> str:
+    return f"<p>問題コード <code>{code}</code>　8.6 のラボの「ファイル」に入力すると、途中の値を確かめられます。</p>"
 
 
 def _inputs(scene: Scene) -> str:
@@ -59,7 +41,7 @@ def _headings(scene: Scene) -> list[str]:
     return [f"<h2>{at}. {text}</h2>" for at, text in enumerate(steps, 1)]
 
 
-def _sheet(number: int, code: str) -> str:
+def _sheet(number: int, code: str, *, with_code: bool) -> str:
     scene = problem(code)
     tokens, pair = scene.tokens, ("1", "2")
 
@@ -82,7 +64,8 @@ def _sheet(number: int, code: str) -> str:
         blank("Z", pair) + "「それ」がいちばん強く見るトークン：＿＿＿＿＿＿",
     )
     body = _inputs(scene) + "".join(map("".join, zip(_headings(scene), blanks, strict=True)))
-    return _page(f"attention の手計算　No. {number}", "名前 ＿＿＿＿＿＿＿＿＿＿＿＿", body, code)
+    body += _code_line(code) if with_code else ""
+    return page(f"attention の手計算　No. {number}", "名前 ＿＿＿＿＿＿＿＿＿＿＿＿", body)
 
 
 def _softmax_lines(scene: Scene, exps: Array, A: Array) -> str:
@@ -116,19 +99,23 @@ def _key(number: int, code: str) -> str:
     )
     body = _inputs(scene) + "".join(map("".join, zip(_headings(scene), answers, strict=True)))
     winner = f"「それ」→ <b>{tokens[steps.A[2].argmax()]}</b> {steps.A[2].max():.3f}"
-    return _page(f"解答　No. {number}", winner, body, code, "key")
+    return page(f"解答　No. {number}", winner, body + _code_line(code), "key")
 
 
-def write_worksheets(folder: Path, count: int, seed: int, *, masked: bool = False) -> list[Path]:
-    """Writes worksheets.html and key.html, or neither if either would replace another file."""
-    chosen = list(islice(codes(seed, masked=masked), as_whole(count, "--count", 1, MOST_SHEETS)))
-    files = {}
-    for name, title, page in (("worksheets", "attention の手計算", _sheet), ("key", "解答", _key)):
-        pages = "\n".join(page(number, code) for number, code in enumerate(chosen, 1))
-        head = f'<meta charset="utf-8"><title>{title}</title><style>{_STYLE}</style>'
-        files[folder / f"{name}.html"] = (
-            f'<!doctype html>\n<html lang="ja"><head>{head}</head><body>\n{pages}\n</body></html>\n'.encode()
-        )
+def write_worksheets(
+    folder: Path, count: int, seed: int, *, masked: bool, balanced: bool, with_code: bool
+) -> list[Path]:
+    """Writes the sheets, the key and the short key twice; or none, if one would replace a file."""
+    endless = codes(seed, masked=masked, balanced=balanced)
+    chosen = list(islice(endless, as_whole(count, "--count", 1, MOST_SHEETS)))
+    numbered = list(enumerate(chosen, 1))
+    sheets = (_sheet(number, code, with_code=with_code) for number, code in numbered)
+    contents = {
+        "worksheets.html": document("attention の手計算", sheets),
+        "key.html": document("解答", (_key(number, code) for number, code in numbered)),
+        **marking_files(chosen),
+    }
+    files = {folder / name: content for name, content in contents.items()}
     for path, content in files.items():
         if path.exists() and path.read_bytes() != content:
             raise ValueError(

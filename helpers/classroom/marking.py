@@ -1,0 +1,58 @@
+"""The short key: one line for each student, as a page and as a CSV."""
+
+import csv
+import io
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..draw.text import fixed
+from .paper import document, page
+from .problems import problem
+
+_LINES = 45  # to a page
+_ENTRIES = [("A", *at) for at in np.ndindex(3, 3)] + [("Z", *at) for at in np.ndindex(3, 2)]
+_LEADING = ["No.", "問題コード", "それ →"]
+_STYLE = """
+table { width: 100%; margin-top: 2mm; font-size: 8pt; white-space: nowrap }
+td, th { padding: 0 2px !important } thead th { font-size: 8pt }
+tbody td { height: 5mm; border: 0; border-bottom: 1px solid #bbb; text-align: right }
+td:nth-child(2) { font: 7pt monospace } td:is(:nth-child(2), :nth-child(3)) { text-align: center }
+td:nth-child(4), td:nth-child(13) { border-left: 2px solid }
+td:is(:nth-child(7), :nth-child(10), :nth-child(15), :nth-child(17)) { border-left: 1px solid #555 }
+"""
+
+
+def _line(number: int, code: str) -> list[str]:
+    scene = problem(code)
+    steps = scene.steps()
+    values = [fixed(getattr(steps, name)[i, j], 3) for name, i, j in _ENTRIES]
+    return [str(number), code, scene.tokens[steps.A[2].argmax()], *values]
+
+
+def _as_html(lines: Sequence[list[str]]) -> bytes:
+    head = "".join(f"<th>{name}</th>" for name in _LEADING) + "".join(
+        f'<th colspan="{width}">{name} の {row} 行目</th>'
+        for name, width in (("A", 3), ("Z", 2))
+        for row in (1, 2, 3)
+    )
+    rows = [f"<tr><td>{'</td><td>'.join(line)}</td></tr>" for line in lines]
+    tables = (
+        f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows[at : at + _LINES])}</tbody></table>"
+        for at in range(0, len(rows), _LINES)
+    )
+    beside = "途中の丸め方によって、0.01 ほどずれることがあります。"
+    return document("採点表", (page("採点表", beside, table) for table in tables), _STYLE)
+
+
+def _as_csv(lines: Sequence[list[str]]) -> bytes:
+    """Excel reads UTF-8 only after a byte order mark."""
+    text = io.StringIO()
+    header = [*_LEADING, *(f"{name} {i + 1}行{j + 1}列" for name, i, j in _ENTRIES)]
+    csv.writer(text).writerows([header, *lines])
+    return text.getvalue().encode("utf-8-sig")
+
+
+def marking_files(codes: Sequence[str]) -> dict[str, bytes]:
+    lines = [_line(number, code) for number, code in enumerate(codes, 1)]
+    return {"marking.html": _as_html(lines), "marking.csv": _as_csv(lines)}

@@ -1,0 +1,82 @@
+"""The command line. run.py loads this by its path before any install: standard library only."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+DEFAULT_FOLDER = Path("~/attention-notebooks")
+
+
+def _folder(text: str) -> Path:
+    return Path(text).expanduser()
+
+
+def _parser(version: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="attention-companion",
+        description="『ゼロから理解するTransformer』第 8 章の副教材。コマンドを省くと open と同じです。",
+        epilog="run.py では、test でテストも実行できます。",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version}")
+    commands = parser.add_subparsers(dest="command", title="コマンド")
+    passed_on = "--port=8890 や --no-browser などのオプションは、{}に渡されます。"
+
+    opening = commands.add_parser(
+        "open",
+        help="ノートブックを用意して JupyterLab で開く",
+        epilog=passed_on.format(" JupyterLab "),
+    )
+    opening.add_argument(
+        "folder", metavar="DIR", type=_folder, nargs="?", help=f"省くと {DEFAULT_FOLDER}"
+    )
+
+    init = commands.add_parser("init", help="9 冊のノートブックをコピーする（上書きはしない）")
+    init.add_argument("folder", metavar="DIR", type=_folder)
+
+    present = commands.add_parser(
+        "present",
+        help="ラボだけを、プロジェクター用に大きく映す",
+        epilog=passed_on.format(" Voilà "),
+    )
+    present.add_argument("section", metavar="節", help="8.2 から 8.10 まで")
+    present.add_argument(
+        "--dir", dest="folder", type=_folder, help="編集したノートブックのあるフォルダ"
+    )
+
+    sheets = commands.add_parser("worksheet", help="1 人ずつ違う手計算のプリントと、解答を作る")
+    sheets.add_argument("--count", type=int, default=40, help="枚数（省くと 40）")
+    sheets.add_argument(
+        "--seed", type=int, default=1, help="同じ数なら、同じ問題になります（省くと 1）"
+    )
+    sheets.add_argument("--masked", action="store_true", help="因果マスクつきの問題にする")
+    sheets.add_argument(
+        "--balanced", action="store_true", help="A の行が同じになるなど、易しすぎる問題を除く"
+    )
+    sheets.add_argument(
+        "--no-code",
+        dest="with_code",
+        action="store_false",
+        help="答えを開ける問題コードを、プリントに載せない（成績をつける課題に）",
+    )
+    sheets.add_argument(
+        "--out", metavar="DIR", type=_folder, required=True, help="書き出すフォルダ"
+    )
+
+    site = commands.add_parser("site", help="ブラウザだけで動く Web 版を作る")
+    site.add_argument("--out", metavar="DIR", type=_folder, required=True, help="書き出すフォルダ")
+    site.add_argument("--serve", action="store_true", help="作ったあと、配信する")
+    site.add_argument(
+        "--host", default="127.0.0.1", help="省くと、このパソコンだけ。教室に配るなら 0.0.0.0"
+    )
+    site.add_argument("--port", type=int, default=8000, help="省くと 8000")
+    return parser
+
+
+def parse(argv: Sequence[str] | None, version: str) -> tuple[argparse.Namespace, list[str]]:
+    """The arguments, and the options to pass on to a server. Exits on --help or a mistake."""
+    parser = _parser(version)
+    arguments, options = parser.parse_known_args(argv)
+    if options and arguments.command not in (None, "open", "present"):
+        parser.error(f"使えない引数です: {' '.join(options)}")
+    return arguments, options

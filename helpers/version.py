@@ -1,0 +1,3 @@
+"""By itself, so that run.py can read it before anything is installed."""
+
+__version__ = "0.1.0"
