@@ -6,7 +6,7 @@ import pytest
 
 
 def pytest_collectstart(collector):
-    # nbval ignores PNGs, whose bytes vary by machine. A figure's HTML embeds the same PNG.
+    # A figure is HTML around a PNG, whose bytes vary by machine.
     if hasattr(collector, "sanitize_patterns"):
         collector.sanitize_patterns[r"base64,[A-Za-z0-9+/=]+"] = "base64,PNG"
 

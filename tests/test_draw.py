@@ -96,7 +96,7 @@ def test_figures_lack_no_glyph_and_have_alt_text(labels, caplog):
     ]
     with caplog.at_level(logging.WARNING):
         for picture in pictures:
-            markup = picture._repr_mimebundle_()[0]["text/html"]
+            markup = picture._repr_html_()
             assert re.match('<img alt="[^"<]{15,}"', markup)
             ElementTree.fromstring(picture.to_bytes("svg"))
     assert not caplog.records

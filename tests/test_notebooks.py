@@ -66,6 +66,14 @@ def test_the_lab_comes_first_and_every_link_has_its_anchor(path):
 
 
 @each_notebook
+def test_a_picture_is_saved_once_and_with_its_alt_text(path):
+    data = [it.data for cell in cells(path, "code") for it in cell.outputs if "data" in it]
+    images = re.findall("<img .*?>", "".join(it.get("text/html", "") for it in data))
+    assert images and all(re.match('<img alt="[^"]', image) for image in images)
+    assert not any("image/png" in it for it in data)
+
+
+@each_notebook
 def test_saved_outputs_are_clean_and_all_compared(path):
     assert not re.search(
         r'widget-view|"widgets"|-0\.000\b|NBVAL|nbval-skip', path.read_text(encoding="utf-8")

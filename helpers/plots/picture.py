@@ -53,18 +53,16 @@ class Picture:
     def _width(self) -> int:
         return round(self.figure.get_figwidth() * 96)
 
-    def _img(self, png: str, style: str = "") -> str:
+    def _img(self, style: str = "") -> str:
+        png = b64encode(self.to_bytes()).decode()
         return f'<img alt="{escape(self.alt)}" width="{self._width}"{style} src="data:image/png;base64,{png}">'
 
-    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, object]]:
-        """HTML beside the PNG, because JupyterLab gives a bare PNG no alt text."""
-        png = b64encode(self.to_bytes()).decode()
-        return {"image/png": png, "text/html": self._img(png)}, {
-            "image/png": {"width": self._width}
-        }
+    def _repr_html_(self) -> str:
+        """Not a bare PNG, to which JupyterLab gives no alt text."""
+        return self._img()
 
     def _shown(self) -> Shown:
-        return Shown(self._repr_mimebundle_()[0]["text/html"], repr(self))
+        return Shown(self._img(), repr(self))
 
     def __radd__(self, other: Shown) -> Shown:
         return other + self._shown()
@@ -75,7 +73,6 @@ class Picture:
             return self._shown() + other
         images = "".join(
             picture._img(
-                b64encode(picture.to_bytes()).decode(),
                 f' style="flex:{picture._width} 1 {picture._width * 0.6:.0f}px;min-width:0;max-width:min(100%,{picture._width}px);margin:0"',
             )
             for picture in (self, other)
