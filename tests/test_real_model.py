@@ -1,7 +1,11 @@
 import json
 import math
+import re
+import subprocess
+import sys
 import threading
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -18,6 +22,7 @@ from board import (
     use,
     wait,
 )
+from filelock import FileLock
 from numpy.testing import assert_allclose, assert_array_equal
 from test_trace import check_every_formula
 
@@ -43,6 +48,7 @@ ROW = [
     0.0121,
     0.0739,
 ]
+ROOT = Path(__file__).resolve().parent.parent
 DOWNLOAD = "モデルをダウンロード（714 MB）"
 
 
@@ -135,6 +141,31 @@ def test_refusals_come_before_any_download(hub, text, cause):
     with pytest.raises(ValueError, match=cause):
         real_attention(text)
     assert hub.asked == []
+
+
+@pytest.mark.parametrize("library", ["huggingface_hub", "tokenizers", "safetensors"])
+def test_a_missing_library_is_named_with_its_install_command(model, library):
+    code = f"""import sys; sys.modules[{library!r}] = None
+import helpers; helpers.labs.real_model(); helpers.real_attention({TEXT!r})
+try: helpers.real_attention("犬")
+except ValueError as error: print(error)"""
+    said = subprocess.check_output([sys.executable, "-Xutf8", "-c", code], cwd=ROOT).decode()
+    wanted = re.findall('"(.*?)"', said.partition("%pip install")[2])
+    assert f"{library} が必要です" in said and len(wanted) == 3
+    assert set(wanted) <= set((ROOT / "requirements.txt").read_text(encoding="utf-8").split())
+
+
+def test_a_download_clears_what_a_killed_one_left(hub, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    name = "models--google-bert--bert-base-multilingual-cased"
+    kept = {"running.0badf00d.incomplete", "resumable.incomplete", "whole"}
+    for folder in (blobs := tmp_path / name / "blobs", locks := tmp_path / ".locks" / name):
+        folder.mkdir(parents=True)
+    for part in (*kept, "killed.12345678.incomplete"):
+        (blobs / part).touch()
+    with FileLock(locks / "running.lock"), pytest.raises(ValueError, match="ダウンロード"):
+        real_attention("犬")
+    assert {path.name for path in blobs.iterdir()} == kept
 
 
 def test_limits_and_odd_text(model):

@@ -9,6 +9,7 @@ import numpy as np
 
 from . import bert, source
 from .extract import lookup, sentences
+from .libraries import importing
 from .result import HEADS, LAYERS, MOST_TOKENS, RealAttention
 
 _EMPTY = "文が空です。1 文字以上の文が必要です。"
@@ -39,7 +40,8 @@ def checked_text(text: object, folder: source.Folder) -> str:
 
 @lru_cache(maxsize=1)
 def _tokenizer(path: Path) -> Any:
-    from tokenizers import Tokenizer
+    with importing():
+        from tokenizers import Tokenizer
 
     try:
         tokenizer = Tokenizer.from_str(path.read_text(encoding="utf-8"))

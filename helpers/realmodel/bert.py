@@ -10,6 +10,7 @@ import numpy as np
 
 from ..maths.attention import Steps, forward
 from ..maths.checks import Array
+from .libraries import importing
 from .result import HEADS, LAYERS
 from .source import REPOSITORY
 
@@ -19,7 +20,8 @@ _WORDS = "bert.embeddings.word_embeddings.weight"
 
 @contextmanager
 def _opened(path: Path) -> Iterator[Any]:
-    from safetensors import SafetensorError, safe_open
+    with importing():
+        from safetensors import SafetensorError, safe_open
 
     try:
         with safe_open(path, "np") as file:

@@ -4,8 +4,11 @@ import io
 import os
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from .libraries import importing
 
 REPOSITORY = "google-bert/bert-base-multilingual-cased"
 REVISION = "3f076fdb1ab68d5b2880cb87a0886f315b8146f8"
@@ -26,7 +29,8 @@ def local(name: str, folder: Folder = None) -> Path | None:
                 f"{path} がありません。モデルのフォルダには {TOKENIZER} と {WEIGHTS} が必要です。"
             )
         return path
-    from huggingface_hub import try_to_load_from_cache
+    with importing():
+        from huggingface_hub import try_to_load_from_cache
 
     cached = try_to_load_from_cache(REPOSITORY, name, revision=REVISION)
     return Path(cached) if isinstance(cached, str) else None
@@ -46,12 +50,25 @@ def _bar(progress: Progress) -> Any:
     return Bar
 
 
+def _sweep() -> None:
+    """The hub cannot resume what a killed process left. A running download holds its lock."""
+    from filelock import FileLock
+    from huggingface_hub import constants
+
+    cache, name = Path(constants.HF_HUB_CACHE), f"models--{REPOSITORY.replace('/', '--')}"
+    for part in (cache / name / "blobs").glob("*.*.incomplete"):
+        lock = cache / ".locks" / name / f"{part.name.partition('.')[0]}.lock"
+        with suppress(OSError), FileLock(lock, timeout=0):
+            part.unlink()
+
+
 def fetch(name: str, folder: Folder = None, progress: Progress | None = None) -> Path:
     """The file, downloaded if need be. Without `progress`, the hub shows its own bar."""
     if path := local(name, folder):
         return path
     from huggingface_hub import hf_hub_download
 
+    _sweep()
     bar = _bar(progress) if progress else None
     try:
         return Path(hf_hub_download(REPOSITORY, name, revision=REVISION, tqdm_class=bar))

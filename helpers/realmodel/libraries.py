@@ -1,0 +1,17 @@
+"""Only a sentence of one's own needs the model's libraries, so they are imported late."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_REQUIRED = '"huggingface-hub>=1.2,<3" "safetensors>=0.5,<0.9" "tokenizers>=0.22.1,<0.24"'
+
+
+@contextmanager
+def importing() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise ValueError(
+            f"自分の文をモデルに読ませるには、{error.name} が必要です。同梱の文は、そのまま使えます。"
+            f"追加するには、ノートブックで次を実行してください。\n%pip install {_REQUIRED}"
+        ) from error
