@@ -24,6 +24,7 @@ export function host(box, place, started) {
   const key = [location.pathname, place, lab, start].join(), listeners = {};
   const keep = async () => stored(key, await ask("ownLink", place));
   let frame = { lab, markup: el.firstElementChild.innerHTML }, turn = started, keeping;
+  if (lab === "next_word") turn = Promise.all([started, reached(box)]); // its training would hold up the lab above
   if (lab === "real_model") turn = Promise.all([started, reached(box)]).then(() => addExtract(line));
 
   function refuse(text) {
