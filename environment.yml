@@ -20,6 +20,7 @@ dependencies:
   - segno>=1.6,<2
   - tokenizers>=0.22.1,<0.24
   - tqdm>=4.66,<5
+  - voila>=0.5.8,<0.6
   - nbval>=0.11,<0.12
   - pip
   - pip:

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import ipywidgets
@@ -23,12 +24,20 @@ def close_widgets():
     ipywidgets.Widget.close_all()
 
 
+@pytest.fixture(scope="session")
+def package_index():
+    if not os.environ.get("ATTENTION_NETWORK"):
+        pytest.skip("asks the package index; set ATTENTION_NETWORK=1")
+
+
 def browser_tools():
     pytest.importorskip("playwright", reason="the browser tests need requirements-dev.txt")
     from tools import browser
 
     if browser.chromium() is None:
-        pytest.skip("no Chromium on the PATH; install it, or set CHROMIUM to a browser's path")
+        pytest.skip(
+            "no Chromium, Chrome or Edge was found; install one, or set CHROMIUM to a browser's path"
+        )
     return browser
 
 

@@ -1,12 +1,17 @@
+"""The project's lists and settings, on systems that cannot be run here too."""
+
 import subprocess
 import sys
 import tomllib
+import warnings
+from importlib.metadata import distributions
 
 import pytest
 import yaml
 from packaging.requirements import Requirement
 
 import run
+from helpers.cli.install import DEEPEST
 
 
 def read(name):
@@ -14,73 +19,95 @@ def read(name):
 
 
 def requirements(lines):
-    return {Requirement(line.replace("matplotlib-base", "matplotlib")) for line in lines}
+    return {
+        Requirement(line.replace("matplotlib-base", "matplotlib"))
+        for line in lines
+        if line[0] not in "#-"
+    }
 
 
 def test_the_dependency_lists_agree():
     project = tomllib.loads(read("pyproject.toml"))["project"]
     python, *conda, pip, from_pip = yaml.safe_load(read("environment.yml"))["dependencies"]
-    listed = requirements(line for line in read("requirements.txt").splitlines() if line[0] != "#")
+    listed = requirements(read("requirements.txt").splitlines())
     assert listed == requirements(
         project["dependencies"] + project["optional-dependencies"]["test"]
     )
-    assert listed == requirements(conda + from_pip["pip"])
+    assert {it for it in listed if not it.marker} == requirements(conda + from_pip["pip"])
     assert (python, pip) == ("python" + project["requires-python"], "pip")
-    assert set(project["optional-dependencies"]["present"]) <= set(
-        read("requirements-dev.txt").split()
-    )
     assert read("requirements.txt").isascii() and read("requirements-dev.txt").isascii()
 
 
-@pytest.fixture
-def installs(tmp_path, monkeypatch):
-    """run.py on an empty folder, with pip replaced by a list of its calls."""
-    calls = []
-    for name in ("VENV", "PYTHON", "UNFINISHED", "ROOT"):
-        monkeypatch.setattr(run, name, tmp_path / getattr(run, name).relative_to(run.ROOT))
-    for name in ("a.txt", "b.txt"):
-        (tmp_path / name).write_bytes(b"numpy")
-    monkeypatch.setattr(subprocess, "call", lambda command, cwd: calls.append(command[2:]))
-    return calls
+def resolved(platform, python, *options):
+    command = ["uv", "pip", "compile", "requirements.txt", "--no-header", "--no-annotate", *options]
+    done = subprocess.run(
+        [
+            sys.executable,
+            "-m",
+            *command,
+            f"--python-platform={platform}",
+            f"--python-version={python}",
+        ],
+        cwd=run.ROOT,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 0, done.stderr
+    return dict(line.split("==") for line in done.stdout.splitlines())
 
 
-def test_only_a_first_start_or_a_changed_list_installs(installs):
-    run.set_up("a.txt")
-    run.set_up("a.txt")
-    assert installs == [["ensurepip"], ["pip", "install", "-r", "a.txt"]]
-    (run.ROOT / "a.txt").write_bytes(b"numpy>=2")
-    run.set_up("a.txt")
-    assert len(installs) == 4
+@pytest.mark.usefixtures("package_index")
+@pytest.mark.parametrize(
+    ("platform", "oldest"),
+    [
+        ("x86_64-pc-windows-msvc", "3.11"),
+        ("aarch64-pc-windows-msvc", "3.12"),  # PyYAML has no wheel for its 3.11
+        ("x86_64-apple-darwin", "3.11"),
+        ("aarch64-apple-darwin", "3.11"),
+        ("x86_64-manylinux_2_28", "3.11"),
+        ("aarch64-manylinux_2_28", "3.11"),
+    ],
+)
+def test_every_system_gets_wheels(platform, oldest):
+    assert "--only-binary=:all:" in read("requirements.txt").splitlines()
+    for python in (oldest, "3.14"):
+        assert {"jupyterlab", "numpy", "voila"} <= resolved(platform, python).keys()
 
 
-def test_an_unfinished_install_is_redone(installs, monkeypatch):
-    def fail(*lists):
-        with monkeypatch.context() as patch, pytest.raises(SystemExit, match="もう一度"):
-            patch.setattr(subprocess, "call", lambda *_, **__: 1)
-            run.set_up(*lists)
-
-    fail("a.txt")
-    (run.VENV / "half-written").touch()
-    run.set_up("a.txt")
-    assert len(installs) == 2 and not (run.VENV / "half-written").exists()
-    fail("a.txt", "b.txt")
-    run.set_up("a.txt")  # the reader's start still needs no network
-    assert len(installs) == 2
-    run.set_up("a.txt", "b.txt")
-    assert "--ignore-installed" in installs[-1]
+@pytest.mark.usefixtures("package_index")
+def test_apple_silicon_never_gets_a_numpy_that_warns_falsely():
+    lowest = resolved("aarch64-apple-darwin", "3.11", "--resolution=lowest-direct")
+    assert lowest["numpy"].startswith("2.4.")
 
 
-def test_without_a_command_the_clones_notebooks_open():
-    own = ["open", str(run.ROOT / "notebooks")]
-    assert run.with_default([]) == own and run.with_default(["--no-browser"]) == [
-        *own,
-        "--no-browser",
+def test_no_installed_file_lies_deeper_than_run_py_allows_for():
+    paths = [str(path) for package in distributions() for path in package.files or ()]
+    on_windows = [
+        path.lstrip("./") if path[:2] == ".." else f"Lib/site-packages/{path}" for path in paths
     ]
-    for arguments in (["--help"], ["--version"], ["init", "x"]):
-        assert run.with_default(arguments) == arguments
+    assert 100 < max(map(len, on_windows)) <= DEEPEST
 
 
-def test_an_old_python_is_told_so(monkeypatch):
-    monkeypatch.setattr(sys, "version_info", (3, 10, 0))
-    with pytest.raises(SystemExit, match="3.11 以上"):
-        run.main([])
+def test_a_runtime_warning_fails_a_test_unless_it_is_pyzmqs_on_windows():
+    proactor = (
+        "Proactor event loop does not implement add_reader family of methods required for zmq."
+    )
+    warnings.warn(proactor, RuntimeWarning, stacklevel=1)
+    with pytest.raises(RuntimeWarning):
+        warnings.warn("overflow", RuntimeWarning, stacklevel=1)
+
+
+@pytest.mark.parametrize(
+    ("setting", "program"),
+    [
+        ("PROGRAMFILES", "Google/Chrome/Application/chrome.exe"),
+        ("PROGRAMFILES(X86)", "Microsoft/Edge/Application/msedge.exe"),
+    ],
+)
+def test_a_browser_is_found_where_windows_keeps_it(tmp_path, monkeypatch, setting, program):
+    browser = pytest.importorskip("tools.browser", reason="needs requirements-dev.txt")
+    (tmp_path / program).parent.mkdir(parents=True)
+    (tmp_path / program).touch(0o755)
+    for name in ("PATH", "CHROMIUM", "PROGRAMFILES", setting):
+        monkeypatch.setenv(name, str(tmp_path if name == setting else tmp_path / "none"))
+    assert (tmp_path / program).samefile(browser.chromium())

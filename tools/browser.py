@@ -29,8 +29,15 @@ _SETTINGS = {
 
 
 def chromium() -> str | None:
-    """The CHROMIUM setting, or a browser on the PATH."""
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    """The CHROMIUM setting, a browser on the PATH, or one where Windows and macOS keep it."""
+    names = (
+        os.environ.get("CHROMIUM", "chromium"),
+        "chromium-browser",
+        "google-chrome",
+        f"{os.environ.get('PROGRAMFILES')}/Google/Chrome/Application/chrome.exe",
+        f"{os.environ.get('PROGRAMFILES(X86)')}/Microsoft/Edge/Application/msedge.exe",
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    )
     return next(filter(None, map(shutil.which, names)), None)
 
 
@@ -62,7 +69,6 @@ def serving(command: list[str], port: int, folder: Path, env: dict[str, str]) ->
         try:
             server.wait(_GRACE_SECONDS)
         except subprocess.TimeoutExpired:
-            # Stopped in mid-request, Jupyter Server can wait for ever on an AnyIO worker thread.
             server.kill()
             server.wait()
 

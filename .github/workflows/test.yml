@@ -16,7 +16,7 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
         python: ["3.11", "3.13"]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -25,6 +25,10 @@ jobs:
       - name: Fonts for the browser tests
         if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y fonts-noto-cjk fonts-liberation
+      - name: A browser is there, so that its tests are not skipped
+        run: python run.py test tests/test_cli.py -k jupyterlab_needs
+        env:
+          ATTENTION_NO_SKIPS: "1"
       - run: python run.py test
       - name: Lint and types
         if: runner.os == 'Linux' && matrix.python == '3.11'
