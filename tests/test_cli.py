@@ -1,4 +1,6 @@
+import os
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -36,55 +38,80 @@ def test_no_command_opens_a_default_folder(tmp_path, monkeypatch):
     assert len(list(opened[0][0].iterdir())) == 9
 
 
-def test_version_and_refusals(tmp_path, capsys, monkeypatch):
+def test_version_and_refusals(tmp_path, capsys):
     with pytest.raises(SystemExit):
         main(["--version"])
     assert helpers.__version__ in capsys.readouterr().out
     (tmp_path / "file").touch()
-    monkeypatch.setattr(launch, "find_spec", lambda _: None)
-    for arguments, message in (
-        (["present", "8.11"], "8.2, .*8.10"),
-        (["present", "8.6"], "-m pip install voila"),
-        (["init", str(tmp_path / "file")], "読み書きできません"),
-    ):
-        with pytest.raises(SystemExit, match=message):
-            main(arguments)
+    with pytest.raises(SystemExit, match="読み書きできません"):
+        main(["init", str(tmp_path / "file")])
 
 
-@pytest.mark.parametrize("command", [["open", "授業 1"], ["present", "8.6"]])
-def test_servers_need_their_token_and_show_the_notebook(jupyter, tmp_path, command):
-    from playwright.sync_api import expect
+@pytest.mark.parametrize(
+    ("home", "kernel", "direct"),
+    [
+        (r"C:\Program Files\WindowsApps\PythonSoftwareFoundation.Python.3.13_x64", "11", True),
+        ("/usr", "6.6.87.2-microsoft-standard-WSL2", True),
+        (r"C:\Program Files\Python313", "11", False),
+    ],
+)
+def test_no_redirect_file_where_the_browser_cannot_see_it(
+    tmp_path, monkeypatch, home, kernel, direct
+):
+    given = []
+    monkeypatch.setattr(launch, "run", lambda _, arguments: given.extend(arguments))
+    monkeypatch.setattr("platform.release", lambda: kernel)
+    monkeypatch.setattr(sys, "base_prefix", home)
+    main(["open", str(tmp_path)])
+    assert ("--ServerApp.use_redirect_file=False" in given) == direct
 
-    from tools.browser import ROOT, free_port, serving
 
-    port, page = free_port(), jupyter.page()
+def test_jupyterlab_needs_its_token_and_shows_the_notebook_alone(chromium, tmp_path):
+    from page import expect
+
+    from tools.browser import ROOT, free_port, serving, watched_page
+
+    port, page = free_port(), watched_page(chromium, problems := [])
     env = {
         "PYTHONPATH": str(ROOT),
         "JUPYTER_TOKEN": "secret",
-        "JUPYTERLAB_WORKSPACES_DIR": str(tmp_path / "w"),
+        "JUPYTER_CONFIG_DIR": str(tmp_path / "config"),
     }
-    with serving(
-        [sys.executable, "-m", "helpers", *command, "--no-browser", f"--port={port}"],
-        port,
-        tmp_path,
-        env,
-    ):
+    command = [sys.executable, "-m", "helpers", "open", "授業 1", "--no-browser", f"--port={port}"]
+    with serving(command, port, tmp_path, env):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with pytest.raises(urllib.error.HTTPError, match="403"):
             direct.open(urllib.request.Request(f"http://127.0.0.1:{port}/api/kernels", b"{}"))
         page.goto(f"http://127.0.0.1:{port}/?token=secret", timeout=90_000)
-        if command[0] == "open":
-            expect(page).to_have_title(re.compile("8_02"), timeout=60_000)
-            expect(page.locator(".jp-Notebook")).to_be_visible(timeout=60_000)
-            page.wait_for_timeout(1000)  # time for the file browser to open, if it were to
-            expect(page.locator("#filebrowser")).to_be_hidden()
-        else:
-            expect(page.locator(".ac-headline")).to_have_text("それ → 魚 0.894", timeout=60_000)
-            page.get_by_role("slider", name="W_Q 1行2列").press("ArrowLeft")
-            expect(page.locator(".ac-headline")).to_have_text("それ → 魚 0.880", timeout=20_000)
-            expect(page.get_by_text("import numpy")).to_be_hidden()
+        expect(page).to_have_title(re.compile("8_02"), timeout=60_000)
+        expect(page.locator(".jp-Notebook")).to_be_visible(timeout=60_000)
+        page.wait_for_timeout(3000)  # time for the file browser or a news prompt to open
+        expect(page.locator("#filebrowser")).to_be_hidden()
+        expect(page.get_by_text("Jupyter news")).to_have_count(0)
         page.close()
-    assert [problem for problem in jupyter.problems if problem.startswith("http")] == []
+    assert [problem for problem in problems if problem.startswith("http")] == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX terminal")
+def test_one_ctrl_c_ends_jupyterlab_though_a_thread_of_it_hangs(tmp_path):
+    code = """import sys, threading, helpers.cli
+threading.Thread(target=threading.Event().wait).start()
+helpers.cli.main(["open", sys.argv[1], "--no-browser", "--port=0"])"""
+    keyboard, terminal = os.openpty()  # on a terminal, Jupyter would ask before it stops
+    with subprocess.Popen(
+        [sys.executable, "-c", code, tmp_path],
+        cwd=helpers.__path__[0] + "/..",
+        stdin=terminal,
+        stderr=subprocess.PIPE,
+    ) as server:
+        try:
+            assert any(b"Control-C" in line for line in server.stderr)
+            server.send_signal(signal.SIGINT)
+            assert server.wait(60) == 0
+        finally:
+            server.kill()
+            os.close(keyboard)
+            os.close(terminal)
 
 
 def test_a_test_server_that_will_not_stop_is_ended(tmp_path, monkeypatch):

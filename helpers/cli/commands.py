@@ -63,7 +63,9 @@ def main(argv: Sequence[str] | None = None) -> None:
         elif arguments.command == "site":
             _site(arguments)
         elif arguments.command == "present":
-            launch.present(arguments.section, arguments.folder, options)
+            from .present import present
+
+            present(arguments.section, arguments.folder, options)
         else:
             _open(arguments, options)
     except ValueError as error:

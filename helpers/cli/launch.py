@@ -1,10 +1,12 @@
-"""Find the nine notebooks, copy them out, and open them in JupyterLab or Voilà."""
+"""Find the nine notebooks, copy them out, and start a server on them."""
 
 import os
+import platform
 import sys
+import threading
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from ..files.disk import write_whole
 
@@ -26,42 +28,35 @@ def copy_notebooks(folder: Path) -> list[str]:
     return [source.name for source in missing]
 
 
+def section_of(notebook: Path) -> str:
+    return f"8.{int(notebook.name[2:4])}"
+
+
+def run(server: Any, arguments: Sequence[str]) -> None:
+    """Run a Jupyter application until it is stopped, with the settings in jupyter/."""
+    for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
+        folders = [str(_PACKAGE / "cli" / "jupyter"), os.environ.get(name, "")]
+        os.environ[name] = os.pathsep.join(filter(None, folders))
+    server.launch_instance(arguments)
+    # Stopped in mid-request, Jupyter Server can wait for ever on one of its worker threads.
+    last_resort = threading.Timer(2, os._exit, [0])
+    last_resort.daemon = True
+    last_resort.start()
+
+
 def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     from jupyterlab.labapp import LabApp
 
-    as_root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    LabApp.launch_instance(
-        [
-            f"--ServerApp.root_dir={folder.resolve()}",
-            # /doc starts with the file browser closed, in a workspace that no other use has opened.
-            f"--LabApp.default_url=/doc/workspaces/attention/tree/{notebooks()[0].name}",
-            "--ip=127.0.0.1",
-            "--LabApp.news_url=None",  # a classroom may have no network
-            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-            *as_root,
-            *options,
-        ]
-    )
-
-
-def present(section: str, folder: Path | None, options: Sequence[str]) -> None:
-    by_section = {f"8.{int(path.name[2:4])}": path for path in notebooks()}
-    if section not in by_section:
-        raise ValueError(
-            f"節 {section} のノートブックはありません。あるのは {', '.join(by_section)} です。"
-        )
-    path = by_section[section] if folder is None else folder / by_section[section].name
-    if not path.is_file():
-        raise ValueError(f"{path} がありません。init でコピーしたフォルダを指定してください。")
-    if find_spec("voila") is None:
-        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-        raise ValueError(
-            f"present には Voilà が必要です。次のコマンドで追加できます。\n  {python} -m pip install voila"
-        )
-    templates = [str(Path(__file__).with_name("jupyter_data")), os.environ.get("JUPYTER_PATH", "")]
-    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, templates))
-    from voila.app import Voila
-
-    Voila.launch_instance(
-        [str(path.resolve()), "--Voila.ip=127.0.0.1", "--token", "--template=offline", *options]
-    )
+    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    # The Microsoft Store's Python and WSL keep their files where the browser cannot see them.
+    hidden = "WindowsApps" in sys.base_prefix or "microsoft" in platform.release().lower()
+    defaults = [
+        f"--ServerApp.root_dir={folder.resolve()}",
+        # /doc starts with the file browser closed, in a workspace that no other use has opened.
+        f"--LabApp.default_url=/doc/workspaces/attention/tree/{notebooks()[0].name}",
+        "--ip=127.0.0.1",
+        "-y",  # Ctrl+C needs no confirming
+        *(["--allow-root"] if as_root else []),
+        *(["--ServerApp.use_redirect_file=False"] if hidden else []),
+    ]
+    run(LabApp, [*defaults, *options])

@@ -13,8 +13,8 @@ _HINT = "表の数字をクリックすると（キーボードでは矢印キ�
 # Python cannot say these when they are due, so every frame has them and board.css shows one.
 NOTICES = (
     '<div class="ac-notices" role="alert">'
-    '<p class="ac-ended">このラボは止まっています。動かすには、このセルをもう一度実行してください。</p>'
-    '<p class="ac-waiting">Python の返事を待っています。ほかのセルが実行中でなければ、このセルをもう一度実行してください。</p></div>'
+    '<p class="ac-ended">このラボは止まっています。動かすには、<span class="ac-in-notebook">このセルをもう一度実行してください。</span><span class="ac-in-hall">ページを再読み込みしてください。</span></p>'
+    '<p class="ac-waiting">Python の返事を待っています。<span class="ac-in-notebook">ほかのセルが実行中でなければ、このセルをもう一度実行してください。</span><span class="ac-in-hall">返事がなければ、ページを再読み込みしてください。</span></p></div>'
 )
 
 
