@@ -4,14 +4,13 @@ import csv
 import io
 from collections.abc import Sequence
 
-import numpy as np
-
 from ..draw.text import fixed
 from .paper import document, page
 from .problems import problem
 
 _LINES = 45  # to a page
-_ENTRIES = [("A", *at) for at in np.ndindex(3, 3)] + [("Z", *at) for at in np.ndindex(3, 2)]
+_WIDTHS = {"A": 3, "Z": 2}
+_ENTRIES = [(name, i, j) for name, width in _WIDTHS.items() for i in range(3) for j in range(width)]
 _LEADING = ["No.", "問題コード", "それ →"]
 _STYLE = """
 table { width: 100%; margin-top: 2mm; font-size: 8pt; white-space: nowrap }
@@ -33,7 +32,7 @@ def _line(number: int, code: str) -> list[str]:
 def _as_html(lines: Sequence[list[str]]) -> bytes:
     head = "".join(f"<th>{name}</th>" for name in _LEADING) + "".join(
         f'<th colspan="{width}">{name} の {row} 行目</th>'
-        for name, width in (("A", 3), ("Z", 2))
+        for name, width in _WIDTHS.items()
         for row in (1, 2, 3)
     )
     rows = [f"<tr><td>{'</td><td>'.join(line)}</td></tr>" for line in lines]

@@ -48,7 +48,7 @@ def _licences(katex: Files, home: Path) -> Files:
 
 
 def _downloads(home: Path) -> Files:
-    """A notebook needs `helpers`, so there is also all that `python run.py` needs."""
+    """A notebook needs `helpers`, so there is also all that run.py needs."""
     books = {f"notebooks/{path.name}": path.read_bytes() for path in notebooks()}
     beside = ("run.py", "requirements.txt", "LICENSE")
     kit = books | {name: (home / name).read_bytes() for name in beside}
