@@ -8,6 +8,7 @@ python3 run.py --help    the other commands, which go to `attention-companion`
 import os
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 from runpy import run_path
@@ -29,12 +30,19 @@ def with_default(arguments: "list[str]") -> "list[str]":
     return ["open", str(ROOT / "notebooks"), *arguments]
 
 
+def _ended(process: "subprocess.Popen[bytes]", seconds: float) -> bool:
+    """Polled, since on Windows Ctrl+C does not interrupt `process.wait()`."""
+    deadline = time.monotonic() + seconds
+    with suppress(KeyboardInterrupt):
+        while process.poll() is None and time.monotonic() < deadline:
+            time.sleep(0.1)
+    return process.poll() is not None
+
+
 def wait(process: "subprocess.Popen[bytes]") -> int:
     """Ctrl+C reaches the child too. If it lingers, or on a second Ctrl+C, it is ended."""
-    with suppress(KeyboardInterrupt):
-        return process.wait()
-    with suppress(KeyboardInterrupt, subprocess.TimeoutExpired):
-        return process.wait(GRACE_SECONDS)
+    if _ended(process, float("inf")) or _ended(process, GRACE_SECONDS):
+        return process.returncode
     process.kill()
     return 130
 
@@ -45,6 +53,8 @@ def main(arguments: "list[str]") -> int:
         sys.exit(f"Python 3.11 以上が必要です。 / Python 3.11 or newer is needed; this is {found}.")
     lists, folder = ["requirements.txt"], None
     if arguments[:1] == ["test"]:
+        if not (ROOT / "tests").is_dir():
+            sys.exit("テストは、リポジトリの clone にだけあります。 / Only a clone has the tests.")
         lists.append("requirements-dev.txt")
         command, folder = ["pytest", "--nbval", *arguments[1:]], ROOT
     else:

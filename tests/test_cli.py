@@ -36,6 +36,8 @@ def test_no_command_opens_a_default_folder(tmp_path, monkeypatch):
     main(["--no-browser"])
     assert opened == [(tmp_path / "attention-notebooks", ["--no-browser"])]
     assert len(list(opened[0][0].iterdir())) == 9
+    main(["open", "--port", "8890"])
+    assert opened[1] == (tmp_path / "attention-notebooks", ["--port=8890"])
 
 
 def test_version_and_refusals(tmp_path, capsys):

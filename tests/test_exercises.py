@@ -114,6 +114,11 @@ def test_rounding_as_the_book_does_is_right():
         ("8.6-1", [0.88, 0.01, 0.10], "✓"),
         ("8.6-2", [1.86, 0.12], "✓"),
         ("8.6-1", [0.95, 0.00, 0.04], DIAGNOSES["unscaled"]),
+        ("8.4-1", [2, 1, 1], DIAGNOSES["no_softmax"]),
+        ("8.10-1", [0.33, 0.66, 0], DIAGNOSES["no_exp"]),
+        ("8.10-1", [0.269, 0.731, -np.inf], "重みは 0"),
+        ("8.5-1", [10, 10], DIAGNOSES["unmixed"]),
+        ("8.6-2", [1.893, 0.107], "✗"),
         ("8.2-1", [0.77, 0.10, 0.10], "第 2 位まで"),
         ("8.6-1", [0.87, 0.01, 0.10], "第 2 位まで"),
         ("8.6-2", [1.8, 0.2], "第 2 位まで"),
@@ -129,7 +134,7 @@ def test_working_on_from_any_accepted_answer_is_accepted(errors):
     weights = EXERCISES["8.6-1"].solve([]) + errors
     output = weights @ [[2, 0], [0, 2], [1, 1]]
     assert "✓" in repr(grade("8.6-1", weights))
-    assert "✓" in repr(grade("8.6-2", output)) and "✓" in repr(grade("8.6-2", cut(output)))
+    assert "✓" in repr(grade("8.6-2", output))
 
 
 @pytest.mark.parametrize(
@@ -148,8 +153,13 @@ def test_working_on_from_any_accepted_answer_is_accepted(errors):
         ("8.4-2", "f(Q, K): return Q @ K.T / np.sqrt(d_k)", "変数 d_k を"),
         ("8.3-2", "f(X, W_Q, W_K): return X @ W_Q @ K.T", "4×3.*2×3.*変数 K を"),
         ("8.4-2", "f(Q, K): return Q @ K", r"「3×2」に「3×2」は掛けられません.*\.T"),
+        ("8.2-2", "f(S): return S", "ありません。.softmax をとるのを忘れ[^\n]*$"),
+        ("8.2-2", "f(S): return np.e ^ S", r"\*\* です"),
+        ("8.2-2", "f(S): return __import__('math').exp(S)", "np.exp"),
+        ("8.9-2", "f(Z1, Z2, W_O): return np.hstack(Z1, Z2)", r"\[Z1, Z2\]"),
+        ("8.4-2", "f(Q, K): return Q @ K.t", "'ndarray' object.*大文字"),
         ("8.4-2", "f(Q, K): return np.dot(Q, K)", r"「3×2」に「3×2」.*\.T"),
-        ("8.4-2", "f(Q, K): return np.matmul(Q, K)", r"形の合わない.*\.T"),
+        ("8.4-2", "f(Q, K): return np.matmul(Q, K)", r"行列の積では.*\.T"),
         ("8.3-2", "f(X, W_Q, W_K): return (X @ W_Q) @ (X @ W_K)", r"「3×2」に「3×2」.*\.T"),
         (
             "8.6-3",

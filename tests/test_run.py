@@ -53,12 +53,18 @@ def wheels(tmp_path_factory):
 
 @pytest.fixture
 def index(wheels, tmp_path):
-    """A proxy in front of an index that also has uv. Gives pip's settings, and who asked."""
+    """A proxy in front of an index that also has uv and pip. Gives pip's settings, and who asked."""
     uv = pytest.importorskip("uv", reason="needs requirements-dev.txt")
     served, clients = shutil.copytree(wheels, tmp_path / "index"), []
     program = Path(uv.find_uv_bin())
-    files = {str(it): it.read_binary() for it in distribution("uv").files if it.suffix == ".py"}
-    wheel(served, "uv", "1", files | {f"uv-1.data/scripts/{program.name}": program.read_bytes()})
+    for name, more in (
+        ("uv", {f"uv-1.data/scripts/{program.name}": program.read_bytes()}),
+        ("pip", {"pip-1.dist-info/entry_points.txt": "[console_scripts]\npip = pip:main"}),
+    ):
+        files = [
+            it for it in distribution(name).files if it.parts[0] == name and it.suffix != ".pyc"
+        ]
+        wheel(served, name, "1", {str(it): it.read_binary() for it in files} | more)
 
     class Proxy(BaseHTTPRequestHandler):
         def do_GET(self):

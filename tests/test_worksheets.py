@@ -77,6 +77,11 @@ def test_balanced_sheets_give_nothing_for_free(tmp_path, balanced):
     assert len(steps) == 120 and free == [not balanced] * 4
 
 
+def test_the_mask_leaves_no_half_and_half_on_a_balanced_sheet(tmp_path):
+    sheets, _ = write(tmp_path, "--count", "30", "--balanced", "--masked")
+    assert 0.5 not in [problem(code).steps().A[1, 0] for code in printed_codes(sheets)]
+
+
 def test_graded_sheets_keep_their_code_for_the_key(tmp_path):
     sheets, key = write(tmp_path / "practice", "--count", "3")
     graded, same_key = write(tmp_path / "graded", "--count", "3", "--no-code")

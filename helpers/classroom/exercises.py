@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..book.printed import given
 from ..maths.checks import Array
 from . import slips
-from .slips import MASKING, SCALING, SOFTMAX, Made
+from .slips import MASKING, ROW_SOFTMAX, SCALING, SOFTMAX, Made
 
 
 @dataclass(frozen=True)
@@ -66,36 +66,54 @@ def _pronoun_output(made: Made) -> ArrayLike:
     return np.asarray(slips.attended(made, X, X, *map(given, ("W_Q", "W_K", "W_V")))[2])
 
 
+def _one_output(made: Made, q: Array, K: Array, V: Array) -> Array:
+    weights = slips.weights(made, slips.scores(made, q, K))
+    return weights if "unmixed" in made else weights @ (K if "mixed_K" in made else V)
+
+
 def _cross_shape(made: Made) -> tuple[int, int]:
     return (7, 5) if "row_for_column" in made else (5, 5) if "one_sentence" in made else (5, 7)
 
 
-_PIPELINE = (*SCALING, "by_root_d_model", "transposed", "no_exp", "no_total", "by_column")
+_PIPELINE = (*SCALING, "by_root_d_model", "transposed", *ROW_SOFTMAX, "by_column")
 _MIXING = ("no_W_O", "W_O_rows", "reversed_heads")
 EXERCISES = {
-    "8.2-1": Exercise(lambda made: slips.weights(made, np.array([3.0, 1, 1])), SOFTMAX[:2]),
+    "8.2-1": Exercise(lambda made: slips.weights(made, np.array([3.0, 1, 1])), ROW_SOFTMAX),
     "8.2-2": Exercise(slips.weights, SOFTMAX, "nn"),
     "8.3-1": Exercise(_query, ("used_W_K", "used_W_V")),
-    "8.3-2": Exercise(_unscaled_scores, ("transposed", "naive", "scaled"), "nd dk dk"),
+    "8.3-2": Exercise(
+        _unscaled_scores, ("transposed", "naive", "scaled", "early_softmax"), "nd dk dk"
+    ),
     "8.4-1": Exercise(
         lambda made: slips.weights(made, slips.scaled(made, np.array([8.0, 4, 4]), 16)),
-        (*SCALING, *SOFTMAX[:2]),
+        (*SCALING, *ROW_SOFTMAX),
     ),
-    "8.4-2": Exercise(slips.scores, (*SCALING, "by_root_n", "transposed"), "nk nk"),
-    "8.5-1": Exercise(_output_shape, ("mixed_X", "mixed_K")),
+    "8.4-2": Exercise(
+        slips.scores, (*SCALING, "by_root_n", "transposed", "early_softmax"), "nk nk"
+    ),
+    "8.5-1": Exercise(_output_shape, ("mixed_X", "mixed_K", "unmixed")),
     "8.5-2": Exercise(
         lambda made, X, *W: slips.attended(made, X, X, *W),
-        (*SCALING, "by_root_n", "by_root_d_model", "transposed", *SOFTMAX, "mixed_X", "mixed_K"),
+        (
+            *SCALING,
+            "by_root_n",
+            "by_root_d_model",
+            "transposed",
+            *SOFTMAX,
+            "mixed_X",
+            "mixed_K",
+            "unmixed",
+        ),
         "nd dk dk dv",
     ),
     "8.6-1": Exercise(_pronoun_weights, _PIPELINE),
     # Worked on from the answer to 8.6-1, whose rounding it inherits threefold.
-    "8.6-2": Exercise(_pronoun_output, (*_PIPELINE, "mixed_X", "mixed_K"), tolerance=0.03),
+    "8.6-2": Exercise(
+        _pronoun_output, (*_PIPELINE, "mixed_X", "mixed_K", "unmixed"), tolerance=0.02
+    ),
     "8.6-3": Exercise(
-        lambda made, q, K, V: (
-            slips.weights(made, slips.scores(made, q, K)) @ (K if "mixed_K" in made else V)
-        ),
-        (*SCALING, "by_root_n", *SOFTMAX[:2], "mixed_K"),
+        _one_output,
+        (*SCALING, "by_root_n", *ROW_SOFTMAX, "mixed_K", "unmixed"),
         "k nk nv",
     ),
     "8.7-1": Exercise(
@@ -105,7 +123,16 @@ EXERCISES = {
     "8.8-1": Exercise(_cross_shape, ("row_for_column", "one_sentence")),
     "8.8-2": Exercise(
         slips.attended,
-        ("swapped", "one_sentence", *SCALING, "by_root_d_model", "no_exp", "by_column", "mixed_X"),
+        (
+            "swapped",
+            "one_sentence",
+            *SCALING,
+            "by_root_d_model",
+            *ROW_SOFTMAX,
+            "by_column",
+            "mixed_X",
+            "unmixed",
+        ),
         "md nd dk dk dv",
     ),
     "8.9-1": Exercise(
@@ -114,7 +141,8 @@ EXERCISES = {
     ),
     "8.9-2": Exercise(slips.combined, _MIXING, "nv nv cc"),
     "8.10-1": Exercise(
-        lambda made: slips.masked_weights(made, np.tile([1.0, 2, 3], (3, 1)))[1], MASKING
+        lambda made: slips.masked_weights(made, np.tile([1.0, 2, 3], (3, 1)))[1],
+        (*MASKING, *ROW_SOFTMAX),
     ),
-    "8.10-2": Exercise(slips.masked_weights, (*MASKING, "by_column", "misaligned"), "nn"),
+    "8.10-2": Exercise(slips.masked_weights, (*MASKING, *SOFTMAX), "nn"),
 }

@@ -47,16 +47,17 @@ def _wrong_shape(exercise: Exercise, answers: Sequence[Array]) -> str | None:
 
 def _grade_numbers(exercise: Exercise, answer: object) -> Shown:
     try:
-        answers = [as_array(answer, "答え")]
+        answers = [as_array(answer, "答え", also=[-np.inf])]
     except ValueError as error:
         return _wrong(str(error))
     if _gives(exercise, (), answers):
         return remark("good", "✓ 正解です。")
     if slips := [DIAGNOSES[slip] for slip in exercise.slips if _gives(exercise, [slip], answers)]:
         return _wrong("あるいは、".join(slips))  # with the book's sizes, d_k is √d_model
-    return _wrong(
-        _wrong_shape(exercise, answers) or f"{_UNKNOWN}小数は、第 2 位まで合えば正解です。"
-    )
+    if np.isinf(answers[0]).any():
+        return _wrong("−∞ にするのはスコアです。隠した相手の重みは 0 になります。")
+    decimals = "小数は、第 2 位まで合えば正解です。" if (_results(exercise)[0] % 1).any() else ""
+    return _wrong(_wrong_shape(exercise, answers) or _UNKNOWN + decimals)
 
 
 def _grade_function(exercise: Exercise, function: Function) -> Shown:

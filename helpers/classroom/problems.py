@@ -63,10 +63,11 @@ def _rows_differ(matrix: np.ndarray) -> bool:
     return len(np.unique(matrix, axis=0)) == len(matrix)
 
 
-def _is_balanced(scores: np.ndarray, V: np.ndarray) -> bool:
-    """Nothing comes for free: no row of A repeats or is even, and no column of Z is constant."""
+def _is_balanced(scores: np.ndarray, V: np.ndarray, *, masked: bool) -> bool:
+    """Nothing comes for free: no row of A repeats or is uniform, and no column of Z is constant."""
     gaps = scores - scores[:, :1]  # softmax sees only these
-    return bool(_rows_differ(gaps) and gaps.any(axis=1).all() and np.ptp(V, axis=0).all())
+    uneven = gaps.any(axis=1).all() and (not masked or gaps[1, 1])
+    return bool(_rows_differ(gaps) and uneven and np.ptp(V, axis=0).all())
 
 
 def codes(seed: int, *, masked: bool = False, balanced: bool = False) -> Iterator[str]:
@@ -89,7 +90,7 @@ def codes(seed: int, *, masked: bool = False, balanced: bool = False) -> Iterato
             and Q.any(axis=1).all()
             and _rows_differ(K)
             and _rows_differ(V)
-            and (not balanced or _is_balanced(scores, V))
+            and (not balanced or _is_balanced(scores, V, masked=masked))
             and scores.tobytes() not in seen
         ):
             seen.add(scores.tobytes())

@@ -18,8 +18,11 @@ DIAGNOSES = {
     "transposed": "見る側と見られる側が逆（QKᵀ ではなく KQᵀ）のようです。行がクエリ、列がキーです。",
     "no_exp": "指数をとらずに、スコアをそのまま合計で割っているようです。",
     "no_total": "指数をとったあと、合計で割るのを忘れているようです。",
+    "no_softmax": "softmax をとるのを忘れているようです。スコアを重みに直してください。",
+    "early_softmax": "softmax までとっているようです。この問題では、その前のスコアを答えます。",
+    "unmixed": "重み A を答えているようです。出力は、A に V を掛けたものです。",
     "by_column": "softmax を列ごと（縦）にとっているようです。合計が 1 になるのは行です。",
-    "misaligned": "行の合計で割る向きが、縦と横で逆のようです。合計に [:, None] を付けてください。",
+    "misaligned": "各行を、その行の合計で割れていないようです。合計に [:, None] を付けてください。",
     "whole_table": "表全体の合計で割っているようです。合計は行ごと（axis=1）にとります。",
     "mixed_X": "バリュー V を混ぜるところで、埋め込み X を混ぜているようです。",
     "mixed_K": "バリュー V を混ぜるところで、キー K を混ぜているようです。",
@@ -39,7 +42,8 @@ DIAGNOSES = {
     "reversed_heads": "連結の順番が逆のようです。ヘッド 1 が左です。",
 }
 SCALING = ("unscaled", "by_d_k")
-SOFTMAX = ("no_exp", "no_total", "by_column", "misaligned", "whole_table")
+ROW_SOFTMAX = ("no_softmax", "no_exp", "no_total")
+SOFTMAX = (*ROW_SOFTMAX, "by_column", "misaligned", "whole_table")
 MASKING = ("unmasked", "zero_mask", "late_mask", "wrong_triangle", "diagonal")
 
 
@@ -55,14 +59,17 @@ def scaled(made: Made, dots: Array, d_k: int, d_model: int = 1) -> Array:
 
 
 def scores(made: Made, Q: Array, K: Array, d_model: int = 1) -> Array:
-    return scaled(made, K @ Q.T if "transposed" in made else Q @ K.T, K.shape[-1], d_model)
+    S = scaled(made, K @ Q.T if "transposed" in made else Q @ K.T, K.shape[-1], d_model)
+    return softmax(S) if "early_softmax" in made else S
 
 
 @np.errstate(invalid="ignore")  # a slip may well divide 0 by 0
 def weights(made: Made, S: Array) -> Array:
     if not made:
         return softmax(S)
-    tops: Array = S if "no_exp" in made else np.exp(S)
+    if "no_softmax" in made:
+        return S
+    tops: Array = np.where(np.isinf(S), 0, S) if "no_exp" in made else np.exp(S)
     if "no_total" in made:
         return tops
     axis = 0 if "by_column" in made else None if "whole_table" in made else -1
@@ -82,7 +89,8 @@ def attended(made: Made, Y: Array, X: Array, W_Q: Array, W_K: Array, W_V: Array)
     """Y looks at X. For self-attention, both are the same."""
     Y, X = (X, Y) if "swapped" in made else (Y, Y) if "one_sentence" in made else (Y, X)
     mixed = X if "mixed_X" in made else X @ (W_K if "mixed_K" in made else W_V)
-    return weights(made, scores(made, Y @ W_Q, X @ W_K, X.shape[1])) @ mixed
+    A = weights(made, scores(made, Y @ W_Q, X @ W_K, X.shape[1]))
+    return A if "unmixed" in made else A @ mixed
 
 
 def combined(made: Made, Z1: Array, Z2: Array, W_O: Array) -> Array:

@@ -15,6 +15,15 @@ from .slips import DIAGNOSES
 
 Function = Callable[..., object]
 
+_HINTS = {  # by what the error says
+    "not aligned|^matmul: Input operand 1": "行列の積では、左の列の数と、右の行の数が同じでなければなりません。転置（.T）の付け忘れや、掛ける行列の選び方を確かめてください。",
+    "could not be broadcast": "行列の積は * ではなく @ です。行の合計で割るなら、合計に [:, None] を付けます。表の大きさや d_k は、決まった数で書かず、.shape から取り出します（d_k は K.shape[1]）。",
+    "no attribute 't'": "転置は、大文字の .T です。",
+    "converted to Python scalars": "配列には、math.exp や math.sqrt ではなく、np.exp や np.sqrt を使います。",
+    "bitwise_xor": "べき乗は ^ ではなく ** です。指数は np.exp で求められます。",
+    r"stack\(\) takes": "np.hstack([Z1, Z2]) のように、行列を [ ] でまとめて渡します。",
+}
+
 
 class TrialError(Exception):
     """Its arguments are the lines to show."""
@@ -63,22 +72,18 @@ def about_nan(exercise: Exercise) -> list[str]:
 
 
 def _about_error(error: Exception) -> list[str]:
-    text = str(error)
+    text = str(error).replace(_Telling.__name__, "ndarray")
     shapes = [
         shape_of(np.broadcast_to(0, [int(size) for size in re.findall(r"\d+", shape)]))
         for shape in re.findall(r"\(\d+,[\d,]*\)", text)
     ]
-    product = "行列の積では、左の列の数と、右の行の数が同じでなければなりません。転置（.T）の付け忘れや、掛ける順番を確かめてください。"
     if "not aligned" in text:
-        return [f"「{shapes[0]}」に「{shapes[1]}」は掛けられません。", product]
-    if text.startswith("matmul: Input operand 1 has a mismatch"):
-        return ["形の合わない行列を掛けています。", product]
-    if text.startswith("operands could not be broadcast"):
-        return [
-            f"「{shapes[0]}」と「{shapes[1]}」は形が合わないので、成分ごとの計算（+ - * /）ができません。",
-            "行列の積なら、* ではなく @ を使います。",
-        ]
-    return [f"エラーになりました。{type(error).__name__}: {text}"]
+        said = f"「{shapes[0]}」に「{shapes[1]}」は掛けられません。"
+    elif text.startswith("operands could not be broadcast"):
+        said = f"「{shapes[0]}」と「{shapes[1]}」は形が合わないので、成分ごとの計算ができません。"
+    else:
+        said = f"エラーになりました。{type(error).__name__}: {text}"
+    return [said, *(hint for sign, hint in _HINTS.items() if re.search(sign, text))]
 
 
 def _result(function: Function, case: list[Array], exercise: Exercise) -> Array:

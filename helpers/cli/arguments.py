@@ -14,8 +14,8 @@ def _folder(text: str) -> Path:
 def _parser(version: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="attention-companion",
-        description="『ゼロから理解するTransformer』第 8 章の副教材。コマンドを省くと open と同じです。",
-        epilog="run.py では、test でテストも実行できます。",
+        description="『ゼロから理解するTransformer』第 8 章の副教材。コマンドを省くと、JupyterLab が開きます。",
+        epilog="run.py は、コマンドを省くと、その隣の notebooks フォルダを開きます。test でテストも実行できます。",
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {version}")
@@ -30,6 +30,7 @@ def _parser(version: str) -> argparse.ArgumentParser:
     opening.add_argument(
         "folder", metavar="DIR", type=_folder, nargs="?", help=f"省くと {DEFAULT_FOLDER}"
     )
+    opening.add_argument("--port", help=argparse.SUPPRESS)  # or its value would pass for DIR
 
     init = commands.add_parser("init", help="9 冊のノートブックをコピーする（上書きはしない）")
     init.add_argument("folder", metavar="DIR", type=_folder)
@@ -57,7 +58,7 @@ def _parser(version: str) -> argparse.ArgumentParser:
         "--no-code",
         dest="with_code",
         action="store_false",
-        help="答えを開ける問題コードを、プリントに載せない（成績をつける課題に）",
+        help="問題コード（入力すると答えが見える）をプリントに載せない。成績をつける課題向け",
     )
     sheets.add_argument(
         "--out", metavar="DIR", type=_folder, required=True, help="書き出すフォルダ"
@@ -79,4 +80,6 @@ def parse(argv: Sequence[str] | None, version: str) -> tuple[argparse.Namespace,
     arguments, options = parser.parse_known_args(argv)
     if options and arguments.command not in (None, "open", "present"):
         parser.error(f"使えない引数です: {' '.join(options)}")
+    if arguments.command == "open" and arguments.port:
+        options.append(f"--port={arguments.port}")
     return arguments, options

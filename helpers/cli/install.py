@@ -17,6 +17,7 @@ import urllib.request
 import venv
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 
 DEEPEST = 155  # the longest path inside .venv on Windows, which allows 259 characters in all
@@ -48,7 +49,7 @@ _CAUSES = {  # by what pip prints; the first that matches
         "The package index cannot be reached. Check the network and the proxy settings.",
     ),
     "No matching distribution|ResolutionImpossible": (
-        "上のパッケージは、この Python（{python}）用の wheel が、入手先や wheels フォルダにありません。Python 3.13（64 ビット）を試すか、wheels フォルダを作り直してください。",
+        "上のパッケージには、この Python（{python}）で使える版が見つかりません。Python 3.13（64 ビット）を試してください。wheels フォルダから入れている場合は、作り直してください。",
         "The index or the folder of wheels has no wheel of the package above for this Python ({python}). Try a 64-bit Python 3.13, or make the folder again.",
     ),
     "": ("原因は、上のメッセージを見てください。", "The cause is above."),
@@ -73,10 +74,12 @@ def python_in(folder: Path) -> Path:
     return folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
-def _run(folder: Path, *arguments: str, env: dict[str, str] | None = None) -> str:
-    """The environment's Python, beside the requirement lists. Nobody could answer a prompt."""
+def _run(
+    folder: Path, *arguments: str, env: dict[str, str] | None = None, python: str | None = None
+) -> str:
+    """By default the environment's Python, beside the requirement lists."""
     done = subprocess.run(
-        [python_in(folder), "-P", *arguments],
+        [python or python_in(folder), "-P", *arguments],
         cwd=folder.parent,
         env={**os.environ, **(env or {}), "PYTHONIOENCODING": "utf-8", "PIP_NO_INPUT": "1"},
         capture_output=True,
@@ -88,8 +91,23 @@ def _run(folder: Path, *arguments: str, env: dict[str, str] | None = None) -> st
     return done.stdout
 
 
+def _add_pip(folder: Path) -> None:
+    if not (pip := python_in(folder).with_stem("pip")).exists():
+        _run(folder, "-m", "ensurepip")
+        shutil.copy(pip.with_stem("pip3"), pip)  # ensurepip adds no script to a pip that is there
+
+
+def _early_pip(folder: Path, *arguments: str) -> str:
+    """This Python's pip if it has one, since ensurepip takes as long as all of uv's work."""
+    if find_spec("pip"):
+        target = f"--python={python_in(folder)}"
+        return _run(folder, "-m", "pip", target, *arguments, python=sys.executable)
+    _add_pip(folder)
+    return _run(folder, "-m", "pip", *arguments)
+
+
 def _pip_settings(folder: Path) -> dict[str, str]:
-    listed = _run(folder, "-m", "pip", "config", "list")
+    listed = _early_pip(folder, "config", "list")
     return {
         name: ast.literal_eval(value)
         for section in ("global", "install", ":env:")  # each overrides the one before
@@ -98,7 +116,7 @@ def _pip_settings(folder: Path) -> dict[str, str]:
 
 
 def _install_with_uv(folder: Path, requirements: str, *, repair: bool) -> None:
-    _run(folder, "-m", "pip", "install", "--no-compile", "--only-binary=:all:", "uv")
+    _early_pip(folder, "install", "--no-compile", "--only-binary=:all:", "uv")
     pip = _pip_settings(folder)
     env = {name: " ".join(pip[key].split()) for key, name in _UV_SETTINGS.items() if key in pip}
     for scheme in ("http", "https"):
@@ -114,7 +132,7 @@ def _install_with_uv(folder: Path, requirements: str, *, repair: bool) -> None:
     # As pip does, take the best version of all indexes. OneDrive refuses links to a cache.
     options += ["--index-strategy=unsafe-best-match", "--link-mode=copy", "--no-cache"]
     target = f"--python={python_in(folder)}"
-    _run(folder, "-m", "uv", "pip", "install", target, *options, "-r", requirements, env=env)
+    _run(folder, "-m", "uv", "pip", "install", target, *options, "pip", "-r", requirements, env=env)
 
 
 def _require_room_for_paths(root: Path) -> None:
@@ -154,23 +172,27 @@ def _install(folder: Path, requirements: str) -> None:
     if fresh:
         venv.create(folder, clear=True, symlinks=os.name != "nt")
     unfinished.touch()
-    if not (pip := python.with_stem("pip")).exists():
-        _run(folder, "-m", "ensurepip")
-        shutil.copy(python.with_stem("pip3"), pip)
     print("[2/2] パッケージを入れています（約 450 MB）… / Installing packages", flush=True)
     try:
         _install_with_uv(folder, requirements, repair=repair)
     except InstallError:
-        print("      pip で続けます。数分かかります… / Going on with pip: minutes", flush=True)
+        print(
+            "      pip で続けます。数分かかります… / Continuing with pip; this takes minutes",
+            flush=True,
+        )
+        _add_pip(folder)
         again = ["--ignore-installed"] if repair else []
         _run(folder, "-m", "pip", "install", "--no-compile", *again, "-r", requirements)
+    _add_pip(folder)
     (folder / "made-for").write_bytes("\n".join(_made_for(folder)).encode())
     unfinished.unlink()
 
 
 def _rebuild(folder: Path, requirements: str) -> None:
     """The old one is given up only once the new one is whole."""
-    print(".venv は別の場所や Python 用なので、作り直します。 / Rebuilding a .venv from elsewhere")
+    print(
+        ".venv は、別の場所か別の Python で作られたものなので、作り直します。 / Rebuilding a .venv from elsewhere"
+    )
     old = folder.with_name(".venv.old")
     shutil.rmtree(old, ignore_errors=True)
     folder.rename(old)

@@ -11,6 +11,7 @@ from typing import Any
 import nbformat
 from jupyter_server.base.handlers import JupyterHandler
 from jupyter_server.utils import url_path_join
+from tornado.ioloop import PeriodicCallback
 from tornado.web import HTTPError, authenticated
 from voila.app import Voila
 
@@ -84,6 +85,10 @@ class Hall(Voila):
 
     def init_handlers(self) -> Any:
         return [(self.server_url, _Entrance), *super().init_handlers()]
+
+    def listen(self) -> None:
+        PeriodicCallback(lambda: None, 500).start()  # on Windows, an idle loop misses Ctrl+C
+        super().listen()
 
     def launch_browser(self) -> None:
         """Voilà's own leaves out the token."""
