@@ -6,6 +6,7 @@ dependencies:
   - python>=3.11
   - anywidget>=0.9.18,<1
   - beautifulsoup4>=4.13,<5
+  - chardet>=7.4.3,<8
   - huggingface_hub>=1.2,<3
   - ipywidgets>=8.1.5,<9
   - jinja2>=3.1,<4

@@ -13,9 +13,9 @@ from helpers.cli.install import python_in
 from tools.browser import ROOT, free_port, serving
 
 # From googlecolab/backend-info, pip-freeze.txt
-COLAB = """anywidget==0.9.21 ipykernel==6.17.1 ipython==7.34.0 ipywidgets==7.7.1 matplotlib==3.10.0
+COLAB = """anywidget==0.9.21 chardet==5.2.0 ipykernel==6.17.1 ipython==7.34.0 ipywidgets==7.7.1 matplotlib==3.10.0
 notebook==6.5.7 numpy==2.1.3 setuptools==80.10.2 traitlets==5.7.1""".split()  # noqa: SIM905
-UPLOAD = """import sys, types
+UPLOAD = """import chardet, sys, types
 sys.modules["google.colab"] = colab = types.SimpleNamespace(
     files=types.SimpleNamespace(upload=lambda: {{{zip!r}: b""}}),
     output=types.SimpleNamespace(enable_custom_widget_manager=lambda: None),
@@ -68,7 +68,8 @@ def test_every_notebook_runs_and_no_package_is_replaced(colab, write, tmp_path):
     before = installed()
     cells = [cell for path in PATHS for cell in nbformat.read(path, 4).cells]
     sources = [cell.source for cell in cells if cell.cell_type == "code"]
-    write(*sources)
+    (tmp_path / "dog.csv").write_bytes("犬,1\n骨,0".encode("cp932"))
+    write(*sources, 'assert helpers.read_matrix("dog.csv").labels == ["犬", "骨"]')
     subprocess.check_call(
         [colab.with_stem("jupyter-execute"), "--inplace", "a.ipynb"], cwd=tmp_path
     )

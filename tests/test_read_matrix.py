@@ -1,4 +1,5 @@
 import io
+import json
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,8 @@ from helpers import read_matrix
 from helpers.files.matrix_file import parse_matrix
 
 INPUTS = Path(__file__).parent / "data" / "inputs"
+PASTED = INPUTS.with_name("pasted")
+EXPECTED = json.loads((PASTED / "expected.json").read_bytes())
 LABELS, VALUES = ["犬", "骨", "それ"], [[1, 0, 0.5, 0], [0, 1, 0, -1.5], [1, 1, 0, 0]]
 CLEAN = (INPUTS / "clean.csv").read_text(encoding="utf-8")
 
@@ -23,6 +26,25 @@ def parsed(text, **options):
 def test_files_as_people_save_them(name):
     matrix = read_matrix(INPUTS / name)
     assert (matrix.labels, matrix.values.tolist()) == (LABELS, VALUES)
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_what_other_programs_print(name, end):
+    text = (PASTED / name).read_text(encoding="utf-8").replace("\n", end)
+    assert len(EXPECTED) == 10 and parsed(text) == tuple(EXPECTED[name].values())
+
+
+@given(
+    st.lists(
+        st.sampled_from(["犬", "それ", "表", "ソ", "ｲﾇ", "①", "髙", "cat"]), min_size=1, max_size=3
+    ),
+    st.sampled_from(["utf-8", "utf-8-sig", "cp932", "utf-16", "utf-32"]),
+    st.sampled_from(",\t "),
+)
+def test_the_encoding_of_even_a_tiny_file(words, encoding, mark):
+    text = "\n".join(f"{word}{mark}-2" for word in words)
+    assert parsed(text.encode(encoding)) == (words, [[-2]] * len(words))
 
 
 @pytest.mark.parametrize(
@@ -69,6 +91,68 @@ def test_encodings_line_ends_and_delimiters(encoding, end, mark):
         ("犬\t(1,0.5)\n骨\t(-2,3)", ["犬", "骨"]),
         ("犬（１、０。５）\n骨（ー２、３）", ["犬", "骨"]),
         ("X = np.array([[1, .5], [-2, 3]])", None),
+        ("Parameter containing:\ntensor([[ 1.0, 0.5],\n [-2.0, 3.0]], requires_grad=True)", None),
+        (
+            "tensor([[1, .5], [-2, 3]], device='cuda:0',\n  dtype=torch.bfloat16, grad_fn=<TBackward0>)",
+            None,
+        ),
+        ("W_Q2 tensor([[[[1, .5], [-2, 3]]]])", None),
+        ("torch.Size([2, 2])\ntensor([[1, .5], [-2, 3]])", None),
+        ("tf.Tensor(\n[[ 1.   0.5]\n [-2.   3. ]], shape=(2, 2), dtype=float32)", None),
+        ("[\n  [1, 0.5,],\n  [-2, 3],\n]", None),
+        ('[["犬", 1, 0.5], ["骨", -2, 3]]', ["犬", "骨"]),
+        ("A = [1, 0.5;\n  -2, 3];", None),
+        ("X =\n\n    1.0000    0.5000\n   -2.0000    3.0000\n", None),
+        ('"a"\t"b"\n"4"\t1\t0.5\n"9"\t-2\t3', ["4", "9"]),
+        ('"","V1","V2"\n"1",1,0.5\n"2",-2,3', ["1", "2"]),
+        ("  V1  V2\n1  1 0.5\n2 -2 3.0", ["1", "2"]),
+        ("     [,1] [,2]\n[1,]    1  0.5\n[2,]   -2  3.0", ["[1,]", "[2,]"]),
+        ('",1,0.5\n",-2,3', ['"', '"']),
+        ('"the\ntoken"\tx\ty\n""""\t1\t0.5\na\t-2\t3', ['"', "a"]),
+        ("2 2\n, 1 0.5 \n7 -2 3 \n", [",", "7"]),
+        (", 1 0.5\n; -2 3", [",", ";"]),
+        ("表 1\na,b (1, 0.5)\n骨 (-2, 3)", ["a,b", "骨"]),
+        ("犬,1,0.5,主語 (名詞)\n骨,-2,3,目的語 (名詞)", ["犬", "骨"]),
+        ("token,x1,x2,memo\n犬,1,0.5,\n骨,-2,3,", ["犬", "骨"]),
+        ("```csv\n1,0.5\n-2,3\n```", None),
+        ("  token    0    1\n0     犬  1.0  0.5\n1     骨 -2.0  3.0", ["犬", "骨"]),
+        ("     a    b token\n0  1.0  0.5     犬\n1 -2.0  3.0     骨", ["犬", "骨"]),
+        ("     0    1 token\n0  1.0  0.5     犬\n1 -2.0  3.0     骨", ["犬", "骨"]),
+        ("X = [1 0.5\n    -2 3]", None),
+        ("犬［１，０．５］\n骨［－２，３］", ["犬", "骨"]),
+        ("2026/12/25\n語,次元 1,次元 2\n犬,1,0.5\n骨,-2,3", ["犬", "骨"]),
+        ("単語＼次元\t1\t2\n犬\t1\t0.5\n骨\t-2\t3", ["犬", "骨"]),
+        ("位置,単語,id,x1,x2\n1,犬,101,1,0.5\n2,骨,205,-2,3", ["犬", "骨"]),
+        ("  token x1  x2\n1    犬  1 0.5\n2    骨 -2 3.0", ["犬", "骨"]),
+        ("         0    1\ntoken\n犬      1.0  0.5\n骨     -2.0  3.0", ["犬", "骨"]),
+        (r"\begin{tabular}{rr}\toprule 0 & 1 \\ \midrule 1 & 0.5 \\ -2 & 3 \end{tabular}", None),
+        (r"\begin{array}{rr}1 & 0.5 \\ \hline -2 & 3 \end{array}", None),
+        (",x1,x2,label\n犬,1,0.5,動物\n骨,-2,3,物", ["犬", "骨"]),
+        ("None,1,0.5\nnan,-2,3", ["None", "nan"]),
+        ("1,0.5,犬\n-2,3,骨", ["犬", "骨"]),
+        ("0,1,token\n1,0.5,犬\n-2,3,2", ["犬", "2"]),
+        (",0,1,word\n0,1,0.5,犬\n1,-2,3,骨", ["犬", "骨"]),
+        ("1,犬,1,0.5\n2,骨,-2,3", ["犬", "骨"]),
+        ("犬,1,0.5,主語\n骨,-2,3", ["犬", "骨"]),
+        ("語,品詞,x1,x2,メモ\n犬,名詞,1,0.5,\n骨,名詞,-2,3,2 回目", ["犬", "骨"]),
+        ('token,embedding\n犬,"[1, 0.5]"\n骨,"[-2, 3]"', ["犬", "骨"]),
+        ("表 2\n\n語 | 1 | 2\n:-|-:|-:\n**犬** | $1$ | 0.5\na\\|b | -2 | 3", ["犬", "a|b"]),
+        ("|   0 |   1 |\n|----:|----:|\n|   1 | 0.5 |\n|  -2 |   3 |", None),
+        ("| 語 | 埋め込み |\n|---|---|\n| 犬 | $(1, 0.5)$ |\n| 骨 | $(-2, 3)$ |", ["犬", "骨"]),
+        ("| 1 | 0.5 |\n| -2 | 3 |", None),
+        (
+            "$$\nQ = XW_Q \\approx \\begin{bmatrix} 1 & 0.5 \\\\[2pt] -2 & \\mathbf{3} \\\\ \\end{bmatrix}\n$$",
+            None,
+        ),
+        (
+            r"X=\left(\begin{array}{cc}1&0.5\\-2&3\end{array}\right)"
+            r"\begin{matrix}\leftarrow\text{犬}\\\leftarrow\mathrm{そ}\mathrm{れ}\end{matrix}",
+            ["犬", "それ"],
+        ),
+        (
+            r"\begin{tabular}{l|rr} & 1 & 2 \\ \hline a\_b & $1$ & 0.5 \\ c & -2 & 3 \end{tabular}",
+            ["a_b", "c"],
+        ),
     ],
 )
 def test_other_layouts(text, labels):
@@ -90,7 +174,48 @@ def test_what_numpy_writes(height, width, seed):
     [
         ("1,2\n3,nan", "2 行目 2 列目.*nan"),
         ("犬,#N/A,#N/A\n骨,1,2", "1 行目 2 列目"),
-        ("nan,1\nnan,2", "1 行目 1 列目"),
+        ("#REF!,1\n#REF!,2", "1 行目 1 列目"),
+        ("犬 1,0,2\n骨 0,1,2", "1 行目 1 列目.*ラベルの一部"),
+        ("語,x1,x2\n犬,,\n鳥,1,1\n魚,0,1", "2 行目 2 列目.*値がありません"),
+        ("犬,1/2,1/2\n猫,0,1\n鳥,1,0", "1 行目 2 列目.*1/2"),
+        ("犬\t100%\t0%\n猫\t0.5\t0.5", "1 行目 2 列目"),
+        ("犬　１　０\n猫,0,1\n鳥,1,1", "1 行目"),
+        ("犬、1、0\n猫 0 1\n鳥 1 1", "1 行目"),
+        ("犬 (1, 0)。\n猫 (0, 1)\n鳥 (1, 1)", "1 行目"),
+        ("犬 (1/2, 1/2)\n猫 (0, 1)\n鳥 (1, 1)", "1 行目"),
+        ("犬：1,0,2\n猫：0,1,3", "ラベルの一部"),
+        ("犬：1 0 2\n猫：0 1 3", "ラベルの一部"),
+        ("犬\t1,0\n猫\t0,1", "2 つの数"),
+        ("犬\t1,0,2\n猫\t0,1,3", "1 つのマスに"),
+        ("|犬|0|1|\n|-|-|-|\n|猫|1|0|", "見出しなのか"),
+        ("1/2,0\n1/3,1", "1 行目 1 列目.*1/2"),
+        ("犬 = (1, 0)、猫 = (0, 1)", "1 行に 1 つずつ"),
+        ("犬,▲0.5,1\n猫,▲0.2,1", "1 行目 2 列目"),
+        ("犬 0.1 0.2 ...\n猫 0.3 0.4 ...", "1 行目 4 列目"),
+        ("[1. 0.\n 0. 1.]", "; を付け"),
+        ("犬,1,0\n猫,0,1\n出典: 教科書", "3 行目.*この行を消して"),
+        ("nan,1\n2,3", "1 行目 1 列目"),
+        ("犬,1,nan\n骨,2,nan", "1 行目 3 列目.*nan"),
+        ("犬,1,50%\n骨,2,1/2", "1 行目 3 列目.*50%"),
+        ("犬,1,TRUE\n骨,2,FALSE", "1 行目 3 列目"),
+        ("[[nan, 1], [nan, 2]]", "1 行目 1 列目"),
+        ("my matrix\n1 5 6\n2 7 8", "2 行目 1 列目.*行の番号"),
+        ("| 犬 | 1 | 0 |\n|-|-|-|\n| 骨 | 0 | 1 |", "1 行目 1 列目.*見出しなのか"),
+        ("5 2\n犬 1 2\n骨 3 4", "語の数が 5.*2 行.*1 行目を消して"),
+        ("tensor([[[1, 2]],\n\n[[3, 4]]])", r"3 行目.*X\[0\]"),
+        ("[[1, 2]]\n[[3, 4]]", "2 行目.*2 つ以上"),
+        ("[[1, 2],\n [3, 4]", "2 行目.*最後まで"),
+        ("2 * [[1, 2]]", r"「2 \*」"),
+        ("np.array([[1, 2]]).T", r"\)\.T"),
+        ("[1 2; 3 4]'", "「'」"),
+        ("[1 2; 3]", "2 列必要"),
+        ("1.0e+03 *\n1.5 2\n3 4", "倍率.*format long g"),
+        (r"\frac12\begin{pmatrix}1&2\end{pmatrix}", "frac"),
+        (r"\begin{pmatrix}1&2\end{pmatrix}^\top", "top"),
+        (r"\begin{pmatrix}1&2\end{pmatrix},B=\begin{pmatrix}3&4\end{pmatrix}", "1 つだけ"),
+        (r"\begin{pmatrix}1&\frac{1}{2}\end{pmatrix}", "1 行目 2 列目"),
+        (r"\begin{pmatrix}1&2\\3", "最後まで"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0", "テキストのファイルではありません"),
         ("1e999,1", "1 行目 1 列目"),
         ("1,2\nl,4\n5,6", "2 行目 1 列目.*ラベルなのか"),
         ("番,x1,x2\n1,5,6\n2,7,8", "2 行目 1 列目.*ラベルなのか"),
@@ -102,7 +227,7 @@ def test_what_numpy_writes(height, width, seed):
         ("a,b,c\n1,2\n3,4", "2 行目 3 列目"),
         ("犬,1,2\nメモ\n骨,3,4", "2 行目 2 列目"),
         ("犬,1,2\n骨,3,4\n合計,4,6", "3 行目 1 列目.*合計"),
-        ("[[1 2]\n ...\n [3 4]]", "2 行目"),
+        ("[[1 2]\n ...\n [3 4]]", "2 行目.*省略"),
         ("犬,1²,2", "1 行目 2 列目"),
         ("a,b\n", "数の並んだ行"),
         (" \n", "空"),
@@ -116,10 +241,33 @@ def test_nothing_is_guessed(text, message):
         parsed(text)
 
 
+@pytest.mark.parametrize(
+    "text", ["語, x1\n犬, 3", "第3回 演習\n犬;3", "表 1\n犬 (3)", "2026年, 春\n犬、3"]
+)
+def test_one_row_is_not_outvoted_by_its_title(text):
+    assert parsed(text) == (["犬"], [[3]])
+
+
 def test_keywords_settle_what_is_ambiguous():
     assert parsed("0,1,2\n3,4,5", header=False) == (None, [[0, 1, 2], [3, 4, 5]])
     assert parsed("0,1,2\n3,4,5", header=True) == (None, [[3, 4, 5]])
     assert parsed("1,2\nl,4\n5,6", labels=True) == (["1", "l", "5"], [[2], [4], [6]])
+
+
+@pytest.mark.parametrize(
+    ("refused", "mended"),
+    [
+        ("my matrix\n1 5 6\n2 7 8", "トークン x1 x2\n1 5 6\n2 7 8"),
+        ("5 2\n1 5 6\n犬 7 8\n骨 7 8", "語 x1 x2\n1 5 6\n犬 7 8\n骨 7 8"),
+        ("0,1,2\n5,6,7", "x1,x2\n5,6"),
+        ("[5 6\n7 8]", "[5 6;\n7 8]"),
+        ("[[5 6]\n ...]", "[[5.0, 6.0]]"),
+    ],
+)
+def test_the_advice_works(refused, mended):
+    with pytest.raises(ValueError):
+        parsed(refused)
+    assert parsed(mended)[1][0] == [5, 6]
 
 
 def test_large_and_missing_files(tmp_path):
@@ -133,7 +281,14 @@ def test_large_and_missing_files(tmp_path):
             read_matrix(path)
 
 
-@given(st.text('01.,;\t \n"([])-e犬、', max_size=25))
+@given(
+    st.lists(
+        st.sampled_from(
+            [*'01.,;\t \n"([])-e犬、|&', "\\\\", "\\begin{matrix}", "\\end{matrix}", "|-|\n"]
+        ),
+        max_size=25,
+    ).map("".join)
+)
 def test_any_text_gives_a_finite_matrix_or_a_refusal(text):
     try:
         labels, values = parsed(text)

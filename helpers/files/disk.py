@@ -1,38 +1,61 @@
 """Read a small file; write one whole or not at all, and never over another by accident."""
 
+import errno
 import os
+import re
 import secrets
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 MOST_BYTES = 1_000_000
 
 
+def as_path(path: object, name: str) -> Path:
+    text = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(text, str) or not text.strip() or re.search("[\0\ud800-\udc7f]", text):
+        raise ValueError(f"{name} が {path!r:.40} です。ファイルやフォルダの名前が必要です。")
+    return Path(os.path.expanduser(text))  # noqa: PTH111  (Path's own raises on ~nobody)
+
+
 def read_small(path: str | os.PathLike[str]) -> bytes:
     """At most one byte more than the limit: enough to refuse a large file at once."""
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with as_path(path, "path").open("rb") as file:
             return file.read(MOST_BYTES + 1)
     except FileNotFoundError:
         raise ValueError(f"{path} が見つかりません。いまのフォルダは {Path.cwd()} です。") from None
-    except (OSError, TypeError) as error:
-        raise ValueError(f"{path!s:.200} をファイルとして開けません（{error}）。") from None
+    except OSError as error:
+        raise ValueError(
+            f"{path!s:.200} をファイルとして開けません（{error.strerror}）。"
+        ) from None
+
+
+def _place(draft: Path, path: Path, *, overwrite: bool) -> None:
+    if overwrite:
+        with suppress(FileNotFoundError):
+            shutil.copymode(path, draft)
+    else:
+        try:
+            return os.link(draft, path)  # fails if the name is taken, in one step
+        except OSError:  # taken, or a disk without links, such as a FAT memory stick
+            if os.path.lexists(path):
+                raise OSError(errno.EEXIST, os.strerror(errno.EEXIST)) from None
+    draft.replace(path)
 
 
 def write_whole(path: Path, content: bytes, *, overwrite: bool = False) -> None:
-    """Raises FileExistsError if `path` is taken and `overwrite` is not set."""
-    draft = path.with_name(f".{secrets.token_hex(6)}.part")
+    """Raises FileExistsError if `path` is taken and `overwrite` is not set. A symlink is kept."""
+    target = Path(os.path.realpath(path)) if overwrite else path
+    draft = target.parent / f".{secrets.token_hex(6)}.part"
     try:
         with draft.open("xb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        if not overwrite:
-            try:
-                os.link(draft, path)  # fails if the name is taken, in one step
-                return
-            except OSError:  # taken, or a disk without links, such as a FAT memory stick
-                if os.path.lexists(path):
-                    raise FileExistsError(path) from None
-        draft.replace(path)
+        _place(draft, target, overwrite=overwrite)
+    except OSError as error:  # it names the draft, or no file at all
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()

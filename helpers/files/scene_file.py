@@ -7,7 +7,7 @@ from typing import Any
 
 from ..maths.checks import as_labels, as_switch, as_whole
 from ..maths.scene import KINDS, MAX_WIDTH, Scene, fitting
-from .cells import decoded
+from .text import as_text
 
 FORMAT, VERSION = "attention-companion-scene", 2
 SWITCH_FIELDS = ("scale", "causal", "head_1", "head_2")
@@ -36,7 +36,7 @@ def dump_scene(scene: Scene) -> bytes:
 
 def _fields(content: bytes) -> dict[str, Any]:
     try:
-        data = json.loads(decoded(content))
+        data = json.loads(as_text(content))
     except json.JSONDecodeError as error:
         raise ValueError(
             f"{error.lineno} 行目 {error.colno} 文字目で、JSON が壊れています。"

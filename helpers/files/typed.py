@@ -5,7 +5,7 @@ import re
 
 # Not NFKC, which would read 1² as 12 and ① as 1.
 _PLAIN = str.maketrans("０１２３４５６７８９．。｡＋ｅＥE−－ーｰ‐‑–", "0123456789...+eee-------")
-_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?")
+_NUMBER = re.compile(r"[+-]?([0-9]++\.?[0-9]*+|\.[0-9]+)(e[+-]?[0-9]+)?")
 
 
 def number_or_none(text: str) -> float | None:

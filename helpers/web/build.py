@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 from ..cli.launch import notebooks
 from .folder import earlier_site, write_site
 from .lesson import TEMPLATES, lab_html, lesson
-from .packages import KATEX, NUMPY, PYODIDE, SEGNO, Files, files_of
+from .packages import CHARDET, KATEX, NUMPY, PYODIDE, SEGNO, Files, files_of
 from .runtime import PACKAGE, files_in, runtime, with_node, zipped
 
 
@@ -41,6 +41,7 @@ def _licences(katex: Files, home: Path) -> Files:
     return {
         **files_in(PACKAGE / "web" / "licences"),
         "attention-companion.txt": (home / "LICENSE").read_bytes(),
+        "chardet.txt": of_wheel(files_of(CHARDET)),
         "katex.txt": katex["LICENSE"],
         "numpy.txt": of_wheel(files_of(NUMPY)),
         "segno.txt": of_wheel(files_of(SEGNO)),
@@ -86,7 +87,7 @@ def build(folder: Path) -> None:
     }
     pages["index.html"] = page("index.html", lab=lab_html("worked"))
     pages["licences.html"] = page(
-        "licences.html", pyodide=PYODIDE, numpy=NUMPY, segno=SEGNO, katex=KATEX
+        "licences.html", pyodide=PYODIDE, numpy=NUMPY, segno=SEGNO, chardet=CHARDET, katex=KATEX
     )
     _typeset(list(pages.values()), katex)
     write_site(

@@ -1,4 +1,4 @@
-"""The four packages that the site ships: pinned, fetched with npm and pip, checked, and cached."""
+"""The packages that the site ships: pinned, fetched with npm and pip, checked, and cached."""
 
 import hashlib
 import io
@@ -39,6 +39,9 @@ NUMPY = Package(
 )
 SEGNO = Package(
     "pip", "segno", "1.6.6", "28c7d081ed0cf935e0411293a465efd4d500704072cdb039778a2ab8736190c7"
+)
+CHARDET = Package(
+    "pip", "chardet", "7.8.0", "e3cb7e2dd1522269dc1ac66be97f7c15275d302d08038e43d1cf605fbc63bd11"
 )
 _PLATFORM = [
     "--platform=pyemscripten_2026_0_wasm32",

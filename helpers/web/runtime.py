@@ -1,4 +1,4 @@
-"""The Python that a browser downloads: Pyodide, numpy, segno and this package."""
+"""The Python that a browser downloads: Pyodide, numpy, segno, chardet and this package."""
 
 import gzip
 import io
@@ -8,7 +8,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from .packages import NUMPY, PYODIDE, SEGNO, Files, files_of, run, unzipped
+from .packages import CHARDET, NUMPY, PYODIDE, SEGNO, Files, files_of, run, unzipped
 
 PACKAGE = Path(__file__).resolve().parent.parent
 _UNUSED = re.compile(r"/(tests|f2py|include|_examples|_pyinstaller)/|\.(pyi|pxd|a)$|\.dist-info/")
@@ -58,7 +58,7 @@ def runtime() -> Files:
     pyodide = files_of(PYODIDE)
     library = {
         name: content
-        for name, content in (files_of(NUMPY) | files_of(SEGNO)).items()
+        for name, content in (files_of(NUMPY) | files_of(SEGNO) | files_of(CHARDET)).items()
         if not _UNUSED.search(name)
     } | {
         f"helpers/{name}": content

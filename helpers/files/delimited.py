@@ -1,0 +1,77 @@
+"""Tables whose cells have a tab, a semicolon, a comma or spaces between them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import compress
+
+from .cells import VECTOR, Grid, Row, is_number, spread
+
+_STARTS = r"[-+−－ー.．]?[.．]?\d"  # a number
+_GROUPED = re.compile(rf'(?<![^\s,;])"[^"]*+"|{VECTOR}')
+
+
+def sample(text: str) -> list[str]:
+    """The last lines that have a number, other than as in x1 or 3回. Any title is at the top."""
+    number = re.compile(r"(?<![^\Wー])\d++(?![^\WeE])")
+    return [line.strip() for line in text.split("\n") if number.search(line)][-50:]
+
+
+def mostly(pattern: str, lines: Sequence[str]) -> bool:
+    """The last line breaks a tie."""
+    votes = [re.search(pattern, line) is not None for line in lines]
+    return 2 * sum(votes) + any(votes[-1:]) > len(votes)
+
+
+def _marks(text: str) -> str:
+    """What stands between the cells. A token such as `,` is on too few lines to count."""
+    lines = [_GROUPED.sub("0", line) for line in sample(text)]
+    two_numbers = rf"(?:^|\s){_STARTS}[\d.,。．]*+(?<!,)[^\S\t]++{_STARTS}[^\s;]*+(?:\s|$)"
+    if mostly(two_numbers, lines):
+        return " "
+    if mostly("\t", lines) or not lines:
+        return "\t"
+    for family in (";；", ",，、"):
+        beside = [rf"\d\s*+{mark}|.{mark}\s*+{_STARTS}" for mark in family]
+        ending = any(re.search(rf"\d[{family}]$", line) for line in lines)
+        if mostly("|".join(beside), lines) or ending:
+            used = (any(re.search(pattern, line) for line in lines) for pattern in beside)
+            return "".join(compress(family, used))
+    return " "
+
+
+def _unquoted(quoted: str | None, bare: str) -> str:
+    return bare.strip(" ") if quoted is None else quoted.replace('""', '"')
+
+
+def _separated(text: str, marks: str) -> Iterator[Row]:
+    """Not the csv module, for which a token `"` swallows the lines down to the next one. Here a
+    quoted cell may hold line ends or delimiters, but not both."""
+    quoted = rf'"((?:[^"\n]|"")*+|(?:[^"{marks}]|"")*+)" *+'
+    pattern = re.compile(rf" *+(?:{quoted}|([^{marks}\n]*+))([{marks}\n])")
+    line, found = 1, []
+    for cell in pattern.finditer(f"{text}\n"):
+        found.append(cell)
+        if cell[3] == "\n":
+            if any(cells := [_unquoted(it[1], it[2]) for it in found]):
+                yield Row(line, spread(cells), quoted=all(it[1] is not None for it in found))
+            line, found = line + sum(it[0].count("\n") for it in found), []
+
+
+def _spaced(text: str) -> Iterator[Row]:
+    lines = text.split("\n")
+    for at, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
+        if not line:
+            continue
+        found = list(re.finditer(r'"((?:[^"]|"")*+)"(?!\S)|(\S+)', line))
+        cells = [_unquoted(it[1], it[2]) for it in found]
+        # pandas prints its header flush right, with nothing above the labels.
+        flush = (
+            line[:2] == "  " and len(line) == len(below) and len(below.split()) == len(cells) + 1
+        )
+        corner = [""] if flush and not any(map(is_number, cells)) else []
+        yield Row(at, corner + cells, quoted=all(it[1] is not None for it in found))
+
+
+def delimited(text: str) -> Grid:
+    marks = _marks(text)
+    return Grid(list(_spaced(text) if marks == " " else _separated(text, marks)), marks)

@@ -1,0 +1,204 @@
+"""The notations that a matrix arrives in. Each is known by its own marks, and gives None without
+them. One that finds its marks accounts for the whole text, or refuses it."""
+
+import re
+from collections.abc import Iterator
+
+from .cells import VECTOR, Grid, Row, is_number, items, spread
+from .delimited import delimited, mostly, sample
+
+_AROUND_TEX = re.compile(
+    r"\\(left|right)\s*+\\?.|\\(begin|end)\{(equation|align|center)\*?\}|\\[][()]|[$\s]"
+)
+_ENVIRONMENT = re.compile(
+    r"\\begin\{([pbBvV]?matrix|array|tabular)\}(?:(?<=array\}|bular\})\{[^{}]*+\})?"
+)
+_TEX_STYLE = re.compile(
+    r"\\(?:(?:text|math)[a-z]*+|leftarrow|hline|(?:top|mid|bottom)rule|[,;! ])|(?<!\\)[{}$]"
+)
+_RULE = re.compile(r"\s*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?)?\s*+")
+_NAME = re.compile(r"(?:[^\W\d][^=:：(]*+[=:：]?\s*+)?(?:[\w.]*+\(\s*+)?")
+_OPTIONS = re.compile(r"(?:\s*+,\s*+\w++=(?:\([\d, ]*+\)|[^,()]++))*+\s*+\)?\s*+[,;]?\s*+")
+
+
+def _line_at(text: str, at: int) -> int:
+    return text.count("\n", 0, at) + 1
+
+
+def _left_over(text: str, start: int, end: int) -> ValueError:
+    part = text[start:end]
+    line = _line_at(text, start + len(part) - len(part.lstrip()))
+    return ValueError(
+        f"{line} 行目: 行列の外の「{' '.join(part.split()):.20}」を読めません。この部分を消して、行列 1 つだけにしてください。"
+    )
+
+
+def _tex_rows(text: str, opening: re.Match[str]) -> tuple[list[Row], int]:
+    """An environment's rows, and where it ends."""
+    closing, line = rf"\end{{{opening[1]}}}", _line_at(text, opening.end())
+    if (end := text.find(closing, opening.end())) < 0:
+        raise ValueError(f"{line} 行目: {closing} がありません。行列を最後までコピーしてください。")
+    rows = []
+    for part in re.split(r"\\\\(?:\[[\d.]++\w\w\])?", text[opening.end() : end]):
+        cells = [_TEX_STYLE.sub("", cell).strip() for cell in re.split(r"(?<!\\)&", part)]
+        blank = part[: len(part) - len(part.lstrip())].count("\n")
+        rows.append(Row(line + blank, [re.sub(r"\\([&%$#_{}])", r"\1", cell) for cell in cells]))
+        line += part.count("\n")
+    return [row for row in rows if row.filled], end + len(closing)
+
+
+def _latex(text: str) -> Grid | None:
+    """A column of words beside the matrix, as in the chapter, has its labels."""
+    if not (opening := _ENVIRONMENT.search(text)):
+        return None
+    before = _AROUND_TEX.sub("", text[: opening.start()])
+    if before and not before.endswith(("=", r"\approx")):
+        raise _left_over(text, 0, opening.start())
+    rows, end = _tex_rows(text, opening)
+    if (second := _ENVIRONMENT.search(text, end)) and not _AROUND_TEX.sub(
+        "", text[end : second.start()]
+    ):
+        names, after = _tex_rows(text, second)
+        if len(names) == len(rows) and all(len(it.cells) == 1 and not it.reach for it in names):
+            rows = [
+                Row(it.line, name.cells + it.cells, -1)
+                for name, it in zip(names, rows, strict=True)
+            ]
+            end = after
+    if _AROUND_TEX.sub("", text[end:]).strip(",.。、"):
+        raise _left_over(text, end, len(text))
+    below = text[opening.end() :].partition("\\\\")[2].lstrip()  # the first row
+    ruled = below.startswith(r"\hline") and rows and rows[0].numbers[0] is None
+    return Grid(rows, header=bool(ruled or below.startswith(r"\midrule")))
+
+
+def _markdown(text: str) -> Grid | None:
+    lines = text.split("\n")
+    rule = next((at for at, line in enumerate(lines) if _RULE.fullmatch(line)), 0)
+    if not rule and not mostly(r"^\|.*\|$", sample(text)):
+        return None
+    rows = []
+    for at, line in enumerate(lines, 1):
+        cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|").removesuffix("|"))
+        plain = [
+            re.sub(r"^(\*\*|[$`])(.+)\1$", r"\2", it.strip()).replace(r"\|", "|") for it in cells
+        ]
+        if not rule or at == rule or at > rule + 1:
+            rows.append(Row(at, spread(plain)))
+        elif at < rule and len(cells) > 1:
+            raise ValueError(
+                f"{at} 行目: 見出しの上にも、表の行があります。表を 1 つだけにしてください。"
+            )
+    return Grid(rows, header=True if rule and rows[0].filled else None)
+
+
+def _require_a_name(text: str, end: int) -> None:
+    """Before an array there may be titles, a name, and a call such as `tensor(`."""
+    *titles, last = text[:end].split("\n")
+    data = any(sum(map(is_number, items(title))) > 1 for title in titles)
+    if data or not _NAME.fullmatch(last.strip()):
+        raise _left_over(text, 0, end)
+
+
+def _innermost(text: str, start: int, end: int) -> Iterator[Row]:
+    line, seen, opened = 1, 0, 0
+    for part in re.compile(r"\[([^\[\]]*+)\]|[\[\]]|[^\s,\[\]]++").finditer(text, start, end):
+        line, seen = line + text.count("\n", seen, part.start()), part.start()
+        if "..." in part[0]:
+            raise ValueError(
+                f"{line} 行目: 「...」の部分が省略されています。print(X.tolist()) の出力を使ってください。"
+            )
+        if part[1] is not None:
+            opened = -abs(opened)
+            yield Row(
+                line, [cell.strip("'\"") for cell in items(part[1].rstrip().removesuffix(","))]
+            )
+        elif part[0] not in "[]":
+            raise _left_over(text, *part.span())
+        elif part[0] == "[" and opened < 0:
+            raise ValueError(
+                f"{line} 行目: 行列が 2 つ以上あります。X[0] のように、1 つだけ選んでください。"
+            )
+        elif part[0] == "[":
+            opened += 1
+
+
+def _nested(text: str) -> Grid | None:
+    """What numpy, PyTorch and Python print."""
+    if not (opening := re.search(r"\[\s*+\[(?![,\t])", text)):
+        return None
+    start, end = opening.start(), text.rfind("]") + 1
+    _require_a_name(text, start)
+    rows = list(_innermost(text, start, end))
+    if text.count("[", start) != text.count("]", start):
+        line = _line_at(text, len(text.rstrip()))
+        raise ValueError(
+            f"{line} 行目: [ と ] の数が合いません。行列を最後までコピーしてください。"
+        )
+    if not _OPTIONS.fullmatch(text, end):
+        raise _left_over(text, end, len(text))
+    return Grid(rows, header=False, labels=bool(re.search(r"""\[\s*+['"]""", text)))
+
+
+def _matlab(text: str) -> Grid | None:
+    found = re.fullmatch(r"([^\[\]]*+)\[([^\[\]]*+)\]([^\[\]]*+)", text)
+    if scale := re.search(r"^ *+1\.0e[+-]\d++ \*$", text, re.M):
+        raise ValueError(
+            f"{_line_at(text, scale.start())} 行目: 全体に掛かる倍率は読めません。MATLAB で format long g にして、表示し直してください。"
+        )
+    if not found or not re.search(r";|\d\.?,? *+\n\s*+-?\d", found[2]):
+        return None
+    if ";" not in found[2] and "=" not in found[1]:  # numpy wraps a long vector just so
+        raise ValueError(
+            f"{_line_at(text, found.start(2))} 行目: 改行が行の区切りなのか、区別できません。行列なら行の終わりに ; を付け、ベクトルなら 1 行にしてください。"
+        )
+    _require_a_name(text, found.end(1))
+    if not _OPTIONS.fullmatch(found[3]):
+        raise _left_over(text, *found.span(3))
+    lines = enumerate(found[2].split("\n"), _line_at(text, found.start(2)))
+    rows = [Row(at, items(part)) for at, line in lines for part in line.split(";")]
+    return Grid(rows, header=False, labels=False)
+
+
+def _tuples(text: str) -> Grid | None:
+    """犬 (1, 0, 0.5) on each line, with or without the label."""
+    ending = rf"{VECTOR}[,，、]?$"
+    lines = sample(text)
+    if not mostly(ending, lines) or mostly(r"^[^(\[（]*?(\S[\t,;]|\d\s)\s*+-?\d", lines):
+        return None  # the latter: a table with a note in brackets
+    rows = []
+    for at, line in enumerate(text.split("\n"), 1):
+        if found := re.search(ending, line := line.strip()):
+            label = re.sub(r"(?<=\S)\s?[:=：,]$", "", line[: found.start()].strip())
+            if any(is_number(items(it)[0]) for it in re.findall(VECTOR, label)):
+                raise ValueError(
+                    f"{at} 行目: ベクトルが 2 つ以上あります。1 行に 1 つずつ書いてください。"
+                )
+            rows.append(Row(at, ([label] if label else []) + items(found[1])))
+        else:
+            rows.append(Row(at, items(line) if sum(map(is_number, items(line))) > 1 else [line]))
+    return Grid(rows)
+
+
+def _word_vectors(text: str) -> Grid | None:
+    """word2vec and fastText: the number of words and of dimensions, then a word and its vector."""
+    first, *lines = text.strip().split("\n")
+    if not (sizes := re.fullmatch(r"(\d{1,9}) (\d{1,9}) *+", first)):
+        return None
+    rows = [Row(at, line.rstrip(" ").split(" ")) for at, line in enumerate(lines, 2) if line]
+    count, width = int(sizes[1]), int(sizes[2]) + 1
+    if not any(len(row.cells) == width and row.numbers[0] is None for row in rows):
+        return None
+    if count != len(rows):
+        raise ValueError(
+            f"1 行目: 語の数が {count} とありますが、続くのは {len(rows)} 行です。一部を抜き出したのなら、1 行目を消してください。"
+        )
+    return Grid(rows, " ", header=False, labels=True)
+
+
+def grid_of(text: str) -> Grid:
+    text = re.sub(r"^```\w*+$", "", text, flags=re.M)  # the fence of a code block
+    for notation in (_latex, _markdown, _nested, _matlab, _word_vectors, _tuples):
+        if grid := notation(text):
+            return grid
+    return delimited(text)
