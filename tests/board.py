@@ -112,7 +112,7 @@ def open_drawer(lab):
 
 def upload(lab, label, content):
     open_drawer(lab)
-    value = control(lab, label)["data-value"]
+    (value,) = [it["data-value"] for it in controls(lab) if it["aria-label"].startswith(label)]
     send(lab, "file", value=value, name="<b>.txt", content=b64encode(content).decode())
 
 

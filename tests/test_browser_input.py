@@ -1,5 +1,7 @@
 """Mouse, finger and keyboard, in real JupyterLab."""
 
+import re
+
 import numpy as np
 import pytest
 from page import button, cell, expect, headline, pull, showing, slider, swipe, violations
@@ -218,7 +220,7 @@ def test_exporting_uploading_saving_and_opening(lab, tmp_path):
     def choose(label, content):
         (tmp_path / "例").write_bytes(content)
         with page.expect_file_chooser() as chooser:
-            button(lab, label).click()
+            lab.get_by_role("button", name=label).click()
         chooser.value.set_files(tmp_path / "例")
 
     def download(label):
@@ -239,6 +241,23 @@ def test_exporting_uploading_saving_and_opening(lab, tmp_path):
     button(lab, "ファイル ▾").click()
     choose("開く", scene)
     expect(status).to_contain_text("それ → 魚 0.894")
+
+
+def test_pasting_keeps_what_was_refused_and_the_copy_box_follows_a_slider(lab):
+    button(lab, "ファイル ▾").click()
+    box, read = lab.get_by_label("行列を貼り付ける"), lab.locator('[data-action="paste"]')
+    box.fill("<b>犬\t1\t0\n骨\t0\t?")
+    read.click()
+    expect(lab.get_by_role("status")).to_contain_text("2 行目 3 列目")
+    with lab.page.expect_download():
+        button(lab, "LaTeX").click()
+    expect(copy := lab.get_by_label("書き出した内容")).to_have_value(re.compile("0.894"))
+    slider(lab, "W_Q:0:1").fill("0")
+    expect(copy).not_to_have_value(re.compile("0.894"))
+    expect(box).to_have_value("<b>犬\t1\t0\n骨\t0\t?")
+    box.fill("<b>犬\t1\t0\n骨\t0\t1")
+    read.click()
+    expect(lab.get_by_label("文", exact=True)).to_have_value("<b>犬 骨")
 
 
 def test_training_plays_and_opens_in_the_ordinary_lab(jupyter):

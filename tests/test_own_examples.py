@@ -71,7 +71,7 @@ def test_what_does_not_fit_is_refused(example, message):
 def test_an_upload_replaces_the_open_matrix_and_can_be_undone():
     lab = labs.worked()
     start, dog = lab.scene, (DATA / "inputs/excel-cp932.csv").read_bytes()
-    upload(lab, "行列を読み込む", dog)
+    upload(lab, "行列を読み込む", b"1 0 0 0\n0 1 0 0\n0 0 1 0")
     assert "W_Q の形が 3×4" in status(lab) and lab.scene == start
     assert "X のタブ" in status(lab)
     upload(lab, "開く", dog)
@@ -91,6 +91,32 @@ def test_an_upload_replaces_the_open_matrix_and_can_be_undone():
     for _ in range(2):
         use(lab, "元に戻す")
     assert lab.scene == start
+
+
+@pytest.mark.parametrize("way", ["file", "paste"])
+@pytest.mark.parametrize(
+    ("text", "replaced", "tokens"),
+    [
+        ("犬\t1\t0\r\nは\t0\t1\r\n骨\t1\t1\r\nを\t2\t0\r\n", "X", ("犬", "は", "骨", "を")),
+        ("1\t0\n0\t1\n1\t1\n2\t0", "W_Q", ("猫", "魚", "それ")),
+        ("  [,1] [,2]\n[1,] 1 0\n[2,] 0 1\n[3,] 1 1\n[4,] 2 0", "W_Q", ("猫", "魚", "それ")),
+        (",0,1\n0,1,0\n1,0,1\n2,1,1\n3,2,0", "W_Q", ("猫", "魚", "それ")),
+    ],
+)
+def test_named_rows_are_X_and_the_lab_says_what_it_replaced(way, text, replaced, tokens):
+    lab = labs.worked()
+    open_drawer(lab)
+    assert control(lab, "行列を読み込む（W_Q へ。語が付いていれば X へ）")
+    if way == "file":
+        upload(lab, "行列を読み込む", text.encode())
+    else:
+        send(
+            lab,
+            control(lab, "貼り付けを読み込む（W_Q へ。語が付いていれば X へ）")["data-action"],
+            value=text,
+        )
+    assert lab.scene[replaced].tolist() == [[1, 0], [0, 1], [1, 1], [2, 0]]
+    assert lab.scene.tokens == tokens and f"{replaced} を、この 4×2 の行列に" in status(lab)
 
 
 @pytest.mark.parametrize("way", ["file", "worksheet"])

@@ -89,7 +89,7 @@ def check_every_formula(lab):
         "worked": 11,
         "heatmap": 9,
         "cross": 9,
-        "heads": 17,
+        "heads": 18,
         "mask": 14,
         "sharpness": 4,
         "dimension": 2,

@@ -149,7 +149,7 @@ def test_drags_learning_files_and_copying(site, page):
         lab.locator('[data-action="open"]').first.click()
         button(lab, "ファイル ▾").click()
         with page.expect_file_chooser() as chooser:
-            button(lab, label).click()
+            lab.get_by_role("button", name=label).click()
         chooser.value.set_files(DATA / path)
         expect(lab).to_contain_text(f"{Path(path).name}」を読み込みました")
         assert_agrees(lab, desktop)

@@ -59,7 +59,7 @@ def _is_edited(name: str, variables: Mapping[str, object]) -> bool:
 
 def compare(key: str, value: object, variables: Mapping[str, object]) -> Comparison:
     """`variables` are the notebook's, to tell an edited input from a wrong calculation."""
-    if key not in RESULTS:
+    if not isinstance(key, str) or key not in RESULTS:
         raise ValueError(f"本の結果に {key!r} はありません。あるのは {', '.join(RESULTS)} です。")
     result = RESULTS[key]
     values = np.atleast_2d(as_array(value, result.title, also=INFINITIES))

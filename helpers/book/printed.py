@@ -37,7 +37,7 @@ RESULTS = {key: Result(**entry) for key, entry in _DATA["results"].items()}
 
 def given(name: str) -> Array:
     """A fresh copy of one of the chapter's inputs, such as "X" or "W_Q", free to edit."""
-    if name not in _DATA["inputs"]:
+    if not isinstance(name, str) or name not in _DATA["inputs"]:
         raise ValueError(
             f"本の入力に {name!r} はありません。あるのは {', '.join(_DATA['inputs'])} です。"
         )

@@ -83,7 +83,7 @@ def _grade_function(exercise: Exercise, function: Function) -> Shown:
 
 def grade(name: str, answer: object) -> Shown:
     """Numbers for an exercise by hand, a function for one in code. None means not yet answered."""
-    if name not in EXERCISES:
+    if not isinstance(name, str) or name not in EXERCISES:
         raise ValueError(f"練習 {name!r} はありません。あるのは {', '.join(EXERCISES)} です。")
     exercise = EXERCISES[name]
     if answer is None or answer is ... or (callable(answer) and is_unwritten(answer)):

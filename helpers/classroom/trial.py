@@ -103,7 +103,7 @@ def _result(function: Function, case: list[Array], exercise: Exercise) -> Array:
         )
     try:
         return np.asarray(value, float)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise TrialError(
             f"関数が返したのは {type(value).__name__} です。数の表（配列）を 1 つだけ、return で返してください。"
         ) from None

@@ -73,7 +73,7 @@ def _softmax_lines(scene: Scene, exps: Array, A: Array) -> str:
         return between.join(fixed(value, places) for value in values.tolist())
 
     return "".join(
-        f"<div>{token}の行: 分母は {listed(row, 2, ' + ')} ≈ {row.sum():.2f}、これで各指数を割って ({listed(weights, 3, ', ')})</div>"
+        f"<div>{token}の行: 分母は {listed(row, 2, ' + ')} ≈ {fixed(row.sum(), 2)}、これで各指数を割って ({listed(weights, 3, ', ')})</div>"
         for token, row, weights in zip(scene.tokens, exps, A, strict=True)
     )
 
@@ -98,7 +98,7 @@ def _key(number: int, code: str) -> str:
         + "<p>途中の丸め方によって、A と Z は 0.01 ほどずれることがあります。</p>",
     )
     body = _inputs(scene) + "".join(map("".join, zip(_headings(scene), answers, strict=True)))
-    winner = f"「それ」→ <b>{tokens[steps.A[2].argmax()]}</b> {steps.A[2].max():.3f}"
+    winner = f"「それ」→ <b>{tokens[steps.A[2].argmax()]}</b> {fixed(steps.A[2].max(), 3)}"
     return page(f"解答　No. {number}", winner, body + _code_line(code), "key")
 
 

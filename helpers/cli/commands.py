@@ -71,4 +71,5 @@ def main(argv: Sequence[str] | None = None) -> None:
     except ValueError as error:
         sys.exit(str(error))
     except OSError as error:
-        sys.exit(f"{error.filename} を読み書きできません（{error.strerror}）。")
+        file = error.filename or "ファイル"
+        sys.exit(f"{file} を読み書きできません（{error.strerror or error}）。")

@@ -7,7 +7,7 @@ from html import escape
 
 from .sheet import Sheet
 from .table import FAINT, Cell, Table, heat_style
-from .text import text_width
+from .text import fixed, text_width
 
 # board.css gives this a height only if the table is too wide even in its smallest type.
 _SCROLLS = '<caption aria-hidden="true"><p>右に続きます（横にスクロール）→</p></caption>'
@@ -79,7 +79,7 @@ def _dense(weight: float) -> tuple[str, float]:
     """Text and shade for a narrow cell. Small weights are dots: easier to scan, quicker to draw."""
     if weight < FAINT:
         return "·", 0
-    text = f"{weight:.2f}"
+    text = fixed(weight, 2)
     return text[1:] if text[0] == "0" else text[:3], weight
 
 

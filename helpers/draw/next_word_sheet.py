@@ -9,7 +9,7 @@ from ..maths.checks import Array
 from ..maths.next_word import D_MODEL, WORDS, Prediction
 from .sheet import Sheet
 from .table import Cell, Formula, Table
-from .text import winners
+from .text import fixed, winners
 from .trace import product, softmax_down, total
 
 TOP = 6  # words that get a bar
@@ -130,7 +130,7 @@ def next_word_sheet(result: Prediction, words: Sequence[str], even: bool) -> She
     ]
     temperature = Table("T", "温度", np.array([[result.temperature]]), columns=["温度"])
     return Sheet(
-        f"「{words[-1]}」の次は {winners(result.chances, WORDS)} {result.chances.max():.3f}",
+        f"「{words[-1]}」の次は {winners(result.chances, WORDS)} {fixed(result.chances.max(), 3)}",
         [tables],
         main=("A", "chances"),
         beside="S",

@@ -16,7 +16,6 @@ _LIGHTEST, _DARKEST = (247, 251, 255), (8, 58, 130)
 
 @lru_cache
 def _shade(percent: int) -> tuple[str, str]:
-    percent = min(100, max(0, percent))
     rgb = [round(a + (b - a) * percent / 100) for a, b in zip(_LIGHTEST, _DARKEST, strict=True)]
     red, green, blue = (((c / 255 + 0.055) / 1.055) ** 2.4 for c in rgb)
     luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
@@ -26,7 +25,7 @@ def _shade(percent: int) -> tuple[str, str]:
 
 def shade(weight: float) -> tuple[str, str]:
     """Background and text colour of a weight, always on the scale from 0 to 1."""
-    return _shade(int(weight * 100 + 0.499))  # 0.499 keeps 0.125 off a tie
+    return _shade(int(min(1, max(0, weight)) * 100 + 0.499))  # 0.499 keeps 0.125 off a tie
 
 
 def css_variables() -> str:

@@ -8,7 +8,7 @@ from ..realmodel.result import HEADS, LAYERS, RealAttention
 from .sheet import Drawing, Sheet
 from .svg import token_lines
 from .table import FAINT, Cell, Formula, Part, Table
-from .text import clipped
+from .text import clipped, fixed
 from .trace import END_EXP, EXP, softmax_of
 
 MOST_SHOWN = 16
@@ -92,7 +92,7 @@ def real_sheet(real: RealAttention, look: Look) -> Sheet:
     links = real.A[:, :, look.token, look.target]
     best = (divmod(int(at), HEADS) for at in np.argsort(-links.ravel(), kind="stable")[:3])
     ranking = "、".join(
-        f"層 {layer}・ヘッド {head}（{links[layer, head]:.2f}）" for layer, head in best
+        f"層 {layer}・ヘッド {head}（{fixed(links[layer, head], 2)}）" for layer, head in best
     )
     heads = Table(
         "heads",
@@ -109,5 +109,5 @@ def real_sheet(real: RealAttention, look: Look) -> Sheet:
         current=(look.layer, look.head),
     )
     lines = Drawing("lines", "線", lambda: token_lines(A, names, columns, row))
-    headline = f"層 {look.layer}・ヘッド {look.head}: {pair} {A[row, column]:.2f}"
+    headline = f"層 {look.layer}・ヘッド {look.head}: {pair} {fixed(A[row, column], 2)}"
     return Sheet(headline, [[heat, heads, lines]], beside="heads", room="large", unlisted=[scores])

@@ -12,7 +12,19 @@ from numpy.typing import ArrayLike
 
 from ..book.compare import Comparison, compare
 from ..book.printed import TOKENS, decimals, given
-from ..maths.checks import INFINITIES, as_array, as_labels, as_matrix, require_size, shape_of
+from ..maths.checks import (
+    INFINITIES,
+    as_array,
+    as_labels,
+    as_list,
+    as_matrix,
+    as_switch,
+    as_whole,
+    own_labels,
+    require_finite,
+    require_size,
+    shape_of,
+)
 from .table import BESIDE, MOST_COLUMNS, MOST_ROWS, Table, html_row, html_table, plain_html
 from .text import fixed, subscript, trimmed
 
@@ -69,8 +81,12 @@ def show(
         raise ValueError(
             f"{title} の形が {shape_of(matrix)} です。表にできるのはベクトルか行列です。"
         )
+    heat = as_switch(heat, "heat")
     if places is None:
-        places = 0 if np.array_equal(matrix.round(9), matrix.round()) and not heat else 3
+        finite = matrix[np.isfinite(matrix)]
+        places = 0 if (abs(finite - finite.round()) < 5e-10).all() and not heat else 3
+    own_rows, own_columns = own_labels(values)
+    rows, columns = own_rows if rows is None else rows, own_columns if columns is None else columns
     row_labels = None if rows is None else as_labels(rows, len(matrix), title)
     headings = None if columns is None else as_labels(columns, matrix.shape[1], title, "列")
     return _shown(
@@ -80,7 +96,7 @@ def show(
             matrix,
             rows=row_labels,
             columns=headings,
-            places=places,
+            places=as_whole(places, "places", -99, 99),
             width=None,
             heat=heat,
         )
@@ -100,12 +116,15 @@ def working(symbol: str, left: ArrayLike, right: ArrayLike) -> Shown:
         text = _short(value)
         return f"({text})" if text[0] == "-" else text
 
+    with np.errstate(over="ignore", invalid="ignore"):
+        product = rows @ columns
+    require_finite(product, "積")
     lines = []
-    for (i, j), value in islice(np.ndenumerate(rows @ columns), MOST_ROWS):
+    for (i, j), value in islice(np.ndenumerate(product), MOST_ROWS):
         terms = [f"{factor(a)}×{factor(b)}" for a, b in zip(rows[i], columns[:, j], strict=True)]
         if len(terms) > MOST_COLUMNS:
             terms[3:-1] = ["…（省略）"]
-        result = fixed(float(value), 0 if round(value, 9) % 1 == 0 else 3)
+        result = fixed(float(value), 0 if round(float(value), 9) % 1 == 0 else 3)
         lines.append(f"{symbol}{subscript(i, j)} = {' + '.join(terms)} = {result}")
     if len(rows) * columns.shape[1] > len(lines):
         lines.append("（残りは省略）")
@@ -122,22 +141,26 @@ def facts(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -
         if isinstance(item, tuple):
             return "×".join(map(str, item))
         if isinstance(item, np.ndarray):
-            return f"({', '.join(map(_short, item.ravel()))})"
+            return f"({', '.join(trimmed(text(part)) for part in item.ravel().tolist())})"
         if isinstance(item, bool | np.bool_):
             return "はい" if item else "いいえ"
         if isinstance(item, float):
             return fixed(item, 3)
         return f"{item:,}" if isinstance(item, int | np.integer) else str(item)
 
-    body = [html_row(text(row[0]), [(text(item), "") for item in row[1:]]) for row in rows]
-    return Shown(html_table(title, header, body), title)
+    names = [str(name) for name in as_list(header, "header", "['語', '重み']")]
+    body = []
+    for row in as_list(rows, "rows", "[['猫', 0.5]]"):
+        label, *rest = as_list(row, "rows の各行", "['猫', 0.5]") or [""]
+        body.append(html_row(text(label), [(text(item), "") for item in rest]))
+    return Shown(html_table(str(title), names, body), str(title))
 
 
 def _table(comparison: Comparison, variables: Mapping[str, Any]) -> Table:
     """Labelled with the notebook's own tokens and dimensions, which the reader may have edited."""
     result, values = comparison.result, comparison.values
-    tokens = list(map(str, np.ravel(variables.get("tokens", TOKENS)))) or list(TOKENS)
-    dims = np.ravel(variables.get("dims", given("dims")))
+    tokens = list(map(str, np.array(variables.get("tokens", TOKENS), object).flat)) or list(TOKENS)
+    dims = np.array(variables.get("dims", given("dims")), object).flat
     axes = {"tokens": tokens, "dims": [f"d_k = {d_k}".removesuffix(".0") for d_k in dims]}
     roles = (tokens[0], tokens[:2][-1], "それ" if "それ" in tokens else tokens[-1])
     names = dict(zip(TOKENS, roles if "X" in result.inputs else TOKENS, strict=True))
@@ -194,6 +217,8 @@ def checker(variables: Mapping[str, object]) -> Callable[[str, ArrayLike], Shown
 
     The variables are read at each call, so an edited X is reported as edited, not as wrong.
     """
+    if not isinstance(variables, Mapping):
+        raise ValueError(f"checker の引数が {variables!r:.40} です。globals() を渡してください。")
 
     def check(key: str, value: ArrayLike) -> Shown:
         comparison = compare(key, value, variables)

@@ -6,7 +6,7 @@ from functools import partial
 from ..maths.attention import Steps
 from ..maths.scene import Scene
 from .table import Cell, Formula, Table
-from .text import winners
+from .text import fixed, winners
 from .trace import product, softmax_of
 
 _INPUTS = {  # what each matrix is, and its colour
@@ -120,4 +120,4 @@ def attention_tables(
 def strongest(steps: Steps, scene: Scene, row: int) -> str:
     """Whom a token looks at most, such as それ → 魚 0.894."""
     weights = steps.A[row]
-    return f"{scene.queries[row]} → {winners(weights, scene.tokens)} {weights.max():.3f}"
+    return f"{scene.queries[row]} → {winners(weights, scene.tokens)} {fixed(weights.max(), 3)}"

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from ..maths.checks import Array
 from .palette import shade
-from .text import fixed, subscript
+from .text import HALF_UP, clipped, fixed, subscript
 
 
 class Cell(NamedTuple):
@@ -74,7 +74,7 @@ class Table:
         return [
             [
                 t if len(t) <= most and t[-1] != "f" else self.text(i, j)
-                for j, t in enumerate(map(plain, row))
+                for j, t in enumerate(plain(value * HALF_UP) for value in row)
             ]
             for i, row in enumerate(self.values.tolist())
         ]
@@ -87,6 +87,11 @@ class Table:
     @cached_property
     def headings(self) -> Sequence[str]:
         return self.columns or [str(j + 1) for j in range(self.values.shape[1])]
+
+    def short_labels(self, pixels: int) -> tuple[list[str], list[str]]:
+        """Of the rows and of the columns, for an export, which cannot clip them as CSS does."""
+        rows = self.rows or [""] * len(self.values)
+        return [clipped(it, pixels) for it in rows], [clipped(it, pixels) for it in self.headings]
 
     def reveals(self, row: int) -> bool:
         return self.shown is None or row < self.shown

@@ -8,18 +8,24 @@ from functools import lru_cache
 from ..maths.checks import Array
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+# Python rounds 0.125 to 0.12, and a reader to 0.13. This tips a tie, and changes no tenth digit.
+HALF_UP = 1 + 1e-12
 
 
 def fixed(value: float, places: int, width: int | None = None) -> str:
     """`places` decimals and never -0.000. To stay within `width` characters, it drops digits."""
     if math.isinf(value):
         return "−∞" if value < 0 else "∞"
+    if abs(value) < 10.0 ** (10 - places):
+        value *= HALF_UP
     text = f"{value:z.{max(places, 0)}f}"
     while width and len(text) > width and places > 0:
         places -= 1
         text = f"{value:z.{places}f}"
     if places < 0 or len(text) > (width or 16):
-        return f"{value:.{1 if width else 2}e}".replace("e+0", "e").replace("e+", "e")
+        return f"{value * HALF_UP if abs(value) < 1e308 else value:.{1 if width else 2}e}".replace(
+            "e+0", "e"
+        ).replace("e+", "e")
     return text
 
 
@@ -50,7 +56,9 @@ def text_width(text: str, size: int = 13) -> float:
 
 
 def clipped(text: str, pixels: float) -> str:
-    """A label shortened with … to fit."""
+    """A label shortened with … to fit, and with a space for what no font can draw."""
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() or c in "\n\u200d" else " " for c in text)
     if text_width(text) <= pixels:
         return text
     text = text[: int(pixels // 7)]

@@ -215,6 +215,7 @@ function listenToControls(root, lab, listen) {
     else if (action === "poster") root.querySelector(".ac-poster").togglePopover();
     else if (action === "copy") copyLink(root, lab);
     else if (action === "file") chooseFile(lab, target.dataset);
+    else if (action === "paste") lab.send({ type: "paste", value: root.querySelector(".ac-paste").value.slice(0, Number(target.dataset.most)) });
     else if (action) lab.send({ type: action, value });
   });
 }
@@ -229,7 +230,7 @@ function listenToKeys(root, lab, listen) {
     if (key === "Escape") {
       root.querySelector("[aria-expanded=true]")?.click();
       if (document.fullscreenElement === root || root.popover) toggleFullScreen(root);
-    } else if (command && key.toLowerCase() === "z" && !lab.typing) lab.send({ type: "undo" });
+    } else if (command && key.toLowerCase() === "z" && !lab.typing && !target.matches("textarea")) lab.send({ type: "undo" });
     else if (target.dataset.drag && key in ARROWS) lab.send({ type: "nudge", control: target.dataset.drag, right, up });
     else if (target.matches("td") && (key in ARROWS || key === "Enter" || key === " ")) {
       const cell = target.closest("table").rows[target.parentElement.rowIndex - up]?.cells[target.cellIndex + right];

@@ -4,8 +4,8 @@ board.js reports a `data-action` as the event of that name, a `data-control` as 
 or "set", and a `data-typed` box as "type".
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from html import escape
 from typing import Any
 
@@ -129,9 +129,17 @@ class Number:
         if not self.low <= value <= self.high or (whole and value % 1):
             kind = "整数" if whole else "数"
             raise ValueError(
-                f"{self.label}: {value:g} は使えません。{self.low:g} から {self.high:g} までの{kind}が必要です。"
+                f"{self.label}: {value:.16g} は使えません。{self.low:g} から {self.high:g} までの{kind}が必要です。"
             )
         return int(value) if whole else value
 
 
 Control = Switch | Choice | Number
+
+
+def with_settings(state: Any, controls: Iterable[Control], given: Mapping[str, object]) -> Any:
+    """The state with those of the values that these controls show, each one checked."""
+    for control in controls:
+        if control.field in given:
+            state = replace(state, **{control.field: control.checked(state, given[control.field])})
+    return state

@@ -11,7 +11,7 @@ from ..files.link import Record, recorded_scene, scene_record
 from ..files.scene_file import dump_scene
 from ..maths.scene import Scene
 from .controls import box, button
-from .loading import adopted, saved_scene, to_save, with_matrix, with_words
+from .loading import adopted, embeddings_for, saved_scene, to_save, with_matrix, with_words
 from .model import Baseline, Download, Model
 from .quiz import State
 
@@ -66,6 +66,9 @@ class ExampleModel(Model[State]):
         else:
             self._bring(f"「{name}」", lambda: with_matrix(self.scene, self.view.tab, data))
 
+    def on_paste(self, value: str) -> None:
+        self._bring("貼り付けた内容", lambda: with_matrix(self.scene, self.view.tab, value))
+
     def _adopted(self, file: Scene) -> tuple[Scene, str]:
         return adopted(file, self._scene_of(self._book.state), self.scene, self._controls)
 
@@ -100,7 +103,7 @@ class ExampleModel(Model[State]):
         return text if words else ""
 
     def _knobs(self) -> str:
-        name, scene = "Y" if self.view.tab == "Y" else "X", self.scene
+        name, scene = embeddings_for(self.view.tab), self.scene
         label = f"{name} の文" if scene.query_tokens else "文"
         text = " ".join(scene.queries if name == "Y" else scene.tokens)
         words = box(name, label, text, self.view, "空白で区切って Enter")
@@ -108,11 +111,15 @@ class ExampleModel(Model[State]):
 
     def _drawer(self) -> str:
         most = f'data-most="{MOST_BYTES + 1}"'  # enough of a large file to refuse it
+        tab = self.view.tab
+        into = f"{tab} へ" if tab == embeddings_for(tab) else f"{tab} へ。語が付いていれば X へ"
         code = box("code", "問題コード", "", self.view, "プリントのコードを入力して Enter")
         return (
             f"{super()._drawer()}<p>ラボの状態（.json）</p>{button('save', '保存')}"
             + button("file", "開く", "scene", f'{most} data-accept=".json"')
-            + f"<p>自分の行列（CSV など）を {self.view.tab} に入れる</p>"
-            + button("file", "行列を読み込む", "matrix", most)
+            + "<p>自分の行列（CSV など）</p>"
+            + button("file", f"行列を読み込む（{into}）", "matrix", most)
+            + '<textarea class="ac-paste" rows="2" aria-label="行列を貼り付ける" placeholder="Excel や Web の表は、ここに貼り付けます"></textarea>'
+            + button("paste", f"貼り付けを読み込む（{into}）", "", most)
             + f'<label class="ac-wide">問題コード{code}</label>'
         )

@@ -27,4 +27,4 @@ def export_controls(sheet: Sheet, copied: str, *, web: bool) -> str:
     buttons = "".join(button("export", _KINDS[kind], kind) for kind in kinds)
     text = escape(exported(sheet, copied).decode()) if copied else ""
     box = f'<textarea readonly rows="6" aria-label="書き出した内容">{text}</textarea>'
-    return f"<p>いまの表を書き出す</p>{buttons}{box if copied else ''}"
+    return f"<p>いまの表を書き出す</p>{buttons}<div class='ac-copy'>{box if copied else ''}</div>"

@@ -26,11 +26,18 @@ def _is_numbers(value: object) -> bool:
     return isinstance(value, np.ndarray) and value.dtype.kind in "biuf"
 
 
+def _slidable(value: object, name: str) -> Array:
+    array = as_array(value, name)
+    if abs(array).max() > 1e15:
+        raise ValueError(f"{name} の値が大きすぎます。スライダーにできるのは ±1e15 までです。")
+    return array
+
+
 class _Grid(widgets.GridBox):
     """A slider for each entry of a vector or a matrix. Those of hidden columns keep their values."""
 
     def __init__(self, name: str, value: object, moved: Callable[..., None]) -> None:
-        array = as_array(value, name)
+        array = _slidable(value, name)
         self._name, self._moved, self._flat = name, moved, array.ndim == 1
         self._start = np.atleast_2d(array)
         rows, columns = self._start.shape[:2]
@@ -67,14 +74,14 @@ class _Grid(widgets.GridBox):
 
 def _control(name: str, value: Any, moved: Callable[..., None]) -> Any:
     """None for a value that is passed on as it is."""
-    if isinstance(value, bool | np.bool_):
-        control = widgets.Checkbox(bool(value), description=name, indent=False)
-    elif name == "d_k":
+    if name == "d_k":
         control = widgets.IntSlider(
             as_whole(value, name, 1, MAX_WIDTH), 1, MAX_WIDTH, description=name
         )
+    elif isinstance(value, bool | np.bool_):
+        control = widgets.Checkbox(bool(value), description=name, indent=False)
     elif isinstance(value, Real):
-        reach = max(3, 2 * math.ceil(abs(float(as_array(value, name)))))
+        reach = max(3, 2 * math.ceil(abs(float(_slidable(value, name)))))
         kind = widgets.IntSlider if isinstance(value, Integral) else widgets.FloatSlider
         control = kind(value, min=-reach, max=reach, description=name)
     else:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..draw.table import Cell
-from ..draw.text import clipped
+from ..draw.text import clipped, fixed
 from ..maths.scene import Scene
 from ..maths.training import ENOUGH, learn_to_look
 from .controls import button
@@ -40,13 +40,13 @@ def learner(scene: Scene, cell: Cell) -> Lesson:
     path = learn_to_look(steps, cell.row, cell.column)
     before, after = steps.A[cell[1:]], path[-1].A[cell[1:]]
     if before >= ENOUGH:
-        raise ValueError(f"重みはもう {before:.3f} です。A のほかのマスを選んでください。")
+        raise ValueError(f"重みはもう {fixed(before, 3)} です。A のほかのマスを選んでください。")
     stuck = "埋め込みが 0 の語は探せず、ほかの語と同じ埋め込みや、その間にある埋め込みは選び出せません。"
     if len(path) == 1:
-        raise ValueError(f"この重みは、学習しても {before:.3f} より上がりません。{stuck}")
+        raise ValueError(f"この重みは、学習しても {fixed(before, 3)} より上がりません。{stuck}")
     outcome = (
-        f"{Q} と {K} を {len(path) - 1} ステップ学習して、{looker} → {target} は {before:.3f} から "
-        f"{after:.3f} になりました。「元に戻す」で取り消せます。"
+        f"{Q} と {K} を {len(path) - 1} ステップ学習して、{looker} → {target} は {fixed(before, 3)} から "
+        f"{fixed(after, 3)} になりました。「元に戻す」で取り消せます。"
     )
     if after < ENOUGH:
         outcome += f"もう一度押すと続けます。ただし、{stuck}"

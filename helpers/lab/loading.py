@@ -5,9 +5,11 @@ from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
 
+from ..files.cells import counts
 from ..files.matrix_file import parse_matrix
 from ..files.scene_file import FORMAT, parse_scene
-from ..maths.checks import as_words
+from ..files.text import as_text
+from ..maths.checks import as_words, own_labels, shape_of
 from ..maths.scene import D_K_WIDE, Scene
 
 SWITCHES = {
@@ -30,6 +32,9 @@ def with_arguments(scene: Scene, example: Mapping[str, object]) -> Scene:
     renames those."""
     given = dict(example)
     tokens = {"X": given.pop("tokens", None), "Y": given.pop("query_tokens", None)}
+    for name in tokens.keys() & given.keys():
+        if tokens[name] is None:
+            tokens[name] = own_labels(given[name])[0]
     words = {
         name: as_words(value, f"{name} のトークン")
         for name, value in tokens.items()
@@ -110,15 +115,25 @@ def saved_scene(content: bytes) -> Scene:
         raise ValueError(f"{error}{hint}") from None
 
 
-def with_matrix(scene: Scene, name: str, content: bytes) -> tuple[Scene, str]:
-    """This scene with one matrix read from a file, and a word on the others if they were resized."""
-    if FORMAT.encode() in content:
+def embeddings_for(tab: str) -> str:
+    return "Y" if tab == "Y" else "X"
+
+
+def with_matrix(scene: Scene, tab: str, content: bytes | str) -> tuple[Scene, str]:
+    """This scene with one matrix replaced, and a word on which. Rows with names are embeddings."""
+    if FORMAT in (text := as_text(content)):
         raise ValueError("ラボの状態のファイルです。「開く」を使ってください。")
-    matrix = parse_matrix(content)
+    matrix = parse_matrix(text)
+    numbers = [label.strip("[],:") for label in matrix.labels or ()]  # R prints [1,] or 1:
+    name = embeddings_for(tab) if matrix.labels and not counts(numbers, 0, 1) else tab
     tokens = (matrix.labels if name == owner else None for owner in ("X", "Y"))
     try:
         new = scene.with_example({name: matrix.values}, *tokens)
     except ValueError as error:
         hint = "" if name in ("X", "Y") else "埋め込みなら、先に X のタブを選んでください。"
         raise ValueError(f"{error}{hint}") from None
-    return new, _reshaped(new, scene, [other for other in new.matrices if other != name])
+    others = [other for other in new.matrices if other != name]
+    return (
+        new,
+        f"{name} を、この {shape_of(matrix.values)} の行列に置き換えました。{_reshaped(new, scene, others)}",
+    )

@@ -10,7 +10,7 @@ from ..draw.table import Cell
 from ..draw.trace import trace
 from ..files.typed import read_number
 from ..maths.scene import MAX_WIDTH, Scene
-from .controls import Number, Switch
+from .controls import Control, Number, Switch, with_settings
 from .editor import PAGE, editor, in_view
 from .example import ExampleModel
 from .learning import Lesson, learner, offer
@@ -20,7 +20,7 @@ from .quiz import Card
 
 
 class MatrixModel(ExampleModel[Scene]):
-    """`example` holds the reader's own tokens and matrices, which replace those of `book`."""
+    """`example` holds the reader's own tokens, matrices and settings, which replace those of `book`."""
 
     _lesson: Lesson | None = None  # being played
 
@@ -46,20 +46,22 @@ class MatrixModel(ExampleModel[Scene]):
             return pick if same else Cell(pick.key, scene.pronoun, 0)
 
         self._tabs = tabs or list(book.matrices)
+        controls: list[Control] = [
+            Switch(field, SWITCHES[field])
+            if field in SWITCHES
+            else Number(field, field, 1, MAX_WIDTH)
+            for field in fields
+        ]
+        matrices = {name: value for name, value in example.items() if name not in fields}
         super().__init__(
             name,
             title,
             book,
             draw,
             aim=aim,
-            start=with_arguments(start or book, example),
+            start=with_settings(with_arguments(start or book, matrices), controls, example),
             cards=cards,
-            controls=[
-                Switch(field, SWITCHES[field])
-                if field in SWITCHES
-                else Number(field, field, 1, MAX_WIDTH)
-                for field in fields
-            ],
+            controls=controls,
             presets=presets,
             stages=stages,
             origin="最初の値" if book.kind == "cross" else "本の値",

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from html import escape
-from typing import Any, Generic
+from typing import Any, Generic, cast
 
 from ..draw.grid import Marks
 from ..draw.palette import css_variables
@@ -14,7 +14,7 @@ from ..draw.sheet import Sheet, View
 from ..draw.table import Cell
 from ..files.link import BROKEN, Record, packed, unpacked
 from . import board, sharing
-from .controls import Control, Number, button, flag, menu
+from .controls import Control, Number, button, flag, menu, with_settings
 from .exports import TEXTS, export_controls, exported
 from .quiz import ELSEWHERE, Card, Goal, State, card_markup
 
@@ -160,9 +160,8 @@ class Model(Generic[State]):
         return self._with_controls(self._book.state, record)
 
     def _with_controls(self, state: State, record: Record) -> State:
-        for field, control in self._controls.items():
-            state = replace(state, **{field: control.checked(state, record[field])})
-        return state
+        settings = {field: record[field] for field in self._controls}
+        return cast(State, with_settings(state, self._controls.values(), settings))
 
     def _restore(self, state: State) -> None:
         self.state = state

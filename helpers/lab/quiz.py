@@ -7,6 +7,7 @@ from html import escape
 from typing import Any, Generic, TypeVar
 
 from ..draw.sheet import View
+from ..draw.text import fixed
 from ..maths.scene import Scene
 from .controls import button, flag
 
@@ -64,10 +65,8 @@ def _verdict(goal: Goal[State], state: State, start: State) -> str:
         return '<span aria-live="polite">✗ 動かしてはいけない値も変わっています。</span>'
     value = goal.measure(state)
     if goal.above < value < goal.below:
-        return (
-            f'<span aria-live="polite" class="ac-met">✓ 達成！</span><span>いま {value:z.3f}</span>'
-        )
-    return f'<span aria-live="polite">まだです。</span><span>いま {value:z.3f}</span>'
+        return f'<span aria-live="polite" class="ac-met">✓ 達成！</span><span>いま {fixed(value, 3)}</span>'
+    return f'<span aria-live="polite">まだです。</span><span>いま {fixed(value, 3)}</span>'
 
 
 def card_markup(cards: Sequence[Card[State]], state: State, start: State, view: View) -> str:

@@ -9,8 +9,9 @@ from typing import Any
 import anywidget
 import traitlets
 
-from ..files.disk import read_small, write_whole
+from ..files.disk import as_path, read_small, write_whole
 from ..files.scene_file import parse_scene
+from ..maths.checks import as_switch
 from ..maths.scene import Scene
 from .board import first_frame
 from .example import ExampleModel
@@ -84,8 +85,9 @@ class MatrixLab(Lab):
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the scene as JSON. An existing file is replaced only with `overwrite`."""
+        overwrite = as_switch(overwrite, "overwrite")
         try:
-            write_whole(Path(path).expanduser(), self._model.saved(), overwrite=overwrite)
+            write_whole(as_path(path, "path"), self._model.saved(), overwrite=overwrite)
         except FileExistsError:
             raise ValueError(
                 f"{path} はすでにあります。別の名前にするか、overwrite=True を付けてください。"

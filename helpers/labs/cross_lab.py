@@ -5,6 +5,7 @@ from functools import partial
 from ..book.scenes import book_scene
 from ..draw.attention_sheet import attention_sheet
 from ..draw.table import Cell
+from ..draw.text import fixed
 from ..lab.matrix import MatrixModel
 from ..lab.model import Preset
 from ..lab.quiz import Card, Goal, Question, weight
@@ -22,7 +23,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         ),
         Question(
             "X の魚の第 4 成分を 3 にします。Q は変わるでしょうか。",
-            f"変わりません。X から作るのは K と V だけです。魚のキーが長くなるので、「it → 魚」は {to_fish(longer):.3f} に上がります。",
+            f"変わりません。X から作るのは K と V だけです。魚のキーが長くなるので、「it → 魚」は {fixed(to_fish(longer), 3)} に上がります。",
             longer,
             tab="X",
         ),

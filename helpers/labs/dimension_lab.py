@@ -8,6 +8,7 @@ import numpy as np
 from ..draw.sheet import Sheet, View
 from ..draw.stages import weights_table
 from ..draw.table import Cell, Formula, Part, Table
+from ..draw.text import fixed
 from ..draw.trace import softmax_of, total
 from ..lab.controls import Number
 from ..lab.model import Model, Preset
@@ -72,7 +73,7 @@ def _sheet(draw: Draw, view: View) -> Sheet:
     A = _weights("A", "割らないときの重み", "割らない重み", plain, S)
     A_scaled = _weights("A_scaled", "割ったときの重み", "割った重み", scaled, S_scaled)
     tops = [steps.A.max(axis=1).mean() for steps in (plain, scaled)]
-    headline = f"1 位の重みの平均: 割らないと {tops[0]:.3f}、割ると {tops[1]:.3f}"
+    headline = f"1 位の重みの平均: 割らないと {fixed(tops[0], 3)}、割ると {fixed(tops[1], 3)}"
     return Sheet(headline, [[S, S_scaled], [A, A_scaled]], main=("A", "A_scaled"))
 
 

@@ -22,7 +22,7 @@ _SUFFIXES = ("", "2")
 _HEAD_OF = {
     name + suffix: head
     for head, suffix in enumerate(_SUFFIXES)
-    for name in (*HEAD, "Q", "K", "V", "QK", "S", "A", "Z")
+    for name in (*HEAD, "Q", "K", "V", "QK", "S", "SM", "A", "Z")
 }
 
 
@@ -72,7 +72,12 @@ def _sheet(scene: Scene, view: View) -> Sheet:
         headline,
         [
             [near["Q"], near["K"], near["V"], near["QKᵀ"]],
-            [near["S"], one["A"], two["A"], Drawing("lines", "線", links)],
+            [
+                *(near[name] for name in ("S", "S+M") if name in near),
+                one["A"],
+                two["A"],
+                Drawing("lines", "線", links),
+            ],
             [one["Z"], two["Z"], concat, output],
         ],
         main=("A",) if room_for(scene) == "huge" else ("A", "A2", "output"),
@@ -173,7 +178,7 @@ def heads(**example: object) -> MatrixModel:
         example=example,
         tab="W_O",
         pick=Cell("output", 1, 0),  # the row where the two heads disagree
-        fields=["head_1", "head_2"],
+        fields=["head_1", "head_2", "causal"],
         presets=presets,
         cards=_cards(book),
     )

@@ -5,6 +5,7 @@ from ..draw.attention_sheet import averages, lines, picked_row, room_for
 from ..draw.sheet import Sheet, View
 from ..draw.stages import input_tables, naive_tables, strongest
 from ..draw.table import Cell
+from ..draw.text import fixed
 from ..lab.matrix import MatrixModel
 from ..lab.model import Preset
 from ..lab.quiz import Card, Goal, Question, weight
@@ -33,12 +34,12 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     return [
         Question(
             "「それ」の第 1 成分を 0 にします。猫への重みと魚への重みは、どちらが大きくなるでしょうか。",
-            f"魚です。猫との内積が 0 になるからです。ただし魚への重みは {to_fish(apart):.3f} で、自分への重みと並ぶだけです。",
+            f"魚です。猫との内積が 0 になるからです。ただし魚への重みは {fixed(to_fish(apart), 3)} で、自分への重みと並ぶだけです。",
             apart,
         ),
         Question(
             "魚の第 2 成分を 3 にします。「それ」がいちばん強く見る相手は変わるでしょうか。",
-            f"魚（{to_fish(longer):.3f}）に変わります。長いベクトルが得をしただけで、照応を見つける仕組みができたわけではありません。",
+            f"魚（{fixed(to_fish(longer), 3)}）に変わります。長いベクトルが得をしただけで、照応を見つける仕組みができたわけではありません。",
             longer,
         ),
         Question(

@@ -8,9 +8,10 @@ import numpy as np
 from ..draw.next_word_sheet import next_word_sheet
 from ..draw.sheet import Sheet, View
 from ..draw.table import Cell
+from ..draw.text import fixed
 from ..files.link import Record
 from ..files.scene_file import as_tokens
-from ..lab.controls import Control, Number, Switch, button, flag, menu
+from ..lab.controls import Control, Number, Switch, button, flag, menu, with_settings
 from ..lab.model import Model, Preset
 from ..lab.quiz import Card, Goal, Question
 from ..maths.next_word import CORPUS, LENGTH, WORDS, Prediction, Sentence, train_next_word
@@ -50,12 +51,12 @@ def _cards(start: Prompt) -> list[Card[Prompt]]:
     return [
         Question(
             "3 語目の「魚」を「水」に替えます。5 語も離れた先の予測は、変わるでしょうか。",
-            f"「飲んだ」（{water.chance('飲んだ'):.3f}）に変わります。最後の「を」が 3 語目を見て、そのバリューを受け取っているからです。",
+            f"「飲んだ」（{fixed(water.chance('飲んだ'), 3)}）に変わります。最後の「を」が 3 語目を見て、そのバリューを受け取っているからです。",
             water,
         ),
         Question(
             "「attention を平均にする」を入れます。「食べた」を当てられるでしょうか。",
-            f"「食べた」は {even.chance('食べた'):.3f} に落ちます。3 語目がほかの 7 語に薄められ、何に替えても同じ動詞を答えます。",
+            f"「食べた」は {fixed(even.chance('食べた'), 3)} に落ちます。3 語目がほかの 7 語に薄められ、何に替えても同じ動詞を答えます。",
             even,
         ),
         Question(
@@ -113,7 +114,7 @@ class NextWordLab(Model[Prompt]):
             at = np.random.default_rng(self._draws).choice(len(WORDS), p=chances)
             self._draws += 1
             self.state = self.state.with_word(len(self.state.words), WORDS[at])
-            self._look(message=f"確率 {chances[at]:.3f} の「{WORDS[at]}」を引きました。")
+            self._look(message=f"確率 {fixed(chances[at], 3)} の「{WORDS[at]}」を引きました。")
 
     def on_keep(self, value: str) -> None:
         self._change("words", self.state.words[: int(value)] or self.state.words)
@@ -143,7 +144,7 @@ class NextWordLab(Model[Prompt]):
         )
 
 
-def next_word() -> Model[Prompt]:
+def next_word(*, even: bool = False, unmasked: bool = False) -> Model[Prompt]:
     """A prompt, a temperature, and two ways to spoil the model."""
     start = Prompt()
     presets = [
@@ -169,6 +170,7 @@ def next_word() -> Model[Prompt]:
         start,
         _sheet,
         aim=lambda _: Cell("chances", 0, 0),
+        start=with_settings(start, controls, {"even": even, "unmasked": unmasked}),
         controls=controls,
         presets=presets,
         cards=_cards(start),

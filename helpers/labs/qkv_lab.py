@@ -6,6 +6,7 @@ from functools import partial
 from ..book.scenes import book_scene
 from ..draw.attention_sheet import attention_sheet
 from ..draw.table import Cell
+from ..draw.text import fixed
 from ..lab.matrix import MatrixModel
 from ..lab.model import Preset
 from ..lab.quiz import Card, Goal, Question, weight
@@ -17,7 +18,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     return [
         Question(
             "矢印の図で、「q それ」の ● を「k 猫」の □ までドラッグします。「それ」は誰を見るでしょうか。",
-            f"猫（{to_cat(onto_cat):.3f}）です。内積は、向きと長さの両方で決まります。「それ」のキーも猫と同じ向きですが、長さが半分なので負けます。",
+            f"猫（{fixed(to_cat(onto_cat), 3)}）です。内積は、向きと長さの両方で決まります。「それ」のキーも猫と同じ向きですが、長さが半分なので負けます。",
             onto_cat,
             tab="W_Q",
             panel="arrows",
@@ -30,7 +31,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         ),
         Question(
             "d_k を 1 にします。「それ」は、まだ魚を見つけられるでしょうか。",
-            f"見つけられません。「それ」のクエリは第 1 成分が 0 なので、スコアが全部 0 になり、重みは {to_cat(narrow):.3f} ずつです。",
+            f"見つけられません。「それ」のクエリは第 1 成分が 0 なので、スコアが全部 0 になり、重みは {fixed(to_cat(narrow), 3)} ずつです。",
             narrow,
             tab="W_Q",
         ),

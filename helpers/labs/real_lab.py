@@ -7,6 +7,7 @@ from functools import lru_cache
 from ..draw.real_sheet import Look, real_sheet, shown_keys, shown_tokens
 from ..draw.table import Cell
 from ..draw.text import clipped
+from ..files.disk import as_path
 from ..files.link import Record
 from ..lab.controls import Choice, Number, box, button
 from ..lab.model import Event, Model, Preset
@@ -199,4 +200,4 @@ class RealModel(Model[Look]):
 
 def real_model(*, folder: source.Folder = None) -> Model[Look]:
     """Downloads nothing until the reader asks. `folder` holds the model, if it is not cached."""
-    return RealModel(folder)
+    return RealModel(None if folder is None else as_path(folder, "folder"))

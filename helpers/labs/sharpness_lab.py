@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from ..book.printed import given
 from ..draw.sheet import Sheet, View
 from ..draw.table import Cell, Formula, Table
+from ..draw.text import fixed
 from ..draw.trace import softmax_of
 from ..files.link import Record
 from ..lab.controls import Number
@@ -56,7 +57,7 @@ def _sheet(state: Scores, view: View) -> Sheet:
         fine("A", "重み（softmax）", A, heat=True, symbol="a", explain=softmax_of("S", S)),
         fine("slope", "傾き a(1 − a)", A * (1 - A), explain=_slope),
     ]
-    return Sheet(f"1 位の重み {A.max():.5f}", [first, second], room="small")
+    return Sheet(f"1 位の重み {fixed(A.max(), 5)}", [first, second], room="small")
 
 
 def _weights(state: Scores) -> Array:

@@ -76,8 +76,8 @@ def _scene(run: Run) -> Scene:
 
 def _window(reaches: Array, step: int) -> tuple[float, float]:
     """Holds the arrows of every step, so that the axes stay still, unless these would be specks."""
-    reach = 1.2 * float(min(reaches.max(), 2.5 * reaches[step])) or 1
-    return -reach, reach
+    reach = 1.2 * float(min(reaches.max(), 2.5 * reaches[step]))
+    return (-reach, reach) if reach > 1e-9 else (-1, 1)
 
 
 def _sheet(run: Run, view: View) -> Sheet:
@@ -101,7 +101,7 @@ def _sheet(run: Run, view: View) -> Sheet:
         A,
         Z,
     ]
-    headline = f"{scene.tokens[scene.pronoun]} → {scene.tokens[run.target]} {history.weight[run.step]:.3f}、損失 {fixed(history.loss[run.step], 4)}"
+    headline = f"{scene.tokens[scene.pronoun]} → {scene.tokens[run.target]} {fixed(history.weight[run.step], 3)}、損失 {fixed(history.loss[run.step], 4)}"
     if history.loss[-1] > history.loss[0]:
         headline += "。学習率が大きすぎて、損失が下がりません。"
     rows: list[list[Panel]] = [top, [W_Q, W_K, Q, K, S]]

@@ -8,6 +8,7 @@ from ..classroom.problems import problem
 from ..draw.attention_sheet import attention_sheet
 from ..draw.flow import STAGES
 from ..draw.table import Cell
+from ..draw.text import fixed
 from ..lab.matrix import MatrixModel
 from ..lab.model import Preset
 from ..lab.quiz import Card, Goal, Question, weight
@@ -23,7 +24,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     return [
         Question(
             "W_Q の 1 行 2 列を、1 から 0 に下げます。「それ → 魚」の重みは、どうなるでしょうか。",
-            f"{to_fish(shorter):.3f} に下がります。クエリが (0, 2) から (0, 1) に縮み、スコアの差が半分になるからです。",
+            f"{fixed(to_fish(shorter), 3)} に下がります。クエリが (0, 2) から (0, 1) に縮み、スコアの差が半分になるからです。",
             shorter,
             tab="W_Q",
         ),
@@ -35,7 +36,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         ),
         Question(
             "「√d_k で割る」を外します。「それ → 魚」は上がるでしょうか、下がるでしょうか。",
-            f"{to_fish(plain):.3f} に上がります。スコアの差が広がり、softmax が尖るからです。",
+            f"{fixed(to_fish(plain), 3)} に上がります。スコアの差が広がり、softmax が尖るからです。",
             plain,
         ),
         Goal(

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from .checks import Array, as_array, as_matrix, as_switch, require_finite, require_size
@@ -59,11 +60,12 @@ def forward(
     scale: bool = True,
     causal: bool = False,
     context: Array | None = None,
+    naive: bool = False,  # each W is the identity, which need not be multiplied
 ) -> Steps:
     """The body of `attention`, for checked arrays. Leading axes (sentences, heads) broadcast."""
     source = X if context is None else context
     with np.errstate(over="ignore", invalid="ignore"):
-        Q, K, V = X @ W_Q, source @ W_K, source @ W_V
+        Q, K, V = np.stack([X, X, X]) if naive else (X @ W_Q, source @ W_K, source @ W_V)
         scores = Q @ K.mT
     require_finite(scores, "スコア QKᵀ")
     require_finite(V, "V")
@@ -102,5 +104,7 @@ def attention(
 def naive_attention(X: ArrayLike) -> Steps:
     """The attention of 8.2: the embeddings are their own queries, keys and values."""
     X = as_matrix(X, "X")
-    identity = np.eye(X.shape[1])
-    return forward(X, identity, identity, identity, scale=False)
+    d = X.shape[1]
+    # Each row is a window on one line of numbers, so a wide X costs no d × d array.
+    identity = sliding_window_view(np.eye(1, 2 * d - 1, d - 1)[0], d)[::-1]
+    return forward(X, identity, identity, identity, scale=False, naive=True)

@@ -1,5 +1,6 @@
 """Turn a reader's input into an array, or say in Japanese what is wrong with it."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from numbers import Real
 from typing import Any
@@ -27,12 +28,15 @@ def _place(index: Iterable[int]) -> str:
     return f" {', '.join(map(str, at))} 番目" if at else "値"
 
 
-def _ragged(value: Any, name: str) -> ValueError:
-    lengths = ", ".join(str(len(row)) if hasattr(row, "__len__") else "数" for row in value)
-    return ValueError(
-        f"{name} の行の長さがそろっていません（各行の長さ: {lengths}）。"
-        "どの行にも同じ個数の数が必要です。"
-    )
+def _rectangular(value: Any, name: str) -> NDArray[Any]:
+    try:
+        return np.asarray(value)
+    except ValueError:
+        lengths = ", ".join(str(len(row)) if hasattr(row, "__len__") else "数" for row in value)
+        raise ValueError(
+            f"{name} の行の長さがそろっていません（各行の長さ: {lengths:.200}）。"
+            "どの行にも同じ個数の数が必要です。"
+        ) from None
 
 
 def _from_objects(cells: NDArray[Any], name: str) -> Array:
@@ -49,14 +53,22 @@ def _from_objects(cells: NDArray[Any], name: str) -> Array:
     return array
 
 
-def as_array(value: object, name: str, *, also: Sequence[float] = ()) -> Array:
-    """A new float64 array of any shape that holds finite numbers, and `also` these infinities."""
+def _plain(value: Any, name: str) -> Any:
+    """numpy would drop the mask of a row in a list, and refuse a tensor that requires grad."""
+    if isinstance(value, list | tuple):
+        return [item if type(item) is float else _plain(item, name) for item in value]
     if np.ma.is_masked(value):
         raise ValueError(f"{name} に欠けた値があります。すべての成分に数が必要です。")
+    return value.tolist() if hasattr(value, "requires_grad") else value
+
+
+def as_array(value: object, name: str, *, also: Sequence[float] = ()) -> Array:
+    """A new float64 array of any shape that holds finite numbers, and `also` these infinities."""
     try:
-        raw = np.asarray(value)
-    except ValueError:
-        raise _ragged(value, name) from None
+        value = _plain(value, name)
+        raw = _rectangular(value, name)
+    except (TypeError, RuntimeError) as error:
+        raise ValueError(f"{name} を数の配列にできません（{error!s:.100}）。") from None
     if raw.size == 0:
         raise ValueError(f"{name} が空です。数が 1 個以上必要です。")
     if raw.dtype.kind in "biuf":
@@ -86,8 +98,10 @@ def as_matrix(value: object, name: str) -> Array:
 def require_size(matrix: Array, name: str, axis: int, size: int, reason: str) -> None:
     """Refuse a matrix without `size` rows (axis 0) or columns (axis 1)."""
     if matrix.shape[axis] != size:
+        turn = "縦横が逆なら、転置（.T）してください。PyTorch の nn.Linear の weight は逆です。"
+        hint = turn if axis == 0 and matrix.shape[1] == size else ""
         raise ValueError(
-            f"{name} の形が {shape_of(matrix)} です。{reason}、{size} {'行列'[axis]}が必要です。"
+            f"{name} の形が {shape_of(matrix)} です。{reason}、{size} {'行列'[axis]}が必要です。{hint}"
         )
 
 
@@ -112,29 +126,51 @@ def as_whole(value: object, name: str, low: int, high: int | None = None) -> int
 
 
 def as_positive(value: object, name: str) -> float:
-    if not isinstance(value, Real) or not 0 < float(value) < np.inf:
+    if not isinstance(value, Real) or value <= 0 or not value <= sys.float_info.max:
         raise ValueError(f"{name} が {value!r:.40} です。0 より大きい数が必要です。")
     return float(value)
 
 
+def as_list(items: object, name: str, example: str) -> list[Any]:
+    """Not a set, whose order is arbitrary, nor a text, which would fall into characters."""
+    if isinstance(items, set | frozenset):
+        raise ValueError(
+            f"{name} が集合（set）です。順番が決まらないので、{example} のようなリストが必要です。"
+        )
+    if isinstance(items, str | bytes) or not np.iterable(items):
+        raise ValueError(f"{name} が {items!r:.40} です。{example} のようなリストが必要です。")
+    return list(items)
+
+
 def as_words(words: object, name: str) -> tuple[str, ...]:
     """Tokens from a list, or from a text with spaces between them."""
-    if isinstance(words, str):
-        return tuple(words.split())
-    if not isinstance(words, Iterable):
-        raise ValueError(f"{name} が {words!r:.40} です。['猫', '魚'] のようなリストが必要です。")
-    return tuple(map(str, words))
+    listed = words.split() if isinstance(words, str) else as_list(words, name, "['猫', '魚']")
+    return tuple(map(str, listed))
 
 
 def as_labels(labels: object, count: int, name: str, unit: str = "行") -> tuple[str, ...]:
     """One label for each of the `count` rows or columns of the matrix called `name`."""
-    if isinstance(labels, str) or not isinstance(labels, Iterable):
-        raise ValueError(
-            f"{name} のトークンが {labels!r:.40} です。['猫', '魚'] のようなリストが必要です。"
-        )
-    texts = tuple(map(str, labels))
+    texts = tuple(map(str, as_list(labels, f"{name} のトークン", "['猫', '魚']")))
     if len(texts) != count:
         raise ValueError(
             f"トークンが {len(texts)} 個です。{name} は {count} {unit}なので、{count} 個必要です。"
         )
     return texts
+
+
+def as_named(values: object, name: str) -> dict[str, Any]:
+    """A dict with at least one entry. Its keys become text."""
+    if not hasattr(values, "items") or not (entries := list(values.items())):
+        raise ValueError(
+            f"{name} が {values!r:.40} です。{{'名前': 値}} のような、空でない辞書が必要です。"
+        )
+    named = {str(key): value for key, value in entries}
+    if len(named) < len(entries):
+        raise ValueError(f"{name} に、同じ名前が 2 回あります。")
+    return named
+
+
+def own_labels(matrix: Any) -> tuple[Any, Any]:
+    """The row and column labels of a DataFrame. Any other matrix has None."""
+    framed = hasattr(matrix, "columns") and hasattr(matrix, "index")
+    return (matrix.index, matrix.columns) if framed else (None, None)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .attention import Steps, attention
-from .checks import Array, as_matrix, require_finite, require_size
+from .checks import Array, as_list, as_matrix, require_finite, require_size
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +30,8 @@ def multi_head(
     """Run each (W_Q, W_K, W_V) of `heads` on X. A head that is not `active` contributes zeros."""
     X, W_O = as_matrix(X, "X"), as_matrix(W_O, "W_O")
     results = []
-    for number, head in enumerate(heads if isinstance(heads, Iterable) else (), 1):
-        matrices = list(head) if isinstance(head, Iterable) else [head]
+    for number, head in enumerate(as_list(heads, "heads", "[(W_Q, W_K, W_V)]"), 1):
+        matrices = list(head) if np.iterable(head) else [head]
         if len(matrices) != 3:
             raise ValueError(
                 f"ヘッド {number} の行列が {len(matrices)} 個です。(W_Q, W_K, W_V) の 3 個が必要です。"
@@ -42,8 +42,11 @@ def multi_head(
             raise ValueError(f"ヘッド {number}: {error}") from None
     if not results:
         raise ValueError("heads にヘッドがありません。(W_Q, W_K, W_V) の組が 1 つ以上必要です。")
-    if active is None:
-        active = [True] * len(results)
+    active = [True] * len(results) if active is None else as_list(active, "active", "[True, False]")
+    if not all(np.isscalar(on) and on in (True, False) for on in active):
+        raise ValueError(
+            f"active が {active!r:.40} です。ヘッドの番号ではなく、[True, False] のように、ヘッドごとのオンとオフが必要です。"
+        )
     if len(active) != len(results):
         raise ValueError(
             f"active が {len(active)} 個です。ヘッドと同じ {len(results)} 個が必要です。"

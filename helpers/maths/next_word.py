@@ -10,7 +10,7 @@ import numpy as np
 from .attention import Steps, forward, softmax
 from .checks import Array, as_positive, as_switch, as_whole, as_words
 from .gradients import gradients, summed_outer
-from .training import stop_if_diverged
+from .training import MOST_STEPS, stop_if_diverged
 
 Sentence = tuple[str, ...]
 
@@ -131,7 +131,7 @@ def train_next_word(
     }
     model, words = NextWordModel(as_switch(causal, "causal"), parameters), _one_hot(CORPUS)
     velocity = {name: np.zeros_like(values) for name, values in parameters.items()}
-    for step in range(1, as_whole(steps, "steps", 1) + 1):
+    for step in range(1, as_whole(steps, "steps", 1, MOST_STEPS) + 1):
         loss, slopes = model._loss_and_slopes(words[:, :-1], words[:, 1:])
         model.loss.append(loss)
         for name, slope in slopes.items():

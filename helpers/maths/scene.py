@@ -46,7 +46,7 @@ def _starting_vector(word: str, width: int) -> Array:
 def _require_modest(name: str, value: float) -> None:
     if not abs(value) <= MAX_VALUE:
         raise ValueError(
-            f"{name} の値 {value:g} は大きすぎます。ラボに入るのは ±{MAX_VALUE} までです。"
+            f"{name} の値 {value:.16g} は大きすぎます。ラボに入るのは ±{MAX_VALUE} までです。"
         )
 
 
@@ -100,6 +100,7 @@ class Scene:
         d_k = arrays.get("W_Q", arrays["X"]).shape[1]
         for name in D_K_WIDE:
             if name in arrays:
+                require_size(arrays[name], name, 0, arrays["X"].shape[1], "X の列の数に合わせて")
                 require_size(arrays[name], name, 1, d_k, "W_Q の列の数（d_k）に合わせて")
         if "Y" in arrays:
             require_size(arrays["Y"], "Y", 1, arrays["X"].shape[1], "X の列の数に合わせて")

@@ -11,6 +11,7 @@ from .checks import Array, as_matrix, as_positive, as_switch, as_whole, require_
 from .gradients import gradients
 
 RUNAWAY = 10_000  # no parameter of these small models has any business being larger
+MOST_STEPS, MOST_D_K = 1_000_000, 100_000
 ENOUGH = 0.95  # the weight at which `learn_to_look` stops
 
 
@@ -52,10 +53,10 @@ def learn_to_point(
     target, scale = as_whole(target, "target", 0, len(X) - 1), as_switch(scale, "scale")
     rng = np.random.default_rng(as_whole(seed, "seed", 0))
     W_Q, W_K = rng.normal(
-        0, as_positive(spread, "spread"), (2, X.shape[1], as_whole(d_k, "d_k", 1))
+        0, as_positive(spread, "spread"), (2, X.shape[1], as_whole(d_k, "d_k", 1, MOST_D_K))
     )
     frames = []
-    for step in range(as_whole(steps, "steps", 1) + 1):
+    for step in range(as_whole(steps, "steps", 1, MOST_STEPS) + 1):
         stop_if_diverged(rate, step, W_Q, W_K)
         result = forward(X, W_Q, W_K, W_V, scale=scale)
         error = np.zeros_like(result.Z)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,15 +14,47 @@ from numpy.typing import ArrayLike
 
 from ..draw.flow import LEGEND, Flow, attention_flow, heads_flow
 from ..draw.palette import COLOURS, shade
-from ..draw.text import fixed, text_width, winners
+from ..draw.text import clipped, fixed, text_width, winners
 from ..maths.attention import Steps
-from ..maths.checks import Array, as_array, as_labels, as_matrix
+from ..maths.checks import (
+    Array,
+    as_array,
+    as_labels,
+    as_list,
+    as_matrix,
+    as_named,
+    as_whole,
+    shape_of,
+)
 from .picture import Picture, style
 
 Labels = Iterable[object]
 _SHADES = ListedColormap([shade(percent / 100)[0] for percent in range(101)])
 _MOST_LABELS = 24
 _TALLEST = 6  # inches: 576 px, which fits a notebook on a 768 px screen
+_LABEL, _TITLE = 110, 520  # the most pixels, past which text ends in …
+
+
+def _short(names: Iterable[str], pixels: int = _LABEL) -> list[str]:
+    return [clipped(name, pixels) for name in names]
+
+
+def _title(text: object) -> str:
+    return clipped(str(text), _TITLE)
+
+
+def _drawable(values: object, name: str) -> Array:
+    array = as_array(values, name)
+    if abs(array).max() > 1e100:
+        raise ValueError(f"{name} の値が大きすぎます。図にできるのは ±1e100 までです。")
+    return array
+
+
+def _legend(figure: Figure, handles: Sequence[Any], names: Iterable[str]) -> None:
+    """matplotlib would leave out a name that starts with an underscore."""
+    legend = figure.legend(handles, [""] * len(handles), loc="outside right center")
+    for text, name in zip(legend.get_texts(), _short(names, 220), strict=True):
+        text.set_text(name)
 
 
 def _heat(axes: Axes, A: Array, rows: Sequence[str], columns: Sequence[str], cell: float) -> None:
@@ -35,13 +68,13 @@ def _heat(axes: Axes, A: Array, rows: Sequence[str], columns: Sequence[str], cel
     wide = [text_width(name, size) > cell * every[1] * 72 for name in names]
     # Too wide for its column, Japanese is written downwards and Latin is turned on its side.
     stacked = [
-        "\n".join(name) if over and not name.isascii() else name
+        "\n".join(name) if over and not name.rstrip("…").isascii() else name
         for name, over in zip(names, wide, strict=True)
     ]
     for tick, over in zip(
         axes.set_xticklabels(stacked, fontsize=size, linespacing=1), wide, strict=True
     ):
-        tick.set_rotation(90 if over and tick.get_text().isascii() else 0)
+        tick.set_rotation(90 if over and tick.get_text().rstrip("…").isascii() else 0)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     axes.set_xlabel("見られる側" + ("（ラベルは一部を省略）" if max(every) > 1 else ""))
@@ -56,22 +89,39 @@ def heatmaps(
     weights: Mapping[str, ArrayLike], rows: Labels, columns: Labels | None = None
 ) -> Picture:
     """Heat maps by title, on one scale from 0 to 1. `columns` default to `rows`."""
-    matrices = {title: as_matrix(A, title) for title, A in weights.items()}
+    matrices = {
+        title: as_matrix(_drawable(A, title), title)
+        for title, A in as_named(weights, "weights").items()
+    }
+    rows = as_list(rows, "rows", "['猫', '魚']")
+    columns = rows if columns is None else as_list(columns, "columns", "['猫', '魚']")
     height, width = next(iter(matrices.values())).shape
+    usual = text_width("それ" if width <= 4 else "見つけた")  # a longer label gets room of its own
+    wider, taller = (
+        max([usual, *map(text_width, _short(map(str, names)))]) / 75 - usual / 75
+        for names in (rows, columns)
+    )
     across = len(matrices) if width * len(matrices) <= 32 else 2
     down = -(-len(matrices) // across)
     cell = min(0.75, (7.6 / across - 0.6) / width)
     labels = 0.8 if width <= 4 else 1.1  # below the maps; each title takes 0.3 more
     stacked = min(down, 2)  # as many as are to fit on one screen
     row = min(0.55, cell, ((_TALLEST - labels) / stacked - 0.3) / height)
-    size = ((cell * width + 0.7) * across + 1.2, (row * height + 0.3) * down + labels)
+    size = (
+        (cell * width + 0.7 + wider) * across + 1.2,
+        (row * height + 0.3) * down + labels + taller,
+    )
     figure = Figure(size, layout="constrained")
     alts = []
     for at, (title, A) in enumerate(matrices.items()):
-        queries = as_labels(rows, len(A), title)
-        keys = as_labels(rows if columns is None else columns, A.shape[1], title, "列")
+        queries = _short(as_labels(rows, len(A), title))
+        keys = _short(as_labels(columns, A.shape[1], title, "列"))
         axes = figure.add_subplot(
-            down, across, at + 1, title=title, ylabel="" if at % across else "見る側"
+            down,
+            across,
+            at + 1,
+            title=clipped(title, max(200, _TITLE // across)),
+            ylabel="" if at % across else "見る側",
         )
         _heat(axes, A, queries, keys, min(cell, 1.5 * row))
         if at + across < len(matrices):  # the map below names the same columns
@@ -92,23 +142,24 @@ def heatmaps(
 @style()
 def bars(title: str, weights: Mapping[str, ArrayLike], labels: Labels) -> Picture:
     """Rows of weights as groups of bars, told apart by hatching as well as colour."""
+    rows, labels = as_named(weights, "weights"), as_list(labels, "labels", "['猫', '魚']")
     figure = Figure((7.5, 3), layout="constrained")
-    axes = figure.add_subplot(title=title, ylabel="重み", ylim=(0, 1.12))
-    width = 0.8 / len(weights)
+    axes = figure.add_subplot(title=_title(title), ylabel="重み", ylim=(0, 1.12))
+    width = 0.8 / len(rows)
     alts = []
-    for at, ((name, row), hatch) in enumerate(zip(weights.items(), cycle(["", "//", "..", "xx"]))):
-        values = as_array(row, name).ravel()
+    for at, ((name, row), hatch) in enumerate(zip(rows.items(), cycle(["", "//", "..", "xx"]))):
+        values = _drawable(row, name).ravel()
         names = as_labels(labels, len(values), name, "列")
         texts = [fixed(value, 3) for value in values.tolist()]
         x = np.arange(len(values)) + (at + 0.5) * width - 0.4
         axes.bar_label(
-            axes.bar(x, values, width, label=name, hatch=hatch, edgecolor="white"),
+            axes.bar(x, values, width, hatch=hatch, edgecolor="white"),
             texts,
             fontsize=10,
         )
         alts.append(f"{name}は {', '.join(texts)}")
-    axes.set_xticks(range(len(names)), names)
-    figure.legend(loc="outside right center")
+    axes.set_xticks(range(len(names)), _short(names))
+    _legend(figure, axes.containers, rows)
     return Picture(figure, f"{title}の棒グラフ。{'。'.join(alts)}")
 
 
@@ -124,16 +175,26 @@ def curves(
 ) -> Picture:
     """Lines over x. A series with several rows draws each. `log` names the log axes: "xy"."""
     figure = Figure((8, 3.4), layout="constrained")
-    axes = figure.add_subplot(title=title, xlabel=x_label, ylabel=y_label)
-    xs = as_array(x, x_label)
+    axes = figure.add_subplot(
+        title=_title(title), xlabel=_title(x_label), ylabel=clipped(str(y_label), 240)
+    )
+    xs, series, handles = _drawable(x, "x").ravel(), as_named(series, "series"), []
+    if not isinstance(log, str) or log.strip("xy"):
+        raise ValueError(f"log が {log!r:.40} です。'x'、'y'、'xy' のどれかが必要です。")
     looks = cycle(zip(["-", "--", ":", "-."], "os^D", strict=True))
     for at, ((name, values), (dash, marker)) in enumerate(zip(series.items(), looks, strict=False)):
-        rows = np.atleast_2d(as_array(values, name))
+        rows = np.atleast_2d(_drawable(values, name))
+        if rows.shape[1:] != xs.shape:
+            raise ValueError(
+                f"{name} の形が {shape_of(rows)} です。x と同じ {len(xs)} 個の値が必要です。"
+            )
+        if ("x" in log and xs.max() <= 0) or ("y" in log and rows.max() <= 0):
+            raise ValueError(f"{name} には、対数の軸に描ける正の値がありません。")
         thickness = 2 if len(rows) == 1 else 1.2
         lines = axes.plot(
             xs, rows.T, dash, color=f"C{at}", lw=thickness, marker=marker if len(xs) < 15 else ""
         )
-        lines[0].set_label(name)
+        handles.append(lines[0])
     for letter, axis, set_scale in (
         ("x", axes.xaxis, axes.set_xscale),
         ("y", axes.yaxis, axes.set_yscale),
@@ -148,23 +209,26 @@ def curves(
         axes.set_xticks(xs)
         axes.tick_params(axis="x", which="minor", length=0)
     axes.grid(alpha=0.3)
-    figure.legend(loc="outside right center")
+    _legend(figure, handles, series)
     return Picture(figure, f"{title}。横軸は{x_label}、縦軸は{y_label}。線は {'、'.join(series)}。")
 
 
 @style()
 def histograms(title: str, samples: Mapping[str, ArrayLike], x_label: str) -> Picture:
     """One histogram per sample, stacked over the same bins."""
+    samples = as_named(samples, "samples")
     figure = Figure((7.5, 0.9 + 1.1 * len(samples)), layout="constrained")
-    arrays = {name: as_array(values, name).ravel() for name, values in samples.items()}
-    bins = np.histogram_bin_edges(np.concatenate(list(arrays.values())), 70).tolist()
+    arrays = {name: _drawable(values, name).ravel() for name, values in samples.items()}
+    every = np.concatenate(list(arrays.values()))
+    spare = 0 if np.ptp(every) > 1e-9 * abs(every).max() else abs(every).max() / 10  # all alike
+    bins = np.histogram_bin_edges(every, 70, (every.min() - spare, every.max() + spare)).tolist()
     panels = figure.subplots(len(arrays), sharex=True, squeeze=False).ravel()
     for at, (axes, (name, values)) in enumerate(zip(panels, arrays.items(), strict=True)):
         axes.hist(values, bins, color=f"C{at}")
-        axes.text(0.1, 0.7, name, transform=axes.transAxes)
+        axes.text(0.1, 0.7, _title(name), transform=axes.transAxes)
         axes.set_ylabel("個数")
-    panels[0].set_title(title)
-    panels[-1].set_xlabel(x_label)
+    panels[0].set_title(_title(title))
+    panels[-1].set_xlabel(_title(x_label))
     figure.align_ylabels()
     return Picture(figure, f"{title}のヒストグラム。横軸は{x_label}。上から {'、'.join(samples)}。")
 
@@ -192,9 +256,14 @@ def _diagram(flow: Flow) -> Picture:
 
 def attention_diagram(steps: Steps) -> Picture:
     """The flow of 8.5.1, with the shapes of these steps."""
+    if not isinstance(steps, Steps):
+        raise ValueError(
+            f"steps が {type(steps).__name__} です。helpers.attention の結果が必要です。"
+        )
     return _diagram(attention_flow(steps))
 
 
 def heads_diagram(n: int, d_model: int, h: int) -> Picture:
     """The flow of 8.9.2."""
-    return _diagram(heads_flow(n, d_model, h))
+    n, d_model = as_whole(n, "n", 1, 10**6), as_whole(d_model, "d_model", 1, 10**6)
+    return _diagram(heads_flow(n, d_model, as_whole(h, "h", 1, d_model)))

@@ -21,15 +21,16 @@ def as_image(rows: Sequence[Sequence[Table]], kind: str) -> bytes:
     for row in rows:
         left = 10.0
         for table in row:
-            first = max((text_width(name, 15) for name in table.rows or ()), default=0) + 8
-            cells = [*table.headings, *(text for line in table.texts for text in line)]
+            labels, headings = table.short_labels(160)
+            first = max(text_width(name, 15) for name in labels) + 8
+            cells = [*headings, *(text for line in table.texts for text in line)]
             each = max(46, *(text_width(text, 15) + 10 for text in cells))
             axes.text(left, top + 12, table.title, va="center", fontsize=12)
-            for j, name in enumerate(table.headings):
+            for j, name in enumerate(headings):
                 axes.text(left + first + (j + 0.5) * each, top + 38, name, ha="center", va="center")
             for i, texts in enumerate(table.texts):
                 y = top + 50 + 26 * i
-                axes.text(left, y + 13, table.rows[i] if table.rows else "", va="center")
+                axes.text(left, y + 13, labels[i], va="center")
                 for j, text in enumerate(texts):
                     x = left + first + j * each
                     fill, ink = shade(table.values[i, j]) if table.heat else ("white", "black")

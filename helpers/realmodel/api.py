@@ -1,12 +1,15 @@
 """From a sentence to its tokens and all 144 heads."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ..files.disk import as_path
+from ..maths.checks import as_switch
 from . import bert, source
 from .extract import lookup, sentences
 from .libraries import importing
@@ -35,7 +38,7 @@ def checked_text(text: object, folder: source.Folder) -> str:
     surely_long = len(_AT_LEAST_ONE_TOKEN.findall(text)) + 2 > MOST_TOKENS
     if surely_long and not source.local(source.TOKENIZER, folder):  # which would count them
         raise _too_long(f"{len(text):,} 文字")
-    return text.strip()
+    return unicodedata.normalize("NFC", text.strip())  # が copied on a Mac may be か and a mark
 
 
 @lru_cache(maxsize=1)
@@ -72,8 +75,9 @@ def real_attention(
     A shipped sentence is answered from the float16 extract, unless `extract` is False or a
     `folder` with the model is given. Any other downloads the model (714 MB) once.
     """
+    folder = None if folder is None else as_path(folder, "folder")
     text = checked_text(text, folder)
-    if extract and folder is None and text in sentences():
+    if as_switch(extract, "extract") and folder is None and text in sentences():
         return lookup(text)
     encoding = tokenized(text, folder)
     size = (LAYERS, HEADS, len(encoding.ids), len(encoding.ids))

@@ -24,7 +24,7 @@ def local(name: str, folder: Folder = None) -> Path | None:
     """The file, if it is on this machine. Never touches the network."""
     if folder := folder or os.environ.get(SETTING):
         path = Path(folder).expanduser() / name
-        if not path.is_file():
+        if not os.path.isfile(path):  # noqa: PTH113  (Path's own raises on a name too long)
             raise ValueError(
                 f"{path} がありません。モデルのフォルダには {TOKENIZER} と {WEIGHTS} が必要です。"
             )
