@@ -61,7 +61,7 @@ def test_no_redirect_file_where_the_browser_cannot_see_it(
     tmp_path, monkeypatch, home, kernel, direct
 ):
     given = []
-    monkeypatch.setattr(launch, "run", lambda _, arguments: given.extend(arguments))
+    monkeypatch.setattr(launch, "run", lambda _, defaults, options: given.extend(defaults))
     monkeypatch.setattr("platform.release", lambda: kernel)
     monkeypatch.setattr(sys, "base_prefix", home)
     main(["open", str(tmp_path)])

@@ -82,7 +82,8 @@ def test_edited_notebooks_and_voilas_options(page, tmp_path):
     notebook.cells[0].source = "# 8.6 <i>犬</i>"
     notebook.cells[3].source += "\ntokens = open('mine.txt', encoding='utf-8').read().split()"
     nbformat.write(notebook, path)
-    with presenting(page, tmp_path, "8.6", "--dir", "授業 1", "--theme=dark", "--base_url=/hall/"):
+    options = ["--theme=dark", "--base_url=/hall/", "--show_tracebacks=True"]
+    with presenting(page, tmp_path, "8.6", "--dir", "授業 1", *options):
         expect(headline(page.locator(LIVE))).to_have_text("それ → 骨 0.894", timeout=60_000)
         expect(page.locator(LIVE)).to_have_css("color-scheme", "dark")
         expect(page.locator(".hall-menu summary")).to_have_text("8.6　<i>犬</i>")

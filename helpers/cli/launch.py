@@ -32,12 +32,18 @@ def section_of(notebook: Path) -> str:
     return f"8.{int(notebook.name[2:4])}"
 
 
-def run(server: Any, arguments: Sequence[str]) -> None:
+def _setting(option: str) -> str:
+    return option.partition("=")[0].rpartition(".")[2].lstrip("-")
+
+
+def run(server: Any, defaults: Sequence[str], options: Sequence[str]) -> None:
     """Run a Jupyter application until it is stopped, with the settings in jupyter/."""
+    given = {_setting(option) for option in options if option.startswith("-")}
+    kept = [it for it in defaults if _setting(it) not in given]  # Jupyter refuses a setting twice
     for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
         folders = [str(_PACKAGE / "cli" / "jupyter"), os.environ.get(name, "")]
         os.environ[name] = os.pathsep.join(filter(None, folders))
-    server.launch_instance(arguments)
+    server.launch_instance([*kept, *options])
     # Stopped in mid-request, Jupyter Server can wait for ever on one of its worker threads.
     last_resort = threading.Timer(2, os._exit, [0])
     last_resort.daemon = True
@@ -59,4 +65,4 @@ def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
         *(["--allow-root"] if as_root else []),
         *(["--ServerApp.use_redirect_file=False"] if hidden else []),
     ]
-    run(LabApp, [*defaults, *options])
+    run(LabApp, defaults, options)

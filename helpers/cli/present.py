@@ -113,4 +113,4 @@ def present(section: str, folder: Path | None, options: Sequence[str]) -> None:
         raise ValueError(f"{path} に、ラボを作るセル（labs.worked() など）がありません。")
     Hall.first = path.name
     defaults = ["--Voila.ip=127.0.0.1", "--token", "--template=hall", "--show_tracebacks=True"]
-    launch.run(Hall, [str(path.resolve().parent), *defaults, *options])
+    launch.run(Hall, defaults, [f"--Voila.root_dir={path.resolve().parent}", *options])
