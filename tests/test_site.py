@@ -77,7 +77,7 @@ def test_the_download_runs_by_itself_and_the_licences_are_whole(built, tmp_path)
     assert len(list((tmp_path / "own").iterdir())) == 9
     assert (kit / "run.py").is_file() and (kit / "requirements.txt").is_file()
     licences = files_in(built / "licences")
-    assert len(licences) == 8 and all(b"warrant" in text.lower() for text in licences.values())
+    assert len(licences) == 9 and all(b"warrant" in text.lower() for text in licences.values())
 
 
 @pytest.mark.parametrize("name", BY_HAND)

@@ -1,6 +1,7 @@
 """What runs in the browser's Python. static/worker.js calls `handle`, `own_link` and `verdict`."""
 
 import json
+import math
 import re
 from typing import Any
 
@@ -10,6 +11,7 @@ from ..draw.show import remark
 from ..files.typed import read_number
 from ..lab.model import Event, Model
 
+_MASKED = re.compile("[-−－ー](∞|inf)")
 _models: dict[int, Model[Any]] = {}  # by their place on the page
 
 
@@ -36,7 +38,9 @@ def verdict(exercise: str, text: str) -> str:
     """For numbers typed in a box, with or without the brackets and commas of a list."""
     words = re.findall(r"[^\s,，、×()\[\]（）「」［］]+", text)
     try:
-        numbers = [read_number(word, "答え") for word in words]
+        numbers = [
+            -math.inf if _MASKED.fullmatch(word) else read_number(word, "答え") for word in words
+        ]
     except ValueError as error:
         return remark("note", str(error)).html
     return (
