@@ -90,6 +90,7 @@ def test_jupyterlab_needs_its_token_and_shows_the_notebook_alone(chromium, tmp_p
         page.wait_for_timeout(3000)  # time for the file browser or a news prompt to open
         expect(page.locator("#filebrowser")).to_be_hidden()
         expect(page.get_by_text("Jupyter news")).to_have_count(0)
+        expect(page.get_by_role("button", name="Voilà")).to_have_count(0)
         page.close()
     assert [problem for problem in problems if problem.startswith("http")] == []
 

@@ -284,7 +284,7 @@ function saveWithNotebook(model) {
   if (!manager.attentionLabs) {
     context.saveState.connect((_, progress) => {
       if (progress !== "started") return;
-      const live = manager.get_state_sync(options), known = { ...manager.attentionLabs.state, ...live.state }, state = {};
+      const live = manager.get_state_sync(options), known = { ...manager.attentionLabs, ...live.state }, state = {};
       const keep = (id) => {
         if (!known[id] || state[id]) return;
         state[id] = known[id];
@@ -296,7 +296,8 @@ function saveWithNotebook(model) {
       context.model.setMetadata("widgets", { "application/vnd.jupyter.widget-state+json": { ...live, state } });
     });
   }
-  const remember = async () => (manager.attentionLabs = await manager.get_state(options));
+  // Added to, never replaced: once the kernel has gone, the manager may already have let a widget go.
+  const remember = async () => Object.assign(manager.attentionLabs, (await manager.get_state(options)).state);
   manager.attentionLabs ??= {};
   remember();
   model.on("comm_live_update", remember);
