@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from jupyter_server.base.handlers import JupyterHandler
 from jupyter_server.utils import url_path_join
 from tornado.ioloop import PeriodicCallback
 from tornado.web import HTTPError, authenticated
 from voila.app import Voila
 
+from ..files.notebook import cells_of
 from . import launch
 
 
@@ -34,10 +34,7 @@ class _Stop:
 
 def _stops_in(path: Path) -> Iterator[_Stop]:
     """The first lab is named after the section, and a later one after the heading above it."""
-    try:
-        cells = nbformat.read(path, 4).cells
-    except (ValueError, nbformat.ValidationError):
-        raise ValueError(f"{path} をノートブックとして読めません。") from None
+    cells = cells_of(path)
     headings, number = [], 0
     for at, cell in enumerate(cells):
         if cell.cell_type == "markdown":

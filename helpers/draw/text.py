@@ -23,9 +23,8 @@ def fixed(value: float, places: int, width: int | None = None) -> str:
         places -= 1
         text = f"{value:z.{places}f}"
     if places < 0 or len(text) > (width or 16):
-        return f"{value * HALF_UP if abs(value) < 1e308 else value:.{1 if width else 2}e}".replace(
-            "e+0", "e"
-        ).replace("e+", "e")
+        tipped = value * HALF_UP if abs(value) < 1e308 else value
+        return f"{tipped:.{1 if width else 2}e}".replace("e+0", "e").replace("e+", "e")
     return text
 
 

@@ -101,7 +101,7 @@ def _require_a_name(text: str, end: int) -> None:
 
 
 def _innermost(text: str, start: int, end: int) -> Iterator[Row]:
-    line, seen, opened = 1, 0, 0
+    line, seen, after_a_row = 1, 0, False
     for part in re.compile(r"\[([^\[\]]*+)\]|[\[\]]|[^\s,\[\]]++").finditer(text, start, end):
         line, seen = line + text.count("\n", seen, part.start()), part.start()
         if "..." in part[0]:
@@ -109,18 +109,16 @@ def _innermost(text: str, start: int, end: int) -> Iterator[Row]:
                 f"{line} 行目: 「...」の部分が省略されています。print(X.tolist()) の出力を使ってください。"
             )
         if part[1] is not None:
-            opened = -abs(opened)
+            after_a_row = True
             yield Row(
                 line, [cell.strip("'\"") for cell in items(part[1].rstrip().removesuffix(","))]
             )
         elif part[0] not in "[]":
             raise _left_over(text, *part.span())
-        elif part[0] == "[" and opened < 0:
+        elif part[0] == "[" and after_a_row:
             raise ValueError(
                 f"{line} 行目: 行列が 2 つ以上あります。X[0] のように、1 つだけ選んでください。"
             )
-        elif part[0] == "[":
-            opened += 1
 
 
 def _nested(text: str) -> Grid | None:

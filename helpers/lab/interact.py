@@ -3,6 +3,7 @@
 import inspect
 import math
 from collections.abc import Callable, Mapping
+from functools import partial
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ import numpy as np
 
 from ..draw.outcome import outcome
 from ..draw.show import remark
-from ..maths.checks import Array, as_array, as_whole, shape_of
+from ..maths.checks import Array, as_bounded, as_whole, shape_of
 from ..maths.scene import D_K_WIDE, MAX_WIDTH, resized
 
 MOST_ROWS = 16
@@ -26,11 +27,7 @@ def _is_numbers(value: object) -> bool:
     return isinstance(value, np.ndarray) and value.dtype.kind in "biuf"
 
 
-def _slidable(value: object, name: str) -> Array:
-    array = as_array(value, name)
-    if abs(array).max() > 1e15:
-        raise ValueError(f"{name} の値が大きすぎます。スライダーにできるのは ±1e15 までです。")
-    return array
+_slidable = partial(as_bounded, power=15, use="スライダー")
 
 
 class _Grid(widgets.GridBox):

@@ -30,6 +30,13 @@ class Steps:
     Z: Array
 
 
+def require_steps(steps: object) -> None:
+    if not isinstance(steps, Steps):
+        raise ValueError(
+            f"steps が {type(steps).__name__} です。helpers.attention の結果が必要です。"
+        )
+
+
 class AllMaskedError(ValueError):
     """A row of scores has nothing left to look at."""
 

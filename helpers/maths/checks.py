@@ -84,6 +84,14 @@ def as_array(value: object, name: str, *, also: Sequence[float] = ()) -> Array:
     return array
 
 
+def as_bounded(value: object, name: str, power: int, use: str) -> Array:
+    """An array within ±10**power, past which it cannot be made into a `use`."""
+    array = as_array(value, name)
+    if abs(array).max() > float(10**power):
+        raise ValueError(f"{name} の値が大きすぎます。{use}にできるのは ±1e{power} までです。")
+    return array
+
+
 def as_matrix(value: object, name: str) -> Array:
     """A new two-dimensional array of finite numbers."""
     array = as_array(value, name)

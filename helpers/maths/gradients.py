@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
-from .attention import Steps
+from .attention import Steps, require_steps
 from .checks import Array, as_array, shape_of
 
 
@@ -26,10 +26,7 @@ def summed_outer(inputs: Array, d_outputs: Array) -> Array:
 
 def gradients(steps: Steps, dZ: ArrayLike) -> Gradients:
     """From dZ, the loss's gradient at `steps.Z`, back to the inputs of that attention."""
-    if not isinstance(steps, Steps):
-        raise ValueError(
-            f"steps が {type(steps).__name__} です。helpers.attention の結果が必要です。"
-        )
+    require_steps(steps)
     dZ = as_array(dZ, "dZ")
     if dZ.shape != steps.Z.shape:
         raise ValueError(

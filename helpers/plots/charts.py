@@ -1,6 +1,7 @@
 """The notebooks' matplotlib figures."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from itertools import cycle
 from typing import Any
 
@@ -15,10 +16,10 @@ from numpy.typing import ArrayLike
 from ..draw.flow import LEGEND, Flow, attention_flow, heads_flow
 from ..draw.palette import COLOURS, shade
 from ..draw.text import clipped, fixed, text_width, winners
-from ..maths.attention import Steps
+from ..maths.attention import Steps, require_steps
 from ..maths.checks import (
     Array,
-    as_array,
+    as_bounded,
     as_labels,
     as_list,
     as_matrix,
@@ -43,11 +44,7 @@ def _title(text: object) -> str:
     return clipped(str(text), _TITLE)
 
 
-def _drawable(values: object, name: str) -> Array:
-    array = as_array(values, name)
-    if abs(array).max() > 1e100:
-        raise ValueError(f"{name} の値が大きすぎます。図にできるのは ±1e100 までです。")
-    return array
+_drawable = partial(as_bounded, power=100, use="図")
 
 
 def _legend(figure: Figure, handles: Sequence[Any], names: Iterable[str]) -> None:
@@ -256,10 +253,7 @@ def _diagram(flow: Flow) -> Picture:
 
 def attention_diagram(steps: Steps) -> Picture:
     """The flow of 8.5.1, with the shapes of these steps."""
-    if not isinstance(steps, Steps):
-        raise ValueError(
-            f"steps が {type(steps).__name__} です。helpers.attention の結果が必要です。"
-        )
+    require_steps(steps)
     return _diagram(attention_flow(steps))
 
 

@@ -8,7 +8,6 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from bs4 import BeautifulSoup
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
@@ -17,6 +16,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from ..classroom.exercises import EXERCISES
+from ..files.notebook import cells_of
 from .inside import model_of
 from .packages import Files
 
@@ -108,10 +108,7 @@ def _pictures(body: BeautifulSoup) -> Files:
 
 
 def lesson(path: Path) -> Lesson:
-    try:
-        cells = nbformat.read(path, 4).cells
-    except (ValueError, nbformat.ValidationError):
-        raise ValueError(f"{path} をノートブックとして読めません。") from None
+    cells = cells_of(path)
     prose = MarkdownWithMath(renderer=_Prose(escape=False, exclude_anchor_links=True))
     parts = (
         _code_cell(cell, path.name) if cell.cell_type == "code" else prose.render(cell.source)
