@@ -167,6 +167,11 @@ def test_embeddings_that_are_all_but_zero_can_be_drawn(inputs):
     assert "損失" in status(labs.training(X=inputs[0] * 1e-320))
 
 
+def test_a_vector_in_facts_has_commas_only_between_its_numbers():
+    row = ["v", np.array([1000, 2]), np.array([True, False])]
+    assert plain(helpers.facts("", [], [row]).html) == "v(1000, 2)(1, 0)"
+
+
 def test_a_value_just_past_the_limit_is_quoted_whole():
     with pytest.raises(ValueError, match="10000.001 は大きすぎ"):
         labs.naive(X=[[10000.001]])

@@ -141,7 +141,11 @@ def facts(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -
         if isinstance(item, tuple):
             return "×".join(map(str, item))
         if isinstance(item, np.ndarray):
-            return f"({', '.join(trimmed(text(part)) for part in item.ravel().tolist())})"
+            parts = (
+                _short(it) if isinstance(it, int | float) else str(it)
+                for it in item.ravel().tolist()
+            )
+            return f"({', '.join(parts)})"
         if isinstance(item, bool | np.bool_):
             return "はい" if item else "いいえ"
         if isinstance(item, float):
