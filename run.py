@@ -1,8 +1,9 @@
 """Set up .venv if needed, then start the companion. Standard library only.
 
-python3 run.py           open JupyterLab at 8.2 (on Windows: py run.py)
-python3 run.py test      run the tests (further arguments go to pytest)
-python3 run.py --help    the other commands, which go to `attention-companion`
+python3 run.py             open JupyterLab at 8.2 (on Windows: py run.py)
+python3 run.py --lang en   the same, in English
+python3 run.py test        run the tests (further arguments go to pytest)
+python3 run.py --help      the other commands, which go to `attention-companion`
 """
 
 import os
@@ -10,24 +11,28 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
-from runpy import run_path
-from typing import Any
+from types import ModuleType
 
 ROOT = Path(__file__).resolve().parent
 GRACE_SECONDS = 10
 
 
-def load(module: str) -> "dict[str, Any]":
-    """By its path, since `import helpers` needs numpy."""
-    return run_path(str(ROOT / "helpers" / module))
+def load(module: str) -> ModuleType:
+    """Without running its packages' __init__.py, which need numpy."""
+    for name in ("helpers", "helpers.cli"):
+        package = ModuleType(name)
+        package.__path__ = [str(ROOT.joinpath(*name.split(".")))]
+        sys.modules.setdefault(name, package)
+    return import_module(f"helpers.{module}")
 
 
-def with_default(arguments: "list[str]") -> "list[str]":
+def with_default(arguments: "list[str]", edition: str = "") -> "list[str]":
     """With no command, open this clone's notebooks. Options such as --no-browser go along."""
     if arguments and (arguments[0] in ("-h", "--help", "--version") or arguments[0][:1] != "-"):
         return arguments
-    return ["open", str(ROOT / "notebooks"), *arguments]
+    return ["open", str(ROOT / "notebooks" / edition), *arguments]
 
 
 def _ended(process: "subprocess.Popen[bytes]", seconds: float) -> bool:
@@ -51,17 +56,25 @@ def main(arguments: "list[str]") -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         found = sys.version.split()[0]
         sys.exit(f"Python 3.11 以上が必要です。 / Python 3.11 or newer is needed; this is {found}.")
+    language, command_line = load("language"), load("cli.arguments")
+    code, arguments = command_line.language_of(arguments)
+    language.set_language(code)
     lists, folder = ["requirements.txt"], None
     if arguments[:1] == ["test"]:
         if not (ROOT / "tests").is_dir():
-            sys.exit("テストは、リポジトリの clone にだけあります。 / Only a clone has the tests.")
+            sys.exit(
+                language.tr(
+                    "テストは、リポジトリの clone にだけあります。 / Only a clone has the tests."
+                )
+            )
         lists.append("requirements-dev.txt")
         command, folder = ["pytest", "--nbval", *arguments[1:]], ROOT
     else:
-        command = ["helpers", *with_default(arguments)]
+        arguments = with_default(arguments, language.FOLDERS[code])
         # Help, the version and a mistyped command are answered here, with no install.
-        load("cli/arguments.py")["parse"](command[1:], load("version.py")["__version__"])
-    python = load("cli/install.py")["prepare"](ROOT, *lists)
+        command_line.parse(arguments, load("version").__version__)
+        command = ["helpers", f"--lang={code}", *arguments]
+    python = load("cli.install").prepare(ROOT, *lists)
     path = os.pathsep.join([str(python.parent), os.environ.get("PATH", "")])
     env = dict(os.environ, PATH=path, PYTHONPATH=str(ROOT))
     return wait(subprocess.Popen([python, "-P", "-m", *command], cwd=folder, env=env))
@@ -73,4 +86,7 @@ if __name__ == "__main__":
     try:
         sys.exit(main(sys.argv[1:]))
     except KeyboardInterrupt:
-        sys.exit("中断しました。もう一度実行すると、やり直します。 / Interrupted; run this again.")
+        tr = load("language").tr
+        sys.exit(
+            tr("中断しました。もう一度実行すると、やり直します。 / Interrupted; run this again.")
+        )

@@ -10,6 +10,7 @@ from . import book
 from .classroom.grading import grade
 from .draw.show import checker, facts, show, working
 from .files.matrix_file import read_matrix
+from .language import set_language
 from .maths.attention import Steps, attention, naive_attention, softmax
 from .maths.gradients import gradients
 from .maths.heads import multi_head
@@ -28,6 +29,7 @@ __all__ = [
     "naive_attention",
     "read_matrix",
     "real_attention",
+    "set_language",
     "show",
     "softmax",
     "working",

@@ -5,7 +5,7 @@ import ipywidgets
 import pytest
 from hypothesis import settings
 
-from helpers import book
+from helpers import book, set_language
 from helpers.cli import main
 from tools.site import served
 
@@ -18,9 +18,16 @@ def inputs():
     return [book.given(name) for name in ("X", "W_Q", "W_K", "W_V")]
 
 
+@pytest.fixture(params=["ja", "en"])
+def language(request):
+    set_language(request.param)
+    return request.param
+
+
 @pytest.fixture(autouse=True)
-def close_widgets():
+def tidy_up():
     yield
+    set_language("ja")
     ipywidgets.Widget.close_all()
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 from layout import MAIN, MISFITS, SIZES, assert_in_sight
-from page import button, cell, expect, headline, showing, slider
+from page import cell, expect, headline, showing, slider
 
 from helpers import labs as factories
 from tools.browser import bring_into_view, resize
@@ -10,9 +10,13 @@ from tools.browser import bring_into_view, resize
 TOKENS = "猫 は 魚 を 見つけた 。 それ を 食べた 。 おいしかった よ".split()  # noqa: SIM905
 
 
-@pytest.fixture(scope="module")
-def every_lab(jupyter):
-    with showing(jupyter, *(f"labs.{name}()" for name in factories.__all__)) as labs:
+@pytest.fixture(scope="module", params=["ja", "en"])
+def every_lab(jupyter, request):
+    setup = f"import helpers; helpers.set_language({request.param!r})"
+    with showing(jupyter, *(f"labs.{name}()" for name in factories.__all__), setup=setup) as labs:
+        expect(labs.locator(f".ac-board[lang={request.param}]")).to_have_count(
+            len(factories.__all__)
+        )
         assert [lab.get_attribute("data-lab") for lab in labs.all()] == factories.__all__
         yield labs
 
@@ -24,6 +28,20 @@ def test_a_slider_and_the_result_are_on_screen_together(every_lab, size):
         bring_into_view(lab)
         assert_in_sight(lab, MAIN.get(name, 'td[data-cell^="A:"]'))
         assert lab.bounding_box()["width"] > 0.7 * size[0]
+
+
+@pytest.mark.parametrize("size", SIZES, ids=str)
+def test_no_question_or_answer_pushes_the_result_off_screen(every_lab, size):
+    resize(every_lab.page, *size)
+    for name, lab in zip(factories.__all__, every_lab.all(), strict=True):
+        count = int(lab.locator(".ac-quiz b").inner_text()[-1])
+        for at in range(count):
+            lab.locator('[data-action="tell"]').last.click()
+            expect(lab.locator(".ac-told")).not_to_be_empty()
+            bring_into_view(lab)
+            assert_in_sight(lab, MAIN.get(name, 'td[data-cell^="A:"]'))
+            lab.locator('[data-action="card"]').last.click()
+            expect(lab.locator(".ac-quiz b")).to_contain_text(f"{(at + 1) % count + 1}/")
 
 
 @pytest.mark.parametrize("width", [360, 390])
@@ -44,14 +62,14 @@ def test_each_tab_shows_its_table_whole_on_a_phone(every_lab, width):
 def full_screen(lab):
     lab.locator('[data-action="fullscreen"]').click()
     whole = {"x": 0, "y": 0, **lab.page.viewport_size}
-    expect(button(lab, "全画面をやめる")).to_be_visible()
+    expect(lab.locator('[data-action="fullscreen"] :last-child')).to_be_visible()
     lab.page.wait_for_timeout(200)
     assert lab.bounding_box() == whole
 
 
 def leave_full_screen(lab):
     lab.page.keyboard.press("Escape")
-    expect(button(lab, "全画面")).to_be_in_viewport()
+    expect(lab.locator('[data-action="fullscreen"] :first-child')).to_be_in_viewport()
 
 
 def test_full_screen_can_be_read_from_the_back(every_lab):

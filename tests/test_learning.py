@@ -54,7 +54,8 @@ def test_gradients_match_finite_differences(problem, scale, causal, cross):
 
 
 def test_the_next_word_models_gradients_match_too():
-    model, words = train_next_word(causal=True, steps=3), _one_hot(CORPUS[::5])
+    model = train_next_word(causal=True, steps=3)
+    words = _one_hot(CORPUS[::5], model.words)
     batch = words[:, :-1], words[:, 1:]
     for name, slope in model._loss_and_slopes(*batch)[1].items():
         expected = numerical(lambda: model._loss_and_slopes(*batch)[0], model.parameters[name][:2])

@@ -12,9 +12,12 @@ import pytest
 
 from helpers.book.printed import RESULTS
 from tools.refresh import NOTEBOOKS, TIMED, refreshed
+from tools.refresh import PATHS as BOTH
 
 PATHS = sorted(NOTEBOOKS.glob("*.ipynb"))
-each_notebook = pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
+each_notebook = pytest.mark.parametrize(
+    "path", BOTH, ids=lambda path: f"{path.parent.name}-{path.stem}"
+)
 
 
 def cells(path, kind):
@@ -25,7 +28,14 @@ def texts(cell):
     return [output.get("text") or output.data["text/plain"] for output in cell.outputs]
 
 
-def test_there_are_nine():
+WORDS = {
+    "notebooks": ("この節の目標", "## まとめ", "図: ", "ラボ「"),
+    "en": ("**Goals**", "## Summary", "Figure: ", "Lab “"),
+}
+
+
+def test_there_are_nine_in_each_language():
+    assert [path.name for path in BOTH] == [path.name for path in PATHS] * 2
     assert [path.name[:4] for path in PATHS] == [f"8_{section:02}" for section in range(2, 11)]
 
 
@@ -43,25 +53,30 @@ def test_every_result_of_the_chapter_is_shown_agreeing():
 @each_notebook
 def test_frame_of_a_notebook(path):
     prose = "\n".join(cell.source for cell in cells(path, "markdown"))
-    assert "この節の目標" in prose and "## まとめ" in prose
-    at = PATHS.index(path)
+    goals, summary, figure, lab = WORDS[path.parent.name]
+    assert goals in prose and summary in prose
+    at = BOTH.index(path) % 9
     assert all(
-        f"({other.name})" in prose for other in PATHS[max(at - 1, 0) : at + 2] if other != path
+        f"({other.name})" in prose
+        for other in PATHS[max(at - 1, 0) : at + 2]
+        if other.name != path.name
     )
     shown = [text for cell in cells(path, "code") for text in texts(cell)]
-    assert any(text.startswith("図: ") for text in shown) and any(
-        text.startswith("ラボ「") for text in shown
+    assert any(text.startswith(figure) for text in shown) and any(
+        text.startswith(lab) for text in shown
     )
 
 
 @each_notebook
 def test_the_lab_comes_first_and_every_link_has_its_anchor(path):
     title, *rest = nbformat.read(path, 4).cells
-    anchor = re.search(r"^# .*\n\n\[\*\*▶ ラボへ\*\*\]\(#(.*?)\)", title.source)[1]
-    assert f'<a id="{anchor}">' in rest[3].source and texts(rest[4])[0].startswith("ラボ「")
+    anchor = re.search(r"^# .*\n\n\[\*\*▶ .*?\*\*\]\(#(.*?)\)", title.source)[1]
+    assert f'<a id="{anchor}">' in rest[3].source and texts(rest[4])[0].startswith(
+        WORDS[path.parent.name][3]
+    )
     prose = "".join(cell.source for cell in cells(path, "markdown"))
     for other, name in re.findall(r"\]\(([\w.]*)#(.*?)\)", prose):
-        target = cells(NOTEBOOKS / (other or path.name), "markdown")
+        target = cells(path.parent / (other or path.name), "markdown")
         assert any(f'<a id="{name}">' in cell.source for cell in target), name
 
 
@@ -121,6 +136,5 @@ def test_with_softmax_slightly_wrong_each_notebook_fails(tmp_path, monkeypatch):
         "--tb=no",
     ]
     report = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8").stdout
-    for path in PATHS:
-        assert f"PASSED notebooks/{path.name}::Cell 0" in report
-        assert f"FAILED notebooks/{path.name}" in report
+    for name in (path.relative_to(NOTEBOOKS.parent).as_posix() for path in BOTH):
+        assert f"PASSED {name}::Cell 0" in report and f"FAILED {name}" in report

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import nbformat
 import pytest
+from english import japanese_in
 from layout import MAIN, SIZES, assert_in_sight
 from page import expect, headline, slider, violations
 
@@ -91,6 +92,20 @@ def test_edited_notebooks_and_voilas_options(page, tmp_path):
         (folder / "mine.txt").unlink()
         page.reload(timeout=90_000)
         expect(page.get_by_text("No such file").first).to_be_visible(timeout=60_000)
+
+
+def test_in_english(page, tmp_path):
+    with presenting(page, tmp_path, "8.6", "--lang", "en"):
+        expect(headline(page.locator(LIVE))).to_have_text("it → fish 0.894", timeout=60_000)
+        for size in SIZES:
+            resize(page, *size)
+            assert_in_sight(page.locator(LIVE))
+        assert (
+            japanese_in(
+                page.locator(".hall-menu[lang=en]").text_content() + page.inner_text("body")
+            )
+            == []
+        )
 
 
 def test_refusals(tmp_path):

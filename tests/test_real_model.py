@@ -92,13 +92,13 @@ def assert_reference(real, tolerance):
     assert_allclose([*real.A[8, 2, 9], real.A[5, 10, 9, 8]], [*ROW, 0.9590], atol=tolerance)
 
 
-def test_the_extract_needs_no_model_and_agrees_with_itself(hub):
+def test_the_extract_needs_no_model_and_agrees_with_itself(hub, language):
     assert_reference(real_attention(TEXT), 1e-3)
     for real in map(real_attention, sentences()):
         Q, K, _ = real.qkv(8, 2)
         assert_allclose(softmax(Q @ K.T / 8), real.A[8, 2], atol=1e-3)
         assert_allclose(softmax(real.S), real.A, atol=4e-3)
-    assert hub.asked == [] and extract.PATH.stat().st_size < 1_000_000
+    assert hub.asked == [] and extract.path_of(language).stat().st_size < 1_000_000
     with pytest.raises(ValueError, match="extract=False"):
         real.qkv(0, 0)
 
@@ -107,10 +107,10 @@ def test_the_model_gives_the_reference_figures(model):
     assert_reference(real_attention(TEXT, folder=model), 1e-4)
 
 
-def test_the_extract_is_what_the_model_gives(model):
+def test_the_extract_is_what_the_model_gives(model, language):
     from tools.make_extract import build
 
-    with np.load(extract.PATH) as shipped:
+    with np.load(extract.path_of(language)) as shipped:
         rebuilt = build()
         assert json.loads(shipped["index"].tobytes()) == json.loads(rebuilt.pop("index").tobytes())
         for name, values in rebuilt.items():

@@ -14,6 +14,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
+from english import japanese_in
 
 import helpers
 import run
@@ -98,10 +99,12 @@ def toy_project(folder):
     for name in (
         "run.py",
         "helpers/version.py",
+        "helpers/language.py",
         "helpers/cli/arguments.py",
         "helpers/cli/install.py",
     ):
         shutil.copy(run.ROOT / name, folder / name)
+    shutil.copytree(run.ROOT / "helpers/locale", folder / "helpers/locale")
     (folder / "helpers/__main__.py").write_bytes(b"import toy; print(toy.SAYS)")
     (folder / "requirements.txt").write_bytes(b"--only-binary=:all:\ntoy\n")
     return folder
@@ -138,6 +141,18 @@ def test_help_the_version_and_a_mistake_need_no_install(project):
     )
     assert "使えない引数です: --force" in said(project, "init", "x", "--force")
     assert not (project / ".venv").exists()
+
+
+def test_a_first_start_in_english(project, wheels):
+    (project / "helpers/__main__.py").write_bytes(
+        b"import sys; print(sys.argv[1:3], sys.argv[3][-12:])"
+    )
+    *progress, last = said(project, "--lang", "en", **offline(wheels)).splitlines()
+    assert last == f"['--lang=en', 'open'] notebooks{os.sep}en"
+    assert "Preparing" in progress[0] and japanese_in("".join(progress)) == []
+    assert "--lang" in said(project, "--lang", "fr") and "commands" in said(
+        project, "--lang=en", "-h"
+    )
 
 
 def test_two_first_starts_make_one_install_with_uv_and_pips_settings(project, index):

@@ -13,10 +13,12 @@ from pathlib import Path
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
+from english import japanese_in
 
 from helpers import grade, labs
 from helpers.classroom.exercises import EXERCISES
 from helpers.cli import launch, main
+from helpers.language import FOLDERS
 from helpers.web import packages
 from helpers.web.folder import write_site
 from helpers.web.inside import verdict
@@ -28,9 +30,7 @@ BY_HAND = [name for name, exercise in EXERCISES.items() if not exercise.shapes]
 
 @pytest.fixture(scope="module")
 def pages(built):
-    return {
-        path.name: BeautifulSoup(path.read_bytes(), "html.parser") for path in built.glob("*.html")
-    }
+    return {path: BeautifulSoup(path.read_bytes(), "html.parser") for path in built.rglob("*.html")}
 
 
 def refusal(*arguments):
@@ -40,7 +40,7 @@ def refusal(*arguments):
 
 
 def test_every_link_leads_somewhere_and_nothing_is_loaded_from_elsewhere(built, pages):
-    assert len(pages) == 11
+    assert len(pages) == 22
     for name, page in pages.items():
         assert "default-src 'none'" in page.select_one("[http-equiv]")["content"]
         for part in page.select("[href], [src]"):
@@ -48,13 +48,26 @@ def test_every_link_leads_somewhere_and_nothing_is_loaded_from_elsewhere(built, 
             if "//" in file:
                 assert part.name == "a"
                 continue
-            assert (built / (file or name)).is_file(), (name, file)
-            assert not anchor or pages[file or name].find(id=anchor), (name, anchor)
+            target = (name.parent / (file or name.name)).resolve()
+            assert target.is_file() and target.is_relative_to(built), (name, file)
+            assert not anchor or pages[target].find(id=anchor), (name, anchor)
+
+
+def test_each_page_says_its_language_and_leads_to_its_twin(built, pages):
+    for path, page in pages.items():
+        english, switch = path.parent != built, page.select_one("a.switch")
+        assert (path.parent / switch["href"]).resolve() == built / (
+            "" if english else "en"
+        ) / path.name
+        assert (page.html["lang"], switch["lang"]) == (("en", "ja") if english else ("ja", "en"))
+        assert {it["lang"] for it in page.select("main div[lang]")} <= {page.html["lang"]}
+        assert not english or japanese_in(str(page)) == ["日本語"]
 
 
 @pytest.mark.parametrize("path", launch.notebooks(), ids=lambda path: path.stem)
-def test_a_page_has_all_of_its_notebook(path, built, pages):
-    main = pages[f"{path.stem}.html"].main
+def test_a_page_has_all_of_its_notebook(path, built, pages, language):
+    path = path.parent / FOLDERS[language] / path.name
+    main = pages[built / FOLDERS[language] / f"{path.stem}.html"].main
     code = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
     shown = [block.get_text().strip() for block in main.select("pre code")]
     assert all(cell.source.strip() in shown for cell in code if "answer = None" not in cell.source)
@@ -65,15 +78,18 @@ def test_a_page_has_all_of_its_notebook(path, built, pages):
         name for name in BY_HAND if name.startswith(f"8.{int(path.name[2:4])}-")
     ]
     assert main.select_one('[data-interact] a[href="#lab-1"]') and main.select(".katex")
-    assert (built / "notebooks" / path.name).read_bytes() == path.read_bytes()
+    assert (built / "notebooks" / FOLDERS[language] / path.name).read_bytes() == path.read_bytes()
     prose = "".join(p.get_text() for p in main.select("p, li, .output"))
-    assert not re.findall(r"\$|\*\*\S+\*\*|Run All|Shift \+ Enter|ノートブックを実行", prose)
+    assert not re.findall(
+        r"\$|\*\*\S+\*\*|Run All|Shift \+ Enter|ノートブックを実行|Run the notebook", prose
+    )
 
 
 def test_the_download_runs_by_itself_and_the_licences_are_whole(built, tmp_path):
     zipfile.ZipFile(built / "attention-companion.zip").extractall(tmp_path)
     kit = tmp_path / "attention-companion"
     subprocess.run([sys.executable, "-m", "helpers", "init", tmp_path / "own"], cwd=kit, check=True)
+    assert len(list((kit / "notebooks" / "en").iterdir())) == 9
     assert len(list((tmp_path / "own").iterdir())) == 9
     assert (kit / "run.py").is_file() and (kit / "requirements.txt").is_file()
     licences = files_in(built / "licences")

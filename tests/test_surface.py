@@ -1,4 +1,4 @@
-"""The reference's promise: whatever is passed, a call works or raises a ValueError in Japanese."""
+"""The reference's promise: whatever is passed, a call works or raises a ValueError in its language."""
 
 import contextlib
 import re
@@ -22,6 +22,7 @@ LEARNING = {"rate": 0.1, "seed": 0, "steps": 1}
 
 
 CALLS = {
+    "set_language": (helpers.set_language, {"code": "ja"}),
     "softmax": (helpers.softmax, {"scores": X}),
     "attention": (helpers.attention, {"X": X, **HEAD, "scale": True, "causal": True, "context": X}),
     "naive_attention": (helpers.naive_attention, {"X": X}),
@@ -130,13 +131,13 @@ def spoiled(good, odd):
             yield dict.fromkeys([odd], *good.values())
 
 
-def attempt(name, arguments):
+def attempt(name, arguments, language):
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         np.savetxt("X.csv", X)
         try:
             result = CALLS[name][0](**arguments)
         except ValueError as error:
-            assert re.search("[ぁ-ん]", str(error)), error
+            assert bool(re.search("(す|ん|い|た)。", str(error))) == (language == "ja"), error
         else:
             if isinstance(result, Picture | Shown):
                 assert result._repr_html_()
@@ -159,9 +160,14 @@ def test_every_public_name_is_tried_and_its_good_call_works(tmp_path, monkeypatc
 
 
 @pytest.mark.parametrize("name", CALLS)
-@settings(max_examples=30)
+@settings(max_examples=50)
 @given(data=st.data())
-def test_a_call_works_or_says_why_in_japanese(name, data):
+def test_a_call_works_or_says_why(name, data):
+    helpers.set_language(language := data.draw(st.sampled_from(["ja", "en"])))
     good = CALLS[name][1]
     argument, odd = data.draw(st.sampled_from(list(good))), data.draw(st.sampled_from(ODD))
-    attempt(name, good | {argument: data.draw(st.sampled_from(list(spoiled(good[argument], odd))))})
+    attempt(
+        name,
+        good | {argument: data.draw(st.sampled_from(list(spoiled(good[argument], odd))))},
+        language,
+    )

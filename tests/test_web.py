@@ -7,11 +7,13 @@ from threading import Event
 
 import board
 import pytest
+from english import japanese_in
 from layout import MAIN, SIZES, assert_in_sight
 from page import button, cell, expect, headline, live, pull, slider, violations
 
 from helpers import grade, labs
 from helpers.lab.sharing import PAGES
+from helpers.language import FOLDERS
 from tools.browser import bring_into_view, watched_page
 
 WORKED = "8_06_worked_example.html"
@@ -26,13 +28,13 @@ def assert_agrees(lab, desktop):
 
 
 def shared(lab):
-    button(lab, "共有").click()
-    return lab.get_by_label("リンク", exact=True).input_value()
+    lab.locator('[data-action="share"]').click()
+    return lab.locator(".ac-link").input_value()
 
 
 @pytest.mark.parametrize("name", ["index", *sorted(set(PAGES.values()))])
-def test_every_lab_agrees_with_the_desktop_fits_and_is_accessible(site, page, name):
-    page.goto(f"{site.url}{name}.html")
+def test_every_lab_agrees_with_the_desktop_fits_and_is_accessible(site, page, name, language):
+    page.goto(f"{site.url}{FOLDERS[language]}{name}.html")
     here = [lab for lab, at in PAGES.items() if at == name] or ["worked"]
     expect(page.locator(".attention-lab")).to_have_count(len(here))
     for which in here:
@@ -46,14 +48,14 @@ def test_every_lab_agrees_with_the_desktop_fits_and_is_accessible(site, page, na
         last = board.controls(desktop, "range")[-1]
         board.send(desktop, "move", control=last["data-control"], value=last["max"])
         slider(lab, last["data-control"]).fill(last["max"])
-        expect(button(lab, "元に戻す")).to_have_attribute("aria-disabled", "false")
+        expect(lab.locator('[data-action="undo"]')).to_have_attribute("aria-disabled", "false")
         assert_agrees(lab, desktop)
-        board.choose_preset(desktop, preset := board.presets(desktop)[0])
-        lab.get_by_label("プリセット").select_option(label=preset)
+        board.send(desktop, "set", control="preset", value="1")
+        lab.locator('[data-control="preset"]').select_option("1")
         expect(lab.get_by_role("status")).to_have_text(board.status(desktop))
         assert_agrees(lab, desktop)
     page.evaluate("document.querySelectorAll('details').forEach((part) => (part.open = true))")
-    shared(lab)
+    assert shared(lab).startswith(f"{site.url}{FOLDERS[language]}8_")
     for scheme, width in (("light", 1366), ("dark", 390)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 844})
@@ -96,6 +98,32 @@ def test_a_link_reaches_another_device_and_a_reload_keeps_the_readers_own(site, 
         expect(headline(lab)).to_have_text(own)
         phone.goto(link)
         expect(headline(lab)).to_have_text(theirs)
+
+
+def test_the_switch_keeps_the_section_and_every_labs_values(site, page):
+    page.goto(f"{site.url}8_10_causal_mask.html")
+    slider(live(page, "mask"), "X:0:0").fill("2")
+    bring_into_view(page.locator('[data-lab="next_word"]'))
+    live(page, "next_word").get_by_label("3 語目").select_option("水")
+    expect(page.locator(".switch")).to_have_attribute("href", re.compile("1.mask.*1.next_word"))
+    page.get_by_role("link", name="English").click()
+    expect(page).to_have_url(f"{site.url}en/8_10_causal_mask.html")
+    page.reload()  # before the second lab has been reached
+    lab = live(page, "mask")
+    expect(slider(lab, "X:0:0")).to_have_value("2")
+    expect(lab.get_by_label("Sentence")).to_have_value("cat fish it")
+    expect(lab.locator(".ac-quiz")).to_contain_text("Predict 1/4")
+    button(lab, "Reset").click()
+    bring_into_view(page.locator('[data-lab="next_word"]'))
+    expect(headline(live(page, "next_word"))).to_have_text("After “was” comes drunk 0.999")
+    page.locator("form").get_by_label("Answer").fill("0.269 0.731 0")
+    page.keyboard.press("Enter")
+    expect(page.locator("form output")).to_have_text("✓ Correct.")
+    assert japanese_in(page.inner_text("body")) == ["日本語"]
+    page.get_by_role("link", name="日本語").click()
+    expect(slider(live(page, "mask"), "X:0:0")).to_have_value("1")
+    bring_into_view(page.locator('[data-lab="next_word"]'))
+    expect(headline(live(page, "next_word"))).to_have_text("「を」の次は 飲んだ 0.999")
 
 
 @pytest.mark.parametrize("fragment", ["", "1.worked." + "A" * 20_000], ids=["cut", "oversized"])
@@ -164,7 +192,7 @@ def test_drags_learning_files_and_copying(site, page):
 def test_the_real_models_data_is_fetched_when_it_is_reached(site, page):
     page.goto(f"{site.url}8_07_heatmaps.html")
     live(page, "heatmap")
-    assert "extract.npz" not in [path.name for path in site.sent]
+    assert "extract-ja.npz" not in [path.name for path in site.sent]
     bring_into_view(page.locator('[data-lab="real_model"]'))
     lab = live(page, "real_model")
     expect(lab).to_contain_text("Jupyter 版が必要です")

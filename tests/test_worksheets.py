@@ -142,8 +142,10 @@ def test_any_one_mistyped_character_is_caught():
 
 
 @pytest.mark.parametrize("options", [["--masked"], ["--balanced", "--no-code"]])
-def test_each_student_gets_one_a4_page_and_a_class_one_page_to_mark_by(page, tmp_path, options):
-    write(tmp_path, "--count", "45", *options)
+def test_each_student_gets_one_a4_page_and_a_class_one_page_to_mark_by(
+    page, tmp_path, options, language
+):
+    write(tmp_path, "--count", "45", "--lang", language, *options)
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 704, "height": 1000})  # A4, less its margins
     for name, pages in (("worksheets", 45), ("key", 45), ("marking", 1)):

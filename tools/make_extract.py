@@ -1,4 +1,4 @@
-"""Rebuild helpers/realmodel/extract.npz from the real model: `python -m tools.make_extract`."""
+"""Rebuild the extracts in helpers/realmodel from the real model: `python -m tools.make_extract`."""
 
 import json
 from pathlib import Path
@@ -7,17 +7,11 @@ from typing import Any
 import numpy as np
 
 from helpers import real_attention
-from helpers.realmodel.extract import PATH
+from helpers.language import LANGUAGES, speaking, spoken
+from helpers.realmodel.extract import path_of, sentences
 from helpers.realmodel.result import RealAttention
 
-SENTENCES = [
-    "猫は魚を見つけた。それを食べた。",
-    "魚は猫を見つけた。それを食べた。",
-    "犬は骨を見つけた。それを埋めた。",
-    "机に本があった。それを読んだ。",
-    "母は水と新聞を買った。それを飲んだ。",
-    "猫は鰯を見つけた。それを食べた。",
-]
+PRONOUNS = {"ja": "それを", "en": "it"}
 FEATURED = [(8, 2), (5, 10)]  # the antecedent head and the previous-token head
 
 
@@ -26,30 +20,30 @@ def _described(text: str, real: RealAttention) -> dict[str, Any]:
 
 
 def build() -> dict[str, Any]:
+    """The extract of the current language."""
     index: dict[str, list[Any]] = {"featured": FEATURED, "sentences": [], "survey": []}
     arrays: dict[str, Any] = {}
-    for at, text in enumerate(SENTENCES):
+    for at, text in enumerate(sentences()):
         real = real_attention(text, extract=False)
         index["sentences"].append(_described(text, real))
-        arrays |= {
-            f"A{at}": real.A,
-            f"S{at}": real.S,
-            f"QKV{at}": [real.qkv(*head) for head in FEATURED],
-        }
-    rows = []
-    for line in Path(__file__).with_name("variations.tsv").read_text(encoding="utf-8").splitlines():
+        qkv = [real.qkv(*head) for head in FEATURED]
+        arrays |= {f"A{at}": real.A, f"S{at}": real.S, f"QKV{at}": qkv}
+    rows, variations = [], Path(__file__).with_name(f"variations-{spoken()}.tsv")
+    for line in variations.read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
             kind, text, antecedent = line.split("\t")
             real = real_attention(text, extract=False)
-            index["survey"].append(
-                _described(text, real) | {"antecedent": antecedent, "kind": kind}
-            )
-            rows.append(real.A[FEATURED[0]][real.tokens.index("それを")])
+            pieces = real_attention(antecedent, extract=False).tokens[1:-1]
+            labels = {"antecedent": antecedent, "pieces": pieces, "kind": kind}
+            index["survey"].append(_described(text, real) | labels)
+            rows.append(real.A[FEATURED[0]][real.tokens.index(PRONOUNS[spoken()])])
     arrays["survey"] = [np.pad(row, (0, max(map(len, rows)) - len(row))) for row in rows]
     packed = {name: np.asarray(values, np.float16) for name, values in arrays.items()}
     return packed | {"index": np.frombuffer(json.dumps(index).encode(), np.uint8)}
 
 
 if __name__ == "__main__":
-    np.savez_compressed(PATH, **build())
-    print(f"{PATH.name}: {PATH.stat().st_size:,} bytes")
+    for language in LANGUAGES:
+        with speaking(language):
+            np.savez_compressed(path := path_of(language), **build())
+        print(f"{path.name}: {path.stat().st_size:,} bytes")

@@ -10,7 +10,10 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+from helpers.language import FOLDERS
+
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
+PATHS = [path for folder in FOLDERS.values() for path in sorted(NOTEBOOKS.glob(f"{folder}*.ipynb"))]
 WIDGET = "application/vnd.jupyter.widget-view+json"
 TIMED = "nbval-ignore-output"
 METADATA = {
@@ -44,7 +47,7 @@ def refreshed(path: Path) -> str:
 
 
 if __name__ == "__main__":
-    for path in map(Path, sys.argv[1:]) if sys.argv[1:] else sorted(NOTEBOOKS.glob("*.ipynb")):
+    for path in map(Path, sys.argv[1:]) if sys.argv[1:] else PATHS:
         text = refreshed(path).encode()
-        print(path.name, "unchanged" if text == path.read_bytes() else "updated")
+        print(path, "unchanged" if text == path.read_bytes() else "updated")
         path.write_bytes(text)

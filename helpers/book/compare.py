@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..language import tr
 from ..maths.checks import INFINITIES, Array, as_array, shape_of
-from .printed import RESULTS, Result, agrees, decimals, given
+from .printed import ALIASES, RESULTS, Result, agrees, decimals, given
 from .rounding import Rounding, roundings
 
 
@@ -59,12 +60,20 @@ def _is_edited(name: str, variables: Mapping[str, object]) -> bool:
 
 def compare(key: str, value: object, variables: Mapping[str, object]) -> Comparison:
     """`variables` are the notebook's, to tell an edited input from a wrong calculation."""
-    if not isinstance(key, str) or key not in RESULTS:
-        raise ValueError(f"本の結果に {key!r} はありません。あるのは {', '.join(RESULTS)} です。")
+    if not isinstance(key, str) or (key := ALIASES.get(key, key)) not in RESULTS:
+        raise ValueError(
+            tr(
+                "本の結果に {key!r} はありません。あるのは {names} です。",
+                key=key,
+                names=", ".join(RESULTS),
+            )
+        )
     result = RESULTS[key]
-    values = np.atleast_2d(as_array(value, result.title, also=INFINITIES))
+    values = np.atleast_2d(as_array(value, key, also=INFINITIES))
     if values.ndim > 2:
-        raise ValueError(f"{result.title} の形が {shape_of(values)} です。行列が必要です。")
+        raise ValueError(
+            tr("{key} の形が {shape} です。行列が必要です。", key=key, shape=shape_of(values))
+        )
     edited = [name for name in result.inputs if _is_edited(name, variables)]
     if edited or values.shape != np.shape(result.cells):
         return Comparison(result, values, None, edited, [])

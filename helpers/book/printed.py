@@ -7,10 +7,8 @@ from importlib.resources import files
 
 import numpy as np
 
+from ..language import tr
 from ..maths.checks import Array
-
-TOKENS = ("猫", "魚", "それ")
-SENTENCE = ("猫", "は", "魚", "を", "見つけた", "。", "それ", "を", "食べた")
 
 _DATA = tomllib.loads(files(__package__).joinpath("printed.toml").read_text(encoding="utf-8"))
 
@@ -26,6 +24,7 @@ class Result:
     rows: str | list[str] | None = None
     columns: str | list[str] | None = None
     heat: bool = False  # weights, to be shaded
+    alias: str = ""  # a second key
 
     @property
     def cells(self) -> list[list[str]]:
@@ -33,13 +32,18 @@ class Result:
 
 
 RESULTS = {key: Result(**entry) for key, entry in _DATA["results"].items()}
+ALIASES = {result.alias: key for key, result in RESULTS.items() if result.alias}
 
 
 def given(name: str) -> Array:
     """A fresh copy of one of the chapter's inputs, such as "X" or "W_Q", free to edit."""
     if not isinstance(name, str) or name not in _DATA["inputs"]:
         raise ValueError(
-            f"本の入力に {name!r} はありません。あるのは {', '.join(_DATA['inputs'])} です。"
+            tr(
+                "本の入力に {name!r} はありません。あるのは {names} です。",
+                name=name,
+                names=", ".join(_DATA["inputs"]),
+            )
         )
     entry = _DATA["inputs"][name]
     if isinstance(entry, list):

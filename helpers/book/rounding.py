@@ -5,9 +5,12 @@ from functools import cache
 
 import numpy as np
 
+from ..language import N_
 from ..maths.attention import attention, naive_attention
 from ..maths.checks import Array
 from .printed import given
+
+_EXPS = N_("本は、指数を丸めてから足しています。")
 
 
 @dataclass(frozen=True)
@@ -20,21 +23,21 @@ class Rounding:
     reason: str
 
 
-def _sum(terms: Array, places: int, what: str) -> Rounding:
+def _sum(terms: Array, places: int, reason: str) -> Rounding:
     rounded = terms.round(places)
     working = " + ".join(f"{term:g}" for term in rounded)
-    return Rounding(terms.sum(), working, rounded.sum(), f"本は、{what}を丸めてから足しています。")
+    return Rounding(terms.sum(), working, rounded.sum(), reason)
 
 
 def _products(weights: Array, values: Array) -> Rounding:
     rounded = weights.round(3)
     working = " + ".join(f"{a:g}×{v:g}" for a, v in zip(rounded, values, strict=True))
-    reason = "本は、重みを小数第 3 位までに丸めてから掛けています。"
+    reason = N_("本は、重みを小数第 3 位までに丸めてから掛けています。")
     return Rounding(float(weights @ values), working, float(rounded @ values), reason)
 
 
 def _exponential(score: float) -> Rounding:
-    reason = "本は、スコアを丸めて書いていますが、指数は丸める前のスコアで求めています。"
+    reason = N_("本は、スコアを丸めて書いていますが、指数は丸める前のスコアで求めています。")
     return Rounding(np.exp(round(score, 2)), f"e^{score:.5f}", np.exp(score), reason)
 
 
@@ -45,13 +48,13 @@ def roundings() -> dict[tuple[str, int, int], Rounding]:
     steps = attention(given("X"), given("W_Q"), given("W_K"), given("W_V"))
     S, A, V = steps.S, steps.A, steps.V
     return {
-        ("8.2 分母", 0, 1): _sum(np.exp(naive.S[2]), 3, "指数"),
-        ("8.6 電卓", 0, 0): _exponential(S[0, 0]),
-        ("8.6 電卓", 0, 1): _exponential(S[0, 1]),
-        ("8.6 分母", 0, 0): _sum(np.exp(S[0]), 2, "指数"),
-        ("8.6 行の合計", 0, 0): _sum(A[0], 3, "重み"),
-        ("8.6 積", 0, 1): _products(A[0, 1:2], V[1:2, 1]),
-        ("8.6 積", 0, 3): _products(A[2, 1:2], V[1:2, 1]),
+        ("8.2 totals", 0, 1): _sum(np.exp(naive.S[2]), 3, _EXPS),
+        ("8.6 calculator", 0, 0): _exponential(S[0, 0]),
+        ("8.6 calculator", 0, 1): _exponential(S[0, 1]),
+        ("8.6 totals", 0, 0): _sum(np.exp(S[0]), 2, _EXPS),
+        ("8.6 row sums", 0, 0): _sum(A[0], 3, N_("本は、重みを丸めてから足しています。")),
+        ("8.6 products", 0, 1): _products(A[0, 1:2], V[1:2, 1]),
+        ("8.6 products", 0, 3): _products(A[2, 1:2], V[1:2, 1]),
         ("8.6 Z", 0, 0): _products(A[0], V[:, 0]),
         ("8.6 Z", 0, 1): _products(A[0], V[:, 1]),
     }

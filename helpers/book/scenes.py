@@ -3,10 +3,10 @@
 from ..maths.checks import Array
 from ..maths.heads import head_for
 from ..maths.scene import HEAD, KINDS, SECOND_HEAD, Scene
-from .printed import TOKENS, given
+from .printed import given
+from .words import TOKENS, TRANSLATION, words
 
 # The second sentence of 8.8 is this companion's own: the chapter gives no numbers there.
-QUERY_TOKENS = ("cat", "it")
 QUERY_EMBEDDINGS = ((0, 0, 1, 0), (0.5, 1, 0, 0))
 
 
@@ -19,4 +19,6 @@ def book_scene(kind: str = "self") -> Scene:
     matrices: dict[str, object] = {name: given(name) for name in ("X", *HEAD, "W_O")}
     matrices["Y"] = QUERY_EMBEDDINGS
     matrices.update(zip(SECOND_HEAD, second_head(), strict=True))
-    return Scene.of(TOKENS, {name: matrices[name] for name in KINDS[kind]}, QUERY_TOKENS)
+    return Scene.of(
+        words(TOKENS), {name: matrices[name] for name in KINDS[kind]}, words(TRANSLATION)
+    )

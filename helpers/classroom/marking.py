@@ -5,13 +5,13 @@ import io
 from collections.abc import Sequence
 
 from ..draw.text import fixed
+from ..language import tr
 from .paper import document, page
 from .problems import problem
 
 _LINES = 45  # to a page
 _WIDTHS = {"A": 3, "Z": 2}
 _ENTRIES = [(name, i, j) for name, width in _WIDTHS.items() for i in range(3) for j in range(width)]
-_LEADING = ["No.", "問題コード", "それ →"]
 _STYLE = """
 table { width: 100%; margin-top: 2mm; font-size: 8pt; white-space: nowrap }
 td, th { padding: 0 2px !important } thead th { font-size: 8pt }
@@ -22,6 +22,10 @@ td:is(:nth-child(7), :nth-child(10), :nth-child(15), :nth-child(17)) { border-le
 """
 
 
+def _leading() -> list[str]:
+    return ["No.", tr("問題コード"), tr("それ →")]
+
+
 def _line(number: int, code: str) -> list[str]:
     scene = problem(code)
     steps = scene.steps()
@@ -30,8 +34,8 @@ def _line(number: int, code: str) -> list[str]:
 
 
 def _as_html(lines: Sequence[list[str]]) -> bytes:
-    head = "".join(f"<th>{name}</th>" for name in _LEADING) + "".join(
-        f'<th colspan="{width}">{name} の {row} 行目</th>'
+    head = "".join(f"<th>{name}</th>" for name in _leading()) + "".join(
+        f'<th colspan="{width}">' + tr("{name} の {row} 行目", name=name, row=row) + "</th>"
         for name, width in _WIDTHS.items()
         for row in (1, 2, 3)
     )
@@ -40,14 +44,20 @@ def _as_html(lines: Sequence[list[str]]) -> bytes:
         f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows[at : at + _LINES])}</tbody></table>"
         for at in range(0, len(rows), _LINES)
     )
-    beside = "途中の丸め方によって、0.01 ほどずれることがあります。"
-    return document("採点表", (page("採点表", beside, table) for table in tables), _STYLE)
+    beside = tr("途中の丸め方によって、0.01 ほどずれることがあります。")
+    return document(tr("採点表"), (page(tr("採点表"), beside, table) for table in tables), _STYLE)
 
 
 def _as_csv(lines: Sequence[list[str]]) -> bytes:
     """Excel reads UTF-8 only after a byte order mark."""
     text = io.StringIO()
-    header = [*_LEADING, *(f"{name} {i + 1}行{j + 1}列" for name, i, j in _ENTRIES)]
+    header = [
+        *_leading(),
+        *(
+            tr("{name} {row}行{column}列", name=name, row=i + 1, column=j + 1)
+            for name, i, j in _ENTRIES
+        ),
+    ]
     csv.writer(text).writerows([header, *lines])
     return text.getvalue().encode("utf-8-sig")
 

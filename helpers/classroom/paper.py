@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from ..language import spoken
+
 _STYLE = """
 @page { size: A4; margin: 12mm }
 body { margin: 0; color: #000; background: #fff;
@@ -28,4 +30,4 @@ def page(title: str, beside: str, body: str, style: str = "") -> str:
 def document(title: str, pages: Iterable[str], style: str = "") -> bytes:
     head = f'<meta charset="utf-8"><title>{title}</title><style>{_STYLE}{style}</style>'
     body = "\n".join(pages)
-    return f'<!doctype html>\n<html lang="ja"><head>{head}</head><body>\n{body}\n</body></html>\n'.encode()
+    return f'<!doctype html>\n<html lang="{spoken()}"><head>{head}</head><body>\n{body}\n</body></html>\n'.encode()

@@ -12,18 +12,10 @@ from itertools import count
 
 import numpy as np
 
+from ..book.words import WORKSHEETS, words
+from ..language import tr
 from ..maths.scene import HEAD, Scene
 
-_NOUNS = (
-    ("猫", "魚"),
-    ("犬", "骨"),
-    ("鳥", "虫"),
-    ("馬", "草"),
-    ("猿", "桃"),
-    ("熊", "鮭"),
-    ("兄", "本"),
-    ("姉", "花"),
-)
 _DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's base 32
 _LOOKALIKES = str.maketrans("OIL", "011", "-ー−‐ ")
 _VERSION, _CHECK, _LENGTH = "A", 1021, 16
@@ -46,15 +38,22 @@ def problem(code: str) -> Scene:
     text = unicodedata.normalize("NFKC", str(code)).upper().strip().translate(_LOOKALIKES)
     if len(text) != _LENGTH or not set(text) <= set(_DIGITS):
         raise ValueError(
-            f"問題コード「{code!s:.30}」を読めません。ハイフンを除いて {_LENGTH} 文字の英数字が必要です。"
+            tr(
+                "問題コード「{code!s:.30}」を読めません。ハイフンを除いて {length} 文字の英数字が必要です。",
+                code=code,
+                length=_LENGTH,
+            )
         )
     bits, check = divmod(sum(_DIGITS.index(c) << 5 * at for at, c in enumerate(text[:0:-1])), 1024)
     if text[0] != _VERSION or bits % _CHECK != check or bits >> 64:
         raise ValueError(
-            f"問題コード「{code}」に打ち間違いがあります。プリントと見比べてください。"
+            tr(
+                "問題コード「{code}」に打ち間違いがあります。プリントと見比べてください。",
+                code=code,
+            )
         )
     scene = Scene.of(
-        (*_NOUNS[bits >> 60 & 7], "それ"), dict(zip(("X", *HEAD), _matrices(bits), strict=True))
+        words(WORKSHEETS[bits >> 60 & 7]), dict(zip(("X", *HEAD), _matrices(bits), strict=True))
     )
     return replace(scene, causal=bool(bits & _MASKED))
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..language import N_, listed, tr
 from ..maths.attention import AllMaskedError
 from ..maths.checks import Array, shape_of
 from .exercises import Exercise
@@ -16,12 +17,18 @@ from .slips import DIAGNOSES
 Function = Callable[..., object]
 
 _HINTS = {  # by what the error says
-    "not aligned|^matmul: Input operand 1": "行列の積では、左の列の数と、右の行の数が同じでなければなりません。転置（.T）の付け忘れや、掛ける行列の選び方を確かめてください。",
-    "could not be broadcast": "行列の積は * ではなく @ です。行の合計で割るなら、合計に [:, None] を付けます。表の大きさや d_k は、決まった数で書かず、.shape から取り出します（d_k は K.shape[1]）。",
-    "no attribute 't'": "転置は、大文字の .T です。",
-    "converted to Python scalars": "配列には、math.exp や math.sqrt ではなく、np.exp や np.sqrt を使います。",
-    "bitwise_xor": "べき乗は ^ ではなく ** です。指数は np.exp で求められます。",
-    r"stack\(\) takes": "np.hstack([Z1, Z2]) のように、行列を [ ] でまとめて渡します。",
+    "not aligned|^matmul: Input operand 1": N_(
+        "行列の積では、左の列の数と、右の行の数が同じでなければなりません。転置（.T）の付け忘れや、掛ける行列の選び方を確かめてください。"
+    ),
+    "could not be broadcast": N_(
+        "行列の積は * ではなく @ です。行の合計で割るなら、合計に [:, None] を付けます。表の大きさや d_k は、決まった数で書かず、.shape から取り出します（d_k は K.shape[1]）。"
+    ),
+    "no attribute 't'": N_("転置は、大文字の .T です。"),
+    "converted to Python scalars": N_(
+        "配列には、math.exp や math.sqrt ではなく、np.exp や np.sqrt を使います。"
+    ),
+    "bitwise_xor": N_("べき乗は ^ ではなく ** です。指数は np.exp で求められます。"),
+    r"stack\(\) takes": N_("np.hstack([Z1, Z2]) のように、行列を [ ] でまとめて渡します。"),
 }
 
 
@@ -53,22 +60,29 @@ def about_inputs(function: Function) -> list[str]:
     """That the inputs are not the notebook's, and which of its variables the function reads."""
     used = inspect.getclosurevars(function).globals if inspect.isfunction(function) else {}
     names = sorted(name for name, value in used.items() if isinstance(value, np.ndarray | int))
-    tried = "答え合わせでは、ノートブックの値とは別の、大きさの違う入力を引数に渡しています。"
+    tried = tr("答え合わせでは、ノートブックの値とは別の、大きさの違う入力を引数に渡しています。")
     if not names:
         return [tried]
     return [
-        f"関数の中で、ノートブックの変数 {'、'.join(names)} を使っています。引数だけから計算してください。",
+        tr(
+            "関数の中で、ノートブックの変数 {names} を使っています。引数だけから計算してください。",
+            names=listed(names),
+        ),
         tried,
     ]
 
 
 def about_nan(exercise: Exercise) -> list[str]:
     cause = (
-        "0 × (−∞) や、−∞ − (−∞) は NaN になります。マスクは掛け算で作らず、np.full や np.where で −∞ を直接入れてください。"
+        tr(
+            "0 × (−∞) や、−∞ − (−∞) は NaN になります。マスクは掛け算で作らず、np.full や np.where で −∞ を直接入れてください。"
+        )
         if "unmasked" in exercise.slips
-        else "0 ÷ 0、∞ ÷ ∞、負の数の平方根や対数が、よくある原因です。np.sqrt に渡す値と、割る数を確かめてください。"
+        else tr(
+            "0 ÷ 0、∞ ÷ ∞、負の数の平方根や対数が、よくある原因です。np.sqrt に渡す値と、割る数を確かめてください。"
+        )
     )
-    return ["計算の途中で、NaN（数として決まらない値）が出ています。", cause]
+    return [tr("計算の途中で、NaN（数として決まらない値）が出ています。"), cause]
 
 
 def _about_error(error: Exception) -> list[str]:
@@ -78,12 +92,16 @@ def _about_error(error: Exception) -> list[str]:
         for shape in re.findall(r"\(\d+,[\d,]*\)", text)
     ]
     if "not aligned" in text:
-        said = f"「{shapes[0]}」に「{shapes[1]}」は掛けられません。"
+        said = tr("「{left}」に「{right}」は掛けられません。", left=shapes[0], right=shapes[1])
     elif text.startswith("operands could not be broadcast"):
-        said = f"「{shapes[0]}」と「{shapes[1]}」は形が合わないので、成分ごとの計算ができません。"
+        said = tr(
+            "「{left}」と「{right}」は形が合わないので、成分ごとの計算ができません。",
+            left=shapes[0],
+            right=shapes[1],
+        )
     else:
-        said = f"エラーになりました。{type(error).__name__}: {text}"
-    return [said, *(hint for sign, hint in _HINTS.items() if re.search(sign, text))]
+        said = tr("エラーになりました。{kind}: {text}", kind=type(error).__name__, text=text)
+    return [said, *(tr(hint) for sign, hint in _HINTS.items() if re.search(sign, text))]
 
 
 def _result(function: Function, case: list[Array], exercise: Exercise) -> Array:
@@ -93,19 +111,24 @@ def _result(function: Function, case: list[Array], exercise: Exercise) -> Array:
             value = function(*(matrix.view(_Telling) for matrix in case))
     except Exception as error:  # the learner's own code may raise anything
         if isinstance(error, AllMaskedError) and "diagonal" in exercise.slips:
-            raise TrialError(DIAGNOSES["diagonal"]) from None
+            raise TrialError(tr(DIAGNOSES["diagonal"])) from None
         if invalid and " nan " in str(error):  # as helpers.softmax refuses it
             raise TrialError(*about_nan(exercise)) from None
         raise TrialError(*_about_error(error), *about_inputs(function)) from None
     if value is None:
         raise TrialError(
-            "関数が値を返していません。結果は return で返してください。print は表示するだけで、値を返しません。"
+            tr(
+                "関数が値を返していません。結果は return で返してください。print は表示するだけで、値を返しません。"
+            )
         )
     try:
         return np.asarray(value, float)
     except (TypeError, ValueError, OverflowError):
         raise TrialError(
-            f"関数が返したのは {type(value).__name__} です。数の表（配列）を 1 つだけ、return で返してください。"
+            tr(
+                "関数が返したのは {kind} です。数の表（配列）を 1 つだけ、return で返してください。",
+                kind=type(value).__name__,
+            )
         ) from None
 
 

@@ -9,6 +9,7 @@ from ..draw.show import show, working
 from ..draw.table import html_row, html_table
 from ..draw.text import fixed
 from ..files.disk import write_whole
+from ..language import prose, tr
 from ..maths.checks import Array, as_whole
 from ..maths.scene import HEAD, Scene
 from .marking import marking_files
@@ -19,7 +20,12 @@ MOST_SHEETS = 500
 
 
 def _code_line(code: str) -> str:
-    return f"<p>問題コード <code>{code}</code>　8.6 のラボの「ファイル」に入力すると、途中の値を確かめられます。</p>"
+    typed = f"<code>{code}</code>"
+    line = tr(
+        "問題コード {code}　8.6 のラボの「ファイル」に入力すると、途中の値を確かめられます。",
+        code=typed,
+    )
+    return f"<p>{line}</p>"
 
 
 def _inputs(scene: Scene) -> str:
@@ -30,13 +36,15 @@ def _inputs(scene: Scene) -> str:
 
 def _headings(scene: Scene) -> list[str]:
     masking = (
-        "割ったあと、未来のトークンのスコアは −∞ にします（因果マスク）。" if scene.causal else ""
+        tr("割ったあと、未来のトークンのスコアは −∞ にします（因果マスク）。")
+        if scene.causal
+        else ""
     )
     steps = (
-        "Q = X W_Q、K = X W_K、V = X W_V を求めます。",
-        f"QKᵀ を求め、√2 で割ります。{masking}",
-        "指数をとり、行の合計で割って、重み A を求めます（小数第 3 位まで）。",
-        "出力 Z = AV を求めます。",
+        tr("Q = X W_Q、K = X W_K、V = X W_V を求めます。"),
+        prose(tr("QKᵀ を求め、√2 で割ります。"), masking),
+        tr("指数をとり、行の合計で割って、重み A を求めます（小数第 3 位まで）。"),
+        tr("出力 Z = AV を求めます。"),
     )
     return [f"<h2>{at}. {text}</h2>" for at, text in enumerate(steps, 1)]
 
@@ -51,29 +59,41 @@ def _sheet(number: int, code: str, *, with_code: bool) -> str:
 
     dots = np.arange(-2, 7)
     lookup = show(
-        "計算用の表（いちばん上の行は内積）",
+        tr("計算用の表（いちばん上の行は内積）"),
         [dots / np.sqrt(2), np.exp(dots / np.sqrt(2))],
-        ["÷ √2", "その指数"],
+        ["÷ √2", tr("その指数")],
         dots,
         places=2,
     )
     blanks = (
         "".join(blank(name, pair) for name in "QKV"),
         blank("QKᵀ", tokens) + blank("S + M" if scene.causal else "S", tokens),
-        f"{lookup.html}<br>{blank('指数', (*tokens, '合計'))}{blank('A', tokens)}",
-        blank("Z", pair) + "「それ」がいちばん強く見るトークン：＿＿＿＿＿＿",
+        f"{lookup.html}<br>" + blank(tr("指数"), (*tokens, tr("合計"))) + blank("A", tokens),
+        blank("Z", pair) + tr("「それ」がいちばん強く見るトークン：＿＿＿＿＿＿"),
     )
     body = _inputs(scene) + "".join(map("".join, zip(_headings(scene), blanks, strict=True)))
     body += _code_line(code) if with_code else ""
-    return page(f"attention の手計算　No. {number}", "名前 ＿＿＿＿＿＿＿＿＿＿＿＿", body)
+    return page(
+        tr("attention の手計算　No. {number}", number=number),
+        tr("名前 ＿＿＿＿＿＿＿＿＿＿＿＿"),
+        body,
+    )
 
 
 def _softmax_lines(scene: Scene, exps: Array, A: Array) -> str:
-    def listed(values: Array, places: int, between: str) -> str:
+    def joined(values: Array, places: int, between: str) -> str:
         return between.join(fixed(value, places) for value in values.tolist())
 
     return "".join(
-        f"<div>{token}の行: 分母は {listed(row, 2, ' + ')} ≈ {fixed(row.sum(), 2)}、これで各指数を割って ({listed(weights, 3, ', ')})</div>"
+        "<div>"
+        + tr(
+            "{token}の行: 分母は {terms} ≈ {total}、これで各指数を割って ({weights})",
+            token=token,
+            terms=joined(row, 2, " + "),
+            total=fixed(row.sum(), 2),
+            weights=joined(weights, 3, ", "),
+        )
+        + "</div>"
         for token, row, weights in zip(scene.tokens, exps, A, strict=True)
     )
 
@@ -83,6 +103,7 @@ def _key(number: int, code: str) -> str:
     steps, tokens = scene.steps(), scene.tokens
     S = steps.S + steps.M
     results = {"Q": steps.Q, "K": steps.K, "V": steps.V}
+    rounding = tr("途中の丸め方によって、A と Z は 0.01 ほどずれることがあります。")
     answers = (
         "".join(working(name.lower(), steps.X, scene[f"W_{name}"]).html for name in results)
         + "<br>"
@@ -90,16 +111,21 @@ def _key(number: int, code: str) -> str:
         working("s", steps.Q, steps.K.T).html
         + show("QKᵀ", steps.scores, tokens, tokens).html
         + show("S + M" if scene.causal else "S", S, tokens, tokens, places=2).html,
-        show("指数", np.exp(S), tokens, tokens, places=2).html
+        show(tr("指数"), np.exp(S), tokens, tokens, places=2).html
         + show("A", steps.A, tokens, tokens, places=3).html
         + _softmax_lines(scene, np.exp(S), steps.A),
         working("z", steps.A.round(3), steps.V).html
-        + show("Z（途中で丸めない値）", steps.Z, tokens, places=3).html
-        + "<p>途中の丸め方によって、A と Z は 0.01 ほどずれることがあります。</p>",
+        + show(tr("Z（途中で丸めない値）"), steps.Z, tokens, places=3).html
+        + f"<p>{rounding}</p>",
     )
     body = _inputs(scene) + "".join(map("".join, zip(_headings(scene), answers, strict=True)))
-    winner = f"「それ」→ <b>{tokens[steps.A[2].argmax()]}</b> {fixed(steps.A[2].max(), 3)}"
-    return page(f"解答　No. {number}", winner, body + _code_line(code), "key")
+    top = f"<b>{tokens[steps.A[2].argmax()]}</b>"
+    winner = tr(
+        "「それ」→ {token} {weight}",
+        token=top,
+        weight=fixed(steps.A[2].max(), 3),
+    )
+    return page(tr("解答　No. {number}", number=number), winner, body + _code_line(code), "key")
 
 
 def write_worksheets(
@@ -111,15 +137,18 @@ def write_worksheets(
     numbered = list(enumerate(chosen, 1))
     sheets = (_sheet(number, code, with_code=with_code) for number, code in numbered)
     contents = {
-        "worksheets.html": document("attention の手計算", sheets),
-        "key.html": document("解答", (_key(number, code) for number, code in numbered)),
+        "worksheets.html": document(tr("attention の手計算"), sheets),
+        "key.html": document(tr("解答"), (_key(number, code) for number, code in numbered)),
         **marking_files(chosen),
     }
     files = {folder / name: content for name, content in contents.items()}
     for path, content in files.items():
         if path.exists() and path.read_bytes() != content:
             raise ValueError(
-                f"{path} が、別の内容ですでにあります。上書きはしないので、--out に別のフォルダを指定してください。"
+                tr(
+                    "{path} が、別の内容ですでにあります。上書きはしないので、--out に別のフォルダを指定してください。",
+                    path=path,
+                )
             )
     folder.mkdir(parents=True, exist_ok=True)
     for path, content in files.items():

@@ -8,8 +8,9 @@ from contextlib import nullcontext
 
 from .. import __version__
 from ..classroom.worksheet import write_worksheets
+from ..language import FOLDERS, prose, speaking, spoken, tr
 from . import launch
-from .arguments import DEFAULT_FOLDER, parse
+from .arguments import DEFAULT_FOLDER, language_of, parse
 
 
 def _worksheet(arguments: argparse.Namespace) -> None:
@@ -21,8 +22,16 @@ def _worksheet(arguments: argparse.Namespace) -> None:
         balanced=arguments.balanced,
         with_code=arguments.with_code,
     )
-    print(f"問題: {sheets}\n解答: {key}\n採点表: {marking}\n採点表（Excel 用）: {table}")
-    print("HTML はブラウザで開き、A4 で印刷してください。")
+    print(
+        tr(
+            "問題: {sheets}\n解答: {key}\n採点表: {marking}\n採点表（Excel 用）: {table}",
+            sheets=sheets,
+            key=key,
+            marking=marking,
+            table=table,
+        )
+    )
+    print(tr("HTML はブラウザで開き、A4 で印刷してください。"))
 
 
 def _site(arguments: argparse.Namespace) -> None:
@@ -35,27 +44,30 @@ def _site(arguments: argparse.Namespace) -> None:
         if arguments.serve
         else nullcontext() as server
     ):
-        print("Web 版を作っています…", flush=True)
+        print(tr("Web 版を作っています…"), flush=True)
         build(out)
-        print(f"{out} に書き出しました。")
+        print(tr("{out} に書き出しました。", out=out))
         if server:
             serve(server)
 
 
 def _open(arguments: argparse.Namespace, options: Sequence[str]) -> None:
-    folder = getattr(arguments, "folder", None) or DEFAULT_FOLDER.expanduser()
+    folder = getattr(arguments, "folder", None) or DEFAULT_FOLDER.expanduser() / FOLDERS[spoken()]
     copied = launch.copy_notebooks(folder)
     kept = len(launch.notebooks()) - len(copied)
     if copied or arguments.command == "init":
-        untouched = f"すでにある {kept} 冊は、そのままです。" if kept else ""
-        print(f"{folder} に {len(copied)} 冊をコピーしました。{untouched}")
+        untouched = tr("すでにある {kept} 冊は、そのままです。", kept=kept) if kept else ""
+        print(
+            prose(
+                tr("{folder} に {count} 冊をコピーしました。", folder=folder, count=len(copied)),
+                untouched,
+            )
+        )
     if arguments.command != "init":
         launch.open_jupyterlab(folder, options)
 
 
-def main(argv: Sequence[str] | None = None) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a console without Japanese
+def _run(argv: Sequence[str]) -> None:
     arguments, options = parse(argv, __version__)
     try:
         if arguments.command == "worksheet":
@@ -71,5 +83,15 @@ def main(argv: Sequence[str] | None = None) -> None:
     except ValueError as error:
         sys.exit(str(error))
     except OSError as error:
-        file = error.filename or "ファイル"
-        sys.exit(f"{file} を読み書きできません（{error.strerror or error}）。")
+        file = error.filename or tr("ファイル")
+        sys.exit(
+            tr("{file} を読み書きできません（{cause}）。", file=file, cause=error.strerror or error)
+        )
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a console without Japanese
+    language, others = language_of(argv)
+    with speaking(language):
+        _run(others)

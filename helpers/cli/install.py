@@ -1,4 +1,4 @@
-"""Make a clone's .venv and fill it. run.py loads this by its path: standard library only.
+"""Make a clone's .venv and fill it. run.py loads this before any install: standard library only.
 
 uv installs several times faster than pip, so it goes first, with pip's settings. Whatever it
 cannot do (a folder of wheels without it, a login that only pip knows) is left to pip.
@@ -20,6 +20,8 @@ from contextlib import closing, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
+from ..language import N_, tr
+
 DEEPEST = 155  # the longest path inside .venv on Windows, which allows 259 characters in all
 _UV_SETTINGS = {
     "index-url": "UV_DEFAULT_INDEX",
@@ -28,44 +30,39 @@ _UV_SETTINGS = {
     "trusted-host": "UV_INSECURE_HOST",
 }
 _CAUSES = {  # by what pip prints; the first that matches
-    "No module named ensurepip|ensurepip is disabled": (
-        "Python の部品が足りません。Debian や Ubuntu では、sudo apt install python3-venv で入ります。",
-        "Part of Python is missing. On Debian and Ubuntu: sudo apt install python3-venv",
+    "No module named ensurepip|ensurepip is disabled": N_(
+        "Python の部品が足りません。Debian や Ubuntu では、sudo apt install python3-venv で入ります。\nPart of Python is missing. On Debian and Ubuntu: sudo apt install python3-venv"
     ),
-    "Errno 28|WinError 112": (
-        "ディスクの空きが足りません。1 GB ほど空けてください。",
-        "The disk is full. Free about 1 GB.",
+    "Errno 28|WinError 112": N_(
+        "ディスクの空きが足りません。1 GB ほど空けてください。\nThe disk is full. Free about 1 GB."
     ),
-    r"Errno (13|30)\]|WinError (5|32)\]": (
-        "フォルダに書き込めません。この教材の JupyterLab を閉じるか、書き込める場所にフォルダを移してください。",
-        "The folder is in use or read-only. Close its JupyterLab, or move the folder.",
+    r"Errno (13|30)\]|WinError (5|32)\]": N_(
+        "フォルダに書き込めません。この教材の JupyterLab を閉じるか、書き込める場所にフォルダを移してください。\nThe folder is in use or read-only. Close its JupyterLab, or move the folder."
     ),
-    "CERTIFICATE_VERIFY_FAILED": (
-        "接続先の証明書を確かめられません。学校や会社の証明書が必要なら、環境変数 PIP_CERT で指定してください。",
-        "The server's certificate was not accepted. If your network has its own, set PIP_CERT.",
+    "CERTIFICATE_VERIFY_FAILED": N_(
+        "接続先の証明書を確かめられません。学校や会社の証明書が必要なら、環境変数 PIP_CERT で指定してください。\nThe server's certificate was not accepted. If your network has its own, set PIP_CERT."
     ),
-    "ProxyError|connection broken|Failed to connect|[Tt]imed out": (
-        "パッケージの入手先に接続できません。ネットワークとプロキシの設定を確かめてください。",
-        "The package index cannot be reached. Check the network and the proxy settings.",
+    "ProxyError|connection broken|Failed to connect|[Tt]imed out": N_(
+        "パッケージの入手先に接続できません。ネットワークとプロキシの設定を確かめてください。\nThe package index cannot be reached. Check the network and the proxy settings."
     ),
-    "No matching distribution|ResolutionImpossible": (
-        "上のパッケージには、この Python（{python}）で使える版が見つかりません。Python 3.13（64 ビット）を試してください。wheels フォルダから入れている場合は、作り直してください。",
-        "The index or the folder of wheels has no wheel of the package above for this Python ({python}). Try a 64-bit Python 3.13, or make the folder again.",
+    "No matching distribution|ResolutionImpossible": N_(
+        "上のパッケージには、この Python（{python}）で使える版が見つかりません。Python 3.13（64 ビット）を試してください。wheels フォルダから入れている場合は、作り直してください。\nThe index or the folder of wheels has no wheel of the package above for this Python ({python}). Try a 64-bit Python 3.13, or make the folder again."
     ),
-    "": ("原因は、上のメッセージを見てください。", "The cause is above."),
+    "": N_("原因は、上のメッセージを見てください。\nThe cause is above."),
 }
 
 
 class InstallError(Exception):
-    """Holds the message, in Japanese and English."""
+    """Holds the message. The Japanese has English beside it, since a first start may lack --lang."""
 
-    def __init__(self, output: str, cause: tuple[str, str] | None = None) -> None:
-        cause = cause or next(it for sign, it in _CAUSES.items() if re.search(sign, output))
+    def __init__(self, output: str, cause: str = "") -> None:
+        known = next(it for sign, it in _CAUSES.items() if re.search(sign, output))
         python = f"{sysconfig.get_python_version()}, {sysconfig.get_platform()}"
         lines = [
             *output.splitlines()[-6:],
-            "\nインストールできませんでした。 / The install failed.",
-            *(sentence.replace("{python}", python) for sentence in cause),
+            "",
+            tr("インストールできませんでした。 / The install failed."),
+            cause or tr(known, python=python),
         ]
         super().__init__("\n".join(lines))
 
@@ -144,9 +141,9 @@ def _require_room_for_paths(root: Path) -> None:
         try:
             Path(probe, "x" * (longest - len(probe) - 1)).touch()
         except OSError:
-            cause = (
-                f"フォルダの場所が深すぎます（{len(str(root))} 文字）。C:\\attention のような、短い場所に移してください。",
-                "The folder's path is too long. Move it somewhere short, such as C:\\attention.",
+            cause = tr(
+                "フォルダの場所が深すぎます（{count} 文字）。C:\\attention のような、短い場所に移してください。\nThe folder's path is too long. Move it somewhere short, such as C:\\attention.",
+                count=len(str(root)),
             )
             raise InstallError("", cause) from None
 
@@ -168,16 +165,17 @@ def _install(folder: Path, requirements: str) -> None:
     python, unfinished = python_in(folder), folder / "unfinished"
     repair = unfinished.exists() and any(folder.glob("installed-*"))
     fresh = not python.exists() or (unfinished.exists() and not repair)
-    print("[1/2] .venv を用意しています… / Preparing .venv", flush=True)
+    print(tr("[1/2] .venv を用意しています… / Preparing .venv"), flush=True)
     if fresh:
         venv.create(folder, clear=True, symlinks=os.name != "nt")
     unfinished.touch()
-    print("[2/2] パッケージを入れています（約 450 MB）… / Installing packages", flush=True)
+    print(tr("[2/2] パッケージを入れています（約 450 MB）… / Installing packages"), flush=True)
     try:
         _install_with_uv(folder, requirements, repair=repair)
     except InstallError:
         print(
-            "      pip で続けます。数分かかります… / Continuing with pip; this takes minutes",
+            " " * 6
+            + tr("pip で続けます。数分かかります… / Continuing with pip; this takes minutes"),
             flush=True,
         )
         _add_pip(folder)
@@ -191,7 +189,9 @@ def _install(folder: Path, requirements: str) -> None:
 def _rebuild(folder: Path, requirements: str) -> None:
     """The old one is given up only once the new one is whole."""
     print(
-        ".venv は、別の場所か別の Python で作られたものなので、作り直します。 / Rebuilding a .venv from elsewhere"
+        tr(
+            ".venv は、別の場所か別の Python で作られたものなので、作り直します。 / Rebuilding a .venv from elsewhere"
+        )
     )
     old = folder.with_name(".venv.old")
     shutil.rmtree(old, ignore_errors=True)
@@ -222,7 +222,8 @@ def _alone(lock: Path) -> Iterator[None]:
 
         if not taken():
             print(
-                "別の run.py が準備を終えるまで待ちます… / Waiting for another run.py", flush=True
+                tr("別の run.py が準備を終えるまで待ちます… / Waiting for another run.py"),
+                flush=True,
             )
             while not taken():
                 pass
@@ -256,5 +257,6 @@ def prepare(root: Path, *lists: str) -> Path:
         failure = error if isinstance(error, InstallError) else InstallError(str(error))
         if not runs:
             sys.exit(str(failure))
-        print(f"{failure}\n前の .venv で起動します。 / Starting with the old .venv", flush=True)
+        print(failure)
+        print(tr("前の .venv で起動します。 / Starting with the old .venv"), flush=True)
     return python_in(folder)

@@ -9,18 +9,34 @@ from pathlib import Path
 from typing import Any
 
 from ..files.disk import write_whole
+from ..language import FOLDERS, spoken, tr
 
 _PACKAGE = Path(__file__).resolve().parent.parent
+# Of the notebooks and run.py: inside the package when it is installed, and beside it in a clone.
+HOME = _PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent
 
 
 def notebooks() -> list[Path]:
-    """Inside the package when it is installed, and beside it in a clone."""
-    inside = _PACKAGE / "notebooks"
-    return sorted((inside if inside.is_dir() else _PACKAGE.parent / "notebooks").glob("8_*.ipynb"))
+    """Those of the current language."""
+    return sorted((HOME / "notebooks" / FOLDERS[spoken()]).glob("8_*.ipynb"))
+
+
+def require_edition(folder: Path) -> None:
+    """The editions share their file names, so the Japanese would pass for an asked-for English."""
+    paths = (folder / source.name for source in notebooks())
+    call = rf"set_language(\"{spoken()}\")".encode()
+    if spoken() != "ja" and any(path.is_file() and call not in path.read_bytes() for path in paths):
+        raise ValueError(
+            tr(
+                "{folder} には、日本語版のノートブックがあります。別のフォルダを指定してください。",
+                folder=folder,
+            )
+        )
 
 
 def copy_notebooks(folder: Path) -> list[str]:
     """Copy those that `folder` lacks, and return their names. The others are left alone."""
+    require_edition(folder)
     folder.mkdir(parents=True, exist_ok=True)
     missing = [source for source in notebooks() if not os.path.lexists(folder / source.name)]
     for source in missing:

@@ -15,6 +15,7 @@ from tornado.web import HTTPError, authenticated
 from voila.app import Voila
 
 from ..files.notebook import cells_of
+from ..language import spoken, tr
 from . import launch
 
 
@@ -42,7 +43,12 @@ def _stops_in(path: Path) -> Iterator[_Stop]:
         elif re.search(r"^[^#\n]*\blabs\.\w+\(", cell.source, re.M):
             number += 1
             heading = headings[0 if number == 1 else -1] if headings else ""
-            yield _Stop(path.name, number, at, f"{launch.section_of(path)}　{heading}")
+            yield _Stop(
+                path.name,
+                number,
+                at,
+                tr("{section}　{heading}", section=launch.section_of(path), heading=heading),
+            )
 
 
 def _stops(folder: Path) -> list[_Stop]:
@@ -60,7 +66,9 @@ def _down_to_the_lab(request: Any, notebook: Any, cwd: str) -> Any:
     notebook.cells = [cell for cell in cells if cell.cell_type == "code"]
     notebook.cells[-1].metadata.shown = True
     labs = [{"title": stop.title, "address": stop.address} for stop in stops]
-    notebook.metadata.update(title=stops[at].title, hall={"labs": labs, "at": at})
+    words = {"menu": tr("ほかのラボ"), "previous": tr("← 前のラボ"), "next": tr("次のラボ →")}
+    hall = {"labs": labs, "at": at, "language": spoken(), "words": words}
+    notebook.metadata.update(title=stops[at].title, hall=hall)
     return notebook
 
 
@@ -101,13 +109,22 @@ def present(section: str, folder: Path | None, options: Sequence[str]) -> None:
     by_section = {launch.section_of(path): path for path in launch.notebooks()}
     if section not in by_section:
         raise ValueError(
-            f"節 {section} のノートブックはありません。あるのは {', '.join(by_section)} です。"
+            tr(
+                "節 {section} のノートブックはありません。あるのは {names} です。",
+                section=section,
+                names=", ".join(by_section),
+            )
         )
     path = by_section[section] if folder is None else folder / by_section[section].name
     if not path.is_file():
-        raise ValueError(f"{path} がありません。init でコピーしたフォルダを指定してください。")
+        raise ValueError(
+            tr("{path} がありません。init でコピーしたフォルダを指定してください。", path=path)
+        )
     if not any(stop.notebook == path.name for stop in _stops(path.parent)):
-        raise ValueError(f"{path} に、ラボを作るセル（labs.worked() など）がありません。")
+        raise ValueError(
+            tr("{path} に、ラボを作るセル（labs.worked() など）がありません。", path=path)
+        )
+    launch.require_edition(path.parent)
     Hall.first = path.name
     defaults = ["--Voila.ip=127.0.0.1", "--token", "--template=hall", "--show_tracebacks=True"]
     launch.run(Hall, defaults, [f"--Voila.root_dir={path.resolve().parent}", *options])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from ..language import tr
 from ..maths.attention import Steps
 from ..maths.scene import Scene
 from .flow import STAGES
@@ -26,12 +27,16 @@ def room_for(scene: Scene) -> Room:
 
 
 def lines(steps: Steps, scene: Scene, row: int) -> Drawing:
-    return Drawing("lines", "線", lambda: token_lines(steps.A, scene.queries, scene.tokens, row))
+    return Drawing(
+        "lines", tr("線"), lambda: token_lines(steps.A, scene.queries, scene.tokens, row)
+    )
 
 
 def averages(steps: Steps, scene: Scene, letter: str = "v") -> Drawing:
     return Drawing(
-        "average", "平均", lambda: average(steps.V, steps.Z, scene.tokens, scene.queries, letter)
+        "average",
+        tr("平均"),
+        lambda: average(steps.V, steps.Z, scene.tokens, scene.queries, letter),
     )
 
 
@@ -43,7 +48,7 @@ def attention_sheet(
     tables = attention_tables(steps, scene, divides=divides)
     row = picked_row(scene, view, tables.values())
     plane = Drawing(
-        "arrows", "矢印", lambda: arrows(steps.Q, steps.K, scene.tokens, steps.X, view.window)
+        "arrows", tr("矢印"), lambda: arrows(steps.Q, steps.K, scene.tokens, steps.X, view.window)
     )
     pictures: list[Panel] = [plane if geometry else lines(steps, scene, row)]
     headline, main = strongest(steps, scene, row), ["A"]
@@ -54,7 +59,7 @@ def attention_sheet(
         order = list(tables)
         for name in order[order.index(asked) :]:
             tables[name] = replace(tables[name], shown=0)
-        headline, main = f"{asked} はどうなるでしょうか。", [tables[asked].key]
+        headline, main = tr("{asked} はどうなるでしょうか。", asked=asked), [tables[asked].key]
         if view.stage:  # the answer to the last question
             main.insert(0, tables[order[order.index(asked) - 1]].key)
         if asked in ("Q", "K", "V"):  # to predict these, the class needs X beside the W

@@ -45,7 +45,7 @@ def _arrays(table: Table) -> Iterator[str]:
 
 
 def as_latex(tables: Sequence[Table]) -> str:
-    """Titled arrays with the digits on screen, a wide one in parts. Needs amsmath and a Japanese class."""
+    """Titled arrays with the digits on screen, a wide one in parts. Needs amsmath."""
     blocks = (
         "\n".join([rf"\noindent {table.title.translate(_TEX)}", *_arrays(table)])
         for table in tables

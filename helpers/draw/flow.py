@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from ..language import N_, tr
 from ..maths.attention import Steps
 from ..maths.checks import shape_of
 from .svg import label, line, svg
 
 STAGES = ("Q", "K", "V", "QKᵀ", "S", "A", "Z")
-LEGEND = "★ の二重枠は、学習で決まる行列"
+LEGEND = N_("★ の二重枠は、学習で決まる行列")
 
 
 @dataclass(frozen=True)
@@ -73,21 +74,21 @@ def attention_flow(steps: Steps, revealed: int | None = None) -> Flow:
         for at, array in enumerate(arrays)
     )
     nodes = {
-        "X": Node(42, 112, ("X 入力", shape_of(steps.X)), width=80),
+        "X": Node(42, 112, (tr("X 入力"), shape_of(steps.X)), width=80),
         "W_Q": Node(166, 40, ("★ W_Q", shape_of(steps.W_Q)), "q", True),
         "W_K": Node(166, 112, ("★ W_K", shape_of(steps.W_K)), "k", True),
         "W_V": Node(166, 184, ("★ W_V", shape_of(steps.W_V)), "v", True),
-        "Q": Node(294, 40, ("Q クエリ", Q), "q"),
-        "K": Node(294, 112, ("K キー", K), "k"),
-        "V": Node(294, 184, ("V バリュー", V), "v"),
-        "QKᵀ": Node(436, 76, ("QKᵀ", "内積をとる", scores)),
-        "S": Node(576, 76, ("S スコア", "√d_k で割る", S), width=112),
-        "A": Node(740, 76, ("A 重み", "行ごとに softmax", A), width=140),
-        "Z": Node(740, 184, ("Z = AV 出力", "重み付き平均", Z), "z", width=140),
+        "Q": Node(294, 40, (tr("Q クエリ"), Q), "q"),
+        "K": Node(294, 112, (tr("K キー"), K), "k"),
+        "V": Node(294, 184, (tr("V バリュー"), V), "v"),
+        "QKᵀ": Node(436, 76, ("QKᵀ", tr("内積をとる"), scores)),
+        "S": Node(576, 76, (tr("S スコア"), tr("√d_k で割る"), S), width=112),
+        "A": Node(740, 76, (tr("A 重み"), tr("行ごとに softmax"), A), width=140),
+        "Z": Node(740, 184, (tr("Z = AV 出力"), tr("重み付き平均"), Z), "z", width=140),
     }
     paths = ("X W_Q Q QKᵀ S A Z", "X W_K K QKᵀ", "X W_V V Z")
     edges = [edge for path in map(str.split, paths) for edge in zip(path, path[1:], strict=False)]
-    alt = (
+    alt = tr(
         "X から Q、K、V を作り、Q と K からスコアと重み A を求め、A で V を混ぜて Z を得る流れ図。"
     )
     return Flow((816, 240), alt, nodes, edges)
@@ -98,26 +99,32 @@ def heads_flow(n: int, d_model: int, h: int) -> Flow:
     d_k = d_model // h
     numbers = list(range(1, h + 1)) if h <= 3 else [1, 2, h]
     nodes = {
-        "X": Node(42, 112, ("X 入力", f"{n}×{d_model}"), width=80),
-        "Concat": Node(514, 112, ("Concat", "横につなぐ", f"{n}×{h * d_k}")),
+        "X": Node(42, 112, (tr("X 入力"), f"{n}×{d_model}"), width=80),
+        "Concat": Node(514, 112, ("Concat", tr("横につなぐ"), f"{n}×{h * d_k}")),
         "W_O": Node(640, 112, ("★ W_O", f"{h * d_k}×{d_model}"), "", True),
-        "out": Node(766, 112, ("出力", f"{n}×{d_model}"), "z"),
+        "out": Node(766, 112, (tr("出力"), f"{n}×{d_model}"), "z"),
     }
     edges = [("Concat", "W_O"), ("W_O", "out")]
     for at, number in enumerate(numbers):
         y = 112 + 72 * (at - (len(numbers) - 1) / 2)
-        name = f"{'… ' if at == 2 and h > 3 else ''}ヘッド {number}"
+        name = ("… " if at == 2 and h > 3 else "") + tr("ヘッド {number}", number=number)
         nodes[f"W{at}"] = Node(
-            194, y, ("★ W_Q, W_K, W_V", f"各 {d_model}×{d_k}"), "q", True, 150, "★ W 3 枚"
+            194,
+            y,
+            ("★ W_Q, W_K, W_V", tr("各 {d_model}×{d_k}", d_model=d_model, d_k=d_k)),
+            "q",
+            True,
+            150,
+            tr("★ W 3 枚"),
         )
-        nodes[f"Z{at}"] = Node(360, y, (name, f"出力 {n}×{d_k}"), "z", width=120)
+        nodes[f"Z{at}"] = Node(360, y, (name, tr("出力 {n}×{d_k}", n=n, d_k=d_k)), "z", width=120)
         edges += [("X", f"W{at}"), (f"W{at}", f"Z{at}"), (f"Z{at}", "Concat")]
-    alt = f"X を {h} 個のヘッドが別々に読み、出力を連結してから W_O で混ぜる流れ図。"
+    alt = tr("X を {h} 個のヘッドが別々に読み、出力を連結してから W_O で混ぜる流れ図。", h=h)
     return Flow((816, 240), alt, nodes, edges)
 
 
 def _picture(flow: Flow, style: str) -> str:
-    body = [label(flow.size[0], flow.size[1] - 4, LEGEND, "end", "ac-soft")]
+    body = [label(flow.size[0], flow.size[1] - 4, tr(LEGEND), "end", "ac-soft")]
     body += [line(*ends, "ac-arrow") for ends in flow.arrows()]
     for node in flow.nodes.values():
         for inset in (0, 3) if node.learned else (0,):

@@ -5,12 +5,16 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from html import escape
 
+from ..language import tr
 from .sheet import Sheet
 from .table import FAINT, Cell, Table, heat_style
 from .text import fixed, text_width
 
-# board.css gives this a height only if the table is too wide even in its smallest type.
-_SCROLLS = '<caption aria-hidden="true"><p>右に続きます（横にスクロール）→</p></caption>'
+
+def _scrolls() -> str:
+    """board.css gives this a height only if the table is too wide even in its smallest type."""
+    hint = tr("右に続きます（横にスクロール）→")
+    return f'<caption aria-hidden="true"><p>{hint}</p></caption>'
 
 
 def _matching(now: Sequence[str] | None, before: Sequence[str] | None, count: int) -> list[int]:
@@ -101,7 +105,7 @@ def grid(table: Table, marks: Marks) -> str:
                 f'tabindex="{0 if stop == (i, j) else -1}"{extra}>{text}</td>'
             )
         body.append("</tr>" if table.reveals(i) else "<td>?</td>" * len(values) + "</tr>")
-    title = escape(table.title + ("（オフ）" if table.off else ""))
+    title = escape(tr("{title}（オフ）", title=table.title) if table.off else table.title)
     heads = ("<td></td>" if table.rows else "") + "".join(_label(x, "col") for x in table.headings)
     label = min(7, max(text_width(name, 1) for name in table.rows)) if table.rows else 0
     looks = {table.size: True, "upright": table.upright, "off": table.off, "bars": table.bars}
@@ -110,6 +114,6 @@ def grid(table: Table, marks: Marks) -> str:
         f'<div class="ac-title ac-{table.colour}">{title}</div>'
         f'<table role="grid" aria-label="{title}" class="{style}" '
         f'style="--columns:{len(table.headings)};--digits:{table.width};--label:{label:.1f}">'
-        f"{_SCROLLS if len(table.headings) > 4 else ''}<thead><tr>{heads}</tr></thead><tbody>{''.join(body)}</tbody></table>"
+        f"{_scrolls() if len(table.headings) > 4 else ''}<thead><tr>{heads}</tr></thead><tbody>{''.join(body)}</tbody></table>"
         + (f'<div class="ac-caption">{escape(table.caption)}</div>' if table.caption else "")
     )

@@ -11,6 +11,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from ..language import tr
 from .show import Shown, remark, show
 
 
@@ -23,7 +24,7 @@ def _figure(figure: Any) -> Shown:
 
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close(figure)  # or it would pile up there, and the notebook would show it again
-    return _shown(Picture(figure, "関数が返した図"))
+    return _shown(Picture(figure, tr("関数が返した図")))
 
 
 def _shown(result: Any) -> Shown:
@@ -34,7 +35,7 @@ def _shown(result: Any) -> Shown:
     ):
         return sum(map(_shown, result), _text(""))
     if isinstance(result, np.ndarray | np.number | float | list):
-        return show("結果", result)
+        return show(tr("結果"), result)
     if hasattr(result, "alt"):  # one of helpers.figures
         return cast(Shown, _text("") + result)
     if hasattr(result, "get_figure"):  # a matplotlib figure, or its axes
@@ -45,7 +46,11 @@ def _shown(result: Any) -> Shown:
 def _blame(error: Exception, function: Callable[..., object]) -> Shown:
     frames = traceback.extract_tb(error.__traceback__)
     file = getattr(getattr(function, "__code__", None), "co_filename", None)
-    lines = [f"{frame.lineno} 行目: {frame.line}" for frame in frames if frame.filename == file]
+    lines = [
+        tr("{lineno} 行目: {line}", lineno=frame.lineno, line=frame.line)
+        for frame in frames
+        if frame.filename == file
+    ]
     return remark("bad", f"⚠ {type(error).__name__}: {error}", *lines[-1:])
 
 
@@ -57,7 +62,7 @@ def outcome(function: Callable[..., object], inputs: Mapping[str, object]) -> Sh
             result = function(**inputs)
             if result is None and not printed.getvalue():
                 result = remark(
-                    "note", "関数が何も返しませんでした。見たい値を return してください。"
+                    "note", tr("関数が何も返しませんでした。見たい値を return してください。")
                 )
             shown = _shown(result)
         except Exception as error:  # in a widget's callback, it would show nothing at all

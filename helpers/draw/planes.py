@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
 
+from ..language import prose, tr
 from ..maths.checks import Array
 from .labels import labels
 from .svg import label, line, points, svg
@@ -45,9 +46,13 @@ class Plane:
         x, y = (min(max(at, 0), self.size) * (self.high - self.low) / self.size for at in (x, y))
         return round(self.low + x, 1), round(self.high - y, 1)
 
-    @lru_cache(maxsize=16)  # noqa: B019  (planes are small values)
     def grid(self) -> str:
         step = 2 ** max(0, math.ceil(math.log2((self.high - self.low) / 8)))
+        scale = tr("1 目盛り = {step:g}", step=step)
+        return self._lines(step) + label(self.size - 3, self.size - 4, scale, "end", "ac-soft")
+
+    @lru_cache(maxsize=16)  # noqa: B019  (planes are small values)
+    def _lines(self, step: int) -> str:
         x0, y0 = self.place((0, 0))
         ticks = [
             n * step for n in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
@@ -59,7 +64,6 @@ class Plane:
             f'<rect width="{self.size}" height="{self.size}" class="ac-grid"/>'
             f'<path d="{lines}" class="ac-grid"/>'
             f'<path d="M{x0:.1f} 0V{self.size}M0 {y0:.1f}H{self.size}" class="ac-axis"/>'
-            + label(self.size - 3, self.size - 4, f"1 目盛り = {step:g}", "end", "ac-soft")
         )
 
 
@@ -94,7 +98,11 @@ def _figure(picture: str, caption: str) -> str:
 
 
 def _seen(width: int) -> str:
-    return "1 次元なので横軸だけです。" if width == 1 else f"{width} 成分のうち最初の 2 つです。"
+    return (
+        tr("1 次元なので横軸だけです。")
+        if width == 1
+        else tr("{width} 成分のうち最初の 2 つです。", width=width)
+    )
 
 
 def arrows(
@@ -119,25 +127,28 @@ def arrows(
             if movable[i]:
                 x, y = vectors[i]
                 grip = f'data-grip="{matrix}:{i}"'
-                handle = (
-                    f'data-drag="{matrix}:{i}" tabindex="0" role="button" '
-                    f'aria-label="{escape(name)} の先端 ({x:z.1f}, {y:z.1f})。矢印キーで動かせます。"'
+                said = tr(
+                    "{name} の先端 ({x:z.1f}, {y:z.1f})。矢印キーで動かせます。",
+                    name=name,
+                    x=x,
+                    y=y,
                 )
+                handle = f'data-drag="{matrix}:{i}" tabindex="0" role="button" aria-label="{escape(said)}"'
             shafts.append(_arrow(origin, tip, style, half))
             tips.append(_mark(tip, style, half, square=letter == "k", attributes=handle))
             items.append((tip, name, style, grip))
     if not flat:
-        caption = _seen(Q.shape[1]) + (
-            "" if X is None else "ドラッグできるのは d_k = 2 のときです。"
+        caption = prose(
+            _seen(Q.shape[1]), "" if X is None else tr("ドラッグできるのは d_k = 2 のときです。")
         )
     elif X is None:
-        caption = "● がクエリ、□ がキーです。"
+        caption = tr("● がクエリ、□ がキーです。")
     elif all(movable):
-        caption = "● と □ は、ドラッグできます。重なっていたら、名前のほうをつかみます。"
+        caption = tr("● と □ は、ドラッグできます。重なっていたら、名前のほうをつかみます。")
     else:
-        caption = "埋め込みが 0 のトークンは、原点から動かせません。"
+        caption = tr("埋め込みが 0 のトークンは、原点から動かせません。")
     body = plane.grid() + "".join(shafts + tips) + labels(items[::-1], plane.size)
-    alt = "クエリとキーを矢印で表した図。値は Q と K の表にあります。"
+    alt = tr("クエリとキーを矢印で表した図。値は Q と K の表にあります。")
     picture = svg(plane.size, plane.size, alt, body, f'data-window="{plane.low}:{plane.high}"')
     return _figure(picture, caption)
 
@@ -180,9 +191,11 @@ def average(V: Array, Z: Array, tokens: Sequence[str], queries: Sequence[str], l
         + "".join(_mark(at, "ac-z", 4, square=False) for at in outputs)
         + labels(items, size)
     )
-    caption = f"● z は、□ {letter} が囲む図形の中にあります。"
+    caption = tr("● z は、□ {letter} が囲む図形の中にあります。", letter=letter)
     if V.shape[1] != 2:
-        caption += _seen(V.shape[1])
+        caption = prose(caption, _seen(V.shape[1]))
     elif len(hull) < 3 <= len(values):
-        caption += f"いまは {letter} が一直線に並び、図形がつぶれています。"
-    return _figure(svg(size, size, "重み付き平均の図。" + caption, body), caption)
+        caption = prose(
+            caption, tr("いまは {letter} が一直線に並び、図形がつぶれています。", letter=letter)
+        )
+    return _figure(svg(size, size, prose(tr("重み付き平均の図。"), caption), body), caption)

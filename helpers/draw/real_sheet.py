@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..language import N_, listed, tr
 from ..realmodel.result import HEADS, LAYERS, RealAttention
 from .sheet import Drawing, Sheet
 from .svg import token_lines
@@ -50,7 +51,7 @@ def real_sheet(real: RealAttention, look: Look) -> Sheet:
     A = np.take_along_axis(real.A[look.layer, look.head, kept], np.array(keys), axis=1)
     S = real.S[look.layer, look.head, kept].astype(float)
     abridged = len(kept) < len(real.tokens)
-    columns = [*names, "省略分"] if abridged else names
+    columns = [*names, tr("省略分")] if abridged else names
 
     def explain(i: int, j: int) -> Formula:
         if not abridged:  # without the exponentials' values: float16 scores would overstate them
@@ -58,21 +59,30 @@ def real_sheet(real: RealAttention, look: Look) -> Sheet:
             return replace(formula, sides=formula.sides[:1])
         top = float(S[i].max())
         power: list[Part] = [EXP, Cell("S", i, keys[i][j]), " - ", top, END_EXP]
-        note = "スコアから行の最大値を引いて指数をとり、その行の合計で割ります。"
+        note = tr("スコアから行の最大値を引いて指数をとり、その行の合計で割ります。")
         return Formula([[*power, " / ", float(np.exp(S[i] - top).sum())]], note)
 
     def overview(i: int, j: int) -> Formula:
         return explain(row, column) if (i, j) == (look.layer, look.head) else Formula()
 
-    left_out = f"{len(real.tokens)} 個のうち {len(kept)} 個だけ表示しています。「省略分」は、省いた列でいちばん大きい重みです。"
+    left_out = tr(
+        "{count} 個のうち {shown} 個だけ表示しています。「省略分」は、省いた列でいちばん大きい重みです。",
+        count=len(real.tokens),
+        shown=len(kept),
+    )
     heat = Table(
         "A",
-        f"層 {look.layer}・ヘッド {look.head} の重み（· は {FAINT} 未満）",
+        tr(
+            "層 {layer}・ヘッド {head} の重み（· は {faint} 未満）",
+            layer=look.layer,
+            head=look.head,
+            faint=FAINT,
+        ),
         A,
         rows=names,
         columns=columns,
         heat=True,
-        tab="重み",
+        tab=tr("重み"),
         explain=explain,
         caption=left_out if abridged else "",
         size="dense",
@@ -82,32 +92,44 @@ def real_sheet(real: RealAttention, look: Look) -> Sheet:
     )
     scores = Table(
         "S",
-        "スコア",
+        tr("スコア"),
         S,
         rows=names,
         columns=real.tokens,
-        explain=lambda i, j: Formula(note="モデルの q・k を √64 で割ったスコアです。"),
+        explain=lambda i, j: Formula(note=tr("モデルの q・k を √64 で割ったスコアです。")),
     )
     pair = f"{clipped(real.tokens[look.token], 70)} → {clipped(real.tokens[look.target], 70)}"
     links = real.A[:, :, look.token, look.target]
     best = (divmod(int(at), HEADS) for at in np.argsort(-links.ravel(), kind="stable")[:3])
-    ranking = "、".join(
-        f"層 {layer}・ヘッド {head}（{fixed(links[layer, head], 2)}）" for layer, head in best
+    ranking = listed(
+        tr(
+            "層 {layer}・ヘッド {head}（{value}）",
+            layer=layer,
+            head=head,
+            value=fixed(links[layer, head], 2),
+        )
+        for layer, head in best
     )
     heads = Table(
         "heads",
-        f"全ヘッドの「{pair}」（列がヘッド）",
+        tr("全ヘッドの「{pair}」（列がヘッド）", pair=pair),
         links,
-        rows=[f"層 {layer}" for layer in range(LAYERS)],
+        rows=[tr("層 {layer}", layer=layer) for layer in range(LAYERS)],
         columns=[str(head) for head in range(HEADS)],
         heat=True,
-        tab="全ヘッド",
+        tab=tr("全ヘッド"),
         explain=overview,
-        caption=f"強い順に {ranking}",
+        caption=tr("強い順に {ranking}", ranking=ranking),
         size="dense",
-        called="{row}・ヘッド {column}",
+        called=N_("{row}・ヘッド {column}"),
         current=(look.layer, look.head),
     )
-    lines = Drawing("lines", "線", lambda: token_lines(A, names, columns, row))
-    headline = f"層 {look.layer}・ヘッド {look.head}: {pair} {fixed(A[row, column], 2)}"
+    lines = Drawing("lines", tr("線"), lambda: token_lines(A, names, columns, row))
+    headline = tr(
+        "層 {layer}・ヘッド {head}: {pair} {value}",
+        layer=look.layer,
+        head=look.head,
+        pair=pair,
+        value=fixed(A[row, column], 2),
+    )
     return Sheet(headline, [[heat, heads, lines]], beside="heads", room="large", unlisted=[scores])

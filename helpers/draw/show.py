@@ -1,8 +1,8 @@
 """What a notebook's cells display: labelled tables and the marks that compare with the book."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from html import escape
 from itertools import islice
 from typing import Any
@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..book.compare import Comparison, compare
-from ..book.printed import TOKENS, decimals, given
+from ..book.printed import decimals, given
+from ..book.words import TOKENS, words
+from ..language import listed, prose, spoken, tr
 from ..maths.checks import (
     INFINITIES,
     as_array,
@@ -25,6 +27,7 @@ from ..maths.checks import (
     require_size,
     shape_of,
 )
+from ..maths.scene import pronoun_in
 from .table import BESIDE, MOST_COLUMNS, MOST_ROWS, Table, html_row, html_table, plain_html
 from .text import fixed, subscript, trimmed
 
@@ -56,14 +59,17 @@ class Shown:
 def remark(tone: str, *lines: str) -> Shown:
     """A few lines of plain text with a coloured bar beside them."""
     return Shown(
-        f'<div lang="ja" style="border-left:4px solid {_TONES[tone]};padding:1px 8px;margin:4px 0">'
+        f'<div lang="{spoken()}" style="border-left:4px solid {_TONES[tone]};padding:1px 8px;margin:4px 0">'
         f"{'<br>'.join(map(escape, lines))}</div>",
         "\n".join(lines),
     )
 
 
 def _shown(table: Table) -> Shown:
-    return Shown(plain_html(table), f"{table.title}（{shape_of(table.values)}）")
+    return Shown(
+        plain_html(table),
+        tr("{title}（{details}）", title=table.title, details=shape_of(table.values)),
+    )
 
 
 def show(
@@ -79,7 +85,11 @@ def show(
     matrix = np.atleast_2d(as_array(values, title, also=INFINITIES))
     if matrix.ndim > 2:
         raise ValueError(
-            f"{title} の形が {shape_of(matrix)} です。表にできるのはベクトルか行列です。"
+            tr(
+                "{title} の形が {shape} です。表にできるのはベクトルか行列です。",
+                title=title,
+                shape=shape_of(matrix),
+            )
         )
     heat = as_switch(heat, "heat")
     if places is None:
@@ -88,7 +98,7 @@ def show(
     own_rows, own_columns = own_labels(values)
     rows, columns = own_rows if rows is None else rows, own_columns if columns is None else columns
     row_labels = None if rows is None else as_labels(rows, len(matrix), title)
-    headings = None if columns is None else as_labels(columns, matrix.shape[1], title, "列")
+    headings = None if columns is None else as_labels(columns, matrix.shape[1], title, columns=True)
     return _shown(
         Table(
             "",
@@ -109,8 +119,8 @@ def _short(value: float) -> str:
 
 def working(symbol: str, left: ArrayLike, right: ArrayLike) -> Shown:
     """Each cell of `left @ right`, written out as the chapter writes it."""
-    rows, columns = as_matrix(left, "左の行列"), as_matrix(right, "右の行列")
-    require_size(columns, "右の行列", 0, rows.shape[1], "左の行列の列の数に合わせて")
+    rows, columns = as_matrix(left, tr("左の行列")), as_matrix(right, tr("右の行列"))
+    require_size(columns, tr("右の行列"), 0, rows.shape[1], tr("左の行列"))
 
     def factor(value: float) -> str:
         text = _short(value)
@@ -118,16 +128,16 @@ def working(symbol: str, left: ArrayLike, right: ArrayLike) -> Shown:
 
     with np.errstate(over="ignore", invalid="ignore"):
         product = rows @ columns
-    require_finite(product, "積")
+    require_finite(product, tr("積"))
     lines = []
     for (i, j), value in islice(np.ndenumerate(product), MOST_ROWS):
         terms = [f"{factor(a)}×{factor(b)}" for a, b in zip(rows[i], columns[:, j], strict=True)]
         if len(terms) > MOST_COLUMNS:
-            terms[3:-1] = ["…（省略）"]
+            terms[3:-1] = [tr("…（省略）")]
         result = fixed(float(value), 0 if round(float(value), 9) % 1 == 0 else 3)
         lines.append(f"{symbol}{subscript(i, j)} = {' + '.join(terms)} = {result}")
     if len(rows) * columns.shape[1] > len(lines):
-        lines.append("（残りは省略）")
+        lines.append(tr("（残りは省略）"))
     body = "<br>".join(map(escape, lines))
     return Shown(
         f'<div style="{BESIDE};font-size:14px;line-height:1.6">{body}</div>', "\n".join(lines)
@@ -147,15 +157,15 @@ def facts(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -
             )
             return f"({', '.join(parts)})"
         if isinstance(item, bool | np.bool_):
-            return "はい" if item else "いいえ"
+            return tr("はい") if item else tr("いいえ")
         if isinstance(item, float):
             return fixed(item, 3)
         return f"{item:,}" if isinstance(item, int | np.integer) else str(item)
 
-    names = [str(name) for name in as_list(header, "header", "['語', '重み']")]
+    names = [str(name) for name in as_list(header, "header", tr("['語', '重み']"))]
     body = []
-    for row in as_list(rows, "rows", "[['猫', 0.5]]"):
-        label, *rest = as_list(row, "rows の各行", "['猫', 0.5]") or [""]
+    for row in as_list(rows, "rows", tr("[['猫', 0.5]]")):
+        label, *rest = as_list(row, tr("rows の各行"), tr("['猫', 0.5]")) or [""]
         body.append(html_row(text(label), [(text(item), "") for item in rest]))
     return Shown(html_table(str(title), names, body), str(title))
 
@@ -163,14 +173,11 @@ def facts(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -
 def _table(comparison: Comparison, variables: Mapping[str, Any]) -> Table:
     """Labelled with the notebook's own tokens and dimensions, which the reader may have edited."""
     result, values = comparison.result, comparison.values
-    tokens = list(map(str, np.array(variables.get("tokens", TOKENS), object).flat)) or list(TOKENS)
+    tokens = list(map(str, np.array(variables.get("tokens", ()), object).flat))
+    tokens = tokens or list(words(TOKENS))
     dims = np.array(variables.get("dims", given("dims")), object).flat
     axes = {"tokens": tokens, "dims": [f"d_k = {d_k}".removesuffix(".0") for d_k in dims]}
-    roles = (tokens[0], tokens[:2][-1], "それ" if "それ" in tokens else tokens[-1])
-    names = dict(zip(TOKENS, roles if "X" in result.inputs else TOKENS, strict=True))
-
-    def renamed(text: str) -> str:
-        return re.sub("|".join(names), lambda match: names[match[0]], text)
+    renamed = partial(tr, cat=tokens[0], fish=tokens[:2][-1], it=tokens[pronoun_in(tokens)])
 
     def labels(spec: str | list[str] | None, count: int) -> list[str] | None:
         texts = axes[spec] if isinstance(spec, str) else list(map(renamed, spec or ()))
@@ -191,29 +198,68 @@ def _table(comparison: Comparison, variables: Mapping[str, Any]) -> Table:
 
 
 def _mark(comparison: Comparison, table: Table) -> Shown:
-    book = f"本（{comparison.result.section}）"
+    section = comparison.result.section
     if comparison.edited:
-        names = "、".join(comparison.edited)
-        return remark("note", f"✎ {names} が本の値ではないので、{book}とは比べません。")
+        names = listed(comparison.edited)
+        return remark(
+            "note",
+            tr(
+                "✎ {names} が本の値ではないので、本（{section}）とは比べません。",
+                names=names,
+                section=section,
+            ),
+        )
     if comparison.places is None:
         size = shape_of(np.array(comparison.result.cells))
-        return remark("bad", f"✗ {book}と形が違います。本の表は {size} です。")
+        return remark(
+            "bad",
+            tr(
+                "✗ 本（{section}）と形が違います。本の表は {size} です。",
+                section=section,
+                size=size,
+            ),
+        )
     if not comparison.differences:
-        return remark("good", f"✓ {book}と一致します。")
+        return remark("good", tr("✓ 本（{section}）と一致します。", section=section))
     lines = []
     reasons: dict[str, None] = {}
     for cell in comparison.differences:
         name, ours = table.name(cell.row, cell.column), table.text(cell.row, cell.column)
-        line = f"{name}{'' if table.columns else ' 列目'}: ここでは {ours}、本では {cell.printed}。"
+        name = name if table.columns else tr("{column} 列目", column=name)
+        line = tr(
+            "{name}: ここでは {ours}、本では {printed}。",
+            name=name,
+            ours=ours,
+            printed=cell.printed,
+        )
         if cell.rounding:
             by_hand = fixed(cell.rounding.by_hand, decimals(cell.printed))
-            line += f"本の計算は {cell.rounding.working} = {by_hand} です。"
-            reasons[cell.rounding.reason] = None
+            line = prose(
+                line,
+                tr(
+                    "本の計算は {working} = {by_hand} です。",
+                    working=cell.rounding.working,
+                    by_hand=by_hand,
+                ),
+            )
+            reasons[tr(cell.rounding.reason)] = None
         lines.append(line)
     if comparison.wrong:
-        hint = "セルを書き換えたあとなら、上から順に実行し直してください。"
-        return remark("bad", f"✗ {book}と一致しません。{hint}", *lines)
-    return remark("good", f"✓ 丸め方の違いを除いて、{book}と一致します。{''.join(reasons)}", *lines)
+        return remark(
+            "bad",
+            tr(
+                "✗ 本（{section}）と一致しません。セルを書き換えたあとなら、上から順に実行し直してください。",
+                section=section,
+            ),
+            *lines,
+        )
+    return remark(
+        "good",
+        prose(
+            tr("✓ 丸め方の違いを除いて、本（{section}）と一致します。", section=section), *reasons
+        ),
+        *lines,
+    )
 
 
 def checker(variables: Mapping[str, object]) -> Callable[[str, ArrayLike], Shown]:
@@ -222,7 +268,12 @@ def checker(variables: Mapping[str, object]) -> Callable[[str, ArrayLike], Shown
     The variables are read at each call, so an edited X is reported as edited, not as wrong.
     """
     if not isinstance(variables, Mapping):
-        raise ValueError(f"checker の引数が {variables!r:.40} です。globals() を渡してください。")
+        raise ValueError(
+            tr(
+                "checker の引数が {variables!r:.40} です。globals() を渡してください。",
+                variables=variables,
+            )
+        )
 
     def check(key: str, value: ArrayLike) -> Shown:
         comparison = compare(key, value, variables)

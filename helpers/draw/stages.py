@@ -3,22 +3,23 @@
 from dataclasses import replace
 from functools import partial
 
+from ..language import N_, tr
 from ..maths.attention import Steps
 from ..maths.scene import Scene
 from .table import Cell, Formula, Table
 from .text import fixed, winners
 from .trace import product, softmax_of
 
-_INPUTS = {  # what each matrix is, and its colour
-    "X": ("埋め込み", ""),
-    "Y": ("見る側の文の埋め込み", ""),
-    "W_Q": ("クエリを作る行列", "q"),
-    "W_K": ("キーを作る行列", "k"),
-    "W_V": ("バリューを作る行列", "v"),
-    "W_Q2": ("ヘッド 2 のクエリを作る行列", "q"),
-    "W_K2": ("ヘッド 2 のキーを作る行列", "k"),
-    "W_V2": ("ヘッド 2 のバリューを作る行列", "v"),
-    "W_O": ("ヘッドを混ぜる行列", ""),
+_INPUTS = {  # each matrix's title and colour
+    "X": (N_("X 埋め込み"), ""),
+    "Y": (N_("Y 見る側の文の埋め込み"), ""),
+    "W_Q": (N_("W_Q クエリを作る行列"), "q"),
+    "W_K": (N_("W_K キーを作る行列"), "k"),
+    "W_V": (N_("W_V バリューを作る行列"), "v"),
+    "W_Q2": (N_("W_Q2 ヘッド 2 のクエリを作る行列"), "q"),
+    "W_K2": (N_("W_K2 ヘッド 2 のキーを作る行列"), "k"),
+    "W_V2": (N_("W_V2 ヘッド 2 のバリューを作る行列"), "v"),
+    "W_O": (N_("W_O ヘッドを混ぜる行列"), ""),
 }
 
 
@@ -27,15 +28,14 @@ def input_tables(scene: Scene) -> list[Table]:
     tokens = {"X": scene.tokens, "Y": scene.query_tokens}
     tables = []
     for name in scene.matrices:
-        (meaning, colour), values = _INPUTS[name], scene[name]
+        (title, colour), values = _INPUTS[name], scene[name]
         rows = tokens.get(name) or [
-            f"{'Concat' if name == 'W_O' else '成分'} {i + 1}" for i in range(len(values))
+            f"Concat {i + 1}" if name == "W_O" else tr("成分 {number}", number=i + 1)
+            for i in range(len(values))
         ]
         symbol = name.lower() if name in tokens else f"({name})"
         tables.append(
-            Table(
-                name, f"{name} {meaning}", values, rows=rows, places=3, symbol=symbol, colour=colour
-            )
+            Table(name, tr(title), values, rows=rows, places=3, symbol=symbol, colour=colour)
         )
     return tables
 
@@ -46,8 +46,8 @@ _outputs = partial(Table, places=3, symbol="z", colour="z", by_query=True)
 
 def naive_tables(steps: Steps, scene: Scene) -> list[Table]:
     (n, d_model), tokens = steps.X.shape, scene.tokens
-    dot = product("X", "X", d_model, "埋め込みどうしの内積です。", transposed=True)
-    mix = product("A", "X", n, "埋め込みの重み付き平均です。")
+    dot = product("X", "X", d_model, tr("埋め込みどうしの内積です。"), transposed=True)
+    mix = product("A", "X", n, tr("埋め込みの重み付き平均です。"))
     square = partial(Table, rows=tokens, columns=tokens, by_query=True)
     shares = softmax_of("S", steps.S)
     return [
@@ -76,7 +76,9 @@ def attention_tables(
             values,
             rows=rows,
             symbol=name.lower(),
-            explain=product(source, W, d_model, f"{source} の行と {W} の列の内積です。"),
+            explain=product(
+                source, W, d_model, tr("{source} の行と {W} の列の内積です。", source=source, W=W)
+            ),
             colour=name.lower(),
             by_query=name == "Q",
         )
@@ -84,23 +86,23 @@ def attention_tables(
     def divided(i: int, j: int) -> Formula:
         score = Cell("QK" + head, i, j)
         if scene.scale:
-            return Formula([[score, f" / √{d_k}"]], "内積を √d_k で割ります。")
-        return Formula([[score]], "√d_k で割らないので、内積がそのままスコアになります。")
+            return Formula([[score, f" / √{d_k}"]], tr("内積を √d_k で割ります。"))
+        return Formula([[score]], tr("√d_k で割らないので、内積がそのままスコアになります。"))
 
     def masked(i: int, j: int) -> Formula:
         score = Cell("S" + head, i, j)
         if j > i:
-            return Formula([[score, " + (−∞)"]], "未来のトークンなので、−∞ を足します。")
-        return Formula([[score, " + 0"]], "自分か過去のトークンなので、0 を足します。")
+            return Formula([[score, " + (−∞)"]], tr("未来のトークンなので、−∞ を足します。"))
+        return Formula([[score, " + 0"]], tr("自分か過去のトークンなので、0 を足します。"))
 
     square = partial(Table, rows=queries, columns=keys, by_query=True)
-    dot = product("Q" + head, "K" + head, d_k, "クエリとキーの内積です。", transposed=True)
+    dot = product("Q" + head, "K" + head, d_k, tr("クエリとキーの内積です。"), transposed=True)
     scores = square("S" + head, "S = QKᵀ", steps.S, symbol="s", explain=dot)
     if divides:
         tables["QKᵀ"] = square(
             "QK" + head, "QKᵀ", steps.scores, tab="QKᵀ", symbol="(QKᵀ)", explain=dot
         )
-        title = f"S = QKᵀ / √{d_k}" if scene.scale else "S = QKᵀ（割らない）"
+        title = f"S = QKᵀ / √{d_k}" if scene.scale else tr("S = QKᵀ（割らない）")
         scores = replace(scores, title=title, explain=divided)
     tables["S"] = scores
     if scene.causal:
@@ -112,7 +114,7 @@ def attention_tables(
     tables["A"] = weights_table(
         "A" + head, title, steps.A, rows=queries, columns=keys, explain=shares
     )
-    mix = product("A" + head, "V" + head, len(keys), "バリューの重み付き平均です。")
+    mix = product("A" + head, "V" + head, len(keys), tr("バリューの重み付き平均です。"))
     tables["Z"] = _outputs("Z" + head, "Z = AV", steps.Z, rows=queries, explain=mix)
     return tables
 

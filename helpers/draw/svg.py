@@ -5,6 +5,7 @@ from html import escape
 
 import numpy as np
 
+from ..language import tr
 from ..maths.checks import Array
 from .text import fixed, winners
 
@@ -52,13 +53,22 @@ def token_lines(A: Array, queries: Sequence[str], keys: Sequence[str], row: int)
         f'<div class="ac-names{upright}">{"".join(f"<span>{escape(name)}</span>" for name in names)}</div>'
         for names in (queries, keys)
     )
-    alone = f"（「{queries[row]}」の線だけ）" if len(queries) > 4 else ""
-    alt = f"重みを線の太さで表した図。{queries[row]}は{winners(A[row], keys)}をいちばん強く見ています。"
+    looking = (
+        tr("見る側（「{token}」の線だけ）", token=queries[row])
+        if len(queries) > 4
+        else tr("見る側")
+    )
+    seen = tr("見られる側")
+    alt = tr(
+        "重みを線の太さで表した図。{token}は{winners}をいちばん強く見ています。",
+        token=queries[row],
+        winners=winners(A[row], keys),
+    )
     return (
         f'<div class="ac-links" role="img" aria-label="{escape(alt)}" style="--columns:{len(keys)}">'
-        f'<div class="ac-note">見る側{escape(alone)}</div>{above}'
+        f'<div class="ac-note">{escape(looking)}</div>{above}'
         f'<svg viewBox="0 0 100 100" preserveAspectRatio="none">{lines}</svg>'
-        f'{below}<div class="ac-note">見られる側</div></div>'
+        f'{below}<div class="ac-note">{seen}</div></div>'
     )
 
 
@@ -79,8 +89,18 @@ def curve(title: str, values: Array, now: int) -> str:
             for step in (0, 1, 3, 10, 30, 100, 300)
             if step < len(values)
         )
-        + label(right, 14, "横軸はステップ（対数目盛り）", "end", "ac-soft")
+        + label(right, 14, tr("横軸はステップ（対数目盛り）"), "end", "ac-soft")
         + f'<polyline points="{points(np.column_stack([xs, ys]).tolist())}" class="ac-q ac-curve"/>'
         + f'<circle cx="{xs[now]:.1f}" cy="{ys[now]:.1f}" r="6" class="ac-k ac-dot"/>'
     )
-    return svg(width, height, f"{title}のグラフ。ステップ {now} では {fixed(values[now], 4)}", body)
+    return svg(
+        width,
+        height,
+        tr(
+            "{title}のグラフ。ステップ {now} では {value}",
+            title=title,
+            now=now,
+            value=fixed(values[now], 4),
+        ),
+        body,
+    )

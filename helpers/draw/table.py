@@ -6,6 +6,7 @@ from functools import cached_property
 from html import escape
 from typing import Literal, NamedTuple
 
+from ..language import N_, spoken, tr
 from ..maths.checks import Array
 from .palette import shade
 from .text import HALF_UP, clipped, fixed, subscript
@@ -56,7 +57,7 @@ class Table:
     tab: str = ""  # its short name, where the key will not do
     symbol: str = ""  # as in q₃₂; without one, a cell is called by its labels
     caption: str = ""
-    called: str = "{row}・{column}"
+    called: str = N_("{row}・{column}")
     explain: Callable[[int, int], Formula] | None = None
     colour: str = ""  # a key of palette.COLOURS
     size: Literal["normal", "large", "dense"] = "normal"
@@ -100,7 +101,7 @@ class Table:
         if self.symbol:
             return self.symbol + subscript(row, column)
         heading = self.headings[column]
-        return self.called.format(row=self.rows[row], column=heading) if self.rows else heading
+        return tr(self.called, row=self.rows[row], column=heading) if self.rows else heading
 
 
 MOST_ROWS, MOST_COLUMNS = 16, 14
@@ -124,7 +125,7 @@ def html_table(title: str, header: Sequence[str], body: Sequence[str]) -> str:
         for text in header
     )
     return (
-        f'<div lang="ja" style="{BESIDE}">'
+        f'<div lang="{spoken()}" style="{BESIDE}">'
         f'<div style="font-weight:bold;margin-bottom:2px">{escape(title)}</div>'
         '<table style="font-size:14px;margin:0;table-layout:auto">'
         f"<thead><tr>{heads}</tr></thead><tbody>{''.join(body)}</tbody></table></div>"
@@ -158,5 +159,12 @@ def plain_html(table: Table) -> str:
         for i in rows
     ]
     header = ([""] if labels else []) + ["…" if j is None else table.headings[j] for j in columns]
-    abridged = f"（{height}×{width} のうち、一部を省略）" if None in rows + columns else ""
-    return html_table(table.title + abridged, header, body)
+    title = table.title
+    if None in rows + columns:
+        title = tr(
+            "{title}（{height}×{width} のうち、一部を省略）",
+            title=title,
+            height=height,
+            width=width,
+        )
+    return html_table(title, header, body)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from ..language import tr
 from ..maths.checks import Array
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -69,4 +70,4 @@ def clipped(text: str, pixels: float) -> str:
 def winners(weights: Array, tokens: Sequence[str]) -> str:
     """The token with the largest weight, or all that tie for it."""
     tied = [tokens[j] for j in (weights > weights.max() - 1e-9).nonzero()[0]]
-    return "・".join(tied) if len(tied) <= 3 else f"同点の {len(tied)} 個"
+    return tr("・").join(tied) if len(tied) <= 3 else tr("同点の {count} 個", count=len(tied))

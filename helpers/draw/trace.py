@@ -6,6 +6,7 @@ from html import escape
 
 import numpy as np
 
+from ..language import tr
 from ..maths.checks import Array
 from .sheet import Sheet
 from .table import Cell, Formula, Part
@@ -43,18 +44,20 @@ def _share(cells: Sequence[Cell], scores: Array, at: int, note: str) -> Formula:
 
 def softmax_of(key: str, scores: Array) -> Explain:
     """Weights from the rows of the table `key`, which holds `scores`."""
-    note = "スコアの指数を、同じ行の指数の合計で割ります。"
+    note = tr("スコアの指数を、同じ行の指数の合計で割ります。")
     return lambda i, j: _share([Cell(key, i, m) for m in range(len(scores[i]))], scores[i], j, note)
 
 
 def softmax_down(key: str, scores: Array, column: int) -> Explain:
     """The same for scores that stand in one column."""
     cells = [Cell(key, m, column) for m in range(len(scores))]
-    return lambda i, j: _share(cells, scores, i, "この語の指数を、全部の語の指数の合計で割ります。")
+    return lambda i, j: _share(
+        cells, scores, i, tr("この語の指数を、全部の語の指数の合計で割ります。")
+    )
 
 
 def by_slider(i: int, j: int) -> Formula:
-    return Formula(note="スライダーで決める値です。")
+    return Formula(note=tr("スライダーで決める値です。"))
 
 
 def trace(sheet: Sheet, pick: Cell) -> tuple[str, set[Cell]]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..language import tr
 from .typed import number_or_none
 
 VECTOR = r"\$?[(\[（［]([^()\[\]（）［］]*+)[)\]）］]\$?"
@@ -66,7 +67,14 @@ class Row:
         return max((at for at, it in enumerate(self.numbers, 1) if it is not None), default=0)
 
     def refusal(self, column: int, cause: str) -> ValueError:
-        return ValueError(f"{self.line} 行目 {self.margin + column + 1} 列目: {cause}")
+        return ValueError(
+            tr(
+                "{line} 行目 {column} 列目: {cause}",
+                line=self.line,
+                column=self.margin + column + 1,
+                cause=cause,
+            )
+        )
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..language import prose, tr
 from .cells import Row, counts, is_number
 from .signs import (
     AS_LABELS,
@@ -41,8 +42,8 @@ def _labels_come_first(names: Sequence[str], body: Sequence[Row]) -> bool:
     if failed and not (alike(names[1:]) and not alike(names)):
         return False
     doubtful = body[0] if failed else words[0]  # the former: headed unlike the other columns
-    cause = f"「{doubtful.cells[0]:.20}」の列がラベルなのか値なのか、区別できません。"
-    raise doubtful.refusal(0, cause + AS_LABELS)
+    cause = tr("「{cell:.20}」の列がラベルなのか値なのか、区別できません。", cell=doubtful.cells[0])
+    raise doubtful.refusal(0, prose(cause, tr(AS_LABELS)))
 
 
 def _is_text(cells: Sequence[str]) -> bool:

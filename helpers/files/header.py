@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..language import N_, prose, tr
 from .cells import Grid, Row, counts, is_number
 from .signs import (
     AS_LABELS,
@@ -16,7 +17,9 @@ from .signs import (
     usual,
 )
 
-_AS_HEADER = "見出しなら、x1、x2 のような文字に書き換えます（read_matrix では header=True）。値なら、その上に文字の見出し行を足します（header=False）。"
+_AS_HEADER = N_(
+    "見出しなら、x1、x2 のような文字に書き換えます（read_matrix では header=True）。値なら、その上に文字の見出し行を足します（header=False）。"
+)
 
 
 def _is_words(row: Row) -> bool:
@@ -60,8 +63,8 @@ def _numbered_header(first: Row, body: Sequence[Row]) -> Row | None:
         if floats and any(cell.endswith(".0") for cell in values):
             return first
         if floats or width > 2:
-            cause = "0, 1, … が列の番号なのか値なのか、区別できません。"
-            raise first.refusal(0, cause + _AS_HEADER)
+            cause = tr("0, 1, … が列の番号なのか値なのか、区別できません。")
+            raise first.refusal(0, prose(cause, tr(_AS_HEADER)))
     return None
 
 
@@ -72,8 +75,8 @@ def _over_row_names(above: Row, body: Sequence[Row], labels: bool | None) -> Row
     if above.quoted or (headed and all(row.cells[0].isdigit() for row in body)):
         return _with_corner(above)
     if numbered and labels is None and above.filled > 1 and not above.cells[0].startswith("#"):
-        cause = "この列が行の番号なのか値なのか、区別できません。"
-        raise body[0].refusal(0, cause + AS_LABELS)
+        cause = tr("この列が行の番号なのか値なのか、区別できません。")
+        raise body[0].refusal(0, prose(cause, tr(AS_LABELS)))
     return None
 
 
@@ -95,7 +98,7 @@ def _below_titles(grid: Grid, labels: bool | None) -> tuple[Row | None, list[Row
         ):
             break  # otherwise it is a title with a number in it, above a header
     if not (body := rows[start:]):
-        raise rows[-1].refusal(min(1, rows[-1].filled - 1), "数の並んだ行が見つかりません。")
+        raise rows[-1].refusal(min(1, rows[-1].filled - 1), tr("数の並んだ行が見つかりません。"))
     for at, above in reversed(list(enumerate(rows[:start]))):
         sentence = grid.delimiter == " " and above.filled not in (width, filled)
         if _is_words(above) and above.filled >= max(width, 2) and not sentence:
@@ -119,7 +122,9 @@ def _header_and_body(
         and first.reach
         and not (numbering or _is_corner(names_in(first)[0]))
     ):
-        raise first.refusal(0, "この行が見出しなのか値なのか、区別できません。" + _AS_HEADER)
+        raise first.refusal(
+            0, prose(tr("この行が見出しなのか値なのか、区別できません。"), tr(_AS_HEADER))
+        )
     if header or grid.header:
         return first, rest
     numbered = _numbered_header(first, rest) if grid.header is None else None

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ..language import N_, tr
 from ..maths.checks import as_switch, as_whole
 from ..maths.scene import D_K_WIDE, MAX_WIDTH, Scene, resized
 from .scene_file import SWITCH_FIELDS, as_tokens
@@ -19,36 +20,40 @@ MOST_CHARACTERS = 16_000
 MOST_BYTES = 100_000  # once unpacked
 
 Record = Mapping[str, Any]
-BROKEN = "途中で切れているか、書き換えられています。"
+BROKEN = N_("途中で切れているか、書き換えられています。")
 
 
 def packed(lab: str, record: Record) -> str:
     text = json.dumps(record, ensure_ascii=False, separators=(",", ":")).encode()
     link = f"{VERSION}.{lab}.{urlsafe_b64encode(zlib.compress(text, 9)).decode().rstrip('=')}"
     if len(link) > MOST_CHARACTERS or len(text) > MOST_BYTES:
-        raise ValueError("語が長すぎて、リンクに入りません。ファイルに保存して渡してください。")
+        raise ValueError(tr("語が長すぎて、リンクに入りません。ファイルに保存して渡してください。"))
     return link
 
 
 def unpacked(lab: str, link: str) -> Record:
     if len(link) > MOST_CHARACTERS:
-        raise ValueError(f"長すぎます（{MOST_CHARACTERS:,} 文字まで）。")
+        raise ValueError(
+            tr("長すぎます（{most_characters:,} 文字まで）。", most_characters=MOST_CHARACTERS)
+        )
     if (version := re.match(r"([0-9]{1,4})\.", link)) and int(version[1]) > VERSION:
-        raise ValueError(f"新しい版の教材で作られています（形式 {version[1]}）。")
+        raise ValueError(
+            tr("新しい版の教材で作られています（形式 {version}）。", version=version[1])
+        )
     if not (parts := re.fullmatch(r"1\.([a-z_]+)\.([\w-]+)", link, re.ASCII)):
-        raise ValueError(BROKEN)
+        raise ValueError(tr(BROKEN))
     if parts[1] != lab:
-        raise ValueError("このページにないラボのリンクです。")
+        raise ValueError(tr("このページにないラボのリンクです。"))
     stream = zlib.decompressobj()
     try:
         text = stream.decompress(urlsafe_b64decode(f"{parts[2]}=="), MOST_BYTES + 1)
         record = json.loads(text) if stream.eof and not stream.unused_data else None
     except (ValueError, RecursionError, zlib.error):
-        raise ValueError(BROKEN) from None
+        raise ValueError(tr(BROKEN)) from None
     if len(text) > MOST_BYTES:
-        raise ValueError(f"中身が大きすぎます（{MOST_BYTES // 1000} kB まで）。")
+        raise ValueError(tr("中身が大きすぎます（{most} kB まで）。", most=MOST_BYTES // 1000))
     if not isinstance(record, dict):
-        raise ValueError(BROKEN)
+        raise ValueError(tr(BROKEN))
     return record
 
 

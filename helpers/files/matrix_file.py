@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..language import tr
 from ..maths.checks import Array, as_switch
 from .cells import Row, is_number, with_point
 from .columns import Columns, columns_of
@@ -37,31 +38,47 @@ def _check(row: Row, columns: Columns, *, decimal: bool) -> None:
     needed = columns.values.stop
     if not row.reach and row.filled == 1 and columns.values.start:
         raise row.refusal(
-            1, "この行には値がありません。表の一部でなければ、この行を消してください。"
+            1, tr("この行には値がありません。表の一部でなければ、この行を消してください。")
         )
     for at in columns.values:
         if at >= len(row.cells):
             raise row.refusal(
-                at, f"値がありません。この行は {len(row.cells)} 列で、{needed} 列必要です。"
+                at,
+                tr(
+                    "値がありません。この行は {count} 列で、{needed} 列必要です。",
+                    count=len(row.cells),
+                    needed=needed,
+                ),
             )
         if not (cell := row.cells[at].strip()):
-            raise row.refusal(at, "値がありません。空欄です。")
+            raise row.refusal(at, tr("値がありません。空欄です。"))
         if row.numbers[at] is None:
             raise row.refusal(
                 at,
-                f"「{cell:.20}」は、有限の数として読めません。1 つのマスに、1.5 のような数を 1 つ書いてください。",
+                tr(
+                    "「{cell:.20}」は、有限の数として読めません。1 つのマスに、1.5 のような数を 1 つ書いてください。",
+                    cell=cell,
+                ),
             )
         if not decimal and with_point(cell) != cell:
             raise row.refusal(
                 at,
-                f"「{cell:.20}」のカンマが小数点なのか桁区切りなのか、区別できません。1.5 の形にそろえてください。",
+                tr(
+                    "「{cell:.20}」のカンマが小数点なのか桁区切りなのか、区別できません。1.5 の形にそろえてください。",
+                    cell=cell,
+                ),
             )
     if any(row.cells[at].strip() and at not in columns.others for at in range(needed, row.filled)):
         raise row.refusal(
-            needed, f"値が多すぎます。この行は {row.filled} 列で、ほかの行は {needed} 列です。"
+            needed,
+            tr(
+                "値が多すぎます。この行は {filled} 列で、ほかの行は {needed} 列です。",
+                filled=row.filled,
+                needed=needed,
+            ),
         )
     if columns.labels is not None and not any(row.cells[columns.labels : columns.labels + 1]):
-        raise row.refusal(columns.labels, "ラベルがありません。")
+        raise row.refusal(columns.labels, tr("ラベルがありません。"))
 
 
 def _require_whole_labels(names: Sequence[str], first: Row) -> None:
@@ -71,7 +88,10 @@ def _require_whole_labels(names: Sequence[str], first: Row) -> None:
     if stuck and len({parts[0] for parts in words}) > 1:
         raise first.refusal(
             0,
-            f"「{names[0]:.20}」の数がラベルの一部なのか値なのか、区別できません。値なら前に区切りを入れ、ラベルなら見出し行を付けてください。",
+            tr(
+                "「{label:.20}」の数がラベルの一部なのか値なのか、区別できません。値なら前に区切りを入れ、ラベルなら見出し行を付けてください。",
+                label=names[0],
+            ),
         )
 
 
@@ -80,7 +100,7 @@ def parse_matrix(
 ) -> LabelledMatrix:
     grid = grid_of(as_text(content))
     if not (rows := [row for row in grid.rows if row.filled]):
-        raise ValueError("中身が空です。数の並んだ行が必要です。")
+        raise ValueError(tr("中身が空です。数の並んだ行が必要です。"))
     if margin := min(next(at for at, it in enumerate(row.cells) if it.strip()) for row in rows):
         rows = [replace(row, cells=row.cells[margin:], margin=margin) for row in rows]
     labels = grid.labels if labels is None else labels
@@ -94,7 +114,10 @@ def parse_matrix(
     if len(columns.values) == 1 and ";" not in grid.delimiter and all("," in it for it in cells):
         raise body[0].refusal(
             span.start,
-            f"「{cells[0]:.20}」が小数なのか 2 つの数なのか、区別できません。小数は 1.5 の形にし、数は 1 マスに 1 つずつ書いてください。",
+            tr(
+                "「{cell:.20}」が小数なのか 2 つの数なのか、区別できません。小数は 1.5 の形にし、数は 1 マスに 1 つずつ書いてください。",
+                cell=cells[0],
+            ),
         )
     values = np.array([row.numbers[span] for row in body], float)
     names = None if columns.labels is None else [row.cells[columns.labels] for row in body]
@@ -103,7 +126,7 @@ def parse_matrix(
     total = names and len(names) > 2 and names[-1].lower() in _TOTALS
     if total and np.allclose(values[:-1].sum(axis=0), values[-1]):
         raise body[-1].refusal(
-            0, "合計の行のようです。トークンではないので、この行を消してください。"
+            0, tr("合計の行のようです。トークンではないので、この行を消してください。")
         )
     return LabelledMatrix(names, values)
 

@@ -4,6 +4,7 @@ them. One that finds its marks accounts for the whole text, or refuses it."""
 import re
 from collections.abc import Iterator
 
+from ..language import tr
 from .cells import VECTOR, Grid, Row, is_number, items, spread
 from .delimited import delimited, mostly, sample
 
@@ -29,7 +30,11 @@ def _left_over(text: str, start: int, end: int) -> ValueError:
     part = text[start:end]
     line = _line_at(text, start + len(part) - len(part.lstrip()))
     return ValueError(
-        f"{line} 行目: 行列の外の「{' '.join(part.split()):.20}」を読めません。この部分を消して、行列 1 つだけにしてください。"
+        tr(
+            "{line} 行目: 行列の外の「{text:.20}」を読めません。この部分を消して、行列 1 つだけにしてください。",
+            line=line,
+            text=" ".join(part.split()),
+        )
     )
 
 
@@ -37,7 +42,13 @@ def _tex_rows(text: str, opening: re.Match[str]) -> tuple[list[Row], int]:
     """An environment's rows, and where it ends."""
     closing, line = rf"\end{{{opening[1]}}}", _line_at(text, opening.end())
     if (end := text.find(closing, opening.end())) < 0:
-        raise ValueError(f"{line} 行目: {closing} がありません。行列を最後までコピーしてください。")
+        raise ValueError(
+            tr(
+                "{line} 行目: {closing} がありません。行列を最後までコピーしてください。",
+                line=line,
+                closing=closing,
+            )
+        )
     rows = []
     for part in re.split(r"\\\\(?:\[[\d.]++\w\w\])?", text[opening.end() : end]):
         cells = [_TEX_STYLE.sub("", cell).strip() for cell in re.split(r"(?<!\\)&", part)]
@@ -87,7 +98,10 @@ def _markdown(text: str) -> Grid | None:
             rows.append(Row(at, spread(plain)))
         elif at < rule and len(cells) > 1:
             raise ValueError(
-                f"{at} 行目: 見出しの上にも、表の行があります。表を 1 つだけにしてください。"
+                tr(
+                    "{line} 行目: 見出しの上にも、表の行があります。表を 1 つだけにしてください。",
+                    line=at,
+                )
             )
     return Grid(rows, header=True if rule and rows[0].filled else None)
 
@@ -106,7 +120,10 @@ def _innermost(text: str, start: int, end: int) -> Iterator[Row]:
         line, seen = line + text.count("\n", seen, part.start()), part.start()
         if "..." in part[0]:
             raise ValueError(
-                f"{line} 行目: 「...」の部分が省略されています。print(X.tolist()) の出力を使ってください。"
+                tr(
+                    "{line} 行目: 「...」の部分が省略されています。print(X.tolist()) の出力を使ってください。",
+                    line=line,
+                )
             )
         if part[1] is not None:
             after_a_row = True
@@ -117,7 +134,10 @@ def _innermost(text: str, start: int, end: int) -> Iterator[Row]:
             raise _left_over(text, *part.span())
         elif part[0] == "[" and after_a_row:
             raise ValueError(
-                f"{line} 行目: 行列が 2 つ以上あります。X[0] のように、1 つだけ選んでください。"
+                tr(
+                    "{line} 行目: 行列が 2 つ以上あります。X[0] のように、1 つだけ選んでください。",
+                    line=line,
+                )
             )
 
 
@@ -131,7 +151,10 @@ def _nested(text: str) -> Grid | None:
     if text.count("[", start) != text.count("]", start):
         line = _line_at(text, len(text.rstrip()))
         raise ValueError(
-            f"{line} 行目: [ と ] の数が合いません。行列を最後までコピーしてください。"
+            tr(
+                "{line} 行目: [ と ] の数が合いません。行列を最後までコピーしてください。",
+                line=line,
+            )
         )
     if not _OPTIONS.fullmatch(text, end):
         raise _left_over(text, end, len(text))
@@ -142,13 +165,19 @@ def _matlab(text: str) -> Grid | None:
     found = re.fullmatch(r"([^\[\]]*+)\[([^\[\]]*+)\]([^\[\]]*+)", text)
     if scale := re.search(r"^ *+1\.0e[+-]\d++ \*$", text, re.M):
         raise ValueError(
-            f"{_line_at(text, scale.start())} 行目: 全体に掛かる倍率は読めません。MATLAB で format long g にして、表示し直してください。"
+            tr(
+                "{line} 行目: 全体に掛かる倍率は読めません。MATLAB で format long g にして、表示し直してください。",
+                line=_line_at(text, scale.start()),
+            )
         )
     if not found or not re.search(r";|\d\.?,? *+\n\s*+-?\d", found[2]):
         return None
     if ";" not in found[2] and "=" not in found[1]:  # numpy wraps a long vector just so
         raise ValueError(
-            f"{_line_at(text, found.start(2))} 行目: 改行が行の区切りなのか、区別できません。行列なら行の終わりに ; を付け、ベクトルなら 1 行にしてください。"
+            tr(
+                "{line} 行目: 改行が行の区切りなのか、区別できません。行列なら行の終わりに ; を付け、ベクトルなら 1 行にしてください。",
+                line=_line_at(text, found.start(2)),
+            )
         )
     _require_a_name(text, found.end(1))
     if not _OPTIONS.fullmatch(found[3]):
@@ -170,7 +199,10 @@ def _tuples(text: str) -> Grid | None:
             label = re.sub(r"(?<=\S)\s?[:=：,]$", "", line[: found.start()].strip())
             if any(is_number(items(it)[0]) for it in re.findall(VECTOR, label)):
                 raise ValueError(
-                    f"{at} 行目: ベクトルが 2 つ以上あります。1 行に 1 つずつ書いてください。"
+                    tr(
+                        "{line} 行目: ベクトルが 2 つ以上あります。1 行に 1 つずつ書いてください。",
+                        line=at,
+                    )
                 )
             rows.append(Row(at, ([label] if label else []) + items(found[1])))
         else:
@@ -189,7 +221,11 @@ def _word_vectors(text: str) -> Grid | None:
         return None
     if count != len(rows):
         raise ValueError(
-            f"1 行目: 語の数が {count} とありますが、続くのは {len(rows)} 行です。一部を抜き出したのなら、1 行目を消してください。"
+            tr(
+                "1 行目: 語の数が {count} とありますが、続くのは {rows} 行です。一部を抜き出したのなら、1 行目を消してください。",
+                count=count,
+                rows=len(rows),
+            )
         )
     return Grid(rows, " ", header=False, labels=True)
 

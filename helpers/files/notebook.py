@@ -5,9 +5,11 @@ from typing import Any
 
 import nbformat
 
+from ..language import tr
+
 
 def cells_of(path: Path) -> list[Any]:
     try:
         return list(nbformat.read(path, 4).cells)
     except (ValueError, nbformat.ValidationError):
-        raise ValueError(f"{path} をノートブックとして読めません。") from None
+        raise ValueError(tr("{path} をノートブックとして読めません。", path=path)) from None

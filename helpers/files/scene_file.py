@@ -5,6 +5,7 @@ import re
 from types import MappingProxyType
 from typing import Any
 
+from ..language import tr
 from ..maths.checks import as_labels, as_switch, as_whole
 from ..maths.scene import KINDS, MAX_WIDTH, Scene, fitting
 from .text import as_text
@@ -39,23 +40,39 @@ def _fields(content: bytes) -> dict[str, Any]:
         data = json.loads(as_text(content))
     except json.JSONDecodeError as error:
         raise ValueError(
-            f"{error.lineno} 行目 {error.colno} 文字目で、JSON が壊れています。"
+            tr(
+                "{lineno} 行目 {colno} 文字目で、JSON が壊れています。",
+                lineno=error.lineno,
+                colno=error.colno,
+            )
         ) from None
     except RecursionError:
-        raise ValueError("JSON の入れ子が深すぎます。") from None
+        raise ValueError(tr("JSON の入れ子が深すぎます。")) from None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ValueError(
-            f'ラボで保存したファイルではありません（"format": "{FORMAT}" がありません）。'
+            tr(
+                'ラボで保存したファイルではありません（"format": "{format}" がありません）。',
+                format=FORMAT,
+            )
         )
     if as_whole(data.get("version"), "version", 1) > VERSION:
         raise ValueError(
-            f"新しい版の教材で保存されたファイルです（形式 {data['version']}）。"
-            f"この版が読めるのは形式 {VERSION} までなので、教材を更新してください。"
+            tr(
+                "新しい版の教材で保存されたファイルです（形式 {version}）。この版が読めるのは形式 {most} までなので、教材を更新してください。",
+                version=data["version"],
+                most=VERSION,
+            )
         )
     if missing := [name for name in _FIELDS if name not in data]:
-        raise ValueError(f"項目 {missing[0]} がありません。")
+        raise ValueError(tr("項目 {name} がありません。", name=missing[0]))
     if unknown := [name for name in data if name not in _FIELDS]:
-        raise ValueError(f"項目 {unknown[0]:.40} は、形式 {data['version']} にはありません。")
+        raise ValueError(
+            tr(
+                "項目 {name:.40} は、形式 {version} にはありません。",
+                name=unknown[0],
+                version=data["version"],
+            )
+        )
     return data
 
 
@@ -63,7 +80,7 @@ def as_tokens(tokens: object, name: str) -> tuple[str, ...]:
     if not isinstance(tokens, list) or not all(
         isinstance(t, str) and not re.search("[\ud800-\udfff]", t) for t in tokens
     ):
-        raise ValueError(f"{name} には、文字列のリストが必要です。")
+        raise ValueError(tr("{name} には、文字列のリストが必要です。", name=name))
     return tuple(tokens)
 
 
@@ -73,13 +90,13 @@ def parse_scene(content: bytes) -> Scene:
     for name in ("tokens", "query_tokens"):
         as_tokens(data[name], name)
     if not isinstance(data["matrices"], dict):
-        raise ValueError("matrices には、名前つきの行列が必要です。")
+        raise ValueError(tr("matrices には、名前つきの行列が必要です。"))
     if data["version"] == 1:
         Scene.of(data["tokens"], data["matrices"], data["query_tokens"])
     if unknown := data["matrices"].keys() - set().union(*KINDS.values()):
-        raise ValueError(f"行列 {min(unknown):.40} を使うラボはありません。")
+        raise ValueError(tr("行列 {name:.40} を使うラボはありません。", name=min(unknown)))
     if "X" not in data["matrices"]:
-        raise ValueError("matrices に X がありません。")
+        raise ValueError(tr("matrices に X がありません。"))
     arrays = {name: fitting(name, rows) for name, rows in data["matrices"].items()}
     switches: dict[str, Any] = {name: as_switch(data[name], name) for name in SWITCH_FIELDS}
     return Scene(

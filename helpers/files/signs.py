@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from ..language import N_
 from .cells import Row
 
 TOKEN_NAMES = {
@@ -28,7 +29,9 @@ ERROR = (  # a value that went wrong, or is written in a way that is not read
 )
 FAILED = re.compile(rf"{ERROR}|nan|inf|infinity|n/?a|<na>|null|none|-", re.I)
 MEANT_AS_VALUE = re.compile(r"[-+−.($¥√]*+\d|(true|false)$|\\", re.I)
-AS_LABELS = "ラベルなら、この列に「トークン」という見出しを付けます（read_matrix では labels=True）。値なら、どの列にも x1、x2 のような見出しを付けます（labels=False）。"
+AS_LABELS = N_(
+    "ラベルなら、この列に「トークン」という見出しを付けます（read_matrix では labels=True）。値なら、どの列にも x1、x2 のような見出しを付けます（labels=False）。"
+)
 
 
 def usual(widths: Iterable[int]) -> int:

@@ -3,6 +3,8 @@
 import math
 import re
 
+from ..language import tr
+
 # Not NFKC, which would read 1² as 12 and ① as 1.
 _PLAIN = str.maketrans("０１２３４５６７８９．。｡＋ｅＥE−－ーｰ‐‑–", "0123456789...+eee-------")
 _NUMBER = re.compile(r"[+-]?([0-9]++\.?[0-9]*+|\.[0-9]+)(e[+-]?[0-9]+)?")
@@ -20,6 +22,10 @@ def read_number(text: str, name: str) -> float:
     value = number_or_none(text)
     if value is None:
         raise ValueError(
-            f"{name}: 「{text:.20}」は数として読めません。1.5 や -2 のように入力してください。"
+            tr(
+                "{name}: 「{text:.20}」は数として読めません。1.5 や -2 のように入力してください。",
+                name=name,
+                text=text,
+            )
         )
     return value

@@ -306,7 +306,7 @@ function saveWithNotebook(model) {
 export default {
   initialize: ({ model }) => saveWithNotebook(model),
   render({ model, el }) {
-    const root = Object.assign(document.createElement("div"), { className: "attention-lab", lang: "ja", tabIndex: -1 });
+    const root = Object.assign(document.createElement("div"), { className: "attention-lab", tabIndex: -1 });
     const closing = new AbortController(), { signal } = closing;
     const listen = (name, listener) => root.addEventListener(name, listener, { signal });
     root.dataset.lab = model.get("_frame").lab;

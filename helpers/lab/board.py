@@ -7,21 +7,38 @@ from ..draw.sheet import Panel, Sheet, View
 from ..draw.show import Shown, remark
 from ..draw.table import Table, plain_html
 from ..draw.trace import trace
+from ..language import N_, prose, tr
 from .controls import button, flag
 
-_HINT = "表の数字をクリックすると（キーボードでは矢印キーと Enter）、その計算がここに出ます。"
-# Python cannot say these when they are due, so every frame has them and board.css shows one.
-NOTICES = (
-    '<div class="ac-notices" role="alert">'
-    '<p class="ac-ended">このラボは止まっています。動かすには、<span class="ac-in-notebook">このセルをもう一度実行してください。</span><span class="ac-in-hall">ページを再読み込みしてください。</span></p>'
-    '<p class="ac-waiting">Python の返事を待っています。<span class="ac-in-notebook">ほかのセルが実行中でなければ、このセルをもう一度実行してください。</span><span class="ac-in-hall">返事がなければ、ページを再読み込みしてください。</span></p></div>'
-)
+_HINT = N_("表の数字をクリックすると（キーボードでは矢印キーと Enter）、その計算がここに出ます。")
+
+
+def notices() -> str:
+    """Python cannot say these when they are due, so every frame has them and board.css shows one."""
+
+    def notice(kind: str, what: str, in_notebook: str, in_hall: str) -> str:
+        advice = f'<span class="ac-in-notebook">{in_notebook}</span><span class="ac-in-hall">{in_hall}</span>'
+        return f'<p class="ac-{kind}">{prose(what, advice)}</p>'
+
+    ended = notice(
+        "ended",
+        tr("このラボは止まっています。"),
+        tr("動かすには、このセルをもう一度実行してください。"),
+        tr("動かすには、ページを再読み込みしてください。"),
+    )
+    waiting = notice(
+        "waiting",
+        tr("Python の返事を待っています。"),
+        tr("ほかのセルが実行中でなければ、このセルをもう一度実行してください。"),
+        tr("返事がなければ、ページを再読み込みしてください。"),
+    )
+    return f'<div class="ac-notices" role="alert">{ended}{waiting}</div>'
 
 
 def traced(sheet: Sheet, view: View, start: Sheet | None) -> tuple[str, Marks]:
     """The picked number's arithmetic, and the marks that go with it."""
     if not sheet.holds(view.pick):
-        return f'<span class="ac-note">{_HINT}</span>', Marks(None, (), start)
+        return f'<span class="ac-note">{tr(_HINT)}</span>', Marks(None, (), start)
     formula, sources = trace(sheet, view.pick)
     return formula, Marks(view.pick, sources, start)
 
@@ -50,8 +67,9 @@ def results(sheet: Sheet, view: View, marks: Marks) -> str:
         return f'<div class="ac-panel {turn(panel)}">{content}</div>'
 
     lines = "".join(f'<div class="ac-line">{"".join(map(body, row))}</div>' for row in sheet.rows)
+    label = tr("表示する表")
     return (
-        f'<div class="ac-tabs" role="group" aria-label="表示する表">{"".join(map(tab, sheet.panels.values()))}</div>'
+        f'<div class="ac-tabs" role="group" aria-label="{label}">{"".join(map(tab, sheet.panels.values()))}</div>'
         f'<div class="ac-results">{lines}</div>'
     )
 
@@ -69,9 +87,10 @@ def first_frame(title: str, sheet: Sheet, note: str, lab: str, link: str) -> Sho
     The web edition puts the live `lab` in their place, and opens `link` in it.
     """
     tables = "".join(plain_html(table) for table in sheet.results)
-    invitation = (
-        f"ラボ「{title}」の最初の画面です。ノートブックを実行すると、スライダーで動かせます。"
+    invitation = tr(
+        "ラボ「{title}」の最初の画面です。ノートブックを実行すると、スライダーで動かせます。",
+        title=title,
     )
     lines = filter(None, [invitation, sheet.headline, note])
     html = f'<div data-first-frame="{lab}" data-link="{link}">{remark("note", *lines).html}{tables}</div>'
-    return Shown(html, f"ラボ「{title}」")
+    return Shown(html, tr("ラボ「{title}」", title=title))

@@ -11,6 +11,7 @@ from typing import Any
 
 from ..draw.sheet import View
 from ..files.typed import read_number
+from ..language import N_, tr
 from ..maths.checks import as_switch
 
 _FRESH = 'autocomplete="off"'  # or, after Back, a browser fills in values of its own
@@ -91,7 +92,7 @@ class Choice:
         for option in self.options(state):
             if option == value:
                 return option
-        raise ValueError(f"{self.label}: {value!r:.40} は選べません。")
+        raise ValueError(tr("{label}: {value!r:.40} は選べません。", label=self.label, value=value))
 
 
 @dataclass(frozen=True)
@@ -113,9 +114,10 @@ class Number:
         if self.stops:
             nearest = min(self.stops, key=lambda stop: abs(stop - value))
             scale = (self.stops.index(nearest), 0, len(self.stops) - 1, 1)
+        typed = box(self.field, tr("{label}の値", label=self.label), text, view)
         return (
             f'<div class="ac-number"><span>{self.label}</span>'
-            f"{slider(self.field, self.label, *scale, text)}{box(self.field, f'{self.label}の値', text, view)}</div>"
+            f"{slider(self.field, self.label, *scale, text)}{typed}</div>"
         )
 
     def read(self, state: Any, value: Any) -> object:
@@ -127,10 +129,16 @@ class Number:
     def typed(self, text: str) -> float:
         value, whole = read_number(text, self.label), self.step == 1
         if not self.low <= value <= self.high or (whole and value % 1):
-            kind = "整数" if whole else "数"
-            raise ValueError(
-                f"{self.label}: {value:.16g} は使えません。{self.low:g} から {self.high:g} までの{kind}が必要です。"
+            need = (
+                N_(
+                    "{label}: {value:.16g} は使えません。{low:g} から {high:g} までの整数が必要です。"
+                )
+                if whole
+                else N_(
+                    "{label}: {value:.16g} は使えません。{low:g} から {high:g} までの数が必要です。"
+                )
             )
+            raise ValueError(tr(need, label=self.label, value=value, low=self.low, high=self.high))
         return int(value) if whole else value
 
 

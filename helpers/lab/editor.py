@@ -7,6 +7,7 @@ from ..draw.grid import Marks
 from ..draw.sheet import View
 from ..draw.table import Cell, Table
 from ..draw.text import trimmed
+from ..language import tr
 from .controls import box, button, flag, slider
 
 PAGE = 4
@@ -26,7 +27,12 @@ def _pager(table: Table, view: View) -> str:
             span = f"{first + 1}-{last}" if last > first + 1 else last
             pressed = flag("pressed", (row, column) == view.page)
             buttons.append(
-                button("open", f"{span}{'行列'[axis]}", Cell(table.key, row, column), pressed)
+                button(
+                    "open",
+                    tr("{span}列", span=span) if axis else tr("{span}行", span=span),
+                    Cell(table.key, row, column),
+                    pressed,
+                )
             )
     return "".join(buttons)
 
@@ -51,9 +57,13 @@ def editor(tables: Sequence[Table], view: View, marks: Marks) -> str:
             value, text = float(table.values[i, j]), trimmed(table.texts[i][j])
             if text == "0" and value:
                 text = f"{value:.0e}"  # too small for three decimals, but not 0
-            name, said = str(Cell(table.key, i, j)), f"{table.key} {i + 1}行{j + 1}列"
+            name, said = (
+                str(Cell(table.key, i, j)),
+                tr("{key} {row}行{column}列", key=table.key, row=i + 1, column=j + 1),
+            )
+            typed = box(name, tr("{label}の値", label=said), text, view)
             items.append(
-                f'<span class="ac-entry {classes.get((i, j), "")}">{box(name, f"{said}の値", text, view)}'
+                f'<span class="ac-entry {classes.get((i, j), "")}">{typed}'
                 f"{slider(name, said, value, -view.reach, view.reach, 0.1, text)}</span>"
             )
     return (

@@ -9,9 +9,18 @@ from ..draw.text import clipped
 from ..files.disk import MOST_BYTES
 from ..files.link import Record, recorded_scene, scene_record
 from ..files.scene_file import dump_scene
+from ..language import prose, tr
 from ..maths.scene import Scene
 from .controls import box, button
-from .loading import adopted, embeddings_for, saved_scene, to_save, with_matrix, with_words
+from .loading import (
+    adopted,
+    carried_scene,
+    embeddings_for,
+    saved_scene,
+    to_save,
+    with_matrix,
+    with_words,
+)
 from .model import Baseline, Download, Model
 from .quiz import State
 
@@ -31,7 +40,7 @@ class ExampleModel(Model[State]):
 
     def show(self, scene: Scene, message: str) -> None:
         """Open on another scene than the start, which 戻す still returns to."""
-        self._take(self._holding(scene), "開いたときの値")
+        self._take(self._holding(scene), tr("開いたときの値"))
         self._look(message=message, pick=self._aim(self.state))
         self.handle({"type": "hello"})
 
@@ -41,8 +50,11 @@ class ExampleModel(Model[State]):
     def _recorded(self, record: Record) -> State:
         return self._holding(recorded_scene(record, self.scene))
 
+    def _carried(self, state: State, source: str) -> State:
+        return self._holding(carried_scene(self._scene_of(state), source))
+
     def _restore(self, state: State) -> None:
-        self._take(state, "リンクの値")
+        self._take(state, tr("リンクの値"))
 
     def saved(self) -> bytes:
         return dump_scene(to_save(self.scene, self._controls))
@@ -52,22 +64,24 @@ class ExampleModel(Model[State]):
 
     def on_type(self, control: str, value: str) -> None:
         if control in ("X", "Y"):
-            self._take(self._holding(with_words(self.scene, control, value)), "入力した文の値")
+            self._take(self._holding(with_words(self.scene, control, value)), tr("入力した文の値"))
         elif control != "code":
             super().on_type(control, value)
         elif value.strip():
-            self._bring("プリント", lambda: self._adopted(problem(value)), new=True)
+            self._bring(tr("プリント"), lambda: self._adopted(problem(value)), new=True)
 
     def on_file(self, value: str, name: str, content: str) -> None:
         """A file, in base64, that holds a "scene" or a "matrix"."""
         data = b64decode(content)
         if value == "scene":
-            self._bring(f"「{name}」", lambda: self._adopted(saved_scene(data)))
+            self._bring(tr("「{name}」", name=name), lambda: self._adopted(saved_scene(data)))
         else:
-            self._bring(f"「{name}」", lambda: with_matrix(self.scene, self.view.tab, data))
+            self._bring(
+                tr("「{name}」", name=name), lambda: with_matrix(self.scene, self.view.tab, data)
+            )
 
     def on_paste(self, value: str) -> None:
-        self._bring("貼り付けた内容", lambda: with_matrix(self.scene, self.view.tab, value))
+        self._bring(tr("貼り付けた内容"), lambda: with_matrix(self.scene, self.view.tab, value))
 
     def _adopted(self, file: Scene) -> tuple[Scene, str]:
         return adopted(file, self._scene_of(self._book.state), self.scene, self._controls)
@@ -79,8 +93,8 @@ class ExampleModel(Model[State]):
             scene, remark = read()
         except ValueError as error:
             raise ValueError(f"{name}: {error}") from None
-        self._take(self._holding(scene), "読み込んだ値", new=new)
-        self._look(message=f"{name}を読み込みました。{remark}", drawer="")
+        self._take(self._holding(scene), tr("読み込んだ値"), new=new)
+        self._look(message=prose(tr("{name}を読み込みました。", name=name), remark), drawer="")
 
     def _take(self, state: State, name: str, *, new: bool = False) -> None:
         """A `new` problem, or one with other tokens or shapes, is marked against itself."""
@@ -95,31 +109,42 @@ class ExampleModel(Model[State]):
     def remark(self) -> str:
         scene = self.scene
         words = dict.fromkeys(
-            f"「{clipped(word, 80)}」"
+            tr("「{name}」", name=clipped(word, 80))
             for word in (*scene.tokens, *scene.query_tokens)
             if word in scene.invented
         )
-        text = f"{''.join(words)}の埋め込みは、意味とは関係のない仮の値から始めています。"
+        text = tr(
+            "{words}の埋め込みは、意味とは関係のない仮の値から始めています。", words=prose(*words)
+        )
         return text if words else ""
 
     def _knobs(self) -> str:
         name, scene = embeddings_for(self.view.tab), self.scene
-        label = f"{name} の文" if scene.query_tokens else "文"
+        label = tr("{name} の文", name=name) if scene.query_tokens else tr("文")
         text = " ".join(scene.queries if name == "Y" else scene.tokens)
-        words = box(name, label, text, self.view, "空白で区切って Enter")
+        words = box(name, label, text, self.view, tr("空白で区切って Enter"))
         return f'<label class="ac-wide">{label}{words}</label>{super()._knobs()}'
 
     def _drawer(self) -> str:
         most = f'data-most="{MOST_BYTES + 1}"'  # enough of a large file to refuse it
         tab = self.view.tab
-        into = f"{tab} へ" if tab == embeddings_for(tab) else f"{tab} へ。語が付いていれば X へ"
-        code = box("code", "問題コード", "", self.view, "プリントのコードを入力して Enter")
+        if tab == embeddings_for(tab):
+            upload, paste = (
+                tr("行列を読み込む（{tab} へ）", tab=tab),
+                tr("貼り付けを読み込む（{tab} へ）", tab=tab),
+            )
+        else:
+            upload = tr("行列を読み込む（{tab} へ。語が付いていれば X へ）", tab=tab)
+            paste = tr("貼り付けを読み込む（{tab} へ。語が付いていれば X へ）", tab=tab)
+        state, own, code = tr("ラボの状態（.json）"), tr("自分の行列（CSV など）"), tr("問題コード")
+        label, hint = tr("行列を貼り付ける"), tr("Excel や Web の表は、ここに貼り付けます")
+        typed = box("code", code, "", self.view, tr("プリントのコードを入力して Enter"))
         return (
-            f"{super()._drawer()}<p>ラボの状態（.json）</p>{button('save', '保存')}"
-            + button("file", "開く", "scene", f'{most} data-accept=".json"')
-            + "<p>自分の行列（CSV など）</p>"
-            + button("file", f"行列を読み込む（{into}）", "matrix", most)
-            + '<textarea class="ac-paste" rows="2" aria-label="行列を貼り付ける" placeholder="Excel や Web の表は、ここに貼り付けます"></textarea>'
-            + button("paste", f"貼り付けを読み込む（{into}）", "", most)
-            + f'<label class="ac-wide">問題コード{code}</label>'
+            f"{super()._drawer()}<p>{state}</p>"
+            + button("save", tr("保存"))
+            + button("file", tr("開く"), "scene", f'{most} data-accept=".json"')
+            + f"<p>{own}</p>{button('file', upload, 'matrix', most)}"
+            + f'<textarea class="ac-paste" rows="2" aria-label="{label}" placeholder="{hint}"></textarea>'
+            + button("paste", paste, "", most)
+            + f'<label class="ac-wide">{code}{typed}</label>'
         )

@@ -5,6 +5,7 @@ from html import escape
 from ..draw.export import as_latex, as_numpy
 from ..draw.sheet import Sheet
 from ..draw.table import Table
+from ..language import tr
 from .controls import button
 
 _KINDS = {"png": "PNG", "svg": "SVG", "tex": "LaTeX", "py": "numpy"}
@@ -26,5 +27,6 @@ def export_controls(sheet: Sheet, copied: str, *, web: bool) -> str:
     kinds = TEXTS if web else _KINDS  # the pictures need matplotlib
     buttons = "".join(button("export", _KINDS[kind], kind) for kind in kinds)
     text = escape(exported(sheet, copied).decode()) if copied else ""
-    box = f'<textarea readonly rows="6" aria-label="書き出した内容">{text}</textarea>'
-    return f"<p>いまの表を書き出す</p>{buttons}<div class='ac-copy'>{box if copied else ''}</div>"
+    title, label = tr("いまの表を書き出す"), tr("書き出した内容")
+    box = f'<textarea readonly rows="6" aria-label="{label}">{text}</textarea>'
+    return f"<p>{title}</p>{buttons}<div class='ac-copy'>{box if copied else ''}</div>"

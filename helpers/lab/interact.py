@@ -13,6 +13,7 @@ import numpy as np
 
 from ..draw.outcome import outcome
 from ..draw.show import remark
+from ..language import N_, speaking, spoken, tr
 from ..maths.checks import Array, as_bounded, as_whole, shape_of
 from ..maths.scene import D_K_WIDE, MAX_WIDTH, resized
 
@@ -27,7 +28,11 @@ def _is_numbers(value: object) -> bool:
     return isinstance(value, np.ndarray) and value.dtype.kind in "biuf"
 
 
-_slidable = partial(as_bounded, power=15, use="スライダー")
+_slidable = partial(
+    as_bounded,
+    power=15,
+    refusal=N_("{name} の値が大きすぎます。スライダーにできるのは ±1e{power} までです。"),
+)
 
 
 class _Grid(widgets.GridBox):
@@ -40,7 +45,13 @@ class _Grid(widgets.GridBox):
         rows, columns = self._start.shape[:2]
         if array.ndim > 2 or rows > MOST_ROWS or columns > MAX_WIDTH:
             raise ValueError(
-                f"{name} の形が {shape_of(array)} です。スライダーにできるのは {MOST_ROWS} 行、{MAX_WIDTH} 列までです。"
+                tr(
+                    "{name} の形が {shape} です。スライダーにできるのは {most_rows} 行、{max_width} 列までです。",
+                    name=name,
+                    shape=shape_of(array),
+                    most_rows=MOST_ROWS,
+                    max_width=MAX_WIDTH,
+                )
             )
         self._sliders: dict[tuple[int, int], Any] = {}
         super().__init__()
@@ -91,7 +102,7 @@ class Interactive(widgets.VBox):
     """Nothing queues: ipywidgets sends a slider's newest value only once the last call has ended."""
 
     def __init__(self, function: Callable[..., object], inputs: Mapping[str, object]) -> None:
-        self._function, self._inputs = function, inputs
+        self._function, self._inputs, self._language = function, inputs, spoken()
         made = {name: _control(name, value, self._call) for name, value in inputs.items()}
         self._controls = {name: control for name, control in made.items() if control is not None}
         grids = {name: grid for name, grid in made.items() if isinstance(grid, _Grid)}
@@ -114,15 +125,16 @@ class Interactive(widgets.VBox):
         values = {**self._inputs, **{name: it.value for name, it in self._controls.items()}}
         if self._wide and not _takes(self._function, "d_k"):
             del values["d_k"]
-        self._shown = outcome(self._function, values)
+        with speaking(self._language):
+            self._shown = outcome(self._function, values)
         self._result.value = self._shown._repr_html_()
 
     def __repr__(self) -> str:
-        return f"スライダー（{', '.join(self._controls)}）"
+        return tr("スライダー（{names}）", names=", ".join(self._controls))
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         note = remark(
-            "note", "関数の最初の結果です。ノートブックを実行すると、スライダーで動かせます。"
+            "note", tr("関数の最初の結果です。ノートブックを実行すると、スライダーで動かせます。")
         )
         html = f"<div data-interact>{(note + self._shown)._repr_html_()}</div>"
         return {**super()._repr_mimebundle_(**options), "text/html": html}
@@ -141,6 +153,9 @@ def interact(function: Callable[..., object], /, **inputs: object) -> Interactiv
     """
     if not callable(function):
         raise ValueError(
-            f"interact の最初の引数が {type(function).__name__} です。f(X) ではなく f のように、関数の名前を渡してください。"
+            tr(
+                "interact の最初の引数が {kind} です。f(X) ではなく f のように、関数の名前を渡してください。",
+                kind=type(function).__name__,
+            )
         )
     return Interactive(function, inputs)

@@ -5,25 +5,29 @@ from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
 
+from ..book.words import carried
 from ..files.cells import counts
 from ..files.matrix_file import parse_matrix
 from ..files.scene_file import FORMAT, parse_scene
 from ..files.text import as_text
+from ..language import N_, listed, prose, tr
 from ..maths.checks import as_words, own_labels, shape_of
 from ..maths.scene import D_K_WIDE, Scene
 
 SWITCHES = {
-    "scale": "√d_k で割る",
-    "causal": "因果マスク",
-    "head_1": "ヘッド 1",
-    "head_2": "ヘッド 2",
+    "scale": N_("√d_k で割る"),
+    "causal": N_("因果マスク"),
+    "head_1": N_("ヘッド 1"),
+    "head_2": N_("ヘッド 2"),
 }
 
 
 def with_words(scene: Scene, name: str, text: str) -> Scene:
     words = text.split()
     if len(words) < 2:
-        raise ValueError("文は、「犬 骨 それ」のように、2 語以上を空白で区切って書いてください。")
+        raise ValueError(
+            tr("文は、「犬 骨 それ」のように、2 語以上を空白で区切って書いてください。")
+        )
     return scene.with_tokens(name, words)
 
 
@@ -36,7 +40,7 @@ def with_arguments(scene: Scene, example: Mapping[str, object]) -> Scene:
         if tokens[name] is None:
             tokens[name] = own_labels(given[name])[0]
     words = {
-        name: as_words(value, f"{name} のトークン")
+        name: as_words(value, tr("{name} のトークン", name=name))
         for name, value in tokens.items()
         if value is not None and name in scene.matrices
     }
@@ -56,10 +60,21 @@ def with_arguments(scene: Scene, example: Mapping[str, object]) -> Scene:
     return scene
 
 
+def carried_scene(scene: Scene, source: str) -> Scene:
+    """The same numbers, under this language's words for a ready-made example."""
+    tokens, queries = carried(scene.tokens, source), carried(scene.query_tokens, source)
+    twins = dict(zip(scene.tokens + scene.query_tokens, tokens + queries, strict=True))
+    invented = tuple(twins.get(word, word) for word in scene.invented)
+    return replace(scene, tokens=tokens, query_tokens=queries, invented=invented)
+
+
 def _reshaped(new: Scene, old: Scene, names: Collection[str]) -> str:
     """A word on the matrices that had to be cut or extended."""
-    changed = "、".join(name for name in names if new[name].shape != old[name].shape)
-    remark = f"形を合わせるため、{changed} の余る値は捨て、足りない値は小さな数で埋めました。"
+    changed = listed(name for name in names if new[name].shape != old[name].shape)
+    remark = tr(
+        "形を合わせるため、{changed} の余る値は捨て、足りない値は小さな数で埋めました。",
+        changed=changed,
+    )
     return remark if changed else ""
 
 
@@ -78,19 +93,31 @@ def adopted(
         **{field: getattr(current, field) for field in SWITCHES},
     ).with_example({})
     remarks = [_reshaped(scene, file, used)]
-    if lacking := "、".join(name for name in defaults.matrices if name not in used):
-        remarks.append(f"ファイルにない {lacking} は、このラボの最初の値で補いました。")
-    if unused := "、".join(name for name in file.matrices if name not in used):
-        remarks.append(f"{unused} はここでは使いませんが、保存するファイルには残ります。")
+    if lacking := listed(name for name in defaults.matrices if name not in used):
+        remarks.append(
+            tr("ファイルにない {lacking} は、このラボの最初の値で補いました。", lacking=lacking)
+        )
+    if unused := listed(name for name in file.matrices if name not in used):
+        remarks.append(
+            tr("{unused} はここでは使いませんが、保存するファイルには残ります。", unused=unused)
+        )
     for field, label in SWITCHES.items() if "W_Q" in used else ():
         if field in shown:
             scene = replace(scene, **{field: getattr(file, field)})
-        now = "オン" if getattr(scene, field) else "オフ"
-        if getattr(scene, field) != getattr(current, field):
-            remarks.append(f"「{label}」は{now}になりました。")
-        elif getattr(scene, field) != getattr(file, field):
-            remarks.append(f"このラボでは、「{label}」は{now}のままです。")
-    return scene, "".join(remarks)
+        on, name = getattr(scene, field), tr(label)
+        if on != getattr(current, field):
+            remarks.append(
+                tr("「{name}」はオンになりました。", name=name)
+                if on
+                else tr("「{name}」はオフになりました。", name=name)
+            )
+        elif on != getattr(file, field):
+            remarks.append(
+                tr("このラボでは、「{name}」はオンのままです。", name=name)
+                if on
+                else tr("このラボでは、「{name}」はオフのままです。", name=name)
+            )
+    return scene, prose(*remarks)
 
 
 def to_save(scene: Scene, shown: Collection[str]) -> Scene:
@@ -111,8 +138,10 @@ def saved_scene(content: bytes) -> Scene:
     try:
         return parse_scene(content)
     except ValueError as error:
-        hint = "" if FORMAT.encode() in content else "CSV なら「行列を読み込む」を使ってください。"
-        raise ValueError(f"{error}{hint}") from None
+        hint = (
+            "" if FORMAT.encode() in content else tr("CSV なら「行列を読み込む」を使ってください。")
+        )
+        raise ValueError(prose(str(error), hint)) from None
 
 
 def embeddings_for(tab: str) -> str:
@@ -122,7 +151,7 @@ def embeddings_for(tab: str) -> str:
 def with_matrix(scene: Scene, tab: str, content: bytes | str) -> tuple[Scene, str]:
     """This scene with one matrix replaced, and a word on which. Rows with names are embeddings."""
     if FORMAT in (text := as_text(content)):
-        raise ValueError("ラボの状態のファイルです。「開く」を使ってください。")
+        raise ValueError(tr("ラボの状態のファイルです。「開く」を使ってください。"))
     matrix = parse_matrix(text)
     numbers = [label.strip("[],:") for label in matrix.labels or ()]  # R prints [1,] or 1:
     name = embeddings_for(tab) if matrix.labels and not counts(numbers, 0, 1) else tab
@@ -130,10 +159,17 @@ def with_matrix(scene: Scene, tab: str, content: bytes | str) -> tuple[Scene, st
     try:
         new = scene.with_example({name: matrix.values}, *tokens)
     except ValueError as error:
-        hint = "" if name in ("X", "Y") else "埋め込みなら、先に X のタブを選んでください。"
-        raise ValueError(f"{error}{hint}") from None
+        hint = "" if name in ("X", "Y") else tr("埋め込みなら、先に X のタブを選んでください。")
+        raise ValueError(prose(str(error), hint)) from None
     others = [other for other in new.matrices if other != name]
     return (
         new,
-        f"{name} を、この {shape_of(matrix.values)} の行列に置き換えました。{_reshaped(new, scene, others)}",
+        prose(
+            tr(
+                "{name} を、この {shape} の行列に置き換えました。",
+                name=name,
+                shape=shape_of(matrix.values),
+            ),
+            _reshaped(new, scene, others),
+        ),
     )

@@ -9,6 +9,7 @@ from ..draw.sheet import Sheet, View
 from ..draw.table import Cell
 from ..draw.trace import trace
 from ..files.typed import read_number
+from ..language import tr
 from ..maths.scene import MAX_WIDTH, Scene
 from .controls import Control, Number, Switch, with_settings
 from .editor import PAGE, editor, in_view
@@ -47,7 +48,7 @@ class MatrixModel(ExampleModel[Scene]):
 
         self._tabs = tabs or list(book.matrices)
         controls: list[Control] = [
-            Switch(field, SWITCHES[field])
+            Switch(field, tr(SWITCHES[field]))
             if field in SWITCHES
             else Number(field, field, 1, MAX_WIDTH)
             for field in fields
@@ -64,7 +65,7 @@ class MatrixModel(ExampleModel[Scene]):
             controls=controls,
             presets=presets,
             stages=stages,
-            origin="最初の値" if book.kind == "cross" else "本の値",
+            from_book=book.kind != "cross",
             tab=tab,
         )
 
@@ -88,8 +89,18 @@ class MatrixModel(ExampleModel[Scene]):
 
     def _enter(self, cell: Cell, value: str) -> None:
         if not self.sheet.holds(cell):  # another window has just made the matrix smaller
-            raise ValueError(f"{cell.key} の形が変わりました。もう一度操作してください。")
-        number = read_number(value, f"{cell.key} の {cell.row + 1} 行 {cell.column + 1} 列")
+            raise ValueError(
+                tr("{key} の形が変わりました。もう一度操作してください。", key=cell.key)
+            )
+        number = read_number(
+            value,
+            tr(
+                "{key} の {row} 行 {column} 列",
+                key=cell.key,
+                row=cell.row + 1,
+                column=cell.column + 1,
+            ),
+        )
         self.state = self.state.with_entry(*cell, number)
 
     def on_move(self, control: str, value: object) -> None:

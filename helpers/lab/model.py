@@ -13,21 +13,18 @@ from ..draw.palette import css_variables
 from ..draw.sheet import Sheet, View
 from ..draw.table import Cell
 from ..files.link import BROKEN, Record, packed, unpacked
+from ..language import LANGUAGES, N_, prose, spoken, tr
 from . import board, sharing
 from .controls import Control, Number, button, flag, menu, with_settings
 from .exports import TEXTS, export_controls, exported
-from .quiz import ELSEWHERE, Card, Goal, State, card_markup
+from .quiz import Card, Goal, State, card_markup, elsewhere
 
 Event = Mapping[str, Any]
 Download = dict[str, str]  # a file's name, and its content in base64
 
 _GLANCES = ("hello", "pick", "panel", "tick")  # these leave a message where it is
 _SLIDES = ("move", "drag", "nudge", "tick")  # a run of one of these is undone in one step
-_OPENED = {
-    "link": "リンクの値を開きました。",
-    "reload": "前に動かした値の続きです。",
-    "notebook": "",
-}
+_OPENED = {"link": N_("リンクの値を開きました。"), "reload": N_("前に動かした値の続きです。")}
 
 
 @dataclass(frozen=True)
@@ -72,19 +69,21 @@ class Model(Generic[State]):
         cards: Sequence[Card[State]] = (),
         presets: Sequence[Preset[State]] = (),
         stages: Sequence[str] = (),
-        origin: str = "本の値",
+        from_book: bool = True,  # whether the values of `book` are the chapter's
         marks_changes: bool = True,
         tab: str = "",
     ) -> None:
         self.name, self.title, self._draw, self._aim = name, title, draw, aim
         self._controls = {control.field: control for control in controls}
-        start = start or book
+        self.language, start = spoken(), start or book
+        origin = tr("本の値") if from_book else tr("最初の値")
+        self._reset = tr("本の値に戻す") if from_book and start == book else tr("最初の値に戻す")
         self._presets, self._cards, self._stages = presets if start == book else (), cards, stages
 
         def baseline(name: str, state: State) -> Baseline[State]:
             return Baseline(name, state, draw(state, View(aim(state))) if marks_changes else None)
 
-        self._start = self._baseline = baseline(origin if start == book else "最初の値", start)
+        self._start = self._baseline = baseline(origin if start == book else tr("最初の値"), start)
         self._book = self._start if start == book else baseline(origin, book)
         self.state, self.view = start, View(aim(start), tab=tab, stage=self.first_stage)
         self._settle({})
@@ -123,7 +122,11 @@ class Model(Generic[State]):
         return download
 
     def complain(self, error: Exception) -> None:
-        text = str(error) if isinstance(error, ValueError) else f"エラーが起きました（{error!r}）"
+        text = (
+            str(error)
+            if isinstance(error, ValueError)
+            else tr("エラーが起きました（{error!r}）", error=error)
+        )
         self._look(message=text, error=True)
 
     def _look(self, **changes: Any) -> None:
@@ -136,7 +139,7 @@ class Model(Generic[State]):
         """A subclass brings the view in line with the state here, after every event."""
 
     def _offer(self, name: str, content: bytes) -> Download:
-        self._look(message=f"{name} のダウンロードを始めました。")
+        self._look(message=tr("{name} のダウンロードを始めました。", name=name))
         return {"name": name, "content": b64encode(content).decode()}
 
     # Links
@@ -162,6 +165,10 @@ class Model(Generic[State]):
     def _with_controls(self, state: State, record: Record) -> State:
         settings = {field: record[field] for field in self._controls}
         return cast(State, with_settings(state, self._controls.values(), settings))
+
+    def _carried(self, state: State, source: str) -> State:
+        """A state from the edition in the language `source`, in this edition's words."""
+        return state
 
     def _restore(self, state: State) -> None:
         self.state = state
@@ -204,7 +211,7 @@ class Model(Generic[State]):
         """Each card begins afresh."""
         card = self._cards[int(value)]
         if self.state != self._book.state:
-            self._look(message="値を、問題の出発点に戻しました。「元に戻す」で取り消せます。")
+            self._look(message=tr("値を、問題の出発点に戻しました。「元に戻す」で取り消せます。"))
         self.state, self._baseline = self._book.state, self._book
         self._look(card=int(value), told="", stage=self.first_stage)
         self._look(panel=card.panel, beside=card.panel)
@@ -241,20 +248,26 @@ class Model(Generic[State]):
             site = self.site or sharing.usual_site()
         except ValueError as error:  # the panel stays open, to take another address
             return self.complain(error)
-        self._look(shared=site and f"{site}{sharing.PAGES[self.name]}.html#lab={self.link()}")
+        self._look(shared=site and f"{sharing.page_of(self.name, site)}#lab={self.link()}")
 
     def on_copied(self) -> None:
-        self._look(message="リンクをコピーしました。")
+        self._look(message=tr("リンクをコピーしました。"))
 
     def on_link(self, value: str, source: str = "link") -> None:
+        """`source` is "link", "reload", "notebook", or the language that the reader switched from."""
         try:
-            self._restore(self._recorded(unpacked(self.name, value)))
+            state = self._recorded(unpacked(self.name, value))
+            self._restore(self._carried(state, source) if source in LANGUAGES else state)
         except (ValueError, LookupError, TypeError) as error:
-            cause = error if isinstance(error, ValueError) else BROKEN
+            cause = str(error) if isinstance(error, ValueError) else tr(BROKEN)
             raise ValueError(
-                f"リンクを開けません。{cause}{self._baseline.name}を表示しています。"
+                prose(
+                    tr("リンクを開けません。"),
+                    cause,
+                    tr("{name}を表示しています。", name=self._baseline.name),
+                )
             ) from None
-        self._look(message=_OPENED[source])
+        self._look(message=tr(_OPENED[source]) if source in _OPENED else "")
 
     def on_export(self, value: str) -> Download:
         self._look(copied=value if value in TEXTS else "")
@@ -282,12 +295,12 @@ class Model(Generic[State]):
         tick = "" if pause is None else f'data-tick="{self._ticks}" data-pause="{pause}"'
         editor = self._editor(marks)
         return (
-            f'<div class="ac-board{" ac-matrix" if editor else ""}" data-room="{sheet.room}" {tick} style="{css_variables()}">'
-            f'{board.NOTICES}<div class="ac-toolbar">{self._toolbar()}</div>'
+            f'<div class="ac-board{" ac-matrix" if editor else ""}" lang="{spoken()}" data-room="{sheet.room}" {tick} style="{css_variables()}">'
+            f'{board.notices()}<div class="ac-toolbar">{self._toolbar()}</div>'
             f'<div class="ac-controls"><div class="ac-knobs">{self._knobs()}</div>{editor}'
             f'<div class="ac-quiz">{self._quiz()}</div></div>'
             f"{board.results(sheet, view, marks)}"
-            f'<div role="status"><b class="ac-headline">{escape(sheet.headline)}</b> {board.note(self._status() + self.remark(), view)}</div>'
+            f'<div role="status"><b class="ac-headline">{escape(sheet.headline)}</b> {board.note(prose(self._status(), self.remark()), view)}</div>'
             f'<div class="ac-trace">{formula}{self._offers()}</div></div>'
         )
 
@@ -299,7 +312,7 @@ class Model(Generic[State]):
         if not self._cards:
             return ""
         if self._baseline is not self._book:
-            return ELSEWHERE
+            return elsewhere()
         return card_markup(self._cards, self.state, self._book.state, self.view)
 
     def _offers(self) -> str:
@@ -320,17 +333,23 @@ class Model(Generic[State]):
         if preset := self._preset():
             return self._presets[preset - 1].point
         if self.state == self._baseline.state:
-            return f"（{self._baseline.name}のまま）"
-        return f"（◤ は、{self._baseline.name}から変わったところ）" if self._baseline.sheet else ""
+            return tr("（{name}のまま）", name=self._baseline.name)
+        return (
+            tr("（◤ は、{name}から変わったところ）", name=self._baseline.name)
+            if self._baseline.sheet
+            else ""
+        )
 
     def _toolbar(self) -> str:
-        view, names = self.view, ["プリセット…", *(preset.name for preset in self._presets)]
-        stepper = button("stage", "1 段ずつ見る ▶", 0) if self._stages else ""
+        view, names = self.view, [tr("プリセット…"), *(preset.name for preset in self._presets)]
+        stepper = button("stage", tr("1 段ずつ見る ▶"), 0) if self._stages else ""
         if view.stage is not None:
             stepper = (
-                button("stage", f"次は {self._stages[view.stage]} ▶", view.stage + 1)
-                + button("stage", "◀ 前へ", view.stage - 1, flag("disabled", view.stage == 0))
-                + button("stage", "すべて見る", len(self._stages))
+                button(
+                    "stage", tr("次は {stage} ▶", stage=self._stages[view.stage]), view.stage + 1
+                )
+                + button("stage", tr("◀ 前へ"), view.stage - 1, flag("disabled", view.stage == 0))
+                + button("stage", tr("すべて見る"), len(self._stages))
             )
         drawer = ""
         if view.drawer:
@@ -338,18 +357,19 @@ class Model(Generic[State]):
                 sharing.panel(view, web=self.web) if view.drawer == "share" else self._drawer()
             )
             drawer = content + board.note("", view)
-        share = button("share", "共有", "", flag("expanded", view.drawer == "share"))
+        fill, leave = tr("全画面"), tr("全画面をやめる")
+        share = button("share", tr("共有"), "", flag("expanded", view.drawer == "share"))
         return (
-            (menu("preset", "プリセット", names, self._preset()) if self._presets else "")
-            + button("reset", f"{self._start.name}に戻す")
+            (menu("preset", tr("プリセット"), names, self._preset()) if self._presets else "")
+            + button("reset", self._reset)
             + button(
-                "undo", "元に戻す", "", f'title="Ctrl+Z" {flag("disabled", not self._history)}'
+                "undo", tr("元に戻す"), "", f'title="Ctrl+Z" {flag("disabled", not self._history)}'
             )
             + f'<span class="ac-group">{stepper}{self.buttons}</span>'
-            + button("drawer", "ファイル ▾", "", flag("expanded", view.drawer == "files"))
+            + button("drawer", tr("ファイル ▾"), "", flag("expanded", view.drawer == "files"))
             + (share if self.name in sharing.PAGES else "")
             + f'<div class="ac-drawer">{drawer}</div>'
-            + '<button data-action="fullscreen"><span>全画面</span><span>全画面をやめる</span></button>'
+            + f'<button data-action="fullscreen"><span>{fill}</span><span>{leave}</span></button>'
         )
 
     def _knobs(self) -> str:

@@ -8,15 +8,11 @@ from typing import Any, Generic, TypeVar
 
 from ..draw.sheet import View
 from ..draw.text import fixed
+from ..language import tr
 from ..maths.scene import Scene
 from .controls import button, flag
 
 State = TypeVar("State", bound=Any)
-
-ELSEWHERE = (
-    '<span class="ac-note">予想と挑戦は、もとの例で出題します。</span>'
-    f"{button('card', 'もとの例で始める', 0)}"
-)
 
 
 @dataclass(frozen=True)
@@ -62,11 +58,22 @@ def _parts(state: Any) -> dict[str, object]:
 def _verdict(goal: Goal[State], state: State, start: State) -> str:
     now, before = _parts(state), _parts(start)
     if any(now[name] != before[name] for name in now if name not in goal.only):
-        return '<span aria-live="polite">✗ 動かしてはいけない値も変わっています。</span>'
+        broken = tr("✗ 動かしてはいけない値も変わっています。")
+        return f'<span aria-live="polite">{broken}</span>'
     value = goal.measure(state)
-    if goal.above < value < goal.below:
-        return f'<span aria-live="polite" class="ac-met">✓ 達成！</span><span>いま {fixed(value, 3)}</span>'
-    return f'<span aria-live="polite">まだです。</span><span>いま {fixed(value, 3)}</span>'
+    said, style = (
+        (tr("✓ 達成！"), ' class="ac-met"')
+        if goal.above < value < goal.below
+        else (tr("まだです。"), "")
+    )
+    reading = tr("いま {value}", value=fixed(value, 3))
+    return f'<span aria-live="polite"{style}>{said}</span><span>{reading}</span>'
+
+
+def elsewhere() -> str:
+    """In place of the cards, while the lab shows another example than theirs."""
+    note = tr("予想と挑戦は、もとの例で出題します。")
+    return f'<span class="ac-note">{note}</span>' + button("card", tr("もとの例で始める"), 0)
 
 
 def card_markup(cards: Sequence[Card[State]], state: State, start: State, view: View) -> str:
@@ -76,14 +83,15 @@ def card_markup(cards: Sequence[Card[State]], state: State, start: State, view: 
         return button("tell", label, what, flag("pressed", view.told == what))
 
     if isinstance(card, Goal):
-        kind, verdict = "挑戦", _verdict(card, state, start)
-        buttons = teller("hint", "ヒント") + teller("answer", "解答例")
+        kind, verdict = tr("挑戦"), _verdict(card, state, start)
+        buttons = teller("hint", tr("ヒント")) + teller("answer", tr("解答例"))
     else:
-        kind, verdict, buttons = "予想", "", teller("answer", "答え")
+        kind, verdict, buttons = tr("予想"), "", teller("answer", tr("答え"))
+    back = tr("前の問題")
     return (
         f'<div class="ac-group"><b>{kind} {at + 1}/{len(cards)}</b>{buttons}'
-        + button("card", "◀", (at - 1) % len(cards), 'aria-label="前の問題"')
-        + button("card", "次へ ▶", (at + 1) % len(cards))
+        + button("card", "◀", (at - 1) % len(cards), f'aria-label="{back}"')
+        + button("card", tr("次へ ▶"), (at + 1) % len(cards))
         + f'</div><p class="ac-ask">{escape(card.ask)}</p><p class="ac-verdict">{verdict}</p>'
         f'<p class="ac-told" aria-live="polite">{escape(getattr(card, view.told, ""))}</p>'
     )

@@ -1,4 +1,4 @@
-"""The 共有 panel: a link to the web edition that holds the lab's values, and its QR code."""
+"""The sharing panel: a link to the web edition that holds the lab's values, and its QR code."""
 
 import os
 import re
@@ -7,6 +7,7 @@ from html import escape
 from urllib.parse import urlsplit
 
 from ..draw.sheet import View
+from ..language import FOLDERS, spoken, tr
 from .controls import box, button
 
 SETTING = "ATTENTION_SITE"
@@ -29,7 +30,7 @@ PAGES = {
 _LOOPBACK = re.compile(r"localhost|127\.[0-9.]+|::1|0\.0\.0\.0")
 
 
-def site_address(text: str, name: str = "アドレス") -> str:
+def site_address(text: str, name: str = "") -> str:
     """The site's folder, from the address of that or of any page in it."""
     found = re.fullmatch(
         r"(https?://[^\s/?#\[\]]+|https?://\[[0-9a-f:]+\][:0-9]*)(/[^\s?#]*)?([?#]\S*)?",
@@ -37,16 +38,27 @@ def site_address(text: str, name: str = "アドレス") -> str:
         re.I,
     )
     if not found:
+        name = name or tr("アドレス")
         raise ValueError(
-            f"{name}: 「{text:.40}」は使えません。http:// か https:// で始まる形が必要です。"
+            tr(
+                "{name}: 「{text:.40}」は使えません。http:// か https:// で始まる形が必要です。",
+                name=name,
+                text=text,
+            )
         )
     folder = re.sub(r"[^/]*\.html$", "", found[2] or "")
     return f"{found[1]}{folder.rstrip('/')}/"
 
 
+def page_of(lab: str, site: str) -> str:
+    """In the edition of the current language. `site` may already be that edition's folder."""
+    edition = FOLDERS[spoken()]
+    return f"{site if site.endswith(f'/{edition}') else site + edition}{PAGES[lab]}.html"
+
+
 def usual_site() -> str:
     text = os.environ.get(SETTING, "")
-    return text and site_address(text, f"環境変数 {SETTING}")
+    return text and site_address(text, tr("環境変数 {setting}", setting=SETTING))
 
 
 @lru_cache(maxsize=1)
@@ -61,22 +73,41 @@ def _qr_code(url: str) -> str:
     return code.svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None)
 
 
+def _pictures(url: str) -> str:
+    if not (code := _qr_code(url)):
+        return "<p>" + tr("値が多すぎて、QR コードには入りません。リンクは使えます。") + "</p>"
+    alt, close = tr("リンクの QR コード"), tr("QR コードを閉じる")
+    return (
+        button("poster", tr("QR コードを大きく"))
+        + f'<div class="ac-qr" role="img" aria-label="{alt}">{code}</div>'
+        + f'<button popover class="ac-poster" data-action="poster" aria-label="{close}">{code}<span>✕</span></button>'
+    )
+
+
 def panel(view: View, *, web: bool) -> str:
     """In Jupyter it also asks where the site is."""
     address = view.shared.rpartition("/")[0] if view.shared else ""
-    field = box("site", "Web 版のアドレス", address, view, "https://… を入力して Enter")
-    where = "" if web else f'<label class="ac-wide">Web 版{field}</label>'
+    site, field = (
+        tr("Web 版"),
+        box("site", tr("Web 版のアドレス"), address, view, tr("https://… を入力して Enter")),
+    )
+    where = "" if web else f'<label class="ac-wide">{site}{field}</label>'
     if not view.shared:
-        return f"<p>いまの値を、Web 版で開くリンクにします。Web 版のアドレスを入れてください（環境変数 {SETTING} でも設定できます）。</p>{where}"
-    link = f'<input type="text" readonly class="ac-link" aria-label="リンク" value="{escape(view.shared)}">'
-    pictures = "<p>値が多すぎて、QR コードには入りません。リンクは使えます。</p>"
-    if code := _qr_code(view.shared):
-        pictures = (
-            button("poster", "QR コードを大きく")
-            + f'<div class="ac-qr" role="img" aria-label="リンクの QR コード">{code}</div>'
-            + f'<button popover class="ac-poster" data-action="poster" aria-label="QR コードを閉じる">{code}<span>✕</span></button>'
+        asking = tr(
+            "いまの値を、Web 版で開くリンクにします。Web 版のアドレスを入れてください（環境変数 {setting} でも設定できます）。",
+            setting=SETTING,
         )
+        return f"<p>{asking}</p>{where}"
+    lead, label = tr("このリンクを開くと、ラボがいまの値になります。"), tr("リンク")
+    link = f'<input type="text" readonly class="ac-link" aria-label="{label}" value="{escape(view.shared)}">'
     warning = ""
     if _LOOPBACK.fullmatch(urlsplit(view.shared).hostname or ""):
-        warning = "<p>⚠ このアドレスは、この端末でしか開けません。教室で配るには、--host 0.0.0.0 を付けて起動し、表示されたアドレスを使ってください。</p>"
-    return f"<p>このリンクを開くと、ラボがいまの値になります。</p>{link}{button('copy', 'リンクをコピー')}{pictures}{warning}{where}"
+        warning = (
+            "<p>"
+            + tr(
+                "⚠ このアドレスは、この端末でしか開けません。教室で配るには、--host 0.0.0.0 を付けて起動し、表示されたアドレスを使ってください。"
+            )
+            + "</p>"
+        )
+    copy = button("copy", tr("リンクをコピー"))
+    return f"<p>{lead}</p>{link}{copy}{_pictures(view.shared)}{warning}{where}"

@@ -11,6 +11,7 @@ import traitlets
 
 from ..files.disk import as_path, read_small, write_whole
 from ..files.scene_file import parse_scene
+from ..language import speaking, tr
 from ..maths.checks import as_switch
 from ..maths.scene import Scene
 from .board import first_frame
@@ -38,7 +39,7 @@ class Lab(anywidget.AnyWidget):
         self._pass_on(message["event"], message["id"])
 
     def _pass_on(self, event: Event, answers: str = "") -> None:
-        with self._lock:
+        with self._lock, speaking(self._model.language):
             if download := self._model.handle(event):
                 self.send({**download, "answers": answers})
             try:
@@ -59,12 +60,15 @@ class Lab(anywidget.AnyWidget):
         super().close()
 
     def __repr__(self) -> str:
-        return f"ラボ「{self._model.title}」"
+        return tr("ラボ「{title}」", title=self._model.title)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         model = self._model
-        frame = first_frame(model.title, model.sheet, model.remark(), model.name, model.own_link())
+        with speaking(model.language):
+            frame = first_frame(
+                model.title, model.sheet, model.remark(), model.name, model.own_link()
+            )
         data["text/html"] = frame._repr_html_()
         return (data, metadata) if metadata else data
 
@@ -90,10 +94,15 @@ class MatrixLab(Lab):
             write_whole(as_path(path, "path"), self._model.saved(), overwrite=overwrite)
         except FileExistsError:
             raise ValueError(
-                f"{path} はすでにあります。別の名前にするか、overwrite=True を付けてください。"
+                tr(
+                    "{path} はすでにあります。別の名前にするか、overwrite=True を付けてください。",
+                    path=path,
+                )
             ) from None
         except OSError as error:
-            raise ValueError(f"{path} に保存できません（{error.strerror}）。") from None
+            raise ValueError(
+                tr("{path} に保存できません（{cause}）。", path=path, cause=error.strerror)
+            ) from None
 
     def load(self, path: str | os.PathLike[str]) -> None:
         """Show a saved scene. A bad file raises ValueError, and the lab stays as it is."""

@@ -9,6 +9,7 @@ from ..draw.text import fixed
 from ..lab.matrix import MatrixModel
 from ..lab.model import Preset
 from ..lab.quiz import Card, Goal, Question, weight
+from ..language import tr
 from ..maths.scene import Scene
 
 
@@ -16,21 +17,30 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     longer, to_fish = book.with_entry("X", 1, 3, 3), weight(1, 1)
     return [
         Question(
-            "Y の it の第 3 成分を 2 にします。K と V は変わるでしょうか。cat の行はどうでしょうか。",
-            "どれも変わらず、it の相手だけが魚から猫に移ります。この計算では、訳文の語どうしは互いを見ません。本物のデコーダでは、その手前の自己注意で見ています。",
+            tr(
+                "Y の it の第 3 成分を 2 にします。K と V は変わるでしょうか。cat の行はどうでしょうか。"
+            ),
+            tr(
+                "どれも変わらず、it の相手だけが魚から猫に移ります。この計算では、訳文の語どうしは互いを見ません。本物のデコーダでは、その手前の自己注意で見ています。"
+            ),
             book.with_entry("Y", 1, 2, 2),
             tab="Y",
         ),
         Question(
-            "X の魚の第 4 成分を 3 にします。Q は変わるでしょうか。",
-            f"変わりません。X から作るのは K と V だけです。魚のキーが長くなるので、「it → 魚」は {fixed(to_fish(longer), 3)} に上がります。",
+            tr("X の魚の第 4 成分を 3 にします。Q は変わるでしょうか。"),
+            tr(
+                "変わりません。X から作るのは K と V だけです。魚のキーが長くなるので、「it → 魚」は {value} に上がります。",
+                value=fixed(to_fish(longer), 3),
+            ),
             longer,
             tab="X",
         ),
         Goal(
-            "訳文 Y だけを動かして、「cat → 魚」を 0.8 より大きくしてください。",
-            "魚を見ている it の埋め込みをまねて、もっと長くします。",
-            "cat を (0, 3, 0, 0) にしました。クエリが (0, 3) になり、魚のキーと向きがそろいます。",
+            tr("訳文 Y だけを動かして、「cat → 魚」を 0.8 より大きくしてください。"),
+            tr("魚を見ている it の埋め込みをまねて、もっと長くします。"),
+            tr(
+                "cat を (0, 3, 0, 0) にしました。クエリが (0, 3) になり、魚のキーと向きがそろいます。"
+            ),
             book.with_entry("Y", 0, 1, 3).with_entry("Y", 0, 2, 0),
             only=["Y"],
             measure=weight(0, 1),
@@ -38,9 +48,9 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             tab="Y",
         ),
         Goal(
-            "原文 X だけを動かして、「it → それ」を 0.6 より大きくしてください。",
-            "it のクエリは上向きです。「それ」のキーの第 2 成分を、魚より大きくします。",
-            "「それ」の第 4 成分を 3 にしました。キーが (1, 3) になります。",
+            tr("原文 X だけを動かして、「it → それ」を 0.6 より大きくしてください。"),
+            tr("it のクエリは上向きです。「それ」のキーの第 2 成分を、魚より大きくします。"),
+            tr("「それ」の第 4 成分を 3 にしました。キーが (1, 3) になります。"),
             book.with_entry("X", 2, 3, 3),
             only=["X"],
             measure=weight(1, 2),
@@ -56,18 +66,18 @@ def cross(**example: object) -> MatrixModel:
     X, Y = book["X"], book["Y"]
     presets = [
         Preset(
-            "Y を X と同じ文にする",
-            "同じ文を渡すと、8.6 の self-attention と同じ表になります。",
+            tr("Y を X と同じ文にする"),
+            tr("同じ文を渡すと、8.6 の self-attention と同じ表になります。"),
             book.with_example({"Y": X}, None, book.tokens),
         ),
         Preset(
-            "Y を 1 トークンにする",
-            "A は 1 行になります。列の数は X のトークン数のままです。",
+            tr("Y を 1 トークンにする"),
+            tr("A は 1 行になります。列の数は X のトークン数のままです。"),
             book.with_example({"Y": Y[1:]}, None, book.query_tokens[1:]),
         ),
         Preset(
-            "it の埋め込みだけを変える",
-            "K と V、それに cat の行は変わりません。",
+            tr("it の埋め込みだけを変える"),
+            tr("K と V、それに cat の行は変わりません。"),
             book.with_entry("Y", 1, 2, 2),
         ),
     ]

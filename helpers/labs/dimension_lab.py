@@ -12,7 +12,8 @@ from ..draw.text import fixed
 from ..draw.trace import softmax_of, total
 from ..lab.controls import Number
 from ..lab.model import Model, Preset
-from ..lab.quiz import Question
+from ..lab.quiz import Card, Question
+from ..language import tr
 from ..maths.attention import Steps, forward
 from ..maths.checks import Array
 
@@ -47,8 +48,8 @@ def _sheet(draw: Draw, view: View) -> Sheet:
         for on in (False, True)
     )
     rows, columns = (
-        [f"クエリ {i + 1}" for i in range(QUERIES)],
-        [f"キー {j + 1}" for j in range(KEYS)],
+        [tr("クエリ {number}", number=i + 1) for i in range(QUERIES)],
+        [tr("キー {number}", number=j + 1) for j in range(KEYS)],
     )
 
     def dot(i: int, j: int) -> Formula:
@@ -56,59 +57,72 @@ def _sheet(draw: Draw, view: View) -> Sheet:
             [float(q), "×", float(k)] for q, k in zip(Q[i, :TERMS], K[j, :TERMS], strict=True)
         ]
         if d_k <= TERMS:
-            return Formula([total(terms)], "成分は、平均 0・標準偏差 1 の乱数です。")
+            return Formula([total(terms)], tr("成分は、平均 0・標準偏差 1 の乱数です。"))
         rest = float(Q[i, TERMS:] @ K[j, TERMS:])
         return Formula(
-            [total([*terms, [rest]])], f"最後の項は、残り {d_k - TERMS} 個の積の合計です。"
+            [total([*terms, [rest]])],
+            tr("最後の項は、残り {count} 個の積の合計です。", count=d_k - TERMS),
         )
 
     def divided(i: int, j: int) -> Formula:
-        return Formula([[Cell("S", i, j), f" / √{d_k}"]], "内積を √d_k で割ります。")
+        return Formula([[Cell("S", i, j), f" / √{d_k}"]], tr("内積を √d_k で割ります。"))
 
     scores = partial(Table, rows=rows, columns=columns)
-    S = scores("S", "割らないスコア QKᵀ", plain.S, tab="QKᵀ", symbol="(QKᵀ)", explain=dot)
+    S = scores("S", tr("割らないスコア QKᵀ"), plain.S, tab="QKᵀ", symbol="(QKᵀ)", explain=dot)
     S_scaled = scores(
-        "S_scaled", f"√{d_k} で割ったスコア", scaled.S, tab="S", symbol="s", explain=divided
+        "S_scaled",
+        tr("√{d_k} で割ったスコア", d_k=d_k),
+        scaled.S,
+        tab="S",
+        symbol="s",
+        explain=divided,
     )
-    A = _weights("A", "割らないときの重み", "割らない重み", plain, S)
-    A_scaled = _weights("A_scaled", "割ったときの重み", "割った重み", scaled, S_scaled)
+    A = _weights("A", tr("割らないときの重み"), tr("割らない重み"), plain, S)
+    A_scaled = _weights("A_scaled", tr("割ったときの重み"), tr("割った重み"), scaled, S_scaled)
     tops = [steps.A.max(axis=1).mean() for steps in (plain, scaled)]
-    headline = f"1 位の重みの平均: 割らないと {fixed(tops[0], 3)}、割ると {fixed(tops[1], 3)}"
+    headline = tr(
+        "1 位の重みの平均: 割らないと {plain}、割ると {scaled}",
+        plain=fixed(tops[0], 3),
+        scaled=fixed(tops[1], 3),
+    )
     return Sheet(headline, [[S, S_scaled], [A, A_scaled]], main=("A", "A_scaled"))
 
 
-_CARDS = [
-    Question(
-        "d_k を 1024 まで上げます。2 つの表の重みは、どうなるでしょうか。",
-        "割らないほうは、ほとんどの行で 1 マスだけが濃くなります。割ったほうは、混ざったままです。",
-        Draw(MOST),
-    ),
-    Question(
-        "2 つの表がまったく同じになる d_k はあるでしょうか。",
-        "d_k = 1 です。√1 = 1 なので、割っても変わりません。",
-        Draw(1),
-    ),
-]
+def _cards() -> list[Card[Draw]]:
+    return [
+        Question(
+            tr("d_k を 1024 まで上げます。2 つの表の重みは、どうなるでしょうか。"),
+            tr(
+                "割らないほうは、ほとんどの行で 1 マスだけが濃くなります。割ったほうは、混ざったままです。"
+            ),
+            Draw(MOST),
+        ),
+        Question(
+            tr("2 つの表がまったく同じになる d_k はあるでしょうか。"),
+            tr("d_k = 1 です。√1 = 1 なので、割っても変わりません。"),
+            Draw(1),
+        ),
+    ]
 
 
 def dimension() -> Model[Draw]:
     """A slider for d_k from 1 to 1024, and one for the random draw."""
     presets = [
-        Preset("d_k = 1", "√1 = 1 なので、割っても割らなくても同じです。", Draw(1)),
-        Preset("d_k = 2", "低い次元では、割っても割らなくても大差ありません。", Draw(2)),
-        Preset("d_k = 512", "割らないとほぼ総取りで、割れば混ざったままです。", Draw(512)),
+        Preset("d_k = 1", tr("√1 = 1 なので、割っても割らなくても同じです。"), Draw(1)),
+        Preset("d_k = 2", tr("低い次元では、割っても割らなくても大差ありません。"), Draw(2)),
+        Preset("d_k = 512", tr("割らないとほぼ総取りで、割れば混ざったままです。"), Draw(512)),
     ]
     stops = sorted({*(2**power for power in range(11)), *(3 * 2**power for power in range(9))})
-    controls = [Number("d_k", "d_k", 1, MOST, stops=stops), Number("seed", "乱数の種", 0, 20)]
+    controls = [Number("d_k", "d_k", 1, MOST, stops=stops), Number("seed", tr("乱数の種"), 0, 20)]
     return Model(
         "dimension",
-        "次元と尖り方",
+        tr("次元と尖り方"),
         Draw(),
         _sheet,
         aim=lambda _: Cell("S", 0, 0),
         controls=controls,
         presets=presets,
-        cards=_CARDS,
-        origin="最初の値",
+        cards=_cards(),
+        from_book=False,
         marks_changes=False,
     )

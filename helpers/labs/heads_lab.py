@@ -15,6 +15,7 @@ from ..draw.trace import product
 from ..lab.matrix import MatrixModel
 from ..lab.model import Preset
 from ..lab.quiz import Card, Goal, Question
+from ..language import tr
 from ..maths.scene import HEAD, Scene
 
 _SUFFIXES = ("", "2")
@@ -31,7 +32,10 @@ def _sheet(scene: Scene, view: View) -> Sheet:
     one, two = heads = [
         {
             name: replace(
-                table, title=f"ヘッド {at + 1} の {name}", tab=f"{name}{'₁₂'[at]}", off=not on[at]
+                table,
+                title=tr("ヘッド {number} の {name}", number=at + 1, name=name),
+                tab=f"{name}{'₁₂'[at]}",
+                off=not on[at],
             )
             for name, table in attention_tables(steps, scene, _SUFFIXES[at]).items()
         }
@@ -42,17 +46,21 @@ def _sheet(scene: Scene, view: View) -> Sheet:
     def joined(i: int, j: int) -> Formula:
         at, source = (0, Cell("Z", i, j)) if j < width else (1, Cell("Z2", i, j - width))
         if on[at]:
-            return Formula([[source]], f"ヘッド {at + 1} の出力を、そのまま並べます。")
-        return Formula([[source, "×0"]], f"ヘッド {at + 1} はオフなので、0 にします。")
+            return Formula(
+                [[source]], tr("ヘッド {number} の出力を、そのまま並べます。", number=at + 1)
+            )
+        return Formula(
+            [[source, "×0"]], tr("ヘッド {number} はオフなので、0 にします。", number=at + 1)
+        )
 
-    mix = product("Concat", "W_O", result.concat.shape[1], "Concat の行と W_O の列の内積です。")
+    mix = product("Concat", "W_O", result.concat.shape[1], tr("Concat の行と W_O の列の内積です。"))
     by_token = partial(Table, rows=tokens, places=3, by_query=True)
     concat = by_token("Concat", "Concat", result.concat, symbol="c", explain=joined)
     output = by_token(
         "output",
-        "出力 = Concat W_O",
+        tr("出力 = Concat W_O"),
         result.output,
-        tab="出力",
+        tab=tr("出力"),
         symbol="o",
         explain=mix,
         colour="z",
@@ -60,12 +68,17 @@ def _sheet(scene: Scene, view: View) -> Sheet:
     row = picked_row(scene, view, [*one.values(), *two.values(), concat, output])
 
     def links() -> str:
-        title = f"ヘッド {view.head + 1} の重み{'' if on[view.head] else '（オフ）'}"
+        title = tr("ヘッド {number} の重み", number=view.head + 1)
+        title = title if on[view.head] else tr("{title}（オフ）", title=title)
         picture = token_lines(result.heads[view.head].A, tokens, tokens, row)
         return f'<div class="ac-title">{title}</div>{picture}'
 
-    headline = " ／ ".join(
-        f"ヘッド {at + 1}: {strongest(steps, scene, row) if on[at] else 'オフ'}"
+    headline = tr(" ／ ").join(
+        tr(
+            "ヘッド {number}: {details}",
+            number=at + 1,
+            details=strongest(steps, scene, row) if on[at] else tr("オフ"),
+        )
         for at, steps in enumerate(result.heads)
     )
     return Sheet(
@@ -76,7 +89,7 @@ def _sheet(scene: Scene, view: View) -> Sheet:
                 *(near[name] for name in ("S", "S+M") if name in near),
                 one["A"],
                 two["A"],
-                Drawing("lines", "線", links),
+                Drawing("lines", tr("線"), links),
             ],
             [one["Z"], two["Z"], concat, output],
         ],
@@ -116,21 +129,25 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         apart = apart.with_entry("W_Q2", row, 0, 2).with_entry("W_Q2", row, 1, 0)
     return [
         Question(
-            "「ヘッド 2」のチェックを外します。出力のどの列が 0 になるでしょうか。",
-            "3 列目と 4 列目です。この 2 列は、ヘッド 2 の成分だけからできています。",
+            tr("「ヘッド 2」のチェックを外します。出力のどの列が 0 になるでしょうか。"),
+            tr("3 列目と 4 列目です。この 2 列は、ヘッド 2 の成分だけからできています。"),
             replace(book, head_2=False),
             tab="W_O",
         ),
         Question(
-            "W_Q2 を動かします。ヘッド 1 の A は変わるでしょうか。",
-            "変わりません。ヘッドどうしは、連結されるまで互いに無関係です。",
+            tr("W_Q2 を動かします。ヘッド 1 の A は変わるでしょうか。"),
+            tr("変わりません。ヘッドどうしは、連結されるまで互いに無関係です。"),
             book.with_entry("W_Q2", 0, 0, -2),
             tab="W_Q2",
         ),
         Goal(
-            "W_Q2 だけを動かして、ヘッド 2 の「それ → 猫」を 0.8 より大きくしてください。",
-            "ヘッド 2 では、猫のキーは (1, 0) です。「それ」のクエリは、1 行目と 2 行目の和です。",
-            "1 行目と 2 行目を (2, 0) にしました。「それ」は、ヘッド 1 で魚を、ヘッド 2 で猫を、同時に見ています。",
+            tr("W_Q2 だけを動かして、ヘッド 2 の「それ → 猫」を 0.8 より大きくしてください。"),
+            tr(
+                "ヘッド 2 では、猫のキーは (1, 0) です。「それ」のクエリは、1 行目と 2 行目の和です。"
+            ),
+            tr(
+                "1 行目と 2 行目を (2, 0) にしました。「それ」は、ヘッド 1 で魚を、ヘッド 2 で猫を、同時に見ています。"
+            ),
             apart,
             only=["W_Q2"],
             measure=lambda scene: float(scene.multi_head().heads[1].A[2, 0]),
@@ -138,9 +155,11 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             tab="W_Q2",
         ),
         Goal(
-            "W_O だけを動かして、「それ」の出力の第 3 成分を 2.5 より大きくしてください。",
-            "W_O の 3 列目が、第 3 成分の配合です。1 行目と 2 行目は、ヘッド 1 の分です。",
-            "2 行 3 列を 1 にしました。ヘッド 1 が魚から受け取った値が、第 3 成分にも混ざります。",
+            tr("W_O だけを動かして、「それ」の出力の第 3 成分を 2.5 より大きくしてください。"),
+            tr("W_O の 3 列目が、第 3 成分の配合です。1 行目と 2 行目は、ヘッド 1 の分です。"),
+            tr(
+                "2 行 3 列を 1 にしました。ヘッド 1 が魚から受け取った値が、第 3 成分にも混ざります。"
+            ),
             book.with_entry("W_O", 1, 2, 1),
             only=["W_O"],
             measure=lambda scene: float(scene.multi_head().output[2, 2]),
@@ -155,24 +174,24 @@ def heads(**example: object) -> MatrixModel:
     book = book_scene("heads")
     presets = [
         Preset(
-            "W_O を単位行列にする",
-            "混ぜないので、出力は Concat と同じになります。",
+            tr("W_O を単位行列にする"),
+            tr("混ぜないので、出力は Concat と同じになります。"),
             book.with_values(W_O=np.eye(4)),
         ),
         Preset(
-            "ヘッド 2 を止める",
-            "出力には、ヘッド 1 の分だけが残ります。",
+            tr("ヘッド 2 を止める"),
+            tr("出力には、ヘッド 1 の分だけが残ります。"),
             replace(book, head_2=False),
         ),
         Preset(
-            "2 つのヘッドを同じにする",
-            "同じ表が 2 回並ぶだけで、新しい情報は増えません。",
+            tr("2 つのヘッドを同じにする"),
+            tr("同じ表が 2 回並ぶだけで、新しい情報は増えません。"),
             book.with_values(W_Q2=book["W_Q"], W_K2=book["W_K"], W_V2=book["W_V"]),
         ),
     ]
     return HeadsModel(
         "heads",
-        "2 つのヘッド",
+        tr("2 つのヘッド"),
         book,
         _sheet,
         example=example,

@@ -10,6 +10,7 @@ from ..draw.table import Cell
 from ..lab.matrix import MatrixModel
 from ..lab.model import Preset
 from ..lab.quiz import Card, Goal, Question, weight
+from ..language import tr
 from ..maths.scene import Scene
 
 
@@ -18,7 +19,7 @@ def _sheet(scene: Scene, view: View) -> Sheet:
     tables = attention_tables(steps, scene)
     heat = replace(
         tables["A"],
-        title="A（行が見る側、列が見られる側）",
+        title=tr("A（行が見る側、列が見られる側）"),
         size="large" if len(scene.tokens) <= 6 else "normal",
     )
     row = picked_row(scene, view, tables.values())
@@ -38,21 +39,23 @@ def _sheet(scene: Scene, view: View) -> Sheet:
 def _cards(book: Scene) -> list[Card[Scene]]:
     return [
         Question(
-            "プリセットで、W_Q を 3 倍にします。魚の行は、1 マスだけが濃くなるでしょうか。",
-            "なりません。魚の行は猫と魚のスコアが同点なので、何倍しても 2 マスで分け合います。",
+            tr("プリセットで、W_Q を 3 倍にします。魚の行は、1 マスだけが濃くなるでしょうか。"),
+            tr("なりません。魚の行は猫と魚のスコアが同点なので、何倍しても 2 マスで分け合います。"),
             book.with_values(W_Q=3 * book["W_Q"]),
             tab="W_Q",
         ),
         Question(
-            "1 つの行を、全部濃くできるでしょうか。1 つの列ならどうでしょうか。",
-            "行は、合計が 1 なので無理です。列ならできます。たとえば W_K の 4 行目を (3, 3) にすると、全員が魚を見ます。",
+            tr("1 つの行を、全部濃くできるでしょうか。1 つの列ならどうでしょうか。"),
+            tr(
+                "行は、合計が 1 なので無理です。列ならできます。たとえば W_K の 4 行目を (3, 3) にすると、全員が魚を見ます。"
+            ),
             book.with_entry("W_K", 3, 0, 3).with_entry("W_K", 3, 1, 3),
             tab="W_K",
         ),
         Goal(
-            "W_Q だけを動かして同点をくずし、「魚 → 魚」を 0.8 より大きくしてください。",
-            "W_Q の 4 行目は、魚のクエリにだけ入ります。魚のキーは (0, 2) です。",
-            "4 行 2 列を 2 にしました。魚のクエリが、魚のキーのほうへ傾きます。",
+            tr("W_Q だけを動かして同点をくずし、「魚 → 魚」を 0.8 より大きくしてください。"),
+            tr("W_Q の 4 行目は、魚のクエリにだけ入ります。魚のキーは (0, 2) です。"),
+            tr("4 行 2 列を 2 にしました。魚のクエリが、魚のキーのほうへ傾きます。"),
             book.with_entry("W_Q", 3, 1, 2),
             only=["W_Q"],
             measure=weight(1, 1),
@@ -60,9 +63,11 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             tab="W_Q",
         ),
         Goal(
-            "W_K だけを動かして、猫の列のいちばん薄いマスを 0.8 より濃くしてください。",
-            "W_K の 3 行目は猫のキーだけを、4 行目は魚のキーだけを動かします。",
-            "3 行目を (3, 3) に、4 行 2 列を −1 にしました。どのクエリから見ても、猫のキーが 1 位です。",
+            tr("W_K だけを動かして、猫の列のいちばん薄いマスを 0.8 より濃くしてください。"),
+            tr("W_K の 3 行目は猫のキーだけを、4 行目は魚のキーだけを動かします。"),
+            tr(
+                "3 行目を (3, 3) に、4 行 2 列を −1 にしました。どのクエリから見ても、猫のキーが 1 位です。"
+            ),
             book.with_entry("W_K", 2, 0, 3).with_entry("W_K", 2, 1, 3).with_entry("W_K", 3, 1, -1),
             only=["W_K"],
             measure=lambda scene: float(scene.steps().A[:, 0].min()),
@@ -77,24 +82,24 @@ def heatmap(**example: object) -> MatrixModel:
     book = book_scene()
     presets = [
         Preset(
-            "くっきりさせる（W_Q を 3 倍）",
-            "濃いマスはより濃く、薄いマスはより薄くなります。",
+            tr("くっきりさせる（W_Q を 3 倍）"),
+            tr("濃いマスはより濃く、薄いマスはより薄くなります。"),
             book.with_values(W_Q=3 * book["W_Q"]),
         ),
         Preset(
-            "のっぺりさせる（W_Q を 0 に）",
-            "スコアに差がないと、どのマスも同じ濃さです。",
+            tr("のっぺりさせる（W_Q を 0 に）"),
+            tr("スコアに差がないと、どのマスも同じ濃さです。"),
             book.with_values(W_Q=0 * book["W_Q"]),
         ),
         Preset(
-            "順位を逆にする（W_Q を −1 倍）",
-            "いちばん濃かったマスが、いちばん薄くなります。",
+            tr("順位を逆にする（W_Q を −1 倍）"),
+            tr("いちばん濃かったマスが、いちばん薄くなります。"),
             book.with_values(W_Q=-book["W_Q"]),
         ),
     ]
     return MatrixModel(
         "heatmap",
-        "ヒートマップ",
+        tr("ヒートマップ"),
         book,
         _sheet,
         example=example,

@@ -9,26 +9,27 @@ from ..draw.table import Cell
 from ..lab.matrix import MatrixModel
 from ..lab.model import Preset
 from ..lab.quiz import Card, Goal, Question, weight
+from ..language import tr
 from ..maths.scene import Scene
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:
     return [
         Question(
-            "X の魚の行を動かします。Z で変わらないのは、どの行でしょうか。",
-            "猫の行です。魚は猫にとって未来ですが、「それ」にとっては過去です。",
+            tr("X の魚の行を動かします。Z で変わらないのは、どの行でしょうか。"),
+            tr("猫の行です。魚は猫にとって未来ですが、「それ」にとっては過去です。"),
             book.with_entry("X", 1, 3, 2),
             tab="X",
         ),
         Question(
-            "「因果マスク」を外します。A で変わらないのは、どの行でしょうか。",
-            "「それ」の行です。最後のトークンなので、もともと何も隠されていません。",
+            tr("「因果マスク」を外します。A で変わらないのは、どの行でしょうか。"),
+            tr("「それ」の行です。最後のトークンなので、もともと何も隠されていません。"),
             replace(book, causal=False),
         ),
         Goal(
-            "マスクを付けたまま W_Q だけを動かして、「魚 → 猫」を 0.9 より大きくしてください。",
-            "魚が見てよいのは、猫と自分だけです。W_Q の 4 行目は、魚のクエリにだけ入ります。",
-            "4 行 1 列を 3 にしました。魚のクエリが、猫のキー (2, 0) のほうへ伸びます。",
+            tr("マスクを付けたまま W_Q だけを動かして、「魚 → 猫」を 0.9 より大きくしてください。"),
+            tr("魚が見てよいのは、猫と自分だけです。W_Q の 4 行目は、魚のクエリにだけ入ります。"),
+            tr("4 行 1 列を 3 にしました。魚のクエリが、猫のキー (2, 0) のほうへ伸びます。"),
             book.with_entry("W_Q", 3, 0, 3),
             only=["W_Q"],
             measure=weight(1, 0),
@@ -36,9 +37,15 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             tab="W_Q",
         ),
         Goal(
-            "W_Q、W_K、W_V のどれかを動かして、猫の出力 Z の第 1 成分を 3 より大きくしてください。",
-            "猫は自分しか見られないので、重みは何をしても 1 です。重みに関係しない行列はどれでしょうか。",
-            "W_V の 1 行 1 列を 3 にしました。先頭の出力は自分のバリューそのものなので、W_Q と W_K は効きません。",
+            tr(
+                "W_Q、W_K、W_V のどれかを動かして、猫の出力 Z の第 1 成分を 3 より大きくしてください。"
+            ),
+            tr(
+                "猫は自分しか見られないので、重みは何をしても 1 です。重みに関係しない行列はどれでしょうか。"
+            ),
+            tr(
+                "W_V の 1 行 1 列を 3 にしました。先頭の出力は自分のバリューそのものなので、W_Q と W_K は効きません。"
+            ),
             book.with_entry("W_V", 0, 0, 3),
             only=["W_Q", "W_K", "W_V"],
             measure=lambda scene: float(scene.steps().Z[0, 0]),
@@ -53,21 +60,25 @@ def mask(**example: object) -> MatrixModel:
     book = replace(book_scene(), causal=True)
     later = book.with_entry("X", 2, 2, 3)
     presets = [
-        Preset("最後のトークンを変える", "A と Z で ◤ が付くのは、「それ」の行だけです。", later),
         Preset(
-            "同じ変更で、マスクを外す",
-            "猫と魚が、未来の「それ」に大きく引っ張られます。",
+            tr("最後のトークンを変える"),
+            tr("A と Z で ◤ が付くのは、「それ」の行だけです。"),
+            later,
+        ),
+        Preset(
+            tr("同じ変更で、マスクを外す"),
+            tr("猫と魚が、未来の「それ」に大きく引っ張られます。"),
             replace(later, causal=False),
         ),
         Preset(
-            "W_Q を 0 にする",
-            "見てよい相手だけで、重みを等分します。",
+            tr("W_Q を 0 にする"),
+            tr("見てよい相手だけで、重みを等分します。"),
             book.with_values(W_Q=0 * book["W_Q"]),
         ),
     ]
     return MatrixModel(
         "mask",
-        "因果マスク",
+        tr("因果マスク"),
         book,
         partial(attention_sheet, geometry=False, beside="Z"),
         example=example,

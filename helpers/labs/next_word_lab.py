@@ -14,14 +14,27 @@ from ..files.scene_file import as_tokens
 from ..lab.controls import Control, Number, Switch, button, flag, menu, with_settings
 from ..lab.model import Model, Preset
 from ..lab.quiz import Card, Goal, Question
-from ..maths.next_word import CORPUS, LENGTH, WORDS, Prediction, Sentence, train_next_word
+from ..language import LANGUAGES, speaking, spoken, tr
+from ..maths.next_word import (
+    LENGTH,
+    NextWordModel,
+    Prediction,
+    Sentence,
+    corpus,
+    train_next_word,
+    vocabulary,
+)
 
-_trained = cache(train_next_word)
+
+@cache
+def _trained(causal: bool, language: str) -> NextWordModel:
+    with speaking(language):
+        return train_next_word(causal=causal)
 
 
 @dataclass(frozen=True)
 class Prompt:
-    words: Sentence = CORPUS[0][:-1]
+    words: Sentence
     temperature: float = 1
     even: bool = False
     unmasked: bool = False
@@ -32,11 +45,11 @@ class Prompt:
         return self.words[: LENGTH - 1]
 
     def predict(self) -> Prediction:
-        model = _trained(causal=not self.unmasked)
+        model = _trained(not self.unmasked, spoken())
         return model.predict(self.read, temperature=self.temperature, even=self.even)
 
     def chance(self, word: str) -> float:
-        return float(self.predict().chances[WORDS.index(word)])
+        return float(self.predict().chances[vocabulary(spoken()).index(word)])
 
     def with_word(self, at: int, word: str) -> "Prompt":
         return replace(self, words=(*self.words[:at], word, *self.words[at + 1 :]))
@@ -47,39 +60,55 @@ def _sheet(prompt: Prompt, view: View) -> Sheet:
 
 
 def _cards(start: Prompt) -> list[Card[Prompt]]:
-    water, even = start.with_word(2, "水"), replace(start, even=True)
+    _, water_word, _, song = tr("魚 水 本 歌").split()
+    ate, drank, _, sang = tr("食べた 飲んだ 読んだ 歌った").split()
+    water, even = start.with_word(2, water_word), replace(start, even=True)
     return [
         Question(
-            "3 語目の「魚」を「水」に替えます。5 語も離れた先の予測は、変わるでしょうか。",
-            f"「飲んだ」（{fixed(water.chance('飲んだ'), 3)}）に変わります。最後の「を」が 3 語目を見て、そのバリューを受け取っているからです。",
+            tr("3 語目の「魚」を「水」に替えます。5 語も離れた先の予測は、変わるでしょうか。"),
+            tr(
+                "「飲んだ」（{value}）に変わります。最後の「を」が 3 語目を見て、そのバリューを受け取っているからです。",
+                value=fixed(water.chance(drank), 3),
+            ),
             water,
         ),
         Question(
-            "「attention を平均にする」を入れます。「食べた」を当てられるでしょうか。",
-            f"「食べた」は {fixed(even.chance('食べた'), 3)} に落ちます。3 語目がほかの 7 語に薄められ、何に替えても同じ動詞を答えます。",
+            tr("「attention を平均にする」を入れます。「食べた」を当てられるでしょうか。"),
+            tr(
+                "「食べた」は {value} に落ちます。3 語目がほかの 7 語に薄められ、何に替えても同じ動詞を答えます。",
+                value=fixed(even.chance(ate), 3),
+            ),
             even,
         ),
         Question(
-            "文を「猫 は」まで消して、「マスクなしで学習」を入れます。次の語の確率は、どう変わるでしょうか。",
-            "正しくは魚・水・本・歌が同じ確率ですが、大きく偏ります。学習中は答えをのぞけたので、のぞけないときの予測を練習していません。",
+            tr(
+                "文を「猫 は」まで消して、「マスクなしで学習」を入れます。次の語の確率は、どう変わるでしょうか。"
+            ),
+            tr(
+                "正しくは魚・水・本・歌が同じ確率ですが、大きく偏ります。学習中は答えをのぞけたので、のぞけないときの予測を練習していません。"
+            ),
             Prompt(start.words[:2], unmasked=True),
         ),
         Goal(
-            "文の語だけを替えて、「歌った」の確率を 0.9 より大きくしてください。",
-            "最後の「を」がいちばん強く見ている語を、替えてみましょう。",
-            "3 語目を「歌」にしました。主語や「見つけた」を替えても、予測はほとんど動きません。",
-            start.with_word(2, "歌"),
+            tr("文の語だけを替えて、「歌った」の確率を 0.9 より大きくしてください。"),
+            tr("最後の「を」がいちばん強く見ている語を、替えてみましょう。"),
+            tr(
+                "3 語目を「歌」にしました。主語や「見つけた」を替えても、予測はほとんど動きません。"
+            ),
+            start.with_word(2, song),
             only=["words"],
-            measure=lambda prompt: prompt.chance("歌った"),
+            measure=lambda prompt: prompt.chance(sang),
             above=0.9,
         ),
         Goal(
-            "温度だけを動かして、「食べた」の確率を 0.5 より小さくしてください。",
-            "温度は、softmax の前に点数を割る数です。8.4 の √d_k と同じ働きをします。",
-            "温度を 8 にしました。順位は同じまま確率がならされ、意外な語も選ばれるようになります。",
+            tr("温度だけを動かして、「食べた」の確率を 0.5 より小さくしてください。"),
+            tr("温度は、softmax の前に点数を割る数です。8.4 の √d_k と同じ働きをします。"),
+            tr(
+                "温度を 8 にしました。順位は同じまま確率がならされ、意外な語も選ばれるようになります。"
+            ),
             replace(start, temperature=8),
             only=["temperature"],
-            measure=lambda prompt: prompt.chance("食べた"),
+            measure=lambda prompt: prompt.chance(ate),
             below=0.5,
         ),
     ]
@@ -90,31 +119,47 @@ class NextWordLab(Model[Prompt]):
 
     _draws = 0  # the seed of the next one
 
+    @property
+    def _known(self) -> Sentence:
+        return vocabulary(self.language)
+
     def _record(self) -> Record:
         return {"words": self.state.words, **super()._record()}
 
     def _recorded(self, record: Record) -> Prompt:
+        """The words may be those of either language."""
         words = as_tokens(record["words"], "words")
-        if not 1 <= len(words) <= LENGTH or not set(words) <= set(WORDS):
-            raise ValueError(f"文は、モデルの知っている語が 1 個から {LENGTH} 個までです。")
-        return self._with_controls(Prompt(words), record)
+        places = {word: at for code in LANGUAGES for at, word in enumerate(vocabulary(code))}
+        if not 1 <= len(words) <= LENGTH or not set(words) <= places.keys():
+            raise ValueError(
+                tr("文は、モデルの知っている語が 1 個から {length} 個までです。", length=LENGTH)
+            )
+        return self._with_controls(
+            Prompt(tuple(self._known[places[word]] for word in words)), record
+        )
 
     def on_set(self, control: str, value: str) -> None:
         name, _, place = control.partition(":")
         if name != "word":
             super().on_set(control, value)
         elif int(place) < len(self.state.words):
-            self.state = self.state.with_word(int(place), WORDS[int(value)])
+            self.state = self.state.with_word(int(place), self._known[int(value)])
         elif int(value):
-            self.state = self.state.with_word(int(place), WORDS[int(value) - 1])
+            self.state = self.state.with_word(int(place), self._known[int(value) - 1])
 
     def on_draw(self, value: str = "") -> None:
         if len(self.state.words) < LENGTH:
             chances = self.state.predict().chances
-            at = np.random.default_rng(self._draws).choice(len(WORDS), p=chances)
+            at = np.random.default_rng(self._draws).choice(len(self._known), p=chances)
             self._draws += 1
-            self.state = self.state.with_word(len(self.state.words), WORDS[at])
-            self._look(message=f"確率 {fixed(chances[at], 3)} の「{WORDS[at]}」を引きました。")
+            self.state = self.state.with_word(len(self.state.words), self._known[at])
+            self._look(
+                message=tr(
+                    "確率 {value} の「{word}」を引きました。",
+                    value=fixed(chances[at], 3),
+                    word=self._known[at],
+                )
+            )
 
     def on_keep(self, value: str) -> None:
         self._change("words", self.state.words[: int(value)] or self.state.words)
@@ -122,21 +167,29 @@ class NextWordLab(Model[Prompt]):
     def remark(self) -> str:
         if len(self.state.words) < LENGTH:
             return ""
-        return f"このモデルの文は {LENGTH} 語で終わりです。表は、最後の語を予測したときのものです。"
+        return tr(
+            "このモデルの文は {length} 語で終わりです。表は、最後の語を予測したときのものです。",
+            length=LENGTH,
+        )
 
     def _knobs(self) -> str:
         words = self.state.words
         menus = [
-            menu(f"word:{at}", f"{at + 1} 語目", WORDS, WORDS.index(word))
+            menu(
+                f"word:{at}",
+                tr("{number} 語目", number=at + 1),
+                self._known,
+                self._known.index(word),
+            )
             for at, word in enumerate(words)
         ]
         if len(words) < LENGTH:
-            menus.append(menu(f"word:{len(words)}", "語を足す", ["＋", *WORDS], 0))
+            menus.append(menu(f"word:{len(words)}", tr("語を足す"), ["+", *self._known], 0))
         short = flag("disabled", len(words) == 1)
         buttons = (
-            button("draw", "次の語を引く ▶", "", flag("disabled", len(words) == LENGTH))
-            + button("keep", "◀ 1 語消す", -1, short)
-            + button("keep", "1 語目から", 1, short)
+            button("draw", tr("次の語を引く ▶"), "", flag("disabled", len(words) == LENGTH))
+            + button("keep", tr("◀ 1 語消す"), -1, short)
+            + button("keep", tr("1 語目から"), 1, short)
         )
         return (
             f'<div class="ac-group ac-prompt">{"".join(menus)}</div>'
@@ -146,27 +199,27 @@ class NextWordLab(Model[Prompt]):
 
 def next_word(*, even: bool = False, unmasked: bool = False) -> Model[Prompt]:
     """A prompt, a temperature, and two ways to spoil the model."""
-    start = Prompt()
+    start = Prompt(corpus(spoken())[0][:-1])
     presets = [
         Preset(
-            "「猫 は」の次",
-            "学習した文では、この 4 語が同じ回数ずつ続きます。",
+            tr("「猫 は」の次"),
+            tr("学習した文では、この 4 語が同じ回数ずつ続きます。"),
             Prompt(start.words[:2]),
         ),
         Preset(
-            "「それ」の次",
-            "次は必ず「を」なので、「それ」は魚を見る必要がありません。",
+            tr("「それ」の次"),
+            tr("次は必ず「を」なので、「それ」は魚を見る必要がありません。"),
             Prompt(start.words[:7]),
         ),
     ]
     controls: list[Control] = [
-        Number("temperature", "温度", 0.1, 8, 0.1),
-        Switch("even", "attention を平均にする"),
-        Switch("unmasked", "マスクなしで学習"),
+        Number("temperature", tr("温度"), 0.1, 8, 0.1),
+        Switch("even", tr("attention を平均にする")),
+        Switch("unmasked", tr("マスクなしで学習")),
     ]
     return NextWordLab(
         "next_word",
-        "次の語の予測",
+        tr("次の語の予測"),
         start,
         _sheet,
         aim=lambda _: Cell("chances", 0, 0),
@@ -174,6 +227,6 @@ def next_word(*, even: bool = False, unmasked: bool = False) -> Model[Prompt]:
         controls=controls,
         presets=presets,
         cards=_cards(start),
-        origin="最初の値",
+        from_book=False,
         marks_changes=False,
     )

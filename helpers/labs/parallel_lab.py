@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ..book.printed import SENTENCE
 from ..book.scenes import book_scene
+from ..book.words import SENTENCE, words
 from ..draw.attention_sheet import room_for
 from ..draw.sheet import Sheet, View
 from ..draw.stages import attention_tables, input_tables
@@ -11,6 +11,7 @@ from ..draw.table import Cell, Formula, Table
 from ..lab.matrix import MatrixModel
 from ..lab.model import Event, Preset
 from ..lab.quiz import Card, Goal, Question, weight
+from ..language import tr
 from ..maths.rnn import MEMORY, rnn
 from ..maths.scene import Scene
 
@@ -18,11 +19,11 @@ from ..maths.scene import Scene
 def _state(i: int, j: int) -> Formula:
     if i == 0:
         return Formula(
-            [["tanh(", Cell("V", i, j), ")"]], "tanh は、値を −1 と 1 の間に縮める関数です。"
+            [["tanh(", Cell("V", i, j), ")"]], tr("tanh は、値を −1 と 1 の間に縮める関数です。")
         )
     return Formula(
         [["tanh(", Cell("V", i, j), " + ", MEMORY, "×", Cell("H", i - 1, j), ")"]],
-        "1 つ上の行を使うので、それが出るまで計算できません。",
+        tr("1 つ上の行を使うので、それが出るまで計算できません。"),
     )
 
 
@@ -33,7 +34,7 @@ def _sheet(scene: Scene, view: View) -> Sheet:
     Q, K, V, QK, S, A, Z = attention_tables(steps, scene).values()
     H = Table(
         "H",
-        "RNN の状態 H",
+        tr("RNN の状態 H"),
         rnn(steps.V),
         rows=scene.tokens,
         places=3,
@@ -43,10 +44,15 @@ def _sheet(scene: Scene, view: View) -> Sheet:
         explain=_state,
         shown=rounds,
     )
-    Z = replace(Z, title="attention の Z", tab="attention", width=5, shown=done)
-    headline = f"{rounds} 回目: RNN は {rounds} 行、attention は {done} 行（全 {n} 行）"
+    Z = replace(Z, title=tr("attention の Z"), tab="attention", width=5, shown=done)
+    headline = tr(
+        "{rounds} 回目: RNN は {rounds} 行、attention は {done} 行（全 {n} 行）",
+        rounds=rounds,
+        done=done,
+        n=n,
+    )
     return Sheet(
-        headline if rounds else "1 回の計算で、それぞれ何行が埋まるでしょうか。",
+        headline if rounds else tr("1 回の計算で、それぞれ何行が埋まるでしょうか。"),
         [[H, Z], [V, replace(A, shown=done)]],
         main=("H", "Z"),
         beside="A",
@@ -58,21 +64,31 @@ def _sheet(scene: Scene, view: View) -> Sheet:
 def _cards(book: Scene) -> list[Card[Scene]]:
     return [
         Question(
-            "「次は 2 回目」を押して進めます。文を 9 トークンにすると、それぞれ何回で終わるでしょうか。",
-            "RNN は 9 回です。1 つ上の行を待つからです。attention はどの行もほかの行の結果を待たないので、1 回のままです。",
-            book.with_tokens("X", SENTENCE),
+            tr(
+                "「次は 2 回目」を押して進めます。文を 9 トークンにすると、それぞれ何回で終わるでしょうか。"
+            ),
+            tr(
+                "RNN は 9 回です。1 つ上の行を待つからです。attention はどの行もほかの行の結果を待たないので、1 回のままです。"
+            ),
+            book.with_tokens("X", words(SENTENCE)),
             tab="X",
         ),
         Question(
-            "X の「それ」の行を動かします。文頭の猫の行が変わるのは、どちらの表でしょうか。",
-            "attention だけです。全ペアを直接比べるので、うしろの語も 1 回で届きます。RNN の猫は、うしろの語をまだ読んでいません。",
+            tr("X の「それ」の行を動かします。文頭の猫の行が変わるのは、どちらの表でしょうか。"),
+            tr(
+                "attention だけです。全ペアを直接比べるので、うしろの語も 1 回で届きます。RNN の猫は、うしろの語をまだ読んでいません。"
+            ),
             book.with_entry("X", 2, 2, 2),
             tab="X",
         ),
         Goal(
-            "W_Q だけを動かして、文末の「それ」の Z の第 1 成分を 1.8 より大きくしてください。",
-            "第 1 成分が大きいのは、文頭の猫のバリューです。「それ」のクエリは、W_Q の 1 行目と 2 行目の和です。",
-            "1 行目と 2 行目を (1.5, 0) にしました。猫の値が、間の魚を通らずに、1 回目で届きます。",
+            tr("W_Q だけを動かして、文末の「それ」の Z の第 1 成分を 1.8 より大きくしてください。"),
+            tr(
+                "第 1 成分が大きいのは、文頭の猫のバリューです。「それ」のクエリは、W_Q の 1 行目と 2 行目の和です。"
+            ),
+            tr(
+                "1 行目と 2 行目を (1.5, 0) にしました。猫の値が、間の魚を通らずに、1 回目で届きます。"
+            ),
             book.with_tip("W_Q", 2, (3, 0)),
             only=["W_Q"],
             measure=lambda scene: float(scene.steps().Z[2, 0]),
@@ -80,9 +96,15 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             tab="W_Q",
         ),
         Goal(
-            "W_K だけを動かして、文頭から文末への重み「猫 → それ」を 0.8 より大きくしてください。",
-            "猫のクエリは (2, 1) です。W_K の 2 行目で「それ」のキーを伸ばし、魚の分は 4 行目で打ち消します。",
-            "1 列目の 2 行目を 3 に、4 行目を −3 にしました。相手が前でもうしろでも、どれだけ離れていても、重みを集められます。",
+            tr(
+                "W_K だけを動かして、文頭から文末への重み「猫 → それ」を 0.8 より大きくしてください。"
+            ),
+            tr(
+                "猫のクエリは (2, 1) です。W_K の 2 行目で「それ」のキーを伸ばし、魚の分は 4 行目で打ち消します。"
+            ),
+            tr(
+                "1 列目の 2 行目を 3 に、4 行目を −3 にしました。相手が前でもうしろでも、どれだけ離れていても、重みを集められます。"
+            ),
             book.with_entry("W_K", 1, 0, 3).with_entry("W_K", 3, 0, -3),
             only=["W_K"],
             measure=weight(0, 2),
@@ -99,7 +121,7 @@ class ParallelModel(MatrixModel):
 
     def _settle(self, event: Event) -> None:
         super()._settle(event)
-        self._stages = [f"{at + 1} 回目" for at in range(len(self.state.tokens))]
+        self._stages = [tr("{number} 回目", number=at + 1) for at in range(len(self.state.tokens))]
         if (self.view.stage or 0) >= len(self._stages):
             self._look(stage=None)
 
@@ -109,19 +131,19 @@ def parallel(**example: object) -> MatrixModel:
     book = book_scene()
     presets = [
         Preset(
-            "9 トークンの文にする",
-            "RNN の回数だけが増えます。",
-            book.with_tokens("X", SENTENCE),
+            tr("9 トークンの文にする"),
+            tr("RNN の回数だけが増えます。"),
+            book.with_tokens("X", words(SENTENCE)),
         ),
         Preset(
-            "W_Q を 0 にする",
-            "attention は全員の平均になります。RNN は W_Q を使いません。",
+            tr("W_Q を 0 にする"),
+            tr("attention は全員の平均になります。RNN は W_Q を使いません。"),
             book.with_values(W_Q=0 * book["W_Q"]),
         ),
     ]
     return ParallelModel(
         "parallel",
-        "RNN と attention",
+        tr("RNN と attention"),
         book,
         _sheet,
         example=example,

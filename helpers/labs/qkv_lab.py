@@ -10,6 +10,7 @@ from ..draw.text import fixed
 from ..lab.matrix import MatrixModel
 from ..lab.model import Preset
 from ..lab.quiz import Card, Goal, Question, weight
+from ..language import tr
 from ..maths.scene import Scene
 
 
@@ -17,28 +18,38 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     onto_cat, narrow, to_cat = book.with_tip("W_Q", 2, (2, 0)), replace(book, d_k=1), weight(2, 0)
     return [
         Question(
-            "矢印の図で、「q それ」の ● を「k 猫」の □ までドラッグします。「それ」は誰を見るでしょうか。",
-            f"猫（{fixed(to_cat(onto_cat), 3)}）です。内積は、向きと長さの両方で決まります。「それ」のキーも猫と同じ向きですが、長さが半分なので負けます。",
+            tr(
+                "矢印の図で、「q それ」の ● を「k 猫」の □ までドラッグします。「それ」は誰を見るでしょうか。"
+            ),
+            tr(
+                "猫（{value}）です。内積は、向きと長さの両方で決まります。「それ」のキーも猫と同じ向きですが、長さが半分なので負けます。",
+                value=fixed(to_cat(onto_cat), 3),
+            ),
             onto_cat,
             tab="W_Q",
             panel="arrows",
         ),
         Question(
-            "W_V のスライダーを、どれか動かします。変化の印 ◤ が付くのは、どの表でしょうか。",
-            "V と Z だけです。誰を見るかは、バリューとは無関係に決まります。",
+            tr("W_V のスライダーを、どれか動かします。変化の印 ◤ が付くのは、どの表でしょうか。"),
+            tr("V と Z だけです。誰を見るかは、バリューとは無関係に決まります。"),
             book.with_entry("W_V", 0, 0, 2),
             tab="W_V",
         ),
         Question(
-            "d_k を 1 にします。「それ」は、まだ魚を見つけられるでしょうか。",
-            f"見つけられません。「それ」のクエリは第 1 成分が 0 なので、スコアが全部 0 になり、重みは {fixed(to_cat(narrow), 3)} ずつです。",
+            tr("d_k を 1 にします。「それ」は、まだ魚を見つけられるでしょうか。"),
+            tr(
+                "見つけられません。「それ」のクエリは第 1 成分が 0 なので、スコアが全部 0 になり、重みは {value} ずつです。",
+                value=fixed(to_cat(narrow), 3),
+            ),
             narrow,
             tab="W_Q",
         ),
         Goal(
-            "W_K だけを動かして、「それ → 猫」を 0.8 より大きくしてください。",
-            "「それ」のクエリは (0, 2) なので、効くのはキーの第 2 成分だけです。",
-            "2 列目の 3 行目を 3 に、4 行目を −1 にしました。猫のキーは (2, 2) に、魚のキーは (0, 0) になります。",
+            tr("W_K だけを動かして、「それ → 猫」を 0.8 より大きくしてください。"),
+            tr("「それ」のクエリは (0, 2) なので、効くのはキーの第 2 成分だけです。"),
+            tr(
+                "2 列目の 3 行目を 3 に、4 行目を −1 にしました。猫のキーは (2, 2) に、魚のキーは (0, 0) になります。"
+            ),
             book.with_entry("W_K", 2, 1, 3).with_entry("W_K", 3, 1, -1),
             only=["W_K"],
             measure=to_cat,
@@ -46,9 +57,11 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             tab="W_K",
         ),
         Goal(
-            "W_V だけを動かして、「それ」の出力 Z の第 1 成分を 2 より大きくしてください。",
-            "「それ」が受け取るのは、ほとんどが魚のバリューです。魚の埋め込みは、W_V の何行目を使うでしょうか。",
-            "4 行 1 列を 3 にしました。重みは同じまま、魚が渡す中身が変わります。",
+            tr("W_V だけを動かして、「それ」の出力 Z の第 1 成分を 2 より大きくしてください。"),
+            tr(
+                "「それ」が受け取るのは、ほとんどが魚のバリューです。魚の埋め込みは、W_V の何行目を使うでしょうか。"
+            ),
+            tr("4 行 1 列を 3 にしました。重みは同じまま、魚が渡す中身が変わります。"),
             book.with_entry("W_V", 3, 0, 3),
             only=["W_V"],
             measure=lambda scene: float(scene.steps().Z[2, 0]),
@@ -64,24 +77,24 @@ def qkv(**example: object) -> MatrixModel:
     book = replace(book_scene(), scale=False)
     presets = [
         Preset(
-            "W_Q を W_K と同じにする",
-            "スコアが対称に戻り、「それ」は魚を選べなくなります。",
+            tr("W_Q を W_K と同じにする"),
+            tr("スコアが対称に戻り、「それ」は魚を選べなくなります。"),
             book.with_values(W_Q=book["W_K"]),
         ),
         Preset(
-            "「それ」に猫を探させる",
-            "クエリを猫のキーに重ねました。埋め込みは変えていません。",
+            tr("「それ」に猫を探させる"),
+            tr("クエリを猫のキーに重ねました。埋め込みは変えていません。"),
             book.with_tip("W_Q", 2, (2, 0)),
         ),
         Preset(
-            "W_V だけを変える",
-            "◤ が付くのは V と Z だけです。A は変わりません。",
+            tr("W_V だけを変える"),
+            tr("◤ が付くのは V と Z だけです。A は変わりません。"),
             book.with_entry("W_V", 0, 1, 1).with_entry("W_V", 2, 1, -1),
         ),
     ]
     return MatrixModel(
         "qkv",
-        "Q・K・V",
+        tr("Q・K・V"),
         book,
         partial(attention_sheet, divides=False),
         example=example,

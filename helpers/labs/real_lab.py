@@ -1,5 +1,6 @@
 """8.7: every head of a trained model, on a shipped sentence or the reader's own."""
 
+import re
 from collections import deque
 from dataclasses import replace
 from functools import lru_cache
@@ -9,15 +10,17 @@ from ..draw.table import Cell
 from ..draw.text import clipped
 from ..files.disk import as_path
 from ..files.link import Record
-from ..lab.controls import Choice, Number, box, button
+from ..lab.controls import Choice, Number, box, button, with_settings
 from ..lab.model import Event, Model, Preset
 from ..lab.quiz import Question
+from ..language import listed, tr
 from ..maths.checks import as_whole
 from ..realmodel import real_attention, sentences, source
 from ..realmodel.api import checked_text, tokenized
+from ..realmodel.extract import place_of
 from ..realmodel.result import HEADS, LAYERS
 
-_NARROW = '<p class="ac-narrow ac-note">画面が狭いので、重みは「見る側」で選んだ 1 行だけを表示します。</p>'
+_PRONOUN = re.compile("それ|^it$")
 
 
 class RealModel(Model[Look]):
@@ -36,50 +39,49 @@ class RealModel(Model[Look]):
         before = start.token - 1
         presets = [
             Preset(
-                "直前を見るヘッド",
-                "対角線の 1 つ左に、重みが並びます。",
+                tr("直前を見るヘッド"),
+                tr("対角線の 1 つ左に、重みが並びます。"),
                 replace(start, layer=5, head=10, target=before, anchor=(start.token, before)),
             ),
             Preset(
-                "猫と魚を入れ替える",
-                "「それを」は、新しい目的語のほうを見ます。",
+                tr("猫と魚を入れ替える"),
+                tr("「それを」は、新しい目的語のほうを見ます。"),
                 self._looking_at(sentences()[1], 8, 2),
             ),
             Preset(
-                "失敗する文",
-                "飲むのは水ですが、いちばん濃いマスは水ではありません。",
+                tr("失敗する文"),
+                tr("飲むのは水ですが、いちばん濃いマスは水ではありません。"),
                 self._looking_at(sentences()[4], 8, 2),
             ),
         ]
-        sardine = next(text for text in sentences() if "鰯" in text)
         cards = [
             Question(
-                "「それを → 魚」を強く結ぶヘッドは、144 個のうちどのくらいあるでしょうか。",
-                "ごくわずかです。「全ヘッド」の一覧は、ほとんどのマスが白いままです。",
+                tr("「それを → 魚」を強く結ぶヘッドは、144 個のうちどのくらいあるでしょうか。"),
+                tr("ごくわずかです。「全ヘッド」の一覧は、ほとんどのマスが白いままです。"),
                 start,
             ),
             Question(
-                "「文」で、鰯（いわし）の文を選びます。モデルは鰯を読めるでしょうか。",
-                "読めません。語彙にない文字は、[UNK]（不明）というトークンになります。",
-                self._looking_at(sardine, 8, 2),
+                tr("「文」で、鰯（いわし）の文を選びます。モデルは鰯を読めるでしょうか。"),
+                tr("読めません。語彙にない文字は、[UNK]（不明）というトークンになります。"),
+                self._looking_at(sentences()[5], 8, 2),
             ),
         ]
         super().__init__(
             "real_model",
-            "本物のモデル",
+            tr("本物のモデル"),
             start,
             lambda look, _: real_sheet(self._real(look.text), look),
             aim=lambda _: Cell("heads", 0, 0),
             controls=[
-                Number("layer", "層", 0, LAYERS - 1),
-                Number("head", "ヘッド", 0, HEADS - 1),
-                Choice("token", "見る側", self._tokens),
-                Choice("target", "見られる側", self._tokens),
-                Choice("text", "文", self._sentences),
+                Number("layer", tr("層"), 0, LAYERS - 1),
+                Number("head", tr("ヘッド"), 0, HEADS - 1),
+                Choice("token", tr("見る側"), self._tokens),
+                Choice("target", tr("見られる側"), self._tokens),
+                Choice("text", tr("文"), self._sentences),
             ],
             presets=presets,
             cards=cards,
-            origin="最初の値",
+            from_book=False,
             marks_changes=False,
         )
 
@@ -90,9 +92,9 @@ class RealModel(Model[Look]):
         return {text: clipped(text, 235) for text in (*sentences(), *self._typed, look.text)}
 
     def _looking_at(self, text: str, layer: int, head: int) -> Look:
-        """From the sentence's それ, if it has one, to whatever that looks at most."""
+        """From the sentence's それ or it, if it has one, to whatever that looks at most."""
         real = self._real(text)
-        token = next((at for at, name in enumerate(real.tokens) if "それ" in name), 1)
+        token = next((at for at, name in enumerate(real.tokens) if _PRONOUN.search(name)), 1)
         target = int(real.A[layer, head, token].argmax())
         return Look(text, layer, head, token, target, (token, target))
 
@@ -100,8 +102,13 @@ class RealModel(Model[Look]):
         return {**super()._record(), "anchor": self.state.anchor}
 
     def _recorded(self, record: Record) -> Look:
-        if record["text"] not in sentences():
-            raise ValueError("同梱されていない文のリンクです。")
+        if not (place := place_of(record["text"])):
+            raise ValueError(tr("同梱されていない文のリンクです。"))
+        if place[0] != self.language:  # its twin has other tokens, so only the head is kept
+            head = with_settings(
+                self.state, [self._controls["layer"], self._controls["head"]], record
+            )
+            return self._looking_at(sentences()[place[1]], head.layer, head.head)
         look = self._with_controls(replace(self.state, text=record["text"]), record)
         last = len(self._tokens(look)) - 1
         token, target = (as_whole(record["anchor"][at], "anchor", 0, last) for at in (0, 1))
@@ -109,7 +116,7 @@ class RealModel(Model[Look]):
 
     def _share(self) -> None:
         if self.state.text not in sentences():
-            raise ValueError("自分の文は Web 版では計算できないので、共有できません。")
+            raise ValueError(tr("自分の文は Web 版では計算できないので、共有できません。"))
         super()._share()
 
     def _change(self, field: str, value: object) -> None:
@@ -174,27 +181,44 @@ class RealModel(Model[Look]):
         }
         self._look(pick=Cell(key, *places[key]))
 
-    def _knobs(self) -> str:
+    def _own_sentence(self) -> str:
         if self.web:
-            return f'{super()._knobs()}<p class="ac-note">自分の文を試すには、Jupyter 版が必要です。</p>{_NARROW}'
-        own = box("own", "自分の文", self._wanted, self.view, "入力して Enter")
+            note = tr("自分の文を試すには、Jupyter 版が必要です。")
+            return f'<p class="ac-note">{note}</p>'
         busy = ""
         if self._download:
-            done = self._download.done
-            busy = f'<progress value="{done}" aria-label="ダウンロード"></progress>{done:.0%} 終わると、この文を計算します。'
+            done, name = self._download.done, tr("ダウンロード")
+            busy = f'<progress value="{done}" aria-label="{name}"></progress>' + tr(
+                "{done:.0%} 終わると、この文を計算します。", done=done
+            )
         elif self._lacking:
-            busy = button("download", f"モデルをダウンロード（{source.MEGABYTES} MB）")
+            busy = button(
+                "download", tr("モデルをダウンロード（{megabytes} MB）", megabytes=source.MEGABYTES)
+            )
         elif self._wanted:
-            busy = '<progress aria-label="計算"></progress>この文を計算しています…'
-        return f'{super()._knobs()}<label class="ac-wide">自分の文{own}</label><span class="ac-group">{busy}</span>{_NARROW}'
+            name = tr("計算")
+            busy = f'<progress aria-label="{name}"></progress>' + tr("この文を計算しています…")
+        label = tr("自分の文")
+        own = box("own", label, self._wanted, self.view, tr("入力して Enter"))
+        return f'<label class="ac-wide">{label}{own}</label><span class="ac-group">{busy}</span>'
+
+    def _knobs(self) -> str:
+        narrow = tr("画面が狭いので、重みは「見る側」で選んだ 1 行だけを表示します。")
+        return f'{super()._knobs()}{self._own_sentence()}<p class="ac-narrow ac-note">{narrow}</p>'
 
     def _status(self) -> str:
         if self._download:
-            return "ダウンロード中です。その間も、同梱の文は使えます。"
+            return tr("ダウンロード中です。その間も、同梱の文は使えます。")
         if self._lacking:
-            return f"自分の文には、モデル（{source.MEGABYTES} MB）が必要です。「モデルをダウンロード」を押してください。"
+            return tr(
+                "自分の文には、モデル（{megabytes} MB）が必要です。「モデルをダウンロード」を押してください。",
+                megabytes=source.MEGABYTES,
+            )
         if unknown := dict.fromkeys(self._real(self.state.text).unknown):
-            return f"「{clipped('」「'.join(unknown), 120)}」は語彙にないので [UNK] になりました。"
+            return tr(
+                "「{words}」は語彙にないので [UNK] になりました。",
+                words=clipped(listed(unknown), 120),
+            )
         return super()._status()
 
 

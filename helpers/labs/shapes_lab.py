@@ -9,7 +9,8 @@ from ..draw.sheet import Drawing, Sheet, View
 from ..draw.table import Cell, Formula, Table
 from ..lab.controls import Number
 from ..lab.model import Model, Preset
-from ..lab.quiz import Question
+from ..lab.quiz import Card, Question
+from ..language import tr
 from ..maths.attention import forward
 from ..maths.checks import as_whole
 
@@ -34,9 +35,9 @@ def _shapes(
 
     def explain(i: int, j: int) -> Formula:
         if j == 2:
-            return Formula([[Cell(key, i, 0), "×", Cell(key, i, 1)]], "行の数 × 列の数です。")
+            return Formula([[Cell(key, i, 0), "×", Cell(key, i, 1)]], tr("行の数 × 列の数です。"))
         size = _ORIGINS[names[i]][j]
-        return Formula([[Cell("sizes", 0, size)]], f"{SIZES[size]} で決まります。")
+        return Formula([[Cell("sizes", 0, size)]], tr("{size} で決まります。", size=SIZES[size]))
 
     values = np.array([[rows, columns, rows * columns] for rows, columns in shapes.values()], float)
     return Table(
@@ -44,7 +45,7 @@ def _shapes(
         title,
         values,
         rows=names,
-        columns=["行", "列", "個数"],
+        columns=[tr("行"), tr("列"), tr("個数")],
         places=0,
         width=7,
         tab=tab,
@@ -64,34 +65,43 @@ def _sheet(sizes: Sizes, view: View) -> Sheet:
     tables = [
         Table(
             "sizes",
-            "決めた大きさ",
+            tr("決めた大きさ"),
             np.array([values], float),
             columns=SIZES,
             places=0,
-            tab="大きさ",
+            tab=tr("大きさ"),
         ),
-        _shapes("inputs", "入力と、学習する行列", "入力", dict(shapes[:4])),
-        _shapes("results", "計算される行列", "計算結果", dict(shapes[4:]), view.stage),
+        _shapes("inputs", tr("入力と、学習する行列"), tr("入力"), dict(shapes[:4])),
+        _shapes("results", tr("計算される行列"), tr("計算結果"), dict(shapes[4:]), view.stage),
     ]
-    headline = f"スコアは {steps.S.size:,} 個、パラメータは {sum(W.size for W in inputs[1:]):,} 個"
+    headline = tr(
+        "スコアは {size:,} 個、パラメータは {parameters:,} 個",
+        size=steps.S.size,
+        parameters=sum(W.size for W in inputs[1:]),
+    )
     if view.stage is not None:
-        headline = f"{STAGES[view.stage]} は何行何列になるでしょうか。"
-    flow = Drawing("flow", "流れ図", lambda: flow_svg(attention_flow(steps, view.stage)))
+        headline = tr("{stage} は何行何列になるでしょうか。", stage=STAGES[view.stage])
+    flow = Drawing("flow", tr("流れ図"), lambda: flow_svg(attention_flow(steps, view.stage)))
     return Sheet(headline, [[flow], tables], main=["flow"], beside="results")
 
 
-_CARDS = [
-    Question(
-        "n を 3 から 6 にします。★ の付いた行列（学習する行列）の形は変わるでしょうか。",
-        "変わりません。形に n が入っていないので、同じモデルで長さの違う文を読めます。スコアの個数は 4 倍になります。",
-        Sizes(n=6),
-    ),
-    Question(
-        "d_k を 8 にします。A と Z の形は変わるでしょうか。",
-        "どちらも変わりません。d_k は、内積をとった時点で形から消えます。Z の列の数を決めるのは d_v です。",
-        Sizes(d_k=8),
-    ),
-]
+def _cards() -> list[Card[Sizes]]:
+    return [
+        Question(
+            tr("n を 3 から 6 にします。★ の付いた行列（学習する行列）の形は変わるでしょうか。"),
+            tr(
+                "変わりません。形に n が入っていないので、同じモデルで長さの違う文を読めます。スコアの個数は 4 倍になります。"
+            ),
+            Sizes(n=6),
+        ),
+        Question(
+            tr("d_k を 8 にします。A と Z の形は変わるでしょうか。"),
+            tr(
+                "どちらも変わりません。d_k は、内積をとった時点で形から消えます。Z の列の数を決めるのは d_v です。"
+            ),
+            Sizes(d_k=8),
+        ),
+    ]
 
 
 def shapes(*, n: int = 3, d_model: int = 4, d_k: int = 2, d_v: int = 2) -> Model[Sizes]:
@@ -99,16 +109,18 @@ def shapes(*, n: int = 3, d_model: int = 4, d_k: int = 2, d_v: int = 2) -> Model
     given = zip(SIZES, (n, d_model, d_k, d_v), strict=True)
     presets = [
         Preset(
-            "文を 2 倍の長さにする",
-            "スコアは 4 倍に増えますが、パラメータは増えません。",
+            tr("文を 2 倍の長さにする"),
+            tr("スコアは 4 倍に増えますが、パラメータは増えません。"),
             Sizes(n=6),
         ),
         Preset(
-            "d_k だけ大きくする", "Q と K の列は増えますが、A と Z の形は同じです。", Sizes(d_k=8)
+            tr("d_k だけ大きくする"),
+            tr("Q と K の列は増えますが、A と Z の形は同じです。"),
+            Sizes(d_k=8),
         ),
         Preset(
-            "原論文の大きさにする",
-            "d_model = 512、d_k = d_v = 64 で、9 トークンの文を読みます。",
+            tr("原論文の大きさにする"),
+            tr("d_model = 512、d_k = d_v = 64 で、9 トークンの文を読みます。"),
             Sizes(9, 512, 64, 64),
         ),
     ]
@@ -116,13 +128,13 @@ def shapes(*, n: int = 3, d_model: int = 4, d_k: int = 2, d_v: int = 2) -> Model
     controls = [Number(name, name, 1, 512, stops=stops) for name in SIZES]
     return Model(
         "shapes",
-        "行列の形",
+        tr("行列の形"),
         Sizes(),
         _sheet,
         aim=lambda _: Cell("results", 4, 2),
         start=Sizes(*(as_whole(size, name, 1, 512) for name, size in given)),
         controls=controls,
         presets=presets,
-        cards=_CARDS,
+        cards=_cards(),
         stages=STAGES,
     )

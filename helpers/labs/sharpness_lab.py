@@ -17,6 +17,7 @@ from ..files.link import Record
 from ..lab.controls import Number
 from ..lab.model import Event, Model, Preset
 from ..lab.quiz import Card, Goal, Question
+from ..language import tr
 from ..maths.attention import softmax
 from ..maths.checks import Array, as_array, shape_of
 from ..maths.scene import MAX_VALUE
@@ -31,14 +32,16 @@ class Scores:
 
 
 def _multiplied(i: int, j: int) -> Formula:
-    return Formula([[Cell("scores", 0, j), "×", Cell("factor", 0, 0)]], "スコアに倍率を掛けます。")
+    return Formula(
+        [[Cell("scores", 0, j), "×", Cell("factor", 0, 0)]], tr("スコアに倍率を掛けます。")
+    )
 
 
 def _slope(i: int, j: int) -> Formula:
     weight = Cell("A", 0, j)
     return Formula(
         [[weight, "×(1 - ", weight, ")"]],
-        "倍率を掛けたあとのスコアを少し動かしたときの、重みの動きやすさです。",
+        tr("倍率を掛けたあとのスコアを少し動かしたときの、重みの動きやすさです。"),
     )
 
 
@@ -46,18 +49,20 @@ def _sheet(state: Scores, view: View) -> Sheet:
     scores = np.array([state.scores], float)
     S = scores * state.factor
     A = softmax(S)
-    table = partial(Table, columns=[f"候補 {at + 1}" for at in range(S.size)], size="large")
+    table = partial(
+        Table, columns=[tr("候補 {number}", number=at + 1) for at in range(S.size)], size="large"
+    )
     fine = partial(table, places=5, width=8)
     first = [
-        table("scores", "スコア", scores),
-        table("factor", "倍率", np.array([[state.factor]], float), columns=["倍率"]),
-        table("S", "スコア × 倍率", S, symbol="s", explain=_multiplied),
+        table("scores", tr("スコア"), scores),
+        table("factor", tr("倍率"), np.array([[state.factor]], float), columns=[tr("倍率")]),
+        table("S", tr("スコア × 倍率"), S, symbol="s", explain=_multiplied),
     ]
     second = [
-        fine("A", "重み（softmax）", A, heat=True, symbol="a", explain=softmax_of("S", S)),
-        fine("slope", "傾き a(1 − a)", A * (1 - A), explain=_slope),
+        fine("A", tr("重み（softmax）"), A, heat=True, symbol="a", explain=softmax_of("S", S)),
+        fine("slope", tr("傾き a(1 − a)"), A * (1 - A), explain=_slope),
     ]
-    return Sheet(f"1 位の重み {fixed(A.max(), 5)}", [first, second], room="small")
+    return Sheet(tr("1 位の重み {value}", value=fixed(A.max(), 5)), [first, second], room="small")
 
 
 def _weights(state: Scores) -> Array:
@@ -74,28 +79,41 @@ def _cards(book: Scores) -> list[Card[Scores]]:
     sharp = next(state for state in tries if _weights(state).max() > 0.99)
     return [
         Question(
-            "倍率を 1 から上げていきます。1 位の重みが 0.99 を超えるのは、何倍あたりでしょうか。",
-            f"{sharp.factor:g} 倍です。10 倍まで上げなくても、ほぼ総取りになります。",
+            tr(
+                "倍率を 1 から上げていきます。1 位の重みが 0.99 を超えるのは、何倍あたりでしょうか。"
+            ),
+            tr(
+                "{factor:g} 倍です。10 倍まで上げなくても、ほぼ総取りになります。",
+                factor=sharp.factor,
+            ),
             sharp,
         ),
         Question(
-            "3 つのスコア全部に、3 を足します。重みは尖るでしょうか。",
-            "まったく変わりません。分子と分母に同じ e³ が掛かり、約分されます。尖るかどうかは、スコアの差で決まります。",
+            tr("3 つのスコア全部に、3 を足します。重みは尖るでしょうか。"),
+            tr(
+                "まったく変わりません。分子と分母に同じ e³ が掛かり、約分されます。尖るかどうかは、スコアの差で決まります。"
+            ),
             Scores(tuple(score + 3 for score in book.scores)),
         ),
         Goal(
-            "倍率は 1 のまま、スコアだけを動かして、候補 1 の傾きを 0.01 より小さくしてください。",
-            "傾きは、重みが 1 か 0 に張り付くと消えます。",
-            "スコアを (5, −1, −1) にしました。倍率を上げなくても、差が大きければ学習の手がかりは消えます。",
+            tr(
+                "倍率は 1 のまま、スコアだけを動かして、候補 1 の傾きを 0.01 より小さくしてください。"
+            ),
+            tr("傾きは、重みが 1 か 0 に張り付くと消えます。"),
+            tr(
+                "スコアを (5, −1, −1) にしました。倍率を上げなくても、差が大きければ学習の手がかりは消えます。"
+            ),
             Scores((5, -1, -1)),
             only=["scores"],
             measure=_first_slope,
             below=0.01,
         ),
         Goal(
-            "倍率だけを動かして、候補 1 の傾きを 0.248 より大きくしてください。",
-            "a(1 − a) がいちばん大きくなる a は、いくつでしょうか。",
-            "倍率を 0.5 にしました。重みが半分くらいのとき、スコアの変化がいちばんよく伝わります。",
+            tr("倍率だけを動かして、候補 1 の傾きを 0.248 より大きくしてください。"),
+            tr("a(1 − a) がいちばん大きくなる a は、いくつでしょうか。"),
+            tr(
+                "倍率を 0.5 にしました。重みが半分くらいのとき、スコアの変化がいちばんよく伝わります。"
+            ),
             replace(book, factor=0.5),
             only=["factor"],
             measure=_first_slope,
@@ -108,7 +126,12 @@ def _checked(scores: object) -> tuple[float, ...]:
     own = as_array(scores, "scores")
     if own.ndim != 1 or len(own) > MOST or abs(own).max() > MAX_VALUE:
         raise ValueError(
-            f"scores（{shape_of(own)}）がラボに入りません。±{MAX_VALUE} までの数を、{MOST} 個まで並べてください。"
+            tr(
+                "scores（{shape}）がラボに入りません。±{max_value} までの数を、{most} 個まで並べてください。",
+                shape=shape_of(own),
+                max_value=MAX_VALUE,
+                most=MOST,
+            )
         )
     return tuple(own.tolist())
 
@@ -152,22 +175,24 @@ def sharpness(*, scores: ArrayLike | None = None) -> Model[Scores]:
     book = Scores(_checked(given("scores")))
     presets = [
         Preset(
-            "10 倍にする",
-            "1 位が重みを独り占めし、傾きはほぼ 0 になります。",
+            tr("10 倍にする"),
+            tr("1 位が重みを独り占めし、傾きはほぼ 0 になります。"),
             replace(book, factor=10),
         ),
-        Preset("0 倍にする", "差がなくなると、重みは均等です。", replace(book, factor=0)),
+        Preset(tr("0 倍にする"), tr("差がなくなると、重みは均等です。"), replace(book, factor=0)),
         Preset(
-            "全部に 3 を足す",
-            "重みは変わりません。softmax が見るのはスコアの差だけです。",
+            tr("全部に 3 を足す"),
+            tr("重みは変わりません。softmax が見るのはスコアの差だけです。"),
             Scores(tuple(score + 3 for score in book.scores)),
         ),
     ]
-    controls = [Number(f"s{at}", f"候補 {at}", -5, 5, 0.1) for at in range(1, MOST + 1)]
-    controls.append(Number("factor", "倍率", 0, 20, 0.1))
+    controls = [
+        Number(f"s{at}", tr("候補 {number}", number=at), -5, 5, 0.1) for at in range(1, MOST + 1)
+    ]
+    controls.append(Number("factor", tr("倍率"), 0, 20, 0.1))
     return SharpnessModel(
         "sharpness",
-        "softmax の尖り方",
+        tr("softmax の尖り方"),
         book,
         _sheet,
         aim=lambda _: Cell("A", 0, 0),

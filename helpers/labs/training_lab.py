@@ -17,10 +17,11 @@ from ..draw.text import fixed
 from ..files.link import Record, recorded_scene, scene_record
 from ..lab.controls import Choice, Control, Number, button
 from ..lab.example import ExampleModel
-from ..lab.loading import with_arguments
+from ..lab.loading import carried_scene, with_arguments
 from ..lab.matrix import MatrixModel
 from ..lab.model import Download, Event, Preset
 from ..lab.quiz import Question
+from ..language import prose, tr
 from ..maths.checks import Array
 from ..maths.scene import Rows, Scene
 from ..maths.training import History, learn_to_point
@@ -88,22 +89,30 @@ def _sheet(run: Run, view: View) -> Sheet:
     def explained(table: Table) -> Table:
         learned = table.key in ("W_Q", "W_K")
         note = (
-            f"乱数から始めて、{run.step} ステップ学習した値です。"
+            tr("乱数から始めて、{step} ステップ学習した値です。", step=run.step)
             if learned
-            else "この値は、学習では変えません。"
+            else tr("この値は、学習では変えません。")
         )
         return replace(table, title=table.key, explain=lambda i, j: Formula(note=note))
 
     X, W_Q, W_K, W_V = map(explained, input_tables(scene))
     top: list[Panel] = [
-        Drawing("loss", "損失", lambda: curve("損失", history.loss, run.step)),
-        Drawing("arrows", "矢印", lambda: arrows(steps.Q, steps.K, scene.tokens, window=window)),
+        Drawing("loss", tr("損失"), lambda: curve(tr("損失"), history.loss, run.step)),
+        Drawing(
+            "arrows", tr("矢印"), lambda: arrows(steps.Q, steps.K, scene.tokens, window=window)
+        ),
         A,
         Z,
     ]
-    headline = f"{scene.tokens[scene.pronoun]} → {scene.tokens[run.target]} {fixed(history.weight[run.step], 3)}、損失 {fixed(history.loss[run.step], 4)}"
+    headline = tr(
+        "{looker} → {target} {value}、損失 {loss}",
+        looker=scene.tokens[scene.pronoun],
+        target=scene.tokens[run.target],
+        value=fixed(history.weight[run.step], 3),
+        loss=fixed(history.loss[run.step], 4),
+    )
     if history.loss[-1] > history.loss[0]:
-        headline += "。学習率が大きすぎて、損失が下がりません。"
+        headline = tr("{headline}。学習率が大きすぎて、損失が下がりません。", headline=headline)
     rows: list[list[Panel]] = [top, [W_Q, W_K, Q, K, S]]
     return Sheet(
         headline,
@@ -120,7 +129,6 @@ class TrainingModel(ExampleModel[Run]):
 
     _playing = False
     _ordinary: MatrixModel | None = None
-    buttons = button("ordinary", "ふつうのラボで開く")
 
     def _scene_of(self, state: Run) -> Scene:
         return _scene(state)
@@ -138,9 +146,12 @@ class TrainingModel(ExampleModel[Run]):
     def _recorded(self, record: Record) -> Run:
         return self._with_controls(Run(recorded_scene(record, self.state.example)), record)
 
+    def _carried(self, state: Run, source: str) -> Run:
+        return replace(state, example=carried_scene(state.example, source))
+
     def _adopted(self, file: Scene) -> tuple[Scene, str]:
         scene, remark = super()._adopted(file)
-        return scene, f"{remark}W_Q と W_K は、乱数から学習し直します。"
+        return scene, prose(remark, tr("W_Q と W_K は、乱数から学習し直します。"))
 
     @property
     def scene(self) -> Scene:
@@ -165,9 +176,10 @@ class TrainingModel(ExampleModel[Run]):
     def on_ordinary(self, value: str = "") -> None:
         self._ordinary = qkv()
         self._ordinary.web, self._ordinary.site = self.web, self.site
-        self._ordinary.buttons = button("back", "◀ 学習に戻る")
+        self._ordinary.buttons = button("back", tr("◀ 学習に戻る"))
         self._ordinary.show(
-            _scene(self.state), f"{self.state.step} ステップ学習した W_Q と W_K です。"
+            _scene(self.state),
+            tr("{step} ステップ学習した W_Q と W_K です。", step=self.state.step),
         )
 
     def on_back(self, value: str = "") -> None:
@@ -186,7 +198,7 @@ class TrainingModel(ExampleModel[Run]):
         self._playing = self.state.step < STEPS
 
     def _knobs(self) -> str:
-        return button("play", "■ 停止" if self._playing else "▶ 再生") + super()._knobs()
+        return button("play", tr("■ 停止") if self._playing else tr("▶ 再生")) + super()._knobs()
 
 
 def training(**example: object) -> TrainingModel:
@@ -195,47 +207,51 @@ def training(**example: object) -> TrainingModel:
     book, end = Run(scene), Run(scene, step=STEPS)
     cards = [
         Question(
-            "乱数の種を変えて学習します。学習後の矢印は、同じ向きになるでしょうか。",
-            "種 0 と種 1 は似ていますが、種 2 は別の向きです。「それ」のクエリと魚のキーの内積がほかより大きければよく、そうなる行列は無数にあります。",
+            tr("乱数の種を変えて学習します。学習後の矢印は、同じ向きになるでしょうか。"),
+            tr(
+                "種 0 と種 1 は似ていますが、種 2 は別の向きです。「それ」のクエリと魚のキーの内積がほかより大きければよく、そうなる行列は無数にあります。"
+            ),
             replace(end, seed=2),
         ),
         Question(
-            "学習率を 100 にすると、もっと速く学習できるでしょうか。",
-            "種によります。1 歩が大きすぎて別の相手に重みが張り付くと、傾きが消えて戻れません。種をいくつか試してください。",
+            tr("学習率を 100 にすると、もっと速く学習できるでしょうか。"),
+            tr(
+                "種によります。1 歩が大きすぎて別の相手に重みが張り付くと、傾きが消えて戻れません。種をいくつか試してください。"
+            ),
             replace(end, rate=100),
         ),
     ]
     presets = [
         Preset(
-            "最後まで学習する",
-            "クエリが魚のキーのほうを向きました。本の値とは別の答えです。",
+            tr("最後まで学習する"),
+            tr("クエリが魚のキーのほうを向きました。本の値とは別の答えです。"),
             end,
         ),
         Preset(
-            "猫を目標にする",
-            "同じ出発点でも、目標が違えば別の行列になります。",
+            tr("猫を目標にする"),
+            tr("同じ出発点でも、目標が違えば別の行列になります。"),
             replace(end, target=0),
         ),
         Preset(
-            "自分自身を目標にする",
-            "損失は 0 ですが、重みは集まりません。猫と魚を半々に混ぜても同じ値になるからです。",
+            tr("自分自身を目標にする"),
+            tr("損失は 0 ですが、重みは集まりません。猫と魚を半々に混ぜても同じ値になるからです。"),
             replace(end, target=2),
         ),
         Preset(
-            "学習率を小さくする",
-            "同じ 300 ステップでは、まだ途中です。",
+            tr("学習率を小さくする"),
+            tr("同じ 300 ステップでは、まだ途中です。"),
             replace(end, rate=0.005),
         ),
     ]
     controls: list[Control] = [
-        Number("step", "ステップ", 0, STEPS, stops=STOPS),
-        Choice("target", "目標", lambda run: dict(enumerate(run.example.tokens))),
-        Number("rate", "学習率", 0.001, 100, 0.001, stops=RATES),
-        Number("seed", "乱数の種", 0, 19),
+        Number("step", tr("ステップ"), 0, STEPS, stops=STOPS),
+        Choice("target", tr("目標"), lambda run: dict(enumerate(run.example.tokens))),
+        Number("rate", tr("学習率"), 0.001, 100, 0.001, stops=RATES),
+        Number("seed", tr("乱数の種"), 0, 19),
     ]
-    return TrainingModel(
+    model = TrainingModel(
         "training",
-        "学習",
+        tr("学習"),
         book,
         _sheet,
         aim=lambda run: Cell("A", run.example.pronoun, run.target),
@@ -244,6 +260,8 @@ def training(**example: object) -> TrainingModel:
         tab="X",
         controls=controls,
         presets=presets,
-        origin="最初の値",
+        from_book=False,
         marks_changes=False,
     )
+    model.buttons = button("ordinary", tr("ふつうのラボで開く"))
+    return model

@@ -12,6 +12,7 @@ from ..draw.text import fixed
 from ..lab.matrix import MatrixModel
 from ..lab.model import Preset
 from ..lab.quiz import Card, Goal, Question, weight
+from ..language import tr
 from ..maths.scene import Scene
 
 
@@ -23,26 +24,38 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     )
     return [
         Question(
-            "W_Q の 1 行 2 列を、1 から 0 に下げます。「それ → 魚」の重みは、どうなるでしょうか。",
-            f"{fixed(to_fish(shorter), 3)} に下がります。クエリが (0, 2) から (0, 1) に縮み、スコアの差が半分になるからです。",
+            tr(
+                "W_Q の 1 行 2 列を、1 から 0 に下げます。「それ → 魚」の重みは、どうなるでしょうか。"
+            ),
+            tr(
+                "{value} に下がります。クエリが (0, 2) から (0, 1) に縮み、スコアの差が半分になるからです。",
+                value=fixed(to_fish(shorter), 3),
+            ),
             shorter,
             tab="W_Q",
         ),
         Question(
-            "W_Q の 3 行目を動かします。A の「それ」の行は変わるでしょうか。",
-            "変わりません。「それ」の埋め込みは第 3 成分が 0 なので、3 行目には 0 が掛かります。",
+            tr("W_Q の 3 行目を動かします。A の「それ」の行は変わるでしょうか。"),
+            tr(
+                "変わりません。「それ」の埋め込みは第 3 成分が 0 なので、3 行目には 0 が掛かります。"
+            ),
             book.with_entry("W_Q", 2, 1, 3),
             tab="W_Q",
         ),
         Question(
-            "「√d_k で割る」を外します。「それ → 魚」は上がるでしょうか、下がるでしょうか。",
-            f"{fixed(to_fish(plain), 3)} に上がります。スコアの差が広がり、softmax が尖るからです。",
+            tr("「√d_k で割る」を外します。「それ → 魚」は上がるでしょうか、下がるでしょうか。"),
+            tr(
+                "{value} に上がります。スコアの差が広がり、softmax が尖るからです。",
+                value=fixed(to_fish(plain), 3),
+            ),
             plain,
         ),
         Goal(
-            "W_Q だけを動かして、「それ → 猫」を 0.8 より大きくしてください。",
-            "「それ」のクエリは、W_Q の 1 行目と 2 行目の和です。猫のキー (2, 0) の向きに伸ばします。",
-            "1 行目と 2 行目を (1.5, 0) にしました。クエリは (3, 0) になります。",
+            tr("W_Q だけを動かして、「それ → 猫」を 0.8 より大きくしてください。"),
+            tr(
+                "「それ」のクエリは、W_Q の 1 行目と 2 行目の和です。猫のキー (2, 0) の向きに伸ばします。"
+            ),
+            tr("1 行目と 2 行目を (1.5, 0) にしました。クエリは (3, 0) になります。"),
             book.with_tip("W_Q", 2, (3, 0)),
             only=["W_Q"],
             measure=weight(2, 0),
@@ -50,9 +63,13 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             tab="W_Q",
         ),
         Goal(
-            "W_K だけを動かして、「それ → それ」を 0.8 より大きくしてください。",
-            "W_K の 2 行目は、魚と「それ」の両方のキーに入ります。魚の分は、4 行目で打ち消せます。",
-            "2 列目の 2 行目を 3 に、4 行目を −3 にしました。「それ」のキーだけが上を向きます。",
+            tr("W_K だけを動かして、「それ → それ」を 0.8 より大きくしてください。"),
+            tr(
+                "W_K の 2 行目は、魚と「それ」の両方のキーに入ります。魚の分は、4 行目で打ち消せます。"
+            ),
+            tr(
+                "2 列目の 2 行目を 3 に、4 行目を −3 にしました。「それ」のキーだけが上を向きます。"
+            ),
             book.with_entry("W_K", 1, 1, 3).with_entry("W_K", 3, 1, -3),
             only=["W_K"],
             measure=weight(2, 2),
@@ -68,27 +85,29 @@ def worked(code: str | None = None, **example: object) -> MatrixModel:
     book = book_scene()
     presets = [
         Preset(
-            "「それ」に猫を探させる",
-            "クエリを猫のキーに重ねると、出力も猫のバリューに寄ります。",
+            tr("「それ」に猫を探させる"),
+            tr("クエリを猫のキーに重ねると、出力も猫のバリューに寄ります。"),
             book.with_tip("W_Q", 2, (2, 0)),
         ),
         Preset(
-            "W_Q を 0 にする",
-            "何も探さないと重みは均等になり、どの出力も同じ点になります。",
+            tr("W_Q を 0 にする"),
+            tr("何も探さないと重みは均等になり、どの出力も同じ点になります。"),
             book.with_values(W_Q=0 * book["W_Q"]),
         ),
         Preset(
-            "バリューを三角形に広げる",
-            "A は変わらず、出力 z は三角形の中に収まります。",
+            tr("バリューを三角形に広げる"),
+            tr("A は変わらず、出力 z は三角形の中に収まります。"),
             book.with_entry("W_V", 0, 1, 1).with_entry("W_V", 2, 1, -1),
         ),
         Preset(
-            "√d_k で割らない", "スコアの差が広がり、重みが尖ります。", replace(book, scale=False)
+            tr("√d_k で割らない"),
+            tr("スコアの差が広がり、重みが尖ります。"),
+            replace(book, scale=False),
         ),
     ]
     return MatrixModel(
         "worked",
-        "完全な手計算",
+        tr("完全な手計算"),
         book,
         partial(attention_sheet, beside="Z"),
         example=example,

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
+from ..language import tr
 from .checks import Array, as_array, as_matrix, as_switch, require_finite, require_size
 
 
@@ -33,7 +34,10 @@ class Steps:
 def require_steps(steps: object) -> None:
     if not isinstance(steps, Steps):
         raise ValueError(
-            f"steps が {type(steps).__name__} です。helpers.attention の結果が必要です。"
+            tr(
+                "steps が {kind} です。helpers.attention の結果が必要です。",
+                kind=type(steps).__name__,
+            )
         )
 
 
@@ -43,14 +47,16 @@ class AllMaskedError(ValueError):
 
 def softmax(scores: ArrayLike) -> Array:
     """Softmax along the last axis. A score of -inf gets a weight of exactly 0."""
-    scores = as_array(scores, "スコア", also=[-np.inf])
+    scores = as_array(scores, tr("スコア"), also=[-np.inf])
     if scores.ndim == 0:
-        raise ValueError("スコアが 1 個の数です。[2, 1, 0] のようなベクトルか行列が必要です。")
+        raise ValueError(tr("スコアが 1 個の数です。[2, 1, 0] のようなベクトルか行列が必要です。"))
     top = scores.max(axis=-1, keepdims=True)
     if top.min() == -np.inf:
         raise AllMaskedError(
-            f"スコアの {int(top.argmin()) + 1} 行目が、すべてマスク（−∞）されています。"
-            "どの行にも、見てよい相手が 1 つ以上必要です。"
+            tr(
+                "スコアの {row} 行目が、すべてマスク（−∞）されています。どの行にも、見てよい相手が 1 つ以上必要です。",
+                row=int(top.argmin()) + 1,
+            )
         )
     with np.errstate(over="ignore", under="ignore"):
         exps = np.exp(scores - top)  # the shift cancels in the quotient and prevents overflow
@@ -74,7 +80,7 @@ def forward(
     with np.errstate(over="ignore", invalid="ignore"):
         Q, K, V = np.stack([X, X, X]) if naive else (X @ W_Q, source @ W_K, source @ W_V)
         scores = Q @ K.mT
-    require_finite(scores, "スコア QKᵀ")
+    require_finite(scores, tr("スコア QKᵀ"))
     require_finite(V, "V")
     divisor = math.sqrt(K.shape[-1]) if scale else 1.0
     S = scores / divisor
@@ -100,10 +106,10 @@ def attention(
     W_Q, W_K, W_V = as_matrix(W_Q, "W_Q"), as_matrix(W_K, "W_K"), as_matrix(W_V, "W_V")
     context = None if context is None else as_matrix(context, "context")
     source, name = (X, "X") if context is None else (context, "context")
-    require_size(W_Q, "W_Q", 0, X.shape[1], "X の列の数に合わせて")
-    require_size(W_K, "W_K", 0, source.shape[1], f"{name} の列の数に合わせて")
-    require_size(W_V, "W_V", 0, source.shape[1], f"{name} の列の数に合わせて")
-    require_size(W_K, "W_K", 1, W_Q.shape[1], "W_Q の列の数（d_k）に合わせて")
+    require_size(W_Q, "W_Q", 0, X.shape[1], "X")
+    require_size(W_K, "W_K", 0, source.shape[1], name)
+    require_size(W_V, "W_V", 0, source.shape[1], name)
+    require_size(W_K, "W_K", 1, W_Q.shape[1], "W_Q")
     scale, causal = as_switch(scale, "scale"), as_switch(causal, "causal")
     return forward(X, W_Q, W_K, W_V, scale=scale, causal=causal, context=context)
 

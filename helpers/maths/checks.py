@@ -1,4 +1,4 @@
-"""Turn a reader's input into an array, or say in Japanese what is wrong with it."""
+"""Turn a reader's input into an array, or say what is wrong with it."""
 
 import sys
 from collections.abc import Iterable, Sequence
@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..language import N_, prose, tr
+
 Array = NDArray[np.floating[Any]]
 INFINITIES = (-np.inf, np.inf)  # a masked score, and an exponential that overflowed
 
@@ -15,27 +17,32 @@ INFINITIES = (-np.inf, np.inf)  # a masked score, and an exponential that overfl
 def shape_of(array: NDArray[Any]) -> str:
     """A shape as the chapter writes it, such as 3×4."""
     if array.ndim == 0:
-        return "1 個の数"
+        return tr("1 個の数")
     if array.ndim == 1:
-        return f"長さ {len(array)} のベクトル"
+        return tr("長さ {count} のベクトル", count=len(array))
     return "×".join(map(str, array.shape))
 
 
-def _place(index: Iterable[int]) -> str:
+def _entry(name: str, index: Iterable[int]) -> str:
     at = [i + 1 for i in index]
     if len(at) == 2:
-        return f" {at[0]} 行 {at[1]} 列"
-    return f" {', '.join(map(str, at))} 番目" if at else "値"
+        return tr("{name} の {row} 行 {column} 列", name=name, row=at[0], column=at[1])
+    if at:
+        return tr("{name} の {place} 番目", name=name, place=", ".join(map(str, at)))
+    return tr("{name} の値", name=name)
 
 
 def _rectangular(value: Any, name: str) -> NDArray[Any]:
     try:
         return np.asarray(value)
     except ValueError:
-        lengths = ", ".join(str(len(row)) if hasattr(row, "__len__") else "数" for row in value)
+        lengths = ", ".join(str(len(row)) if hasattr(row, "__len__") else tr("数") for row in value)
         raise ValueError(
-            f"{name} の行の長さがそろっていません（各行の長さ: {lengths:.200}）。"
-            "どの行にも同じ個数の数が必要です。"
+            tr(
+                "{name} の行の長さがそろっていません（各行の長さ: {lengths:.200}）。どの行にも同じ個数の数が必要です。",
+                name=name,
+                lengths=lengths,
+            )
         ) from None
 
 
@@ -43,12 +50,21 @@ def _from_objects(cells: NDArray[Any], name: str) -> Array:
     array = np.empty(cells.shape)
     for index, cell in np.ndenumerate(cells):
         if not isinstance(cell, Real):
-            raise ValueError(f"{name} の{_place(index)}が {cell!r:.40} です。実数が必要です。")
+            raise ValueError(
+                tr(
+                    "{entry}が {cell!r:.40} です。実数が必要です。",
+                    entry=_entry(name, index),
+                    cell=cell,
+                )
+            )
         try:
             array[index] = float(cell)
         except OverflowError:
             raise ValueError(
-                f"{name} の{_place(index)}が大きすぎます。10^308 より小さい数が必要です。"
+                tr(
+                    "{entry}が大きすぎます。10^308 より小さい数が必要です。",
+                    entry=_entry(name, index),
+                )
             ) from None
     return array
 
@@ -58,7 +74,7 @@ def _plain(value: Any, name: str) -> Any:
     if isinstance(value, list | tuple):
         return [item if type(item) is float else _plain(item, name) for item in value]
     if np.ma.is_masked(value):
-        raise ValueError(f"{name} に欠けた値があります。すべての成分に数が必要です。")
+        raise ValueError(tr("{name} に欠けた値があります。すべての成分に数が必要です。", name=name))
     return value.tolist() if hasattr(value, "requires_grad") else value
 
 
@@ -68,9 +84,11 @@ def as_array(value: object, name: str, *, also: Sequence[float] = ()) -> Array:
         value = _plain(value, name)
         raw = _rectangular(value, name)
     except (TypeError, RuntimeError) as error:
-        raise ValueError(f"{name} を数の配列にできません（{error!s:.100}）。") from None
+        raise ValueError(
+            tr("{name} を数の配列にできません（{error!s:.100}）。", name=name, error=error)
+        ) from None
     if raw.size == 0:
-        raise ValueError(f"{name} が空です。数が 1 個以上必要です。")
+        raise ValueError(tr("{name} が空です。数が 1 個以上必要です。", name=name))
     if raw.dtype.kind in "biuf":
         array = raw.astype(float)
     else:
@@ -80,15 +98,21 @@ def as_array(value: object, name: str, *, also: Sequence[float] = ()) -> Array:
         good |= array == infinity
     if not good.all():
         index = tuple(np.argwhere(~good)[0])
-        raise ValueError(f"{name} の{_place(index)}が {array[index]} です。有限の数が必要です。")
+        raise ValueError(
+            tr(
+                "{entry}が {value} です。有限の数が必要です。",
+                entry=_entry(name, index),
+                value=array[index],
+            )
+        )
     return array
 
 
-def as_bounded(value: object, name: str, power: int, use: str) -> Array:
-    """An array within ±10**power, past which it cannot be made into a `use`."""
+def as_bounded(value: object, name: str, power: int, refusal: str) -> Array:
+    """An array within ±10**power. `refusal` is a message with those two blanks."""
     array = as_array(value, name)
     if abs(array).max() > float(10**power):
-        raise ValueError(f"{name} の値が大きすぎます。{use}にできるのは ±1e{power} までです。")
+        raise ValueError(tr(refusal, name=name, power=power))
     return array
 
 
@@ -97,45 +121,74 @@ def as_matrix(value: object, name: str) -> Array:
     array = as_array(value, name)
     if array.ndim != 2:
         raise ValueError(
-            f"{name} の形が「{shape_of(array)}」です。"
-            "[[1, 0], [0, 1]] のような、行と列のある行列が必要です。"
+            tr(
+                "{name} の形が「{shape}」です。[[1, 0], [0, 1]] のような、行と列のある行列が必要です。",
+                name=name,
+                shape=shape_of(array),
+            )
         )
     return array
 
 
-def require_size(matrix: Array, name: str, axis: int, size: int, reason: str) -> None:
-    """Refuse a matrix without `size` rows (axis 0) or columns (axis 1)."""
+def require_size(matrix: Array, name: str, axis: int, size: int, other: str) -> None:
+    """Refuse a matrix without a row (axis 0) or a column (axis 1) for each column of `other`."""
     if matrix.shape[axis] != size:
-        turn = "縦横が逆なら、転置（.T）してください。PyTorch の nn.Linear の weight は逆です。"
+        need = (
+            N_("{name} の形が {shape} です。{other} の列の数に合わせて、{size} 行が必要です。"),
+            N_("{name} の形が {shape} です。{other} の列の数に合わせて、{size} 列が必要です。"),
+        )[axis]
+        turn = tr("縦横が逆なら、転置（.T）してください。PyTorch の nn.Linear の weight は逆です。")
         hint = turn if axis == 0 and matrix.shape[1] == size else ""
         raise ValueError(
-            f"{name} の形が {shape_of(matrix)} です。{reason}、{size} {'行列'[axis]}が必要です。{hint}"
+            prose(tr(need, name=name, shape=shape_of(matrix), other=other, size=size), hint)
         )
 
 
 def require_finite(result: Array, name: str) -> None:
     """Refuse a product that overflowed, although its factors were finite."""
     if not np.isfinite(result).all():
-        raise ValueError(f"{name} が計算できる範囲を超えました。入力をもっと小さくしてください。")
+        raise ValueError(
+            tr("{name} が計算できる範囲を超えました。入力をもっと小さくしてください。", name=name)
+        )
 
 
 def as_switch(value: object, name: str) -> bool:
-    """Refuse, for instance, scale=0.5, which would otherwise pass for True."""
-    if not isinstance(value, bool | np.bool_):
-        raise ValueError(f"{name} が {value!r:.40} です。True か False が必要です。")
+    """1 and 0 will do. Refuse, for instance, scale=0.5, which would otherwise pass for True."""
+    if not isinstance(value, int | np.bool_ | np.integer) or value not in (0, 1):
+        raise ValueError(
+            tr("{name} が {value!r:.40} です。True か False が必要です。", name=name, value=value)
+        )
     return bool(value)
 
 
 def as_whole(value: object, name: str, low: int, high: int | None = None) -> int:
     if isinstance(value, int | np.integer) and low <= value <= (value if high is None else high):
         return int(value)
-    span = f"{low} 以上" if high is None else f"{low} から {high} まで"
-    raise ValueError(f"{name} が {value!r:.40} です。{span}の整数が必要です。")
+    if high is None:
+        raise ValueError(
+            tr(
+                "{name} が {value!r:.40} です。{low} 以上の整数が必要です。",
+                name=name,
+                value=value,
+                low=low,
+            )
+        )
+    raise ValueError(
+        tr(
+            "{name} が {value!r:.40} です。{low} から {high} までの整数が必要です。",
+            name=name,
+            value=value,
+            low=low,
+            high=high,
+        )
+    )
 
 
 def as_positive(value: object, name: str) -> float:
     if not isinstance(value, Real) or value <= 0 or not value <= sys.float_info.max:
-        raise ValueError(f"{name} が {value!r:.40} です。0 より大きい数が必要です。")
+        raise ValueError(
+            tr("{name} が {value!r:.40} です。0 より大きい数が必要です。", name=name, value=value)
+        )
     return float(value)
 
 
@@ -143,26 +196,40 @@ def as_list(items: object, name: str, example: str) -> list[Any]:
     """Not a set, whose order is arbitrary, nor a text, which would fall into characters."""
     if isinstance(items, set | frozenset):
         raise ValueError(
-            f"{name} が集合（set）です。順番が決まらないので、{example} のようなリストが必要です。"
+            tr(
+                "{name} が集合（set）です。順番が決まらないので、{example} のようなリストが必要です。",
+                name=name,
+                example=example,
+            )
         )
     if isinstance(items, str | bytes) or not np.iterable(items):
-        raise ValueError(f"{name} が {items!r:.40} です。{example} のようなリストが必要です。")
+        raise ValueError(
+            tr(
+                "{name} が {items!r:.40} です。{example} のようなリストが必要です。",
+                name=name,
+                items=items,
+                example=example,
+            )
+        )
     return list(items)
 
 
 def as_words(words: object, name: str) -> tuple[str, ...]:
     """Tokens from a list, or from a text with spaces between them."""
-    listed = words.split() if isinstance(words, str) else as_list(words, name, "['猫', '魚']")
-    return tuple(map(str, listed))
+    items = words.split() if isinstance(words, str) else as_list(words, name, tr("['猫', '魚']"))
+    return tuple(map(str, items))
 
 
-def as_labels(labels: object, count: int, name: str, unit: str = "行") -> tuple[str, ...]:
+def as_labels(labels: object, count: int, name: str, *, columns: bool = False) -> tuple[str, ...]:
     """One label for each of the `count` rows or columns of the matrix called `name`."""
-    texts = tuple(map(str, as_list(labels, f"{name} のトークン", "['猫', '魚']")))
+    texts = tuple(map(str, as_list(labels, tr("{name} のトークン", name=name), tr("['猫', '魚']"))))
     if len(texts) != count:
-        raise ValueError(
-            f"トークンが {len(texts)} 個です。{name} は {count} {unit}なので、{count} 個必要です。"
+        need = (
+            N_("トークンが {given} 個です。{name} は {count} 列なので、{count} 個必要です。")
+            if columns
+            else N_("トークンが {given} 個です。{name} は {count} 行なので、{count} 個必要です。")
         )
+        raise ValueError(tr(need, given=len(texts), name=name, count=count))
     return texts
 
 
@@ -170,11 +237,15 @@ def as_named(values: object, name: str) -> dict[str, Any]:
     """A dict with at least one entry. Its keys become text."""
     if not hasattr(values, "items") or not (entries := list(values.items())):
         raise ValueError(
-            f"{name} が {values!r:.40} です。{{'名前': 値}} のような、空でない辞書が必要です。"
+            tr(
+                "{name} が {values!r:.40} です。{{'名前': 値}} のような、空でない辞書が必要です。",
+                name=name,
+                values=values,
+            )
         )
     named = {str(key): value for key, value in entries}
     if len(named) < len(entries):
-        raise ValueError(f"{name} に、同じ名前が 2 回あります。")
+        raise ValueError(tr("{name} に、同じ名前が 2 回あります。", name=name))
     return named
 
 

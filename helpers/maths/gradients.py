@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
+from ..language import tr
 from .attention import Steps, require_steps
 from .checks import Array, as_array, shape_of
 
@@ -30,7 +31,11 @@ def gradients(steps: Steps, dZ: ArrayLike) -> Gradients:
     dZ = as_array(dZ, "dZ")
     if dZ.shape != steps.Z.shape:
         raise ValueError(
-            f"dZ の形が {shape_of(dZ)} です。Z と同じ {shape_of(steps.Z)} が必要です。"
+            tr(
+                "dZ の形が {shape} です。Z と同じ {needed} が必要です。",
+                shape=shape_of(dZ),
+                needed=shape_of(steps.Z),
+            )
         )
     dA, dV = dZ @ steps.V.mT, steps.A.mT @ dZ
     dS = steps.A * (dA - (dA * steps.A).sum(axis=-1, keepdims=True))  # 0 where masked, as A is

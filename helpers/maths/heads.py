@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..language import tr
 from .attention import Steps, attention
 from .checks import Array, as_list, as_matrix, require_finite, require_size
 
@@ -34,25 +35,40 @@ def multi_head(
         matrices = list(head) if np.iterable(head) else [head]
         if len(matrices) != 3:
             raise ValueError(
-                f"ヘッド {number} の行列が {len(matrices)} 個です。(W_Q, W_K, W_V) の 3 個が必要です。"
+                tr(
+                    "ヘッド {number} の行列が {count} 個です。(W_Q, W_K, W_V) の 3 個が必要です。",
+                    number=number,
+                    count=len(matrices),
+                )
             )
         try:
             results.append(attention(X, *matrices, causal=causal))
         except ValueError as error:
-            raise ValueError(f"ヘッド {number}: {error}") from None
+            raise ValueError(
+                tr("ヘッド {number}: {details}", number=number, details=error)
+            ) from None
     if not results:
-        raise ValueError("heads にヘッドがありません。(W_Q, W_K, W_V) の組が 1 つ以上必要です。")
+        raise ValueError(
+            tr("heads にヘッドがありません。(W_Q, W_K, W_V) の組が 1 つ以上必要です。")
+        )
     active = [True] * len(results) if active is None else as_list(active, "active", "[True, False]")
     if not all(np.isscalar(on) and on in (True, False) for on in active):
         raise ValueError(
-            f"active が {active!r:.40} です。ヘッドの番号ではなく、[True, False] のように、ヘッドごとのオンとオフが必要です。"
+            tr(
+                "active が {active!r:.40} です。ヘッドの番号ではなく、[True, False] のように、ヘッドごとのオンとオフが必要です。",
+                active=active,
+            )
         )
     if len(active) != len(results):
         raise ValueError(
-            f"active が {len(active)} 個です。ヘッドと同じ {len(results)} 個が必要です。"
+            tr(
+                "active が {count} 個です。ヘッドと同じ {needed} 個が必要です。",
+                count=len(active),
+                needed=len(results),
+            )
         )
     concat = np.hstack([head.Z * on for head, on in zip(results, active, strict=True)])
-    require_size(W_O, "W_O", 0, concat.shape[1], "Concat の列の数に合わせて")
+    require_size(W_O, "W_O", 0, concat.shape[1], "Concat")
     with np.errstate(over="ignore", invalid="ignore"):
         output = concat @ W_O
     require_finite(output, "Concat W_O")

@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 import numpy as np
 
+from ..language import tr
 from .attention import Steps, attention, forward, naive_attention
 from .checks import Array, as_labels, as_matrix, require_size, shape_of
 from .heads import MultiHead, multi_head
@@ -23,7 +24,13 @@ KINDS = {
     "cross": ("Y", "X", *HEAD),
     "heads": ("X", *HEAD, *SECOND_HEAD, "W_O"),
 }
+PRONOUNS = ("それ", "it")  # in any language, so that a link means the same in both
 D_K_WIDE = ("W_Q", "W_K", "W_Q2", "W_K2")
+
+
+def pronoun_in(tokens: Sequence[str]) -> int:
+    """The place of それ or it, or else the last."""
+    return next((tokens.index(word) for word in PRONOUNS if word in tokens), len(tokens) - 1)
 
 
 def resized(name: str, matrix: Array, rows: int, columns: int) -> Array:
@@ -46,7 +53,12 @@ def _starting_vector(word: str, width: int) -> Array:
 def _require_modest(name: str, value: float) -> None:
     if not abs(value) <= MAX_VALUE:
         raise ValueError(
-            f"{name} の値 {value:.16g} は大きすぎます。ラボに入るのは ±{MAX_VALUE} までです。"
+            tr(
+                "{name} の値 {value:.16g} は大きすぎます。ラボに入るのは ±{max_value} までです。",
+                name=name,
+                value=value,
+                max_value=MAX_VALUE,
+            )
         )
 
 
@@ -55,8 +67,13 @@ def fitting(name: str, value: object) -> Array:
     most_rows = {"X": MAX_TOKENS, "Y": MAX_TOKENS, "W_O": 2 * MAX_WIDTH}.get(name, MAX_WIDTH)
     if len(matrix) > most_rows or matrix.shape[1] > MAX_WIDTH:
         raise ValueError(
-            f"{name} の形が {shape_of(matrix)} です。ラボに入るのは {most_rows} 行、{MAX_WIDTH} 列までです。"
-            "もっと大きな行列は helpers.attention で計算できます。"
+            tr(
+                "{name} の形が {shape} です。ラボに入るのは {most_rows} 行、{max_width} 列までです。もっと大きな行列は helpers.attention で計算できます。",
+                name=name,
+                shape=shape_of(matrix),
+                most_rows=most_rows,
+                max_width=MAX_WIDTH,
+            )
         )
     _require_modest(name, float(matrix.flat[np.abs(matrix).argmax()]))
     return matrix
@@ -69,7 +86,7 @@ def _stored(name: str, matrix: Array) -> Rows:
 
 
 def _tokens(labels: object, name: str, count: int) -> tuple[str, ...]:
-    numbered = [f"語{i + 1}" for i in range(count)]
+    numbered = [tr("語{number}", number=i + 1) for i in range(count)]
     return as_labels(numbered if labels is None else labels, count, name)
 
 
@@ -95,15 +112,17 @@ class Scene:
     ) -> "Scene":
         """A checked scene from the matrices of one of the KINDS."""
         if not any(set(given) == set(names) for names in KINDS.values()):
-            raise ValueError(f"行列の組（{', '.join(given)}）に合うラボがありません。")
+            raise ValueError(
+                tr("行列の組（{names}）に合うラボがありません。", names=", ".join(given))
+            )
         arrays = {name: fitting(name, value) for name, value in given.items()}
         d_k = arrays.get("W_Q", arrays["X"]).shape[1]
         for name in D_K_WIDE:
             if name in arrays:
-                require_size(arrays[name], name, 0, arrays["X"].shape[1], "X の列の数に合わせて")
-                require_size(arrays[name], name, 1, d_k, "W_Q の列の数（d_k）に合わせて")
+                require_size(arrays[name], name, 0, arrays["X"].shape[1], "X")
+                require_size(arrays[name], name, 1, d_k, "W_Q")
         if "Y" in arrays:
-            require_size(arrays["Y"], "Y", 1, arrays["X"].shape[1], "X の列の数に合わせて")
+            require_size(arrays["Y"], "Y", 1, arrays["X"].shape[1], "X")
         scene = cls(
             _tokens(tokens, "X", len(arrays["X"])),
             MappingProxyType({name: _stored(name, array) for name, array in arrays.items()}),
@@ -127,8 +146,7 @@ class Scene:
 
     @property
     def pronoun(self) -> int:
-        """The row of それ, or else the last."""
-        return self.queries.index("それ") if "それ" in self.queries else len(self.queries) - 1
+        return pronoun_in(self.queries)
 
     @property
     def outline(self) -> tuple[object, ...]:
@@ -172,7 +190,12 @@ class Scene:
         """The smallest change (in sum of squares) to W_Q or W_K that sends a token to `tip`."""
         x, W = self["X"][token], self[name]
         if x @ x == 0:
-            raise ValueError(f"「{self.tokens[token]}」の埋め込みは 0 なので、矢印を動かせません。")
+            raise ValueError(
+                tr(
+                    "「{token}」の埋め込みは 0 なので、矢印を動かせません。",
+                    token=self.tokens[token],
+                )
+            )
         moved = W + np.outer(x, tip - x @ W) / (x @ x)
         return self.with_values(**{name: moved.round(12)})
 
@@ -180,7 +203,11 @@ class Scene:
         """Other rows for X or Y. A word keeps its vector, and a new one gets an arbitrary one."""
         if not 1 <= len(words) <= MAX_TOKENS:
             raise ValueError(
-                f"トークンが {len(words)} 個です。ラボに入るのは 1 個から {MAX_TOKENS} 個までです。"
+                tr(
+                    "トークンが {count} 個です。ラボに入るのは 1 個から {max_tokens} 個までです。",
+                    count=len(words),
+                    max_tokens=MAX_TOKENS,
+                )
             )
         old, matrix = self.query_tokens if name == "Y" else self.tokens, self[name]
         rows = []
@@ -197,7 +224,11 @@ class Scene:
         """The reader's own matrices, of any shape that fits. The others are resized to match."""
         if unknown := [name for name in given if name not in self.matrices]:
             raise ValueError(
-                f"このラボに {unknown[0]} はありません。渡せる行列は {', '.join(self.matrices)} です。"
+                tr(
+                    "このラボに {name} はありません。渡せる行列は {names} です。",
+                    name=unknown[0],
+                    names=", ".join(self.matrices),
+                )
             )
         own = {name: fitting(name, value) for name, value in given.items()}
         arrays = {name: own.get(name, self[name]) for name in self.matrices}

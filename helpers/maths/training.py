@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..language import tr
 from .attention import Steps, forward
 from .checks import Array, as_matrix, as_positive, as_switch, as_whole, require_size
 from .gradients import gradients
@@ -28,7 +29,11 @@ class History:
 def stop_if_diverged(rate: float, step: int, *parameters: Array) -> None:
     if not all(np.abs(values).max() <= RUNAWAY for values in parameters):
         raise ValueError(
-            f"学習率 {rate:g} では、{step} ステップ目で発散しました。学習率を小さくしてください。"
+            tr(
+                "学習率 {rate:g} では、{step} ステップ目で発散しました。学習率を小さくしてください。",
+                rate=rate,
+                step=step,
+            )
         )
 
 
@@ -48,8 +53,8 @@ def learn_to_point(
 
     The loss is the squared error, and W_Q and W_K start as normal noise of this `spread`.
     """
-    X, W_V, rate = as_matrix(X, "X"), as_matrix(W_V, "W_V"), as_positive(rate, "学習率")
-    require_size(W_V, "W_V", 0, X.shape[1], "X の列の数に合わせて")
+    X, W_V, rate = as_matrix(X, "X"), as_matrix(W_V, "W_V"), as_positive(rate, tr("学習率"))
+    require_size(W_V, "W_V", 0, X.shape[1], "X")
     target, scale = as_whole(target, "target", 0, len(X) - 1), as_switch(scale, "scale")
     rng = np.random.default_rng(as_whole(seed, "seed", 0))
     W_Q, W_K = rng.normal(

@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from ..draw.flow import LEGEND, Flow, attention_flow, heads_flow
 from ..draw.palette import COLOURS, shade
 from ..draw.text import clipped, fixed, text_width, winners
+from ..language import N_, listed, tr
 from ..maths.attention import Steps, require_steps
 from ..maths.checks import (
     Array,
@@ -44,7 +45,11 @@ def _title(text: object) -> str:
     return clipped(str(text), _TITLE)
 
 
-_drawable = partial(as_bounded, power=100, use="図")
+_drawable = partial(
+    as_bounded,
+    power=100,
+    refusal=N_("{name} の値が大きすぎます。図にできるのは ±1e{power} までです。"),
+)
 
 
 def _legend(figure: Figure, handles: Sequence[Any], names: Iterable[str]) -> None:
@@ -74,7 +79,7 @@ def _heat(axes: Axes, A: Array, rows: Sequence[str], columns: Sequence[str], cel
         tick.set_rotation(90 if over and tick.get_text().rstrip("…").isascii() else 0)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    axes.set_xlabel("見られる側" + ("（ラベルは一部を省略）" if max(every) > 1 else ""))
+    axes.set_xlabel(tr("見られる側（ラベルは一部を省略）") if max(every) > 1 else tr("見られる側"))
     if cell > 0.36 and len(rows) <= _MOST_LABELS:
         for (i, j), weight in np.ndenumerate(A):
             text = fixed(float(weight), 3 if len(columns) <= 4 else 2)
@@ -90,10 +95,10 @@ def heatmaps(
         title: as_matrix(_drawable(A, title), title)
         for title, A in as_named(weights, "weights").items()
     }
-    rows = as_list(rows, "rows", "['猫', '魚']")
-    columns = rows if columns is None else as_list(columns, "columns", "['猫', '魚']")
+    rows = as_list(rows, "rows", tr("['猫', '魚']"))
+    columns = rows if columns is None else as_list(columns, "columns", tr("['猫', '魚']"))
     height, width = next(iter(matrices.values())).shape
-    usual = text_width("それ" if width <= 4 else "見つけた")  # a longer label gets room of its own
+    usual = 26 if width <= 4 else 52  # pixels; a longer label gets room of its own
     wider, taller = (
         max([usual, *map(text_width, _short(map(str, names)))]) / 75 - usual / 75
         for names in (rows, columns)
@@ -112,41 +117,41 @@ def heatmaps(
     alts = []
     for at, (title, A) in enumerate(matrices.items()):
         queries = _short(as_labels(rows, len(A), title))
-        keys = _short(as_labels(columns, A.shape[1], title, "列"))
+        keys = _short(as_labels(columns, A.shape[1], title, columns=True))
         axes = figure.add_subplot(
             down,
             across,
             at + 1,
             title=clipped(title, max(200, _TITLE // across)),
-            ylabel="" if at % across else "見る側",
+            ylabel="" if at % across else tr("見る側"),
         )
         _heat(axes, A, queries, keys, min(cell, 1.5 * row))
         if at + across < len(matrices):  # the map below names the same columns
             axes.set(xticks=[], xlabel="")
         if len(A) <= 4:
             tops = (
-                f"{name}の行は{winners(looks, keys)}が最大"
+                tr("{name}の行は{winners}が最大", name=name, winners=winners(looks, keys))
                 for name, looks in zip(queries, A, strict=True)
             )
-            title = f"{title}（{'、'.join(tops)}）"
+            title = tr("{title}（{details}）", title=title, details=listed(tops))
         alts.append(title)
     figure.colorbar(
-        axes.images[0], ax=figure.axes, label="重み", ticks=[0, 0.5, 1], aspect=14 * down
+        axes.images[0], ax=figure.axes, label=tr("重み"), ticks=[0, 0.5, 1], aspect=14 * down
     )
-    return Picture(figure, "重みのヒートマップ。" + "。".join(alts))
+    return Picture(figure, tr("重みのヒートマップ。{maps}", maps=tr("。").join(alts)))
 
 
 @style()
 def bars(title: str, weights: Mapping[str, ArrayLike], labels: Labels) -> Picture:
     """Rows of weights as groups of bars, told apart by hatching as well as colour."""
-    rows, labels = as_named(weights, "weights"), as_list(labels, "labels", "['猫', '魚']")
+    rows, labels = as_named(weights, "weights"), as_list(labels, "labels", tr("['猫', '魚']"))
     figure = Figure((7.5, 3), layout="constrained")
-    axes = figure.add_subplot(title=_title(title), ylabel="重み", ylim=(0, 1.12))
+    axes = figure.add_subplot(title=_title(title), ylabel=tr("重み"), ylim=(0, 1.12))
     width = 0.8 / len(rows)
     alts = []
     for at, ((name, row), hatch) in enumerate(zip(rows.items(), cycle(["", "//", "..", "xx"]))):
         values = _drawable(row, name).ravel()
-        names = as_labels(labels, len(values), name, "列")
+        names = as_labels(labels, len(values), name, columns=True)
         texts = [fixed(value, 3) for value in values.tolist()]
         x = np.arange(len(values)) + (at + 0.5) * width - 0.4
         axes.bar_label(
@@ -154,10 +159,10 @@ def bars(title: str, weights: Mapping[str, ArrayLike], labels: Labels) -> Pictur
             texts,
             fontsize=10,
         )
-        alts.append(f"{name}は {', '.join(texts)}")
+        alts.append(tr("{name}は {values}", name=name, values=", ".join(texts)))
     axes.set_xticks(range(len(names)), _short(names))
     _legend(figure, axes.containers, rows)
-    return Picture(figure, f"{title}の棒グラフ。{'。'.join(alts)}")
+    return Picture(figure, tr("{title}の棒グラフ。{bars}", title=title, bars=tr("。").join(alts)))
 
 
 @style()
@@ -177,16 +182,23 @@ def curves(
     )
     xs, series, handles = _drawable(x, "x").ravel(), as_named(series, "series"), []
     if not isinstance(log, str) or log.strip("xy"):
-        raise ValueError(f"log が {log!r:.40} です。'x'、'y'、'xy' のどれかが必要です。")
+        raise ValueError(
+            tr("log が {log!r:.40} です。'x'、'y'、'xy' のどれかが必要です。", log=log)
+        )
     looks = cycle(zip(["-", "--", ":", "-."], "os^D", strict=True))
     for at, ((name, values), (dash, marker)) in enumerate(zip(series.items(), looks, strict=False)):
         rows = np.atleast_2d(_drawable(values, name))
         if rows.shape[1:] != xs.shape:
             raise ValueError(
-                f"{name} の形が {shape_of(rows)} です。x と同じ {len(xs)} 個の値が必要です。"
+                tr(
+                    "{name} の形が {shape} です。x と同じ {count} 個の値が必要です。",
+                    name=name,
+                    shape=shape_of(rows),
+                    count=len(xs),
+                )
             )
         if ("x" in log and xs.max() <= 0) or ("y" in log and rows.max() <= 0):
-            raise ValueError(f"{name} には、対数の軸に描ける正の値がありません。")
+            raise ValueError(tr("{name} には、対数の軸に描ける正の値がありません。", name=name))
         thickness = 2 if len(rows) == 1 else 1.2
         lines = axes.plot(
             xs, rows.T, dash, color=f"C{at}", lw=thickness, marker=marker if len(xs) < 15 else ""
@@ -207,7 +219,16 @@ def curves(
         axes.tick_params(axis="x", which="minor", length=0)
     axes.grid(alpha=0.3)
     _legend(figure, handles, series)
-    return Picture(figure, f"{title}。横軸は{x_label}、縦軸は{y_label}。線は {'、'.join(series)}。")
+    return Picture(
+        figure,
+        tr(
+            "{title}。横軸は{x_label}、縦軸は{y_label}。線は {names}。",
+            title=title,
+            x_label=x_label,
+            y_label=y_label,
+            names=listed(series),
+        ),
+    )
 
 
 @style()
@@ -223,11 +244,19 @@ def histograms(title: str, samples: Mapping[str, ArrayLike], x_label: str) -> Pi
     for at, (axes, (name, values)) in enumerate(zip(panels, arrays.items(), strict=True)):
         axes.hist(values, bins, color=f"C{at}")
         axes.text(0.1, 0.7, _title(name), transform=axes.transAxes)
-        axes.set_ylabel("個数")
+        axes.set_ylabel(tr("個数"))
     panels[0].set_title(_title(title))
     panels[-1].set_xlabel(_title(x_label))
     figure.align_ylabels()
-    return Picture(figure, f"{title}のヒストグラム。横軸は{x_label}。上から {'、'.join(samples)}。")
+    return Picture(
+        figure,
+        tr(
+            "{title}のヒストグラム。横軸は{x_label}。上から {names}。",
+            title=title,
+            x_label=x_label,
+            names=listed(samples),
+        ),
+    )
 
 
 @style()
@@ -247,7 +276,7 @@ def _diagram(flow: Flow) -> Picture:
                 FancyBboxPatch(corner, w, h, boxstyle="round,pad=3", fill=False, color=colour)
             )
         axes.text(node.x, node.y, "\n".join(node.lines), ha="center", va="center", fontsize=10.5)
-    axes.text(width, height, LEGEND, ha="right", fontsize=10)
+    axes.text(width, height, tr(LEGEND), ha="right", fontsize=10)
     return Picture(figure, flow.alt)
 
 

@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 
 from ..draw.palette import SERIES
 from ..draw.show import Shown
+from ..language import tr
 
 with mpl.rc_context():
     import matplotlib_fontja  # noqa: F401  (registers IPAexGothic)
@@ -47,7 +48,7 @@ class Picture:
         return buffer.getvalue()
 
     def __repr__(self) -> str:
-        return f"図: {self.alt}"
+        return tr("図: {alt}", alt=self.alt)
 
     @property
     def _width(self) -> int:

@@ -9,35 +9,42 @@ from typing import Any
 import numpy as np
 
 from ..files.disk import as_path
+from ..language import N_, tr
 from ..maths.checks import as_switch
 from . import bert, source
-from .extract import lookup, sentences
+from .extract import lookup, place_of
 from .libraries import importing
 from .result import HEADS, LAYERS, MOST_TOKENS, RealAttention
 
-_EMPTY = "文が空です。1 文字以上の文が必要です。"
+_EMPTY = N_("文が空です。1 文字以上の文が必要です。")
 _AT_LEAST_ONE_TOKEN = re.compile(r"[一-鿿、。]|[A-Za-z0-9ぁ-ゖァ-ヺ][^一-鿿、。\s]*")
 
 
 def _too_long(count: str) -> ValueError:
     return ValueError(
-        f"文が長すぎます（{count}）。このモデルが読めるのは {MOST_TOKENS} トークンまでです。"
+        tr(
+            "文が長すぎます（{count}）。このモデルが読めるのは {most_tokens} トークンまでです。",
+            count=count,
+            most_tokens=MOST_TOKENS,
+        )
     )
 
 
 def checked_text(text: object, folder: source.Folder) -> str:
     """Refuses what can be refused before any download."""
     if not isinstance(text, str):
-        raise ValueError(f"文が {text!r:.40} です。'猫は魚を見つけた。' のような文字列が必要です。")
+        raise ValueError(
+            tr("文が {text!r:.40} です。'猫は魚を見つけた。' のような文字列が必要です。", text=text)
+        )
     if not text.strip():
-        raise ValueError(_EMPTY)
+        raise ValueError(tr(_EMPTY))
     if len(text) > 100 * MOST_TOKENS:
-        raise _too_long(f"{len(text):,} 文字")
+        raise _too_long(tr("{count:,} 文字", count=len(text)))
     if re.search("[\ud800-\udfff]", text):
-        raise ValueError("文に、文字化けした部分があります。入力し直してください。")
+        raise ValueError(tr("文に、文字化けした部分があります。入力し直してください。"))
     surely_long = len(_AT_LEAST_ONE_TOKEN.findall(text)) + 2 > MOST_TOKENS
     if surely_long and not source.local(source.TOKENIZER, folder):  # which would count them
-        raise _too_long(f"{len(text):,} 文字")
+        raise _too_long(tr("{count:,} 文字", count=len(text)))
     return unicodedata.normalize("NFC", text.strip())  # が copied on a Mac may be か and a mark
 
 
@@ -50,7 +57,11 @@ def _tokenizer(path: Path) -> Any:
         tokenizer = Tokenizer.from_str(path.read_text(encoding="utf-8"))
     except Exception as error:  # tokenizers raises a bare Exception
         raise ValueError(
-            f"{path} を読めません（{error}）。このファイルを消して、入手し直してください。"
+            tr(
+                "{path} を読めません（{error}）。このファイルを消して、入手し直してください。",
+                path=path,
+                error=error,
+            )
         ) from error
     tokenizer.no_truncation()
     tokenizer.no_padding()
@@ -61,9 +72,9 @@ def _tokenizer(path: Path) -> Any:
 def tokenized(text: str, folder: source.Folder) -> Any:
     encoding = _tokenizer(source.fetch(source.TOKENIZER, folder)).encode(text)
     if len(encoding.ids) > MOST_TOKENS:
-        raise _too_long(f"{len(encoding.ids):,} トークン")
+        raise _too_long(tr("{count:,} トークン", count=len(encoding.ids)))
     if len(encoding.ids) <= 2:
-        raise ValueError(_EMPTY)
+        raise ValueError(tr(_EMPTY))
     return encoding
 
 
@@ -77,8 +88,8 @@ def real_attention(
     """
     folder = None if folder is None else as_path(folder, "folder")
     text = checked_text(text, folder)
-    if as_switch(extract, "extract") and folder is None and text in sentences():
-        return lookup(text)
+    if as_switch(extract, "extract") and folder is None and (place := place_of(text)):
+        return lookup(*place)
     encoding = tokenized(text, folder)
     size = (LAYERS, HEADS, len(encoding.ids), len(encoding.ids))
     A, S, vectors = np.empty(size, np.float32), np.empty(size, np.float16), {}

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..language import tr
 from ..maths.attention import Steps, forward
 from ..maths.checks import Array
 from .libraries import importing
@@ -28,7 +29,12 @@ def _opened(path: Path) -> Iterator[Any]:
             yield file
     except (SafetensorError, KeyError) as error:
         raise ValueError(
-            f"{path} を {REPOSITORY} の重みとして読めません（{error}）。このファイルを消して、入手し直してください。"
+            tr(
+                "{path} を {repository} の重みとして読めません（{error}）。このファイルを消して、入手し直してください。",
+                path=path,
+                repository=REPOSITORY,
+                error=error,
+            )
         ) from error
 
 

@@ -8,37 +8,61 @@ from typing import Any
 
 import numpy as np
 
+from ..language import LANGUAGES, N_, speaking, spoken, tr
 from ..maths.checks import Array
 from .result import RealAttention
 
-PATH = Path(__file__).with_name("extract.npz")
+# Translators: after changing one of these six, run tools.make_extract.
+_SENTENCES = (
+    N_("猫は魚を見つけた。それを食べた。"),
+    N_("魚は猫を見つけた。それを食べた。"),
+    N_("犬は骨を見つけた。それを埋めた。"),
+    N_("机に本があった。それを読んだ。"),
+    N_("母は水と新聞を買った。それを飲んだ。"),
+    N_("猫は鰯を見つけた。それを食べた。"),  # with a character that the model lacks
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One model-labelled sentence, with the weights from それを in layer 8, head 2."""
+    """One model-labelled sentence, with the weights from its pronoun in layer 8, head 2."""
 
     kind: str
     text: str
     antecedent: str
+    pieces: list[str]  # the antecedent's tokens
     tokens: list[str]
     weights: Array
 
 
+def path_of(language: str) -> Path:
+    """A file for each, so that a phone fetches only its own."""
+    return Path(__file__).with_name(f"extract-{language}.npz")
+
+
 @cache
-def _contents() -> tuple[dict[str, Any], dict[str, Array]]:
-    with np.load(PATH) as file:
+def _contents(language: str) -> tuple[dict[str, Any], dict[str, Array]]:
+    with np.load(path_of(language)) as file:
         arrays = dict(file)
     return json.loads(arrays.pop("index").tobytes()), arrays
 
 
 def sentences() -> list[str]:
-    """The sentences that `real_attention` answers without the model. The chapter's is first."""
-    return [entry["text"] for entry in _contents()[0]["sentences"]]
+    """Those that `real_attention` answers without the model. The chapter's example is first."""
+    return [tr(text) for text in _SENTENCES]
 
 
-def lookup(text: str) -> RealAttention:
-    (index, arrays), at = _contents(), sentences().index(text)
+def place_of(text: object) -> tuple[str, int] | None:
+    """The language and the number of a shipped sentence, whatever the current language."""
+    for language in LANGUAGES:
+        with speaking(language):
+            if text in sentences():
+                return language, sentences().index(str(text))
+    return None
+
+
+def lookup(language: str, at: int) -> RealAttention:
+    index, arrays = _contents(language)
     entry = index["sentences"][at]
     vectors = dict(zip(map(tuple, index["featured"]), arrays[f"QKV{at}"], strict=True))
     A, S = (arrays[f"{name}{at}"].astype(float) for name in "AS")
@@ -46,12 +70,13 @@ def lookup(text: str) -> RealAttention:
 
 
 def survey() -> list[Trial]:
-    index, arrays = _contents()
+    index, arrays = _contents(spoken())
     return [
         Trial(
             entry["kind"],
             entry["text"],
             entry["antecedent"],
+            list(entry["pieces"]),
             list(entry["tokens"]),
             row[: len(entry["tokens"])].astype(float),
         )

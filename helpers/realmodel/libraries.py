@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ..language import tr
+
 _REQUIRED = '"huggingface-hub>=1.2,<3" "safetensors>=0.5,<0.9" "tokenizers>=0.22.1,<0.24"'
 
 
@@ -12,6 +14,9 @@ def importing() -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise ValueError(
-            f"自分の文をモデルに読ませるには、{error.name} が必要です。同梱の文は、そのまま使えます。"
-            f"追加するには、ノートブックで次を実行してください。\n%pip install {_REQUIRED}"
+            tr(
+                "自分の文をモデルに読ませるには、{name} が必要です。同梱の文は、そのまま使えます。追加するには、ノートブックで次を実行してください。\n%pip install {required}",
+                name=error.name,
+                required=_REQUIRED,
+            )
         ) from error

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ..language import tr
 from ..maths.checks import Array, as_whole
 
 LAYERS = HEADS = 12
@@ -21,11 +22,13 @@ class RealAttention:
 
     def qkv(self, layer: int, head: int) -> Array:
         """One head's Q, K and V, biases included: `Q, K, V = real.qkv(8, 2)`."""
-        key = as_whole(layer, "層", 0, LAYERS - 1), as_whole(head, "ヘッド", 0, HEADS - 1)
+        key = as_whole(layer, tr("層"), 0, LAYERS - 1), as_whole(head, tr("ヘッド"), 0, HEADS - 1)
         if key not in self._vectors:
             raise ValueError(
-                f"同梱の計算結果に Q、K、V があるのは、（層, ヘッド）= {list(self._vectors)} だけです。"
-                "ほかのヘッドには real_attention(文, extract=False) を使ってください（モデルが必要です）。"
+                tr(
+                    "同梱の計算結果に Q、K、V があるのは、（層, ヘッド）= {heads} だけです。ほかのヘッドには real_attention(文, extract=False) を使ってください（モデルが必要です）。",
+                    heads=list(self._vectors),
+                )
             )
         return self._vectors[key].astype(float)
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ..language import speaking, spoken, tr
 from .libraries import importing
 
 REPOSITORY = "google-bert/bert-base-multilingual-cased"
@@ -26,7 +27,12 @@ def local(name: str, folder: Folder = None) -> Path | None:
         path = Path(folder).expanduser() / name
         if not os.path.isfile(path):  # noqa: PTH113  (Path's own raises on a name too long)
             raise ValueError(
-                f"{path} がありません。モデルのフォルダには {TOKENIZER} と {WEIGHTS} が必要です。"
+                tr(
+                    "{path} がありません。モデルのフォルダには {tokenizer} と {weights} が必要です。",
+                    path=path,
+                    tokenizer=TOKENIZER,
+                    weights=WEIGHTS,
+                )
             )
         return path
     with importing():
@@ -74,8 +80,10 @@ def fetch(name: str, folder: Folder = None, progress: Progress | None = None) ->
         return Path(hf_hub_download(REPOSITORY, name, revision=REVISION, tqdm_class=bar))
     except Exception as error:  # the hub passes on whatever its HTTP client raises
         raise ValueError(
-            f"モデルをダウンロードできませんでした（{type(error).__name__}）。"
-            "ネットワークとディスクの空きを確かめて、もう一度試してください。同梱の文は、そのまま使えます。"
+            tr(
+                "モデルをダウンロードできませんでした（{kind}）。ネットワークとディスクの空きを確かめて、もう一度試してください。同梱の文は、そのまま使えます。",
+                kind=type(error).__name__,
+            )
         ) from error
 
 
@@ -87,7 +95,7 @@ class Download(threading.Thread):
 
     def __init__(self, folder: Folder) -> None:
         super().__init__(daemon=True)
-        self._folder = folder
+        self._folder, self._language = folder, spoken()
         self.start()
 
     def _progress(self, done: float) -> None:
@@ -95,7 +103,8 @@ class Download(threading.Thread):
 
     def run(self) -> None:
         try:
-            for name in (TOKENIZER, WEIGHTS):
-                fetch(name, self._folder, self._progress)
+            with speaking(self._language):
+                for name in (TOKENIZER, WEIGHTS):
+                    fetch(name, self._folder, self._progress)
         except ValueError as error:
             self.failure = error

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from bs4 import BeautifulSoup
 
-from ..cli.launch import notebooks
+from ..cli.launch import HOME, notebooks
+from ..language import FOLDERS, LANGUAGES, speaking, spoken, tr
 from .folder import earlier_site, write_site
 from .lesson import TEMPLATES, lab_html, lesson
 from .packages import CHARDET, KATEX, NUMPY, PYODIDE, SEGNO, Files, files_of
@@ -17,7 +18,7 @@ def _typeset(pages: list[BeautifulSoup], katex: Files) -> None:
     places = [place for page in pages for place in page.select("[data-tex]")]
     formulas = [[place.attrs.pop("data-tex"), place.has_attr("class")] for place in places]
     given = {"katex.mjs": katex["dist/katex.mjs"], "formulas.json": json.dumps(formulas).encode()}
-    typeset = json.loads(with_node("typeset.mjs", given, "数式を組めません。"))
+    typeset = json.loads(with_node("typeset.mjs", given, tr("数式を組めません。")))
     for place, html in zip(places, typeset, strict=True):
         place.append(BeautifulSoup(html, "html.parser"))
 
@@ -33,14 +34,14 @@ def _assets(katex: Files) -> Files:
     }
 
 
-def _licences(katex: Files, home: Path) -> Files:
+def _licences(katex: Files) -> Files:
     def of_wheel(files: Files) -> bytes:
         names = (name for name in sorted(files) if ".dist-info/licenses/" in name)
         return b"\n\n".join(f"{name}\n\n".encode() + files[name] for name in names)
 
     return {
         **files_in(PACKAGE / "web" / "licences"),
-        "attention-companion.txt": (home / "LICENSE").read_bytes(),
+        "attention-companion.txt": (HOME / "LICENSE").read_bytes(),
         "chardet.txt": of_wheel(files_of(CHARDET)),
         "katex.txt": katex["LICENSE"],
         "numpy.txt": of_wheel(files_of(NUMPY)),
@@ -48,11 +49,14 @@ def _licences(katex: Files, home: Path) -> Files:
     }
 
 
-def _downloads(home: Path) -> Files:
+def _downloads() -> Files:
     """A notebook needs `helpers`, so there is also all that run.py needs."""
-    books = {f"notebooks/{path.name}": path.read_bytes() for path in notebooks()}
+    paths = (
+        HOME / "notebooks" / folder / it.name for folder in FOLDERS.values() for it in notebooks()
+    )
+    books = {path.relative_to(HOME).as_posix(): path.read_bytes() for path in paths}
     beside = ("run.py", "requirements.txt", "LICENSE")
-    kit = books | {name: (home / name).read_bytes() for name in beside}
+    kit = books | {name: (HOME / name).read_bytes() for name in beside}
     kit |= {f"helpers/{name}": code for name, code in files_in(PACKAGE).items() if name not in kit}
     return {
         **books,
@@ -62,41 +66,54 @@ def _downloads(home: Path) -> Files:
     }
 
 
-def build(folder: Path) -> None:
-    earlier_site(folder)  # refuses before the work, not after it
-    home, katex = notebooks()[0].parent.parent, files_of(KATEX)
-    assets, lessons = _assets(katex), [lesson(path) for path in notebooks()]
-    # Named after its contents, so that no browser mixes cached files of two builds.
-    under = f"assets-{hashlib.sha256(b''.join(assets.values())).hexdigest()[:12]}"
-    sizes = json.dumps(
-        {
-            name: len(content)
-            for name, content in assets.items()
-            if name.endswith((".bin", ".zip", ".npz"))
-        }
-    )
-
-    def page(template: str, **values: object) -> BeautifulSoup:
-        html = TEMPLATES.get_template(template).render(
-            assets=under, sizes=sizes, lessons=lessons, **values
-        )
-        return BeautifulSoup(html, "html.parser")
-
-    pages = {
-        f"{it.name}.html": page("lesson.html", lesson=it, at=at) for at, it in enumerate(lessons)
+def _edition(assets: str, sizes: str, katex: Files) -> Files:
+    """The pages and pictures of the current language."""
+    lessons, folder = [lesson(path) for path in notebooks()], FOLDERS[spoken()]
+    root = "../" if folder else ""
+    others = [
+        (code, name, root + FOLDERS[code]) for code, name in LANGUAGES.items() if code != spoken()
+    ]
+    packages = {
+        "pyodide": PYODIDE,
+        "numpy": NUMPY,
+        "segno": SEGNO,
+        "chardet": CHARDET,
+        "katex": KATEX,
     }
-    pages["index.html"] = page("index.html", lab=lab_html("worked"))
-    pages["licences.html"] = page(
-        "licences.html", pyodide=PYODIDE, numpy=NUMPY, segno=SEGNO, chardet=CHARDET, katex=KATEX
+    common = {"language": spoken(), "others": others, "root": root, "folder": folder}
+    common |= {"assets": root + assets, "sizes": sizes}
+
+    def page(template: str, name: str, **values: object) -> tuple[str, BeautifulSoup]:
+        html = TEMPLATES.get_template(template).render(common, page=name, lessons=lessons, **values)
+        return name, BeautifulSoup(html, "html.parser")
+
+    pages = dict(
+        [
+            *(
+                page("lesson.html", f"{it.name}.html", lesson=it, at=at)
+                for at, it in enumerate(lessons)
+            ),
+            page("index.html", "index.html", lab=lab_html("worked")),
+            page("licences.html", "licences.html", **packages),
+        ]
     )
     _typeset(list(pages.values()), katex)
-    write_site(
-        folder,
-        {
-            **{name: html.encode() for name, html in pages.items()},
-            **{name: png for it in lessons for name, png in it.pictures.items()},
-            **{f"{under}/{name}": content for name, content in assets.items()},
-            **{f"licences/{name}": text for name, text in _licences(katex, home).items()},
-            **_downloads(home),
-        },
-    )
+    files = {name: html.encode() for name, html in pages.items()}
+    files |= {name: png for it in lessons for name, png in it.pictures.items()}
+    return {folder + name: content for name, content in files.items()}
+
+
+def build(folder: Path) -> None:
+    earlier_site(folder)  # refuses before the work, not after it
+    katex = files_of(KATEX)
+    assets = _assets(katex)
+    # Named after its contents, so that no browser mixes cached files of two builds.
+    under = f"assets-{hashlib.sha256(b''.join(assets.values())).hexdigest()[:12]}"
+    large = (name for name in assets if name.endswith((".bin", ".zip", ".npz")))
+    sizes = json.dumps({name: len(assets[name]) for name in large})
+    files = {f"{under}/{name}": content for name, content in assets.items()}
+    files |= {f"licences/{name}": text for name, text in _licences(katex).items()}
+    for code in LANGUAGES:
+        with speaking(code):
+            files |= _edition(under, sizes, katex)
+    write_site(folder, files | _downloads())

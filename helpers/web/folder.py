@@ -4,6 +4,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from ..language import tr
 from .packages import Files
 
 _LIST = "site-files.txt"
@@ -14,7 +15,9 @@ _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")  # left by file managers
 def earlier_site(folder: Path) -> set[str]:
     """The files that a build may replace. Refuses a folder that holds any others."""
     if folder.exists() and not folder.is_dir():
-        raise ValueError(f"{folder} はファイルです。--out にはフォルダを指定してください。")
+        raise ValueError(
+            tr("{folder} はファイルです。--out にはフォルダを指定してください。", folder=folder)
+        )
     found = {
         path.relative_to(folder).as_posix()
         for path in folder.rglob("*")
@@ -24,7 +27,11 @@ def earlier_site(folder: Path) -> set[str]:
     listed = (folder / _LIST).read_text("utf-8", "replace").splitlines() if _LIST in found else []
     if others := found - set(listed):
         raise ValueError(
-            f"{folder} には、Web 版のものではないファイル（{min(others)}）があります。空のフォルダか、新しい名前を指定してください。"
+            tr(
+                "{folder} には、Web 版のものではないファイル（{name}）があります。空のフォルダか、新しい名前を指定してください。",
+                folder=folder,
+                name=min(others),
+            )
         )
     return found
 

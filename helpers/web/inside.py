@@ -10,6 +10,7 @@ from ..classroom.grading import grade
 from ..draw.show import remark
 from ..files.typed import read_number
 from ..lab.model import Event, Model
+from ..language import tr
 
 _MASKED = re.compile("[-−－ー](∞|inf)")
 _models: dict[int, Model[Any]] = {}  # by their place on the page
@@ -39,12 +40,13 @@ def verdict(exercise: str, text: str) -> str:
     words = re.findall(r"[^\s,，、×()\[\]（）「」［］]+", text)
     try:
         numbers = [
-            -math.inf if _MASKED.fullmatch(word) else read_number(word, "答え") for word in words
+            -math.inf if _MASKED.fullmatch(word) else read_number(word, tr("答え"))
+            for word in words
         ]
     except ValueError as error:
         return remark("note", str(error)).html
     return (
-        grade(exercise, numbers) if numbers else remark("note", "答えを入力してください。")
+        grade(exercise, numbers) if numbers else remark("note", tr("答えを入力してください。"))
     ).html
 
 

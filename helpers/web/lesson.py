@@ -17,6 +17,7 @@ from pygments.lexers import PythonLexer
 
 from ..classroom.exercises import EXERCISES
 from ..files.notebook import cells_of
+from ..language import tr
 from .inside import model_of
 from .packages import Files
 
@@ -26,6 +27,7 @@ TEMPLATES = Environment(
     undefined=StrictUndefined,
     trim_blocks=True,
 )
+TEMPLATES.globals["tr"] = tr
 _PARTS: Any = TEMPLATES.get_template("parts.html").module
 
 
@@ -69,7 +71,8 @@ def _output(output: Any) -> str:
     if "text/html" in data:
         return str(data["text/html"])
     if "image/png" in data:
-        return f'<img alt="図" src="data:image/png;base64,{data["image/png"]}">'
+        alt = tr("図")
+        return f'<img alt="{alt}" src="data:image/png;base64,{data["image/png"]}">'
     text = data.get("text/plain") or output.get("text") or output.get("evalue", "")
     return f"<pre>{escape(text)}</pre>"
 
@@ -80,12 +83,16 @@ def _code_cell(cell: Any, name: str) -> str:
         return lab_html(lab[1], lab[2]) + _code(cell.source, folded=True)
     if call := re.search(r"^labs\.\w+", cell.source, re.M):
         raise ValueError(
-            f"{name} に、{call[0]} の出力が保存されていません。Run All Cells のあと、保存してください。"
+            tr(
+                "{name} に、{call} の出力が保存されていません。Run All Cells のあと、保存してください。",
+                name=name,
+                call=call[0],
+            )
         )
     if (graded := re.search(r'grade\("([\d.-]+)"', cell.source)) and graded[1] in EXERCISES:
         if EXERCISES[graded[1]].shapes:
             return _code(cell.source) + str(_PARTS.to_jupyter())
-        example = re.search(r"書き方の例: \[?([^\]\n]*)", cell.source)
+        example = re.search(r"None  # .*?: \[?([^\]\n]*)", cell.source)
         return str(_PARTS.answer(graded[1], example[1] if example else ""))
     code = _code(cell.source, folded=not html and cell.source.startswith("import "))
     return code + (f'<div class="output scrolls">{html}</div>' if html else "")

@@ -15,6 +15,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from ..files.disk import write_whole
+from ..language import tr
 
 Files = dict[str, bytes]  # by their path, with forward slashes
 
@@ -54,12 +55,18 @@ def _client(name: str) -> list[str]:
     if name == "pip":
         if find_spec("pip") is None:
             raise ValueError(
-                f"Web 版を作るには pip が必要です。次のコマンドで追加できます。\n  {sys.executable} -m ensurepip"
+                tr(
+                    "Web 版を作るには pip が必要です。次のコマンドで追加できます。\n  {executable} -m ensurepip",
+                    executable=sys.executable,
+                )
             )
         return [sys.executable, "-m", "pip"]
     if (path := shutil.which(name)) is None:
         raise ValueError(
-            f"Web 版を作るには {name} が必要です。Node.js（npm を含む、20 以降）をインストールしてください。"
+            tr(
+                "Web 版を作るには {name} が必要です。Node.js（npm を含む、20 以降）をインストールしてください。",
+                name=name,
+            )
         )
     return [path]
 
@@ -78,13 +85,17 @@ def run(client: str, *arguments: str, folder: Path, failure: str) -> None:
 
 def _downloaded(package: Package) -> bytes:
     name, version = package.name, package.version
-    print(f"{name} {version} を入手しています…", flush=True)
+    print(tr("{name} {version} を入手しています…", name=name, version=version), flush=True)
     arguments = {
         "npm": ["pack", f"{name}@{version}", "--ignore-scripts"],
         "pip": ["download", f"{name}=={version}", "--no-deps", *_PLATFORM],
     }
     with tempfile.TemporaryDirectory() as scratch:
-        failure = f"{name} {version} を入手できません。ネットワークを確かめてください。"
+        failure = tr(
+            "{name} {version} を入手できません。ネットワークを確かめてください。",
+            name=name,
+            version=version,
+        )
         run(package.client, *arguments[package.client], folder=Path(scratch), failure=failure)
         return next(Path(scratch).iterdir()).read_bytes()
 
@@ -99,7 +110,11 @@ def _cached(package: Package) -> bytes:
         return content
     if not genuine(content := _downloaded(package)):
         raise ValueError(
-            f"入手した {package.name} {package.version} は、ハッシュ値が合わないので使いません。"
+            tr(
+                "入手した {name} {version} は、ハッシュ値が合わないので使いません。",
+                name=package.name,
+                version=package.version,
+            )
         )
     write_whole(path, content, overwrite=True)
     return content

@@ -8,6 +8,8 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+from ..language import LANGUAGES, tr
+from ..realmodel.extract import path_of
 from .packages import CHARDET, NUMPY, PYODIDE, SEGNO, Files, files_of, run, unzipped
 
 PACKAGE = Path(__file__).resolve().parent.parent
@@ -63,13 +65,13 @@ def runtime() -> Files:
     } | {
         f"helpers/{name}": content
         for name, content in files_in(PACKAGE).items()
-        if name.endswith((".py", ".toml"))
+        if name.endswith((".py", ".toml", ".mo"))
     }
     # Compiling is most of Python's start, so Pyodide does that here, for the modules that it loads.
     given = {name: content for name, content in pyodide.items() if "/" not in name}
     bytecode = unzipped(
         with_node(
-            "compile.mjs", given | {"library.zip": zipped(library)}, "Pyodide を動かせません。"
+            "compile.mjs", given | {"library.zip": zipped(library)}, tr("Pyodide を動かせません。")
         )
     )
     lock = {"info": json.loads(pyodide["pyodide-lock.json"])["info"], "packages": {}}
@@ -83,5 +85,5 @@ def runtime() -> Files:
             _with_bytecode(unzipped(pyodide["python_stdlib.zip"]), bytecode)
         ),
         "library.zip": zipped(_with_bytecode(library, bytecode)),
-        "extract.npz": (PACKAGE / "realmodel" / "extract.npz").read_bytes(),
+        **{path.name: path.read_bytes() for path in map(path_of, LANGUAGES)},
     }

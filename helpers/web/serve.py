@@ -10,6 +10,8 @@ from pathlib import Path
 import psutil
 import segno
 
+from ..language import FOLDERS, spoken, tr
+
 
 class _Handler(SimpleHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
@@ -38,7 +40,12 @@ def listening(folder: Path, host: str, port: int) -> ThreadingHTTPServer:
         return _Server((host, port), partial(_Handler, directory=str(folder)))
     except (OSError, OverflowError, TypeError) as error:
         raise ValueError(
-            f"{host} のポート {port} では配信できません（{error}）。--host や --port を変えてください。"
+            tr(
+                "{host} のポート {port} では配信できません（{error}）。--host や --port を変えてください。",
+                host=host,
+                port=port,
+                error=error,
+            )
         ) from None
 
 
@@ -52,17 +59,17 @@ def _hosts(host: str) -> dict[str, str]:
         for name in up
         for entry in psutil.net_if_addrs().get(name, ())
         if entry.family == socket.AF_INET and not entry.address.startswith(("127.", "169.254."))
-    } or {"127.0.0.1": "  (ネットワークにつながっていません)"}
+    } or {"127.0.0.1": "  " + tr("(ネットワークにつながっていません)")}
 
 
 def serve(server: ThreadingHTTPServer) -> None:
     bound, port = server.socket.getsockname()
     for host, adapter in _hosts(bound).items():
-        address = f"http://{host}:{port}/"
+        address = f"http://{host}:{port}/{FOLDERS[spoken()]}"
         segno.make_qr(address).terminal(compact=True)
         print(f"↑ {address}{adapter}")
     if bound.startswith("127."):
-        print("このパソコンでだけ開けます。教室に配るには、--host 0.0.0.0 を付けてください。")
-    print("終わるには Ctrl+C を押してください。", flush=True)
+        print(tr("このパソコンでだけ開けます。教室に配るには、--host 0.0.0.0 を付けてください。"))
+    print(tr("終わるには Ctrl+C を押してください。"), flush=True)
     with suppress(KeyboardInterrupt):
         server.serve_forever()

@@ -1,9 +1,13 @@
-// Gives board.js what anywidget gives it in Jupyter, and looks after links and reloads.
+// Gives board.js what anywidget gives it in Jupyter, and looks after links, reloads and the language switch.
 
 import board from "./board.js";
 import { addExtract, ask } from "./python.js";
 
-const site = new URL(".", location.href).href;
+const site = new URL(".", location.href).href, { lang } = document.documentElement;
+
+// Each lab's values, as "language:link". The switch takes them along to the other edition.
+const CARRY = "#carry=", values = location.hash.startsWith(CARRY) ? location.hash.slice(CARRY.length).split(",") : [];
+if (values.length) history.replaceState(null, "", location.pathname + location.search);
 
 // A browser may forbid storage. Then a reload merely starts afresh.
 function stored(key, value) {
@@ -22,10 +26,15 @@ const reached = (element) => new Promise((resolve) => {
 export function host(box, place, started) {
   const line = box.querySelector(".status"), el = box.querySelector(".stage"), { name: lab, link: start } = box.dataset;
   const key = [location.pathname, place, lab, start].join(), listeners = {};
-  const keep = async () => stored(key, await ask("ownLink", place));
+  const keep = async () => hold(`${lang}:${await ask("ownLink", place)}`);
   let frame = { lab, markup: el.firstElementChild.innerHTML }, turn = started, keeping;
   if (lab === "next_word") turn = Promise.all([started, reached(box)]); // its training would hold up the lab above
   if (lab === "real_model") turn = Promise.all([started, reached(box)]).then(() => addExtract(line));
+
+  function hold(value) {
+    stored(key, (values[place] = value));
+    document.querySelector(".switch").hash = CARRY + values.join();
+  }
 
   function refuse(text) {
     line.dataset.state = "refused";
@@ -43,11 +52,12 @@ export function host(box, place, started) {
       if (download) listeners["msg:custom"]({ ...download, answers: id });
       frame = { lab, markup, answers: id };
       listeners["change:_frame"]();
-    }).catch((error) => refuse(`ラボが止まりました。ページを再読み込みしてください（${error}）。`)));
+    }).catch((error) => refuse(line.dataset.stopped.replace("{error}", error))));
   }
 
-  const value = stored(key) ?? start;
-  if (value) send({ type: "link", value, source: value === start ? "notebook" : "reload" });
+  hold(values[place] ?? stored(key) ?? `${lang}:${start}`);
+  const [from, value] = values[place].split(":");
+  if (value) send({ type: "link", value, source: from !== lang ? from : value === start ? "notebook" : "reload" });
   return {
     lab,
     show() {
@@ -58,6 +68,7 @@ export function host(box, place, started) {
     },
     follow(link) {
       box.scrollIntoView();
+      hold(`${lang}:${link}`);
       return send({ type: "link", value: link }).then(keep);
     },
   };

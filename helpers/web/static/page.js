@@ -6,13 +6,14 @@ import { ask, possible, start } from "./python.js";
 const all = (selector) => [...document.querySelectorAll(selector)];
 
 for (const button of all(".copy")) {
+  const label = button.textContent;
   button.hidden = false;
   button.onclick = () => {
     getSelection().selectAllChildren(button.parentElement.querySelector("pre"));
     if (!document.execCommand("copy")) return; // it stays selected, to copy by hand
     getSelection().empty();
-    button.textContent = "コピーしました";
-    setTimeout(() => (button.textContent = "コピー"), 1500);
+    button.textContent = button.dataset.done;
+    setTimeout(() => (button.textContent = label), 1500);
   };
 }
 

@@ -1,6 +1,6 @@
 // The page's end of worker.js: starting it, asking it, and saying how the downloads stand.
 
-const sizes = JSON.parse(document.documentElement.dataset.sizes), asked = new Map();
+const { lang, dataset } = document.documentElement, sizes = JSON.parse(dataset.sizes), asked = new Map();
 const downloading = new EventTarget();
 let worker, count = 0;
 
@@ -36,7 +36,7 @@ async function persist(job, names, lines, prepare = () => {}) {
     downloading.addEventListener("progress", progress);
     try {
       prepare();
-      return await ask(job, Object.fromEntries(names.map((name) => [name, sizes[name]])), cache);
+      return await ask(job, Object.fromEntries(names.map((name) => [name, sizes[name]])), cache, lang);
     } catch (error) {
       show("failed");
       for (const line of lines) line.querySelector(".cause").textContent = `${error}`.slice(0, 120);
@@ -48,4 +48,4 @@ async function persist(job, names, lines, prepare = () => {}) {
 }
 
 export const start = (lines) => persist("start", ["pyodide.wasm.bin", "python_stdlib.zip", "library.zip"], lines, newWorker);
-export const addExtract = (line) => persist("addExtract", ["extract.npz"], [line]);
+export const addExtract = (line) => persist("addExtract", [`extract-${lang}.npz`], [line]);

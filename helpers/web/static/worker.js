@@ -18,7 +18,7 @@ function download(sizes, cache) {
   }));
 }
 
-async function start(sizes, cache) {
+async function start(sizes, cache, language) {
   const [[wasm, stdlib, library], { loadPyodide }, { default: createPyodideModule }] = await Promise.all([
     download(sizes, cache), import(here("pyodide.js")), import(here("pyodide.asm.js")),
   ]);
@@ -31,12 +31,13 @@ async function start(sizes, cache) {
   python = await loadPyodide({ indexURL: here("."), createPyodideModule });
   python.unpackArchive(library, "zip", { extractDir: "/library" });
   python.runPython("import sys; sys.path.append('/library')");
+  python.pyimport("helpers").set_language(language);
   inside = python.pyimport("helpers.web.inside");
 }
 
 async function addExtract(sizes, cache) {
   const [extract] = await download(sizes, cache);
-  python.FS.writeFile("/library/helpers/realmodel/extract.npz", new Uint8Array(extract));
+  python.FS.writeFile(`/library/helpers/realmodel/${Object.keys(sizes)[0]}`, new Uint8Array(extract));
 }
 
 const JOBS = {

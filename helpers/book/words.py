@@ -1,0 +1,31 @@
+"""The words of every ready-made example, in the current language. Their numbers never differ."""
+
+from ..language import N_, speaking, tr
+
+# Translators: tokens, with a space between them. Keep their number and their places.
+TOKENS = N_("猫 魚 それ")
+# Translators: nine tokens, with the three of the first example in the same places.
+SENTENCE = N_("猫 は 魚 を 見つけた 。 それ を 食べた")
+# Translators: the other language of 8.8.
+TRANSLATION = N_("cat it")
+WORKSHEETS = (
+    TOKENS,
+    N_("犬 骨 それ"),
+    N_("鳥 虫 それ"),
+    N_("馬 草 それ"),
+    N_("猿 桃 それ"),
+    N_("熊 鮭 それ"),
+    N_("兄 本 それ"),
+    N_("姉 花 それ"),
+)
+
+
+def words(example: str) -> tuple[str, ...]:
+    return tuple(tr(example).split())
+
+
+def carried(tokens: tuple[str, ...], source: str) -> tuple[str, ...]:
+    """An example of the language `source` in the current one. The reader's own words stay."""
+    with speaking(source):
+        known = {words(example): example for example in (SENTENCE, TRANSLATION, *WORKSHEETS)}
+    return words(known[tokens]) if tokens in known else tokens

@@ -1,0 +1,65 @@
+"""Japanese or English. Messages are written in Japanese, and gettext finds their English.
+
+run.py loads this before any install: standard library only.
+"""
+
+import gettext
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+LANGUAGES = {"ja": "日本語", "en": "English"}
+FOLDERS = {"ja": "", "en": "en/"}  # of each edition's notebooks, and of its pages
+LOCALE = Path(__file__).with_name("locale")
+_chosen = "ja"
+_for_now: ContextVar[str] = ContextVar("language")
+
+
+def set_language(code: str) -> None:
+    """Speak "ja" (the default) or "en" from here on. A lab keeps the language it was made in."""
+    global _chosen
+    if not isinstance(code, str) or code not in LANGUAGES:
+        raise ValueError(
+            tr("言語 {code!r:.40} はありません。あるのは 'ja' と 'en' です。", code=code)
+        )
+    _chosen = code
+
+
+def spoken() -> str:
+    return _for_now.get(_chosen)
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """Another language for this block, unseen by other threads."""
+    token = _for_now.set(code)
+    try:
+        yield
+    finally:
+        _for_now.reset(token)
+
+
+@cache
+def _catalogue(code: str) -> gettext.NullTranslations:
+    return gettext.translation("messages", LOCALE, [code], fallback=code == "ja")
+
+
+def tr(message: str, /, **blanks: object) -> str:
+    """The message in the current language, with its {blanks} filled. Babel cannot see into f-strings."""
+    return _catalogue(spoken()).gettext(message).format_map(blanks)
+
+
+def N_(message: str) -> str:
+    """Marks a constant for the catalogue. It goes through `tr` where it is used."""
+    return message
+
+
+def prose(*sentences: str) -> str:
+    """Whole sentences, one after another. Empty ones are left out."""
+    return ("" if spoken() == "ja" else " ").join(filter(None, sentences))
+
+
+def listed(items: Iterable[str]) -> str:
+    return tr("、").join(items)

@@ -1,0 +1,187 @@
+"""The package in English: the same numbers, keys and saved things, and no Japanese."""
+
+import re
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pytest
+from board import cells, choose_preset, control, controls, markup, pick, presets, send, status, use
+from english import japanese_in
+from sliders import knobs, result
+
+import helpers
+from helpers import book, experiments, labs, set_language
+from helpers.book.printed import RESULTS
+from helpers.classroom.exercises import EXERCISES
+from helpers.classroom.problems import codes
+from helpers.cli import launch, main
+
+DATA = Path(__file__).parent / "data"
+SITE = "https://example.org/class/"
+
+
+@pytest.fixture(autouse=True)
+def english(monkeypatch):
+    monkeypatch.setenv("ATTENTION_SITE", SITE)
+    set_language("en")
+
+
+def in_japanese(make):
+    set_language("ja")
+    made = make()
+    set_language("en")
+    return made
+
+
+def link_of(lab):
+    send(lab, "share")
+    return next(it["value"] for it in controls(lab) if it.get("class") == "ac-link")
+
+
+def tour(lab):
+    """Stops at every preset, answer, stage and drawer, and at a cell of every table."""
+    for at in range(len(controls(lab, "select")[0]["options"])):
+        yield send(lab, "set", control="preset", value=str(at))
+    for at in range(int(re.search(r" 1/(\d)</b>", markup(lab))[1])):
+        send(lab, "card", value=str(at))
+        yield send(lab, "tell", value="hint")
+        yield send(lab, "tell", value="answer")
+    send(lab, "reset")
+    for key in dict.fromkeys(key for key, _, _ in cells(lab)):
+        yield pick(lab, f"{key}:0:0")
+    for event in ("drawer", "share") if "share" in markup(lab) else ("drawer",):
+        yield send(lab, event)
+    yield send(lab, "stage", value="0")
+
+
+@pytest.mark.parametrize("name", labs.__all__)
+def test_a_lab_shows_the_same_numbers_and_keeps_its_own_language(name):
+    ours, theirs = getattr(labs, name)(), in_japanese(getattr(labs, name))
+    for _ in zip(tour(ours), tour(theirs), strict=True):
+        assert japanese_in(markup(ours)) == [] and 'lang="en"' in markup(ours)
+        assert "⚠" not in status(ours) and "元に戻す" in markup(theirs)
+        invented = name == "parallel" and len(ours.scene.tokens) == 9  # by their spelling
+        assert cells(ours) == cells(theirs) or name == "real_model" or invented
+    assert japanese_in(repr(ours) + str(ours._repr_mimebundle_())) == []
+
+
+def test_sliders_over_a_function_keep_their_language_too():
+    panel = helpers.interact(lambda x: x / 2, x=1)
+    set_language("ja")
+    knobs(panel)["x"].value = 2
+    assert "Result" in result(panel)
+
+
+def test_the_words_follow_the_language_and_a_wrong_one_changes_nothing():
+    with pytest.raises(ValueError, match="no language 'fr'"):
+        set_language("fr")
+    assert book.TOKENS == ("cat", "fish", "it") and len(book.SENTENCE) == 9
+    assert in_japanese(lambda: book.TOKENS) == ("猫", "魚", "それ")
+    assert status(labs.worked(tokens="it dog bone")).startswith("it →")
+    assert " ".join(experiments.CORPUS[0]) == "Dad ’s fish was found . It was eaten"
+    model = experiments.train_next_word(causal=True, steps=5)
+    assert model.loss == in_japanese(lambda: experiments.train_next_word(causal=True, steps=5)).loss
+
+
+def test_every_key_and_its_alias_check_the_same_result():
+    check = helpers.checker({})
+    for key, printed in RESULTS.items():
+        for value in (
+            np.array(printed.cells, float),
+            np.full(np.shape(printed.cells), 7),
+            [[1] * 9],
+        ):
+            shown = check(key, value)
+            assert japanese_in(shown.html) == [] and check(printed.alias or key, value) == shown
+    assert "✓" in repr(check("8.6 行の合計", [1, 1, 1]))
+
+
+def test_verdicts():
+    for name, exercise in EXERCISES.items():
+        for made in [(), *([slip] for slip in exercise.slips)]:
+            answer = (
+                (lambda *it: exercise.solve(made, *it)) if exercise.shapes else exercise.solve(made)
+            )  # noqa: B023
+            said = repr(helpers.grade(name, answer))
+            assert said.startswith("✗ Not right" if made else "✓ Correct") and not japanese_in(said)
+
+
+def test_a_refused_file_gets_its_line_and_cause():
+    paths = list((DATA / "inputs").glob("refuse-*"))
+    for path in paths:
+        with pytest.raises(ValueError, match=r"Line \d, column \d: [A-Z“][ -~“”]+\.$"):
+            helpers.read_matrix(path)
+    assert len(paths) == 3
+
+
+def test_a_scene_file_keeps_its_tokens_in_either_language(tmp_path):
+    ours, theirs = labs.worked(), in_japanese(labs.worked)
+    for at, (saving, opening) in enumerate(
+        [(theirs, labs.worked()), (ours, in_japanese(labs.worked))]
+    ):
+        saving.save(tmp_path / str(at))
+        opening.load(tmp_path / str(at))
+        assert opening.scene == saving.scene
+
+
+def test_a_worksheet_code_gives_the_same_problem_in_english_words():
+    for code in islice(codes(1), 30):
+        ours, theirs = labs.worked(code), in_japanese(lambda: labs.worked(code))  # noqa: B023
+        assert cells(ours) == cells(theirs) and not japanese_in(markup(ours))
+
+
+@pytest.mark.parametrize("name", [name for name in labs.__all__ if name != "head_count"])
+def test_the_switch_carries_a_labs_values_both_ways(name):
+    theirs = in_japanese(getattr(labs, name))
+    for preset in presets(theirs):
+        choose_preset(theirs, preset)
+        ours, back = getattr(labs, name)(), in_japanese(getattr(labs, name))
+        page, _, link = link_of(theirs).partition("#lab=")
+        send(ours, "link", value=link, source="ja")
+        assert "⚠" not in status(ours) and japanese_in(markup(ours)) == []
+        assert link_of(ours).startswith(page.replace(SITE, f"{SITE}en/"))
+        send(ours, "share")
+        send(back, "link", value=link_of(ours).partition("#lab=")[2], source="en")
+        if name == "real_model":
+            assert control(ours, "Head")["value"] == control(theirs, "ヘッド")["value"]
+            assert control(back, "文")["value"] == control(theirs, "文")["value"]
+        else:
+            assert cells(ours) == cells(back) == cells(theirs)
+            assert link_of(back) == f"{page}#lab={link}"
+
+
+def test_a_plain_link_and_the_readers_own_words_are_never_translated():
+    for tokens, source in ((["猫", "魚", "それ"], "link"), (["猫", "骨", "それ"], "ja")):
+        lab, link = labs.worked(), link_of(labs.worked(tokens=tokens))
+        send(lab, "link", value=link.partition("#lab=")[2], source=source)
+        assert list(lab.scene.tokens) == tokens
+    use(lab, "Share")
+    use(lab, "The web edition’s address", f"{SITE}en/index.html")
+    assert control(lab, "Link")["value"].startswith(f"{SITE}en/8_06")
+
+
+def test_the_commands(tmp_path, monkeypatch, capsys):
+    set_language("ja")
+    opened = []
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    monkeypatch.setattr(launch, "open_jupyterlab", lambda *arguments: opened.append(arguments))
+    main(["--lang", "en", "--no-browser"])
+    main(["open", "--lang=en", str(tmp_path / "a")])
+    main(["init", str(tmp_path / "a"), "--lang", "en"])
+    main(["worksheet", "--lang", "en", "--masked", "--out", str(tmp_path / "sheets")])
+    assert opened == [(tmp_path / "attention-notebooks/en", ["--no-browser"]), (tmp_path / "a", [])]
+    for command in ("open", "init", "present", "worksheet", "site", "--help"):
+        with pytest.raises(SystemExit):
+            main([command, "--lang", "en", "--help"])
+    files = [path.read_text(encoding="utf-8") for path in tmp_path.rglob("*.*") if path.is_file()]
+    assert len(files) == 9 + 9 + 4 and japanese_in("".join(files) + capsys.readouterr().out) == []
+    assert book.TOKENS[0] == "猫"
+
+
+def test_the_japanese_notebooks_do_not_pass_for_english_ones(tmp_path):
+    main(["init", str(tmp_path)])
+    for command in (["init"], ["open"], ["present", "8.6", "--dir"]):
+        with pytest.raises(SystemExit, match="holds the Japanese notebooks"):
+            main([*command, str(tmp_path), "--lang", "en"])

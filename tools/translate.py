@@ -1,0 +1,62 @@
+"""Bring the English catalogue in line with the source, and compile it: `python -m tools.translate`.
+
+Run it after changing a message, fill in the empty entries of messages.po, and run it again.
+"""
+
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+
+from babel.messages import Catalog
+from babel.messages.extract import extract_from_file
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po, write_po
+
+from helpers.book.printed import RESULTS
+from helpers.language import LOCALE
+
+ROOT = Path(__file__).resolve().parent.parent
+PO = LOCALE / "en" / "LC_MESSAGES" / "messages.po"
+_SOURCES = {"python": ("helpers/**/*.py", "run.py"), "jinja2": ("helpers/web/templates/*.html",)}
+
+
+def _in_source() -> Iterator[tuple[str, str, list[str]]]:
+    """Each message, its file, and the comments that its author left for a translator."""
+    for method, patterns in _SOURCES.items():
+        for path in sorted(path for pattern in patterns for path in ROOT.glob(pattern)):
+            found = extract_from_file(method, path, {"tr": None, "N_": None}, ["Translators:"])
+            for _, message, comments, _ in found:
+                yield str(message), path.relative_to(ROOT).as_posix(), comments
+    for result in RESULTS.values():
+        axes = (axis for axis in (result.rows, result.columns) if isinstance(axis, list))
+        for label in (result.title, *(label for axis in axes for label in axis)):
+            if max(label) >= "\u3000":  # not a formula, which reads the same in English
+                yield label, "helpers/book/printed.toml", []
+
+
+def saved() -> Catalog:
+    return read_po(BytesIO(PO.read_bytes()))
+
+
+def updated() -> Catalog:
+    """The source's messages, with the English that they have so far."""
+    old = saved()
+    new = Catalog("en", project=old.project, header_comment=old.header_comment, fuzzy=False)
+    new.mime_headers = old.mime_headers
+    for message, file, comments in _in_source():
+        english = entry.string if (entry := old.get(message)) else ""
+        new.add(message, english, [(file, 0)], auto_comments=comments).flags.clear()
+    return new
+
+
+def compiled(catalogue: Catalog) -> bytes:
+    write_mo(buffer := BytesIO(), catalogue)
+    return buffer.getvalue()
+
+
+if __name__ == "__main__":
+    catalogue = updated()
+    with PO.open("wb") as file:
+        write_po(file, catalogue, width=0, include_lineno=False)
+    PO.with_suffix(".mo").write_bytes(compiled(saved()))
+    print(f"{len(catalogue)} messages, {sum(not it.string for it in catalogue)} without English")
