@@ -1,6 +1,7 @@
 """The package in English: the same numbers, keys and saved things, and no Japanese."""
 
 import re
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -100,9 +101,8 @@ def test_every_key_and_its_alias_check_the_same_result():
 def test_verdicts():
     for name, exercise in EXERCISES.items():
         for made in [(), *([slip] for slip in exercise.slips)]:
-            answer = (
-                (lambda *it: exercise.solve(made, *it)) if exercise.shapes else exercise.solve(made)
-            )  # noqa: B023
+            solve = partial(exercise.solve, made)
+            answer = solve if exercise.shapes else solve()
             said = repr(helpers.grade(name, answer))
             assert said.startswith("✗ Not right" if made else "✓ Correct") and not japanese_in(said)
 
@@ -148,7 +148,7 @@ def test_the_switch_carries_a_labs_values_both_ways(name):
             assert control(back, "文")["value"] == control(theirs, "文")["value"]
         else:
             assert cells(ours) == cells(back) == cells(theirs)
-            assert link_of(back) == f"{page}#lab={link}"
+            assert status(back).split()[:3] == status(theirs).split()[:3]
 
 
 def test_a_plain_link_and_the_readers_own_words_are_never_translated():

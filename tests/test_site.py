@@ -105,7 +105,7 @@ def test_an_answer_box_gives_the_verdicts_of_grade(name):
 
 
 def test_an_answer_is_read_as_people_type_it():
-    for text in ("10 6", "[10, 6]", "（１０、６）", "10×6"):
+    for text in ("10 6", "[10, 6]", "（１０、６）", "10×6", "10x6"):
         assert "✓" in verdict("8.5-1", text)
     assert "入力してください" in verdict("8.5-1", " ")
     assert "「&lt;b&gt;」は数として読めません" in verdict("8.5-1", "<b>")

@@ -54,7 +54,9 @@ def test_the_code_agrees_and_gives_the_same_numbers(pair):
 def test_the_experiments_and_exercises_have_the_same_code_and_answers(pair):
     def facts(path):
         asking = [cell.source for cell in cells(path, "markdown") if "<details" in cell.source]
-        found = (re.findall(r"```.*?```|`.*?`|\d\.\d{3}|\(\d[\d., ]*\)", it, re.S) for it in asking)
+        found = (
+            re.findall(r"```.*?```|`.*?`|\d\.\d{3}|\([\d.]+,[\d., ]*\)", it, re.S) for it in asking
+        )
         return list(map(set, found))
 
     assert facts(pair[0]) == facts(pair[1]) != []

@@ -115,7 +115,7 @@ def test_the_switch_keeps_the_section_and_every_labs_values(site, page):
     expect(lab.locator(".ac-quiz")).to_contain_text("Predict 1/4")
     button(lab, "Reset").click()
     bring_into_view(page.locator('[data-lab="next_word"]'))
-    expect(headline(live(page, "next_word"))).to_have_text("After “was” comes drunk 0.999")
+    expect(headline(live(page, "next_word"))).to_have_text("Next after “was”: drunk 0.999")
     page.locator("form").get_by_label("Answer").fill("0.269 0.731 0")
     page.keyboard.press("Enter")
     expect(page.locator("form output")).to_have_text("✓ Correct.")

@@ -4,27 +4,40 @@ import tempfile
 from base64 import b64encode
 from pathlib import Path
 
+from playwright.sync_api import Page
+
+from helpers.language import FOLDERS
 from helpers.web.build import build
 
-from .browser import ROOT, bring_into_view, jupyterlab, resize
+from .browser import ROOT, Jupyter, bring_into_view, jupyterlab, resize
 from .site import served
 
 _FRAME = "height:640px;border:8px solid #30343a;border-radius:18px"
 
+
+def _in_jupyter(jupyter: Jupyter, language: str) -> None:
+    with jupyter.notebook(f"{FOLDERS[language]}8_06_worked_example.ipynb") as page:
+        bring_into_view(page.locator(".attention-lab"))
+        page.screenshot(path=ROOT / "docs" / f"jupyter-{language}.png")
+
+
+def _on_the_web(page: Page, url: str, language: str) -> None:
+    page.goto(url + FOLDERS[language])
+    page.wait_for_selector("[data-live]")
+    screens = []
+    for size in ((1180, 844), (390, 844)):
+        resize(page, *size)
+        png = b64encode(page.screenshot()).decode()
+        screens.append(f'<img style="{_FRAME}" src="data:image/png;base64,{png}">')
+    resize(page, 1366, 768)
+    page.set_content(f'<div style="display:inline-flex;gap:20px">{"".join(screens)}</div>')
+    page.locator("div").screenshot(path=ROOT / "docs" / f"web-{language}.png", omit_background=True)
+
+
 if __name__ == "__main__":
     with jupyterlab() as jupyter, tempfile.TemporaryDirectory() as scratch:
-        with jupyter.notebook("8_06_worked_example.ipynb") as page:
-            bring_into_view(page.locator(".attention-lab"))
-            page.screenshot(path=ROOT / "docs" / "screenshot.png")
         build(folder := Path(scratch, "class", "site"))
-        with served(folder) as site, jupyter.page() as page:
-            page.goto(site.url)
-            page.wait_for_selector("[data-live]")
-            screens = []
-            for size in ((1180, 844), (390, 844)):
-                resize(page, *size)
-                png = b64encode(page.screenshot()).decode()
-                screens.append(f'<img style="{_FRAME}" src="data:image/png;base64,{png}">')
-            resize(page, 1366, 768)
-            page.set_content(f'<div style="display:inline-flex;gap:20px">{"".join(screens)}</div>')
-            page.locator("div").screenshot(path=ROOT / "docs" / "web.png", omit_background=True)
+        for language in FOLDERS:
+            _in_jupyter(jupyter, language)
+            with served(folder) as site, jupyter.page() as page:
+                _on_the_web(page, site.url, language)

@@ -225,7 +225,11 @@ def _mark(comparison: Comparison, table: Table) -> Shown:
     reasons: dict[str, None] = {}
     for cell in comparison.differences:
         name, ours = table.name(cell.row, cell.column), table.text(cell.row, cell.column)
-        name = name if table.columns else tr("{column} 列目", column=name)
+        if not table.columns:
+            column = tr("{column} 列目", column=cell.column + 1)
+            name = (
+                tr(table.called, row=table.rows[cell.row], column=column) if table.rows else column
+            )
         line = tr(
             "{name}: ここでは {ours}、本では {printed}。",
             name=name,

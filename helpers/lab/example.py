@@ -109,12 +109,13 @@ class ExampleModel(Model[State]):
     def remark(self) -> str:
         scene = self.scene
         words = dict.fromkeys(
-            tr("「{name}」", name=clipped(word, 80))
+            clipped(word, 80)
             for word in (*scene.tokens, *scene.query_tokens)
             if word in scene.invented
         )
         text = tr(
-            "{words}の埋め込みは、意味とは関係のない仮の値から始めています。", words=prose(*words)
+            "「{words}」の埋め込みは、意味とは関係のない仮の値から始めています。",
+            words=tr("」「").join(words),
         )
         return text if words else ""
 

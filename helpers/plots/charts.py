@@ -69,14 +69,15 @@ def _heat(axes: Axes, A: Array, rows: Sequence[str], columns: Sequence[str], cel
     names = columns[:: every[1]]
     wide = [text_width(name, size) > cell * every[1] * 72 for name in names]
     # Too wide for its column, Japanese is written downwards and Latin is turned on its side.
+    latin = [max(name, default="") < "\u3000" for name in names]
+    wide = [any(wide)] * len(names) if all(latin) else wide
     stacked = [
-        "\n".join(name) if over and not name.rstrip("…").isascii() else name
-        for name, over in zip(names, wide, strict=True)
+        "\n".join(name) if over and not turns else name
+        for name, over, turns in zip(names, wide, latin, strict=True)
     ]
-    for tick, over in zip(
-        axes.set_xticklabels(stacked, fontsize=size, linespacing=1), wide, strict=True
-    ):
-        tick.set_rotation(90 if over and tick.get_text().rstrip("…").isascii() else 0)
+    ticks = axes.set_xticklabels(stacked, fontsize=size, linespacing=1)
+    for tick, over, turns in zip(ticks, wide, latin, strict=True):
+        tick.set_rotation(90 if over and turns else 0)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     axes.set_xlabel(tr("見られる側（ラベルは一部を省略）") if max(every) > 1 else tr("見られる側"))

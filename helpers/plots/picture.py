@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from ..draw.palette import SERIES
 from ..draw.show import Shown
-from ..language import tr
+from ..language import spoken, tr
 
 with mpl.rc_context():
     import matplotlib_fontja  # noqa: F401  (registers IPAexGothic)
@@ -25,7 +25,8 @@ DPI = 150
 def style() -> Iterator[None]:
     with mpl.rc_context():
         mpl.rcdefaults()
-        mpl.rcParams["font.family"] = ["IPAexGothic", "DejaVu Sans"]  # the latter has ₁₂₃ and ᵀ
+        fonts = ["IPAexGothic", "DejaVu Sans"]  # the former lacks ₁₂₃ and ᵀ, and its “ ” are wide
+        mpl.rcParams["font.family"] = fonts if spoken() == "ja" else fonts[::-1]
         mpl.rcParams["font.size"] = 11
         mpl.rcParams["text.parse_math"] = False  # a token such as $x$ stays text
         mpl.rcParams["axes.spines.top"] = mpl.rcParams["axes.spines.right"] = False

@@ -37,7 +37,7 @@ def _answer(place: int, lab: str, site: str, event: Event) -> dict[str, object]:
 
 def verdict(exercise: str, text: str) -> str:
     """For numbers typed in a box, with or without the brackets and commas of a list."""
-    words = re.findall(r"[^\s,，、×()\[\]（）「」［］]+", text)
+    words = re.findall(r"[^\s,，、×xX()\[\]（）「」［］]+", text)
     try:
         numbers = [
             -math.inf if _MASKED.fullmatch(word) else read_number(word, tr("答え"))
