@@ -30,9 +30,8 @@ def test_a_slider_and_the_result_are_on_screen_together(every_lab, size):
         assert lab.bounding_box()["width"] > 0.7 * size[0]
 
 
-@pytest.mark.parametrize("size", SIZES, ids=str)
-def test_no_question_or_answer_pushes_the_result_off_screen(every_lab, size):
-    resize(every_lab.page, *size)
+def test_no_question_or_answer_pushes_the_result_off_screen(every_lab):
+    resize(every_lab.page, 683, 768)  # where a question can stand above the result
     for name, lab in zip(factories.__all__, every_lab.all(), strict=True):
         count = int(lab.locator(".ac-quiz b").inner_text()[-1])
         for at in range(count):

@@ -81,6 +81,11 @@ def test_a_lab_takes_the_settings_that_it_shows(inputs):
         labs.worked(scale=0.5)
 
 
+def test_one_and_zero_will_do_for_a_switch(inputs):
+    expected = oracle.attention(*inputs, scale=False, causal=True)["A"]
+    assert_allclose(helpers.attention(*inputs, scale=0, causal=1).A, expected)
+
+
 @pytest.mark.parametrize("active", [[1, 2], [0.5, 1], True, [[True], [True]], "ab"])
 def test_active_is_on_or_off(inputs, active):
     X, *W = inputs

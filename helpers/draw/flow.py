@@ -62,8 +62,8 @@ class Flow:
             lines = (f"{name} {shape}", *notes) if notes else (node.brief or name, shape)
             width = 160 if notes else 86
             x = min(max(135 + (node.y - 112) * 1.26, width / 2 + 1), 269 - width / 2)
-            nodes[key] = replace(node, x=x, y=23 + 58 * level[key], lines=lines, width=width)
-        return Flow((270, 66 + 58 * max(level.values())), self.alt, nodes, self.edges, True)
+            nodes[key] = replace(node, x=x, y=23 + 55 * level[key], lines=lines, width=width)
+        return Flow((270, 66 + 55 * max(level.values())), self.alt, nodes, self.edges, True)
 
 
 def attention_flow(steps: Steps, revealed: int | None = None) -> Flow:
