@@ -46,7 +46,7 @@ def _unquoted(quoted: str | None, bare: str) -> str:
 def _separated(text: str, marks: str) -> Iterator[Row]:
     """Not the csv module, for which a token `"` swallows the lines down to the next one. Here a
     quoted cell may hold line ends or delimiters, but not both."""
-    quoted = rf'"((?:[^"\n]|"")*+|(?:[^"{marks}]|"")*+)" *+'
+    quoted = rf'"((?>(?:[^"\n]|"")*)|(?>(?:[^"{marks}]|"")*))" *+'
     pattern = re.compile(rf" *+(?:{quoted}|([^{marks}\n]*+))([{marks}\n])")
     line, found = 1, []
     for cell in pattern.finditer(f"{text}\n"):
@@ -62,7 +62,7 @@ def _spaced(text: str) -> Iterator[Row]:
     for at, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
         if not line:
             continue
-        found = list(re.finditer(r'"((?:[^"]|"")*+)"(?!\S)|(\S+)', line))
+        found = list(re.finditer(r'"((?>(?:[^"]|"")*))"(?!\S)|(\S+)', line))
         cells = [_unquoted(it[1], it[2]) for it in found]
         # pandas prints its header flush right, with nothing above the labels.
         flush = (

@@ -17,9 +17,10 @@ _ENVIRONMENT = re.compile(
 _TEX_STYLE = re.compile(
     r"\\(?:(?:text|math)[a-z]*+|leftarrow|hline|(?:top|mid|bottom)rule|[,;! ])|(?<!\\)[{}$]"
 )
-_RULE = re.compile(r"\s*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?)?\s*+")
+# Before Python 3.11.5, (…)*+ can match wrongly. An atomic group, (?>(…)*), means the same.
+_RULE = re.compile(r"\s*+\|?(?>(?:\s*+:?-++:?\s*+\|)+)(?:\s*+:?-++:?)?\s*+")
 _NAME = re.compile(r"(?:[^\W\d][^=:：(]*+[=:：]?\s*+)?(?:[\w.]*+\(\s*+)?")
-_OPTIONS = re.compile(r"(?:\s*+,\s*+\w++=(?:\([\d, ]*+\)|[^,()]++))*+\s*+\)?\s*+[,;]?\s*+")
+_OPTIONS = re.compile(r"(?>(?:\s*+,\s*+\w++=(?:\([\d, ]*+\)|[^,()]++))*)\s*+\)?\s*+[,;]?\s*+")
 
 
 def _line_at(text: str, at: int) -> int:
