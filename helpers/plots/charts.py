@@ -69,7 +69,7 @@ def _heat(axes: Axes, A: Array, rows: Sequence[str], columns: Sequence[str], cel
     names = columns[:: every[1]]
     wide = [text_width(name, size) > cell * every[1] * 72 for name in names]
     # Too wide for its column, Japanese is written downwards and Latin is turned on its side.
-    latin = [max(name, default="") < "\u3000" for name in names]
+    latin = [ord(max(name, default=" ")) < 0x3000 for name in names]
     wide = [any(wide)] * len(names) if all(latin) else wide
     stacked = [
         "\n".join(name) if over and not turns else name
