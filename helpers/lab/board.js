@@ -7,6 +7,10 @@ const unique = () => Math.random().toString(36).slice(2);
 
 // Painting
 
+function assign(element, name, value) {
+  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+}
+
 // Patch the page in place, so that focus, a drag and half-typed text all survive an update.
 function morph(live, next) {
   const wanted = [...next.childNodes];
@@ -17,10 +21,26 @@ function morph(live, next) {
     if (old.nodeName !== node.nodeName) return old.replaceWith(node);
     if (node.nodeType === Node.TEXT_NODE) return void (old.data = node.data);
     for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
-    for (const { name, value } of node.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+    for (const { name, value } of node.attributes) assign(old, name, value);
     morph(old, node);
   });
   while (live.childNodes.length > wanted.length) live.lastChild.remove();
+}
+
+// Most moves change only texts and attribute values. Writing those into their nodes needs no parsing.
+// `was` and `now` list two frames' tags and texts. If this returns false, morph must do the job.
+function refill(root, was, now) {
+  const walker = document.createTreeWalker(root), blank = (tag) => tag.replace(/"[^"]*"/g, "");
+  return was.length === now.length && now.every((part, at) => {
+    if (part.startsWith("</")) return part === was[at];
+    const node = walker.nextNode(), isText = part[0] !== "<";
+    if (!(node instanceof (isText ? Text : Element))) return false; // as after a browser's translation
+    if (part === was[at]) return true;
+    if (part.includes("&") || (!isText && blank(part) !== blank(was[at]))) return false;
+    if (isText) node.data = part;
+    else for (const [, name, value] of part.matchAll(/ ([\w-]+)="([^"]*)"/g)) assign(node, name, value);
+    return true;
+  });
 }
 
 function identity({ tagName, textContent, dataset: { control, typed, cell, drag, action } }) {
@@ -68,7 +88,7 @@ function arrowheads(root) {
 function connect(root, model, signal) {
   const template = document.createElement("template"), markers = arrowheads(root);
   const lab = { held: null, typing: null, send };
-  let waiting = [], flying = null, timer;
+  let parts = [], waiting = [], flying = null, timer;
 
   function settle() {
     const busy = [flying?.event, ...waiting].map((event) => event?.control);
@@ -79,10 +99,14 @@ function connect(root, model, signal) {
   }
 
   function paint() {
-    template.innerHTML = model.get("_frame").markup;
-    template.content.firstChild.insertAdjacentHTML("beforeend", markers);
-    const typed = lab.typing?.dataset.typed;
-    keepingFocus(root, () => morph(root, template.content));
+    const { markup } = model.get("_frame"), was = parts, typed = lab.typing?.dataset.typed;
+    parts = markup.match(/<[^>]*>|[^<]+/g);
+    keepingFocus(root, () => {
+      if (refill(root, was, parts)) return;
+      template.innerHTML = markup;
+      template.content.firstChild.insertAdjacentHTML("beforeend", markers);
+      morph(root, template.content);
+    });
     if (lab.typing?.dataset.typed !== typed) lab.typing = null;
     settle();
   }
