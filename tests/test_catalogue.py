@@ -29,7 +29,7 @@ def test_no_entry_is_missing_stale_or_uncompiled():
     "part",
     [
         blanks,
-        lambda text: set(re.findall(r"(?!8\.)\d\.\d+|\(-?\d[-−\d., ]*\)", text)),  # not sections
+        lambda text: set(re.findall(r"\d\.\d+|\(-?\d[-−\d., ]*\)", text)),
         lambda text: set(re.findall('[<>&"]', text)),  # messages go into markup as they are
     ],
     ids=["blanks", "numbers", "markup"],

@@ -17,6 +17,7 @@ from helpers.book.printed import RESULTS
 from helpers.classroom.exercises import EXERCISES
 from helpers.classroom.problems import codes
 from helpers.cli import launch, main
+from helpers.files.link import unpacked
 
 DATA = Path(__file__).parent / "data"
 SITE = "https://example.org/class/"
@@ -149,6 +150,8 @@ def test_the_switch_carries_a_labs_values_both_ways(name):
         else:
             assert cells(ours) == cells(back) == cells(theirs)
             assert status(back).split()[:3] == status(theirs).split()[:3]
+            returned, _, values = link_of(back).partition("#lab=")  # 1 may come back as 1.0
+            assert (returned, unpacked(name, values)) == (page, unpacked(name, link))
 
 
 def test_a_plain_link_and_the_readers_own_words_are_never_translated():
