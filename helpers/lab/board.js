@@ -300,12 +300,29 @@ function listenToDrags(root, lab, listen) {
   });
 }
 
+// Saving and reopening in JupyterLab
+
+const widgetIn = ({ data }) => data?.["application/vnd.jupyter.widget-view+json"]?.model_id;
+
+// ipywidgets 8.1.9 looks for an output's widget every 100 ms for two seconds, but not after the last
+// pause. A widget restored during that pause would stay "model not found", so draw its output again.
+async function redrawMissed(manager) {
+  if (!manager.restoredStatus) return; // then ipywidgets will do so itself
+  for (const { outputs } of manager.context?.model.cells ?? []) {
+    for (let at = 0; at < outputs?.length; at++) {
+      const id = widgetIn(outputs.get(at));
+      if (manager.has_model(id) && !Object.keys((await manager.get_model(id)).views).length) outputs.stateChanged.emit(at);
+    }
+  }
+}
+
 // JupyterLab saves only a widget's id, and shows an error for it when the notebook is reopened.
 // So save the state of the widgets on show too, stopped ones included, which its own option omits.
-function saveWithNotebook(model) {
+function joinNotebook(model) {
   const manager = model.widget_manager, context = manager?.context, options = { drop_defaults: true };
   if (!context?.saveState) return; // not a JupyterLab notebook
   if (!manager.attentionLabs) {
+    setTimeout(redrawMissed, 150, manager);
     context.saveState.connect((_, progress) => {
       if (progress !== "started") return;
       const live = manager.get_state_sync(options), known = { ...manager.attentionLabs, ...live.state }, state = {};
@@ -315,7 +332,7 @@ function saveWithNotebook(model) {
         for (const [, part] of JSON.stringify(known[id]).matchAll(/IPY_MODEL_(\w+)/g)) keep(part);
       };
       for (const { outputs = [] } of context.model.toJSON().cells) {
-        for (const { data } of outputs) keep(data?.["application/vnd.jupyter.widget-view+json"]?.model_id);
+        for (const output of outputs) keep(widgetIn(output));
       }
       context.model.setMetadata("widgets", { "application/vnd.jupyter.widget-state+json": { ...live, state } });
     });
@@ -328,7 +345,7 @@ function saveWithNotebook(model) {
 }
 
 export default {
-  initialize: ({ model }) => saveWithNotebook(model),
+  initialize: ({ model }) => joinNotebook(model),
   render({ model, el }) {
     const root = Object.assign(document.createElement("div"), { className: "attention-lab", tabIndex: -1 });
     const closing = new AbortController(), { signal } = closing;
