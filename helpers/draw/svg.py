@@ -21,8 +21,11 @@ def svg(width: float, height: float, alt: str, body: str, attributes: str = "") 
 def label(
     x: float, y: float, text: str, anchor: str = "middle", style: str = "", attributes: str = ""
 ) -> str:
-    """Placed by a transform, which moves it without laying the text out again."""
-    return f'<text transform="translate({x:.0f} {y:.0f})" text-anchor="{anchor}" class="{style}" {attributes}>{escape(text)}</text>'
+    """Placed by a group's transform, which moves it without laying the text out again."""
+    return (
+        f'<g transform="translate({x:.0f} {y:.0f})">'
+        f'<text text-anchor="{anchor}" class="{style}" {attributes}>{escape(text)}</text></g>'
+    )
 
 
 def line(x1: float, y1: float, x2: float, y2: float, style: str, attributes: str = "") -> str:
