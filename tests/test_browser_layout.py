@@ -30,17 +30,31 @@ def test_a_slider_and_the_result_are_on_screen_together(every_lab, size):
         assert lab.bounding_box()["width"] > 0.7 * size[0]
 
 
-def test_no_question_or_answer_pushes_the_result_off_screen(every_lab):
-    resize(every_lab.page, 683, 768)  # where a question can stand above the result
+def presets_and_answers(lab):
+    """Stops at each, and leaves the lab as it was."""
+    menu = lab.locator('[data-control="preset"]')
+    for at, option in enumerate(menu.locator("option").all()[1:], 1):
+        menu.select_option(index=at)
+        yield expect(option).to_have_attribute("selected", "")
+    lab.locator('[data-action="reset"]').click()
+    count = int(lab.locator(".ac-quiz b").inner_text()[-1])
+    for at in range(count):
+        lab.locator('[data-action="tell"]').last.click()
+        yield expect(lab.locator(".ac-told")).not_to_be_empty()
+        lab.locator('[data-action="card"]').last.click()
+        expect(lab.locator(".ac-quiz b")).to_contain_text(f"{(at + 1) % count + 1}/")
+
+
+@pytest.mark.parametrize("size", SIZES, ids=str)
+def test_no_preset_or_answer_pushes_the_result_off_screen(every_lab, size):
+    resize(every_lab.page, *size)
+    stops = 0
     for name, lab in zip(factories.__all__, every_lab.all(), strict=True):
-        count = int(lab.locator(".ac-quiz b").inner_text()[-1])
-        for at in range(count):
-            lab.locator('[data-action="tell"]').last.click()
-            expect(lab.locator(".ac-told")).not_to_be_empty()
-            bring_into_view(lab)
-            assert_in_sight(lab, MAIN.get(name, 'td[data-cell^="A:"]'))
-            lab.locator('[data-action="card"]').last.click()
-            expect(lab.locator(".ac-quiz b")).to_contain_text(f"{(at + 1) % count + 1}/")
+        for _ in presets_and_answers(lab):
+            lab.evaluate("lab => lab.scrollIntoView({block: 'start'})")
+            assert_in_sight(lab, MAIN.get(name, ".ac-chosen td[data-cell]"))
+            stops += 1
+    assert stops == 98
 
 
 @pytest.mark.parametrize("width", [360, 390])

@@ -68,6 +68,13 @@ def test_a_lab_shows_the_same_numbers_and_keeps_its_own_language(name):
     assert japanese_in(repr(ours) + str(ours._repr_mimebundle_())) == []
 
 
+@pytest.mark.parametrize("name", labs.__all__)
+def test_no_word_or_sentence_of_a_ready_made_example_is_cut_short(name):
+    for lab in (getattr(labs, name)(), in_japanese(getattr(labs, name))):
+        for _ in tour(lab):
+            assert set(re.findall(r"\w+…", markup(lab))) <= {"Presets…", "プリセット…"}
+
+
 def test_sliders_over_a_function_keep_their_language_too():
     panel = helpers.interact(lambda x: x / 2, x=1)
     set_language("ja")

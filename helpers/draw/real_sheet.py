@@ -98,7 +98,7 @@ def real_sheet(real: RealAttention, look: Look) -> Sheet:
         columns=real.tokens,
         explain=lambda i, j: Formula(note=tr("モデルの q・k を √64 で割ったスコアです。")),
     )
-    pair = f"{clipped(real.tokens[look.token], 70)} → {clipped(real.tokens[look.target], 70)}"
+    pair = " → ".join(clipped(real.tokens[at], 110) for at in (look.token, look.target))
     links = real.A[:, :, look.token, look.target]
     best = (divmod(int(at), HEADS) for at in np.argsort(-links.ravel(), kind="stable")[:3])
     ranking = listed(

@@ -89,10 +89,7 @@ class RealModel(Model[Look]):
         return {at: f"{at} {token}" for at, token in enumerate(self._real(look.text).tokens)}
 
     def _sentences(self, look: Look) -> dict[str, str]:
-        return {
-            text: clipped(text, 235 if self.language == "ja" else 300)
-            for text in (*sentences(), *self._typed, look.text)
-        }
+        return {text: clipped(text, 500) for text in (*sentences(), *self._typed, look.text)}
 
     def _looking_at(self, text: str, layer: int, head: int) -> Look:
         """From the sentence's それ or it, if it has one, to whatever that looks at most."""
