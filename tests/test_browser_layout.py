@@ -31,7 +31,7 @@ def test_a_slider_and_the_result_are_on_screen_together(every_lab, size):
 
 
 def presets_and_answers(lab):
-    """Stops at each, and leaves the lab as it was."""
+    """Stops at each, and ends on the first card with its starting values."""
     menu = lab.locator('[data-control="preset"]')
     for at, option in enumerate(menu.locator("option").all()[1:], 1):
         menu.select_option(index=at)
@@ -48,11 +48,11 @@ def presets_and_answers(lab):
 @pytest.mark.parametrize("size", SIZES, ids=str)
 def test_no_preset_or_answer_pushes_the_result_off_screen(every_lab, size):
     resize(every_lab.page, *size)
-    stops = 0
+    stops, result = 0, 'td[data-cell^="A:"], .ac-chosen :is(td[data-cell], svg)'
     for name, lab in zip(factories.__all__, every_lab.all(), strict=True):
         for _ in presets_and_answers(lab):
             lab.evaluate("lab => lab.scrollIntoView({block: 'start'})")
-            assert_in_sight(lab, MAIN.get(name, ".ac-chosen td[data-cell]"))
+            assert_in_sight(lab, MAIN.get(name, result))
             stops += 1
     assert stops == 98
 
