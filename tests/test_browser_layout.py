@@ -51,7 +51,7 @@ def test_no_preset_or_answer_pushes_the_result_off_screen(every_lab, size):
     stops, result = 0, 'td[data-cell^="A:"], .ac-chosen :is(td[data-cell], svg)'
     for name, lab in zip(factories.__all__, every_lab.all(), strict=True):
         for _ in presets_and_answers(lab):
-            lab.evaluate("lab => lab.scrollIntoView({block: 'start'})")
+            bring_into_view(lab)
             assert_in_sight(lab, MAIN.get(name, result))
             stops += 1
     assert stops == 98
