@@ -129,6 +129,21 @@ def test_all_of_A_shows_with_many_tokens(jupyter, count, size):
         assert (hint.evaluate("p => p.clientHeight") > 0) == (count == 12)
 
 
+@pytest.mark.parametrize("width", [360, 390])
+def test_the_rnns_tables_are_never_squeezed_to_stand_side_by_side(jupyter, width):
+    cells = (
+        f"labs.parallel(tokens={TOKENS[:9]})",
+        f"labs.parallel(tokens={TOKENS[2:11]})",  # a long name
+        f"labs.parallel(tokens={TOKENS[:9]}, W_V=np.eye(4))",
+    )
+    hidden = "all => all.map((e) => e.scrollWidth - e.clientWidth)"
+    with showing(jupyter, *cells) as labs:
+        resize(labs.page, width, 844)
+        labs.last.get_by_role("button", name="◀ 前へ").click()
+        expect(cell(labs.last, "Z:0:0")).to_have_count(0)
+        assert labs.locator(".ac-panel:visible").evaluate_all(hidden) == [0] * 6
+
+
 def test_the_layout_follows_the_container_not_the_window(jupyter):
     with showing(jupyter, "ipywidgets.HBox([labs.worked()], layout={'width': '300px'})") as lab:
         expect(lab.locator(".ac-panel:visible")).to_have_count(1)
