@@ -1,11 +1,24 @@
 """The training experiments of the notebooks' advanced parts."""
 
+from .book.corpus import corpus
+from .checked.training import TrainedModel, learn_to_point, trained_on
 from .language import spoken
-from .maths.next_word import Sentence, corpus, corpus_entropy, train_next_word
-from .maths.training import learn_to_point
+from .maths.next_word import Sentence, entropy
 
 CORPUS: tuple[Sentence, ...]
 __all__ = ["CORPUS", "corpus_entropy", "learn_to_point", "train_next_word"]
+
+
+def corpus_entropy() -> float:
+    """The least mean loss of any model that sees only the words so far, in nats a word."""
+    return entropy(corpus(spoken()))
+
+
+def train_next_word(
+    *, causal: bool, seed: int = 0, rate: float = 0.2, steps: int = 200
+) -> TrainedModel:
+    """Full-batch gradient descent with momentum on the cross-entropy of the corpus."""
+    return trained_on(corpus(spoken()), causal=causal, seed=seed, rate=rate, steps=steps)
 
 
 def __getattr__(name: str) -> tuple[Sentence, ...]:

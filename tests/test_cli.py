@@ -11,6 +11,7 @@ import pytest
 
 import helpers
 from helpers.cli import launch, main
+from helpers.files.shipped import notebooks
 
 
 def test_init_copies_nine_and_never_overwrites(tmp_path, capsys):
@@ -21,10 +22,7 @@ def test_init_copies_nine_and_never_overwrites(tmp_path, capsys):
     edited.write_bytes(b"mine")
     removed.unlink()
     main(["init", str(folder)])
-    assert (
-        edited.read_bytes() == b"mine"
-        and removed.read_bytes() == launch.notebooks()[1].read_bytes()
-    )
+    assert edited.read_bytes() == b"mine" and removed.read_bytes() == notebooks()[1].read_bytes()
     assert "1 冊をコピーしました。すでにある 8 冊" in capsys.readouterr().out
 
 

@@ -29,7 +29,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import labs
-from helpers.cli.launch import notebooks
+from helpers.files.shipped import notebooks
 
 SITE = "https://a-teachers-account.example.org/attention-companion/"
 SHARED = [name for name in labs.__all__ if name != "head_count"]

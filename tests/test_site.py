@@ -17,7 +17,8 @@ from english import japanese_in
 
 from helpers import grade, labs
 from helpers.classroom.exercises import EXERCISES
-from helpers.cli import launch, main
+from helpers.cli import main
+from helpers.files.shipped import notebooks
 from helpers.language import FOLDERS
 from helpers.web import packages
 from helpers.web.folder import write_site
@@ -64,7 +65,7 @@ def test_each_page_says_its_language_and_leads_to_its_twin(built, pages):
         assert not english or japanese_in(str(page)) == ["日本語"]
 
 
-@pytest.mark.parametrize("path", launch.notebooks(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", notebooks(), ids=lambda path: path.stem)
 def test_a_page_has_all_of_its_notebook(path, built, pages, language):
     path = path.parent / FOLDERS[language] / path.name
     main = pages[built / FOLDERS[language] / f"{path.stem}.html"].main

@@ -19,8 +19,9 @@ from board import (
 )
 from mpmath import iv
 
-from helpers import labs, softmax
+from helpers import labs
 from helpers.draw.trace import END_EXP, EXP
+from helpers.maths.attention import softmax
 
 NUMBER = r"\d+(?:\.\d+)?(?:e\d+)?"
 

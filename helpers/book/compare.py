@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..checked.inputs import INFINITIES, as_array, shape_of
 from ..language import tr
-from ..maths.checks import INFINITIES, Array, as_array, shape_of
+from ..maths.attention import Array
 from .printed import ALIASES, RESULTS, Result, agrees, decimals, given
 from .rounding import Rounding, roundings
 

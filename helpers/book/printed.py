@@ -8,7 +8,7 @@ from importlib.resources import files
 import numpy as np
 
 from ..language import tr
-from ..maths.checks import Array
+from ..maths.attention import Array
 
 _DATA = tomllib.loads(files(__package__).joinpath("printed.toml").read_text(encoding="utf-8"))
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..book.printed import given
-from ..maths.checks import Array
+from ..maths.attention import Array
 from . import slips
 from .slips import MASKING, ROW_SOFTMAX, SCALING, SOFTMAX, Made
 

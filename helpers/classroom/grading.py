@@ -5,9 +5,10 @@ from itertools import combinations
 
 import numpy as np
 
+from ..checked.inputs import as_array, shape_of
 from ..draw.show import Shown, remark
 from ..language import N_, prose, tr
-from ..maths.checks import Array, as_array, shape_of
+from ..maths.attention import Array
 from .exercises import EXERCISES, Exercise
 from .slips import DIAGNOSES
 from .trial import Function, TrialError, about_inputs, about_nan, is_unwritten, tried

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..book.words import WORKSHEETS, words
 from ..language import tr
-from ..maths.scene import HEAD, Scene
+from ..scene import HEAD, Scene
 
 _DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's base 32
 _LOOKALIKES = str.maketrans("OIL", "011", "-ー−‐ ")

@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 import numpy as np
 
+from ..checked.attention import softmax
 from ..language import N_
-from ..maths.attention import softmax
-from ..maths.checks import Array
+from ..maths.attention import Array
 
 Made = Collection[str]
 

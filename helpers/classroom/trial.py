@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from ..checked.attention import AllMaskedError
+from ..checked.inputs import shape_of
 from ..language import N_, listed, tr
-from ..maths.attention import AllMaskedError
-from ..maths.checks import Array, shape_of
+from ..maths.attention import Array
 from .exercises import Exercise
 from .slips import DIAGNOSES
 

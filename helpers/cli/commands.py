@@ -8,6 +8,7 @@ from contextlib import nullcontext
 
 from .. import __version__
 from ..classroom.worksheet import write_worksheets
+from ..files.shipped import notebooks
 from ..language import FOLDERS, prose, speaking, spoken, tr
 from . import launch
 from .arguments import DEFAULT_FOLDER, language_of, parse
@@ -54,7 +55,7 @@ def _site(arguments: argparse.Namespace) -> None:
 def _open(arguments: argparse.Namespace, options: Sequence[str]) -> None:
     folder = getattr(arguments, "folder", None) or DEFAULT_FOLDER.expanduser() / FOLDERS[spoken()]
     copied = launch.copy_notebooks(folder)
-    kept = len(launch.notebooks()) - len(copied)
+    kept = len(notebooks()) - len(copied)
     if copied or arguments.command == "init":
         untouched = tr("すでにある {kept} 冊は、そのままです。", kept=kept) if kept else ""
         print(

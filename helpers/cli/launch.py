@@ -1,4 +1,4 @@
-"""Find the nine notebooks, copy them out, and start a server on them."""
+"""Copy the nine notebooks out, and start a server on them."""
 
 import os
 import platform
@@ -9,16 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ..files.disk import write_whole
-from ..language import FOLDERS, spoken, tr
-
-_PACKAGE = Path(__file__).resolve().parent.parent
-# Of the notebooks and run.py: inside the package when it is installed, and beside it in a clone.
-HOME = _PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent
-
-
-def notebooks() -> list[Path]:
-    """Those of the current language."""
-    return sorted((HOME / "notebooks" / FOLDERS[spoken()]).glob("8_*.ipynb"))
+from ..files.shipped import PACKAGE, notebooks
+from ..language import spoken, tr
 
 
 def require_edition(folder: Path) -> None:
@@ -44,10 +36,6 @@ def copy_notebooks(folder: Path) -> list[str]:
     return [source.name for source in missing]
 
 
-def section_of(notebook: Path) -> str:
-    return f"8.{int(notebook.name[2:4])}"
-
-
 def _setting(option: str) -> str:
     return option.partition("=")[0].rpartition(".")[2].lstrip("-")
 
@@ -57,7 +45,7 @@ def run(server: Any, defaults: Sequence[str], options: Sequence[str]) -> None:
     given = {_setting(option) for option in options if option.startswith("-")}
     kept = [it for it in defaults if _setting(it) not in given]  # Jupyter refuses a setting twice
     for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
-        folders = [str(_PACKAGE / "cli" / "jupyter"), os.environ.get(name, "")]
+        folders = [str(PACKAGE / "cli" / "jupyter"), os.environ.get(name, "")]
         os.environ[name] = os.pathsep.join(filter(None, folders))
     server.launch_instance([*kept, *options])
     # Stopped in mid-request, Jupyter Server can wait for ever on one of its worker threads.

@@ -15,6 +15,7 @@ from tornado.web import HTTPError, authenticated
 from voila.app import Voila
 
 from ..files.notebook import cells_of
+from ..files.shipped import notebooks, section_of
 from ..language import spoken, tr
 from . import launch
 
@@ -47,12 +48,12 @@ def _stops_in(path: Path) -> Iterator[_Stop]:
                 path.name,
                 number,
                 at,
-                tr("{section}　{heading}", section=launch.section_of(path), heading=heading),
+                tr("{section}　{heading}", section=section_of(path), heading=heading),
             )
 
 
 def _stops(folder: Path) -> list[_Stop]:
-    paths = (folder / path.name for path in launch.notebooks())
+    paths = (folder / path.name for path in notebooks())
     return [stop for path in paths if path.is_file() for stop in _stops_in(path)]
 
 
@@ -106,7 +107,7 @@ class Hall(Voila):
 
 
 def present(section: str, folder: Path | None, options: Sequence[str]) -> None:
-    by_section = {launch.section_of(path): path for path in launch.notebooks()}
+    by_section = {section_of(path): path for path in notebooks()}
     if section not in by_section:
         raise ValueError(
             tr(

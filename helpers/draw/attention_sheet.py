@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ..language import tr
-from ..maths.attention import Steps
-from ..maths.scene import Scene
+from ..maths.steps import Steps
+from ..scene import Scene
 from .flow import STAGES
 from .planes import arrows, average
 from .sheet import Drawing, Panel, Room, Sheet, View

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from ..checked.inputs import shape_of
 from ..language import N_, tr
-from ..maths.attention import Steps
-from ..maths.checks import shape_of
+from ..maths.steps import Steps
 from .svg import label, line, svg
 
 STAGES = ("Q", "K", "V", "QKᵀ", "S", "A", "Z")

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from ..language import N_, tr
-from ..maths.checks import Array
+from ..maths.attention import Array
 from ..maths.next_word import D_MODEL, Prediction
 from .sheet import Sheet
 from .table import Cell, Formula, Table

@@ -7,7 +7,7 @@ from functools import lru_cache
 from html import escape
 
 from ..language import prose, tr
-from ..maths.checks import Array
+from ..maths.attention import Array
 from .labels import labels
 from .svg import label, line, points, svg
 from .text import clipped

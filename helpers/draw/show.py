@@ -13,8 +13,7 @@ from numpy.typing import ArrayLike
 from ..book.compare import Comparison, compare
 from ..book.printed import decimals, given
 from ..book.words import TOKENS, words
-from ..language import listed, prose, spoken, tr
-from ..maths.checks import (
+from ..checked.inputs import (
     INFINITIES,
     as_array,
     as_labels,
@@ -27,7 +26,8 @@ from ..maths.checks import (
     require_size,
     shape_of,
 )
-from ..maths.scene import pronoun_in
+from ..language import listed, prose, spoken, tr
+from ..scene import pronoun_in
 from .table import BESIDE, MOST_COLUMNS, MOST_ROWS, Table, html_row, html_table, plain_html
 from .text import fixed, subscript, trimmed
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 from ..language import N_, tr
-from ..maths.attention import Steps
-from ..maths.scene import Scene
+from ..maths.steps import Steps
+from ..scene import Scene
 from .table import Cell, Formula, Table
 from .text import fixed, winners
 from .trace import product, softmax_of

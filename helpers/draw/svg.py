@@ -6,7 +6,7 @@ from html import escape
 import numpy as np
 
 from ..language import tr
-from ..maths.checks import Array
+from ..maths.attention import Array
 from .text import fixed, winners
 
 

@@ -7,7 +7,7 @@ from html import escape
 from typing import Literal, NamedTuple
 
 from ..language import N_, spoken, tr
-from ..maths.checks import Array
+from ..maths.attention import Array
 from .palette import shade
 from .text import HALF_UP, clipped, fixed, subscript
 

@@ -7,7 +7,7 @@ from html import escape
 import numpy as np
 
 from ..language import tr
-from ..maths.checks import Array
+from ..maths.attention import Array
 from .sheet import Sheet
 from .table import Cell, Formula, Part
 from .text import fixed, trimmed

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from ..checked.inputs import as_switch, as_whole
 from ..language import N_, tr
-from ..maths.checks import as_switch, as_whole
-from ..maths.scene import D_K_WIDE, MAX_WIDTH, Scene, resized
+from ..scene import D_K_WIDE, MAX_WIDTH, Scene, resized
 from .scene_file import SWITCH_FIELDS, as_tokens
 
 VERSION = 1

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from html import escape
 from typing import Any
 
+from ..checked.inputs import as_switch
 from ..draw.sheet import View
 from ..files.typed import read_number
 from ..language import N_, tr
-from ..maths.checks import as_switch
 
 _FRESH = 'autocomplete="off"'  # or, after Back, a browser fills in values of its own
 

@@ -10,7 +10,7 @@ from ..files.disk import MOST_BYTES
 from ..files.link import Record, recorded_scene, scene_record
 from ..files.scene_file import dump_scene
 from ..language import prose, tr
-from ..maths.scene import Scene
+from ..scene import Scene
 from .controls import box, button
 from .loading import (
     adopted,

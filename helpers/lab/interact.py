@@ -11,11 +11,12 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from ..draw.outcome import outcome
+from ..checked.inputs import as_bounded, as_whole, shape_of
 from ..draw.show import remark
 from ..language import N_, speaking, spoken, tr
-from ..maths.checks import Array, as_bounded, as_whole, shape_of
-from ..maths.scene import D_K_WIDE, MAX_WIDTH, resized
+from ..maths.attention import Array
+from ..scene import D_K_WIDE, MAX_WIDTH, resized
+from .outcome import outcome
 
 MOST_ROWS = 16
 _STYLE = f"<style>{Path(__file__).with_name('interact.css').read_text(encoding='utf-8')}</style>"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from ..draw.table import Cell
 from ..draw.text import clipped, fixed
 from ..language import prose, tr
-from ..maths.scene import Scene
 from ..maths.training import ENOUGH, learn_to_look
+from ..scene import Scene
 from .controls import button
 
 _LEARNED = {"A": ("W_Q", "W_K"), "A2": ("W_Q2", "W_K2")}

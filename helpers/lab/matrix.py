@@ -10,7 +10,7 @@ from ..draw.table import Cell
 from ..draw.trace import trace
 from ..files.typed import read_number
 from ..language import tr
-from ..maths.scene import MAX_WIDTH, Scene
+from ..scene import MAX_WIDTH, Scene
 from .controls import Control, Number, Switch, with_settings
 from .editor import PAGE, editor, in_view
 from .example import ExampleModel

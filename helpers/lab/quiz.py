@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from ..draw.sheet import View
 from ..draw.text import fixed
 from ..language import tr
-from ..maths.scene import Scene
+from ..scene import Scene
 from .controls import button, flag
 
 State = TypeVar("State", bound=Any)

@@ -9,11 +9,11 @@ from typing import Any
 import anywidget
 import traitlets
 
+from ..checked.inputs import as_switch
 from ..files.disk import as_path, read_small, write_whole
 from ..files.scene_file import parse_scene
 from ..language import speaking, tr
-from ..maths.checks import as_switch
-from ..maths.scene import Scene
+from ..scene import Scene
 from .board import first_frame
 from .example import ExampleModel
 from .model import Event, Model

@@ -10,7 +10,7 @@ from ..lab.matrix import MatrixModel
 from ..lab.model import Preset
 from ..lab.quiz import Card, Goal, Question, weight
 from ..language import tr
-from ..maths.scene import Scene
+from ..scene import Scene
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:

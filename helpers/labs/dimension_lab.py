@@ -14,8 +14,8 @@ from ..lab.controls import Number
 from ..lab.model import Model, Preset
 from ..lab.quiz import Card, Question
 from ..language import tr
-from ..maths.attention import Steps, forward
-from ..maths.checks import Array
+from ..maths.attention import Array
+from ..maths.steps import Steps, forward
 
 MOST, QUERIES, KEYS, TERMS = 1024, 6, 5, 3
 

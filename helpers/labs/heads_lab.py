@@ -16,7 +16,7 @@ from ..lab.matrix import MatrixModel
 from ..lab.model import Preset
 from ..lab.quiz import Card, Goal, Question
 from ..language import tr
-from ..maths.scene import HEAD, Scene
+from ..scene import HEAD, Scene
 
 _SUFFIXES = ("", "2")
 # The head that each table belongs to.

@@ -5,10 +5,12 @@ from functools import cache
 
 import numpy as np
 
+from ..book.corpus import corpus
 from ..draw.next_word_sheet import next_word_sheet
 from ..draw.sheet import Sheet, View
 from ..draw.table import Cell
 from ..draw.text import fixed
+from ..experiments import train_next_word
 from ..files.link import Record
 from ..files.scene_file import as_tokens
 from ..lab.controls import Control, Number, Switch, button, flag, menu, with_settings
@@ -20,8 +22,6 @@ from ..maths.next_word import (
     NextWordModel,
     Prediction,
     Sentence,
-    corpus,
-    train_next_word,
     vocabulary,
 )
 
@@ -49,7 +49,7 @@ class Prompt:
         return model.predict(self.read, temperature=self.temperature, even=self.even)
 
     def chance(self, word: str) -> float:
-        return float(self.predict().chances[vocabulary(spoken()).index(word)])
+        return float(self.predict().chances[vocabulary(corpus(spoken())).index(word)])
 
     def with_word(self, at: int, word: str) -> "Prompt":
         return replace(self, words=(*self.words[:at], word, *self.words[at + 1 :]))
@@ -121,7 +121,7 @@ class NextWordLab(Model[Prompt]):
 
     @property
     def _known(self) -> Sentence:
-        return vocabulary(self.language)
+        return vocabulary(corpus(self.language))
 
     def _record(self) -> Record:
         return {"words": self.state.words, **super()._record()}
@@ -129,7 +129,9 @@ class NextWordLab(Model[Prompt]):
     def _recorded(self, record: Record) -> Prompt:
         """The words may be those of either language."""
         words = as_tokens(record["words"], "words")
-        places = {word: at for code in LANGUAGES for at, word in enumerate(vocabulary(code))}
+        places = {
+            word: at for code in LANGUAGES for at, word in enumerate(vocabulary(corpus(code)))
+        }
         if not 1 <= len(words) <= LENGTH or not set(words) <= places.keys():
             raise ValueError(
                 tr("文は、モデルの知っている語が 1 個から {length} 個までです。", length=LENGTH)

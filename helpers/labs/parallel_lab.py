@@ -13,7 +13,7 @@ from ..lab.model import Event, Preset
 from ..lab.quiz import Card, Goal, Question, weight
 from ..language import tr
 from ..maths.rnn import MEMORY, rnn
-from ..maths.scene import Scene
+from ..scene import Scene
 
 
 def _state(i: int, j: int) -> Formula:

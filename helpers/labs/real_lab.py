@@ -5,6 +5,7 @@ from collections import deque
 from dataclasses import replace
 from functools import lru_cache
 
+from ..checked.inputs import as_whole
 from ..draw.real_sheet import Look, real_sheet, shown_keys, shown_tokens
 from ..draw.table import Cell
 from ..draw.text import clipped
@@ -14,7 +15,6 @@ from ..lab.controls import Choice, Number, box, button, with_settings
 from ..lab.model import Event, Model, Preset
 from ..lab.quiz import Question
 from ..language import listed, tr
-from ..maths.checks import as_whole
 from ..realmodel import real_attention, sentences, source
 from ..realmodel.api import checked_text, tokenized
 from ..realmodel.extract import place_of

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..checked.inputs import as_whole
 from ..draw.flow import STAGES, attention_flow, flow_svg
 from ..draw.sheet import Drawing, Sheet, View
 from ..draw.table import Cell, Formula, Table
@@ -11,8 +12,7 @@ from ..lab.controls import Number
 from ..lab.model import Model, Preset
 from ..lab.quiz import Card, Question
 from ..language import tr
-from ..maths.attention import forward
-from ..maths.checks import as_whole
+from ..maths.steps import forward
 
 SIZES = ("n", "d_model", "d_k", "d_v")
 # Which sizes each matrix takes its rows and columns from.

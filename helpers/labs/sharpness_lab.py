@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..book.printed import given
+from ..checked.inputs import as_array, shape_of
 from ..draw.sheet import Sheet, View
 from ..draw.table import Cell, Formula, Table
 from ..draw.text import fixed
@@ -18,9 +19,8 @@ from ..lab.controls import Number
 from ..lab.model import Event, Model, Preset
 from ..lab.quiz import Card, Goal, Question
 from ..language import tr
-from ..maths.attention import softmax
-from ..maths.checks import Array, as_array, shape_of
-from ..maths.scene import MAX_VALUE
+from ..maths.attention import Array, softmax
+from ..scene import MAX_VALUE
 
 MOST = 6
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..book.scenes import book_scene
+from ..checked.training import History, learn_to_point
 from ..draw.attention_sheet import room_for
 from ..draw.planes import arrows
 from ..draw.sheet import Drawing, Panel, Sheet, View
@@ -22,9 +23,8 @@ from ..lab.matrix import MatrixModel
 from ..lab.model import Download, Event, Preset
 from ..lab.quiz import Question
 from ..language import prose, tr
-from ..maths.checks import Array
-from ..maths.scene import Rows, Scene
-from ..maths.training import History, learn_to_point
+from ..maths.attention import Array
+from ..scene import Rows, Scene
 from .qkv_lab import qkv
 
 STEPS = 300

@@ -1,1 +1,1 @@
-"""The arithmetic: numpy only, with no I/O and no display."""
+"""The arithmetic, in numpy alone. It trusts its input: `checked` has the same for a reader's."""

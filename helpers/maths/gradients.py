@@ -2,11 +2,8 @@
 
 from dataclasses import dataclass
 
-from numpy.typing import ArrayLike
-
-from ..language import tr
-from .attention import Steps, require_steps
-from .checks import Array, as_array, shape_of
+from .attention import Array
+from .steps import Steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,18 +22,8 @@ def summed_outer(inputs: Array, d_outputs: Array) -> Array:
     return inputs.reshape(-1, inputs.shape[-1]).T @ d_outputs.reshape(-1, d_outputs.shape[-1])
 
 
-def gradients(steps: Steps, dZ: ArrayLike) -> Gradients:
+def backward(steps: Steps, dZ: Array) -> Gradients:
     """From dZ, the loss's gradient at `steps.Z`, back to the inputs of that attention."""
-    require_steps(steps)
-    dZ = as_array(dZ, "dZ")
-    if dZ.shape != steps.Z.shape:
-        raise ValueError(
-            tr(
-                "dZ の形が {shape} です。Z と同じ {needed} が必要です。",
-                shape=shape_of(dZ),
-                needed=shape_of(steps.Z),
-            )
-        )
     dA, dV = dZ @ steps.V.mT, steps.A.mT @ dZ
     dS = steps.A * (dA - (dA * steps.A).sum(axis=-1, keepdims=True))  # 0 where masked, as A is
     dQ, dK = dS @ steps.K / steps.divisor, dS.mT @ steps.Q / steps.divisor

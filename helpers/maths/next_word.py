@@ -1,78 +1,34 @@
 """A one-layer next-word model: embeddings plus positions, attention, a residual, a read-out."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from itertools import product
 
 import numpy as np
 
-from ..language import N_, speaking, spoken, tr
-from .attention import Steps, forward, softmax
-from .checks import Array, as_positive, as_switch, as_whole, as_words
-from .gradients import gradients, summed_outer
-from .training import MOST_STEPS, stop_if_diverged
+from .attention import Array, softmax
+from .gradients import backward, summed_outer
+from .steps import Steps, forward
 
 Sentence = tuple[str, ...]
+Corpus = tuple[Sentence, ...]  # of LENGTH words each
 
 LENGTH, D_MODEL, MOMENTUM = 9, 16, 0.9
 
 
-@cache
-def corpus(language: str) -> tuple[Sentence, ...]:
-    """The two languages match word for word, so the same model learns either."""
-    with speaking(language):
-        # Translators: the next-word corpus. Keep the places, and repeat a word where the Japanese does.
-        pattern = N_("{who} は {thing} を {found} 。 それ を {verb}")
-        owners, events = tr("猫 犬 鳥").split(), tr("見つけた もらった").split()
-        verbs = dict(
-            zip(tr("魚 水 本 歌").split(), tr("食べた 飲んだ 読んだ 歌った").split(), strict=True)
-        )
-        return tuple(
-            tuple(tr(pattern, who=who, thing=thing, found=found, verb=verbs[thing]).split())
-            for who, thing, found in product(owners, verbs, events)
-        )
-
-
-@cache
-def vocabulary(language: str) -> Sentence:
-    return tuple(dict.fromkeys(word for sentence in corpus(language) for word in sentence))
+def vocabulary(corpus: Corpus) -> Sentence:
+    return tuple(dict.fromkeys(word for sentence in corpus for word in sentence))
 
 
 def _one_hot(sentences: Sequence[Sequence[str]], known: Sentence) -> Array:
     return np.eye(len(known))[[[known.index(word) for word in words] for words in sentences]]
 
 
-def _checked(prompt: object, known: Sentence) -> Sentence:
-    words = as_words(prompt, "prompt")
-    if not 1 <= len(words) <= LENGTH:
-        raise ValueError(
-            tr(
-                "prompt が {count} 語です。1 語から {length} 語までが必要です。",
-                count=len(words),
-                length=LENGTH,
-            )
-        )
-    if unknown := [word for word in words if word not in known]:
-        raise ValueError(
-            tr(
-                "「{name:.40}」は、このモデルの知らない語です。次の語を、空白で区切って並べてください: {names}",
-                name=unknown[0],
-                names=" ".join(known),
-            )
-        )
-    return words
-
-
-def corpus_entropy() -> float:
+def entropy(corpus: Corpus) -> float:
     """The least mean loss of any model that sees only the words so far, in nats a word."""
-    sentences = corpus(spoken())
-    seen = Counter(words[:end] for words in sentences for end in range(1, LENGTH + 1))
+    seen = Counter(words[:end] for words in corpus for end in range(1, LENGTH + 1))
     chances = [
-        seen[words[: end + 1]] / seen[words[:end]]
-        for words in sentences
-        for end in range(1, LENGTH)
+        seen[words[: end + 1]] / seen[words[:end]] for words in corpus for end in range(1, LENGTH)
     ]
     return float(-np.log(chances).mean())
 
@@ -93,7 +49,7 @@ class Prediction:
 @dataclass(frozen=True, eq=False, repr=False)
 class NextWordModel:
     causal: bool
-    corpus: tuple[Sentence, ...]
+    corpus: Corpus
     words: Sentence  # the vocabulary
     parameters: dict[str, Array]
     loss: list[float] = field(default_factory=list)  # before each step
@@ -111,7 +67,7 @@ class NextWordModel:
         right = (chances * following).sum(axis=-1)
         d_logits = (chances - following) / right.size
         d_hidden = d_logits @ self.parameters["U"].T
-        back = gradients(steps, d_hidden)
+        back = backward(steps, d_hidden)
         dX = d_hidden + back.X
         return float(-np.log(np.maximum(right, 1e-300)).mean()), {
             "E": summed_outer(words, dX),
@@ -136,10 +92,8 @@ class NextWordModel:
             self.parameters, steps, hidden[-1], self.words, scores, temperature, chances
         )
 
-    def generate(self, seed: int = 0, prompt: Iterable[str] | None = None) -> list[Sentence]:
-        """24 sentences, drawn word by word: from the prompt, or else from the corpus's first words."""
-        rng = np.random.default_rng(as_whole(seed, "seed", 0))
-        start = () if prompt is None else _checked(prompt, self.words)
+    def sample(self, rng: np.random.Generator, start: Sentence = ()) -> list[Sentence]:
+        """As many sentences as the corpus has, drawn word by word from `start` or its first words."""
         sentences = [list(start or sentence[:1]) for sentence in self.corpus]
         for _ in range(LENGTH - len(sentences[0])):
             chances = self._run(_one_hot(sentences, self.words))[2][:, -1]
@@ -147,33 +101,24 @@ class NextWordModel:
                 words.append(self.words[rng.choice(len(self.words), p=row)])
         return list(map(tuple, sentences))
 
+    def descend(self, rate: float) -> Iterator[float]:
+        """Full-batch gradient descent with momentum, in place. Gives the loss before each step."""
+        words = _one_hot(self.corpus, self.words)
+        velocity = {name: np.zeros_like(values) for name, values in self.parameters.items()}
+        while True:
+            loss, slopes = self._loss_and_slopes(words[:, :-1], words[:, 1:])
+            for name, slope in slopes.items():
+                velocity[name] = MOMENTUM * velocity[name] + slope
+                self.parameters[name] -= rate * velocity[name]
+            yield loss
 
-def train_next_word(
-    *, causal: bool, seed: int = 0, rate: float = 0.2, steps: int = 200
-) -> NextWordModel:
-    """Full-batch gradient descent with momentum on the cross-entropy of the corpus."""
-    rng, rate, d = (
-        np.random.default_rng(as_whole(seed, "seed", 0)),
-        as_positive(rate, tr("学習率")),
-        D_MODEL,
-    )
-    sentences, known = corpus(spoken()), vocabulary(spoken())
-    parameters: dict[str, Array] = {
-        "E": rng.normal(0, 0.5, (len(known), d)),
+
+def random_parameters(rng: np.random.Generator, count: int) -> dict[str, Array]:
+    """For a vocabulary of `count` words."""
+    d = D_MODEL
+    return {
+        "E": rng.normal(0, 0.5, (count, d)),
         "P": rng.normal(0, 0.5, (LENGTH - 1, d)),
         **{name: rng.normal(0, d**-0.5, (d, d)) for name in ("W_Q", "W_K", "W_V")},
-        "U": rng.normal(0, d**-0.5, (d, len(known))),
+        "U": rng.normal(0, d**-0.5, (d, count)),
     }
-    model, words = (
-        NextWordModel(as_switch(causal, "causal"), sentences, known, parameters),
-        _one_hot(sentences, known),
-    )
-    velocity = {name: np.zeros_like(values) for name, values in parameters.items()}
-    for step in range(1, as_whole(steps, "steps", 1, MOST_STEPS) + 1):
-        loss, slopes = model._loss_and_slopes(words[:, :-1], words[:, 1:])
-        model.loss.append(loss)
-        for name, slope in slopes.items():
-            velocity[name] = MOMENTUM * velocity[name] + slope
-            parameters[name] -= rate * velocity[name]
-        stop_if_diverged(rate, step, *parameters.values())
-    return model

@@ -13,21 +13,14 @@ from matplotlib.patches import FancyBboxPatch
 from matplotlib.ticker import FuncFormatter, NullFormatter
 from numpy.typing import ArrayLike
 
+from ..checked.attention import require_steps
+from ..checked.inputs import as_bounded, as_labels, as_list, as_matrix, as_named, as_whole, shape_of
 from ..draw.flow import LEGEND, Flow, attention_flow, heads_flow
 from ..draw.palette import COLOURS, shade
 from ..draw.text import clipped, fixed, text_width, winners
 from ..language import N_, listed, tr
-from ..maths.attention import Steps, require_steps
-from ..maths.checks import (
-    Array,
-    as_bounded,
-    as_labels,
-    as_list,
-    as_matrix,
-    as_named,
-    as_whole,
-    shape_of,
-)
+from ..maths.attention import Array
+from ..maths.steps import Steps
 from .picture import Picture, style
 
 Labels = Iterable[object]

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..language import tr
-from ..maths.attention import Steps, forward
-from ..maths.checks import Array
+from ..maths.attention import Array
+from ..maths.steps import Steps, forward
 from .libraries import importing
 from .result import HEADS, LAYERS
 from .source import REPOSITORY

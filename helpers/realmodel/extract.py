@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..language import LANGUAGES, N_, speaking, spoken, tr
-from ..maths.checks import Array
+from ..maths.attention import Array
 from .result import RealAttention
 
 # Translators: after changing one of these six, run tools.make_extract.

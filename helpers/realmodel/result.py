@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ..checked.inputs import as_whole
 from ..language import tr
-from ..maths.checks import Array, as_whole
+from ..maths.attention import Array
 
 LAYERS = HEADS = 12
 MOST_TOKENS = 512

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from bs4 import BeautifulSoup
 
-from ..cli.launch import HOME, notebooks
+from ..files.shipped import HOME, PACKAGE, notebooks
 from ..language import FOLDERS, LANGUAGES, speaking, spoken, tr
 from .folder import earlier_site, write_site
 from .lesson import TEMPLATES, lab_html, lesson
 from .packages import CHARDET, KATEX, NUMPY, PYODIDE, SEGNO, Files, files_of
-from .runtime import PACKAGE, files_in, runtime, with_node, zipped
+from .runtime import files_in, runtime, with_node, zipped
 
 
 def _typeset(pages: list[BeautifulSoup], katex: Files) -> None:

@@ -8,11 +8,11 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+from ..files.shipped import PACKAGE
 from ..language import LANGUAGES, tr
 from ..realmodel.extract import path_of
 from .packages import CHARDET, NUMPY, PYODIDE, SEGNO, Files, files_of, run, unzipped
 
-PACKAGE = Path(__file__).resolve().parent.parent
 _UNUSED = re.compile(r"/(tests|f2py|include|_examples|_pyinstaller)/|\.(pyi|pxd|a)$|\.dist-info/")
 
 

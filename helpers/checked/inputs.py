@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..language import N_, prose, tr
+from ..maths.attention import Array
 
-Array = NDArray[np.floating[Any]]
 INFINITIES = (-np.inf, np.inf)  # a masked score, and an exponential that overflowed
 
 

@@ -6,10 +6,12 @@ from types import MappingProxyType
 
 import numpy as np
 
-from ..language import tr
-from .attention import Steps, attention, forward, naive_attention
-from .checks import Array, as_labels, as_matrix, require_size, shape_of
-from .heads import MultiHead, multi_head
+from .checked.attention import attention
+from .checked.heads import MultiHead, multi_head
+from .checked.inputs import as_labels, as_matrix, require_size, shape_of
+from .language import tr
+from .maths.attention import Array
+from .maths.steps import Steps, forward, naive
 
 MAX_TOKENS = 12
 MAX_WIDTH = 8
@@ -160,7 +162,7 @@ class Scene:
 
     def steps(self) -> Steps:
         if "W_Q" not in self.matrices:
-            return naive_attention(self["X"])
+            return naive(self["X"])
         X, context = (self["Y"], self["X"]) if "Y" in self.matrices else (self["X"], None)
         W_Q, W_K, W_V = (self[name] for name in HEAD)
         return forward(X, W_Q, W_K, W_V, scale=self.scale, causal=self.causal, context=context)

@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..language import tr
-from .attention import Steps, attention
-from .checks import Array, as_list, as_matrix, require_finite, require_size
+from ..maths.attention import Array, join_heads
+from ..maths.steps import Steps
+from .attention import attention
+from .inputs import as_list, as_matrix, require_finite, require_size
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,18 +69,9 @@ def multi_head(
                 needed=len(results),
             )
         )
-    concat = np.hstack([head.Z * on for head, on in zip(results, active, strict=True)])
-    require_size(W_O, "W_O", 0, concat.shape[1], "Concat")
+    Zs = [head.Z * on for head, on in zip(results, active, strict=True)]
+    require_size(W_O, "W_O", 0, sum(Z.shape[1] for Z in Zs), "Concat")
     with np.errstate(over="ignore", invalid="ignore"):
-        output = concat @ W_O
+        concat, output = join_heads(Zs, W_O)
     require_finite(output, "Concat W_O")
     return MultiHead(tuple(results), concat, output)
-
-
-def head_for(X: Array, A: Array, V: Array) -> tuple[Array, Array, Array]:
-    """W_Q, W_K and W_V that give these positive weights and values, for independent rows of X."""
-    d_k = len(X) - 1
-    Q = np.sqrt(d_k) * np.log(A[:, :-1] / A[:, -1:])  # softmax sees only differences of scores
-    K = np.eye(len(X), d_k)
-    inverse = np.linalg.pinv(X)
-    return inverse @ Q, inverse @ K, inverse @ V

@@ -11,8 +11,8 @@ from typing import Any, cast
 
 import numpy as np
 
+from ..draw.show import Shown, remark, show
 from ..language import tr
-from .show import Shown, remark, show
 
 
 def _text(text: str) -> Shown:
@@ -20,7 +20,7 @@ def _text(text: str) -> Shown:
 
 
 def _figure(figure: Any) -> Shown:
-    from ..plots.picture import Picture
+    from ..plots.picture import Picture  # only here: sliders alone need no matplotlib
 
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close(figure)  # or it would pile up there, and the notebook would show it again

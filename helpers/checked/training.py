@@ -1,0 +1,112 @@
+"""The two training runs, which stop with a message if they diverge."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..language import tr
+from ..maths import training
+from ..maths.attention import Array
+from ..maths.next_word import LENGTH, Corpus, NextWordModel, Sentence, random_parameters, vocabulary
+from ..maths.training import RUNAWAY
+from .attention import unless_overflowed
+from .inputs import as_matrix, as_positive, as_switch, as_whole, as_words, require_size
+
+MOST_STEPS, MOST_D_K = 1_000_000, 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """One entry for the start, and one after each step."""
+
+    W_Q: Array
+    W_K: Array
+    loss: Array
+    weight: Array  # of the last token on the target
+
+
+def _stop_if_diverged(rate: float, step: int, *parameters: Array) -> None:
+    if not all(np.abs(values).max() <= RUNAWAY for values in parameters):
+        raise ValueError(
+            tr(
+                "学習率 {rate:g} では、{step} ステップ目で発散しました。学習率を小さくしてください。",
+                rate=rate,
+                step=step,
+            )
+        )
+
+
+def learn_to_point(
+    X: ArrayLike,
+    W_V: ArrayLike,
+    target: int,
+    *,
+    rate: float = 0.5,
+    seed: int = 0,
+    steps: int = 300,
+    d_k: int = 2,
+    scale: bool = False,
+    spread: float = 0.5,
+) -> History:
+    """Until the last token's output is the target's value.
+
+    The loss is the squared error, and W_Q and W_K start as normal noise of this `spread`.
+    """
+    X, W_V, rate = as_matrix(X, "X"), as_matrix(W_V, "W_V"), as_positive(rate, tr("学習率"))
+    require_size(W_V, "W_V", 0, X.shape[1], "X")
+    target, scale = as_whole(target, "target", 0, len(X) - 1), as_switch(scale, "scale")
+    rng = np.random.default_rng(as_whole(seed, "seed", 0))
+    W_Q, W_K = rng.normal(
+        0, as_positive(spread, "spread"), (2, X.shape[1], as_whole(d_k, "d_k", 1, MOST_D_K))
+    )
+    count, frames = as_whole(steps, "steps", 1, MOST_STEPS) + 1, []
+    path = training.learn_to_point(X, W_Q, W_K, W_V, target=target, rate=rate, scale=scale)
+    with np.errstate(all="ignore"):
+        for step, (result, loss) in enumerate(islice(path, count)):
+            _stop_if_diverged(rate, step, result.W_Q, result.W_K)
+            frames.append((result.W_Q, result.W_K, loss, unless_overflowed(result).A[-1, target]))
+    return History(*map(np.array, zip(*frames, strict=True)))
+
+
+def _as_prompt(prompt: object, known: Sentence) -> Sentence:
+    words = as_words(prompt, "prompt")
+    if not 1 <= len(words) <= LENGTH:
+        raise ValueError(
+            tr(
+                "prompt が {count} 語です。1 語から {length} 語までが必要です。",
+                count=len(words),
+                length=LENGTH,
+            )
+        )
+    if unknown := [word for word in words if word not in known]:
+        raise ValueError(
+            tr(
+                "「{name:.40}」は、このモデルの知らない語です。次の語を、空白で区切って並べてください: {names}",
+                name=unknown[0],
+                names=" ".join(known),
+            )
+        )
+    return words
+
+
+class TrainedModel(NextWordModel):
+    def generate(self, seed: int = 0, prompt: Iterable[str] | None = None) -> list[Sentence]:
+        """24 sentences, drawn word by word: from the prompt, or else from the corpus's first words."""
+        rng = np.random.default_rng(as_whole(seed, "seed", 0))
+        return self.sample(rng, () if prompt is None else _as_prompt(prompt, self.words))
+
+
+def trained_on(corpus: Corpus, *, causal: bool, seed: int, rate: float, steps: int) -> TrainedModel:
+    rng = np.random.default_rng(as_whole(seed, "seed", 0))
+    rate, known = as_positive(rate, tr("学習率")), vocabulary(corpus)
+    parameters = random_parameters(rng, len(known))
+    model = TrainedModel(as_switch(causal, "causal"), corpus, known, parameters)
+    losses = islice(model.descend(rate), as_whole(steps, "steps", 1, MOST_STEPS))
+    with np.errstate(all="ignore"):
+        for step, loss in enumerate(losses, 1):
+            model.loss.append(loss)
+            _stop_if_diverged(rate, step, *parameters.values())
+    return model
