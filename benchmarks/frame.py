@@ -4,7 +4,10 @@ import time
 
 import numpy as np
 
-from helpers.labs.worked_lab import worked
+from helpers.lab.model import Model
+from helpers.labs.registry import plan_of
+
+from .spread import spread
 
 ROUNDS, MOVES = 20, 30
 TOKENS = "猫 は 魚 を 見つけた 。 それ を 食べた 。 おいしかった よ"
@@ -14,9 +17,9 @@ def main() -> None:
     rng = np.random.default_rng(0)
     largest: dict[str, object] = {name: rng.normal(size=(8, 8)) for name in ("W_Q", "W_K", "W_V")}
     largest |= {"tokens": TOKENS.split(), "X": rng.normal(size=(12, 8))}
-    models = {"the book's 3×4": worked()}
+    models = {"the book's 3×4": Model(plan_of("worked"))}
     for panel in ("A", "arrows", "average"):
-        model = models[f"12×8, showing {panel}"] = worked(None, **largest)
+        model = models[f"12×8, showing {panel}"] = Model(plan_of("worked", **largest))
         model.handle({"type": "panel", "value": panel})
     times: dict[str, list[float]] = {name: [] for name in models}
     for _ in range(ROUNDS):
@@ -24,12 +27,11 @@ def main() -> None:
             for step in range(MOVES):
                 start = time.perf_counter()
                 model.handle({"type": "move", "control": "W_Q:0:1", "value": step / 10})
-                model.markup()
                 times[name].append(1000 * (time.perf_counter() - start))
     medians = {name: float(np.median(values)) for name, values in times.items()}
-    print(f"{'':22} median ms  × the book's")
+    print(f"{'':22} {'ms':22} × the book's")
     for name, median in medians.items():
-        print(f"{name:22} {median:9.2f} {median / next(iter(medians.values())):13.1f}")
+        print(f"{name:22} {spread(times[name]):22} {median / next(iter(medians.values())):13.1f}")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,6 +31,14 @@ PRONOUNS = ("それ", "it")  # in any language, so that a link means the same in
 D_K_WIDE = ("W_Q", "W_K", "W_Q2", "W_K2")
 
 
+class Word(NamedTuple):
+    rows: Rows  # one for each time that it occurs
+    invented: bool
+
+
+Vocabulary = Mapping[tuple[str, str, int], Word]  # by matrix ("X" or "Y"), spelling and width
+
+
 def pronoun_in(tokens: Sequence[str]) -> int:
     """The place of それ or it, or else the last."""
     return next((tokens.index(word) for word in PRONOUNS if word in tokens), len(tokens) - 1)
@@ -45,11 +54,11 @@ def resized(name: str, matrix: Array, rows: int, columns: int) -> Array:
     return result
 
 
-def _starting_vector(word: str, width: int) -> Array:
+def _starting_vector(word: str, width: int) -> tuple[float, ...]:
     """Depends on the spelling alone. All are about 1 long, so that none lies between two others,
     where no query could single it out."""
     vector = np.random.default_rng(list(map(ord, word))).normal(size=width)
-    return (vector / np.linalg.norm(vector)).round(1) + 0.0
+    return tuple(((vector / np.linalg.norm(vector)).round(1) + 0.0).tolist())
 
 
 def _require_modest(name: str, value: float) -> None:
@@ -156,6 +165,15 @@ class Scene:
         shapes = [(len(rows), len(rows[0])) for rows in self.matrices.values()]
         return self.tokens, self.query_tokens, shapes
 
+    @property
+    def vocabulary(self) -> Vocabulary:
+        words: dict[tuple[str, str, int], Word] = {}
+        for name, tokens in (("X", self.tokens), ("Y", self.query_tokens)):
+            for token, row in zip(tokens, self.matrices.get(name, ()), strict=True):
+                earlier = words[key].rows if (key := (name, token, len(row))) in words else ()
+                words[key] = Word((*earlier, row), token in self.invented)
+        return words
+
     def __getitem__(self, name: str) -> Array:
         matrix = np.array(self.matrices[name])
         return matrix[:, : self.d_k] if name in D_K_WIDE else matrix
@@ -201,8 +219,11 @@ class Scene:
         moved = W + np.outer(x, tip - x @ W) / (x @ x)
         return self.with_values(**{name: moved.round(12)})
 
-    def with_tokens(self, name: str, words: Sequence[str]) -> "Scene":
-        """Other rows for X or Y. A word keeps its vector, and a new one gets an arbitrary one."""
+    def with_tokens(
+        self, name: str, words: Sequence[str], known: Vocabulary | None = None
+    ) -> "Scene":
+        """Other rows for X or Y. A word that is here or `known` keeps its vector, and any other
+        gets an arbitrary one."""
         if not 1 <= len(words) <= MAX_TOKENS:
             raise ValueError(
                 tr(
@@ -211,14 +232,15 @@ class Scene:
                     max_tokens=MAX_TOKENS,
                 )
             )
-        old, matrix = self.query_tokens if name == "Y" else self.tokens, self[name]
-        rows = []
+        known, width = {**(known or {}), **self.vocabulary}, self[name].shape[1]
+        others = self.tokens if name == "Y" else self.query_tokens
+        rows, invented = [], [word for word in others if word in self.invented]
         for at, word in enumerate(words):
-            own = [row for token, row in zip(old, matrix, strict=True) if token == word]
-            own = own or [_starting_vector(word, matrix.shape[1])]
-            rows.append(own[words[:at].count(word) % len(own)])  # repeats are paired in order
+            own = known.get((name, word, width)) or Word((_starting_vector(word, width),), True)
+            rows.append(own.rows[words[:at].count(word) % len(own.rows)])  # repeats pair in order
+            invented += [word] if own.invented else []
         new = self.with_example({name: rows}, *((None, words) if name == "Y" else (words, None)))
-        return replace(new, invented=(*self.invented, *(word for word in words if word not in old)))
+        return replace(new, invented=tuple(dict.fromkeys(invented)))
 
     def with_example(
         self, given: Mapping[str, object], tokens: object = None, query_tokens: object = None

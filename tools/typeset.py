@@ -12,26 +12,27 @@ from typing import Any
 
 import numpy as np
 
-from helpers import labs, realmodel
-from helpers.lab.exports import exported
+from helpers import realmodel
 from helpers.lab.model import Model
+from helpers.lab.parts.exports import exported
+from helpers.labs.registry import LABS, plan_of
 
 
 def models() -> Iterator[Model[Any]]:
     """Each lab as it opens, the real model on each sentence, and the widest tables."""
-    for name in labs.__all__:
-        yield getattr(labs, name).__wrapped__()
+    for name in LABS:
+        yield Model(plan_of(name))
     for at in range(len(realmodel.sentences())):
-        model = labs.real_lab.real_model()
+        model = Model(plan_of("real_model"))
         model.handle({"type": "set", "control": "text", "value": at})
         yield model
     tokens = ["長" * 1000, "W" * 1000, r"\end{a}%$_#&~^", *"猫は魚を見つけた。"]
-    yield labs.mask_lab.mask(tokens=tokens, X=np.random.default_rng(0).normal(0, 30, (12, 8)))
+    yield Model(plan_of("mask", tokens=tokens, X=np.random.default_rng(0).normal(0, 30, (12, 8))))
 
 
 if __name__ == "__main__":
     (folder := Path(sys.argv[1])).mkdir(parents=True, exist_ok=True)
-    body = "\n\\clearpage\n".join(exported(model.sheet, "tex").decode() for model in models())
+    body = "\n\\clearpage\n".join(exported(model.now.sheet, "tex").decode() for model in models())
     start = r"\documentclass[uplatex,a4paper]{jsarticle}\usepackage{amsmath}\begin{document}"
     (folder / "tables.tex").write_text(f"{start}\n{body}\\end{{document}}\n", encoding="utf-8")
     for command in (["uplatex", "-interaction=batchmode", "tables"], ["dvipdfmx", "-q", "tables"]):

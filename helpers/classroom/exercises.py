@@ -19,6 +19,7 @@ class Exercise:
     solve: Callable[..., ArrayLike]
     slips: Sequence[str]
     shapes: str = ""
+    example: str = "0.5, 0.3, 0.2"  # of how to write an answer by hand
     tolerance: float = 0.006  # admits the book's rounding on the way, and an answer to two decimals
 
     def cases(self) -> list[list[Array]]:
@@ -80,7 +81,7 @@ _MIXING = ("no_W_O", "W_O_rows", "reversed_heads")
 EXERCISES = {
     "8.2-1": Exercise(lambda made: slips.weights(made, np.array([3.0, 1, 1])), ROW_SOFTMAX),
     "8.2-2": Exercise(slips.weights, SOFTMAX, "nn"),
-    "8.3-1": Exercise(_query, ("used_W_K", "used_W_V")),
+    "8.3-1": Exercise(_query, ("used_W_K", "used_W_V"), example="0, 2"),
     "8.3-2": Exercise(
         _unscaled_scores, ("transposed", "naive", "scaled", "early_softmax"), "nd dk dk"
     ),
@@ -91,7 +92,7 @@ EXERCISES = {
     "8.4-2": Exercise(
         slips.scores, (*SCALING, "by_root_n", "transposed", "early_softmax"), "nk nk"
     ),
-    "8.5-1": Exercise(_output_shape, ("mixed_X", "mixed_K", "unmixed")),
+    "8.5-1": Exercise(_output_shape, ("mixed_X", "mixed_K", "unmixed"), example="3, 2"),
     "8.5-2": Exercise(
         lambda made, X, *W: slips.attended(made, X, X, *W),
         (
@@ -109,7 +110,10 @@ EXERCISES = {
     "8.6-1": Exercise(_pronoun_weights, _PIPELINE),
     # Worked on from the answer to 8.6-1, whose rounding it inherits threefold.
     "8.6-2": Exercise(
-        _pronoun_output, (*_PIPELINE, "mixed_X", "mixed_K", "unmixed"), tolerance=0.02
+        _pronoun_output,
+        (*_PIPELINE, "mixed_X", "mixed_K", "unmixed"),
+        example="0.5, 1.5",
+        tolerance=0.02,
     ),
     "8.6-3": Exercise(
         _one_output,
@@ -117,10 +121,12 @@ EXERCISES = {
         "k nk nv",
     ),
     "8.7-1": Exercise(
-        lambda made: given("A_example")[(0, 2) if made else (1, 0)], ("row_for_column",)
+        lambda made: given("A_example")[(0, 2) if made else (1, 0)],
+        ("row_for_column",),
+        example="0.5",
     ),
     "8.7-2": Exercise(lambda made, A: A.sum(axis=1 if made else 0), ("row_for_column",), "nn"),
-    "8.8-1": Exercise(_cross_shape, ("row_for_column", "one_sentence")),
+    "8.8-1": Exercise(_cross_shape, ("row_for_column", "one_sentence"), example="3, 2"),
     "8.8-2": Exercise(
         slips.attended,
         (
@@ -138,6 +144,7 @@ EXERCISES = {
     "8.9-1": Exercise(
         lambda made: slips.combined(made, np.array([1.0, 2]), np.array([3.0, 5]), given("W_O")),
         _MIXING,
+        example="1, 0, 2, 3",
     ),
     "8.9-2": Exercise(slips.combined, _MIXING, "nv nv cc"),
     "8.10-1": Exercise(

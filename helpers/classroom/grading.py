@@ -1,12 +1,14 @@
 """Check an answer, and name the slip that would give it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
 from ..checked.inputs import as_array, shape_of
 from ..draw.show import Shown, remark
+from ..files.marks import MARK
 from ..language import N_, prose, tr
 from ..maths.attention import Array
 from .exercises import EXERCISES, Exercise
@@ -96,17 +98,7 @@ def _grade_function(exercise: Exercise, function: Function) -> Shown:
     )
 
 
-def grade(name: str, answer: object) -> Shown:
-    """Numbers for an exercise by hand, a function for one in code. None means not yet answered."""
-    if not isinstance(name, str) or name not in EXERCISES:
-        raise ValueError(
-            tr(
-                "練習 {name!r} はありません。あるのは {names} です。",
-                name=name,
-                names=", ".join(EXERCISES),
-            )
-        )
-    exercise = EXERCISES[name]
+def _verdict(exercise: Exercise, answer: object) -> Shown:
     if answer is None or answer is ... or (callable(answer) and is_unwritten(answer)):
         return remark(
             "note",
@@ -121,3 +113,25 @@ def grade(name: str, answer: object) -> Shown:
     if callable(answer):
         return _grade_function(exercise, answer)
     return _grade_numbers(exercise, answer)
+
+
+@dataclass(frozen=True, repr=False)
+class _Marked(Shown):
+    exercise: str
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, object]]:
+        return {}, {MARK: {"exercise": self.exercise}}
+
+
+def grade(name: str, answer: object) -> Shown:
+    """Numbers for an exercise by hand, a function for one in code. None means not yet answered."""
+    if not isinstance(name, str) or name not in EXERCISES:
+        raise ValueError(
+            tr(
+                "練習 {name!r} はありません。あるのは {names} です。",
+                name=name,
+                names=", ".join(EXERCISES),
+            )
+        )
+    verdict = _verdict(EXERCISES[name], answer)
+    return _Marked(verdict.html, verdict.text, name)

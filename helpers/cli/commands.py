@@ -6,10 +6,10 @@ import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
 
-from .. import __version__
 from ..classroom.worksheet import write_worksheets
 from ..files.shipped import notebooks
 from ..language import FOLDERS, prose, speaking, spoken, tr
+from ..version import __version__
 from . import launch
 from .arguments import DEFAULT_FOLDER, language_of, parse
 

@@ -14,7 +14,7 @@ from tornado.ioloop import PeriodicCallback
 from tornado.web import HTTPError, authenticated
 from voila.app import Voila
 
-from ..files.notebook import cells_of
+from ..files.notebook import cells_of, mark_of
 from ..files.shipped import notebooks, section_of
 from ..language import spoken, tr
 from . import launch
@@ -41,7 +41,7 @@ def _stops_in(path: Path) -> Iterator[_Stop]:
     for at, cell in enumerate(cells):
         if cell.cell_type == "markdown":
             headings += re.findall(r"^#+ [\d.\s]*(.+)", cell.source, re.M)
-        elif re.search(r"^[^#\n]*\blabs\.\w+\(", cell.source, re.M):
+        elif mark_of(cell).lab:
             number += 1
             heading = headings[0 if number == 1 else -1] if headings else ""
             yield _Stop(

@@ -148,5 +148,6 @@ def next_word_sheet(result: Prediction, words: Sequence[str], even: bool) -> She
         main=("A", "chances"),
         beside="S",
         room="large",
+        marks_changes=False,
         unlisted=[temperature, *_behind(result, words)],
     )

@@ -132,4 +132,12 @@ def real_sheet(real: RealAttention, look: Look) -> Sheet:
         pair=pair,
         value=fixed(A[row, column], 2),
     )
-    return Sheet(headline, [[heat, heads, lines]], beside="heads", room="large", unlisted=[scores])
+    return Sheet(
+        headline,
+        [[heat, heads, lines]],
+        beside="heads",
+        room="large",
+        layout="tall",
+        marks_changes=False,
+        unlisted=[scores],
+    )

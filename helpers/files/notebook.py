@@ -1,11 +1,23 @@
-"""Read a saved notebook."""
+"""Read a saved notebook, and find its labs and exercises."""
 
+import ast
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import nbformat
+from bs4 import BeautifulSoup
+from IPython.core.inputtransformer2 import TransformerManager
 
 from ..language import tr
+from .marks import MARK
+
+
+@dataclass(frozen=True)
+class Mark:
+    lab: str = ""
+    link: str | None = None  # the values that it opens on: "" for the book's, None if not saved
+    exercise: str = ""
 
 
 def cells_of(path: Path) -> list[Any]:
@@ -13,3 +25,35 @@ def cells_of(path: Path) -> list[Any]:
         return list(nbformat.read(path, 4).cells)
     except (ValueError, nbformat.ValidationError):
         raise ValueError(tr("{path} をノートブックとして読めません。", path=path)) from None
+
+
+def mark_of(cell: Any) -> Mark:
+    if cell.cell_type != "code":
+        return Mark()
+    for output in cell.outputs:
+        if mark := output.get("metadata", {}).get(MARK):
+            return Mark(mark.get("lab", ""), mark.get("link"), mark.get("exercise", ""))
+    return _from_code(cell)
+
+
+def _from_code(cell: Any) -> Mark:
+    """For a cell whose output was cleared, or saved by a release that wrote no marks."""
+    try:
+        code = ast.parse(TransformerManager().transform_cell(cell.source))
+    except SyntaxError:
+        return Mark()
+    if not code.body or not isinstance(code.body[-1], ast.Expr):  # it shows nothing
+        return Mark()
+    for call in (node for node in ast.walk(code) if isinstance(node, ast.Call)):
+        match ast.unparse(call.func).split("."), call.args:
+            case [*_, "labs", name], _:
+                return Mark(name, _saved_link(cell) if call.args or call.keywords else "")
+            case [*_, "grade"], [ast.Constant(str(name)), *_]:
+                return Mark(exercise=name)
+    return Mark()
+
+
+def _saved_link(cell: Any) -> str | None:
+    html = "".join(output.get("data", {}).get("text/html", "") for output in cell.outputs)
+    frame = BeautifulSoup(html, "html.parser").select_one("[data-first-frame]")
+    return str(frame["data-link"]) if frame else None

@@ -4,6 +4,7 @@
 const SLIDES = ["move", "drag"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const unique = () => Math.random().toString(36).slice(2);
+const typedIn = (box) => ({ type: "type", control: box.dataset.typed, value: box.value });
 
 // Painting
 
@@ -44,7 +45,7 @@ function refill(root, was, now) {
 }
 
 function identity({ tagName, textContent, dataset: { control, typed, cell, drag, action } }) {
-  return [tagName, control, typed, cell, drag, action, ["open", "panel", "card", "tell", "keep"].includes(action) && textContent].join();
+  return [tagName, control, typed, cell, drag, action, ["open", "panel", "card", "tell"].includes(action) && textContent].join();
 }
 
 // Focus that fell to the page would hand the next key to the notebook.
@@ -163,15 +164,10 @@ function connect(root, model, signal) {
     if (answers !== flying?.id) return; // another window asked for it
     Object.assign(document.createElement("a"), { href: `data:application/octet-stream;base64,${content}`, download: name }).click();
   });
-  on("comm_live_update", () => { // the kernel has gone, or has come back: an answer will tell
-    end();
-    greet();
-  });
   signal.addEventListener("abort", () => clearTimeout(timer));
   paint();
-  if (root.parentElement.matches(".jupyter-widgets-disconnected")) end();
-  else greet();
-  return Object.assign(lab, { settle });
+  const unsent = () => [...waiting, ...(lab.typing ? [typedIn(lab.typing)] : [])];
+  return Object.assign(lab, { settle, greet, end, on, unsent });
 }
 
 // Listening to the reader
@@ -208,7 +204,7 @@ function listenToControls(root, lab, listen) {
     const box = lab.typing;
     lab.typing = null;
     if (!box) return;
-    lab.send({ type: "type", control: box.dataset.typed, value: box.value });
+    lab.send(typedIn(box));
     if (box === document.activeElement) box.select(); // so that typing again replaces it
   };
   listen("input", ({ target }) => {
@@ -234,6 +230,7 @@ function listenToControls(root, lab, listen) {
   listen("click", ({ target }) => {
     const { action, value } = target.closest("button")?.dataset ?? {};
     const cell = target.dataset.cell ?? (target.matches(".ac-entry [type=text]") && target.dataset.typed);
+    if (action) submit(); // on a phone, pressing a button may leave the focus in the box
     if (cell) lab.send({ type: "pick", value: cell });
     else if (action === "fullscreen") toggleFullScreen(root);
     else if (action === "poster") root.querySelector(".ac-poster").togglePopover();
@@ -247,8 +244,6 @@ function listenToControls(root, lab, listen) {
 function listenToKeys(root, lab, listen) {
   listen("keydown", (event) => {
     const { target, key } = event, command = (event.ctrlKey || event.metaKey) && !event.shiftKey;
-    if (command && key.toLowerCase() === "s") return; // saving the notebook harms nothing
-    event.stopPropagation(); // no other key reaches JupyterLab's shortcuts
     if (event.isComposing) return;
     const [right, up] = ARROWS[key] ?? [0, 0];
     if (key === "Escape") {
@@ -300,61 +295,15 @@ function listenToDrags(root, lab, listen) {
   });
 }
 
-// Saving and reopening in JupyterLab
-
-const widgetIn = ({ data }) => data?.["application/vnd.jupyter.widget-view+json"]?.model_id;
-
-// ipywidgets 8.1.9 looks for an output's widget every 100 ms for two seconds, but not after the last
-// pause. A widget restored during that pause would stay "model not found", so draw its output again.
-async function redrawMissed(manager) {
-  if (!manager.restoredStatus) return; // then ipywidgets will do so itself
-  for (const { outputs } of manager.context?.model.cells ?? []) {
-    for (let at = 0; at < outputs?.length; at++) {
-      const id = widgetIn(outputs.get(at));
-      if (manager.has_model(id) && !Object.keys((await manager.get_model(id)).views).length) outputs.stateChanged.emit(at);
-    }
-  }
+// Puts a board into `el`. It is live from the answer to `greet()` until `end()` or `close()`.
+export function mount(model, el) {
+  const root = Object.assign(document.createElement("div"), { className: "attention-lab", tabIndex: -1 });
+  const closing = new AbortController(), { signal } = closing;
+  const listen = (name, listener) => root.addEventListener(name, listener, { signal });
+  root.dataset.lab = model.get("_frame").lab;
+  el.classList.add("ac-host");
+  el.append(root);
+  const lab = connect(root, model, signal);
+  for (const attach of [listenToControls, listenToKeys, listenToDrags]) attach(root, lab, listen);
+  return Object.assign(lab, { listen, close: () => closing.abort() });
 }
-
-// JupyterLab saves only a widget's id, and shows an error for it when the notebook is reopened.
-// So save the state of the widgets on show too, stopped ones included, which its own option omits.
-function joinNotebook(model) {
-  const manager = model.widget_manager, context = manager?.context, options = { drop_defaults: true };
-  if (!context?.saveState) return; // not a JupyterLab notebook
-  if (!manager.attentionLabs) {
-    setTimeout(redrawMissed, 150, manager);
-    context.saveState.connect((_, progress) => {
-      if (progress !== "started") return;
-      const live = manager.get_state_sync(options), known = { ...manager.attentionLabs, ...live.state }, state = {};
-      const keep = (id) => {
-        if (!known[id] || state[id]) return;
-        state[id] = known[id];
-        for (const [, part] of JSON.stringify(known[id]).matchAll(/IPY_MODEL_(\w+)/g)) keep(part);
-      };
-      for (const { outputs = [] } of context.model.toJSON().cells) {
-        for (const output of outputs) keep(widgetIn(output));
-      }
-      context.model.setMetadata("widgets", { "application/vnd.jupyter.widget-state+json": { ...live, state } });
-    });
-  }
-  // Added to, never replaced: once the kernel has gone, the manager may already have let a widget go.
-  const remember = async () => Object.assign(manager.attentionLabs, (await manager.get_state(options)).state);
-  manager.attentionLabs ??= {};
-  remember();
-  model.on("comm_live_update", remember);
-}
-
-export default {
-  initialize: ({ model }) => joinNotebook(model),
-  render({ model, el }) {
-    const root = Object.assign(document.createElement("div"), { className: "attention-lab", tabIndex: -1 });
-    const closing = new AbortController(), { signal } = closing;
-    const listen = (name, listener) => root.addEventListener(name, listener, { signal });
-    root.dataset.lab = model.get("_frame").lab;
-    el.classList.add("ac-host", "mathjax_ignore", "tex2jax_ignore");
-    el.append(root);
-    const lab = connect(root, model, signal);
-    for (const attach of [listenToControls, listenToKeys, listenToDrags]) attach(root, lab, listen);
-    return () => closing.abort();
-  },
-};

@@ -12,7 +12,7 @@ from ..files.matrix_file import parse_matrix
 from ..files.scene_file import FORMAT, parse_scene
 from ..files.text import as_text
 from ..language import N_, listed, prose, tr
-from ..scene import D_K_WIDE, Scene
+from ..scene import D_K_WIDE, Scene, Vocabulary
 
 SWITCHES = {
     "scale": N_("√d_k で割る"),
@@ -22,13 +22,13 @@ SWITCHES = {
 }
 
 
-def with_words(scene: Scene, name: str, text: str) -> Scene:
+def with_words(scene: Scene, name: str, text: str, known: Vocabulary | None = None) -> Scene:
     words = text.split()
     if len(words) < 2:
         raise ValueError(
             tr("文は、「犬 骨 それ」のように、2 語以上を空白で区切って書いてください。")
         )
-    return scene.with_tokens(name, words)
+    return scene.with_tokens(name, words, known)
 
 
 def with_arguments(scene: Scene, example: Mapping[str, object]) -> Scene:

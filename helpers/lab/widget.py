@@ -11,17 +11,25 @@ import traitlets
 
 from ..checked.inputs import as_switch
 from ..files.disk import as_path, read_small, write_whole
+from ..files.marks import MARK
 from ..files.scene_file import parse_scene
 from ..language import speaking, tr
 from ..scene import Scene
 from .board import first_frame
-from .example import ExampleModel
-from .model import Event, Model
+from .model import Model
+from .parts.links import own_link
+from .parts.uploads import saved
+from .plan import Event
+
+
+def _text(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 class Lab(anywidget.AnyWidget):
-    _esm: Any = Path(__file__).with_name("board.js")
-    _css: Any = Path(__file__).with_name("board.css")
+    # anywidget sends a single module, so board.js takes the place of its import.
+    _esm = _text("jupyter.js").replace('import { mount } from "./board.js";', _text("board.js"))
+    _css = _text("board.css")
 
     # The markup, and the id of the event that it answers. As a trait it reaches every window.
     _frame = traitlets.Dict().tag(sync=True)
@@ -33,7 +41,7 @@ class Lab(anywidget.AnyWidget):
         self.on_msg(self._receive)
 
     def _framed(self, answers: str) -> dict[str, str]:
-        return {"lab": self._model.name, "markup": self._model.markup(), "answers": answers}
+        return {"lab": self._model.plan.name, "markup": self._model.markup, "answers": answers}
 
     def _receive(self, _: object, message: dict[str, Any], buffers: object) -> None:
         self._pass_on(message["event"], message["id"])
@@ -55,43 +63,36 @@ class Lab(anywidget.AnyWidget):
         if self.comm is not None:
             self.layout.close()
             self.on_msg(self._receive, remove=True)
-            for asset in (Lab._esm, Lab._css):  # anywidget's file watcher would hold on to the lab
-                asset.changed.disconnect()
         super().close()
 
     def __repr__(self) -> str:
-        return tr("ラボ「{title}」", title=self._model.title)
+        return tr("ラボ「{title}」", title=self._model.plan.title)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         model = self._model
         with speaking(model.language):
-            frame = first_frame(
-                model.title, model.sheet, model.remark(), model.name, model.own_link()
-            )
-        data["text/html"] = frame._repr_html_()
-        return (data, metadata) if metadata else data
+            data["text/html"] = first_frame(model.plan.title, model.frame)._repr_html_()
+            return data, {**metadata, MARK: {"lab": model.plan.name, "link": own_link(model.now)}}
 
 
 class MatrixLab(Lab):
-    _model: ExampleModel[Any]
-
     scene = traitlets.Instance(
         Scene, read_only=True, help='The tokens, matrices and switches: `lab.scene["W_Q"]`.'
     )
 
-    def __init__(self, model: ExampleModel[Any]) -> None:
+    def __init__(self, model: Model[Any]) -> None:
         super().__init__(model)
         self._publish()
 
     def _publish(self) -> None:
-        self.set_trait("scene", self._model.scene)
+        self.set_trait("scene", self._model.now.scene)
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the scene as JSON. An existing file is replaced only with `overwrite`."""
         overwrite = as_switch(overwrite, "overwrite")
         try:
-            write_whole(as_path(path, "path"), self._model.saved(), overwrite=overwrite)
+            write_whole(as_path(path, "path"), saved(self._model.now), overwrite=overwrite)
         except FileExistsError:
             raise ValueError(
                 tr(

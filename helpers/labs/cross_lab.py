@@ -6,9 +6,10 @@ from ..book.scenes import book_scene
 from ..draw.attention_sheet import attention_sheet
 from ..draw.table import Cell
 from ..draw.text import fixed
-from ..lab.matrix import MatrixModel
-from ..lab.model import Preset
-from ..lab.quiz import Card, Goal, Question, weight
+from ..lab.matrix import matrix_lab
+from ..lab.parts.quiz import Card, Cards, Goal, Question, weight
+from ..lab.parts.toolbar import Preset, Presets
+from ..lab.plan import Plan
 from ..language import tr
 from ..scene import Scene
 
@@ -60,7 +61,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     ]
 
 
-def cross(**example: object) -> MatrixModel:
+def cross(**example: object) -> Plan[Scene]:
     """Y (with `query_tokens`) looks at X (with `tokens`). Takes the reader's own."""
     book = book_scene("cross")
     X, Y = book["X"], book["Y"]
@@ -81,15 +82,12 @@ def cross(**example: object) -> MatrixModel:
             book.with_entry("Y", 1, 2, 2),
         ),
     ]
-    return MatrixModel(
-        "cross",
-        "cross-attention",
+    return matrix_lab(
         book,
         partial(attention_sheet, geometry=False, beside="lines"),
         example=example,
         tab="Y",
         pick=Cell("A", 1, 1),
         fields=["d_k"],
-        presets=presets,
-        cards=_cards(book),
+        parts=[Presets(presets), Cards(_cards(book))],
     )

@@ -10,9 +10,10 @@ from ..draw.stages import weights_table
 from ..draw.table import Cell, Formula, Part, Table
 from ..draw.text import fixed
 from ..draw.trace import softmax_of, total
-from ..lab.controls import Number
-from ..lab.model import Model, Preset
-from ..lab.quiz import Card, Question
+from ..lab.parts.controls import Number
+from ..lab.parts.quiz import Card, Cards, Question
+from ..lab.parts.toolbar import Preset, Presets
+from ..lab.plan import Plan
 from ..language import tr
 from ..maths.attention import Array
 from ..maths.steps import Steps, forward
@@ -85,7 +86,9 @@ def _sheet(draw: Draw, view: View) -> Sheet:
         plain=fixed(tops[0], 3),
         scaled=fixed(tops[1], 3),
     )
-    return Sheet(headline, [[S, S_scaled], [A, A_scaled]], main=("A", "A_scaled"))
+    return Sheet(
+        headline, [[S, S_scaled], [A, A_scaled]], main=("A", "A_scaled"), marks_changes=False
+    )
 
 
 def _cards() -> list[Card[Draw]]:
@@ -105,7 +108,7 @@ def _cards() -> list[Card[Draw]]:
     ]
 
 
-def dimension() -> Model[Draw]:
+def dimension() -> Plan[Draw]:
     """A slider for d_k from 1 to 1024, and one for the random draw."""
     presets = [
         Preset("d_k = 1", tr("√1 = 1 なので、割っても割らなくても同じです。"), Draw(1)),
@@ -114,15 +117,10 @@ def dimension() -> Model[Draw]:
     ]
     stops = sorted({*(2**power for power in range(11)), *(3 * 2**power for power in range(9))})
     controls = [Number("d_k", "d_k", 1, MOST, stops=stops), Number("seed", tr("乱数の種"), 0, 20)]
-    return Model(
-        "dimension",
-        tr("次元と尖り方"),
+    return Plan(
         Draw(),
         _sheet,
         aim=lambda _: Cell("S", 0, 0),
-        controls=controls,
-        presets=presets,
-        cards=_cards(),
+        parts=[*controls, Presets(presets), Cards(_cards())],
         from_book=False,
-        marks_changes=False,
     )

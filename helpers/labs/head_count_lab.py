@@ -7,9 +7,10 @@ import numpy as np
 from ..draw.flow import flow_svg, heads_flow
 from ..draw.sheet import Drawing, Sheet, View
 from ..draw.table import Cell, Formula, Table
-from ..lab.controls import Number
-from ..lab.model import Model, Preset
-from ..lab.quiz import Card, Question
+from ..lab.parts.controls import Number
+from ..lab.parts.quiz import Card, Cards, Question
+from ..lab.parts.toolbar import Preset, Presets
+from ..lab.plan import Plan
 from ..language import tr
 
 D_MODEL = 512
@@ -102,7 +103,7 @@ def _cards() -> list[Card[Split]]:
     ]
 
 
-def head_count() -> Model[Split]:
+def head_count() -> Plan[Split]:
     """Sliders for the number of heads and of tokens, at d_model 512."""
     presets = [
         Preset(
@@ -118,13 +119,9 @@ def head_count() -> Model[Split]:
         Number("h", tr("ヘッド数 h"), 1, 512, stops=[2**power for power in range(10)]),
         Number("n", tr("トークン数 n"), 1, 64),
     ]
-    return Model(
-        "head_count",
-        tr("ヘッドの数"),
+    return Plan(
         Split(),
         _sheet,
         aim=lambda _: Cell("sizes", 0, 3),
-        controls=controls,
-        presets=presets,
-        cards=_cards(),
+        parts=[*controls, Presets(presets), Cards(_cards())],
     )

@@ -1,6 +1,6 @@
 """8.9: two heads, Concat and W_O."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -12,9 +12,10 @@ from ..draw.stages import attention_tables, input_tables, strongest
 from ..draw.svg import token_lines
 from ..draw.table import Cell, Formula, Table
 from ..draw.trace import product
-from ..lab.matrix import MatrixModel
-from ..lab.model import Preset
-from ..lab.quiz import Card, Goal, Question
+from ..lab.matrix import matrix_lab
+from ..lab.parts.quiz import Card, Cards, Goal, Question
+from ..lab.parts.toolbar import Preset, Presets
+from ..lab.plan import Event, Now, Part, Plan
 from ..language import tr
 from ..scene import HEAD, Scene
 
@@ -27,7 +28,13 @@ _HEAD_OF = {
 }
 
 
+@dataclass(frozen=True)
+class _Near:
+    head: int = 0  # whose early tables show
+
+
 def _sheet(scene: Scene, view: View) -> Sheet:
+    head = view.note(_Near).head
     result, tokens, on = scene.multi_head(), scene.tokens, (scene.head_1, scene.head_2)
     one, two = heads = [
         {
@@ -41,7 +48,7 @@ def _sheet(scene: Scene, view: View) -> Sheet:
         }
         for at, steps in enumerate(result.heads)
     ]
-    near, width = heads[view.head], result.heads[0].Z.shape[1]
+    near, width = heads[head], result.heads[0].Z.shape[1]
 
     def joined(i: int, j: int) -> Formula:
         at, source = (0, Cell("Z", i, j)) if j < width else (1, Cell("Z2", i, j - width))
@@ -68,9 +75,9 @@ def _sheet(scene: Scene, view: View) -> Sheet:
     row = picked_row(scene, view, [*one.values(), *two.values(), concat, output])
 
     def links() -> str:
-        title = tr("ヘッド {number} の重み", number=view.head + 1)
-        title = title if on[view.head] else tr("{title}（オフ）", title=title)
-        picture = token_lines(result.heads[view.head].A, tokens, tokens, row)
+        title = tr("ヘッド {number} の重み", number=head + 1)
+        title = title if on[head] else tr("{title}（オフ）", title=title)
+        picture = token_lines(result.heads[head].A, tokens, tokens, row)
         return f'<div class="ac-title">{title}</div>{picture}'
 
     headline = tr(" ／ ").join(
@@ -99,28 +106,28 @@ def _sheet(scene: Scene, view: View) -> Sheet:
     )
 
 
-class HeadsModel(MatrixModel):
+class _Following(Part):
     """The early tables are those of the head that the reader last touched."""
 
-    def on_open(self, value: str) -> None:
-        super().on_open(value)
-        self._look(head=_HEAD_OF.get(self.view.tab, self.view.head))
-
-    def on_card(self, value: str) -> None:
-        super().on_card(value)
-        self.on_open(f"{self.view.tab}:0:0")
-
-    def on_pick(self, value: str) -> None:
-        key, _, column = Cell.parse(value)
-        width = self.state["W_V"].shape[1]
+    def react(self, now: Now[Scene], event: Event) -> Now[Scene]:
+        if event["type"] != "pick":
+            return now
+        key, _, column = Cell.parse(event["value"])
+        width = now.state["W_V"].shape[1]
         makers = {_HEAD_OF[key]} if key in _HEAD_OF else set()
         if key == "Concat":
             makers = {int(column >= width)}
         elif key == "output":
-            makers = {int(at >= width) for at in self.state["W_O"][:, column].nonzero()[0]}
-        if len(makers) == 1:
-            self._look(head=makers.pop())
-        super().on_pick(value)
+            makers = {int(at >= width) for at in now.state["W_O"][:, column].nonzero()[0]}
+        return now.noting(_Near(makers.pop())) if len(makers) == 1 else now
+
+    def settle(self, now: Now[Scene], before: Now[Scene], event: Event) -> Now[Scene]:
+        opened = event["type"] in ("open", "card") or now.view.tab != before.view.tab
+        return (
+            now.noting(_Near(_HEAD_OF[now.view.tab]))
+            if opened and now.view.tab in _HEAD_OF
+            else now
+        )
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:
@@ -169,7 +176,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     ]
 
 
-def heads(**example: object) -> MatrixModel:
+def heads(**example: object) -> Plan[Scene]:
     """Head 2's matrices are W_Q2, W_K2 and W_V2. Takes the reader's own `tokens` and matrices."""
     book = book_scene("heads")
     presets = [
@@ -189,15 +196,12 @@ def heads(**example: object) -> MatrixModel:
             book.with_values(W_Q2=book["W_Q"], W_K2=book["W_K"], W_V2=book["W_V"]),
         ),
     ]
-    return HeadsModel(
-        "heads",
-        tr("2 つのヘッド"),
+    return matrix_lab(
         book,
         _sheet,
         example=example,
         tab="W_O",
         pick=Cell("output", 1, 0),  # the row where the two heads disagree
         fields=["head_1", "head_2", "causal"],
-        presets=presets,
-        cards=_cards(book),
+        parts=[Presets(presets), Cards(_cards(book)), _Following()],
     )

@@ -7,9 +7,10 @@ from ..draw.attention_sheet import lines, picked_row, room_for
 from ..draw.sheet import Sheet, View
 from ..draw.stages import attention_tables, input_tables, strongest
 from ..draw.table import Cell
-from ..lab.matrix import MatrixModel
-from ..lab.model import Preset
-from ..lab.quiz import Card, Goal, Question, weight
+from ..lab.matrix import matrix_lab
+from ..lab.parts.quiz import Card, Cards, Goal, Question, weight
+from ..lab.parts.toolbar import Preset, Presets
+from ..lab.plan import Plan
 from ..language import tr
 from ..scene import Scene
 
@@ -77,7 +78,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     ]
 
 
-def heatmap(**example: object) -> MatrixModel:
+def heatmap(**example: object) -> Plan[Scene]:
     """Sliders for X, W_Q, W_K and d_k. Takes the reader's own `tokens` and matrices."""
     book = book_scene()
     presets = [
@@ -97,9 +98,7 @@ def heatmap(**example: object) -> MatrixModel:
             book.with_values(W_Q=-book["W_Q"]),
         ),
     ]
-    return MatrixModel(
-        "heatmap",
-        tr("ヒートマップ"),
+    return matrix_lab(
         book,
         _sheet,
         example=example,
@@ -107,6 +106,5 @@ def heatmap(**example: object) -> MatrixModel:
         tabs=["X", "W_Q", "W_K"],
         pick=Cell("A", 2, 1),
         fields=["d_k"],
-        presets=presets,
-        cards=_cards(book),
+        parts=[Presets(presets), Cards(_cards(book))],
     )

@@ -6,9 +6,10 @@ from functools import partial
 from ..book.scenes import book_scene
 from ..draw.attention_sheet import attention_sheet
 from ..draw.table import Cell
-from ..lab.matrix import MatrixModel
-from ..lab.model import Preset
-from ..lab.quiz import Card, Goal, Question, weight
+from ..lab.matrix import matrix_lab
+from ..lab.parts.quiz import Card, Cards, Goal, Question, weight
+from ..lab.parts.toolbar import Preset, Presets
+from ..lab.plan import Plan
 from ..language import tr
 from ..scene import Scene
 
@@ -55,7 +56,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     ]
 
 
-def mask(**example: object) -> MatrixModel:
+def mask(**example: object) -> Plan[Scene]:
     """Starts with the mask on. Takes the reader's own `tokens` and matrices."""
     book = replace(book_scene(), causal=True)
     later = book.with_entry("X", 2, 2, 3)
@@ -76,15 +77,12 @@ def mask(**example: object) -> MatrixModel:
             book.with_values(W_Q=0 * book["W_Q"]),
         ),
     ]
-    return MatrixModel(
-        "mask",
-        tr("因果マスク"),
+    return matrix_lab(
         book,
         partial(attention_sheet, geometry=False, beside="Z"),
         example=example,
         tab="X",
         pick=Cell("A", 1, 2),
         fields=["d_k", "causal"],
-        presets=presets,
-        cards=_cards(book),
+        parts=[Presets(presets), Cards(_cards(book))],
     )

@@ -6,9 +6,10 @@ from ..draw.sheet import Sheet, View
 from ..draw.stages import input_tables, naive_tables, strongest
 from ..draw.table import Cell
 from ..draw.text import fixed
-from ..lab.matrix import MatrixModel
-from ..lab.model import Preset
-from ..lab.quiz import Card, Goal, Question, weight
+from ..lab.matrix import matrix_lab
+from ..lab.parts.quiz import Card, Cards, Goal, Question, weight
+from ..lab.parts.toolbar import Preset, Presets
+from ..lab.plan import Plan
 from ..language import tr
 from ..scene import Scene
 
@@ -79,7 +80,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     ]
 
 
-def naive(**example: object) -> MatrixModel:
+def naive(**example: object) -> Plan[Scene]:
     """Sliders for X. Takes the reader's own `tokens` and `X`."""
     book = book_scene("naive")
     X = book["X"]
@@ -100,14 +101,11 @@ def naive(**example: object) -> MatrixModel:
             book.with_values(X=X * [[1], [1], [0]]),
         ),
     ]
-    return MatrixModel(
-        "naive",
-        tr("素朴な attention"),
+    return matrix_lab(
         book,
         _sheet,
         example=example,
         tab="X",
         pick=Cell("S", 2, 1),
-        presets=presets,
-        cards=_cards(book),
+        parts=[Presets(presets), Cards(_cards(book))],
     )

@@ -13,9 +13,11 @@ from ..draw.text import fixed
 from ..experiments import train_next_word
 from ..files.link import Record
 from ..files.scene_file import as_tokens
-from ..lab.controls import Control, Number, Switch, button, flag, menu, with_settings
-from ..lab.model import Model, Preset
-from ..lab.quiz import Card, Goal, Question
+from ..lab.elements import button, flag, menu
+from ..lab.parts.controls import Control, Number, Switch, settings_codec, with_settings
+from ..lab.parts.quiz import Card, Cards, Goal, Question
+from ..lab.parts.toolbar import Preset, Presets
+from ..lab.plan import Codec, Event, Now, Part, Plan, Slots
 from ..language import LANGUAGES, speaking, spoken, tr
 from ..maths.next_word import (
     LENGTH,
@@ -30,6 +32,10 @@ from ..maths.next_word import (
 def _trained(causal: bool, language: str) -> NextWordModel:
     with speaking(language):
         return train_next_word(causal=causal)
+
+
+def _known() -> Sentence:
+    return vocabulary(corpus(spoken()))
 
 
 @dataclass(frozen=True)
@@ -49,7 +55,7 @@ class Prompt:
         return model.predict(self.read, temperature=self.temperature, even=self.even)
 
     def chance(self, word: str) -> float:
-        return float(self.predict().chances[vocabulary(corpus(spoken())).index(word)])
+        return float(self.predict().chances[_known().index(word)])
 
     def with_word(self, at: int, word: str) -> "Prompt":
         return replace(self, words=(*self.words[:at], word, *self.words[at + 1 :]))
@@ -114,92 +120,83 @@ def _cards(start: Prompt) -> list[Card[Prompt]]:
     ]
 
 
-class NextWordLab(Model[Prompt]):
+@dataclass(frozen=True)
+class _Draws:
+    count: int = 0  # the seed of the next one
+
+
+def _drawn(now: Now[Prompt]) -> Now[Prompt]:
+    prompt, count = now.state, now.view.note(_Draws).count
+    chances = prompt.predict().chances
+    at = np.random.default_rng(count).choice(len(chances), p=chances)
+    word = _known()[at]
+    message = tr("確率 {value} の「{word}」を引きました。", value=fixed(chances[at], 3), word=word)
+    now = now.having(prompt.with_word(len(prompt.words), word))
+    return now.noting(_Draws(count + 1)).look(message=message)
+
+
+class _Words(Part):
     """Each word of the prompt is a menu, and an empty one after them adds a word."""
 
-    _draws = 0  # the seed of the next one
+    def react(self, now: Now[Prompt], event: Event) -> Now[Prompt]:
+        prompt, words = now.state, now.state.words
+        match event:
+            case {"type": "set", "control": control, "value": value} if control.startswith("word:"):
+                place = int(control.removeprefix("word:"))
+                options = _known() if place < len(words) else ("", *_known())
+                if word := options[int(value)]:
+                    return now.having(prompt.with_word(place, word))
+            case {"type": "draw"} if len(words) < LENGTH:
+                return _drawn(now)
+            case {"type": "shorten"}:
+                return now.having(replace(prompt, words=words[:-1] or words))
+            case {"type": "restart"}:
+                return now.having(replace(prompt, words=words[:1]))
+        return now
 
-    @property
-    def _known(self) -> Sentence:
-        return vocabulary(corpus(self.language))
+    def show(self, now: Now[Prompt]) -> Slots:
+        words, known = now.state.words, _known()
+        menus = [
+            menu(f"word:{at}", tr("{number} 語目", number=at + 1), known, known.index(word))
+            for at, word in enumerate(words)
+        ]
+        finished, short = len(words) == LENGTH, flag("disabled", len(words) == 1)
+        if not finished:
+            menus.append(menu(f"word:{len(words)}", tr("語を足す"), ["+", *known], 0))
+        buttons = (
+            button("draw", tr("次の語を引く ▶"), "", flag("disabled", finished))
+            + button("shorten", tr("◀ 1 語消す"), "", short)
+            + button("restart", tr("1 語目から"), "", short)
+        )
+        remark = tr(
+            "このモデルの文は {length} 語で終わりです。表は、最後の語を予測したときのものです。",
+            length=LENGTH,
+        )
+        return {
+            "knobs": f'<div class="ac-group ac-prompt">{"".join(menus)}</div>'
+            f'<div class="ac-group">{buttons}</div>',
+            "remark": remark if finished else "",
+        }
 
-    def _record(self) -> Record:
-        return {"words": self.state.words, **super()._record()}
 
-    def _recorded(self, record: Record) -> Prompt:
+def _codec(start: Prompt, controls: list[Control]) -> Codec[Prompt]:
+    settings = settings_codec(start, controls)
+
+    def read(record: Record, language: str) -> Prompt:
         """The words may be those of either language."""
         words = as_tokens(record["words"], "words")
-        places = {
-            word: at for code in LANGUAGES for at, word in enumerate(vocabulary(corpus(code)))
-        }
+        places = {word: at for it in LANGUAGES for at, word in enumerate(vocabulary(corpus(it)))}
         if not 1 <= len(words) <= LENGTH or not set(words) <= places.keys():
             raise ValueError(
                 tr("文は、モデルの知っている語が 1 個から {length} 個までです。", length=LENGTH)
             )
-        return self._with_controls(
-            Prompt(tuple(self._known[places[word]] for word in words)), record
-        )
+        own = tuple(_known()[places[word]] for word in words)
+        return replace(settings.read(record, language), words=own)
 
-    def on_set(self, control: str, value: str) -> None:
-        name, _, place = control.partition(":")
-        if name != "word":
-            super().on_set(control, value)
-        elif int(place) < len(self.state.words):
-            self.state = self.state.with_word(int(place), self._known[int(value)])
-        elif int(value):
-            self.state = self.state.with_word(int(place), self._known[int(value) - 1])
-
-    def on_draw(self, value: str = "") -> None:
-        if len(self.state.words) < LENGTH:
-            chances = self.state.predict().chances
-            at = np.random.default_rng(self._draws).choice(len(self._known), p=chances)
-            self._draws += 1
-            self.state = self.state.with_word(len(self.state.words), self._known[at])
-            self._look(
-                message=tr(
-                    "確率 {value} の「{word}」を引きました。",
-                    value=fixed(chances[at], 3),
-                    word=self._known[at],
-                )
-            )
-
-    def on_keep(self, value: str) -> None:
-        self._change("words", self.state.words[: int(value)] or self.state.words)
-
-    def remark(self) -> str:
-        if len(self.state.words) < LENGTH:
-            return ""
-        return tr(
-            "このモデルの文は {length} 語で終わりです。表は、最後の語を予測したときのものです。",
-            length=LENGTH,
-        )
-
-    def _knobs(self) -> str:
-        words = self.state.words
-        menus = [
-            menu(
-                f"word:{at}",
-                tr("{number} 語目", number=at + 1),
-                self._known,
-                self._known.index(word),
-            )
-            for at, word in enumerate(words)
-        ]
-        if len(words) < LENGTH:
-            menus.append(menu(f"word:{len(words)}", tr("語を足す"), ["+", *self._known], 0))
-        short = flag("disabled", len(words) == 1)
-        buttons = (
-            button("draw", tr("次の語を引く ▶"), "", flag("disabled", len(words) == LENGTH))
-            + button("keep", tr("◀ 1 語消す"), -1, short)
-            + button("keep", tr("1 語目から"), 1, short)
-        )
-        return (
-            f'<div class="ac-group ac-prompt">{"".join(menus)}</div>'
-            f'<div class="ac-group">{buttons}</div>{super()._knobs()}'
-        )
+    return Codec(lambda it, whole: {"words": it.words, **settings.write(it, whole)}, read)
 
 
-def next_word(*, even: bool = False, unmasked: bool = False) -> Model[Prompt]:
+def next_word(*, even: bool = False, unmasked: bool = False) -> Plan[Prompt]:
     """A prompt, a temperature, and two ways to spoil the model."""
     start = Prompt(corpus(spoken())[0][:-1])
     presets = [
@@ -219,16 +216,12 @@ def next_word(*, even: bool = False, unmasked: bool = False) -> Model[Prompt]:
         Switch("even", tr("attention を平均にする")),
         Switch("unmasked", tr("マスクなしで学習")),
     ]
-    return NextWordLab(
-        "next_word",
-        tr("次の語の予測"),
+    return Plan(
         start,
         _sheet,
         aim=lambda _: Cell("chances", 0, 0),
         start=with_settings(start, controls, {"even": even, "unmasked": unmasked}),
-        controls=controls,
-        presets=presets,
-        cards=_cards(start),
+        parts=[_Words(), *controls, Presets(presets), Cards(_cards(start))],
+        codec=_codec(start, controls),
         from_book=False,
-        marks_changes=False,
     )

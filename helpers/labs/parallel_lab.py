@@ -8,9 +8,10 @@ from ..draw.attention_sheet import room_for
 from ..draw.sheet import Sheet, View
 from ..draw.stages import attention_tables, input_tables
 from ..draw.table import Cell, Formula, Table
-from ..lab.matrix import MatrixModel
-from ..lab.model import Event, Preset
-from ..lab.quiz import Card, Goal, Question, weight
+from ..lab.matrix import matrix_lab
+from ..lab.parts.quiz import Card, Cards, Goal, Question, weight
+from ..lab.parts.toolbar import Preset, Presets, Stepper
+from ..lab.plan import Plan
 from ..language import tr
 from ..maths.rnn import MEMORY, rnn
 from ..scene import Scene
@@ -57,6 +58,7 @@ def _sheet(scene: Scene, view: View) -> Sheet:
         main=("H", "Z"),
         beside="A",
         room="medium" if room_for(scene) == "medium" else "large",
+        layout="paired",
         unlisted=[*input_tables(scene), Q, K, QK, S],
     )
 
@@ -114,19 +116,12 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     ]
 
 
-class ParallelModel(MatrixModel):
-    """The stepper counts rounds, of which the RNN needs one for each token."""
-
-    first_stage = 1
-
-    def _settle(self, event: Event) -> None:
-        super()._settle(event)
-        self._stages = [tr("{number} 回目", number=at + 1) for at in range(len(self.state.tokens))]
-        if (self.view.stage or 0) >= len(self._stages):
-            self._look(stage=None)
+def _rounds(scene: Scene) -> list[str]:
+    """The RNN needs one for each token."""
+    return [tr("{number} 回目", number=at + 1) for at in range(len(scene.tokens))]
 
 
-def parallel(**example: object) -> MatrixModel:
+def parallel(**example: object) -> Plan[Scene]:
     """Opens after the first round. Takes the reader's own `tokens` and matrices."""
     book = book_scene()
     presets = [
@@ -141,15 +136,12 @@ def parallel(**example: object) -> MatrixModel:
             book.with_values(W_Q=0 * book["W_Q"]),
         ),
     ]
-    return ParallelModel(
-        "parallel",
-        tr("RNN と attention"),
+    return matrix_lab(
         book,
         _sheet,
         example=example,
         tab="X",
         pick=Cell("Z", 2, 1),
         fields=["d_k"],
-        presets=presets,
-        cards=_cards(book),
+        parts=[Presets(presets), Cards(_cards(book)), Stepper(_rounds, first=1)],
     )

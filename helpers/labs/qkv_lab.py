@@ -7,9 +7,10 @@ from ..book.scenes import book_scene
 from ..draw.attention_sheet import attention_sheet
 from ..draw.table import Cell
 from ..draw.text import fixed
-from ..lab.matrix import MatrixModel
-from ..lab.model import Preset
-from ..lab.quiz import Card, Goal, Question, weight
+from ..lab.matrix import matrix_lab
+from ..lab.parts.quiz import Card, Cards, Goal, Question, weight
+from ..lab.parts.toolbar import Preset, Presets
+from ..lab.plan import Plan
 from ..language import tr
 from ..scene import Scene
 
@@ -72,7 +73,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     ]
 
 
-def qkv(**example: object) -> MatrixModel:
+def qkv(**example: object) -> Plan[Scene]:
     """Sliders for X, the three W and d_k. Takes the reader's own `tokens` and matrices."""
     book = replace(book_scene(), scale=False)
     presets = [
@@ -92,15 +93,12 @@ def qkv(**example: object) -> MatrixModel:
             book.with_entry("W_V", 0, 1, 1).with_entry("W_V", 2, 1, -1),
         ),
     ]
-    return MatrixModel(
-        "qkv",
-        tr("Q・K・V"),
+    return matrix_lab(
         book,
         partial(attention_sheet, divides=False),
         example=example,
         tab="W_Q",
         pick=Cell("Q", 2, 1),
         fields=["d_k"],
-        presets=presets,
-        cards=_cards(book),
+        parts=[Presets(presets), Cards(_cards(book))],
     )

@@ -8,9 +8,10 @@ from ..checked.inputs import as_whole
 from ..draw.flow import STAGES, attention_flow, flow_svg
 from ..draw.sheet import Drawing, Sheet, View
 from ..draw.table import Cell, Formula, Table
-from ..lab.controls import Number
-from ..lab.model import Model, Preset
-from ..lab.quiz import Card, Question
+from ..lab.parts.controls import Number
+from ..lab.parts.quiz import Card, Cards, Question
+from ..lab.parts.toolbar import Preset, Presets, Stepper
+from ..lab.plan import Plan
 from ..language import tr
 from ..maths.steps import forward
 
@@ -104,7 +105,7 @@ def _cards() -> list[Card[Sizes]]:
     ]
 
 
-def shapes(*, n: int = 3, d_model: int = 4, d_k: int = 2, d_v: int = 2) -> Model[Sizes]:
+def shapes(*, n: int = 3, d_model: int = 4, d_k: int = 2, d_v: int = 2) -> Plan[Sizes]:
     """Sliders for these four, and a stepper."""
     given = zip(SIZES, (n, d_model, d_k, d_v), strict=True)
     presets = [
@@ -126,15 +127,10 @@ def shapes(*, n: int = 3, d_model: int = 4, d_k: int = 2, d_v: int = 2) -> Model
     ]
     stops = [*range(1, 11), 12, 16, 24, 32, 48, 64, 128, 256, 512]
     controls = [Number(name, name, 1, 512, stops=stops) for name in SIZES]
-    return Model(
-        "shapes",
-        tr("行列の形"),
+    return Plan(
         Sizes(),
         _sheet,
         aim=lambda _: Cell("results", 4, 2),
         start=Sizes(*(as_whole(size, name, 1, 512) for name, size in given)),
-        controls=controls,
-        presets=presets,
-        cards=_cards(),
-        stages=STAGES,
+        parts=[*controls, Presets(presets), Cards(_cards()), Stepper(lambda _: STAGES)],
     )

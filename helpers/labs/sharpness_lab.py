@@ -15,9 +15,10 @@ from ..draw.table import Cell, Formula, Table
 from ..draw.text import fixed
 from ..draw.trace import softmax_of
 from ..files.link import Record
-from ..lab.controls import Number
-from ..lab.model import Event, Model, Preset
-from ..lab.quiz import Card, Goal, Question
+from ..lab.parts.controls import Number, with_settings
+from ..lab.parts.quiz import Card, Cards, Goal, Question
+from ..lab.parts.toolbar import Preset, Presets
+from ..lab.plan import Codec, Event, Now, Part, Plan
 from ..language import tr
 from ..maths.attention import Array, softmax
 from ..scene import MAX_VALUE
@@ -136,41 +137,32 @@ def _checked(scores: object) -> tuple[float, ...]:
     return tuple(own.tolist())
 
 
-class SharpnessModel(Model[Scores]):
-    """Every control but the factor is named after its place in `scores`."""
-
-    def _change(self, field: str, value: Any) -> None:
-        if field != "factor":
-            scores = list(self.state.scores)
-            scores[int(field.removeprefix("s")) - 1] = value
-            field, value = "scores", tuple(scores)
-        super()._change(field, value)
-
-    def _settle(self, event: Event) -> None:
-        """The sliders widen to hold the scores, and never narrow."""
-        reach = math.ceil(max(map(abs, self.state.scores)))
-        for name, number in self._controls.items():
-            if name != "factor" and isinstance(number, Number) and reach > number.high:
-                self._controls[name] = replace(number, low=-reach, high=reach)
-
-    def _record(self) -> Record:
-        return vars(self.state)
-
-    def _recorded(self, record: Record) -> Scores:
-        factor: Any = self._controls["factor"].checked(self.state, record["factor"])
-        return Scores(_checked(record["scores"]), factor)
-
-    def _knobs(self) -> str:
-        values = {f"s{at}": score for at, score in enumerate(self.state.scores, 1)}
-        values["factor"] = self.state.factor
-        return "".join(
-            number.showing(values[name], self.view)
-            for name, number in self._controls.items()
-            if name in values and isinstance(number, Number)
-        )
+@dataclass(frozen=True)
+class _Reach:
+    most: int = 5
 
 
-def sharpness(*, scores: ArrayLike | None = None) -> Model[Scores]:
+def _slider(at: int, reach: int) -> Number:
+    def put(state: Scores, score: float) -> Scores:
+        return replace(state, scores=(*state.scores[:at], score, *state.scores[at + 1 :]))
+
+    label = tr("候補 {number}", number=at + 1)
+    return Number(f"s{at + 1}", label, -reach, reach, 0.1, get=lambda it: it.scores[at], put=put)
+
+
+class _Sliders(Part):
+    """One for each score. They widen to hold the scores, and never narrow."""
+
+    def active(self, now: Now[Scores]) -> list[Part]:
+        reach = now.view.note(_Reach).most
+        return [self, *(_slider(at, reach) for at in range(len(now.state.scores)))]
+
+    def settle(self, now: Now[Scores], before: Now[Scores], event: Event) -> Now[Scores]:
+        needed = math.ceil(max(map(abs, now.state.scores)))
+        return now.noting(_Reach(needed)) if needed > now.view.note(_Reach).most else now
+
+
+def sharpness(*, scores: ArrayLike | None = None) -> Plan[Scores]:
     """Sliders for the scores and their multiplier."""
     book = Scores(_checked(given("scores")))
     presets = [
@@ -186,18 +178,18 @@ def sharpness(*, scores: ArrayLike | None = None) -> Model[Scores]:
             Scores(tuple(score + 3 for score in book.scores)),
         ),
     ]
-    controls = [
-        Number(f"s{at}", tr("候補 {number}", number=at), -5, 5, 0.1) for at in range(1, MOST + 1)
-    ]
-    controls.append(Number("factor", tr("倍率"), 0, 20, 0.1))
-    return SharpnessModel(
-        "sharpness",
-        tr("softmax の尖り方"),
+    factor = Number("factor", tr("倍率"), 0, 20, 0.1)
+
+    def read(record: Record, language: str) -> Any:
+        return with_settings(
+            Scores(_checked(record["scores"])), [factor], {"factor": record["factor"]}
+        )
+
+    return Plan(
         book,
         _sheet,
         aim=lambda _: Cell("A", 0, 0),
         start=book if scores is None else Scores(_checked(scores)),
-        controls=controls,
-        cards=_cards(book),
-        presets=presets,
+        parts=[_Sliders(), factor, Presets(presets), Cards(_cards(book))],
+        codec=Codec(lambda state, whole: vars(state), read),
     )

@@ -2,30 +2,36 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 
 from ..book.scenes import book_scene
 from ..checked.training import History, learn_to_point
-from ..draw.attention_sheet import room_for
+from ..draw.attention_sheet import attention_sheet, room_for
 from ..draw.planes import arrows
 from ..draw.sheet import Drawing, Panel, Sheet, View
 from ..draw.stages import attention_tables, input_tables
 from ..draw.svg import curve
 from ..draw.table import Cell, Formula, Table
 from ..draw.text import fixed
-from ..files.link import Record, recorded_scene, scene_record
-from ..lab.controls import Choice, Control, Number, button
-from ..lab.example import ExampleModel
-from ..lab.loading import carried_scene, with_arguments
-from ..lab.matrix import MatrixModel
-from ..lab.model import Download, Event, Preset
-from ..lab.quiz import Question
+from ..files.link import Record
+from ..lab.elements import button
+from ..lab.loading import with_arguments
+from ..lab.matrix import aim_at, read_scene, write_scene
+from ..lab.parts.arrows import Arrows
+from ..lab.parts.controls import Choice, Control, Number, settings_codec
+from ..lab.parts.editor import Editor
+from ..lab.parts.learning import Learning
+from ..lab.parts.quiz import Cards, Question
+from ..lab.parts.sentence import Sentence
+from ..lab.parts.toolbar import Preset, Presets
+from ..lab.parts.uploads import Uploads
+from ..lab.plan import Baseline, Codec, Event, Holder, Now, Part, Plan, Slots, Ticker, When
 from ..language import prose, tr
 from ..maths.attention import Array
-from ..scene import Rows, Scene
-from .qkv_lab import qkv
+from ..scene import MAX_WIDTH, Rows, Scene
 
 STEPS = 300
 STOPS = [*range(16), 20, 25, 30, 40, 50, 70, 100, 150, 200, STEPS]  # most happens early
@@ -39,6 +45,13 @@ class Run:
     rate: float = 0.5
     seed: int = 0
     step: int = 0
+    # What the reader has made of the learned matrices, for each run and step that was opened.
+    edits: tuple[tuple["Run", Scene], ...] = ()
+    editing: bool = False
+
+    @property
+    def bare(self) -> "Run":
+        return replace(self, edits=(), editing=False)
 
 
 @lru_cache(maxsize=8)
@@ -60,10 +73,13 @@ def _trained(run: Run) -> tuple[History, Array]:
     return _learned(X, W_V, scene.d_k, scene.pronoun, run.target, run.rate, run.seed)
 
 
-def _first_run(scene: Scene) -> Run:
-    """Aims at the token before the pronoun. Large values need a smaller rate."""
-    run = Run(scene, target=(scene.pronoun - 1) % len(scene.tokens))
-    for rate in (0.5, 0.1, 0.02, 0.005):
+def _on(run: Run, scene: Scene) -> Run:
+    """From step 0 of another example. Among other words, it aims at the one before the pronoun.
+    Large values may need a smaller rate."""
+    target = (scene.pronoun - 1) % len(scene.tokens)
+    same = scene.tokens == run.example.tokens
+    run = replace(run, example=scene, target=run.target if same else target, step=0)
+    for rate in (run.rate, *(it for it in (0.5, 0.1, 0.02, 0.005) if it < run.rate)):
         with suppress(ValueError):
             _trained(replace(run, rate=rate))
             return replace(run, rate=rate)
@@ -71,8 +87,22 @@ def _first_run(scene: Scene) -> Run:
 
 
 def _scene(run: Run) -> Scene:
+    """The one on show."""
+    for source, scene in run.edits if run.editing else ():
+        if source == run.bare:
+            return scene
     history, _ = _trained(run)
     return run.example.with_values(W_Q=history.W_Q[run.step], W_K=history.W_K[run.step])
+
+
+def _unedited(run: Run) -> Run:
+    return replace(run, edits=tuple(edit for edit in run.edits if edit[0] != run.bare))
+
+
+def _holding(run: Run, scene: Scene) -> Run:
+    if not run.editing:
+        return _on(run, scene)
+    return replace(run, edits=(*_unedited(run).edits, (run.bare, scene)))
 
 
 def _window(reaches: Array, step: int) -> tuple[float, float]:
@@ -82,6 +112,8 @@ def _window(reaches: Array, step: int) -> tuple[float, float]:
 
 
 def _sheet(run: Run, view: View) -> Sheet:
+    if run.editing:
+        return attention_sheet(_scene(run), view, divides=False)
     (history, reaches), scene = _trained(run), _scene(run)
     steps, window = scene.steps(), _window(reaches, run.step)
     Q, K, V, S, A, Z = attention_tables(steps, scene, divides=False).values()
@@ -120,88 +152,122 @@ def _sheet(run: Run, view: View) -> Sheet:
         main=("loss", "A"),
         beside="arrows",
         room=room_for(scene),
+        marks_changes=False,
         unlisted=[X, W_V, V],
     )
 
 
-class TrainingModel(ExampleModel[Run]):
-    """Adds playback, and the 8.3 lab in this one's place, with the matrices learned so far."""
+@dataclass(frozen=True)
+class _Playing:
+    on: bool = False
 
-    _playing = False
-    _ordinary: MatrixModel | None = None
 
-    def _scene_of(self, state: Run) -> Scene:
-        return _scene(state)
+class _Playback(Ticker):
+    def react(self, now: Now[Run], event: Event) -> Now[Run]:
+        match event:
+            case {"type": "play"} if not now.view.note(_Playing).on:
+                return now.having(replace(now.state, step=now.state.step % STEPS)).noting(
+                    _Playing(True)
+                )
+            case {"type": "play" | "reset" | "undo" | "edit" | "card" | "tell" | "link"} | {
+                "control": "step" | "preset"
+            }:
+                return self.stop(now)
+        return now
 
-    def _holding(self, scene: Scene) -> Run:
-        return _first_run(scene)
+    def pause(self, now: Now[Run]) -> int | None:
+        return 450 if now.view.note(_Playing).on else None
 
-    def _record(self) -> Record:
-        run = self.state
-        return {
-            **scene_record(run.example),
-            **{name: getattr(run, name) for name in self._controls},
-        }
+    def tick(self, now: Now[Run]) -> Now[Run]:
+        step = next(stop for stop in STOPS if stop > now.state.step)
+        return now.having(replace(now.state, step=step)).noting(_Playing(step < STEPS))
 
-    def _recorded(self, record: Record) -> Run:
-        return self._with_controls(Run(recorded_scene(record, self.state.example)), record)
+    def stop(self, now: Now[Run]) -> Now[Run]:
+        return now.noting(_Playing())
 
-    def _carried(self, state: Run, source: str) -> Run:
-        return replace(state, example=carried_scene(state.example, source))
+    def show(self, now: Now[Run]) -> Slots:
+        label = tr("■ 停止") if now.view.note(_Playing).on else tr("▶ 再生")
+        return {"knobs": button("play", label)}
 
-    def _adopted(self, file: Scene) -> tuple[Scene, str]:
-        scene, remark = super()._adopted(file)
-        return scene, prose(remark, tr("W_Q と W_K は、乱数から学習し直します。"))
 
-    @property
-    def scene(self) -> Scene:
-        return self._ordinary.scene if self._ordinary else super().scene
+class _Relearning(Part):
+    """Says what a new example has done to the run."""
 
-    def handle(self, event: Event) -> Download | None:
-        kind = event.get("type")
-        if kind == "link":
-            self._ordinary, self._playing = None, False
-        if self._ordinary and kind != "back":
-            return self._ordinary.handle(event)
-        if kind in ("reset", "undo", "ordinary", "card", "tell") or event.get("control") in (
-            "step",
-            "preset",
+    def settle(self, now: Now[Run], before: Now[Run], event: Event) -> Now[Run]:
+        message = now.view.message
+        if (
+            event["type"] not in ("type", "file", "paste")
+            or now.state.example is before.state.example
         ):
-            self._playing = False
-        return super().handle(event)
-
-    def markup(self) -> str:
-        return self._ordinary.markup() if self._ordinary else super().markup()
-
-    def on_ordinary(self, value: str = "") -> None:
-        self._ordinary = qkv()
-        self._ordinary.web, self._ordinary.site = self.web, self.site
-        self._ordinary.buttons = button("back", tr("◀ 学習に戻る"))
-        self._ordinary.show(
-            _scene(self.state),
-            tr("{step} ステップ学習した W_Q と W_K です。", step=self.state.step),
-        )
-
-    def on_back(self, value: str = "") -> None:
-        self._ordinary = None
-
-    def on_play(self, value: str = "") -> None:
-        self._playing = not self._playing
-        if self._playing and self.state.step == STEPS:
-            self._change("step", 0)
-
-    def _pause(self) -> int | None:
-        return 450 if self._playing else None
-
-    def _tick(self) -> None:
-        self._change("step", next(stop for stop in STOPS if stop > self.state.step))
-        self._playing = self.state.step < STEPS
-
-    def _knobs(self) -> str:
-        return button("play", tr("■ 停止") if self._playing else tr("▶ 再生")) + super()._knobs()
+            return now
+        if event["value"] == "scene" or event.get("control") == "code":
+            message = prose(message, tr("W_Q と W_K は、乱数から学習し直します。"))
+        if now.state.rate != before.state.rate:
+            lowered = tr("発散しないように、学習率を {rate:g} に下げました。", rate=now.state.rate)
+            message = prose(message, lowered)
+        return now.look(message=message)
 
 
-def training(**example: object) -> TrainingModel:
+class _Editing(Part):
+    """Turns to the sliders and tables of the 8.3 lab, with the matrices learned so far, and back."""
+
+    def react(self, now: Now[Run], event: Event) -> Now[Run]:
+        if event["type"] != "edit":
+            return now
+        run = replace(now.state, editing=event["value"] == "on")
+        if run.editing and run == _unedited(run):
+            now = now.look(message=tr("{step} ステップ学習した W_Q と W_K です。", step=run.step))
+        return now.having(run)
+
+    def settle(self, now: Now[Run], before: Now[Run], event: Event) -> Now[Run]:
+        run = now.state
+        if run.editing != before.state.editing or event["type"] == "start":
+            now = now.look(tab="W_Q" if run.editing else "X", page=(0, 0), panel="", beside="")
+        if run.editing == now.baseline.state.editing:
+            return now
+        if run.editing:
+            return replace(now, baseline=Baseline(now.plan, "opened", _unedited(run)))
+        return now.at(now.plan.at_start).taking(run, "opened")
+
+    def show(self, now: Now[Run]) -> Slots:
+        if now.state.editing:
+            return {"steps": button("edit", tr("◀ 学習に戻る"), "off")}
+        return {"steps": button("edit", tr("ふつうのラボで開く"), "on")}
+
+
+def _codec(book: Run, controls: list[Control]) -> Codec[Run]:
+    """While the matrices are being edited, the link is one to the 8.3 lab, on the same page."""
+
+    def write(run: Run, whole: bool) -> Record:
+        if run.editing and not whole:
+            return write_scene(_scene(run), whole)
+        record = {
+            **write_scene(run.example, whole),
+            **settings_codec(run, controls).write(run, whole),
+        }
+        edits = [[write(source, whole), write_scene(scene, whole)] for source, scene in run.edits]
+        return {**record, "edits": edits, "editing": run.editing} if whole else record
+
+    def read(record: Record, language: str) -> Run:
+        scene = partial(read_scene, book.example, language=language)
+        run = settings_codec(Run(scene(record)), controls).read(record, language)
+        edits = tuple((read(it, language), scene(own)) for it, own in record.get("edits", ()))
+        return replace(run, edits=edits, editing=record.get("editing") is True)
+
+    return Codec(write, read, lambda run: "qkv" if run.editing else "")
+
+
+def _aim(book: Scene, run: Run) -> Cell:
+    if run.editing:
+        return aim_at(Cell("Q", 2, 1), book, _scene(run))
+    return Cell("A", run.example.pronoun, run.target)
+
+
+def _with_d_k(run: Run, d_k: Any) -> Run:
+    return _holding(run, replace(_scene(run), d_k=d_k))
+
+
+def training(**example: object) -> Plan[Run]:
     """Play or scrub through the steps. Takes the reader's own `tokens` and matrices."""
     scene = replace(book_scene(), scale=False)
     book, end = Run(scene), Run(scene, step=STEPS)
@@ -249,19 +315,24 @@ def training(**example: object) -> TrainingModel:
         Number("rate", tr("学習率"), 0.001, 100, 0.001, stops=RATES),
         Number("seed", tr("乱数の種"), 0, 19),
     ]
-    model = TrainingModel(
-        "training",
-        tr("学習"),
+    d_k = Number("d_k", "d_k", 1, MAX_WIDTH, get=lambda run: _scene(run).d_k, put=_with_d_k)
+    editor = Editor(list(scene.matrices), "W_Q")
+    return Plan(
         book,
         _sheet,
-        aim=lambda run: Cell("A", run.example.pronoun, run.target),
-        start=_first_run(with_arguments(scene, example)),
-        cards=cards,
-        tab="X",
-        controls=controls,
-        presets=presets,
+        aim=partial(_aim, scene),
+        start=_on(book, with_arguments(scene, example)),
+        parts=[
+            _Editing(),
+            When(lambda run: not run.editing, [_Playback()]),
+            Sentence(),
+            Uploads(),
+            When(lambda run: not run.editing, [*controls, _Relearning()]),
+            When(lambda run: run.editing, [d_k, editor, Arrows(), Learning()]),
+            Presets(presets),
+            Cards(cards),
+        ],
         from_book=False,
-        marks_changes=False,
+        codec=_codec(book, controls),
+        holder=Holder(scene, get=_scene, put=_holding),
     )
-    model.buttons = button("ordinary", tr("ふつうのラボで開く"))
-    return model

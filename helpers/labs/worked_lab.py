@@ -9,9 +9,10 @@ from ..draw.attention_sheet import attention_sheet
 from ..draw.flow import STAGES
 from ..draw.table import Cell
 from ..draw.text import fixed
-from ..lab.matrix import MatrixModel
-from ..lab.model import Preset
-from ..lab.quiz import Card, Goal, Question, weight
+from ..lab.matrix import matrix_lab
+from ..lab.parts.quiz import Card, Cards, Goal, Question, weight
+from ..lab.parts.toolbar import Preset, Presets, Stepper
+from ..lab.plan import Plan
 from ..language import tr
 from ..scene import Scene
 
@@ -79,7 +80,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     ]
 
 
-def worked(code: str | None = None, **example: object) -> MatrixModel:
+def worked(code: str | None = None, **example: object) -> Plan[Scene]:
     """Every control, and a stepper. Takes the reader's own `tokens` and matrices, or the
     `code` of a worksheet."""
     book = book_scene()
@@ -105,9 +106,8 @@ def worked(code: str | None = None, **example: object) -> MatrixModel:
             replace(book, scale=False),
         ),
     ]
-    return MatrixModel(
-        "worked",
-        tr("完全な手計算"),
+    stepper = Stepper(lambda _: STAGES, tabs={"Q": "W_Q", "K": "W_K", "V": "W_V"})
+    return matrix_lab(
         book,
         partial(attention_sheet, beside="Z"),
         example=example,
@@ -115,7 +115,5 @@ def worked(code: str | None = None, **example: object) -> MatrixModel:
         tab="W_Q",
         pick=Cell("A", 2, 1),
         fields=["d_k", "scale", "causal"],
-        presets=presets,
-        cards=_cards(book),
-        stages=STAGES,
+        parts=[Presets(presets), Cards(_cards(book)), stepper],
     )

@@ -1,38 +1,39 @@
-"""What runs in the browser's Python. static/worker.js calls `handle`, `own_link` and `verdict`."""
+"""What runs in the browser's Python. static/worker.js calls `handle`, `keep` and `verdict`."""
 
 import json
 import math
 import re
+from dataclasses import replace
 from typing import Any
 
-from .. import labs
 from ..classroom.grading import grade
 from ..draw.show import remark
 from ..files.typed import read_number
-from ..lab.model import Event, Model
+from ..lab.model import Model
+from ..lab.parts.links import linked_state
+from ..lab.plan import Event
+from ..labs.registry import plan_of
 from ..language import tr
+from .keeping import Resuming, kept
 
 _MASKED = re.compile("[-−－ー](∞|inf)")
 _models: dict[int, Model[Any]] = {}  # by their place on the page
 
 
-def model_of(lab: str) -> Model[Any]:
-    model: Model[Any] = getattr(labs, lab).__wrapped__()
-    model.web = True
-    return model
+def model_of(lab: str, start: str = "", site: str = "") -> Model[Any]:
+    """`start` is the link of the values that the notebook's own lab opened on."""
+    plan = plan_of(lab)
+    state = linked_state(plan, start) if start else plan.start
+    return Model(replace(plan, start=state, parts=[*plan.parts, Resuming()], web=True, site=site))
 
 
-def _answer(place: int, lab: str, site: str, event: Event) -> dict[str, object]:
+def _answer(place: int, lab: str, start: str, site: str, event: Event) -> dict[str, object]:
     if place not in _models:
-        _models[place] = model_of(lab)
+        _models[place] = model_of(lab, start, site)
     model = _models[place]
-    model.site = site
     download = model.handle(event)
-    if event["type"] == "link" and model.view.error:  # the reader's values are one undo away
-        model.handle({"type": "reset"})
-        model.handle(event)
-    error = model.view.message if model.view.error else ""
-    return {"markup": model.markup(), "download": download, "error": error}
+    error = model.now.view.message if model.now.view.error else ""
+    return {"markup": model.markup, "download": download, "error": error}
 
 
 def verdict(exercise: str, text: str) -> str:
@@ -54,5 +55,5 @@ def handle(request: str) -> str:
     return json.dumps(_answer(**json.loads(request)))
 
 
-def own_link(place: int) -> str:
-    return _models[place].own_link()
+def keep(place: int) -> str:
+    return kept(_models[place].now)

@@ -1,7 +1,6 @@
 """One saved notebook as the body of a page."""
 
 import hashlib
-import re
 from base64 import b64decode
 from dataclasses import dataclass
 from html import escape
@@ -16,7 +15,8 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from ..classroom.exercises import EXERCISES
-from ..files.notebook import cells_of
+from ..files.notebook import cells_of, mark_of
+from ..labs.registry import LABS
 from ..language import tr
 from .inside import model_of
 from .packages import Files
@@ -60,10 +60,7 @@ class _Prose(IPythonRenderer):
 
 
 def lab_html(lab: str, link: str = "") -> str:
-    model = model_of(lab)
-    if link:
-        model.handle({"type": "link", "value": link})
-    return str(_PARTS.lab(model, link))
+    return str(_PARTS.lab(model_of(lab, link), link, LABS[lab]))
 
 
 def _output(output: Any) -> str:
@@ -78,22 +75,23 @@ def _output(output: Any) -> str:
 
 
 def _code_cell(cell: Any, name: str) -> str:
-    html = "".join(map(_output, cell.outputs))
-    if lab := re.search(r'data-first-frame="(\w+)" data-link="([\w.-]*)"', html):
-        return lab_html(lab[1], lab[2]) + _code(cell.source, folded=True)
-    if call := re.search(r"^labs\.\w+", cell.source, re.M):
+    mark = mark_of(cell)
+    if mark.lab in LABS and mark.link is not None:
+        return lab_html(mark.lab, mark.link) + _code(cell.source, folded=True)
+    saved = [output.get("data", {}) for output in cell.outputs]
+    if mark.lab in LABS and all("text/html" in data for data in saved):  # not inside a VBox
         raise ValueError(
             tr(
                 "{name} に、{call} の出力が保存されていません。Run All Cells のあと、保存してください。",
                 name=name,
-                call=call[0],
+                call="labs." + mark.lab,
             )
         )
-    if (graded := re.search(r'grade\("([\d.-]+)"', cell.source)) and graded[1] in EXERCISES:
-        if EXERCISES[graded[1]].shapes:
+    if exercise := EXERCISES.get(mark.exercise):
+        if exercise.shapes:
             return _code(cell.source) + str(_PARTS.to_jupyter())
-        example = re.search(r"None  # .*?: \[?([^\]\n]*)", cell.source)
-        return str(_PARTS.answer(graded[1], example[1] if example else ""))
+        return str(_PARTS.answer(mark.exercise, exercise.example))
+    html = "".join(map(_output, cell.outputs))
     code = _code(cell.source, folded=not html and cell.source.startswith("import "))
     return code + (f'<div class="output scrolls">{html}</div>' if html else "")
 

@@ -8,10 +8,10 @@ python.runPython(`
 import sys
 sys.path.append("/library")
 from helpers.web.inside import model_of
-model = model_of("dimension")
-model.site = "http://site"
-model.handle({"type": "share"})
-model.markup()
+from helpers.labs.registry import LABS, maker
+for name in LABS:
+    maker(name)
+model_of("dimension", site="http://site").handle({"type": "share"})
 
 import importlib.util, marshal, zipfile
 with zipfile.ZipFile("/result", "w") as result:

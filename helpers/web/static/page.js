@@ -1,6 +1,7 @@
 // What every page runs.
 
-import { followLink, host } from "./host.js";
+import { host } from "./host.js";
+import { carryOver, followLink } from "./keeping.js";
 import { ask, possible, start } from "./python.js";
 
 const all = (selector) => [...document.querySelectorAll(selector)];
@@ -32,6 +33,7 @@ else if (lines.length) {
   followLink(labs);
   addEventListener("hashchange", () => followLink(labs));
   labs.forEach((lab) => lab.show());
+  carryOver(labs);
   for (const form of all("form.answer")) {
     const line = form.querySelector(".status"), output = form.querySelector("output");
     form.querySelector("fieldset").disabled = false;

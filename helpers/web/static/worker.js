@@ -44,7 +44,7 @@ const JOBS = {
   start,
   addExtract,
   handle: (request) => JSON.parse(inside.handle(JSON.stringify(request))),
-  ownLink: (place) => inside.own_link(place),
+  keep: (place) => inside.keep(place),
   verdict: (exercise, text) => inside.verdict(exercise, text),
 };
 

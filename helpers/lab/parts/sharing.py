@@ -4,33 +4,20 @@ import os
 import re
 from functools import lru_cache
 from html import escape
+from typing import Any
 from urllib.parse import urlsplit
 
-from ..draw.sheet import View
-from ..language import FOLDERS, spoken, tr
-from .controls import box, button
+from ...draw.sheet import View
+from ...language import FOLDERS, spoken, tr
+from ..elements import box, button, flag
+from ..plan import Event, Now, Part, Slots
+from .links import link_of
 
 SETTING = "ATTENTION_SITE"
-PAGES = {
-    "naive": "8_02_naive_attention",
-    "qkv": "8_03_query_key_value",
-    "training": "8_03_query_key_value",
-    "sharpness": "8_04_scaling",
-    "dimension": "8_04_scaling",
-    "parallel": "8_05_matrix_form",
-    "shapes": "8_05_matrix_form",
-    "worked": "8_06_worked_example",
-    "heatmap": "8_07_heatmaps",
-    "real_model": "8_07_heatmaps",
-    "cross": "8_08_self_and_cross",
-    "heads": "8_09_multi_head",
-    "mask": "8_10_causal_mask",
-    "next_word": "8_10_causal_mask",
-}
 _LOOPBACK = re.compile(r"localhost|127\.[0-9.]+|::1|0\.0\.0\.0")
 
 
-def site_address(text: str, name: str = "") -> str:
+def _site_address(text: str, name: str = "") -> str:
     """The site's folder, from the address of that or of any page in it."""
     found = re.fullmatch(
         r"(https?://[^\s/?#\[\]]+|https?://\[[0-9a-f:]+\][:0-9]*)(/[^\s?#]*)?([?#]\S*)?",
@@ -50,15 +37,15 @@ def site_address(text: str, name: str = "") -> str:
     return f"{found[1]}{folder.rstrip('/')}/"
 
 
-def page_of(lab: str, site: str) -> str:
+def _page_in(page: str, site: str) -> str:
     """In the edition of the current language. `site` may already be that edition's folder."""
     edition = FOLDERS[spoken()]
-    return f"{site if site.endswith(f'/{edition}') else site + edition}{PAGES[lab]}.html"
+    return f"{site if site.endswith(f'/{edition}') else site + edition}{page}.html"
 
 
-def usual_site() -> str:
+def _usual_site() -> str:
     text = os.environ.get(SETTING, "")
-    return text and site_address(text, tr("環境変数 {setting}", setting=SETTING))
+    return text and _site_address(text, tr("環境変数 {setting}", setting=SETTING))
 
 
 @lru_cache(maxsize=1)
@@ -84,7 +71,7 @@ def _pictures(url: str) -> str:
     )
 
 
-def panel(view: View, *, web: bool) -> str:
+def _panel(view: View, *, web: bool) -> str:
     """In Jupyter it also asks where the site is."""
     address = view.shared.rpartition("/")[0] if view.shared else ""
     site, field = (
@@ -111,3 +98,40 @@ def panel(view: View, *, web: bool) -> str:
         )
     copy = button("copy", tr("リンクをコピー"))
     return f"<p>{lead}</p>{link}{copy}{_pictures(view.shared)}{warning}{where}"
+
+
+def _with_link(now: Now[Any]) -> Now[Any]:
+    link = link_of(now)
+    try:
+        site = now.view.site or now.plan.site or _usual_site()
+    except ValueError as error:  # the panel stays open, to take another address
+        return now.look(message=str(error), error=True)
+    return now.look(shared=site and f"{_page_in(now.plan.page, site)}#lab={link}")
+
+
+class Sharing(Part):
+    def active(self, now: Now[Any]) -> list[Part]:
+        return [self] if now.plan.page else []
+
+    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+        match event:
+            case {"type": "share"} if now.view.drawer == "share":
+                return now.look(drawer="")
+            case {"type": "share"}:
+                return _with_link(now.look(drawer="share"))
+            case {"type": "type", "control": "site", "value": text}:
+                return _with_link(now.look(site=_site_address(text)))
+            case {"type": "copied"}:
+                return now.look(message=tr("リンクをコピーしました。"))
+        return now
+
+    def settle(self, now: Now[Any], before: Now[Any], event: Event) -> Now[Any]:
+        outdated = now.view.drawer == "share" and now.state != before.state
+        return now.look(drawer="") if outdated else now
+
+    def show(self, now: Now[Any]) -> Slots:
+        shown = now.view.drawer == "share"
+        return {
+            "menus": button("share", tr("共有"), "", flag("expanded", shown)),
+            "drawer": _panel(now.view, web=now.plan.web) if shown else "",
+        }

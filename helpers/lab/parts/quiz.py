@@ -4,15 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from html import escape
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
-from ..draw.sheet import View
-from ..draw.text import fixed
-from ..language import tr
-from ..scene import Scene
-from .controls import button, flag
-
-State = TypeVar("State", bound=Any)
+from ...draw.sheet import View
+from ...draw.text import fixed
+from ...language import tr
+from ...scene import Scene
+from ..elements import button, flag
+from ..plan import Event, Now, Part, Slots, State
 
 
 @dataclass(frozen=True)
@@ -70,13 +69,13 @@ def _verdict(goal: Goal[State], state: State, start: State) -> str:
     return f'<span aria-live="polite"{style}>{said}</span><span>{reading}</span>'
 
 
-def elsewhere() -> str:
+def _elsewhere() -> str:
     """In place of the cards, while the lab shows another example than theirs."""
     note = tr("予想と挑戦は、もとの例で出題します。")
     return f'<span class="ac-note">{note}</span>' + button("card", tr("もとの例で始める"), 0)
 
 
-def card_markup(cards: Sequence[Card[State]], state: State, start: State, view: View) -> str:
+def _card(cards: Sequence[Card[State]], state: State, start: State, view: View) -> str:
     at, card = view.card, cards[view.card]
 
     def teller(what: str, label: str) -> str:
@@ -95,3 +94,34 @@ def card_markup(cards: Sequence[Card[State]], state: State, start: State, view: 
         + f'</div><p class="ac-ask">{escape(card.ask)}</p><p class="ac-verdict">{verdict}</p>'
         f'<p class="ac-told" aria-live="polite">{escape(getattr(card, view.told, ""))}</p>'
     )
+
+
+@dataclass(frozen=True)
+class Cards(Part):
+    cards: Sequence[Card[Any]]
+
+    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+        book = now.plan.at_book
+        match event:
+            case {"type": "card", "value": number}:  # each begins afresh
+                card = self.cards[int(number)]
+                if now.state != book.state:
+                    now = now.look(
+                        message=tr("値を、問題の出発点に戻しました。「元に戻す」で取り消せます。")
+                    )
+                now = now.at(book).look(card=int(number), told="", page=(0, 0))
+                return now.look(panel=card.panel, beside=card.panel, tab=card.tab or now.view.tab)
+            case {"type": "tell", "value": what}:
+                card = self.cards[now.view.card]
+                now = now.look(told="" if now.view.told == what else what)
+                # A solution is put on the board. So is an answer, if the reader has not tried yet.
+                if now.view.told == "answer" and (
+                    isinstance(card, Goal) or now.state == book.state
+                ):
+                    return now.having(card.shown)
+        return now
+
+    def show(self, now: Now[Any]) -> Slots:
+        if now.baseline is not now.plan.at_book:
+            return {"quiz": _elsewhere()}
+        return {"quiz": _card(self.cards, now.state, now.baseline.state, now.view)}

@@ -1,29 +1,31 @@
 """Learning W_Q and W_K inside a matrix lab, so that one token looks at another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
-from ..draw.table import Cell
-from ..draw.text import clipped, fixed
-from ..language import prose, tr
-from ..maths.training import ENOUGH, learn_to_look
-from ..scene import Scene
-from .controls import button
+from ...draw.table import Cell
+from ...draw.text import clipped, fixed
+from ...language import prose, tr
+from ...maths.training import ENOUGH, learn_to_look
+from ...scene import Scene
+from ..elements import button
+from ..plan import Event, Now, Slots, Ticker
 
 _LEARNED = {"A": ("W_Q", "W_K"), "A2": ("W_Q2", "W_K2")}
 
 
 @dataclass(frozen=True)
 class Lesson:
-    scenes: list[Scene]  # the one on show, and those to come
-    tab: str
-    outcome: str
+    scenes: tuple[Scene, ...] = ()  # the one on show, and those to come
+    tab: str = ""
+    outcome: str = ""
 
 
 def _pair(scene: Scene, cell: Cell) -> tuple[str, str]:
     return clipped(scene.queries[cell.row], 80), clipped(scene.tokens[cell.column], 80)
 
 
-def offer(scene: Scene, pick: Cell, playing: bool) -> str:
+def _offer(scene: Scene, pick: Cell, playing: bool) -> str:
     if playing:
         return button("learn", tr("■ 学習を止める"), pick)
     if pick.key not in _LEARNED or scene.kind == "naive":
@@ -36,7 +38,7 @@ def offer(scene: Scene, pick: Cell, playing: bool) -> str:
     )
 
 
-def learner(scene: Scene, cell: Cell) -> Lesson:
+def _lesson(scene: Scene, cell: Cell) -> Lesson:
     (Q, K), (looker, target) = _LEARNED[cell.key], _pair(scene, cell)
     if scene.causal and cell.column > cell.row:
         raise ValueError(
@@ -80,4 +82,33 @@ def learner(scene: Scene, cell: Cell) -> Lesson:
         outcome = prose(outcome, tr("もう一度押すと続けます。"), stuck)
     # With all their digits, the values would make a QR code too fine to scan.
     scenes = [scene.with_values(**{Q: s.W_Q.round(6), K: s.W_K.round(6)}) for s in path[1:]]
-    return Lesson([scene, *scenes], Q, outcome)
+    return Lesson((scene, *scenes), Q, outcome)
+
+
+class Learning(Ticker):
+    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+        if event["type"] != "learn":
+            return now
+        if now.view.note(Lesson).scenes:
+            return self.stop(now)
+        lesson = _lesson(now.scene, Cell.parse(event["value"]))
+        return now.noting(lesson).look(tab=lesson.tab, page=(0, 0))
+
+    def settle(self, now: Now[Any], before: Now[Any], event: Event) -> Now[Any]:
+        scenes = now.view.note(Lesson).scenes
+        return self.stop(now) if scenes and scenes[0] != now.scene else now  # the reader stepped in
+
+    def pause(self, now: Now[Any]) -> int | None:
+        return 120 if now.view.note(Lesson).scenes else None
+
+    def tick(self, now: Now[Any]) -> Now[Any]:
+        lesson = now.view.note(Lesson)
+        now = now.holding(lesson.scenes[1]).noting(replace(lesson, scenes=lesson.scenes[1:]))
+        return self.stop(now).look(message=lesson.outcome) if len(lesson.scenes) == 2 else now
+
+    def stop(self, now: Now[Any]) -> Now[Any]:
+        return now.noting(Lesson())
+
+    def show(self, now: Now[Any]) -> Slots:
+        pick, playing = now.view.pick, bool(now.view.note(Lesson).scenes)
+        return {"offers": _offer(now.scene, pick, playing) if now.sheet.holds(pick) else ""}

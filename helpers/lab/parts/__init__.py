@@ -1,0 +1,1 @@
+"""What labs are put together from. Each part owns its markup and its events."""

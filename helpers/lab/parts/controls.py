@@ -1,0 +1,146 @@
+"""Controls for one value of the state each."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any
+
+from ...checked.inputs import as_switch
+from ...draw.sheet import View
+from ...files.link import Record
+from ...files.typed import read_number
+from ...language import N_, tr
+from ..elements import box, checkbox, menu, slider
+from ..plan import Codec, Event, Now, Part, Slots, State
+
+
+@dataclass(frozen=True)
+class Control(Part):
+    """For a value that is not simply the state's `field`, give `get` and `put`."""
+
+    field: str
+    label: str
+    _: KW_ONLY
+    get: Callable[[Any], Any] | None = None
+    put: Callable[[Any, Any], Any] | None = None
+
+    def value(self, state: Any) -> Any:
+        return self.get(state) if self.get else getattr(state, self.field)
+
+    def changed(self, state: Any, value: object) -> Any:
+        return self.put(state, value) if self.put else replace(state, **{self.field: value})
+
+    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+        match event:
+            case {"type": "move" | "set", "control": self.field, "value": value}:
+                return now.having(self.changed(now.state, self.read(now.state, value)))
+            case {"type": "type", "control": self.field, "value": text}:
+                return now.having(self.changed(now.state, self.checked(now.state, text)))
+        return now
+
+    def show(self, now: Now[Any]) -> Slots:
+        return {"knobs": self.html(now.state, now.view)}
+
+    def html(self, state: Any, view: View) -> str:
+        raise NotImplementedError
+
+    def read(self, state: Any, value: Any) -> object:
+        """What the control's position stands for."""
+        raise NotImplementedError
+
+    def checked(self, state: Any, value: object) -> object:
+        """A value that was typed, passed or found in a link."""
+        raise NotImplementedError
+
+
+class Switch(Control):
+    def html(self, state: Any, view: View) -> str:
+        return checkbox(self.field, self.label, self.value(state))
+
+    def read(self, state: Any, value: Any) -> object:
+        return bool(value)
+
+    def checked(self, state: Any, value: object) -> object:
+        return as_switch(value, self.label)
+
+
+@dataclass(frozen=True)
+class Choice(Control):
+    """`options` gives the label of each value, and may depend on the state."""
+
+    options: Callable[[Any], dict[Any, str]]
+
+    def html(self, state: Any, view: View) -> str:
+        options = self.options(state)
+        chosen = list(options).index(self.value(state))
+        return (
+            f"<label>{self.label}{menu(self.field, self.label, options.values(), chosen)}</label>"
+        )
+
+    def read(self, state: Any, value: Any) -> object:
+        return list(self.options(state))[int(value)]
+
+    def checked(self, state: Any, value: object) -> object:
+        for option in self.options(state):
+            if option == value:
+                return option
+        raise ValueError(tr("{label}: {value!r:.40} は選べません。", label=self.label, value=value))
+
+
+@dataclass(frozen=True)
+class Number(Control):
+    """A slider with a box to type in. With `stops`, the slider counts through those values."""
+
+    low: float
+    high: float
+    step: float = 1
+    stops: Sequence[float] = ()
+
+    def html(self, state: Any, view: View) -> str:
+        value = self.value(state)
+        text, scale = f"{value:zg}", (value, self.low, self.high, self.step)
+        if self.stops:
+            nearest = min(self.stops, key=lambda stop: abs(stop - value))
+            scale = (self.stops.index(nearest), 0, len(self.stops) - 1, 1)
+        typed = box(self.field, tr("{label}の値", label=self.label), text, view)
+        return (
+            f'<div class="ac-number"><span>{self.label}</span>'
+            f"{slider(self.field, self.label, *scale, text)}{typed}</div>"
+        )
+
+    def read(self, state: Any, value: Any) -> object:
+        return self.stops[int(value)] if self.stops else self.checked(state, value)
+
+    def checked(self, state: Any, value: object) -> object:
+        value, whole = read_number(str(value), self.label), self.step == 1
+        if not self.low <= value <= self.high or (whole and value % 1):
+            need = (
+                N_(
+                    "{label}: {value:.16g} は使えません。{low:g} から {high:g} までの整数が必要です。"
+                )
+                if whole
+                else N_(
+                    "{label}: {value:.16g} は使えません。{low:g} から {high:g} までの数が必要です。"
+                )
+            )
+            raise ValueError(tr(need, label=self.label, value=value, low=self.low, high=self.high))
+        return int(value) if whole else value
+
+
+def with_settings(state: Any, controls: Iterable[Control], given: Mapping[str, object]) -> Any:
+    """The state with those of the values that these controls show, each one checked."""
+    for control in controls:
+        if control.field in given:
+            state = control.changed(state, control.checked(state, given[control.field]))
+    return state
+
+
+def settings_codec(book: State, controls: Sequence[Control]) -> Codec[State]:
+    """The values of these controls. A link is anybody's text, so each passes its control's check."""
+
+    def write(state: State, whole: bool) -> Record:
+        return {control.field: control.value(state) for control in controls}
+
+    def read(record: Record, language: str) -> Any:
+        return with_settings(book, controls, {it.field: record[it.field] for it in controls})
+
+    return Codec(write, read)

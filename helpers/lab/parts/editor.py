@@ -1,0 +1,133 @@
+"""The sliders of the open matrix, laid out as that matrix, four rows and columns at a time."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+from ...draw.grid import Marks
+from ...draw.sheet import View
+from ...draw.table import Cell, Table
+from ...draw.text import trimmed
+from ...files.typed import read_number
+from ...language import tr
+from ..elements import box, button, flag, slider
+from ..plan import Event, Now, Part, Slots
+
+PAGE = 4
+
+
+def _in_view(view: View, shape: tuple[int, ...]) -> list[range]:
+    """The rows and the columns that have sliders."""
+    return [range(size)[at : at + PAGE] for at, size in zip(view.page, shape, strict=True)]
+
+
+def _pager(table: Table, view: View) -> str:
+    buttons = []
+    for axis, size in enumerate(table.values.shape):
+        for first in range(0, size if size > PAGE else 0, PAGE):
+            row, column = (first, view.page[1]) if axis == 0 else (view.page[0], first)
+            last = min(size, first + PAGE)
+            span = f"{first + 1}-{last}" if last > first + 1 else last
+            pressed = flag("pressed", (row, column) == view.page)
+            buttons.append(
+                button(
+                    "open",
+                    tr("{span}列", span=span) if axis else tr("{span}行", span=span),
+                    Cell(table.key, row, column),
+                    pressed,
+                )
+            )
+    return "".join(buttons)
+
+
+def _sliders(tables: Sequence[Table], view: View, marks: Marks) -> str:
+    (table,) = (table for table in tables if table.key == view.tab)
+    tabs = "".join(
+        button(
+            "open",
+            t.key,
+            Cell(t.key, 0, 0),
+            f'class="{marks.summary(t)}" {flag("pressed", t is table)}',
+        )
+        for t in tables
+    )
+    (rows, columns), classes = _in_view(view, table.values.shape), marks.classes(table)
+    items = ["<span></span>", *(f"<span>{j + 1}</span>" for j in columns)]
+    for i in rows:
+        label = escape(table.rows[i]) if table.rows else ""
+        items.append(f'<span class="ac-row" title="{label}">{label}</span>')
+        for j in columns:
+            value, text = float(table.values[i, j]), trimmed(table.texts[i][j])
+            if text == "0" and value:
+                text = f"{value:.0e}"  # too small for three decimals, but not 0
+            name, said = (
+                str(Cell(table.key, i, j)),
+                tr("{key} {row}行{column}列", key=table.key, row=i + 1, column=j + 1),
+            )
+            typed = box(name, tr("{label}の値", label=said), text, view)
+            items.append(
+                f'<span class="ac-entry {classes.get((i, j), "")}">{typed}'
+                f"{slider(name, said, value, -view.reach, view.reach, 0.1, text)}</span>"
+            )
+    return (
+        f'<div class="ac-group">{tabs if len(tables) > 1 else ""}</div>'
+        f'<div class="ac-title ac-{table.colour}">{escape(table.title)}</div>'
+        f'<div class="ac-group">{_pager(table, view)}</div>'
+        f'<div class="ac-entries" style="--columns:{len(columns)}">{"".join(items)}</div>'
+    )
+
+
+def _entered(now: Now[Any], cell: Cell, text: str) -> Now[Any]:
+    (key, row, column), (rows, columns) = cell, now.scene[cell.key].shape
+    if not (0 <= row < rows and 0 <= column < columns):  # another window has just made it smaller
+        raise ValueError(tr("{key} の形が変わりました。もう一度操作してください。", key=key))
+    name = tr("{key} の {row} 行 {column} 列", key=key, row=row + 1, column=column + 1)
+    return now.holding(now.scene.with_entry(key, row, column, read_number(text, name)))
+
+
+def _opened(now: Now[Any], cell: Cell) -> Now[Any]:
+    """With the slider of this cell in view."""
+    key, row, column = cell
+    return now.look(tab=key, page=(row - row % PAGE, column - column % PAGE))
+
+
+@dataclass(frozen=True)
+class Editor(Part):
+    tabs: Sequence[str]
+    first: str
+
+    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+        match event:
+            case {"type": "start"}:
+                return now.look(tab=self.first)
+            case {"type": "open", "value": cell}:
+                return _opened(now, Cell.parse(cell))
+            case {"type": "move" | "type", "control": control, "value": value} if ":" in control:
+                return _entered(now, Cell.parse(control), str(value))
+        return now
+
+    def settle(self, now: Now[Any], before: Now[Any], event: Event) -> Now[Any]:
+        """The sliders' range widens to hold the values, but stays as it is while one is moving."""
+        if event["type"] == "move" and ":" in event["control"]:
+            return now
+        if event["type"] == "pick":
+            now = self._following(now)
+        matrix, page = now.scene[now.view.tab], now.view.page
+        inside = all(at < size for at, size in zip(page, matrix.shape, strict=True))
+        return now.look(reach=max(3, math.ceil(abs(matrix).max())), page=page if inside else (0, 0))
+
+    def _following(self, now: Now[Any]) -> Now[Any]:
+        """Brings the picked cell's slider into view or, if none is in view yet, one that it came from."""
+        view = now.view
+        if view.pick.key in self.tabs:
+            return _opened(now, view.pick)
+        sources = [cell for cell in now.traced[1].sources if cell.key in self.tabs]
+        rows, columns = _in_view(view, now.scene[view.tab].shape)
+        seen = any(key == view.tab and i in rows and j in columns for key, i, j in sources)
+        return _opened(now, min(sources)) if sources and not seen else now
+
+    def show(self, now: Now[Any]) -> Slots:
+        tables = [now.sheet.tables[name] for name in self.tabs]
+        return {"editor": _sliders(tables, now.view, now.traced[1])}

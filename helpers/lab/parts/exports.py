@@ -1,0 +1,64 @@
+"""The file drawer, and the exports that it offers in every lab."""
+
+from base64 import b64encode
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+from ...draw.export import as_latex, as_numpy
+from ...draw.sheet import Sheet
+from ...draw.table import Table
+from ...language import tr
+from ..elements import button, flag
+from ..plan import Event, Now, Part, Slots
+
+_KINDS = {"png": "PNG", "svg": "SVG", "tex": "LaTeX", "py": "numpy"}
+_TEXTS = {"tex": as_latex, "py": as_numpy}
+
+
+def exported(sheet: Sheet, kind: str) -> bytes:
+    if kind in _TEXTS:
+        return _TEXTS[kind](list(sheet.tables.values())).encode()
+    from ...plots.tables import as_image  # only here: a lab itself never needs matplotlib
+
+    inputs = [table for table in sheet.unlisted if table.explain is None]
+    rows = [[p for p in row if isinstance(p, Table) and p not in inputs] for row in sheet.rows]
+    return as_image([row for row in (inputs, *rows) if row], kind)
+
+
+def _controls(sheet: Sheet, copied: str, *, web: bool) -> str:
+    """Each button downloads a file. LaTeX and numpy also appear in a box, to copy."""
+    kinds = _TEXTS if web else _KINDS  # the pictures need matplotlib
+    buttons = "".join(button("export", _KINDS[kind], kind) for kind in kinds)
+    text = escape(exported(sheet, copied).decode()) if copied else ""
+    title, label = tr("いまの表を書き出す"), tr("書き出した内容")
+    box = f'<textarea readonly rows="6" aria-label="{label}">{text}</textarea>'
+    return f"<p>{title}</p>{buttons}<div class='ac-copy'>{box if copied else ''}</div>"
+
+
+def _whole(now: Now[Any]) -> Sheet:
+    """The sheet with nothing hidden by the stepper."""
+    return now.sheet if now.view.stage is None else now.look(stage=None).sheet
+
+
+def offering(now: Now[Any], name: str, content: bytes) -> Now[Any]:
+    now = now.look(message=tr("{name} のダウンロードを始めました。", name=name))
+    return replace(now, download={"name": name, "content": b64encode(content).decode()})
+
+
+class Exports(Part):
+    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+        match event:
+            case {"type": "drawer"}:
+                return now.look(drawer="" if now.view.drawer == "files" else "files", copied="")
+            case {"type": "export", "value": kind}:
+                now = now.look(copied=kind if kind in _TEXTS else "")
+                return offering(now, f"attention_tables.{kind}", exported(_whole(now), kind))
+        return now
+
+    def show(self, now: Now[Any]) -> Slots:
+        shown = now.view.drawer == "files"
+        return {
+            "menus": button("drawer", tr("ファイル ▾"), "", flag("expanded", shown)),
+            "drawer": _controls(_whole(now), now.view.copied, web=now.plan.web) if shown else "",
+        }

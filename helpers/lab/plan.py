@@ -1,0 +1,220 @@
+"""What a lab is made of, and one moment of it. All of these are values: nothing here changes."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property
+from typing import Any, Generic, Literal, TypeVar
+
+from ..draw.grid import Marks
+from ..draw.sheet import Sheet, View
+from ..draw.table import Cell
+from ..draw.trace import trace
+from ..files.link import Record
+from ..language import N_, tr
+from ..scene import Scene
+
+State = TypeVar("State", bound=Any)
+Event = Mapping[str, Any]
+Download = dict[str, str]  # a file's name, and its content in base64
+
+# The places of board.py. "status" and "remark" take plain text, and the first status wins.
+Slot = Literal[
+    "presets", "history", "steps", "menus", "drawer", "files",
+    "knobs", "editor", "quiz", "offers", "status", "remark",
+]  # fmt: skip
+Slots = dict[Slot, str]
+
+ORIGINS = {
+    "book": N_("本の値"),
+    "start": N_("最初の値"),
+    "link": N_("リンクの値"),
+    "typed": N_("入力した文の値"),
+    "loaded": N_("読み込んだ値"),
+    "opened": N_("開いたときの値"),
+}
+
+
+class Part:
+    """A piece of a lab. Every part sees every event, and leaves alone those that are not its own."""
+
+    def active(self, now: "Now[Any]") -> Sequence["Part"]:
+        """The parts that stand in this one's place at the moment."""
+        return [self]
+
+    def react(self, now: "Now[Any]", event: Event) -> "Now[Any]":
+        return now
+
+    def settle(self, now: "Now[Any]", before: "Now[Any]", event: Event) -> "Now[Any]":
+        """Once all have reacted: follow what the others did. A lab begins with a "start" event."""
+        return now
+
+    def show(self, now: "Now[Any]") -> Slots:
+        return {}
+
+
+class Ticker(Part):
+    """A part that goes on by itself: playback, learning, a download."""
+
+    def pause(self, now: "Now[Any]") -> int | None:
+        """After how many milliseconds a tick is due, if one is."""
+        raise NotImplementedError
+
+    def tick(self, now: "Now[Any]") -> "Now[Any]":
+        raise NotImplementedError
+
+    def stop(self, now: "Now[Any]") -> "Now[Any]":
+        """After a tick that raised, which would otherwise come again."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class When(Part):
+    """Parts that are there in some states only."""
+
+    test: Callable[[Any], bool]
+    parts: Sequence[Part]
+
+    def active(self, now: "Now[Any]") -> Sequence[Part]:
+        return self.parts if self.test(now.state) else []
+
+
+@dataclass(frozen=True)
+class Codec(Generic[State]):
+    """A state as JSON: short for a link, or whole for a reload."""
+
+    write: Callable[[State, bool], Record]  # the state, and whether whole
+    read: Callable[[Record, str], State]  # anybody's text, and the language to translate it from
+    opens_in: Callable[[State], str] = lambda state: ""  # another lab, whose link this is
+
+
+@dataclass(frozen=True)
+class Holder(Generic[State]):
+    """How a state holds a scene, in a lab that takes the reader's own example."""
+
+    book: Scene  # supplies what a file lacks
+    switches: Collection[str] = ()  # those of a scene's that the lab shows
+    get: Callable[[State], Scene] = lambda state: state
+    put: Callable[[State, Scene], Any] = lambda state, scene: scene
+
+
+@dataclass(frozen=True, eq=False)
+class Plan(Generic[State]):
+    """A lab, declared. The state is a frozen dataclass, and `draw` and `aim` are pure functions."""
+
+    book: State  # what the presets and cards are written for
+    draw: Callable[[State, View], Sheet]
+    _: KW_ONLY
+    aim: Callable[[State], Cell]  # the cell to pick at the start, and whenever this answer changes
+    parts: Sequence[Part]
+    start: State | None = None  # where the lab opens, if not on `book`
+    from_book: bool = True  # whether the values of `book` are the chapter's
+    codec: Codec[State] | None = None  # without one, a link holds the values of the controls
+    holder: Holder[State] | None = None
+    # From the registry
+    name: str = ""
+    title: str = ""
+    page: str = ""
+    # From the host
+    web: bool = False  # in a browser, which has neither matplotlib nor the real model
+    site: str = ""  # the web edition's address
+
+    @cached_property
+    def at_book(self) -> "Baseline[State]":
+        state = self.start if self.start is not None and self.start == self.book else self.book
+        return Baseline(self, "book" if self.from_book else "start", state)
+
+    @cached_property
+    def at_start(self) -> "Baseline[State]":
+        if self.start is None or self.start == self.book:
+            return self.at_book
+        return Baseline(self, "start", self.start)
+
+    def outline(self, state: State) -> object:
+        """What no slider changes. Only states with the same outline can be compared."""
+        return self.holder and self.holder.get(state).outline
+
+
+@dataclass(frozen=True, eq=False)
+class Baseline(Generic[State]):
+    """What the ◤ marks compare with."""
+
+    plan: Plan[State]
+    origin: str  # a key of ORIGINS
+    state: State
+
+    @property
+    def name(self) -> str:
+        return tr(ORIGINS[self.origin])
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        return self.plan.draw(self.state, View(self.plan.aim(self.state)))
+
+
+@dataclass(frozen=True, eq=False)
+class Now(Generic[State]):
+    """All that an event can change. A part answers an event with a new one."""
+
+    plan: Plan[State]
+    state: State
+    baseline: Baseline[State]
+    view: View
+    past: tuple[tuple[State, Baseline[State]], ...] = ()  # for undo
+    download: Download | None = None  # what this event hands to the browser
+
+    def look(self, **changes: Any) -> "Now[State]":
+        return replace(self, view=replace(self.view, **changes))
+
+    def noting(self, note: object) -> "Now[State]":
+        """A part's own frozen dataclass, which `view.note` gives back."""
+        return self.look(notes={**self.view.notes, type(note): note})
+
+    def having(self, state: State) -> "Now[State]":
+        return replace(self, state=state)
+
+    def at(self, baseline: Baseline[State]) -> "Now[State]":
+        return replace(self, state=baseline.state, baseline=baseline)
+
+    def taking(self, state: State, origin: str) -> "Now[State]":
+        """Another example. It is marked against one with its outline, or else against itself."""
+        plan = self.plan
+        known = (
+            [plan.at_book] if state == plan.book else [self.baseline, plan.at_start, plan.at_book]
+        )
+        alike = (it for it in known if plan.outline(it.state) == plan.outline(state))
+        return replace(self, state=state, baseline=next(alike, Baseline(plan, origin, state)))
+
+    @property
+    def holder(self) -> Holder[State]:
+        assert self.plan.holder
+        return self.plan.holder
+
+    @cached_property
+    def scene(self) -> Scene:
+        return self.holder.get(self.state)
+
+    def holding(self, scene: Scene) -> "Now[State]":
+        return self.having(self.holder.put(self.state, scene))
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        return [part for each in self.plan.parts for part in each.active(self)]
+
+    @cached_property
+    def ticker(self) -> Ticker | None:
+        """The part whose tick is due. None is while a link is on show: that is of one moment."""
+        due = (it for it in self.parts if isinstance(it, Ticker) and it.pause(self) is not None)
+        return None if self.view.drawer == "share" else next(due, None)
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        return self.plan.draw(self.state, self.view)
+
+    @cached_property
+    def traced(self) -> tuple[str, Marks]:
+        """The picked number's arithmetic, if it is on the sheet, and the marks that go with it."""
+        start = self.baseline.sheet if self.sheet.marks_changes else None
+        if not self.sheet.holds(self.view.pick):
+            return "", Marks(None, (), start)
+        formula, sources = trace(self.sheet, self.view.pick)
+        return formula, Marks(self.view.pick, sources, start)

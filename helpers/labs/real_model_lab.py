@@ -1,0 +1,270 @@
+"""8.7: every head of a trained model, on a shipped sentence or the reader's own."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from typing import Any
+
+from ..checked.inputs import as_whole
+from ..draw.real_sheet import Look, real_sheet, shown_keys, shown_tokens
+from ..draw.table import Cell
+from ..draw.text import clipped
+from ..files.disk import as_path
+from ..files.link import Record
+from ..lab.elements import box, button, menu
+from ..lab.parts.controls import Choice, Control, Number, settings_codec, with_settings
+from ..lab.parts.quiz import Cards, Question
+from ..lab.parts.toolbar import Preset, Presets
+from ..lab.plan import Codec, Event, Now, Part, Plan, Slots, Ticker
+from ..language import listed, spoken, tr
+from ..realmodel import real_attention, sentences, source
+from ..realmodel.api import checked_text, tokenized
+from ..realmodel.extract import place_of
+from ..realmodel.result import HEADS, LAYERS
+
+_PRONOUN = re.compile("それ|^it$")
+
+
+class _Heads:
+    """The model's results, of which the last two are kept."""
+
+    def __init__(self, folder: source.Folder) -> None:
+        self.folder = folder
+        self.on = lru_cache(maxsize=2)(
+            lambda text: real_attention(text, folder=None if text in sentences() else folder)
+        )
+
+    def tokens(self, look: Look) -> dict[int, str]:
+        return {at: f"{at} {token}" for at, token in enumerate(self.on(look.text).tokens)}
+
+    def looking_at(self, text: str, layer: int, head: int) -> Look:
+        """From the sentence's それ or it, if it has one, to whatever that looks at most."""
+        real = self.on(text)
+        token = next((at for at, name in enumerate(real.tokens) if _PRONOUN.search(name)), 1)
+        target = int(real.A[layer, head, token].argmax())
+        return Look(text, layer, head, token, target, (token, target))
+
+
+def _anchored(field: str, look: Look, value: Any) -> Look:
+    look = replace(look, **{field: value})
+    return replace(look, anchor=(look.token, look.target))
+
+
+@dataclass(frozen=True)
+class _Pairs(Part):
+    """Picking a number chooses its pair or its head, and the picked number is always theirs."""
+
+    heads: _Heads
+
+    def react(self, now: Now[Look], event: Event) -> Now[Look]:
+        if event["type"] != "pick":
+            return now
+        look, (key, row, column) = now.state, Cell.parse(event["value"])
+        if key == "heads":
+            return now.having(replace(look, layer=row, head=column))
+        real = self.heads.on(look.text)
+        target = shown_keys(real, look)[row][column] if key == "A" else column
+        return now.having(replace(look, token=shown_tokens(real, look)[row], target=target))
+
+    def settle(self, now: Now[Look], before: Now[Look], event: Event) -> Now[Look]:
+        look, key = now.state, now.view.pick.key
+        kept = shown_tokens(self.heads.on(look.text), look)
+        row = kept.index(look.token)
+        places = {
+            "heads": (look.layer, look.head),
+            "A": (row, kept.index(look.target)),
+            "S": (row, look.target),
+        }
+        return now.look(pick=Cell(key, *places[key]))
+
+    def show(self, now: Now[Look]) -> Slots:
+        narrow = tr("画面が狭いので、重みは「見る側」で選んだ 1 行だけを表示します。")
+        unknown = listed(dict.fromkeys(self.heads.on(now.state.text).unknown))
+        status = tr("「{words}」は語彙にないので [UNK] になりました。", words=clipped(unknown, 120))
+        return {
+            "knobs": f'<p class="ac-narrow ac-note">{narrow}</p>',
+            "status": status if unknown else "",
+        }
+
+
+@dataclass(frozen=True)
+class _Own:
+    typed: tuple[str, ...] = ()  # the last ten, for the menu
+    wanted: str = ""  # until a tick computes it, so that the board can say so first
+    lacking: bool = False  # whether that needs a download
+    download: source.Download | None = None
+
+
+@dataclass(frozen=True)
+class _Sentences(Ticker):
+    """The menu of sentences, the box for one's own, and the download that this may need."""
+
+    heads: _Heads
+
+    def _menu(self, now: Now[Look]) -> list[str]:
+        return list(dict.fromkeys((*sentences(), *now.view.note(_Own).typed, now.state.text)))
+
+    def _turned_to(self, now: Now[Look], text: str) -> Now[Look]:
+        return now.having(self.heads.looking_at(text, now.state.layer, now.state.head))
+
+    def _wanting(self, now: Now[Look], typed: str) -> Now[Look]:
+        own, folder, lacking = now.view.note(_Own), self.heads.folder, False
+        text = typed and checked_text(typed, folder)
+        if text and text not in sentences():
+            if has_tokenizer := source.local(source.TOKENIZER, folder):
+                tokenized(text, folder)  # refuses a long text before offering a download
+            lacking = not (has_tokenizer and source.local(source.WEIGHTS, folder))
+            if not lacking and text not in own.typed:
+                own = replace(own, typed=(*own.typed, text)[-10:])
+        return now.noting(replace(own, wanted=text, lacking=lacking))
+
+    def react(self, now: Now[Look], event: Event) -> Now[Look]:
+        own = now.view.note(_Own)
+        match event:
+            case {"type": "type", "control": "own", "value": text}:
+                return self._wanting(now, text)
+            case {"type": "download"} if not own.download:
+                return now.noting(replace(own, download=source.Download(self.heads.folder)))
+            case {"type": "reset"}:
+                return self._wanting(now, "")
+            # The later wish wins. A sentence that waits for the model can go on waiting.
+            case {"type": "undo" | "card" | "tell" | "link"} | {"control": "preset" | "text"} if (
+                not own.lacking
+            ):
+                now = self._wanting(now, "")
+        if event.get("control") == "text":
+            text = self._menu(now)[int(event["value"])]
+            return self._turned_to(now, text) if text in sentences() else self._wanting(now, text)
+        return now
+
+    def pause(self, now: Now[Look]) -> int | None:
+        own = now.view.note(_Own)
+        return 300 if own.download else 30 if own.wanted and not own.lacking else None
+
+    def tick(self, now: Now[Look]) -> Now[Look]:
+        own = now.view.note(_Own)
+        if own.download is None:
+            return self._turned_to(self.stop(now), own.wanted)
+        if own.download.is_alive():
+            return now
+        if own.download.failure:
+            raise own.download.failure
+        return self._wanting(self.stop(now), own.wanted)
+
+    def stop(self, now: Now[Look]) -> Now[Look]:
+        own = now.view.note(_Own)
+        return now.noting(replace(own, download=None, wanted=own.wanted if own.lacking else ""))
+
+    def show(self, now: Now[Look]) -> Slots:
+        texts, label = self._menu(now), tr("文")
+        choice = menu(
+            "text", label, (clipped(it, 500) for it in texts), texts.index(now.state.text)
+        )
+        knobs = f'<label class="ac-long">{label}{choice}</label>'
+        if now.plan.web:
+            note = tr("自分の文を試すには、Jupyter 版が必要です。")
+            return {"knobs": f'{knobs}<p class="ac-note">{note}</p>'}
+        own, label = now.view.note(_Own), tr("自分の文")
+        typed, (busy, status) = (
+            box("own", label, own.wanted, now.view, tr("入力して Enter")),
+            _progress(own),
+        )
+        knobs += (
+            f'<label class="ac-wide">{label}{typed}</label><span class="ac-group">{busy}</span>'
+        )
+        return {"knobs": knobs, "status": status}
+
+
+def _progress(own: _Own) -> tuple[str, str]:
+    """What stands beside the box, and what the status line says of it."""
+    size = source.MEGABYTES
+    if own.download:
+        done, name = own.download.done, tr("ダウンロード")
+        said = (
+            tr("{done:.0%} 終わると、この文を計算します。", done=done)
+            if own.wanted
+            else f"{done:.0%}"
+        )
+        status = tr("ダウンロード中です。その間も、同梱の文は使えます。")
+        return f'<progress value="{done}" aria-label="{name}"></progress>{said}', status
+    if own.lacking:
+        status = tr(
+            "自分の文には、モデル（{megabytes} MB）が必要です。「モデルをダウンロード」を押してください。",
+            megabytes=size,
+        )
+        return button(
+            "download", tr("モデルをダウンロード（{megabytes} MB）", megabytes=size)
+        ), status
+    name, said = tr("計算"), tr("この文を計算しています…")
+    return (f'<progress aria-label="{name}"></progress>{said}' if own.wanted else ""), ""
+
+
+def _codec(heads: _Heads, start: Look, controls: list[Control]) -> Codec[Look]:
+    def write(look: Look, whole: bool) -> Record:
+        if look.text not in sentences():
+            raise ValueError(tr("自分の文は Web 版では計算できないので、共有できません。"))
+        settings = settings_codec(look, controls).write(look, whole)
+        return {**settings, "text": look.text, "anchor": look.anchor}
+
+    def read(record: Record, language: str) -> Look:
+        if not (place := place_of(record["text"])):
+            raise ValueError(tr("同梱されていない文のリンクです。"))
+        if place[0] != spoken():  # its twin has other tokens, so only the head is kept
+            head = with_settings(start, controls[:2], record)
+            return heads.looking_at(sentences()[place[1]], head.layer, head.head)
+        look = settings_codec(replace(start, text=record["text"]), controls).read(record, language)
+        last = len(heads.tokens(look)) - 1
+        token, target = (as_whole(record["anchor"][at], "anchor", 0, last) for at in (0, 1))
+        return replace(look, anchor=(token, target))
+
+    return Codec(write, read)
+
+
+def real_model(*, folder: source.Folder = None) -> Plan[Look]:
+    """Downloads nothing until the reader asks. `folder` holds the model, if it is not cached."""
+    heads = _Heads(None if folder is None else as_path(folder, "folder"))
+    start = heads.looking_at(sentences()[0], 8, 2)
+    before = start.token - 1
+    presets = [
+        Preset(
+            tr("直前を見るヘッド"),
+            tr("対角線の 1 つ左に、重みが並びます。"),
+            replace(start, layer=5, head=10, target=before, anchor=(start.token, before)),
+        ),
+        Preset(
+            tr("猫と魚を入れ替える"),
+            tr("「それを」は、新しい目的語のほうを見ます。"),
+            heads.looking_at(sentences()[1], 8, 2),
+        ),
+        Preset(
+            tr("失敗する文"),
+            tr("飲むのは水ですが、いちばん濃いマスは水ではありません。"),
+            heads.looking_at(sentences()[4], 8, 2),
+        ),
+    ]
+    cards = [
+        Question(
+            tr("「それを → 魚」を強く結ぶヘッドは、144 個のうちどのくらいあるでしょうか。"),
+            tr("ごくわずかです。「全ヘッド」の一覧は、ほとんどのマスが白いままです。"),
+            start,
+        ),
+        Question(
+            tr("「文」で、鰯（いわし）の文を選びます。モデルは鰯を読めるでしょうか。"),
+            tr("読めません。語彙にない文字は、[UNK]（不明）というトークンになります。"),
+            heads.looking_at(sentences()[5], 8, 2),
+        ),
+    ]
+    controls: list[Control] = [
+        Number("layer", tr("層"), 0, LAYERS - 1, put=partial(_anchored, "layer")),
+        Number("head", tr("ヘッド"), 0, HEADS - 1, put=partial(_anchored, "head")),
+        Choice("token", tr("見る側"), heads.tokens, put=partial(_anchored, "token")),
+        Choice("target", tr("見られる側"), heads.tokens, put=partial(_anchored, "target")),
+    ]
+    return Plan(
+        start,
+        lambda look, _: real_sheet(heads.on(look.text), look),
+        aim=lambda _: Cell("heads", 0, 0),
+        parts=[*controls, _Sentences(heads), _Pairs(heads), Presets(presets), Cards(cards)],
+        from_book=False,
+        codec=_codec(heads, start, controls),
+    )

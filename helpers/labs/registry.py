@@ -1,0 +1,49 @@
+"""Every lab: what it is called, its page, and what it needs before it starts.
+
+The lab NAME is the plan that the function NAME in NAME_lab.py returns.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import Any
+
+from ..lab.plan import Plan
+from ..language import N_, tr
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str
+    page: str = ""  # its notebook, and its page on the web. Without one it has no link.
+    lazy: bool = False  # on the web, it starts only once the reader has scrolled near it
+    extract: bool = False  # on the web, it first fetches the real model's results
+
+
+LABS = {
+    "naive": Entry(N_("素朴な attention"), "8_02_naive_attention"),
+    "qkv": Entry(N_("Q・K・V"), "8_03_query_key_value"),
+    "training": Entry(N_("学習"), "8_03_query_key_value"),
+    "sharpness": Entry(N_("softmax の尖り方"), "8_04_scaling"),
+    "dimension": Entry(N_("次元と尖り方"), "8_04_scaling"),
+    "parallel": Entry(N_("RNN と attention"), "8_05_matrix_form"),
+    "shapes": Entry(N_("行列の形"), "8_05_matrix_form"),
+    "worked": Entry(N_("完全な手計算"), "8_06_worked_example"),
+    "heatmap": Entry(N_("ヒートマップ"), "8_07_heatmaps"),
+    "real_model": Entry(N_("本物のモデル"), "8_07_heatmaps", lazy=True, extract=True),
+    "cross": Entry("cross-attention", "8_08_self_and_cross"),
+    "heads": Entry(N_("2 つのヘッド"), "8_09_multi_head"),
+    "head_count": Entry(N_("ヘッドの数")),
+    "mask": Entry(N_("因果マスク"), "8_10_causal_mask"),
+    "next_word": Entry(N_("次の語の予測"), "8_10_causal_mask", lazy=True),  # it trains first
+}
+
+
+def maker(name: str) -> Callable[..., Plan[Any]]:
+    make: Callable[..., Plan[Any]] = getattr(import_module(f".{name}_lab", __package__), name)
+    return make
+
+
+def plan_of(name: str, /, *args: object, **kwargs: object) -> Plan[Any]:
+    entry = LABS[name]
+    return replace(maker(name)(*args, **kwargs), name=name, title=tr(entry.title), page=entry.page)

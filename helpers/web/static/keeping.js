@@ -1,0 +1,51 @@
+// The reader's values on their way: across a reload, to the other edition, and in from a link.
+// What is kept of a lab is { kept, events }: Python's record, and what the reader has done since.
+
+const CARRY = "#carry=", LINK = "#lab=";
+const EDITS = ["move", "set", "type", "drag", "nudge", "link", "reset"];
+const page = location.pathname.replace(/(index)?(\.html)?$/, "");
+
+// Storage may be forbidden or full, and an address may hold anything. Then a lab starts afresh.
+function attempt(action) {
+  try {
+    return action();
+  } catch {
+    return null;
+  }
+}
+
+const carrying = location.hash.startsWith(CARRY);
+const carried = (carrying && attempt(() => JSON.parse(decodeURIComponent(location.hash.slice(CARRY.length))))) || [];
+if (carrying) history.replaceState(null, "", location.pathname + location.search);
+
+export function shelf(place, lab, start) {
+  const key = ["kept", page, place, lab, start].join();
+  return {
+    write: (values) => attempt(() => sessionStorage.setItem(key, JSON.stringify(values))),
+    read: () => attempt(() => {
+      const { kept, events } = carried[place] ?? JSON.parse(sessionStorage.getItem(key));
+      delete carried[place];
+      return { kept, events: events.filter(({ type }) => EDITS.includes(type)) };
+    }),
+  };
+}
+
+// The address is filled in as late as can be, and before any way of following it.
+export function carryOver(labs) {
+  const link = document.querySelector(".switch");
+  const fill = () => (link.hash = CARRY + encodeURIComponent(JSON.stringify(labs.map((lab) => lab.values()))));
+  for (const name of ["pointerdown", "focus", "click"]) link.addEventListener(name, fill);
+}
+
+// Once it has been applied, a link leaves the address bar. If the reader has gone on to an anchor by
+// then, it stays in the history, but marked, so that Back does not apply it over their edits.
+export async function followLink(labs) {
+  const { hash, pathname, search } = location, link = hash.slice(LINK.length);
+  if (!hash.startsWith(LINK)) return;
+  const target = labs.find(({ lab }) => lab === link.split(".")[1]) ?? labs[0];
+  if (!(history.state?.followed && target.remembers)) {
+    history.replaceState({ followed: true }, "");
+    await target.follow(link);
+  }
+  if (location.hash === hash) history.replaceState(null, "", pathname + search);
+}
