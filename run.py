@@ -2,7 +2,7 @@
 
 python3 run.py             open JupyterLab at 8.2 (on Windows: py run.py)
 python3 run.py --lang en   the same, in English
-python3 run.py test        run the tests (further arguments go to pytest)
+python3 run.py test        run the quick tests; with --all, every one (arguments go to pytest)
 python3 run.py --help      the other commands, which go to `attention-companion`
 """
 
@@ -17,6 +17,10 @@ from types import ModuleType
 
 ROOT = Path(__file__).resolve().parent
 GRACE_SECONDS = 10
+# A file's tests stay together and in order: a notebook's cells share a kernel.
+SIDE_BY_SIDE = ["-nauto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
+# The tests start Python hundreds of times, so it keeps its bytecode; and each worker has one core.
+FOR_TESTS = {"PYTHONDONTWRITEBYTECODE": "", "OPENBLAS_NUM_THREADS": "1"}
 
 
 def load(module: str) -> ModuleType:
@@ -59,7 +63,7 @@ def main(arguments: "list[str]") -> int:
     language, command_line = load("language"), load("cli.arguments")
     code, arguments = command_line.language_of(arguments)
     language.set_language(code)
-    lists, folder = ["requirements.txt"], None
+    lists, folder, settings = ["requirements.txt"], None, {}
     if arguments[:1] == ["test"]:
         if not (ROOT / "tests").is_dir():
             sys.exit(
@@ -68,7 +72,8 @@ def main(arguments: "list[str]") -> int:
                 )
             )
         lists.append("requirements-dev.txt")
-        command, folder = ["pytest", "--nbval", *arguments[1:]], ROOT
+        command, folder = ["pytest", "--nbval", *SIDE_BY_SIDE, *arguments[1:]], ROOT
+        settings = FOR_TESTS
     else:
         arguments = with_default(arguments, language.FOLDERS[code])
         # Help, the version and a mistyped command are answered here, with no install.
@@ -76,7 +81,7 @@ def main(arguments: "list[str]") -> int:
         command = ["helpers", f"--lang={code}", *arguments]
     python = load("cli.install").prepare(ROOT, *lists)
     path = os.pathsep.join([str(python.parent), os.environ.get("PATH", "")])
-    env = dict(os.environ, PATH=path, PYTHONPATH=str(ROOT))
+    env = dict(os.environ, PATH=path, PYTHONPATH=str(ROOT), **settings)
     return wait(subprocess.Popen([python, "-P", "-m", *command], cwd=folder, env=env))
 
 

@@ -7,6 +7,8 @@ from playwright.sync_api import Locator, expect
 
 from tools.browser import bring_into_view, centre, jupyterlab
 
+from .spread import spread
+
 ROUNDS, PRESSES = 24, 14
 BARE = """
 import ipywidgets as w
@@ -105,13 +107,12 @@ def main() -> None:
                 times[name] += presses(*way)
         for at, until in enumerate(("laid out", "painted")):
             medians = {name: np.median(values, axis=0)[at] for name, values in times.items()}
-            print(f"\nuntil {until:10}  median ms  p95 ms  × bare  matplotlib ÷")
+            print(f"\nuntil {until:10}  ms{'':28} × bare  matplotlib ÷")
             for name, median in medians.items():
-                p95 = np.percentile(times[name], 95, axis=0)[at]
                 ratios = (
                     f"{median / medians['bare slider']:7.2f} {medians['matplotlib'] / median:13.1f}"
                 )
-                print(f"{name:16} {median:10.1f} {p95:7.1f} {ratios}")
+                print(f"{name:16} {spread(np.array(times[name])[:, at]):30} {ratios}")
         print(
             "\n3 s drag: {} moves; the final value showed {:.0f} ms after the last".format(
                 *backlog(lab, handle)

@@ -18,6 +18,7 @@ from tools.site import Site, served
 
 from .latency import presses
 from .slow import slowed
+from .spread import spread
 
 PAGE, STARTS, ROUNDS = "8_06_worked_example.html", 3, 12
 BARE = """<!doctype html><link rel="icon" href="data:,"><body><script type="module">
@@ -44,6 +45,13 @@ def add_yardsticks(folder: Path) -> None:
             (folder / name / Path(file).name).write_bytes(content)
     shutil.copy(assets / "python_stdlib.zip", folder / "compiled")
     shutil.copy(assets / "library.zip", folder / "compiled" / "numpy.zip")
+
+
+def without_refill(folder: Path) -> None:
+    """A copy of the site beside it, whose board morphs every frame in."""
+    (script,) = shutil.copytree(folder, folder.with_name("morph")).glob("assets-*/board.js")
+    before, after = script.read_bytes().split(b"if (refill(root, was, parts)) return;")
+    script.write_bytes(before + after)
 
 
 def opened(page: Page, url: str) -> float:
@@ -81,13 +89,20 @@ def starts(jupyter: Jupyter, site: Site, factor: int) -> None:
                     found.append(opened(page, site.url + name))
     for name, found in times.items():
         median = np.median(found)
-        print(f"start {name:26} {median:6.2f} s {median / np.median(times['stock/']):6.2f} × stock")
+        print(
+            f"start {name:26} {spread(found):22} s {median / np.median(times['stock/']):6.2f} × stock"
+        )
 
 
 def moves(jupyter: Jupyter, site: Site, factor: int) -> None:
-    with jupyter.notebook(PAGE.replace(".html", ".ipynb")) as notebook, jupyter.page() as page:
+    with (
+        jupyter.notebook(PAGE.replace(".html", ".ipynb")) as notebook,
+        jupyter.page() as page,
+        jupyter.page() as morphing,
+    ):
         opened(page, site.url + PAGE)
-        times: dict[Page, list[list[float]]] = {notebook: [], page: []}
+        opened(morphing, f"{site.url}../morph/{PAGE}")
+        times: dict[Page, list[list[float]]] = {notebook: [], page: [], morphing: []}
         with slowed(factor):
             for _ in range(ROUNDS):
                 for where, found in times.items():
@@ -96,16 +111,16 @@ def moves(jupyter: Jupyter, site: Site, factor: int) -> None:
                         lab, lab.get_by_role("slider", name="W_Q 1行2列"), ".ac-headline", 14
                     )
     for at, until in enumerate(("laid out", "painted")):
-        there, here = (np.array(found)[:, at] for found in times.values())
-        print(
-            f"move until {until:9} Jupyter {np.median(there):6.1f} ms, web {np.median(here):6.1f} ms "
-            f"(p95 {np.percentile(here, 95):.1f}) {np.median(here) / np.median(there):5.2f} ×"
-        )
+        series = [np.array(found)[:, at] for found in times.values()]
+        for name, each in zip(("Jupyter", "web", "web, morph alone"), series, strict=True):
+            ratio = np.median(each) / np.median(series[0])
+            print(f"move until {until:9} {name:17} {spread(each):22} ms {ratio:5.2f} × Jupyter")
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         build(folder := Path(scratch, "class", "site"))
+        without_refill(folder)
         add_yardsticks(folder)
         with served(folder) as site, jupyterlab() as jupyter:
             sizes(jupyter, site)

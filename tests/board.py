@@ -105,6 +105,10 @@ def choose_preset(lab, name):
     use(lab, "プリセット", name)
 
 
+def card_count(lab):
+    return int(re.search(r" \d+/(\d+)</b>", markup(lab))[1])
+
+
 def open_drawer(lab):
     if control(lab, "ファイル ▾")["aria-expanded"] == "false":
         use(lab, "ファイル ▾")

@@ -3,6 +3,7 @@ import shutil
 
 import ipywidgets
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from helpers import book, set_language
@@ -48,18 +49,28 @@ def browser_tools():
     return browser
 
 
-@pytest.fixture(scope="module")
-def jupyter():
-    with browser_tools().jupyterlab() as server:
+@pytest.fixture(scope="session")
+def chromium():
+    with browser_tools().browsing() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def jupyter(chromium):
+    with browser_tools().jupyterlab(chromium) as server:
         yield server
 
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
+    """Once, by whichever worker comes first."""
     if shutil.which("npm") is None:
         pytest.skip("the web edition is built with npm")
-    folder = tmp_path_factory.mktemp("www") / "class" / "site"
-    main(["site", "--out", str(folder)])
+    home = tmp_path_factory.getbasetemp()
+    www = (home.parent if "PYTEST_XDIST_WORKER" in os.environ else home) / "www"
+    with FileLock(www.with_suffix(".lock")):
+        if not (folder := www / "class" / "site").exists():
+            main(["site", "--out", str(folder)])
     return folder
 
 
@@ -67,13 +78,6 @@ def built(tmp_path_factory):
 def site(built):
     with served(built) as site:
         yield site
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    tools = browser_tools()
-    with tools.sync_playwright() as playwright, tools.launch(playwright) as browser:
-        yield browser
 
 
 @pytest.fixture

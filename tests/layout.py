@@ -20,19 +20,23 @@ MISFITS = """lab => {
   }
   return found;
 }"""
-# How many of the elements that are laid out can really be seen, and how many there are.
-SEEN = """all => {
-  const boxes = all.filter((e) => e.checkVisibility()).map((e) => [e, e.getBoundingClientRect()]);
-  const seen = ([e, b]) => [b.top + 2, b.bottom - 2].every((y) => e.contains(document.elementFromPoint(b.left + b.width / 2, y)));
-  return [boxes.filter(seen).length, boxes.length];
-}"""
+# How many parts the main result has, and all that keeps it or the sliders from being seen.
+IN_SIGHT = f"""(lab, main) => {{
+  const laidOut = (parent, selector) => [...parent.querySelectorAll(selector)].filter((e) => e.checkVisibility());
+  const seen = (e) => {{
+    const b = e.getBoundingClientRect();
+    return [b.top + 2, b.bottom - 2].every((y) => e.contains(document.elementFromPoint(b.left + b.width / 2, y)));
+  }};
+  const parts = laidOut(lab, main), faults = ({MISFITS})(lab);
+  const sliders = laidOut(lab.querySelector('.ac-entries') ?? lab.querySelector('.ac-knobs'), '[type=range]');
+  if (!parts.length || !parts.every(seen)) faults.push(`${{parts.filter(seen).length}} of ${{parts.length}} parts in sight`);
+  if (!sliders.some(seen)) faults.push('no slider in sight');
+  return [parts.length, faults.map((fault) => `${{lab.dataset.lab}}: ${{fault}}`)];
+}}"""
 
 
 def assert_in_sight(lab, main='td[data-cell^="A:"]'):
     """A slider and all of the main result, together. Returns how many parts that result has."""
-    seen, count = lab.locator(main).evaluate_all(SEEN)
-    sliders = lab.locator(".ac-entries" if lab.locator(".ac-entries").count() else ".ac-knobs")
-    name = lab.get_attribute("data-lab")
-    assert seen == count > 0 and sliders.get_by_role("slider").evaluate_all(SEEN)[0], name
-    assert lab.evaluate(MISFITS) == [], name
+    count, faults = lab.evaluate(IN_SIGHT, main)
+    assert faults == []
     return count

@@ -1,6 +1,6 @@
 """Use a lab in a real browser. Importing this skips a test file if playwright is missing."""
 
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import pytest
 
@@ -14,12 +14,24 @@ from tools.browser import bring_into_view, centre
 expect.set_options(timeout=20_000)
 
 
+SETUP = """import ipywidgets, numpy as np, helpers
+from helpers import labs
+ipywidgets.Widget.close_all()
+helpers.set_language("ja")
+"""
+
+
 @contextmanager
-def showing(jupyter, *cells, setup=""):
-    """The labs that these cells show, one each, once all are live."""
+def showing(jupyter, *cells, setup="", fresh=False):
+    """The labs that these cells show, one each, once all are live.
+
+    The tests share one window. One that saves the notebook or alters the page asks for a `fresh` one.
+    """
     jupyter.problems.clear()
-    setup = f"import ipywidgets, numpy as np\nfrom helpers import labs\n{setup}"
-    with jupyter.notebook(jupyter.write(setup, *cells)) as page:
+    sources = (SETUP + setup, *cells)
+    with (
+        jupyter.notebook(jupyter.write(*sources)) if fresh else nullcontext(jupyter.rerun(*sources))
+    ) as page:
         expect(page.locator(".attention-lab[data-live]")).to_have_count(len(cells))
         labs = page.locator(".attention-lab")
         bring_into_view(labs.first)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import helpers
-from helpers import attention, book, multi_head, naive_attention, softmax
+from helpers import attention, book, labs, multi_head, naive_attention, softmax
 
 
 @st.composite
@@ -145,3 +145,59 @@ def test_importing_and_running_a_lab_loads_no_heavy_library():
         subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).strip()
         == "set()"
     )
+
+
+class Tensor:
+    """A torch tensor that requires grad, or is bfloat16."""
+
+    requires_grad = True
+
+    def __init__(self, values):
+        self.tolist = values.tolist
+
+    def __array__(self, dtype=None, copy=None):
+        raise RuntimeError("Can't call numpy() on Tensor that requires grad.")
+
+
+def test_tensors_are_read_whole_or_by_row(inputs):
+    X, *W = inputs
+    for given_X in (Tensor(X), list(map(Tensor, X))):
+        assert_array_equal(
+            helpers.attention(given_X, *map(Tensor, W)).Z, helpers.attention(*inputs).Z
+        )
+
+
+@pytest.mark.parametrize("name", ["W_Q", "W_K", "W_V"])
+def test_a_transposed_matrix_gets_a_hint(inputs, name):
+    X, *W = inputs
+    good = dict(zip(("W_Q", "W_K", "W_V"), W, strict=True))
+    for call in (helpers.attention, labs.worked):
+        with pytest.raises(ValueError, match=rf"{name} の形が 2×4.*\.T"):
+            call(X=X, **good | {name: good[name].T})
+        with pytest.raises(ValueError, match="4 行が必要です。$"):
+            call(X=X, **good | {name: np.ones((3, 2))})
+
+
+def test_one_and_zero_will_do_for_a_switch(inputs):
+    expected = oracle.attention(*inputs, scale=False, causal=True)["A"]
+    assert_allclose(helpers.attention(*inputs, scale=0, causal=1).A, expected)
+
+
+@pytest.mark.parametrize("active", [[1, 2], [0.5, 1], True, [[True], [True]], "ab"])
+def test_active_is_on_or_off(inputs, active):
+    X, *W = inputs
+    assert not helpers.multi_head(X, [W, W], np.eye(4), active=[1, 0]).output[:, 2:].any()
+    with pytest.raises(ValueError, match="active"):
+        helpers.multi_head(X, [W, W], np.eye(4), active=active)
+
+
+@pytest.mark.parametrize("rows", [[np.ma.array([1, 2], mask=[0, 1])], [[1, np.ma.masked]]])
+def test_a_masked_value_in_a_list_is_not_used(rows):
+    with pytest.raises(ValueError, match="欠けた値"):
+        helpers.naive_attention(rows)
+
+
+def test_naive_attention_builds_no_square_matrix():
+    steps = helpers.naive_attention(np.ones((3, 1_000_000)))  # that would be 8 TB
+    assert_allclose(steps.A, 1 / 3)
+    assert_array_equal(helpers.naive_attention(np.ones((2, 5))).W_Q, np.eye(5))

@@ -24,7 +24,13 @@ URL.createObjectURL = (script) => {
 """
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in NOTEBOOKS.glob("*.ipynb")))
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(path.name, marks=[pytest.mark.smoke] if "8_06" in path.name else [])
+        for path in sorted(NOTEBOOKS.glob("*.ipynb"))
+    ],
+)
 def test_notebook_runs_and_follows_a_drag(jupyter, name):
     count = (NOTEBOOKS / name).read_text(encoding="utf-8").count("の最初の画面です")
     jupyter.problems.clear()
@@ -80,7 +86,7 @@ def check_a_matrix_slider(lab):
 
 def test_a_saved_notebook_reopens_on_its_last_frame_and_runs_again(jupyter):
     """Also in a VBox, and after being saved again with no kernel behind the labs."""
-    with showing(jupyter, "labs.worked()", "ipywidgets.VBox([labs.mask()])") as labs:
+    with showing(jupyter, "labs.worked()", "ipywidgets.VBox([labs.mask()])", fresh=True) as labs:
         command(labs.page, "notebook:run-all-cells")  # the first two labs are no longer on show
         labs.page.wait_for_timeout(1000)
         expect(labs.page.locator(".attention-lab[data-live]")).to_have_count(2)
@@ -106,7 +112,7 @@ def test_a_saved_notebook_reopens_on_its_last_frame_and_runs_again(jupyter):
 
 
 def test_a_lab_that_is_restored_just_too_late_for_ipywidgets_still_shows(jupyter, monkeypatch):
-    with showing(jupyter, "labs.worked()") as lab:
+    with showing(jupyter, "labs.worked()", fresh=True) as lab:
         command(lab.page, "docmanager:save")
         name = lab.page.evaluate(f"{SESSION}.path")
     late = jupyter.page()
@@ -133,6 +139,12 @@ def test_a_lab_says_when_its_kernel_has_gone(jupyter, ending):
         command(page, "docmanager:save")
     with jupyter.notebook(name, run=False) as page:
         expect(headline(page)).to_have_text("それ → 魚 0.894")
+
+
+@pytest.fixture
+def lab(jupyter):
+    with showing(jupyter, "labs.worked()", fresh=True) as lab:
+        yield lab
 
 
 def test_a_second_window_follows_both_ways(jupyter, lab):
@@ -176,6 +188,6 @@ def test_tokens_are_not_typeset_or_parsed(jupyter):
     )
     with jupyter.notebook(name) as page:
         page.wait_for_timeout(1500)  # time for MathJax, if it were to act
-        for table in page.locator(".jp-OutputArea table").all()[:2]:
-            expect(table.locator("thead th")).to_have_text(tokens)
+        for output in (page.locator(".jp-RenderedHTML"), page.locator(".attention-lab")):
+            expect(output.locator("table").first.locator("thead th")).to_have_text(tokens)
         expect(page.locator(".jp-OutputArea mjx-container")).to_have_count(0)

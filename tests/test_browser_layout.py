@@ -1,75 +1,70 @@
 """Every lab, from a phone to a lecture hall."""
 
+import re
+
+import board
 import pytest
 from layout import MAIN, MISFITS, SIZES, assert_in_sight
 from page import cell, expect, headline, showing, slider
 
 from helpers import labs as factories
+from helpers.labs.registry import LABS
 from tools.browser import bring_into_view, resize
 
+RESULT = 'td[data-cell^="A:"], .ac-chosen :is(td[data-cell], svg)'
 TOKENS = "猫 は 魚 を 見つけた 。 それ を 食べた 。 おいしかった よ".split()  # noqa: SIM905
 
 
-@pytest.fixture(scope="module", params=["ja", "en"])
-def every_lab(jupyter, request):
-    setup = f"import helpers; helpers.set_language({request.param!r})"
-    with showing(jupyter, *(f"labs.{name}()" for name in factories.__all__), setup=setup) as labs:
-        expect(labs.locator(f".ac-board[lang={request.param}]")).to_have_count(
-            len(factories.__all__)
-        )
-        assert [lab.get_attribute("data-lab") for lab in labs.all()] == factories.__all__
-        yield labs
-
-
-@pytest.mark.parametrize("size", SIZES, ids=str)
-def test_a_slider_and_the_result_are_on_screen_together(every_lab, size):
-    resize(every_lab.page, *size)
-    for name, lab in zip(factories.__all__, every_lab.all(), strict=True):
-        bring_into_view(lab)
-        assert_in_sight(lab, MAIN.get(name, 'td[data-cell^="A:"]'))
-        assert lab.bounding_box()["width"] > 0.7 * size[0]
+# Shows a frame that Python made beforehand, in place of a live lab's. That a lab paints each frame
+# just so is the subject of test_browser_painting.py.
+SHOW = """(lab, [name, markup]) => {
+  [lab.dataset.lab, lab.innerHTML] = [name, markup];
+  lab.scrollIntoView({block: "start"});
+}"""
 
 
 def presets_and_answers(lab):
-    """Stops at each, and ends on the first card with its starting values."""
-    menu = lab.locator('[data-control="preset"]')
-    for at, option in enumerate(menu.locator("option").all()[1:], 1):
-        menu.select_option(index=at)
-        yield expect(option).to_have_attribute("selected", "")
-    lab.locator('[data-action="reset"]').click()
-    count = int(lab.locator(".ac-quiz b").inner_text()[-1])
-    for at in range(count):
-        lab.locator('[data-action="tell"]').last.click()
-        yield expect(lab.locator(".ac-told")).not_to_be_empty()
-        lab.locator('[data-action="card"]').last.click()
-        expect(lab.locator(".ac-quiz b")).to_contain_text(f"{(at + 1) % count + 1}/")
+    """The frame at the start, at each preset, and at each card's answer."""
+    yield board.markup(lab)
+    (menu,) = [it for it in board.controls(lab, "select") if it["data-control"] == "preset"]
+    for at in range(1, len(menu["options"])):
+        board.send(lab, "set", control="preset", value=str(at))
+        yield board.markup(lab)
+    board.send(lab, "reset")
+    for at in range(board.card_count(lab)):
+        board.send(lab, "card", value=str(at))
+        board.send(lab, "tell", value="answer")
+        assert re.search('class="ac-told"[^>]*>[^<]', board.markup(lab))
+        yield board.markup(lab)
 
 
-@pytest.mark.parametrize("size", SIZES, ids=str)
-def test_no_preset_or_answer_pushes_the_result_off_screen(every_lab, size):
-    resize(every_lab.page, *size)
-    stops, result = 0, 'td[data-cell^="A:"], .ac-chosen :is(td[data-cell], svg)'
-    for name, lab in zip(factories.__all__, every_lab.all(), strict=True):
-        for _ in presets_and_answers(lab):
-            bring_into_view(lab)
-            assert_in_sight(lab, MAIN.get(name, result))
-            stops += 1
-    assert stops == 98
+def test_a_slider_and_the_result_stay_on_screen_together(lab, language):
+    """At the start, and through every preset and answer."""
+    frames = {name: list(presets_and_answers(getattr(factories, name)())) for name in LABS}
+    for size in SIZES:
+        resize(lab.page, *size)
+        assert lab.bounding_box()["width"] > 0.7 * size[0]
+        for name, (first, *others) in frames.items():
+            lab.evaluate(SHOW, [name, first])
+            expect(lab.locator(".ac-board")).to_have_attribute("lang", language)
+            assert_in_sight(lab, MAIN.get(name, 'td[data-cell^="A:"]'))
+            assert len(set(others)) == len(others) > 2
+            for frame in others:
+                lab.evaluate(SHOW, [name, frame])
+                assert_in_sight(lab, MAIN.get(name, RESULT))
 
 
 @pytest.mark.parametrize("width", [360, 390])
-def test_each_tab_shows_its_table_whole_on_a_phone(every_lab, width):
-    resize(every_lab.page, width, 844)
-    count = 0
-    for lab in every_lab.all():
-        tabs = lab.locator(".ac-tabs button:visible")
-        for tab in [*tabs.all(), *lab.locator(".ac-tabs .ac-main:visible").all()[:1]]:
-            tab.click()
-            expect(tab).to_have_attribute("aria-pressed", "true")
-            expect(lab.locator(".ac-panel:visible").first).to_be_visible()
-            assert lab.evaluate(MISFITS) == [], tab.inner_text()
-        count += tabs.count()
-    assert count == 92
+def test_each_tab_shows_its_table_whole_on_a_phone(lab, language, width):
+    resize(lab.page, width, 844)
+    for name in LABS:
+        desktop = getattr(factories, name)()
+        assert len(panels := board.panels(desktop)) > 1
+        for panel in panels:
+            board.send(desktop, "panel", value=panel)
+            lab.evaluate(SHOW, [name, board.markup(desktop)])
+            expect(lab.locator(".ac-panel.ac-chosen").first).to_be_visible()
+            assert lab.evaluate(MISFITS) == [], (name, panel)
 
 
 def full_screen(lab):
@@ -85,25 +80,28 @@ def leave_full_screen(lab):
     expect(lab.locator('[data-action="fullscreen"] :first-child')).to_be_in_viewport()
 
 
-def test_full_screen_can_be_read_from_the_back(every_lab):
-    resize(every_lab.page, 1920, 1080)
-    for name, lab in zip(factories.__all__, every_lab.all(), strict=True):
-        full_screen(lab)
+def test_full_screen_can_be_read_from_the_back(lab, language):
+    resize(lab.page, 1920, 1080)
+    full_screen(lab)
+    for name in LABS:
+        lab.evaluate(SHOW, [name, board.markup(getattr(factories, name)())])
         assert_in_sight(lab, MAIN.get(name, 'td[data-cell^="A:"]'))
         sizes = lab.locator("td[data-cell]").evaluate_all(
             "all => all.map((e) => parseFloat(getComputedStyle(e).fontSize))"
         )
         assert min(sizes) >= 24, name
         expect(lab.locator(".ac-formula")).to_be_in_viewport(ratio=1)
-        leave_full_screen(lab)
+    lab.evaluate("document.exitFullscreen()")
 
 
 @pytest.mark.parametrize("allowed", [True, False], ids=["native", "as on an iPhone"])
 def test_escape_returns_with_the_state_kept(lab, allowed):
     lab.page.evaluate(
-        "value => Object.defineProperty(document, 'fullscreenEnabled', {value})", allowed
+        "value => Object.defineProperty(document, 'fullscreenEnabled', {value, configurable: true})",
+        allowed,
     )
     full_screen(lab)
+    lab.page.evaluate("delete document.fullscreenEnabled")
     slider(lab, "W_Q:0:1").fill("0")
     leave_full_screen(lab)
     expect(headline(lab)).to_have_text("それ → 魚 0.673")

@@ -12,11 +12,11 @@ from helpers import labs
 SCRIPT = (Path(helpers.__file__).parent / "lab" / "board.js").read_text(encoding="utf-8")
 # The numbers of the frames that were painted wrongly. `meddle` does what a browser's translation does.
 PAINT = """async ([script, frames, meddle]) => {
-  const board = (await import(URL.createObjectURL(new Blob([script], {type: "text/javascript"})))).default;
+  const { mount } = await import(URL.createObjectURL(new Blob([script], {type: "text/javascript"})));
   let markup = frames[0];
   const listeners = {}, el = document.body, fresh = document.createElement("template");
   const on = (name, listener) => (listeners[name] = listener);
-  board.render({el, model: {get: () => ({markup, answers: ""}), on, send() {}}});
+  mount({get: () => ({markup, answers: ""}), on, send() {}}, el);
   return [...frames.keys()].filter((at) => {
     for (const part of meddle ? el.querySelectorAll(".ac-headline, td[data-cell]") : []) part.innerHTML = `<font>${at}</font>`;
     fresh.innerHTML = markup = frames[at];

@@ -1,14 +1,17 @@
 import logging
 import re
+from decimal import ROUND_HALF_UP, Decimal
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from board import plain
+from board import cells, download, plain
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import helpers
-from helpers import book, figures, show
+from helpers import book, figures, labs, show
 from helpers.draw.palette import COLOURS, shade
 from helpers.draw.text import fixed
 
@@ -106,3 +109,48 @@ def test_four_real_heads_fit_a_laptop_screen():
     real = helpers.real_attention(helpers.realmodel.sentences()[0])
     figure = figures.heatmaps({str(n): real.A[0, n] for n in range(4)}, real.tokens).figure
     assert figure.get_figheight() * 96 < 600
+
+
+@given(st.integers(-99_999, 99_999), st.integers(0, 4))
+def test_a_five_rounds_away_from_zero_as_by_hand(digits, places):
+    tie = Decimal(f"{digits}5").scaleb(-places - 1)
+    by_hand = tie.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
+    assert plain(show("", [float(tie)], columns=[""], places=places).html) == str(by_hand)
+
+
+def test_so_does_a_lab_and_its_headline():
+    assert cells(labs.worked(X=[[0.125, 0.625]], W_V=np.eye(2)))["V", 0, 1] == "0.63"
+    assert "0.063" in plain(helpers.working("s", [[0.25]], [[0.25]]).html)
+    assert plain(show("", [2**53 - 1], columns=[""]).html) == str(2**53 - 1)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("token", ["とても長い九つの字", "長" * 1000, "w" * 1000], ids=len)
+@pytest.mark.parametrize("count", [1, 4])
+def test_a_long_token_leaves_a_heat_map_its_room(token, count):
+    def size(name):
+        picture = figures.heatmaps(dict.fromkeys(range(count), np.eye(3)), ["猫", name, "それ"])
+        picture.to_bytes()
+        return picture.figure.axes[0].get_position().size * picture.figure.get_size_inches()
+
+    assert (size(token) > 0.9 * size("魚")).all()
+
+
+def test_a_long_token_leaves_an_export_small():
+    png = download(labs.worked(tokens=["猫", "長" * 1000, "それ"]), "PNG")
+    assert int.from_bytes(png[16:20]) < 5000
+
+
+def test_a_figure_takes_any_key():
+    weights = {"_a": [0.5, 0.5], 0.1: [1, 0]}
+    for picture in (
+        figures.bars("", weights, ["a", "b"]),
+        figures.curves("", [1, 2], weights, "", ""),
+    ):
+        assert [text.get_text() for text in picture.figure.legends[0].texts] == ["_a", "0.1"]
+    assert "−∞" in show("S + M", [[0.5, -np.inf]], heat=True).html
+
+
+def test_a_vector_in_facts_has_commas_only_between_its_numbers():
+    row = ["v", np.array([1000, 2]), np.array([True, False])]
+    assert plain(helpers.facts("", [], [row]).html) == "v(1000, 2)(1, 0)"

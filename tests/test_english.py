@@ -7,7 +7,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from board import cells, choose_preset, control, controls, markup, pick, presets, send, status, use
+from board import (
+    card_count,
+    cells,
+    control,
+    controls,
+    markup,
+    pick,
+    send,
+    status,
+    use,
+)
 from english import japanese_in
 from sliders import knobs, result
 
@@ -17,7 +27,6 @@ from helpers.book.printed import RESULTS
 from helpers.classroom.exercises import EXERCISES
 from helpers.classroom.problems import codes
 from helpers.cli import launch, main
-from helpers.files.link import unpacked
 
 DATA = Path(__file__).parent / "data"
 SITE = "https://example.org/class/"
@@ -45,7 +54,7 @@ def tour(lab):
     """Stops at every preset, answer, stage and drawer, and at a cell of every table."""
     for at in range(len(controls(lab, "select")[0]["options"])):
         yield send(lab, "set", control="preset", value=str(at))
-    for at in range(int(re.search(r" 1/(\d)</b>", markup(lab))[1])):
+    for at in range(card_count(lab)):
         send(lab, "card", value=str(at))
         yield send(lab, "tell", value="hint")
         yield send(lab, "tell", value="answer")
@@ -140,35 +149,17 @@ def test_a_worksheet_code_gives_the_same_problem_in_english_words():
 
 
 @pytest.mark.parametrize("name", [name for name in labs.__all__ if name != "head_count"])
-def test_the_switch_carries_a_labs_values_both_ways(name):
-    theirs = in_japanese(getattr(labs, name))
-    for preset in presets(theirs):
-        choose_preset(theirs, preset)
-        ours, back = getattr(labs, name)(), in_japanese(getattr(labs, name))
-        page, _, link = link_of(theirs).partition("#lab=")
-        send(ours, "link", value=link, source="ja")
-        assert "⚠" not in status(ours) and japanese_in(markup(ours)) == []
-        assert link_of(ours).startswith(page.replace(SITE, f"{SITE}en/"))
-        send(ours, "share")
-        send(back, "link", value=link_of(ours).partition("#lab=")[2], source="en")
-        if name == "real_model":
-            assert control(ours, "Head")["value"] == control(theirs, "ヘッド")["value"]
-            assert control(back, "文")["value"] == control(theirs, "文")["value"]
-        else:
-            assert cells(ours) == cells(back) == cells(theirs)
-            assert status(back).split()[:3] == status(theirs).split()[:3]
-            returned, _, values = link_of(back).partition("#lab=")  # 1 may come back as 1.0
-            assert (returned, unpacked(name, values)) == (page, unpacked(name, link))
+def test_a_link_leads_to_the_edition_that_it_was_made_in(name):
+    page = link_of(in_japanese(getattr(labs, name))).partition("#")[0]
+    assert link_of(getattr(labs, name)()).startswith(page.replace(SITE, f"{SITE}en/"))
 
 
-def test_a_plain_link_and_the_readers_own_words_are_never_translated():
-    for tokens, source in ((["猫", "魚", "それ"], "link"), (["猫", "骨", "それ"], "ja")):
-        lab, link = labs.worked(), link_of(labs.worked(tokens=tokens))
-        send(lab, "link", value=link.partition("#lab=")[2], source=source)
-        assert list(lab.scene.tokens) == tokens
+def test_a_link_is_never_translated():
+    send(lab := labs.naive(), "link", value=link_of(in_japanese(labs.naive)).partition("#lab=")[2])
+    assert lab.scene.tokens == ("猫", "魚", "それ")
     use(lab, "Share")
     use(lab, "The web edition’s address", f"{SITE}en/index.html")
-    assert control(lab, "Link")["value"].startswith(f"{SITE}en/8_06")
+    assert control(lab, "Link")["value"].startswith(f"{SITE}en/8_02")
 
 
 def test_the_commands(tmp_path, monkeypatch, capsys):

@@ -20,6 +20,7 @@ from board import (
     slide,
     status,
     table,
+    tick,
     use,
 )
 from numpy.testing import assert_allclose
@@ -304,7 +305,6 @@ def test_a_widened_slider_keeps_its_range_while_it_moves():
         {"kind": "move", "control": "X:7:0", "value": "1"},
         {"kind": "nudge", "control": "W_Q:7", "right": 1, "up": 0},
         {"kind": "open", "value": "W_O:0:0"},
-        {"kind": "unheard of"},
     ],
 )
 def test_an_event_from_an_outdated_page_changes_nothing(event):
@@ -312,6 +312,35 @@ def test_an_event_from_an_outdated_page_changes_nothing(event):
     start = lab.scene
     send(lab, **event)
     assert "⚠" in status(lab) and lab.scene == start
+
+
+def test_an_event_that_no_part_knows_leaves_the_board_as_it_is():
+    before = markup(lab := labs.worked())
+    send(lab, "play")
+    assert markup(lab) == before
+
+
+@pytest.mark.parametrize(
+    "part", ["draw.attention_sheet.arrows", "lab.parts.quiz.flag", "lab.board.grid"]
+)
+def test_a_drawing_that_raises_is_answered_and_changes_nothing(monkeypatch, part):
+    lab = labs.worked()
+    start, shown = lab.scene, cells(lab)
+    with monkeypatch.context() as patch:
+        patch.setattr(f"helpers.{part}", lambda *_: 1 / 0)
+        use(lab, "W_Q 1行2列", 0)
+    assert lab.get_state("_frame")["_frame"]["answers"] == "test"
+    assert "ZeroDivisionError" in status(lab) and (lab.scene, cells(lab)) == (start, shown)
+    assert control(lab, "元に戻す")["aria-disabled"] == "true"
+    use(lab, "W_Q 1行2列", 0)
+    assert "魚 0.673" in status(lab) and "⚠" not in status(lab)
+
+
+def test_a_tick_that_raises_does_not_come_again(monkeypatch):
+    lab = labs.training()
+    use(lab, "▶ 再生")
+    monkeypatch.setattr("helpers.labs.training_lab.curve", lambda *_: 1 / 0)
+    assert tick(lab) and "ZeroDivisionError" in status(lab) and not tick(lab)
 
 
 def test_arrow_keys_move_a_tip_by_tenths_and_are_one_undo():
@@ -377,7 +406,7 @@ def test_the_stepper_has_a_way_out(name, way_out):
 def test_odd_tokens_display_as_text(name, tokens):
     lab = getattr(labs, name)(tokens=tokens, X=np.full((len(tokens), 1), -1e-9))
     assert_right(lab)
-    for shown in (markup(lab), lab._repr_mimebundle_()["text/html"]):
+    for shown in (markup(lab), lab._repr_mimebundle_()[0]["text/html"]):
         assert tokens[-1] in plain(shown) and "<img" not in shown and "-0.00" not in plain(shown)
         assert shown.count("<b>") <= 1  # the trace's result
 

@@ -196,3 +196,7 @@ def test_the_training_lab_explains_what_goes_wrong():
         seen.append("学習率が大きすぎて" in status(lab))
         assert "nan" not in markup(lab)
     assert any(seen) and not all(seen)
+
+
+def test_embeddings_that_are_all_but_zero_can_be_drawn(inputs):
+    assert "損失" in status(labs.training(X=inputs[0] * 1e-320))

@@ -57,7 +57,7 @@ def opened(name, link):
 def assert_travels(name, lab):
     other = opened(name, url(lab))
     assert "⚠" not in status(other)
-    assert other._model.state == lab._model.state
+    assert other._model.now.state == lab._model.now.state
     return other
 
 

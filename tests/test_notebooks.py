@@ -11,6 +11,7 @@ import nbformat
 import pytest
 
 from helpers.book.printed import RESULTS
+from helpers.files.marks import MARK
 from tools.refresh import NOTEBOOKS, TIMED, refreshed
 from tools.refresh import PATHS as BOTH
 
@@ -104,6 +105,7 @@ def test_saved_outputs_are_clean_and_all_compared(path):
         ast.parse(cell.source)
 
 
+@pytest.mark.slow
 def test_refreshing_twice_gives_the_same_bytes(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(NOTEBOOKS.parent))
     copy = Path(shutil.copy(NOTEBOOKS / "8_05_matrix_form.ipynb", tmp_path))
@@ -112,11 +114,26 @@ def test_refreshing_twice_gives_the_same_bytes(tmp_path, monkeypatch):
     assert refreshed(copy) == once
 
 
+# Appended to conftest.py: a notebook's cells after its first failure are not run.
+UNTIL_IT_FAILS = """
+failed = set()
+def pytest_runtest_logreport(report):
+    if report.failed:
+        failed.add(report.nodeid.partition("::")[0])
+def pytest_runtest_setup(item):
+    if item.nodeid.partition("::")[0] in failed:
+        pytest.skip()
+"""
+
+
+@pytest.mark.slow
 def test_with_softmax_slightly_wrong_each_notebook_fails(tmp_path, monkeypatch):
-    monkeypatch.delenv("PYTHONPATH", raising=False)
+    for name in ("PYTHONPATH", "ATTENTION_NO_SKIPS"):
+        monkeypatch.delenv(name, raising=False)
     for name in ("helpers", "notebooks"):
         shutil.copytree(NOTEBOOKS.parent / name, tmp_path / name)
-    shutil.copy(NOTEBOOKS.parent / "conftest.py", tmp_path)
+    settings = (NOTEBOOKS.parent / "conftest.py").read_text(encoding="utf-8")
+    (tmp_path / "conftest.py").write_text(settings + UNTIL_IT_FAILS, encoding="utf-8")
     source = tmp_path / "helpers/maths/attention.py"
     text = source.read_text(encoding="utf-8")
     assert "np.exp(scores - top)" in text
@@ -138,3 +155,17 @@ def test_with_softmax_slightly_wrong_each_notebook_fails(tmp_path, monkeypatch):
     report = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8").stdout
     for name in (path.relative_to(NOTEBOOKS.parent).as_posix() for path in BOTH):
         assert f"PASSED {name}::Cell 0" in report and f"FAILED {name}" in report
+
+
+@each_notebook
+def test_each_lab_and_exercise_is_marked_in_its_output(path):
+    marked = [
+        it.metadata[MARK]
+        for cell in cells(path, "code")
+        for it in cell.outputs
+        if MARK in it.get("metadata", ())
+    ]
+    calls = re.findall(
+        r'labs\.(\w+)\(|grade\("(.*?)"', "".join(it.source for it in cells(path, "code"))
+    )
+    assert [(it.get("lab", ""), it.get("exercise", "")) for it in marked] == calls != []

@@ -3,8 +3,10 @@
 from pathlib import Path
 
 import numpy as np
+import oracle
 import pytest
 from board import (
+    assert_shows,
     cells,
     control,
     markup,
@@ -12,6 +14,7 @@ from board import (
     open_tab,
     panels,
     pick,
+    plain,
     send,
     slide,
     status,
@@ -20,7 +23,7 @@ from board import (
 )
 from test_labs import MATRIX_LABS, assert_right
 
-from helpers import labs
+from helpers import figures, labs, show
 from helpers.classroom.problems import codes, problem
 
 DATA = Path(__file__).parent / "data"
@@ -188,3 +191,53 @@ def test_a_word_keeps_its_vector_and_a_list_of_three_only_renames():
     use(lab, "文", "犬骨それ")
     assert "空白で区切って" in status(lab) and control(lab, "文")["value"] == "犬骨それ"
     assert np.array_equal(lab.scene["X"], X)
+
+
+class Frame:
+    """What a pandas DataFrame offers."""
+
+    index, columns = ("犬", "骨"), ("丸い", "白い")
+
+    def __array__(self, dtype=None, copy=None):
+        return np.array([[1.0, 0], [0, 2]])
+
+
+def test_a_frames_index_gives_the_tokens():
+    assert (
+        labs.worked(X=Frame()).scene.tokens == labs.training(X=Frame()).scene.tokens == Frame.index
+    )
+    assert labs.cross(Y=Frame()).scene.query_tokens == Frame.index
+    assert labs.naive(X=Frame(), tokens=["a", "b"]).scene.tokens == ("a", "b")
+    assert plain(show("X", Frame()).html) == "X丸い白い犬10骨02"
+
+
+def test_a_lab_takes_the_settings_that_it_shows(inputs):
+    lab = labs.worked(scale=False, causal=True)
+    assert_shows(lab, "A", oracle.attention(*inputs, scale=False, causal=True)["A"])
+    assert labs.qkv(d_k=3).scene.d_k == 3 and not labs.mask(causal=False).scene.causal
+    assert "checked" in control(labs.next_word(even=True), "attention を平均にする")
+    lab = labs.heads(causal=True, head_2=False)
+    assert_shows(lab, "A", oracle.attention(*inputs, causal=True)["A"])
+    assert "checked" in control(lab, "因果マスク") and not lab.scene.head_2
+    with pytest.raises(ValueError, match="causal はありません"):
+        labs.qkv(causal=True)
+    with pytest.raises(ValueError, match="True か False"):
+        labs.worked(scale=0.5)
+
+
+def test_a_set_has_no_order_to_label_by():
+    tokens, A = {"猫", "魚", "それ"}, np.eye(3)
+    for call in (
+        lambda: labs.worked(tokens=tokens),
+        lambda: show("A", A, tokens),
+        lambda: figures.heatmaps({"A": A}, tokens),
+        lambda: figures.bars("A", {"A": A[0]}, tokens),
+    ):
+        with pytest.raises(ValueError, match="集合"):
+            call()
+    assert labs.worked(tokens=dict.fromkeys("abc").keys()).scene.tokens == ("a", "b", "c")
+
+
+def test_a_value_just_past_the_limit_is_quoted_whole():
+    with pytest.raises(ValueError, match="10000.001 は大きすぎ"):
+        labs.naive(X=[[10000.001]])

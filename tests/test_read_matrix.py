@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -254,20 +255,36 @@ def test_keywords_settle_what_is_ambiguous():
     assert parsed("1,2\nl,4\n5,6", labels=True) == (["1", "l", "5"], [[2], [4], [6]])
 
 
+NUMBERED, COUNTED = "my matrix\n1 5 6\n2 7 8", "0,1,2\n5,6,7"
+
+
 @pytest.mark.parametrize(
-    ("refused", "mended"),
+    ("refused", "advice", "mended", "first_row"),
     [
-        ("my matrix\n1 5 6\n2 7 8", "トークン x1 x2\n1 5 6\n2 7 8"),
-        ("5 2\n1 5 6\n犬 7 8\n骨 7 8", "語 x1 x2\n1 5 6\n犬 7 8\n骨 7 8"),
-        ("0,1,2\n5,6,7", "x1,x2\n5,6"),
-        ("[5 6\n7 8]", "[5 6;\n7 8]"),
-        ("[[5 6]\n ...]", "[[5.0, 6.0]]"),
+        (NUMBERED, "「トークン」という見出しを付け", "トークン a b\n1 5 6\n2 7 8", [5, 6]),
+        (NUMBERED, "どの列にも x1、x2 のような見出し", "x1 x2 x3\n1 5 6\n2 7 8", [1, 5, 6]),
+        ("5 2\n犬 5 6\n骨 7 8", "1 行目を消して", "犬 5 6\n骨 7 8", [5, 6]),
+        (COUNTED, "x1、x2 のような文字に書き換え", "x1,x2,x3\n5,6,7", [5, 6, 7]),
+        (COUNTED, "その上に文字の見出し行を足し", f"a,b,c\n{COUNTED}", [0, 1, 2]),
+        ("[5 6\n7 8]", "行の終わりに ; を付け", "[5 6;\n7 8]", [5, 6]),
+        ("[5 6\n7 8]", "1 行にして", "[5 6 7 8]", [5, 6, 7, 8]),
+        ("[[5 6]\n ...]", "print(X.tolist())", str(np.array([[5.0, 6]]).tolist()), [5, 6]),
     ],
 )
-def test_the_advice_works(refused, mended):
-    with pytest.raises(ValueError):
+def test_the_advice_works(refused, advice, mended, first_row):
+    with pytest.raises(ValueError) as refusal:
         parsed(refused)
-    assert parsed(mended)[1][0] == [5, 6]
+    assert advice in str(refusal.value) and parsed(mended)[1][0] == first_row
+
+
+@pytest.mark.parametrize(
+    ("refused", "first_rows"), [(NUMBERED, [[5, 6], [1, 5, 6]]), (COUNTED, [[5, 6, 7], [0, 1, 2]])]
+)
+def test_each_keyword_that_a_refusal_names_works(refused, first_rows):
+    with pytest.raises(ValueError) as refusal:
+        parsed(refused)
+    named = re.findall(r"(\w+)=(True|False)", str(refusal.value), re.ASCII)
+    assert [parsed(refused, **{name: on == "True"})[1][0] for name, on in named] == first_rows
 
 
 def test_large_and_missing_files(tmp_path):

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,7 @@ from filelock import FileLock
 from numpy.testing import assert_allclose, assert_array_equal
 from test_trace import check_every_formula
 
+import helpers
 from helpers import labs, real_attention, softmax
 from helpers.realmodel import extract, sentences, source
 from helpers.realmodel.bert import gelu
@@ -295,3 +297,12 @@ def test_a_retry_shows_the_readers_sentence_however_long_or_odd(model, hub):
     assert check_every_formula(lab) > 100
     use(lab, "最初の値に戻す")
     assert control(lab, "自分の文")["value"] == "" and len(control(lab, "文")["options"]) == 7
+
+
+def test_a_decomposed_sentence_is_the_same_sentence():
+    text = helpers.realmodel.sentences()[0]
+    apart = unicodedata.normalize("NFD", text)
+    assert (
+        apart != text
+        and helpers.real_attention(apart).tokens == helpers.real_attention(text).tokens
+    )

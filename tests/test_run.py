@@ -20,6 +20,7 @@ import helpers
 import run
 from helpers.cli.install import DEEPEST, InstallError, python_in
 
+pytestmark = pytest.mark.slow
 posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals or paths")
 CLEAN = {
     name: value

@@ -13,6 +13,7 @@ from board import (
     choose_preset,
     markup,
     open_drawer,
+    open_tab,
     presets,
     send,
     slide,
@@ -189,3 +190,16 @@ def test_the_lab_of_8_2_can_change_X_under_matrices_that_it_does_not_use(tmp_pat
     assert saved["version"] == 2 and saved["matrices"]["W_K"] == old["matrices"]["W_K"]
     worked.load(tmp_path / "a.json")
     assert "W_Q、W_K、W_V の余る値は捨て" in status(worked) and assert_right(worked)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a symlink needs a privilege there")
+def test_overwriting_keeps_a_symlink_and_the_permissions(tmp_path):
+    lab, real, link = labs.worked(), tmp_path / "real.json", tmp_path / "link.json"
+    lab.save(real)
+    real.chmod(0o600)
+    link.symlink_to(real)
+    open_tab(lab, "W_Q")
+    slide(lab, "W_Q", 1, 2, 0)
+    lab.save(link, overwrite=True)
+    (other := labs.worked()).load(real)
+    assert link.is_symlink() and real.stat().st_mode & 0o777 == 0o600 and "0.673" in status(other)

@@ -78,6 +78,9 @@ def test_a_page_has_all_of_its_notebook(path, built, pages, language):
     assert [form["data-exercise"] for form in main.select("form")] == [
         name for name in BY_HAND if name.startswith(f"8.{int(path.name[2:4])}-")
     ]
+    for form in main.select("form"):  # the box suggests what the notebook's comment does
+        (source,) = [cell.source for cell in code if form["data-exercise"] in cell.source]
+        assert re.search(r": \[?(.*?)]?\n", source)[1] == form.input["placeholder"].split(": ")[1]
     assert main.select_one('[data-interact] a[href="#lab-1"]') and main.select(".katex")
     assert (built / "notebooks" / FOLDERS[language] / path.name).read_bytes() == path.read_bytes()
     prose = "".join(p.get_text() for p in main.select("p, li, .output"))
@@ -93,6 +96,7 @@ def test_the_download_runs_by_itself_and_the_licences_are_whole(built, tmp_path)
     assert len(list((kit / "notebooks" / "en").iterdir())) == 9
     assert len(list((tmp_path / "own").iterdir())) == 9
     assert (kit / "run.py").is_file() and (kit / "requirements.txt").is_file()
+    assert not list(built.rglob("jupyter.js")) and list(built.rglob("board.js"))
     licences = files_in(built / "licences")
     assert len(licences) == 9 and all(b"warrant" in text.lower() for text in licences.values())
 
@@ -112,18 +116,42 @@ def test_an_answer_is_read_as_people_type_it():
     assert "「&lt;b&gt;」は数として読めません" in verdict("8.5-1", "<b>")
 
 
+def page_of(tmp_path, source, html=None, metadata=None):
+    output = nbformat.v4.new_output(
+        "display_data", {"text/html": html or ""}, metadata=metadata or {}
+    )
+    cell = nbformat.v4.new_code_cell(source, outputs=[output] if html else [])
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), path := tmp_path / "8_02.ipynb")
+    return lesson(path).body
+
+
 def test_an_edited_notebooks_lab_opens_on_its_own_values(tmp_path):
-    frame = labs.naive(tokens="犬 <i> それ")._repr_mimebundle_()["text/html"]
-    cell = nbformat.v4.new_code_cell("labs.naive(tokens=tokens)")
-    notebook, path = nbformat.v4.new_notebook(cells=[cell]), tmp_path / "8_02.ipynb"
-    nbformat.write(notebook, path)
-    with pytest.raises(ValueError, match=r"labs.naive の出力が保存されていません"):
-        lesson(path)
-    notebook.cells[0].outputs = [nbformat.v4.new_output("display_data", {"text/html": frame})]
-    nbformat.write(notebook, path)
-    body = lesson(path).body
-    assert body.select_one('[data-typed="X"]')["value"] == "犬 <i> それ" and not body.i
-    assert body.select_one(".lab")["data-link"].startswith("1.naive.")
+    """As it is saved today, whatever its code, and as release 5ee12f1 saved it."""
+    data, metadata = labs.naive(tokens="犬 <i> それ")._repr_mimebundle_()
+    today = page_of(tmp_path, "mine", data["text/html"], metadata)
+    frame = f'<div data-first-frame="naive" data-link="{today.select_one(".lab")["data-link"]}">'
+    for body in (today, page_of(tmp_path, "%pwd\nlabs.naive(tokens=tokens)", frame)):
+        assert body.select_one('[data-typed="X"]')["value"] == "犬 <i> それ" and not body.i
+        assert body.select_one(".lab")["data-link"].startswith("1.naive.")
+    for html in (None, "<table>"):
+        with pytest.raises(ValueError, match=r"labs.naive の出力が保存されていません"):
+            page_of(tmp_path, "labs.naive(tokens=tokens)", html)
+
+
+@pytest.mark.parametrize(
+    ("source", "found"),
+    [
+        ("labs.head_count()", ["head_count"]),
+        ("helpers.labs.mask(\n)", ["mask"]),
+        ("answer = 1\nhelpers.grade('8.7-1', answer)", ["8.7-1"]),
+        ('# labs.mask()\n1  # grade("8.7-1", answer)', []),
+        ('"""\nlabs.mask()\n"""', []),
+        ("labs.mask(", []),
+    ],
+)
+def test_a_notebook_without_marks_is_read_by_its_code(tmp_path, source, found):
+    parts = page_of(tmp_path, source, "<table>").select(".lab, form")
+    assert [it.get("data-name") or it["data-exercise"] for it in parts] == found
 
 
 def test_a_rebuild_replaces_the_site_and_a_failed_one_leaves_it_whole(tmp_path, monkeypatch):

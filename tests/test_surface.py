@@ -1,13 +1,13 @@
-"""The reference's promise: whatever is passed, a call works or raises a ValueError in its language."""
+"""With any one argument replaced by any of the ODD values, a public call works or raises a
+ValueError in the current language. The languages take turns."""
 
 import contextlib
 import re
 import tempfile
+from itertools import cycle
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import helpers
 from helpers import book, experiments, figures, labs, realmodel
@@ -137,7 +137,7 @@ def attempt(name, arguments, language):
         try:
             result = CALLS[name][0](**arguments)
         except ValueError as error:
-            assert bool(re.search("(す|ん|い|た)。", str(error))) == (language == "ja"), error
+            assert bool(re.search("(す|ん|い|た)[。（]", str(error))) == (language == "ja"), error
         else:
             if isinstance(result, Picture | Shown):
                 assert result._repr_html_()
@@ -159,15 +159,13 @@ def test_every_public_name_is_tried_and_its_good_call_works(tmp_path, monkeypatc
         CALLS[name][0](**CALLS[name][1])
 
 
-@pytest.mark.parametrize("name", CALLS)
-@settings(max_examples=50)
-@given(data=st.data())
-def test_a_call_works_or_says_why(name, data):
-    helpers.set_language(language := data.draw(st.sampled_from(["ja", "en"])))
-    good = CALLS[name][1]
-    argument, odd = data.draw(st.sampled_from(list(good))), data.draw(st.sampled_from(ODD))
-    attempt(
-        name,
-        good | {argument: data.draw(st.sampled_from(list(spoiled(good[argument], odd))))},
-        language,
-    )
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "argument"), [(name, it) for name in CALLS for it in CALLS[name][1]]
+)
+def test_a_call_works_or_says_why(name, argument):
+    good, languages = CALLS[name][1], cycle(["ja", "en"])
+    for odd in ODD:
+        for value in spoiled(good[argument], odd):
+            helpers.set_language(language := next(languages))
+            attempt(name, good | {argument: value}, language)

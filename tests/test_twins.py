@@ -12,6 +12,11 @@ from test_notebooks import PATHS, cells
 from helpers import real_attention, realmodel, set_language
 from tools.refresh import TIMED
 
+# The cells whose numbers differ, by their first word: the real model reads each edition's own sentences.
+OWN_SENTENCES = {
+    "8_07": ["real_Q,", "import", "received", "labs.real_model()"],
+    "8_09": ["best"],
+}
 each_pair = pytest.mark.parametrize(
     "pair", [(path, path.parent / "en" / path.name) for path in PATHS], ids=lambda it: it[0].stem
 )
@@ -37,17 +42,19 @@ def numbers(cell):
 
 @each_pair
 def test_the_code_agrees_and_gives_the_same_numbers(pair):
+    differing = []
     for theirs, ours in zip(*(cells(path, "code") for path in pair), strict=True):
         assert without_strings(theirs.source) == without_strings(ours.source), ours.source
         keys = [
             re.findall(r'(?:check|grade|given)\(\s*"(.*?)"', it.source) for it in (theirs, ours)
         ]
         assert keys[0] == keys[1] and theirs.metadata.get("tags") == ours.metadata.get("tags")
-        own_sentences = re.search(r"real|marks", ours.source)
-        if not own_sentences and TIMED not in ours.metadata.get("tags", ()):
-            assert Counter(numbers(theirs)) == Counter(numbers(ours)), ours.source
+        timed = TIMED in ours.metadata.get("tags", ())
+        if not timed and Counter(numbers(theirs)) != Counter(numbers(ours)):
+            differing.append(ours.source.split()[0])
         marks = [re.findall("[✓✗✎]", str(it.outputs)) for it in (theirs, ours)]
         assert marks[0] == marks[1]
+    assert differing == OWN_SENTENCES.get(pair[0].name[:4], [])
 
 
 @each_pair

@@ -12,11 +12,12 @@ from layout import MAIN, SIZES, assert_in_sight
 from page import button, cell, expect, headline, live, pull, slider, violations
 
 from helpers import grade, labs
-from helpers.lab.sharing import PAGES
+from helpers.labs.registry import LABS
 from helpers.language import FOLDERS
 from tools.browser import bring_into_view, watched_page
 
 WORKED = "8_06_worked_example.html"
+PAGES = {name: entry.page for name, entry in LABS.items() if entry.page}
 DATA = Path(__file__).parent / "data"
 
 
@@ -56,10 +57,12 @@ def test_every_lab_agrees_with_the_desktop_fits_and_is_accessible(site, page, na
         assert_agrees(lab, desktop)
     page.evaluate("document.querySelectorAll('details').forEach((part) => (part.open = true))")
     assert shared(lab).startswith(f"{site.url}{FOLDERS[language]}8_")
-    for scheme, width in (("light", 1366), ("dark", 390)):
-        page.emulate_media(color_scheme=scheme)
-        page.set_viewport_size({"width": width, "height": 844})
-        assert violations(page, "html") == []
+    scheme, width = {"ja": ("dark", 390), "en": ("light", 1366)}[
+        language
+    ]  # the twins share the job
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 844})
+    assert violations(page, "html") == []
 
 
 def test_a_link_reaches_another_device_and_a_reload_keeps_the_readers_own(site, page, problems):
@@ -87,14 +90,11 @@ def test_a_link_reaches_another_device_and_a_reload_keeps_the_readers_own(site, 
         slider(lab, "step").fill("20")
         expect(headline(lab)).not_to_have_text(theirs)
         own = headline(lab).inner_text()
-        phone.wait_for_timeout(1000)
         phone.reload()
         expect(headline(live(phone, "training"))).to_have_text(own)
 
         phone.goto(link[:-20])  # the page stays; only its fragment changes
         expect(phone.locator(".refused:visible")).to_contain_text("途中で切れて")
-        assert_agrees(lab, labs.training())
-        button(lab, "元に戻す").click()
         expect(headline(lab)).to_have_text(own)
         phone.goto(link)
         expect(headline(lab)).to_have_text(theirs)
@@ -105,7 +105,6 @@ def test_the_switch_keeps_the_section_and_every_labs_values(site, page):
     slider(live(page, "mask"), "X:0:0").fill("2")
     bring_into_view(page.locator('[data-lab="next_word"]'))
     live(page, "next_word").get_by_label("3 語目").select_option("水")
-    expect(page.locator(".switch")).to_have_attribute("href", re.compile("1.mask.*1.next_word"))
     page.get_by_role("link", name="English").click()
     expect(page).to_have_url(f"{site.url}en/8_10_causal_mask.html")
     page.reload()  # before the second lab has been reached

@@ -53,15 +53,16 @@ def test_every_model_runs_without_widgets_or_matplotlib():
 import sys
 sys.modules.update(dict.fromkeys(["ipywidgets", "anywidget", "traitlets", "matplotlib"]))
 import re
-from helpers import labs
-for name in labs.__all__:
-    model = getattr(labs, name).__wrapped__()
-    before = model.markup()
+from helpers.lab.model import Model
+from helpers.labs.registry import LABS, plan_of
+for name in LABS:
+    model = Model(plan_of(name))
+    before = model.markup
     control = re.search('type="range" data-control="(.*?)"', before)[1]
     model.handle({"type": "move", "control": control, "value": "4"})
-    assert model.name == name and model.markup() != before and not model.view.error
+    assert model.markup != before and not model.now.view.error
     print(name)
 """
     root = helpers.__path__[0] + "/.."
     output = subprocess.check_output([sys.executable, "-c", program], cwd=root, text=True)
-    assert len(output.split()) == 15
+    assert sorted(output.split()) == labs.__all__

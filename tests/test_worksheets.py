@@ -1,5 +1,7 @@
 import csv
+import errno
 import hashlib
+import os
 import re
 from itertools import islice
 
@@ -153,3 +155,13 @@ def test_each_student_gets_one_a4_page_and_a_class_one_page_to_mark_by(
         assert page.evaluate("document.documentElement.scrollWidth") == 704
         pdf = page.pdf(prefer_css_page_size=True)
         assert len(re.findall(rb"/MediaBox \[0 0 59[45][.\d]* 84[12]", pdf)) == pages
+
+
+def test_a_failed_write_names_the_file(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(SystemExit, match="worksheets.html を読み書きできません（No space"):
+        main(["worksheet", "--count", "1", "--out", str(tmp_path)])
+    assert list(tmp_path.iterdir()) == []

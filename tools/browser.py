@@ -10,22 +10,38 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import nbformat
-from playwright.sync_api import Browser, Locator, Page, Playwright, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, ViewportSize, sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
 SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext"
 _GRACE_SECONDS = 20
+_LAPTOP: ViewportSize = {"width": 1366, "height": 768}
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 _SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},  # keeps off-screen cells in the page
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},
 }
+# Again and again, until the page has held still for three frames.
+_SCROLL = """async (part) => {
+  for (let still = 0, was; still < 3; ) {
+    part.scrollIntoView({block: "start"});
+    await new Promise(requestAnimationFrame);
+    const box = JSON.stringify(part.getBoundingClientRect());
+    [still, was] = [box === was ? still + 1 : 0, box];
+  }
+}"""
+_REPLACE_CELLS = """(sources) => {
+  const notebook = jupyterapp.shell.currentWidget.context.model.sharedModel;
+  notebook.insertCells(0, sources.map((source) => ({cell_type: "code", source})));
+  notebook.deleteCellRange(sources.length, notebook.cells.length);
+}"""
 
 
 def chromium() -> str | None:
@@ -73,13 +89,9 @@ def serving(command: list[str], port: int, folder: Path, env: dict[str, str]) ->
             server.wait()
 
 
-def launch(playwright: Playwright) -> Browser:
-    return playwright.chromium.launch(executable_path=chromium(), args=_QUIET)
-
-
 def watched_page(browser: Browser, problems: list[str]) -> Page:
     """In a profile of its own. Console errors and outside requests are added to `problems`."""
-    page = browser.new_page(viewport={"width": 1366, "height": 768}, has_touch=True)
+    page = browser.new_page(viewport=_LAPTOP, has_touch=True)
     local = ("http://127.0.0.1:", "blob:", "data:")
     page.on("request", lambda r: None if r.url.startswith(local) else problems.append(r.url))
     page.on("pageerror", lambda error: problems.append(f"{error.message} {error.stack}"))
@@ -127,6 +139,19 @@ class Jupyter:
             page.evaluate(f"{SESSION}.shutdown()")
             page.close()
 
+    @cached_property
+    def _window(self) -> Page:
+        return self.open(self.write(""))
+
+    def rerun(self, *cells: str) -> Page:
+        """These cells, in place of the last ones: one window and one kernel serve every call."""
+        page = self._window
+        if page.viewport_size != _LAPTOP:
+            resize(page, _LAPTOP["width"], _LAPTOP["height"])
+        page.evaluate(_REPLACE_CELLS, cells)
+        command(page, "notebook:run-all-cells")
+        return page
+
     def write(self, *cells: str) -> str:
         """A scratch notebook of code cells; returns its name."""
         name = f"scratch_{secrets.token_hex(4)}.ipynb"
@@ -164,15 +189,23 @@ def resize(page: Page, width: int, height: int) -> None:
 
 
 def bring_into_view(lab: Locator) -> None:
-    lab.evaluate("lab => lab.scrollIntoView({block: 'start'})")
-    lab.page.wait_for_timeout(300)
+    lab.evaluate(_SCROLL)
 
 
 @contextmanager
-def jupyterlab() -> Iterator[Jupyter]:
+def browsing() -> Iterator[Browser]:
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=chromium(), args=_QUIET) as browser,
+    ):
+        yield browser
+
+
+@contextmanager
+def jupyterlab(browser: Browser | None = None) -> Iterator[Jupyter]:
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-        sync_playwright() as playwright,
+        nullcontext(browser) if browser else browsing() as browser,
     ):
         home = Path(scratch)
         folder = home / "notebooks"
@@ -200,8 +233,4 @@ def jupyterlab() -> Iterator[Jupyter]:
             "--LabApp.expose_app_in_browser=True",
         ]
         with serving([sys.executable, "-m", "jupyterlab", str(folder), *options], port, home, env):
-            browser = launch(playwright)
-            try:
-                yield Jupyter(browser, folder, port, env["JUPYTER_TOKEN"])
-            finally:
-                browser.close()
+            yield Jupyter(browser, folder, port, env["JUPYTER_TOKEN"])

@@ -29,7 +29,7 @@ jobs:
         run: python run.py test tests/test_cli.py -k jupyterlab_needs
         env:
           ATTENTION_NO_SKIPS: "1"
-      - run: python run.py test
+      - run: python run.py test --all
       - name: Lint and types
         if: runner.os == 'Linux' && matrix.python == '3.11'
         run: .venv/bin/ruff check . && .venv/bin/ruff format --check . && .venv/bin/mypy && npm install --no-package-lock && npm run lint
