@@ -1,5 +1,6 @@
 """Use a lab in a real browser. Importing this skips a test file if playwright is missing."""
 
+import re
 from contextlib import contextmanager, nullcontext
 
 import pytest
@@ -37,6 +38,14 @@ def showing(jupyter, *cells, setup="", fresh=False):
         bring_into_view(labs.first)
         yield labs
         assert jupyter.problems == []
+
+
+def follow_the_notice(notice):
+    """Choose the menu item that it names."""
+    expect(notice).to_contain_text("→", use_inner_text=True)
+    for item in re.search(r"(\w+) → ([\w ]+) ", notice.inner_text(), re.ASCII).groups():
+        labels = notice.page.locator(".lm-MenuBar-itemLabel, .lm-Menu-itemLabel")
+        labels.filter(has_text=re.compile(f"^{item}$"), visible=True).click()
 
 
 def live(page, name="worked"):

@@ -4,13 +4,23 @@ import json
 import re
 
 import pytest
-from page import button, cell, expect, headline, pull, showing, slider, violations
+from page import (
+    button,
+    cell,
+    expect,
+    follow_the_notice,
+    headline,
+    pull,
+    showing,
+    slider,
+    violations,
+)
 
 from tools.browser import SESSION, bring_into_view, command, set_theme
 from tools.refresh import NOTEBOOKS
 
 ERROR = re.compile("Error displaying widget|Loading widget")
-RUN_AGAIN = "動かすには、このセルをもう一度実行してください"
+RUN_AGAIN = "動かすには、メニューの"
 # Makes ipywidgets' wait for a widget run out just after the widget is restored and loads its script.
 JUST_TOO_LATE = """
 const later = setTimeout, now = Date.now, address = URL.createObjectURL, paused = [];
@@ -105,7 +115,7 @@ def test_a_saved_notebook_reopens_on_its_last_frame_and_runs_again(jupyter):
             expect(page.locator(".jp-Notebook")).not_to_contain_text(ERROR)
             command(page, "docmanager:save")
             if last:
-                command(page, "notebook:run-all-cells")
+                follow_the_notice(labs.first.locator(".ac-ended"))
                 expect(page.locator(".attention-lab[data-live]")).to_have_count(2)
             # ipywidgets logs this one in the case that the next test forces.
             assert [each for each in jupyter.problems if "widget model not found" not in each] == []

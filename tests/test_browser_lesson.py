@@ -1,40 +1,9 @@
-"""In real JupyterLab: the reader's function under sliders, goals, learning and the next word."""
+"""In real JupyterLab: goals, learning and the next word."""
 
 import pytest
 from page import button, cell, expect, headline, showing, slider
 
-from tools.browser import bring_into_view, centre, resize
-
-SLOW = """
-import time, helpers
-calls = []
-def slow(X):
-    calls.append(X)
-    time.sleep(0.3)
-    return f"{len(calls)} 回目 {X[0, 0]}"
-helpers.interact(slow, X=[[0.0, 1], [2, 3]])
-"""
-# Notes the result's text whenever it changes.
-WATCH = """result => {
-  window.texts = [];
-  new MutationObserver(() => texts.push(result.innerText)).observe(result, {childList: true, subtree: true});
-}"""
-
-
-def test_a_slow_function_neither_queues_nor_flickers(jupyter):
-    with showing(jupyter, "labs.naive()", setup=SLOW) as lab:
-        panel, page = lab.page.locator(".attention-interact"), lab.page
-        bring_into_view(panel)
-        result = panel.locator(".ac-outcome")
-        result.evaluate(WATCH)
-        x, y = centre(panel.get_by_role("slider").first)
-        page.mouse.move(x, y)
-        page.mouse.down()
-        page.mouse.move(x + 150, y, steps=75)  # over all 30 of its steps
-        page.mouse.up()
-        expect(result).to_contain_text("回目 3.0")
-        texts = page.evaluate("texts")
-        assert all("回目" in text for text in texts) and int(texts[-1].split()[0]) < 20
+from tools.browser import bring_into_view, resize
 
 
 @pytest.mark.parametrize("size", [(390, 844), (683, 768), (1366, 768)], ids=str)

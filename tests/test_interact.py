@@ -5,6 +5,7 @@ import re
 import ipywidgets
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 from board import plain
 from sliders import knobs, result, tables
@@ -64,10 +65,6 @@ def bar(x):
     return figures.bars("棒", {"a": [x / 4]}, ["b"])
 
 
-def drawn(x):
-    return plt.subplots()[1].plot([0, x])[0].figure
-
-
 @pytest.mark.parametrize(
     ("function", "expected"),
     [
@@ -77,7 +74,7 @@ def drawn(x):
         (lambda x: bar(x) + show("甲", [x + 5]), "<img.*甲.*>7<"),
         (lambda x: show("甲", [x + 5]) + bar(x), "甲.*>7<.*<img"),
         (lambda x: bar(x) + bar(x / 2) + bar(x / 4), "<img.*0.500.*<img.*0.250.*<img.*0.125"),
-        (drawn, "<img"),
+        (lambda x: pd.DataFrame({"a": [x]}, ["猫"]), "<table.*a.*猫.*>2<"),
         (lambda x: f"<i>{x}", "&lt;i&gt;2.0"),
         (lambda x: None, "return して"),
         (lambda x: np.exp([1000 * x]), "∞.*overflow"),
@@ -88,6 +85,68 @@ def test_what_the_function_returns_is_shown(function, expected):
     panel = interact(function, x=1.0)
     knobs(panel)["x"].value = 2
     assert re.search(expected, result(panel), re.S) and not plt.get_fignums()
+
+
+@pytest.mark.parametrize(
+    ("function", "count"),
+    [
+        (lambda x: plt.subplots()[0], 1),
+        (lambda x: plt.subplots(), 1),
+        (lambda x: plt.subplots(2, 2), 1),
+        (lambda x: plt.plot([[0, x], [1, 2]]), 1),
+        (lambda x: plt.plot([0, x]) and plt.show(), 1),
+        (lambda x: (plt.figure(), plt.figure())[0], 2),
+        (lambda x: plt.figure() and 1 / 0, 0),
+    ],
+)
+def test_each_figure_is_shown_once_and_none_stays_open(function, count):
+    shown = result(interact(function, x=1.0))
+    assert shown.count("<img") == count and not plt.get_fignums()
+    assert ("border-left" in shown) == (count == 0)  # no warning, and no hint to return something
+
+
+@pytest.mark.parametrize(
+    ("value", "step", "reach"),
+    [(0.5, 0.1, 3), (0.25, 0.01, 3), (0.01, 0.001, 0.03), (0.0, 0.1, 3), (-1500.0, 100, 3000)],
+)
+def test_a_slider_suits_its_value(value, step, reach):
+    knob = knobs(interact(lambda x: x, x=value))["x"]
+    assert (knob.value, knob.step, knob.min, knob.max) == pytest.approx(
+        (value, step, -reach, reach)
+    )
+
+
+def test_a_table_gets_sliders_keeps_its_labels_and_is_never_changed():
+    def doubled(X, v, large):
+        X *= 2
+        large += 1
+        return show("X", X) + show("その他", [v["b"], large.iloc[0, 0]])
+
+    X, large = pd.DataFrame([[1, 2]], ["猫"], ["a", "b"]), pd.DataFrame(np.zeros((20, 2)))
+    panel = interact(doubled, X=X, v=X.loc["猫"], large=large)
+    knobs(panel)["X[0,1]"].value = 3
+    assert tables(panel) == {"X": [["2", "6"]], "その他": [["2", "1"]]} and "猫" in result(panel)
+    assert X.values.tolist() == [[1, 2]] and not large.values.any()
+
+
+def test_ipywidgets_own_controls_are_used_as_they_are():
+    T, d_k = ipywidgets.FloatSlider(1, min=0.1, max=50), ipywidgets.IntSlider(2)
+    panel = interact(
+        lambda W_Q, T, by: W_Q * T * by, W_Q=[[1, 2]], T=T, by=ipywidgets.fixed(2), d_k=d_k
+    )
+    T.value, d_k.value = 20, 1
+    assert knobs(panel)["T"] is T and tables(panel) == {"結果": [["40"]]}
+    d_k.value = 9
+    assert "d_k が 9" in result(panel)
+
+
+def test_a_tuple_is_a_vector_and_the_hint_for_a_range_works():
+    panel = interact(lambda T: T, T=(0.1, 5, 0.1))
+    assert tables(panel) == {"結果": [["0.100", "5.000", "0.100"]]}
+    T = eval(re.search(r"T=(ipywidgets.*\))", plain(result(panel)))[1])
+    assert (T.min, T.max, T.step) == (0.1, 5, 0.1)
+    for vector in ((1, 0), (0, 1, 0), (0, 1, 1), [0, 5]):
+        assert "範囲" not in result(interact(lambda v: v, v=vector))
 
 
 def test_the_first_frame_is_plain_html_that_is_the_same_each_time():

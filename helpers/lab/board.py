@@ -14,6 +14,7 @@ from ..language import N_, prose, spoken, tr
 from .elements import button, flag
 from .plan import Now, Slots
 
+RUN_ALL = N_("動かすには、メニューの Run → Run All Cells を選んでください。")
 _HINT = N_("表の数字をクリックすると（キーボードでは矢印キーと Enter）、その計算がここに出ます。")
 
 
@@ -27,13 +28,13 @@ def _notices() -> str:
     ended = notice(
         "ended",
         tr("このラボは止まっています。"),
-        tr("動かすには、このセルをもう一度実行してください。"),
+        tr(RUN_ALL),
         tr("動かすには、ページを再読み込みしてください。"),
     )
     waiting = notice(
         "waiting",
         tr("Python の返事を待っています。"),
-        tr("ほかのセルが実行中でなければ、このセルをもう一度実行してください。"),
+        tr("ほかのセルが実行中でなければ、メニューの Run → Run All Cells を選んでください。"),
         tr("返事がなければ、ページを再読み込みしてください。"),
     )
     return f'<div class="ac-notices" role="alert">{ended}{waiting}</div>'

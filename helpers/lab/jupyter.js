@@ -1,54 +1,7 @@
-// A board as an anywidget, with all that is there for JupyterLab alone. The web edition has none of it.
+// A board as an anywidget. The web edition has host.js in its place.
 
 import { mount } from "./board.js";
-
-const widgetIn = ({ data }) => data?.["application/vnd.jupyter.widget-view+json"]?.model_id;
-
-// ipywidgets 8.1.9 looks for an output's widget every 100 ms for two seconds, but not after the last
-// pause. A widget restored during that pause would stay "model not found", so draw its output again.
-async function redrawMissed(manager) {
-  if (!manager.restoredStatus) return; // then ipywidgets will do so itself
-  for (const { outputs } of manager.context?.model.cells ?? []) {
-    for (let at = 0; at < outputs?.length; at++) {
-      const id = widgetIn(outputs.get(at));
-      if (manager.has_model(id) && !Object.keys((await manager.get_model(id)).views).length) outputs.stateChanged.emit(at);
-    }
-  }
-}
-
-// JupyterLab saves only a widget's id, and shows an error for it when the notebook is reopened.
-// So save the state of the widgets on show too, stopped ones included, which its own option omits.
-function joinNotebook(model) {
-  const manager = model.widget_manager, context = manager?.context, options = { drop_defaults: true };
-  if (!context?.saveState) return; // not a JupyterLab notebook
-  if (!manager.attentionLabs) {
-    setTimeout(redrawMissed, 150, manager);
-    context.saveState.connect((_, progress) => {
-      if (progress !== "started") return;
-      const live = manager.get_state_sync(options), known = { ...manager.attentionLabs, ...live.state }, state = {};
-      const keep = (id) => {
-        if (!known[id] || state[id]) return;
-        state[id] = known[id];
-        for (const [, part] of JSON.stringify(known[id]).matchAll(/IPY_MODEL_(\w+)/g)) keep(part);
-      };
-      for (const { outputs = [] } of context.model.toJSON().cells) {
-        for (const output of outputs) keep(widgetIn(output));
-      }
-      context.model.setMetadata("widgets", { "application/vnd.jupyter.widget-state+json": { ...live, state } });
-    });
-  }
-  // Added to, never replaced: once the kernel has gone, the manager may already have let a widget go.
-  const remember = async () => Object.assign(manager.attentionLabs, (await manager.get_state(options)).state);
-  manager.attentionLabs ??= {};
-  remember();
-  model.on("comm_live_update", remember);
-}
-
-// JupyterLab matches its shortcuts against the focused element first. Saving harms nothing.
-function keepFromShortcuts(event) {
-  const saving = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key.toLowerCase() === "s";
-  if (!saving) event.stopPropagation();
-}
+import { joinNotebook, keepFromShortcuts } from "./notebook.js";
 
 export default {
   initialize: ({ model }) => joinNotebook(model),

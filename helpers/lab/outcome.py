@@ -3,13 +3,13 @@
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Mapping
-from contextlib import redirect_stdout
+from base64 import b64encode
+from collections.abc import Callable, Iterator, Mapping
 from html import escape
-from io import StringIO
 from typing import Any, cast
 
 import numpy as np
+from IPython.utils.capture import capture_output
 
 from ..draw.show import Shown, remark, show
 from ..language import tr
@@ -19,28 +19,61 @@ def _text(text: str) -> Shown:
     return Shown(f"<pre>{escape(text)}</pre>" if text else "", text)
 
 
-def _figure(figure: Any) -> Shown:
-    from ..plots.picture import Picture  # only here: sliders alone need no matplotlib
+def _open_figures() -> list[Any]:
+    if not (pyplot := sys.modules.get("matplotlib.pyplot")):
+        return []
+    return list(map(pyplot.figure, pyplot.get_fignums()))
 
+
+def _close(figure: Any) -> None:
+    """Or figures would pile up in pyplot, and the notebook would show them again."""
     if pyplot := sys.modules.get("matplotlib.pyplot"):
-        pyplot.close(figure)  # or it would pile up there, and the notebook would show it again
-    return _shown(Picture(figure, tr("関数が返した図")))
+        pyplot.close(figure)
 
 
-def _shown(result: Any) -> Shown:
-    if isinstance(result, Shown):
-        return result
+def _parts(result: Any) -> Iterator[Any]:
+    """What was returned, piece by piece. Axes and lines stand for their figure."""
+    if isinstance(result, np.ndarray) and any(hasattr(it, "get_figure") for it in result.flat[:1]):
+        result = tuple(result.flat)
     if isinstance(result, tuple | list) and not all(
         isinstance(x, int | float | list) for x in result
     ):
-        return sum(map(_shown, result), _text(""))
-    if isinstance(result, np.ndarray | np.number | float | list):
-        return show(tr("結果"), result)
-    if hasattr(result, "alt"):  # one of helpers.figures
-        return cast(Shown, _text("") + result)
-    if hasattr(result, "get_figure"):  # a matplotlib figure, or its axes
-        return _figure(result.figure)
-    return _text("" if result is None else str(result))
+        for item in result:
+            yield from _parts(item)
+    elif result is not None:
+        yield result.figure if hasattr(result, "get_figure") else result
+
+
+def _shown(part: Any) -> Shown:
+    if hasattr(part, "get_figure"):
+        from ..plots.picture import Picture  # only here: sliders alone need no matplotlib
+
+        _close(part)
+        part = Picture(part, tr("関数が描いた図"))
+    if isinstance(part, Shown) or hasattr(part, "alt"):  # the latter: one of helpers.figures
+        return cast(Shown, _text("") + part)
+    if isinstance(part, np.ndarray | np.number | float | list):
+        return show(tr("結果"), part)
+    if hasattr(part, "iloc") and part.size and np.asarray(part).dtype.kind in "iuf":
+        return show(tr("結果"), part)
+    return _text(str(part))
+
+
+def _displayed(data: Mapping[str, Any]) -> Shown:
+    """What `plt.show()` or `display()` would have sent to the notebook's log."""
+    text = data.get("text/plain", "")
+    if png := data.get("image/png"):
+        png = png if isinstance(png, str) else b64encode(png).decode()
+        return Shown(f'<img alt="{tr("関数が描いた図")}" src="data:image/png;base64,{png}">', text)
+    html = data.get("text/html") or data.get("image/svg+xml")
+    return Shown(html, text) if html else _text(text)
+
+
+def _returned(result: object, drawn: list[Any]) -> list[Shown]:
+    """Each figure once, whether it was returned, returned through its axes, or only drawn."""
+    parts = enumerate([*_parts(result), *drawn])
+    once = {id(it) if hasattr(it, "get_figure") else -at: it for at, it in parts}
+    return list(map(_shown, once.values()))
 
 
 def _blame(error: Exception, function: Callable[..., object]) -> Shown:
@@ -54,18 +87,24 @@ def _blame(error: Exception, function: Callable[..., object]) -> Shown:
     return remark("bad", f"⚠ {type(error).__name__}: {error}", *lines[-1:])
 
 
-def outcome(function: Callable[..., object], inputs: Mapping[str, object]) -> Shown:
-    """What it prints, what it returns or raises, and its warnings."""
-    with redirect_stdout(StringIO()) as printed, warnings.catch_warnings(record=True) as caught:
+def outcome(function: Callable[..., object], inputs: Callable[[], Mapping[str, object]]) -> Shown:
+    """What it prints, displays and draws, what it returns or raises, and its warnings."""
+    earlier = _open_figures()
+
+    def drawn() -> list[Any]:
+        return [figure for figure in _open_figures() if figure not in earlier]
+
+    with capture_output(stderr=False) as output, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", RuntimeWarning)
+        warnings.filterwarnings("ignore", ".*is non-interactive")  # plt.show(), outside a notebook
         try:
-            result = function(**inputs)
-            if result is None and not printed.getvalue():
-                result = remark(
-                    "note", tr("関数が何も返しませんでした。見たい値を return してください。")
-                )
-            shown = _shown(result)
+            shown = _returned(function(**inputs()), drawn())
         except Exception as error:  # in a widget's callback, it would show nothing at all
-            shown = _blame(error, function)
+            shown = [_blame(error, function)]
+            for figure in drawn():
+                _close(figure)
+    shown = [*(_displayed(it.data) for it in output.outputs), *shown]
+    if not shown and not output.stdout:
+        shown = [remark("note", tr("関数が何も返しませんでした。見たい値を return してください。"))]
     notes = dict.fromkeys(f"{it.category.__name__}: {it.message}" for it in caught)
-    return sum((remark("note", note) for note in notes), _text(printed.getvalue()) + shown)
+    return sum([*shown, *(remark("note", note) for note in notes)], _text(output.stdout))

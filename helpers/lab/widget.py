@@ -20,16 +20,11 @@ from .model import Model
 from .parts.links import own_link
 from .parts.uploads import saved
 from .plan import Event
-
-
-def _text(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+from .sources import source
 
 
 class Lab(anywidget.AnyWidget):
-    # anywidget sends a single module, so board.js takes the place of its import.
-    _esm = _text("jupyter.js").replace('import { mount } from "./board.js";', _text("board.js"))
-    _css = _text("board.css")
+    _esm, _css = source("jupyter.js"), source("board.css")
 
     # The markup, and the id of the event that it answers. As a trait it reaches every window.
     _frame = traitlets.Dict().tag(sync=True)

@@ -1,0 +1,10 @@
+"""The scripts and style sheets beside this file, as anywidget takes them."""
+
+import re
+from pathlib import Path
+
+
+def source(name: str) -> str:
+    """anywidget sends a single module, so an imported file takes the place of its import."""
+    text = Path(__file__).with_name(name).read_text(encoding="utf-8")
+    return re.sub(r'(?m)^import .* from "\./(.+)";$', lambda found: source(found[1]), text)
