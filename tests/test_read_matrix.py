@@ -4,11 +4,13 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
+from board import send, status
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import read_matrix
+from helpers import labs, read_matrix
 from helpers.files.matrix_file import parse_matrix
 
 INPUTS = Path(__file__).parent / "data" / "inputs"
@@ -74,6 +76,9 @@ def test_encodings_line_ends_and_delimiters(encoding, end, mark):
     ("text", "labels"),
     [
         ("1,0.5\n-2,3", None),
+        ("dim,1,2\n犬,1,0.5\n骨,-2,3", ["犬", "骨"]),
+        ("X（2×2）\n犬       1     0.5\n見つけた -2    3", ["犬", "見つけた"]),
+        ("...,1,0.5\n?,-2,3", ["...", "?"]),
         ("x1,x2\n1,0.5\n-2,3", None),
         ("0,1\n1.0,0.5\n-2.0,3.0\n", None),  # pandas, index=False
         (",0,1\n0,1.0,0.5\n1,-2.0,3.0\n", ["0", "1"]),  # pandas
@@ -192,7 +197,7 @@ def test_what_numpy_writes(height, width, seed):
         ("1/2,0\n1/3,1", "1 行目 1 列目.*1/2"),
         ("犬 = (1, 0)、猫 = (0, 1)", "1 行に 1 つずつ"),
         ("犬,▲0.5,1\n猫,▲0.2,1", "1 行目 2 列目"),
-        ("犬 0.1 0.2 ...\n猫 0.3 0.4 ...", "1 行目 4 列目"),
+        ("犬 0.1 0.2 ...\n猫 0.3 0.4 ...", "1 行目.*省略"),
         ("[1. 0.\n 0. 1.]", "; を付け"),
         ("犬,1,0\n猫,0,1\n出典: 教科書", "3 行目.*この行を消して"),
         ("nan,1\n2,3", "1 行目 1 列目"),
@@ -230,6 +235,33 @@ def test_what_numpy_writes(height, width, seed):
         ("犬,1,2\n骨,3,4\n合計,4,6", "3 行目 1 列目.*合計"),
         ("[[1 2]\n ...\n [3 4]]", "2 行目.*省略"),
         ("犬,1²,2", "1 行目 2 列目"),
+        ("np.transpose([[1, 2], [3, 4]])", "1 行目.*np.transpose"),
+        ("np.transpose(\n[[1, 2], [3, 4]])", "1 行目.*np.transpose"),
+        ("softmax(np.array([[1, 2]]))", "1 行目.*softmax"),
+        ("X = inv([1 2; 3 4])", "1 行目.*inv"),
+        ("X @ [[1, 2]]", "1 行目.*@"),
+        ("X = -[[1, 2]]", "1 行目.*= -"),
+        ("tensor(1.00000e-02 *\n       [[1.2, 0.1],\n        [0.2, 0.5]])", "1 行目.*e-02"),
+        ("dog = 2 * (1, 2)\ncat = (3, 4)", r"1 行目.*2 \*"),
+        ("dog (1, 2)\ncat -(3, 4)", "2 行目.*cat -"),
+        ("(×10^-3)\n1 2\n3 4", "1 行目.*×10"),
+        ("重み ×100\n\n|a|b|\n|-|-|\n|1|2|", "1 行目.*×100"),
+        ("feature,1,2\ndog,0.3,0.4\ncat,0.5,0.6", "1 行目.*列の番号なのか"),
+        ("a  b  c\n1     3\n   5  6", "2 行目.*空欄"),
+        ("犬  1     3\n猫     5  6", "1 行目.*空欄"),
+        ("cat,,\nfish,0,1\nit,1,1", "1 行目 2 列目.*値がありません"),
+        ("token,a,b\ndog,?,?\ncat,1,2", "2 行目 2 列目"),
+        ("token,a,b\ndog,x,y\ncat,1,2", "2 行目 2 列目"),
+        ("token a b\ndog x y\ncat 1 2", "2 行目 2 列目"),
+        ("dog,1,2,½\ncat,3,4,¼", "1 行目 4 列目.*½"),
+        ("dog,1,2,*\ncat,3,4,*", "1 行目 4 列目"),
+        (r"\begin{pmatrix}&\\3&4\end{pmatrix}", "1 行目 1 列目.*空欄"),
+        ("[[], [3, 4]]", "1 行目 1 列目.*空欄"),
+        (str(pd.DataFrame(np.ones((2, 40)))), "1 行目.*省略"),
+        (str(pd.DataFrame(np.ones((90, 2)))), "7 行目.*省略"),
+        (pd.DataFrame(np.ones((2, 9))).to_string(line_width=30), "1 行目.*折り返"),
+        ("X =\n\n  Columns 1 through 2\n\n  1  2\n\n  Column 3\n\n  3", "3 行目.*折り返"),
+        ("     [,1] [,2]\n[1,]    1    2\n     [,3]\n[1,]    3", "3 行目.*折り返"),
         ("a,b\n", "数の並んだ行"),
         (" \n", "空"),
         (b"1,2\n\x81,3", "2 行目を文字として"),
@@ -247,6 +279,31 @@ def test_nothing_is_guessed(text, message):
 )
 def test_one_row_is_not_outvoted_by_its_title(text):
     assert parsed(text) == (["犬"], [[3]])
+
+
+@pytest.mark.parametrize(
+    ("text", "skipped"),
+    [
+        ("犬,1,2", ()),
+        ("表 1\n語,x1,x2,メモ\n犬,1,2,主語", ("表 1", "語 x1 x2 メモ", "4 列目（主語 など）")),
+        ("重み\nW = tensor([[1, 2]], device='cpu')", ("重み", "W =", "tensor(…, device='cpu')")),
+        ("表 2\n|a|b|\n|-|-|\n|1|2|", ("表 2", "a b")),
+        (r"$X = \begin{pmatrix}1&2\end{pmatrix}$", ("X=",)),
+    ],
+)
+def test_the_result_and_a_lab_say_what_was_skipped(text, skipped):
+    assert parse_matrix(text).skipped == skipped
+    send(lab := labs.naive(), "paste", value=text)
+    assert "1×2" in status(lab) and all(f"「{part}」" in status(lab) for part in skipped)
+    assert ("名前は 「犬」" in status(lab)) == ("犬" in text)
+
+
+def test_a_lone_column_of_decimal_commas(tmp_path):
+    (path := tmp_path / "a.txt").write_text("a\t0,5\nb\t-1,25")
+    with pytest.raises(ValueError, match="decimal_comma=True"):
+        read_matrix(path)
+    assert read_matrix(path, decimal_comma=True).values.tolist() == [[0.5], [-1.25]]
+    assert parsed("0,5\n1,234", decimal_comma=True) == (None, [[0.5], [1.234]])
 
 
 def test_keywords_settle_what_is_ambiguous():

@@ -85,3 +85,4 @@ class Grid:
     delimiter: str = ""
     header: bool | None = None  # whether the first row is one; if settled, no row is a title
     labels: bool | None = None  # whether the first column has them
+    skipped: Sequence[str] = ()  # what stood outside the rows

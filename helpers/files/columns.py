@@ -82,6 +82,7 @@ def columns_of(heading: Row | None, body: Sequence[Row], labels: bool | None) ->
         numbering = {at for at in numbering if all(map(str.isdigit, cells[at]))}
         if not named and not (label and 0 in numbering) and _labels_come_first(names, body):
             label = 0
+        others = {at for at in others if any(map(str.isalpha, "".join(cells[at])))}
         others |= notes | (set() if label is None else numbering)
     others |= set() if label is None else {label}
     # A Markdown header has one cell above a whole vector, so it may be too narrow to go by.

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
+from ..language import tr
 from .cells import VECTOR, Grid, Row, is_number, spread
 
 _STARTS = r"[-+−－ー.．]?[.．]?\d"  # a number
@@ -57,11 +58,25 @@ def _separated(text: str, marks: str) -> Iterator[Row]:
             line, found = line + sum(it[0].count("\n") for it in found), []
 
 
+def _blank_under(line: str, other: str) -> bool:
+    """Whether the lines stand in columns, and one has a gap where the other has a number."""
+    mine, its = (
+        [it.span() for it in re.finditer(r"\S+", text) if is_number(it[0])]
+        for text in (line, other)
+    )
+    aligned = any({it[side] for it in mine} & {it[side] for it in its} for side in (0, 1))
+    first, last = len(line) - len(line.lstrip()), len(line.rstrip())
+    return aligned and any(first < a < last and line[a - 1 : b + 1].isspace() for a, b in its)
+
+
 def _spaced(text: str) -> Iterator[Row]:
     lines = text.split("\n")
     for at, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
         if not line:
             continue
+        for gapped, other, number in ((line, below, at), (below, line, at + 1)):
+            if "   " in gapped and _blank_under(gapped, other):
+                raise ValueError(tr("{line} 行目: 列の途中に空欄があります。", line=number))
         found = list(re.finditer(r'"((?>(?:[^"]|"")*))"(?!\S)|(\S+)', line))
         cells = [_unquoted(it[1], it[2]) for it in found]
         # pandas prints its header flush right, with nothing above the labels.

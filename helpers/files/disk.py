@@ -77,3 +77,9 @@ def write_whole(path: Path, content: bytes, *, overwrite: bool = False) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def discard_drafts(folder: Path) -> None:
+    """Those that `write_whole` left when it was killed."""
+    for draft in folder.glob(f".{'[0-9a-f]' * 12}.part"):
+        draft.unlink(missing_ok=True)

@@ -36,6 +36,10 @@ def _is_words(row: Row) -> bool:
     )
 
 
+def _is_heading(row: Row) -> bool:
+    return alike(names_in(row)) or bool(TOKEN_NAMES & set(names_in(row)))
+
+
 def _is_corner(name: str) -> bool:
     return name in CORNERS or "＼" in name
 
@@ -57,13 +61,14 @@ def _numbered_header(first: Row, body: Sequence[Row]) -> Row | None:
     indexed = not any(map(is_number, leading)) or (counts(leading, 0) and counts(cells, 0))
     if len(cells) == width - 1 and indexed and counts(cells, 0, 1):
         return _with_corner(first)
-    if len(cells) == width > 1 and counts(cells, 0):
-        values = [cell.strip() for row in body for cell in row.cells[:width]]
+    named = int(first.numbers[0] is None)
+    if len(cells) == width > 1 + named and counts(cells[named:], 0, named):
+        values = [cell.strip() for row in body for cell in row.cells[named:width]]
         floats = all("." in cell for cell in values)
-        if floats and any(cell.endswith(".0") for cell in values):
+        if floats and not named and any(cell.endswith(".0") for cell in values):
             return first
-        if floats or width > 2:
-            cause = tr("0, 1, … が列の番号なのか値なのか、区別できません。")
+        if (floats and cells[1:] != ["0", "1"]) or (width > 2 and not named):
+            cause = tr("この行の数が列の番号なのか値なのか、区別できません。")
             raise first.refusal(0, prose(cause, tr(_AS_HEADER)))
     return None
 
@@ -71,8 +76,7 @@ def _numbered_header(first: Row, body: Sequence[Row]) -> Row | None:
 def _over_row_names(above: Row, body: Sequence[Row], labels: bool | None) -> Row | None:
     """A row of words one cell short. R writes its header so, with nothing above the row names."""
     numbered = len(body) > 1 and counts([row.cells[0] for row in body], 0, 1)
-    headed = alike(names_in(above)) or TOKEN_NAMES & set(names_in(above))
-    if above.quoted or (headed and all(row.cells[0].isdigit() for row in body)):
+    if above.quoted or (_is_heading(above) and all(row.cells[0].isdigit() for row in body)):
         return _with_corner(above)
     if numbered and labels is None and above.filled > 1 and not above.cells[0].startswith("#"):
         cause = tr("この列が行の番号なのか値なのか、区別できません。")
@@ -99,10 +103,21 @@ def _below_titles(grid: Grid, labels: bool | None) -> tuple[Row | None, list[Row
             break  # otherwise it is a title with a number in it, above a header
     if not (body := rows[start:]):
         raise rows[-1].refusal(min(1, rows[-1].filled - 1), tr("数の並んだ行が見つかりません。"))
-    for at, above in reversed(list(enumerate(rows[:start]))):
-        sentence = grid.delimiter == " " and above.filled not in (width, filled)
-        if _is_words(above) and above.filled >= max(width, 2) and not sentence:
-            return above, body if grid.delimiter == " " else rows[at + 1 :]
+    spaced = grid.delimiter == " "  # then a sentence may have as many words as the data by chance
+    wide = [
+        at
+        for at, row in enumerate(rows[:start])
+        if _is_words(row)
+        and row.filled >= max(width, 2)
+        and (not spaced or row.filled in (width, filled) or alike(names_in(row)))
+    ]
+    if wide:
+        at = wide[-1] if spaced and not _is_heading(rows[wide[0]]) else wide[0]
+        return rows[at], body if spaced and at == wide[-1] else rows[at + 1 :]
+    last, first = rows[start - 1], body[0]
+    labelled = first.numbers[0] is None and first.line == last.line + 1
+    if start and labelled and len(last.cells) >= width > last.filled:  # a token with no values
+        return None, rows[start - 1 :]
     if start and rows[start - 1].filled == width - 1:
         return _over_row_names(rows[start - 1], body, labels), body
     return None, body

@@ -7,13 +7,14 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
+from urllib.parse import unquote
 
 import numpy as np
 
 from ..checked.inputs import as_switch, as_whole
 from ..language import N_, tr
 from ..scene import D_K_WIDE, MAX_WIDTH, Scene, resized
-from .scene_file import SWITCH_FIELDS, as_tokens
+from .scene_file import SWITCH_FIELDS, as_tokens, from_json
 
 VERSION = 1
 MOST_CHARACTERS = 16_000
@@ -32,6 +33,8 @@ def packed(lab: str, record: Record) -> str:
 
 
 def unpacked(lab: str, link: str) -> Record:
+    """A chat or a mail may have broken the link, or stuck something to it. The checksum decides."""
+    link = "".join(unquote(link).split())
     if len(link) > MOST_CHARACTERS:
         raise ValueError(
             tr("長すぎます（{most_characters:,} 文字まで）。", most_characters=MOST_CHARACTERS)
@@ -40,15 +43,16 @@ def unpacked(lab: str, link: str) -> Record:
         raise ValueError(
             tr("新しい版の教材で作られています（形式 {version}）。", version=version[1])
         )
-    if not (parts := re.fullmatch(r"1\.([a-z_]+)\.([\w-]+)", link, re.ASCII)):
+    if not (parts := re.match(r"1\.([a-z_]+)\.(.+)", link)):
         raise ValueError(tr(BROKEN))
     if parts[1] != lab:
         raise ValueError(tr("このページにないラボのリンクです。"))
-    stream = zlib.decompressobj()
+    data, stream = re.sub("[^A-Za-z0-9_-]", "", parts[2]), zlib.decompressobj()
+    data = data[:-1] if len(data) % 4 == 1 else data  # a lone character is no byte
     try:
-        text = stream.decompress(urlsafe_b64decode(f"{parts[2]}=="), MOST_BYTES + 1)
-        record = json.loads(text) if stream.eof and not stream.unused_data else None
-    except (ValueError, RecursionError, zlib.error):
+        text = stream.decompress(urlsafe_b64decode(f"{data}=="), MOST_BYTES + 1)
+        record = from_json(text.decode()) if stream.eof else None
+    except (ValueError, zlib.error):
         raise ValueError(tr(BROKEN)) from None
     if len(text) > MOST_BYTES:
         raise ValueError(tr("中身が大きすぎます（{most} kB まで）。", most=MOST_BYTES // 1000))

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,6 +15,7 @@ from .columns import Columns, columns_of
 from .disk import read_small
 from .header import header_and_body
 from .notations import grid_of
+from .skipping import plain
 from .text import as_text
 
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,，]\d{3}")
@@ -25,6 +26,7 @@ _TOTALS = {"合計", "総計", "計", "total", "sum"}
 class LabelledMatrix:
     labels: list[str] | None
     values: Array
+    skipped: tuple[str, ...] = ()  # titles, a header, a constructor, and columns of notes
 
 
 def _commas_are_decimal(cells: Sequence[str], delimiter: str) -> bool:
@@ -96,10 +98,25 @@ def _require_whole_labels(names: Sequence[str], first: Row) -> None:
         )
 
 
+def _skipped(rows: Sequence[Row], body: Sequence[Row], columns: Columns) -> Iterator[str]:
+    for row in rows[: len(rows) - len(body)]:
+        yield plain(" ".join(filter(None, row.cells)), row.line)
+    for at in sorted(columns.others - {columns.labels}):
+        if cells := [cell for row in body for cell in row.cells[at : at + 1] if cell.strip()]:
+            yield tr(
+                "{column} 列目（{cell:.20} など）", column=body[0].margin + at + 1, cell=cells[0]
+            )
+
+
 def parse_matrix(
-    content: bytes | str, *, labels: bool | None = None, header: bool | None = None
+    content: bytes | str,
+    *,
+    labels: bool | None = None,
+    header: bool | None = None,
+    decimal_comma: bool = False,
 ) -> LabelledMatrix:
-    grid = grid_of(as_text(content))
+    text = as_text(content)
+    grid = grid_of(re.sub(r"(?<=\d)[,，](?=\d)", ".", text) if decimal_comma else text)
     if not (rows := [row for row in grid.rows if row.filled]):
         raise ValueError(tr("中身が空です。数の並んだ行が必要です。"))
     if margin := min(next(at for at, it in enumerate(row.cells) if it.strip()) for row in rows):
@@ -107,6 +124,7 @@ def parse_matrix(
     labels = grid.labels if labels is None else labels
     heading, body = header_and_body(replace(grid, rows=rows), header, labels)
     columns = columns_of(heading, body, labels)
+    skipped = tuple(filter(None, [*grid.skipped, *_skipped(rows, body, columns)]))
     span = slice(columns.values.start, columns.values.stop)
     cells = [cell.strip() for row in body for cell in row.cells[span]]
     decimal = _commas_are_decimal(cells, grid.delimiter)
@@ -116,7 +134,7 @@ def parse_matrix(
         raise body[0].refusal(
             span.start,
             tr(
-                "「{cell:.20}」が小数なのか 2 つの数なのか、区別できません。小数は 1.5 の形にし、数は 1 マスに 1 つずつ書いてください。",
+                "「{cell:.20}」が小数なのか 2 つの数なのか、区別できません。小数なら 1.5 の形にします（read_matrix では decimal_comma=True）。2 つの数なら、1 マスに 1 つずつ書きます。",
                 cell=cells[0],
             ),
         )
@@ -129,20 +147,26 @@ def parse_matrix(
         raise body[-1].refusal(
             0, tr("合計の行のようです。トークンではないので、この行を消してください。")
         )
-    return LabelledMatrix(names, values)
+    return LabelledMatrix(names, values, skipped)
 
 
 def read_matrix(
-    path: str | os.PathLike[str], *, labels: bool | None = None, header: bool | None = None
+    path: str | os.PathLike[str],
+    *,
+    labels: bool | None = None,
+    header: bool | None = None,
+    decimal_comma: bool = False,
 ) -> LabelledMatrix:
     """A matrix from a text file, with its row labels if it has any. See docs/files.md.
 
     `labels` and `header` settle whether a first column, or a first row, of numbers is data.
+    With `decimal_comma`, every comma between two digits is a decimal point.
     """
     content = read_small(path)
     labels = None if labels is None else as_switch(labels, "labels")
     header = None if header is None else as_switch(header, "header")
+    decimal_comma = as_switch(decimal_comma, "decimal_comma")
     try:
-        return parse_matrix(content, labels=labels, header=header)
+        return parse_matrix(content, labels=labels, header=header, decimal_comma=decimal_comma)
     except ValueError as error:
         raise ValueError(f"{os.fspath(path)}: {error}") from None

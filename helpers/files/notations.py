@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ..language import tr
 from .cells import VECTOR, Grid, Row, is_number, items, spread
 from .delimited import delimited, mostly, sample
+from .skipping import around, left_over, line_at, plain, require_whole
 
 _AROUND_TEX = re.compile(
     r"\\(left|right)\s*+\\?.|\\(begin|end)\{(equation|align|center)\*?\}|\\[][()]|[$\s]"
@@ -17,31 +18,19 @@ _ENVIRONMENT = re.compile(
 _TEX_STYLE = re.compile(
     r"\\(?:(?:text|math)[a-z]*+|leftarrow|hline|(?:top|mid|bottom)rule|[,;! ])|(?<!\\)[{}$]"
 )
-# Before Python 3.11.5, (…)*+ can match wrongly. An atomic group, (?>(…)*), means the same.
 _RULE = re.compile(r"\s*+\|?(?>(?:\s*+:?-++:?\s*+\|)+)(?:\s*+:?-++:?)?\s*+")
-_NAME = re.compile(r"(?:[^\W\d][^=:：(]*+[=:：]?\s*+)?(?:[\w.]*+\(\s*+)?")
-_OPTIONS = re.compile(r"(?>(?:\s*+,\s*+\w++=(?:\([\d, ]*+\)|[^,()]++))*)\s*+\)?\s*+[,;]?\s*+")
 
 
-def _line_at(text: str, at: int) -> int:
-    return text.count("\n", 0, at) + 1
-
-
-def _left_over(text: str, start: int, end: int) -> ValueError:
-    part = text[start:end]
-    line = _line_at(text, start + len(part) - len(part.lstrip()))
-    return ValueError(
-        tr(
-            "{line} 行目: 行列の外の「{text:.20}」を読めません。この部分を消して、行列 1 つだけにしてください。",
-            line=line,
-            text=" ".join(part.split()),
-        )
-    )
+def _none_empty(rows: list[Row]) -> list[Row]:
+    for row in rows:
+        if not row.filled:
+            raise row.refusal(0, tr("値がありません。空欄です。"))
+    return rows
 
 
 def _tex_rows(text: str, opening: re.Match[str]) -> tuple[list[Row], int]:
     """An environment's rows, and where it ends."""
-    closing, line = rf"\end{{{opening[1]}}}", _line_at(text, opening.end())
+    closing, line = rf"\end{{{opening[1]}}}", line_at(text, opening.end())
     if (end := text.find(closing, opening.end())) < 0:
         raise ValueError(
             tr(
@@ -56,7 +45,7 @@ def _tex_rows(text: str, opening: re.Match[str]) -> tuple[list[Row], int]:
         blank = part[: len(part) - len(part.lstrip())].count("\n")
         rows.append(Row(line + blank, [re.sub(r"\\([&%$#_{}])", r"\1", cell) for cell in cells]))
         line += part.count("\n")
-    return [row for row in rows if row.filled], end + len(closing)
+    return _none_empty([row for row in rows if row.cells != [""]]), end + len(closing)
 
 
 def _latex(text: str) -> Grid | None:
@@ -65,7 +54,7 @@ def _latex(text: str) -> Grid | None:
         return None
     before = _AROUND_TEX.sub("", text[: opening.start()])
     if before and not before.endswith(("=", r"\approx")):
-        raise _left_over(text, 0, opening.start())
+        raise left_over(text[: opening.start()], 1)
     rows, end = _tex_rows(text, opening)
     if (second := _ENVIRONMENT.search(text, end)) and not _AROUND_TEX.sub(
         "", text[end : second.start()]
@@ -78,10 +67,10 @@ def _latex(text: str) -> Grid | None:
             ]
             end = after
     if _AROUND_TEX.sub("", text[end:]).strip(",.。、"):
-        raise _left_over(text, end, len(text))
+        raise left_over(text[end:], line_at(text, end))
     below = text[opening.end() :].partition("\\\\")[2].lstrip()  # the first row
     ruled = below.startswith(r"\hline") and rows and rows[0].numbers[0] is None
-    return Grid(rows, header=bool(ruled or below.startswith(r"\midrule")))
+    return Grid(rows, header=bool(ruled or below.startswith(r"\midrule")), skipped=[before])
 
 
 def _markdown(text: str) -> Grid | None:
@@ -89,14 +78,14 @@ def _markdown(text: str) -> Grid | None:
     rule = next((at for at, line in enumerate(lines) if _RULE.fullmatch(line)), 0)
     if not rule and not mostly(r"^\|.*\|$", sample(text)):
         return None
-    rows = []
+    rows, titles = [], []
     for at, line in enumerate(lines, 1):
         cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|").removesuffix("|"))
-        plain = [
+        bare = [
             re.sub(r"^(\*\*|[$`])(.+)\1$", r"\2", it.strip()).replace(r"\|", "|") for it in cells
         ]
         if not rule or at == rule or at > rule + 1:
-            rows.append(Row(at, spread(plain)))
+            rows.append(Row(at, spread(bare)))
         elif at < rule and len(cells) > 1:
             raise ValueError(
                 tr(
@@ -104,35 +93,22 @@ def _markdown(text: str) -> Grid | None:
                     line=at,
                 )
             )
-    return Grid(rows, header=True if rule and rows[0].filled else None)
-
-
-def _require_a_name(text: str, end: int) -> None:
-    """Before an array there may be titles, a name, and a call such as `tensor(`."""
-    *titles, last = text[:end].split("\n")
-    data = any(sum(map(is_number, items(title))) > 1 for title in titles)
-    if data or not _NAME.fullmatch(last.strip()):
-        raise _left_over(text, 0, end)
+        elif at < rule:
+            titles.append(plain(line, at))
+    return Grid(rows, header=True if rule and rows[0].filled else None, skipped=titles)
 
 
 def _innermost(text: str, start: int, end: int) -> Iterator[Row]:
     line, seen, after_a_row = 1, 0, False
     for part in re.compile(r"\[([^\[\]]*+)\]|[\[\]]|[^\s,\[\]]++").finditer(text, start, end):
         line, seen = line + text.count("\n", seen, part.start()), part.start()
-        if "..." in part[0]:
-            raise ValueError(
-                tr(
-                    "{line} 行目: 「...」の部分が省略されています。print(X.tolist()) の出力を使ってください。",
-                    line=line,
-                )
-            )
         if part[1] is not None:
             after_a_row = True
             yield Row(
                 line, [cell.strip("'\"") for cell in items(part[1].rstrip().removesuffix(","))]
             )
         elif part[0] not in "[]":
-            raise _left_over(text, *part.span())
+            raise left_over(part[0], line)
         elif part[0] == "[" and after_a_row:
             raise ValueError(
                 tr(
@@ -147,45 +123,35 @@ def _nested(text: str) -> Grid | None:
     if not (opening := re.search(r"\[\s*+\[(?![,\t])", text)):
         return None
     start, end = opening.start(), text.rfind("]") + 1
-    _require_a_name(text, start)
     rows = list(_innermost(text, start, end))
     if text.count("[", start) != text.count("]", start):
-        line = _line_at(text, len(text.rstrip()))
+        line = line_at(text, len(text.rstrip()))
         raise ValueError(
             tr(
                 "{line} 行目: [ と ] の数が合いません。行列を最後までコピーしてください。",
                 line=line,
             )
         )
-    if not _OPTIONS.fullmatch(text, end):
-        raise _left_over(text, end, len(text))
-    return Grid(rows, header=False, labels=bool(re.search(r"""\[\s*+['"]""", text)))
+    labels = bool(re.search(r"""\[\s*+['"]""", text))
+    return Grid(_none_empty(rows), header=False, labels=labels, skipped=around(text, start, end))
 
 
 def _matlab(text: str) -> Grid | None:
     found = re.fullmatch(r"([^\[\]]*+)\[([^\[\]]*+)\]([^\[\]]*+)", text)
-    if scale := re.search(r"^ *+1\.0e[+-]\d++ \*$", text, re.M):
-        raise ValueError(
-            tr(
-                "{line} 行目: 全体に掛かる倍率は読めません。MATLAB で format long g にして、表示し直してください。",
-                line=_line_at(text, scale.start()),
-            )
-        )
     if not found or not re.search(r";|\d\.?,? *+\n\s*+-?\d", found[2]):
         return None
     if ";" not in found[2] and "=" not in found[1]:  # numpy wraps a long vector just so
         raise ValueError(
             tr(
                 "{line} 行目: 改行が行の区切りなのか、区別できません。行列なら行の終わりに ; を付け、ベクトルなら 1 行にしてください。",
-                line=_line_at(text, found.start(2)),
+                line=line_at(text, found.start(2)),
             )
         )
-    _require_a_name(text, found.end(1))
-    if not _OPTIONS.fullmatch(found[3]):
-        raise _left_over(text, *found.span(3))
-    lines = enumerate(found[2].split("\n"), _line_at(text, found.start(2)))
+    lines = enumerate(found[2].split("\n"), line_at(text, found.start(2)))
     rows = [Row(at, items(part)) for at, line in lines for part in line.split(";")]
-    return Grid(rows, header=False, labels=False)
+    return Grid(
+        rows, header=False, labels=False, skipped=around(text, found.end(1), found.start(3))
+    )
 
 
 def _tuples(text: str) -> Grid | None:
@@ -205,6 +171,8 @@ def _tuples(text: str) -> Grid | None:
                         line=at,
                     )
                 )
+            if re.search(r"[=:：]\s*+\S|[^\s*]\s*+[-−+*×·/]\s*+$|[-−]$", line[: found.start()]):
+                raise left_over(label, at)  # a factor or a sign
             rows.append(Row(at, ([label] if label else []) + items(found[1])))
         else:
             rows.append(Row(at, items(line) if sum(map(is_number, items(line))) > 1 else [line]))
@@ -228,11 +196,12 @@ def _word_vectors(text: str) -> Grid | None:
                 rows=len(rows),
             )
         )
-    return Grid(rows, " ", header=False, labels=True)
+    return Grid(rows, " ", header=False, labels=True, skipped=[first])
 
 
 def grid_of(text: str) -> Grid:
     text = re.sub(r"^```\w*+$", "", text, flags=re.M)  # the fence of a code block
+    require_whole(text)
     for notation in (_latex, _markdown, _nested, _matlab, _word_vectors, _tuples):
         if grid := notation(text):
             return grid

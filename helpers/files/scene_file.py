@@ -35,9 +35,19 @@ def dump_scene(scene: Scene) -> bytes:
     return f"{json.dumps(data, ensure_ascii=False, indent=1)}\n".encode()
 
 
-def _fields(content: bytes) -> dict[str, Any]:
+def _require_shallow(value: object, room: int) -> None:
+    if isinstance(value, list | dict):
+        if not room:
+            raise RecursionError
+        for item in value.values() if isinstance(value, dict) else value:
+            _require_shallow(item, room - 1)
+
+
+def from_json(text: str) -> Any:
+    """Anybody's JSON, as values that can be checked and named without an error of Python's."""
     try:
-        data = json.loads(as_text(content))
+        data = json.loads(text, parse_int=lambda it: int(it) if len(it) < 300 else float(it))
+        _require_shallow(data, 12)
     except json.JSONDecodeError as error:
         raise ValueError(
             tr(
@@ -48,6 +58,11 @@ def _fields(content: bytes) -> dict[str, Any]:
         ) from None
     except RecursionError:
         raise ValueError(tr("JSON の入れ子が深すぎます。")) from None
+    return data
+
+
+def _fields(content: bytes) -> dict[str, Any]:
+    data = from_json(as_text(content))
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ValueError(
             tr(
