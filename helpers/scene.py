@@ -1,9 +1,10 @@
 """A scene: the whole state of a matrix lab, as one immutable value."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from .maths.steps import Steps, forward, naive
 MAX_TOKENS = 12
 MAX_WIDTH = 8
 MAX_VALUE = 10_000
+MOST_SHOWN = 60  # characters of one token
 
 Rows = tuple[tuple[float, ...], ...]
 HEAD = ("W_Q", "W_K", "W_V")
@@ -42,6 +44,10 @@ Vocabulary = Mapping[tuple[str, str, int], Word]  # by matrix ("X" or "Y"), spel
 def pronoun_in(tokens: Sequence[str]) -> int:
     """The place of それ or it, or else the last."""
     return next((tokens.index(word) for word in PRONOUNS if word in tokens), len(tokens) - 1)
+
+
+def abridged(text: str) -> str:
+    return text if len(text) <= MOST_SHOWN else f"{text[: MOST_SHOWN - 1]}…"
 
 
 def resized(name: str, matrix: Array, rows: int, columns: int) -> Array:
@@ -98,7 +104,10 @@ def _stored(name: str, matrix: Array) -> Rows:
 
 def _tokens(labels: object, name: str, count: int) -> tuple[str, ...]:
     numbered = [tr("語{number}", number=i + 1) for i in range(count)]
-    return as_labels(numbered if labels is None else labels, count, name)
+    tokens = as_labels(numbered if labels is None else labels, count, name)
+    if re.search("[\ud800-\udfff]", "".join(tokens)):
+        raise ValueError(tr("{name} のトークンに、壊れた文字があります。", name=name))
+    return tokens
 
 
 @dataclass(frozen=True)
@@ -149,6 +158,15 @@ class Scene:
     @property
     def kind(self) -> str:
         return next(kind for kind, names in KINDS.items() if self.matrices.keys() == set(names))
+
+    @property
+    def shown(self) -> "Scene":
+        """For the screen. Files and links keep each token whole."""
+        if max(map(len, self.tokens + self.query_tokens)) <= MOST_SHOWN:
+            return self
+        fields = ("tokens", "query_tokens", "invented")
+        short: dict[str, Any] = {it: tuple(map(abridged, getattr(self, it))) for it in fields}
+        return replace(self, **short)
 
     @property
     def queries(self) -> tuple[str, ...]:

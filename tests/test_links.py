@@ -144,6 +144,38 @@ def test_a_cut_or_altered_link_is_refused(data):
     refusal("worked", link[:at] + other + link[at + 1 :])
 
 
+@pytest.mark.parametrize(
+    "mangle",
+    [
+        *(
+            lambda it, end=end: it + end
+            for end in (*".)>。A", "を開いて", "?utm_source=mail", "==")
+        ),
+        *(lambda it, gap=gap: it[:40] + gap + it[40:] for gap in (" ", "\r\n> ", "%20", "%0A")),
+        lambda it: it.replace(".", "%2E"),
+    ],
+)
+def test_a_whole_link_opens_as_a_chat_or_a_mail_leaves_it(mangle):
+    for name, (link, *_) in RELEASED.items():
+        lab = opened(name, mangle(link))
+        assert "⚠" not in status(lab) and cells(lab) == cells(opened(name, link))
+
+
+def test_half_a_character_gets_a_message_that_can_be_sent():
+    lab = opened("real_model", forged("real_model", LOOK | {"text": "\ud800"}))
+    send(other := labs.naive(), "type", control="X", value="猫 \ud800")
+    assert all("⚠".encode() in markup(it).encode() for it in (lab, other))
+
+
+def test_a_huge_token_is_shown_in_part_and_kept_whole(tmp_path):
+    token = "長" * 300_000
+    labs.worked(tokens=[token, "魚", "それ"]).save(tmp_path / "a.json")
+    (lab := labs.worked()).load(tmp_path / "a.json")
+    assert len(markup(lab)) < 100_000
+    use(lab, "文", control(lab, "文")["value"] + " 犬")
+    assert lab.scene.tokens == (token, "魚", "それ", "犬")
+
+
 X = {"tokens": ["a"], "d_k": 1, "X": [[1]]}
 LOOK = {"text": "猫は魚を見つけた。それを食べた。", "layer": 0, "head": 0, "token": 0, "target": 0}
 
@@ -155,6 +187,8 @@ LOOK = {"text": "猫は魚を見つけた。それを食べた。", "layer": 0, 
         ("naive", "1.naive." + "A" * 16_000, "長すぎます"),
         ("naive", forged("naive", b" " * 5_000_000), "大きすぎます"),
         ("naive", forged("naive", b"[" * 90_000), "書き換えられて"),
+        ("naive", forged("naive", b'{"X":' + b"[" * 900 + b"]" * 900 + b"}"), "書き換えられて"),
+        ("dimension", forged("dimension", b'{"seed":0,"d_k":' + b"9" * 5000 + b"}"), "数として"),
         ("naive", forged("mask", X), "このページにない"),
         ("naive", forged("naive", []), "書き換えられて"),
         ("naive", forged("naive", X | {"X": [[float("nan")]]}), "有限の数"),

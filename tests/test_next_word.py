@@ -59,10 +59,11 @@ def test_only_the_masked_model_is_even_handed_about_what_it_cannot_know():
     assert table(lab, "chances").max() > 0.5
 
 
-def test_drawing_words_makes_different_sentences_that_end():
-    lab, sentences = labs.next_word(), set()
+def test_each_visit_draws_other_sentences_and_they_end(monkeypatch):
+    seeded, chance, sentences = np.random.default_rng, np.random.default_rng(0), set()
+    monkeypatch.setattr(np.random, "default_rng", lambda *seed: seeded(*seed) if seed else chance)
     for _ in range(6):
-        use(lab, "1 語目から")
+        use(lab := labs.next_word(), "1 語目から")
         for _ in range(9):
             use(lab, "次の語を引く ▶")
         sentences.add(tuple(prompt(lab)))

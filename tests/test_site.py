@@ -110,8 +110,10 @@ def test_an_answer_box_gives_the_verdicts_of_grade(name):
 
 
 def test_an_answer_is_read_as_people_type_it():
-    for text in ("10 6", "[10, 6]", "（１０、６）", "10×6", "10x6"):
+    for text in ("10 6", "[10, 6]", "（１０、６）", "10×6", "10x6", "10;6", "10,6"):
         assert "✓" in verdict("8.5-1", text)
+    for text in ("0,269 0,731 0", "0,269; 0,731; 0", "0,269, 0,731, 0", "0.269,0.731,0"):
+        assert "✓" in verdict("8.10-1", text), text
     assert "入力してください" in verdict("8.5-1", " ")
     assert "「&lt;b&gt;」は数として読めません" in verdict("8.5-1", "<b>")
 
@@ -213,6 +215,50 @@ def test_a_package_with_the_wrong_hash_is_never_used(cache, monkeypatch):
     assert "ハッシュ値が合わない" in refusal("--out", cache / "site")
 
 
+@pytest.mark.parametrize(
+    ("said", "cause"),
+    [
+        ("npm error code ETARGET", "配布元にもうありません"),
+        ("ERROR: Could not find a version (from versions: 2.6.0)", "配布元にもうありません"),
+        (
+            "WARNING: Retrying\nERROR: Could not find a version (from versions: none)",
+            "ネットワーク",
+        ),
+    ],
+)
+def test_a_withdrawn_package_is_not_blamed_on_the_network(cache, monkeypatch, said, cause):
+    monkeypatch.setattr(shutil, "which", str)
+    failed = subprocess.CompletedProcess([], 1, "", said)
+    monkeypatch.setattr(subprocess, "run", lambda *_, **__: failed)
+    assert cause in refusal("--out", cache / "site")
+
+
+def test_the_shipped_python_keeps_its_guard_for_iphones(built):
+    assert any(b"iPad|iPhone|iPod" in path.read_bytes() for path in built.glob("*/pyodide*.js"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit")
+def test_forty_phones_are_served_with_256_open_files(tmp_path):
+    (tmp_path / "a.zip").write_bytes(content := bytes(3_000_000))
+    script = (
+        "import resource, sys; from helpers.web.serve import listening, serve\n"
+        "resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))\n"
+        "serve(listening(sys.argv[1], '127.0.0.1', 0))"
+    )
+    command = [sys.executable, "-Xutf8", "-c", script, tmp_path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            port = next(it[1] for line in server.stdout if (it := re.search(r":(\d+)/", line)))
+            phones = [socket.create_connection(("127.0.0.1", int(port)), 60) for _ in range(240)]
+            for busy in phones[::2]:
+                busy.sendall(b"GET /a.zip HTTP/1.1\r\n\r\n")
+            for at, phone in enumerate(phones):
+                with phone, phone.makefile("rb") as reply:  # an idle one is closed unanswered
+                    assert reply.read().partition(b"\r\n\r\n")[2] == (b"" if at % 2 else content)
+        finally:
+            server.terminate()
+
+
 def test_a_busy_port_is_refused_before_the_build(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as other:
         message = refusal("--out", tmp_path, "--serve", "--port", other.getsockname()[1])
@@ -238,7 +284,7 @@ def test_serve_rebuilds_from_the_cache_and_prints_a_loopback_address(built, tmp_
             while "Ctrl+C" not in said:
                 said += (line := server.stdout.readline())
                 assert line, said
-            assert "▀" in said and "入手" not in said
+            assert re.search("\x1b\\[38;5;231;48;5;16m█+", said) and "入手" not in said
             with urllib.request.urlopen(re.search(r"http://127\.0\.0\.1:\d+/", said)[0]) as reply:
                 assert reply.read() == (folder / "index.html").read_bytes()
         finally:

@@ -19,6 +19,13 @@ from tools.browser import bring_into_view, watched_page
 WORKED = "8_06_worked_example.html"
 PAGES = {name: entry.page for name, entry in LABS.items() if entry.page}
 DATA = Path(__file__).parent / "data"
+BROKEN_WORDS = """[...document.querySelectorAll("main > table :is(td, th)")].flatMap(({ firstChild: text }) =>
+  [...(text?.data ?? "").matchAll(/[a-z]+/gi)].filter((word) => {
+    const range = new Range();
+    range.setStart(text, word.index);
+    range.setEnd(text, word.index + word[0].length);
+    return range.getClientRects().length > 1;
+  }).map(String))"""
 
 
 def assert_agrees(lab, desktop):
@@ -153,6 +160,84 @@ def test_a_failed_download_is_retried_and_what_was_done_meanwhile_counts(site, p
     expect(form.locator("output")).to_have_text(
         repr(grade("8.6-1", [1, 0, 0])), use_inner_text=True
     )
+
+
+def refused(status=200, kind="text/javascript"):
+    return lambda route: route.fulfill(response=route.fetch(), status=status, content_type=kind)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "advice"),
+    [
+        (
+            "board.js",
+            lambda it: it.fulfill(body="const a = (", content_type="text/javascript"),
+            "途中で切れて",
+        ),
+        ("board.js", refused(kind="text/plain"), "text/javascript として"),
+        ("library.zip", refused(403), "渡しません.*library.zip: HTTP 403"),
+        (
+            "pyodide.wasm.bin",
+            lambda it: it.fulfill(body=bytes(len(it.fetch().body()))),
+            "起動できません",
+        ),
+    ],
+    ids=["cut", "mistyped", "withheld", "no start"],
+)
+def test_a_failed_start_names_its_cause_and_can_be_tried_again(
+    site, page, problems, name, answer, advice
+):
+    page.context.route(f"**/{name}", answer)
+    page.goto(site.url + WORKED)
+    expect(page.locator(".lab .failed")).to_contain_text(re.compile(advice), use_inner_text=True)
+    page.context.unroute(f"**/{name}")
+    button(page.locator(".lab"), "もう一度試す").click()
+    live(page)
+    problems.clear()
+
+
+def test_a_stalled_download_says_so_and_goes_on(site, page):
+    site.held["library.zip"] = Event()
+    page.add_init_script(
+        "const later = setTimeout; setTimeout = (f, ms, ...more) => later(f, ms / 10, ...more)"
+    )
+    page.goto(site.url + WORKED)
+    expect(page.locator(".lab .failed")).to_be_visible()
+    expect(page.locator(".lab .failed")).to_contain_text("進んでいません")
+    site.held.pop("library.zip").set()
+    live(page)
+
+
+@pytest.mark.parametrize(
+    ("removed", "name"),
+    [("window.DecompressionStream",) * 2, ("HTMLElement.prototype.togglePopover", "Popover")],
+)
+def test_an_old_browser_is_told_what_it_lacks(site, page, removed, name):
+    page.add_init_script(f"delete {removed}")
+    page.goto(site.url + WORKED)
+    expect(said := page.locator(".lab .impossible")).to_be_visible()
+    expect(said).to_contain_text(f"（{name.removeprefix('window.')} がありません）。Safari 17")
+
+
+def test_on_a_phone_typing_behaves_and_a_mangled_link_opens(site, page):
+    link, *_ = json.loads((DATA / "links-v1.json").read_bytes())["worked"]
+    page.goto(f"{site.url}{WORKED}#lab%3D{link.replace('.', '%2E')}を開いて")
+    expect(lab := live(page)).to_contain_text("リンクの値を開きました")
+    (sentence := lab.get_by_label("文", exact=True)).fill("犬 骨")
+    sentence.dispatch_event("keydown", {"key": "Enter", "keyCode": 229})  # Safari confirms a word
+    sentence.press_sequentially(" 鳥")
+    sentence.press("Enter")
+    expect(lab).to_contain_text("「犬」「骨」「鳥」")
+    form = page.locator("form").first
+    form.get_by_label("答え").fill("1 0 0")
+    page.keyboard.press("Enter")
+    expect(form.locator("output")).not_to_be_empty()
+    page.keyboard.type("1")
+    expect(form.locator("output")).to_be_empty()
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto(f"{site.url}en/8_10_causal_mask.html")
+    assert page.locator("main > table").count() and page.evaluate(BROKEN_WORDS) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
 def test_drags_learning_files_and_copying(site, page):

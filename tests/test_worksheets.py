@@ -157,6 +157,14 @@ def test_each_student_gets_one_a4_page_and_a_class_one_page_to_mark_by(
         assert len(re.findall(rb"/MediaBox \[0 0 59[45][.\d]* 84[12]", pdf)) == pages
 
 
+def test_a_long_run_counts_and_clears_what_a_killed_one_left(tmp_path, capsys):
+    (tmp_path / ".0123456789ab.part").touch()
+    (tmp_path / ".mine.part").touch()
+    write(tmp_path, "--count", "60")
+    assert "解答 30 / 60" in capsys.readouterr().out
+    assert [path.name for path in tmp_path.glob(".*")] == [".mine.part"]
+
+
 def test_a_failed_write_names_the_file(tmp_path, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")

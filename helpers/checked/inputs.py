@@ -83,6 +83,8 @@ def as_array(value: object, name: str, *, also: Sequence[float] = ()) -> Array:
     try:
         value = _plain(value, name)
         raw = _rectangular(value, name)
+    except RecursionError:
+        raise ValueError(tr("{name} の入れ子が深すぎます。", name=name)) from None
     except (TypeError, RuntimeError) as error:
         raise ValueError(
             tr("{name} を数の配列にできません（{error!s:.100}）。", name=name, error=error)

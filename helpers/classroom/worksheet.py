@@ -1,5 +1,6 @@
 """Print-ready worksheets and their worked key: one A4 page a student."""
 
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from ..checked.inputs import as_whole
 from ..draw.show import show, working
 from ..draw.table import html_row, html_table
 from ..draw.text import fixed
-from ..files.disk import write_whole
+from ..files.disk import discard_drafts, write_whole
 from ..language import prose, tr
 from ..maths.attention import Array
 from ..scene import HEAD, Scene
@@ -109,7 +110,7 @@ def _key(number: int, code: str) -> str:
         "".join(working(name.lower(), steps.X, scene[f"W_{name}"]).html for name in results)
         + "<br>"
         + "".join(show(name, values, tokens).html for name, values in results.items()),
-        working("s", steps.Q, steps.K.T).html
+        working("(QKᵀ)", steps.Q, steps.K.T).html
         + show("QKᵀ", steps.scores, tokens, tokens).html
         + show("S + M" if scene.causal else "S", S, tokens, tokens, places=2).html,
         show(tr("指数"), np.exp(S), tokens, tokens, places=2).html
@@ -129,6 +130,15 @@ def _key(number: int, code: str) -> str:
     return page(tr("解答　No. {number}", number=number), winner, body + _code_line(code), "key")
 
 
+def _counted(title: str, numbered: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """A long run says how far it is."""
+    for number, code in numbered:
+        yield number, code
+        last = number == len(numbered)
+        if len(numbered) > 50 and (last or number % 10 == 0):
+            print(f"\r{title} {number} / {len(numbered)}", end="\n" * last, flush=True)
+
+
 def write_worksheets(
     folder: Path, count: int, seed: int, *, masked: bool, balanced: bool, with_code: bool
 ) -> list[Path]:
@@ -136,10 +146,12 @@ def write_worksheets(
     endless = codes(seed, masked=masked, balanced=balanced)
     chosen = list(islice(endless, as_whole(count, "--count", 1, MOST_SHEETS)))
     numbered = list(enumerate(chosen, 1))
-    sheets = (_sheet(number, code, with_code=with_code) for number, code in numbered)
+    sheets = (
+        _sheet(number, code, with_code=with_code) for number, code in _counted(tr("問題"), numbered)
+    )
     contents = {
         "worksheets.html": document(tr("attention の手計算"), sheets),
-        "key.html": document(tr("解答"), (_key(number, code) for number, code in numbered)),
+        "key.html": document(tr("解答"), (_key(*it) for it in _counted(tr("解答"), numbered))),
         **marking_files(chosen),
     }
     files = {folder / name: content for name, content in contents.items()}
@@ -152,6 +164,7 @@ def write_worksheets(
                 )
             )
     folder.mkdir(parents=True, exist_ok=True)
+    discard_drafts(folder)
     for path, content in files.items():
         if not path.exists():
             write_whole(path, content)

@@ -3,6 +3,7 @@
 
 const SLIDES = ["move", "drag"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const composing = (event) => event.isComposing || event.keyCode === 229; // Safari ends the composition first
 const unique = () => Math.random().toString(36).slice(2);
 const typedIn = (box) => ({ type: "type", control: box.dataset.typed, value: box.value });
 
@@ -215,7 +216,7 @@ function listenToControls(root, lab, listen) {
   });
   listen("focusin", ({ target }) => target.type === "text" && target.select());
   listen("focusout", submit);
-  listen("keydown", (event) => event.key === "Enter" && !event.isComposing && submit());
+  listen("keydown", (event) => event.key === "Enter" && !composing(event) && submit());
   listen("pointerdown", ({ target }) => {
     if (target.type !== "range") return;
     lab.held = target;
@@ -244,7 +245,7 @@ function listenToControls(root, lab, listen) {
 function listenToKeys(root, lab, listen) {
   listen("keydown", (event) => {
     const { target, key } = event, command = (event.ctrlKey || event.metaKey) && !event.shiftKey;
-    if (event.isComposing) return;
+    if (composing(event)) return;
     const [right, up] = ARROWS[key] ?? [0, 0];
     if (key === "Escape") {
       root.querySelector("[aria-expanded=true]")?.click();

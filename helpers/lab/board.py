@@ -111,7 +111,7 @@ def markup(frame: Frame, now: Now[Any]) -> str:
     )
     return (
         f'<div class="{classes}" lang="{spoken()}" data-room="{sheet.room}" {tick} style="{css_variables()}">'
-        f'{_notices()}<div class="ac-toolbar">{slots["presets"]}{slots["history"]}'
+        f'{"" if now.plan.web else _notices()}<div class="ac-toolbar">{slots["presets"]}{slots["history"]}'
         f'<span class="ac-group">{slots["steps"]}</span>{slots["menus"]}'
         f'<div class="ac-drawer">{drawer and drawer + _note("", view)}</div>'
         f'<button data-action="fullscreen"><span>{fill}</span><span>{leave}</span></button></div>'

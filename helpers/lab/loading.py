@@ -1,6 +1,6 @@
 """The reader's example: as arguments, typed words, a saved scene or a matrix file."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
@@ -12,7 +12,7 @@ from ..files.matrix_file import parse_matrix
 from ..files.scene_file import FORMAT, parse_scene
 from ..files.text import as_text
 from ..language import N_, listed, prose, tr
-from ..scene import D_K_WIDE, Scene, Vocabulary
+from ..scene import D_K_WIDE, MAX_TOKENS, Scene, Vocabulary, abridged
 
 SWITCHES = {
     "scale": N_("√d_k で割る"),
@@ -23,7 +23,8 @@ SWITCHES = {
 
 
 def with_words(scene: Scene, name: str, text: str, known: Vocabulary | None = None) -> Scene:
-    words = text.split()
+    whole = {abridged(token): token for token in scene.tokens + scene.query_tokens}
+    words = [whole.get(word, word) for word in text.split()]
     if len(words) < 2:
         raise ValueError(
             tr("文は、「犬 骨 それ」のように、2 語以上を空白で区切って書いてください。")
@@ -148,6 +149,11 @@ def embeddings_for(tab: str) -> str:
     return "Y" if tab == "Y" else "X"
 
 
+def _quoted(texts: Sequence[str]) -> str:
+    shown = [tr("「{name}」", name=abridged(text)) for text in texts[: 2 * MAX_TOKENS]]
+    return listed(shown + ["…"] * (len(texts) > len(shown)))
+
+
 def with_matrix(scene: Scene, tab: str, content: bytes | str) -> tuple[Scene, str]:
     """This scene with one matrix replaced, and a word on which. Rows with names are embeddings."""
     if FORMAT in (text := as_text(content)):
@@ -170,6 +176,10 @@ def with_matrix(scene: Scene, tab: str, content: bytes | str) -> tuple[Scene, st
                 name=name,
                 shape=shape_of(matrix.values),
             ),
+            tr("行の名前は {names} です。", names=_quoted(matrix.labels)) if matrix.labels else "",
+            tr("{parts}は読み飛ばしました。", parts=_quoted(matrix.skipped))
+            if matrix.skipped
+            else "",
             _reshaped(new, scene, others),
         ),
     )

@@ -56,7 +56,8 @@ class Model(Generic[State]):
         self.now = self.now.look(message=text, error=True)
         with suppress(Exception):  # then the message goes under the last frame that could be drawn
             self.frame = board.frame(self.now)
-        self.markup = board.markup(self.frame, self.now)
+        # It may quote half a character, which could not be sent.
+        self.markup = board.markup(self.frame, self.now).encode(errors="replace").decode()
 
     def _commit(self, now: Now[State]) -> None:
         frame = board.frame(now)

@@ -129,6 +129,11 @@ class Plan(Generic[State]):
             return self.at_book
         return Baseline(self, "start", self.start)
 
+    def drawn(self, state: State, view: View) -> Sheet:
+        if self.holder and (scene := self.holder.get(state)).shown is not scene:
+            state = self.holder.put(state, scene.shown)
+        return self.draw(state, view)
+
     def outline(self, state: State) -> object:
         """What no slider changes. Only states with the same outline can be compared."""
         return self.holder and self.holder.get(state).outline
@@ -148,7 +153,7 @@ class Baseline(Generic[State]):
 
     @cached_property
     def sheet(self) -> Sheet:
-        return self.plan.draw(self.state, View(self.plan.aim(self.state)))
+        return self.plan.drawn(self.state, View(self.plan.aim(self.state)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -208,7 +213,7 @@ class Now(Generic[State]):
 
     @cached_property
     def sheet(self) -> Sheet:
-        return self.plan.draw(self.state, self.view)
+        return self.plan.drawn(self.state, self.view)
 
     @cached_property
     def traced(self) -> tuple[str, Marks]:

@@ -120,19 +120,14 @@ def _cards(start: Prompt) -> list[Card[Prompt]]:
     ]
 
 
-@dataclass(frozen=True)
-class _Draws:
-    count: int = 0  # the seed of the next one
-
-
 def _drawn(now: Now[Prompt]) -> Now[Prompt]:
-    prompt, count = now.state, now.view.note(_Draws).count
+    prompt = now.state
     chances = prompt.predict().chances
-    at = np.random.default_rng(count).choice(len(chances), p=chances)
+    at = np.random.default_rng().choice(len(chances), p=chances)
     word = _known()[at]
     message = tr("確率 {value} の「{word}」を引きました。", value=fixed(chances[at], 3), word=word)
     now = now.having(prompt.with_word(len(prompt.words), word))
-    return now.noting(_Draws(count + 1)).look(message=message)
+    return now.look(message=message)
 
 
 class _Words(Part):

@@ -38,7 +38,10 @@ def _answer(place: int, lab: str, start: str, site: str, event: Event) -> dict[s
 
 def verdict(exercise: str, text: str) -> str:
     """For numbers typed in a box, with or without the brackets and commas of a list."""
-    words = re.findall(r"[^\s,，、×xX()\[\]（）「」［］]+", text)
+    # A comma is a decimal point if something else parts the numbers, or as in 0,787.
+    if re.search(r"[\d∞f]\s+[-−－ー]?\d|[;；]|(?<![\d.])0[,，]\d{3}", text):
+        text = re.sub(r"(?<![\d.,，])(\d+)[,，](\d+)(?![\d.]|[,，]\d)", r"\1.\2", text)
+    words = re.findall(r"[^\s,，、;；×xX()\[\]（）「」［］]+", text)
     try:
         numbers = [
             -math.inf if _MASKED.fullmatch(word) else read_number(word, tr("答え"))

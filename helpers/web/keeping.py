@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..files.link import BROKEN
+from ..files.scene_file import from_json
 from ..lab.parts.links import Linked, codec_of, refusing
 from ..lab.parts.sentence import Shelf
 from ..lab.plan import ORIGINS, Baseline, Event, Now, Part
@@ -46,8 +47,8 @@ def _shelf(words: Any) -> Shelf:
 def _resumed(now: Now[Any], text: str) -> Now[Any]:
     """It may have come in an address, so it is checked as a link is."""
     try:
-        record = json.loads(text)
-    except (ValueError, RecursionError):
+        record = from_json(text)
+    except ValueError:
         raise ValueError(tr(BROKEN)) from None
     plan, read, language = now.plan, codec_of(now.plan).read, record["language"]
     if record["version"] != VERSION or language not in LANGUAGES:

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 import shutil
 import subprocess
 import sys
@@ -28,8 +29,9 @@ class Package:
     sha256: str
 
 
+# The last with a guard for iPhones and iPads: see docs/web.md.
 PYODIDE = Package(
-    "npm", "pyodide", "314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
+    "npm", "pyodide", "314.0.7", "66b7949e5a0cba2250b586d7e368bf12fb482800748d182c4618254b685ffaa0"
 )
 KATEX = Package(
     "npm", "katex", "0.19.1", "24da5a599eb2fcede2e270b99a6ff48bca816beecc95feeb84e8cccbd1bb34fd"
@@ -44,6 +46,7 @@ SEGNO = Package(
 CHARDET = Package(
     "pip", "chardet", "7.8.0", "e3cb7e2dd1522269dc1ac66be97f7c15275d302d08038e43d1cf605fbc63bd11"
 )
+_WITHDRAWN = re.compile(r"ETARGET|E404|from versions:")  # unless pip could not connect
 _PLATFORM = [
     "--platform=pyemscripten_2026_0_wasm32",
     "--python-version=3.14",
@@ -61,7 +64,8 @@ def _client(name: str) -> list[str]:
                 )
             )
         return [sys.executable, "-m", "pip"]
-    if (path := shutil.which(name)) is None:
+    # On Windows, Python 3.12.0 would find the shell script "npm" before npm.cmd.
+    if (path := shutil.which(f"{name}.cmd") or shutil.which(name)) is None:
         raise ValueError(
             tr(
                 "Web 版を作るには {name} が必要です。Node.js（npm を含む、20 以降）をインストールしてください。",
@@ -80,7 +84,7 @@ def run(client: str, *arguments: str, folder: Path, failure: str) -> None:
         errors="replace",
     )
     if done.returncode:
-        raise ValueError(f"{failure}\n{done.stderr.strip()[-1000:]}")
+        raise ValueError(f"{failure}\n{done.stderr.strip()[-2000:]}")
 
 
 def _downloaded(package: Package) -> bytes:
@@ -96,7 +100,18 @@ def _downloaded(package: Package) -> bytes:
             name=name,
             version=version,
         )
-        run(package.client, *arguments[package.client], folder=Path(scratch), failure=failure)
+        try:
+            run(package.client, *arguments[package.client], folder=Path(scratch), failure=failure)
+        except ValueError as error:
+            if not _WITHDRAWN.search(str(error)) or "Retrying" in str(error):
+                raise
+            raise ValueError(
+                tr(
+                    "{name} {version} は、配布元にもうありません。教材を更新するか、helpers/web/packages.py の版を変えてください。",
+                    name=name,
+                    version=version,
+                )
+            ) from None
         return next(Path(scratch).iterdir()).read_bytes()
 
 

@@ -1,11 +1,14 @@
 """Serve a built site to a room, and say where it is."""
 
+import io
 import os
 import socket
 from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Semaphore
+from typing import Any
 
 import psutil
 import segno
@@ -14,7 +17,7 @@ from ..language import FOLDERS, spoken, tr
 
 
 class _Handler(SimpleHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
+    timeout = 5  # for a request to arrive. The connection closes with its answer.
     extensions_map = {".js": "text/javascript", ".css": "text/css"}  # Windows may say text/plain
 
     def handle(self) -> None:
@@ -22,6 +25,7 @@ class _Handler(SimpleHTTPRequestHandler):
             super().handle()
 
     def send_response(self, code: int, message: str | None = None) -> None:
+        self.connection.settimeout(60)  # a crowded network may pause a download
         super().send_response(code, message)
         lasting = code < 400 and self.path.startswith("/assets-")  # named after their contents
         self.send_header("Cache-Control", "max-age=31536000" if lasting else "no-cache")
@@ -33,6 +37,16 @@ class _Handler(SimpleHTTPRequestHandler):
 class _Server(ThreadingHTTPServer):
     request_queue_size = 256  # forty phones scan the code at once
     allow_reuse_address = os.name != "nt"  # there it would let two servers share a port
+    # Each connection holds a socket and a file, and macOS allows a process 256. The others queue.
+    _room = Semaphore(100)
+
+    def process_request(self, request: Any, client_address: Any) -> None:
+        self._room.acquire()
+        super().process_request(request, client_address)
+
+    def shutdown_request(self, request: Any) -> None:
+        super().shutdown_request(request)
+        self._room.release()
 
 
 def listening(folder: Path, host: str, port: int) -> ThreadingHTTPServer:
@@ -62,11 +76,20 @@ def _hosts(host: str) -> dict[str, str]:
     } or {"127.0.0.1": "  " + tr("(ネットワークにつながっていません)")}
 
 
+def _print_qr(address: str) -> None:
+    """segno prints the light squares as blocks, so it needs white on black, whatever the theme."""
+    if os.name == "nt":
+        os.system("")  # switches an old console's colours on
+    segno.make_qr(address).terminal(blocks := io.StringIO(), compact=True)
+    for line in blocks.getvalue().splitlines():
+        print(f"\x1b[38;5;231;48;5;16m{line}\x1b[0m")
+
+
 def serve(server: ThreadingHTTPServer) -> None:
     bound, port = server.socket.getsockname()
     for host, adapter in _hosts(bound).items():
         address = f"http://{host}:{port}/{FOLDERS[spoken()]}"
-        segno.make_qr(address).terminal(compact=True)
+        _print_qr(address)
         print(f"↑ {address}{adapter}")
     if bound.startswith("127."):
         print(tr("このパソコンでだけ開けます。教室に配るには、--host 0.0.0.0 を付けてください。"))

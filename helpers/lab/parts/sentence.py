@@ -32,7 +32,7 @@ class Sentence(Part):
         return now.noting(Shelf({**now.view.note(Shelf).words, **before.scene.vocabulary}))
 
     def show(self, now: Now[Any]) -> Slots:
-        name, scene = embeddings_for(now.view.tab), now.scene
+        name, scene = embeddings_for(now.view.tab), now.scene.shown
         label = tr("{name} の文", name=name) if scene.query_tokens else tr("文")
         text = " ".join(scene.queries if name == "Y" else scene.tokens)
         typed = box(name, label, text, now.view, tr("空白で区切って Enter"))

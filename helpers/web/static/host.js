@@ -41,7 +41,7 @@ export function host(box, place, started) {
       kept = await keeping; // made while the page was busy with the frame
       since.shift();
       save();
-    }).catch((error) => refuse(line.dataset.stopped.replace("{error}", error))));
+    }).catch((error) => refuse(line.dataset.stopped.replace("{error}", error.message))));
   }
 
   function resume() {

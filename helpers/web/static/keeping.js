@@ -40,8 +40,10 @@ export function carryOver(labs) {
 // Once it has been applied, a link leaves the address bar. If the reader has gone on to an anchor by
 // then, it stays in the history, but marked, so that Back does not apply it over their edits.
 export async function followLink(labs) {
-  const { hash, pathname, search } = location, link = hash.slice(LINK.length);
-  if (!hash.startsWith(LINK)) return;
+  const { hash, pathname, search } = location;
+  const plain = hash.replace(/%([0-7][0-9a-f])/gi, (_, code) => String.fromCharCode(parseInt(code, 16))).replace(/\s/g, "");
+  if (!plain.startsWith(LINK)) return;
+  const link = plain.slice(LINK.length);
   const target = labs.find(({ lab }) => lab === link.split(".")[1]) ?? labs[0];
   if (!(history.state?.followed && target.remembers)) {
     history.replaceState({ followed: true }, "");

@@ -2,7 +2,7 @@
 
 import { host } from "./host.js";
 import { carryOver, followLink } from "./keeping.js";
-import { ask, possible, start } from "./python.js";
+import { ask, missing, start } from "./python.js";
 
 const all = (selector) => [...document.querySelectorAll(selector)];
 
@@ -26,8 +26,10 @@ const widths = new ResizeObserver((entries) => entries.forEach(({ target }) => {
 all(".scrolls").forEach((part) => widths.observe(part));
 
 const lines = all(".status");
-if (!possible) lines.forEach((line) => (line.dataset.state = "impossible"));
-else if (lines.length) {
+if (missing) {
+  lines.forEach((line) => (line.dataset.state = "impossible"));
+  all(".impossible").forEach((part) => (part.textContent = part.textContent.replace("{missing}", missing)));
+} else if (lines.length) {
   const started = start(lines);
   const labs = all(".lab").map((box, place) => host(box, place, started));
   followLink(labs);
@@ -38,11 +40,13 @@ else if (lines.length) {
     const line = form.querySelector(".status"), output = form.querySelector("output");
     form.querySelector("fieldset").disabled = false;
     started.then(() => (line.dataset.state = "live"));
+    form.oninput = () => output.replaceChildren();
     form.onsubmit = async (event) => {
       event.preventDefault();
       form.classList.add("tried");
       await started;
-      output.innerHTML = await ask("verdict", form.dataset.exercise, form.elements.answer.value);
+      const { value } = form.elements.answer, verdict = await ask("verdict", form.dataset.exercise, value);
+      if (value === form.elements.answer.value) output.innerHTML = verdict;
     };
   }
 }

@@ -4,7 +4,12 @@ const { lang, dataset } = document.documentElement, sizes = JSON.parse(dataset.s
 const downloading = new EventTarget();
 let worker, count = 0;
 
-export const possible = ["WebAssembly", "Worker", "DecompressionStream"].every((name) => window[name]);
+const NEEDS = {
+  WebAssembly: window.WebAssembly, Worker: window.Worker, DecompressionStream: window.DecompressionStream,
+  Popover: HTMLElement.prototype.togglePopover,
+};
+export const missing = Object.keys(NEEDS).filter((name) => !NEEDS[name]).join(", ");
+const PATIENCE = { loading: 20_000, starting: 60_000 }; // milliseconds with no news
 
 export function ask(job, ...values) {
   worker.postMessage({ id: ++count, job, values });
@@ -16,7 +21,7 @@ function newWorker() {
   const source = `import ${JSON.stringify(new URL("worker.js", import.meta.url))}`;
   worker?.terminate();
   worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })), { type: "module" });
-  worker.onerror = ({ message }) => asked.forEach(({ reject }) => reject(message ?? "worker.js"));
+  worker.onerror = ({ message }) => asked.forEach(({ reject }) => reject({ message: message ?? "worker.js" }));
   worker.onmessage = ({ data: { id, result, error, progress } }) => {
     if (progress) return downloading.dispatchEvent(new CustomEvent("progress", { detail: progress }));
     asked.get(id)[error ? "reject" : "resolve"](error ?? result);
@@ -24,27 +29,34 @@ function newWorker() {
   };
 }
 
-// Shows its progress in these status lines, and after a failure waits for the reader to try again.
+// Shows its progress in these status lines. After a failure or a long silence it offers to try again,
+// but a download that is only slow goes on meanwhile.
 async function persist(job, names, lines, prepare = () => {}) {
-  const show = (state, share = 0) => lines.forEach((line) => {
-    line.dataset.state = share === 1 ? "starting" : state;
-    line.querySelector("progress").value = share;
+  let timer;
+  const fail = (error) => lines.forEach((line) => {
+    clearTimeout(timer);
+    line.dataset.state = "failed";
+    line.querySelector(".advice").textContent = line.dataset[error.why ?? "line"];
+    line.querySelector(".cause").textContent = `${error.message ?? ""}`.slice(0, 120);
   });
-  const progress = ({ detail }) => show("loading", detail);
-  for (let cache = "default"; ; cache = "reload") {
-    show("loading");
-    downloading.addEventListener("progress", progress);
-    try {
-      prepare();
-      return await ask(job, Object.fromEntries(names.map((name) => [name, sizes[name]])), cache, lang);
-    } catch (error) {
-      show("failed");
-      for (const line of lines) line.querySelector(".cause").textContent = `${error}`.slice(0, 120);
-    } finally {
-      downloading.removeEventListener("progress", progress);
-    }
-    await new Promise((again) => lines.forEach((line) => (line.querySelector("button").onclick = again)));
+  const progress = ({ detail = 0 }) => lines.forEach((line) => {
+    clearTimeout(timer);
+    line.dataset.state = detail === 1 ? "starting" : "loading";
+    line.querySelector("progress").value = detail;
+    timer = setTimeout(fail, PATIENCE[line.dataset.state], { why: "stalled" });
+  });
+  downloading.addEventListener("progress", progress);
+  for (let cache = "default", done = false; !done; cache = "reload") {
+    progress({});
+    prepare();
+    done = await new Promise((resolve) => {
+      for (const line of lines) line.querySelector("button").onclick = () => resolve(false);
+      const wanted = Object.fromEntries(names.map((name) => [name, sizes[name]]));
+      ask(job, wanted, cache, lang, navigator.maxTouchPoints).then(() => resolve(true), fail);
+    });
   }
+  clearTimeout(timer);
+  downloading.removeEventListener("progress", progress);
 }
 
 export const start = (lines) => persist("start", ["pyodide.wasm.bin", "python_stdlib.zip", "library.zip"], lines, newWorker);

@@ -3,22 +3,38 @@
 const here = (name) => new URL(name, import.meta.url).href;
 let python, inside;
 
+// `why` names the advice in the page's status line.
+const failure = (why, message) => Object.assign(new Error(message), { why });
+
 // The files' contents, each checked against its size. The page is told how much has arrived.
 function download(sizes, cache) {
   const total = Object.values(sizes).reduce((sum, size) => sum + size);
   let arrived = 0;
   return Promise.all(Object.entries(sizes).map(async ([name, size]) => {
-    const reader = (await fetch(here(name), { cache })).body.getReader(), pieces = [];
+    const reply = await fetch(here(name), { cache });
+    if (!reply.ok) throw failure("withheld", `${name}: HTTP ${reply.status}`);
+    const reader = reply.body.getReader(), pieces = [];
     for (let piece; (piece = (await reader.read()).value); pieces.push(piece)) {
       postMessage({ progress: (arrived += piece.length) / total });
     }
     const whole = new Blob(pieces);
-    if (whole.size !== size) throw new Error(`${name}: ${whole.size} / ${size} bytes`);
+    if (whole.size !== size) throw failure("cut", `${name}: ${whole.size} / ${size} bytes`);
     return whole.arrayBuffer();
   }));
 }
 
-async function start(sizes, cache, language) {
+// Pyodide only logs a WebAssembly module that does not start, and then waits for ever.
+function starting(load) {
+  const instantiate = WebAssembly.instantiateStreaming;
+  return new Promise((resolve, reject) => {
+    const fail = (error) => reject(failure("start", error));
+    WebAssembly.instantiateStreaming = (...given) => instantiate(...given).catch(fail);
+    load().then(resolve, fail);
+  });
+}
+
+async function start(sizes, cache, language, touchPoints) {
+  navigator.maxTouchPoints ??= touchPoints; // by which Pyodide knows an iPad; a worker is not told
   const [[wasm, stdlib, library], { loadPyodide }, { default: createPyodideModule }] = await Promise.all([
     download(sizes, cache), import(here("pyodide.js")), import(here("pyodide.asm.js")),
   ]);
@@ -28,7 +44,7 @@ async function start(sizes, cache, language) {
     [here("python_stdlib.zip")]: new Response(stdlib),
   };
   self.fetch = async (url, options) => ready[url] ?? ordinary(url, options);
-  python = await loadPyodide({ indexURL: here("."), createPyodideModule });
+  python = await starting(() => loadPyodide({ indexURL: here("."), createPyodideModule }));
   python.unpackArchive(library, "zip", { extractDir: "/library" });
   python.runPython("import sys; sys.path.append('/library')");
   python.pyimport("helpers").set_language(language);
@@ -52,6 +68,6 @@ onmessage = async ({ data: { id, job, values } }) => {
   try {
     postMessage({ id, result: await JOBS[job](...values) });
   } catch (error) {
-    postMessage({ id, error: `${error}` });
+    postMessage({ id, error: { why: error.why, message: error.message } });
   }
 };
