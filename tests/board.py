@@ -18,6 +18,18 @@ def send(lab, kind, **details):
     lab._handle_custom_msg({"id": "test", "event": {"type": kind, **details}}, [])
 
 
+def tables(lab):
+    """The markup of the tables, whichever view is on show. Looking changes nothing else."""
+    if 'data-view="tables" aria-pressed="true"' in (shown := markup(lab)):
+        return shown
+    before = lab._model.now
+    send(lab, "view", value="tables")
+    shown = markup(lab)
+    lab._model._commit(before)
+    send(lab, "hello")
+    return shown
+
+
 def plain(text):
     return html.unescape(re.sub(r"<[^>]+>", "", text))
 
@@ -105,13 +117,20 @@ def choose_preset(lab, name):
     use(lab, "プリセット", name)
 
 
+def answer(lab):
+    """Guesses, where the card asks for that, and has the lab make the move."""
+    if "data-choice" in markup(lab):
+        send(lab, "choose", value="0")
+    send(lab, "tell", value="answer")
+
+
 def card_count(lab):
     return int(re.search(r" \d+/(\d+)</b>", markup(lab))[1])
 
 
 def open_drawer(lab):
-    if control(lab, "ファイル ▾")["aria-expanded"] == "false":
-        use(lab, "ファイル ▾")
+    if 'data-action="export"' not in markup(lab):
+        use(lab, "ファイル…")
 
 
 def upload(lab, label, content):
@@ -128,23 +147,27 @@ def download(lab, label):
 
 
 def status(lab):
-    """The headline, and the note under the tables."""
-    return plain(re.search(r'<div role="status">(.*?)</div>', markup(lab), re.S)[1])
+    """The headline, and the note at the foot."""
+    said = re.findall('role="status">(.*?)</', markup(lab), re.S)
+    return plain(f"{said[-2]} {said[-1]}")
 
 
 def cells(lab, marked=""):
     """Text by (table, row, column), of every result cell or those with a CSS class."""
     found = re.findall(
-        r'<td data-cell="(\w+):(\d+):(\d+)" class="(.*?)".*?>(.*?)</td>', markup(lab)
+        r'<td data-cell="(\w+):(\d+):(\d+)" class="(.*?)".*?>(.*?)</td>', tables(lab)
     )
     return {(key, int(i), int(j)): text for key, i, j, classes, text in found if marked in classes}
 
 
 def panels(lab):
-    return [each["data-value"] for each in controls(lab) if each.get("data-action") == "panel"]
+    return re.findall('data-action="panel" data-value="(.*?)"', tables(lab))
 
 
 def table(lab, key):
+    """Turns to it, if it is not on show."""
+    if key in panels(lab) and not any(name == key for name, _, _ in cells(lab)):
+        send(lab, "panel", value=key)
     found = {
         (i, j): float(text.replace("−∞", "-inf").replace("·", "nan"))
         for (name, i, j), text in cells(lab).items()
@@ -165,11 +188,12 @@ def assert_shows(lab, key, expected):
         elif text == "·":
             assert 0 <= expected[i][j] < 0.1
         else:
-            assert float(expected[i][j]) in interval(text), (key, i, j, text)
+            short = len(text) < 4  # an exact value, whose zeros are left off
+            assert float(expected[i][j]) in interval(text, 3 if short else None), (key, i, j, text)
 
 
 def formula(lab):
-    return re.search(r'<span class="ac-formula">(.*?)</span> <span class="ac-note', markup(lab))[1]
+    return re.search(r'<span class="ac-formula">(.*?)</span> <span class="ac-note', tables(lab))[1]
 
 
 def interval(text, places=None):

@@ -101,7 +101,7 @@ def test_a_saved_notebook_reopens_on_its_last_frame_and_runs_again(jupyter):
         labs.page.wait_for_timeout(1000)
         expect(labs.page.locator(".attention-lab[data-live]")).to_have_count(2)
         slider(labs.first, "W_Q:0:1").fill("0")
-        expect(headline(labs.first)).to_have_text("それ → 魚 0.673")
+        expect(headline(labs.first)).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
         command(labs.page, "docmanager:save")
         name = labs.page.evaluate(f"{SESSION}.path")
     (saved,) = json.loads((jupyter.folder / name).read_bytes())["metadata"]["widgets"].values()
@@ -110,7 +110,9 @@ def test_a_saved_notebook_reopens_on_its_last_frame_and_runs_again(jupyter):
         jupyter.problems.clear()  # JupyterLab's debugger may complain of the last page's shutdown
         with jupyter.notebook(name, run=False) as page:
             labs = page.locator(".attention-lab")
-            expect(headline(labs)).to_have_text(["それ → 魚 0.673", "魚 → 猫・魚 0.500"])
+            expect(headline(labs)).to_have_text(
+                ["「それ」は「魚」をいちばん見ます（0.673）", "魚 → 猫・魚 0.500"]
+            )
             expect(labs.get_by_text(RUN_AGAIN).locator("visible=true")).to_have_count(2)
             expect(page.locator(".jp-Notebook")).not_to_contain_text(ERROR)
             command(page, "docmanager:save")
@@ -129,7 +131,7 @@ def test_a_lab_that_is_restored_just_too_late_for_ipywidgets_still_shows(jupyter
     late.add_init_script(JUST_TOO_LATE)
     monkeypatch.setattr(jupyter, "page", lambda: late)
     with jupyter.notebook(name, run=False) as page:
-        expect(headline(page)).to_have_text(["それ → 魚 0.894"])
+        expect(headline(page)).to_have_text(["「それ」は「魚」をいちばん見ます（0.894）"])
         expect(page.locator(".jp-Notebook")).not_to_contain_text(ERROR)
         assert not page.evaluate("jupyterapp.shell.currentWidget.context.model.dirty")
 
@@ -148,7 +150,7 @@ def test_a_lab_says_when_its_kernel_has_gone(jupyter, ending):
         expect(slider(lab, "W_Q:0:1")).to_have_value("1")
         command(page, "docmanager:save")
     with jupyter.notebook(name, run=False) as page:
-        expect(headline(page)).to_have_text("それ → 魚 0.894")
+        expect(headline(page)).to_have_text("「それ」は「魚」をいちばん見ます（0.894）")
 
 
 @pytest.fixture
@@ -166,7 +168,7 @@ def test_a_second_window_follows_both_ways(jupyter, lab):
             slider(moved, "W_Q:0:1").fill(value)
             expect(slider(following, "W_Q:0:1")).to_have_value(value)
             expect(cell(following, "Q:2:1")).to_have_text(f"{int(value) + 1}.00")
-        button(lab, "ファイル ▾").click()
+        button(lab, "ファイル…").click()
         with lab.page.expect_download():
             button(lab, "保存").click()
         expect(other.get_by_role("status")).to_contain_text("ダウンロード")

@@ -22,7 +22,7 @@ def tip(lab, name):
 
 def test_tables_follow_during_a_drag_and_nothing_jumps(lab, inputs):
     before = lab.evaluate(PLACES)
-    expect(headline(lab)).to_have_text("それ → 魚 0.894")
+    expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.894）")
     pull(slider(lab, "W_Q:0:1"), -150, release=False)
     inputs[1][0, 1] = -3
     for (i, j), weight in np.ndenumerate(helpers.attention(*inputs).A):
@@ -30,7 +30,7 @@ def test_tables_follow_during_a_drag_and_nothing_jumps(lab, inputs):
     assert lab.evaluate(PLACES) == before
     lab.page.mouse.up()
     lab.page.keyboard.press("Control+z")
-    expect(headline(lab)).to_have_text("それ → 魚 0.894")
+    expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.894）")
     expect(slider(lab, "W_Q:0:1")).to_have_value("1")
 
 
@@ -66,7 +66,7 @@ def test_no_key_reaches_the_notebook(lab):
         "void jupyterapp.commands.commandExecuted.connect((_, {id}) => window.fired.push(id))"
     )
     page.evaluate("window.fired = []")
-    button(lab, "ファイル ▾").click()
+    button(lab, "ファイル…").click()
     with page.expect_download():
         button(lab, "numpy").click()
     targets = [
@@ -98,7 +98,7 @@ def test_no_key_reaches_the_notebook(lab):
 
 def test_down_on_the_preset_menu_chooses_the_next(lab):
     menu = lab.get_by_label("プリセット")
-    for expected in ("それ → 猫 0.768", "それ → 猫・魚・それ 0.333"):
+    for expected in ("「それ」は「猫」をいちばん見ます（0.768）", "それ → 猫・魚・それ 0.333"):
         menu.press("ArrowDown")
         expect(headline(lab)).to_have_text(expected)
     expect(menu).to_be_focused()
@@ -124,7 +124,7 @@ def test_a_trace_by_keyboard_keeps_its_focus(lab, width):
 def test_dragging_a_query_onto_a_key_moves_weights_and_sliders(lab):
     query, key = tip(lab, "W_Q:2"), tip(lab, "W_K:0")
     pull(query, *np.subtract(centre(key), centre(query)), start=(8, -8))  # off centre
-    expect(headline(lab)).to_have_text("それ → 猫 0.768")
+    expect(headline(lab)).to_have_text("「それ」は「猫」をいちばん見ます（0.768）")
     expect(slider(lab, "W_Q:0:0")).to_have_value("1")
     lab.page.keyboard.press("ArrowUp")
     expect(cell(lab, "Q:2:1")).to_have_text("0.10")
@@ -229,7 +229,7 @@ def test_exporting_uploading_saving_and_opening(lab, tmp_path):
         return saved.value.path().read_bytes()
 
     button(lab, "X").click()
-    button(lab, "ファイル ▾").click()
+    button(lab, "ファイル…").click()
     scene = download("保存")
     assert download("PNG").startswith(b"\x89PNG") and violations(page) == []
     choose("行列を読み込む", b"1,2\n" * 5_000_000)
@@ -238,13 +238,13 @@ def test_exporting_uploading_saving_and_opening(lab, tmp_path):
     expect(status).to_contain_text("骨 → ")
     expect(lab.get_by_label("X 1行1列の値")).to_have_value("9876.5")
     expect(cell(lab, "V:0:0")).to_have_text("9876.5")
-    button(lab, "ファイル ▾").click()
+    button(lab, "ファイル…").click()
     choose("開く", scene)
-    expect(status).to_contain_text("それ → 魚 0.894")
+    expect(status).to_contain_text("「それ」は「魚」をいちばん見ます（0.894）")
 
 
 def test_pasting_keeps_what_was_refused_and_the_copy_box_follows_a_slider(lab):
-    button(lab, "ファイル ▾").click()
+    button(lab, "ファイル…").click()
     box, read = lab.get_by_label("行列を貼り付ける"), lab.locator('[data-action="paste"]')
     box.fill("<b>犬\t1\t0\n骨\t0\t?")
     read.click()
@@ -265,7 +265,7 @@ def test_training_plays_and_opens_in_the_ordinary_lab(jupyter):
         slider(lab, "step").fill("21")
         button(lab, "▶ 再生").click()
         expect(lab.get_by_label("ステップの値")).to_have_value("300")
-        expect(headline(lab)).to_contain_text("それ → 魚 0.993")
+        expect(headline(lab)).to_contain_text("「それ」は「魚」をいちばん見ます（0.993）")
         button(lab, "ふつうのラボで開く").click()
         expect(slider(lab, "W_Q:0:0")).to_be_visible()
         expect(lab.get_by_role("status")).to_contain_text("0.993 300 ステップ学習した")

@@ -104,7 +104,7 @@ def test_escape_returns_with_the_state_kept(lab, allowed):
     lab.page.evaluate("delete document.fullscreenEnabled")
     slider(lab, "W_Q:0:1").fill("0")
     leave_full_screen(lab)
-    expect(headline(lab)).to_have_text("それ → 魚 0.673")
+    expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
 
 
 @pytest.mark.parametrize(("count", "size"), [(6, (1366, 768)), (12, (1920, 1080))])

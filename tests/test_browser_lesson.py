@@ -36,10 +36,10 @@ def test_a_typed_sentence_learns_while_the_sliders_move(lab):
 def test_the_prompt_is_built_from_menus_and_a_button(jupyter):
     with showing(jupyter, "labs.next_word()") as lab:
         lab.get_by_label("3 語目").select_option("水")
-        expect(headline(lab)).to_contain_text("次は 飲んだ")
+        expect(headline(lab)).to_contain_text("次に来るのは「飲んだ」")
         button(lab, "1 語目から").click()
         lab.get_by_label("語を足す").select_option("は")
         expect(lab.get_by_label("2 語目").locator(":checked")).to_have_text("は")
         expect(lab.get_by_label("語を足す")).to_have_value("0")
         button(lab, "次の語を引く ▶").click()
-        expect(headline(lab)).to_contain_text("次は を")
+        expect(headline(lab)).to_contain_text("次に来るのは「を」")

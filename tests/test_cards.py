@@ -101,13 +101,13 @@ def test_the_readers_values_survive_an_answer_and_come_back_after_a_new_card():
     ("name", "number", "headline"),
     [
         ("naive", 1, "それ → 魚・それ 0.422"),
-        ("naive", 2, "それ → 魚 0.665"),
-        ("qkv", 1, "それ → 猫 0.867"),
+        ("naive", 2, "「それ」は「魚」をいちばん見ます（0.665）"),
+        ("qkv", 1, "「それ」は「猫」をいちばん見ます（0.867）"),
         ("qkv", 3, "それ → 猫・魚・それ 0.333"),
-        ("worked", 1, "それ → 魚 0.673"),
-        ("worked", 3, "それ → 魚 0.965"),
-        ("cross", 2, "it → 魚 0.972"),
-        ("next_word", 1, "「を」の次は 飲んだ 0.999"),
+        ("worked", 1, "「それ」は「魚」をいちばん見ます（0.673）"),
+        ("worked", 3, "「それ」は「魚」をいちばん見ます（0.965）"),
+        ("cross", 2, "「it」は「魚」をいちばん見ます（0.972）"),
+        ("next_word", 1, "次に来るのは「飲んだ」でしょう（0.999）"),
     ],
 )
 def test_quoted_weights(name, number, headline):

@@ -97,7 +97,7 @@ def test_a_lab_and_interact_answer_in_a_browser(colab, write, chromium, tmp_path
         lab = page.locator(".attention-lab[data-live]")
         expect(lab).to_be_visible(timeout=120_000)
         slider(lab, "W_Q:0:1").fill("0")
-        expect(headline(lab)).to_have_text("それ → 魚 0.673")
+        expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
         page.locator(".attention-interact .ui-slider-handle").press("ArrowRight")
         expect(page.locator(".ac-outcome")).to_contain_text("1100")
         page.close()

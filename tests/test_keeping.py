@@ -121,7 +121,9 @@ def test_a_damaged_record_is_refused(change):
     slide(lab := Web("worked"), "W_Q", 1, 2, 0)
     for text in (json.dumps(json.loads(lab.kept) | change), lab.kept[:-9], "[]"):
         send(other := Web("worked"), "resume", value=text)
-        assert "それ → 魚 0.894 ⚠ 前に動かした値を開けません。" in status(other)
+        assert "「それ」は「魚」をいちばん見ます（0.894） ⚠ 前に動かした値を開けません。" in status(
+            other
+        )
 
 
 @pytest.mark.parametrize("name", ["parallel", "naive", "training"])
@@ -137,7 +139,7 @@ def test_the_books_words_come_back_with_their_vectors(make):
     lab = make()
     for words in ("犬 骨 それ", "猫 魚 それ"):
         use(lab, "文", words)
-    assert status(lab) == "それ → 魚 0.894 （本の値のまま）"
+    assert status(lab) == "「それ」は「魚」をいちばん見ます（0.894） （本の値のまま）"
 
 
 def test_an_edited_and_a_pasted_word_come_back_even_after_a_reload():
@@ -191,7 +193,7 @@ def test_reset_leads_to_the_teachers_values_and_on_to_the_books(words):
             use(each, "リンクの値に戻す")
             assert (cells(each), cells(each, "ac-changed")) == (theirs, marked)
             use(each, "本の値に戻す")
-            assert status(each) == "それ → 魚 0.894 （本の値のまま）"
+            assert status(each) == "「それ」は「魚」をいちばん見ます（0.894） （本の値のまま）"
 
 
 def test_reset_leads_to_the_values_of_an_edited_notebook():

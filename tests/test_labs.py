@@ -202,9 +202,9 @@ def test_labs_share_nothing():
     one, other = labs.worked(), labs.worked()
     slide(one, "W_Q", 1, 2, 0)
     assert (
-        "魚 0.673" in status(one)
-        and "魚 0.894" in status(other)
-        and "魚 0.894" in status(labs.worked())
+        "「魚」をいちばん見ます（0.673）" in status(one)
+        and "「魚」をいちばん見ます（0.894）" in status(other)
+        and "「魚」をいちばん見ます（0.894）" in status(labs.worked())
     )
 
 
@@ -227,7 +227,7 @@ def test_any_exception_shows_in_the_lab(monkeypatch):
         slide(lab, "W_Q", 1, 2, 0)
     assert "ZeroDivisionError" in status(lab) and control(lab, "W_Q 1行2列")["value"] == "1.0"
     slide(lab, "W_Q", 1, 2, 0)
-    assert "魚 0.673" in status(lab)
+    assert "「魚」をいちばん見ます（0.673）" in status(lab)
 
 
 def test_a_reset_draws_once_and_a_drag_is_one_undo():
@@ -333,7 +333,7 @@ def test_a_drawing_that_raises_is_answered_and_changes_nothing(monkeypatch, part
     assert "ZeroDivisionError" in status(lab) and (lab.scene, cells(lab)) == (start, shown)
     assert control(lab, "元に戻す")["aria-disabled"] == "true"
     use(lab, "W_Q 1行2列", 0)
-    assert "魚 0.673" in status(lab) and "⚠" not in status(lab)
+    assert "「魚」をいちばん見ます（0.673）" in status(lab) and "⚠" not in status(lab)
 
 
 def test_a_tick_that_raises_does_not_come_again(monkeypatch):

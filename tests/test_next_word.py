@@ -47,7 +47,7 @@ def test_attention_finds_the_verb_and_an_average_does_not():
         use(lab, "3 語目", thing)
         assert f"次は {verb} 0.99" in status(lab) and table(lab, "A").argmax() == 2
         use(lab, "attention を平均にする")
-        assert "次は 飲んだ" in status(lab)
+        assert "次に来るのは「飲んだ」" in status(lab)
         use(lab, "attention を平均にする")
 
 

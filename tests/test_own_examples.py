@@ -182,7 +182,7 @@ def test_tokens_alone_get_small_vectors_that_are_called_arbitrary(name):
 
 def test_a_word_keeps_its_vector_and_a_list_of_three_only_renames():
     lab = labs.worked(tokens=["犬", "骨", "それ"])
-    assert "それ → 骨 0.894" in status(lab) and "仮の値" in status(lab)
+    assert "「それ」は「骨」をいちばん見ます（0.894）" in status(lab) and "仮の値" in status(lab)
     slide(lab, "X", 1, 1, -2)
     before = lab.scene["X"]
     use(lab, "文", "骨 と 犬 と それ")

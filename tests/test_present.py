@@ -39,10 +39,12 @@ def test_it_opens_on_the_lab_and_leads_to_every_other(page, tmp_path):
     resize(page, 1920, 1080)
     with presenting(page, tmp_path, "8.6") as server:
         lab = page.locator(LIVE)
-        expect(headline(lab)).to_have_text("それ → 魚 0.894", timeout=60_000)
+        expect(headline(lab)).to_have_text(
+            "「それ」は「魚」をいちばん見ます（0.894）", timeout=60_000
+        )
         assert "token" not in page.url and violations(page, ".hall-menu") == []
         slider(lab, "W_Q:0:1").fill("0")
-        expect(headline(lab)).to_have_text("それ → 魚 0.673")
+        expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
         for size in SIZES:
             resize(page, *size)
             assert_in_sight(lab)
@@ -85,7 +87,9 @@ def test_edited_notebooks_and_voilas_options(page, tmp_path):
     nbformat.write(notebook, path)
     options = ["--theme=dark", "--base_url=/hall/", "--show_tracebacks=True"]
     with presenting(page, tmp_path, "8.6", "--dir", "授業 1", *options):
-        expect(headline(page.locator(LIVE))).to_have_text("それ → 骨 0.894", timeout=60_000)
+        expect(headline(page.locator(LIVE))).to_have_text(
+            "「それ」は「骨」をいちばん見ます（0.894）", timeout=60_000
+        )
         expect(page.locator(LIVE)).to_have_css("color-scheme", "dark")
         expect(page.locator(".hall-menu summary")).to_have_text("8.6　<i>犬</i>")
         expect(page.locator(".hall-menu details a")).to_have_count(12)
@@ -96,7 +100,9 @@ def test_edited_notebooks_and_voilas_options(page, tmp_path):
 
 def test_in_english(page, tmp_path):
     with presenting(page, tmp_path, "8.6", "--lang", "en"):
-        expect(headline(page.locator(LIVE))).to_have_text("it → fish 0.894", timeout=60_000)
+        expect(headline(page.locator(LIVE))).to_have_text(
+            "“it” looks most at “fish” (0.894)", timeout=60_000
+        )
         for size in SIZES:
             resize(page, *size)
             assert_in_sight(page.locator(LIVE))

@@ -48,7 +48,7 @@ def test_version_1_still_opens():
         True,
         False,
     )
-    assert "それ → 骨 0.965" in status(lab)
+    assert "「それ」は「骨」をいちばん見ます（0.965）" in status(lab)
     use(lab, "d_k", 8)
     assert lab.scene["W_K"][1, 6] == 1.5  # an edit beyond d_k was saved too
 

@@ -121,7 +121,9 @@ def test_the_switch_keeps_the_section_and_every_labs_values(site, page):
     expect(lab.locator(".ac-quiz")).to_contain_text("Predict 1/4")
     button(lab, "Reset").click()
     bring_into_view(page.locator('[data-lab="next_word"]'))
-    expect(headline(live(page, "next_word"))).to_have_text("Next after “was”: drunk 0.999")
+    expect(headline(live(page, "next_word"))).to_have_text(
+        "The next word should be “drunk” (0.999)"
+    )
     page.locator("form").get_by_label("Answer").fill("0.269 0.731 0")
     page.keyboard.press("Enter")
     expect(page.locator("form output")).to_have_text("✓ Correct.")
@@ -129,7 +131,9 @@ def test_the_switch_keeps_the_section_and_every_labs_values(site, page):
     page.get_by_role("link", name="日本語").click()
     expect(slider(live(page, "mask"), "X:0:0")).to_have_value("1")
     bring_into_view(page.locator('[data-lab="next_word"]'))
-    expect(headline(live(page, "next_word"))).to_have_text("「を」の次は 飲んだ 0.999")
+    expect(headline(live(page, "next_word"))).to_have_text(
+        "次に来るのは「飲んだ」でしょう（0.999）"
+    )
 
 
 @pytest.mark.parametrize("fragment", ["", "1.worked." + "A" * 20_000], ids=["cut", "oversized"])
@@ -156,7 +160,7 @@ def test_a_failed_download_is_retried_and_what_was_done_meanwhile_counts(site, p
     problems.clear()
     site.broken.clear()
     button(page.locator(".lab"), "もう一度試す").click()
-    expect(headline(live(page))).to_have_text("それ → 魚 0.673")
+    expect(headline(live(page))).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
     expect(form.locator("output")).to_have_text(
         repr(grade("8.6-1", [1, 0, 0])), use_inner_text=True
     )
@@ -250,7 +254,7 @@ def test_drags_learning_files_and_copying(site, page):
     lab.locator('[data-action="fullscreen"]').click()
     page.wait_for_function("() => document.fullscreenElement")
     pull(lab.locator('[data-drag="W_Q:2"]'), 60, 60)
-    expect(headline(lab)).not_to_have_text("それ → 魚 0.894")
+    expect(headline(lab)).not_to_have_text("「それ」は「魚」をいちばん見ます（0.894）")
     lab.locator('[data-action="learn"]').click()
     expect(lab).to_contain_text("ステップ学習して", timeout=60_000)
     page.keyboard.press("Escape")
@@ -259,13 +263,13 @@ def test_drags_learning_files_and_copying(site, page):
         board.open_tab(desktop, "X")
         board.upload(desktop, label, (DATA / path).read_bytes())
         lab.locator('[data-action="open"]').first.click()
-        button(lab, "ファイル ▾").click()
+        button(lab, "ファイル…").click()
         with page.expect_file_chooser() as chooser:
             lab.get_by_role("button", name=label).click()
         chooser.value.set_files(DATA / path)
         expect(lab).to_contain_text(f"{Path(path).name}」を読み込みました")
         assert_agrees(lab, desktop)
-    button(lab, "ファイル ▾").click()
+    button(lab, "ファイル…").click()
     expect(lab.locator('[data-action="export"]')).to_have_text(["LaTeX", "numpy"])
     for label, read in (("保存", json.loads), ("LaTeX", bytes)):
         with page.expect_download() as download:

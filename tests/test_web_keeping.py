@@ -25,16 +25,16 @@ def test_back_does_not_apply_a_link_again_and_reset_does(site, page, link):
     page.goto(link)
     page.get_by_role("link", name="▶ ラボへ").click()
     site.held.pop("library.zip").set()
-    expect(headline(lab := live(page))).to_have_text("それ → 魚 0.673")
+    expect(headline(lab := live(page))).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
     slider(lab, "W_Q:0:1").fill("2")
-    expect(headline(lab)).to_have_text("それ → 魚 0.972")
+    expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.972）")
     page.go_back()
     expect(page).to_have_url(site.url + WORKED)
     button(lab, "W_K").click()  # once this is answered, a link would have been too
     expect(slider(lab, "W_K:0:0")).to_be_visible()
-    expect(headline(lab)).to_have_text("それ → 魚 0.972")
+    expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.972）")
     button(lab, "リンクの値に戻す").click()
-    expect(headline(lab)).to_have_text("それ → 魚 0.673")
+    expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
 
 
 def test_a_link_and_a_move_survive_a_reload_before_python_has_arrived(site, page, link):
@@ -43,7 +43,7 @@ def test_a_link_and_a_move_survive_a_reload_before_python_has_arrived(site, page
     slider(page, "W_Q:2:0").fill("3")
     page.reload()
     site.held.pop("library.zip").set()
-    expect(headline(lab := live(page))).to_have_text("それ → 魚 0.673")
+    expect(headline(lab := live(page))).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
     expect(slider(lab, "W_Q:2:0")).to_have_value("3")
 
 
@@ -53,7 +53,7 @@ def test_the_front_page_is_the_same_under_both_its_addresses(site, page):
     page.locator(".begin").click()
     page.locator(".home").click()
     expect(page).to_have_url(f"{site.url}index.html")
-    expect(headline(live(page))).to_have_text("それ → 魚 0.673")
+    expect(headline(live(page))).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
 
 
 def test_a_value_typed_without_enter_survives_the_switch_and_a_reload(site, page):
@@ -61,15 +61,17 @@ def test_a_value_typed_without_enter_survives_the_switch_and_a_reload(site, page
     live(page).locator('[data-typed="W_Q:0:1"]').fill("0")
     page.get_by_role("link", name="English").click()
     expect(page).to_have_url(f"{site.url}en/{WORKED}")
-    expect(headline(live(page))).to_have_text("it → fish 0.673")
+    expect(headline(live(page))).to_have_text("“it” looks most at “fish” (0.673)")
     live(page).locator('[data-typed="W_Q:0:1"]').fill("2")
     page.reload()
-    expect(headline(live(page))).to_have_text("it → fish 0.972")
+    expect(headline(live(page))).to_have_text("“it” looks most at “fish” (0.972)")
 
 
 @pytest.mark.parametrize("carried", ["%", '[{"kept":"","events":[{"type":"save"}]}]'])
 def test_a_forged_carry_does_nothing(site, page, carried):
     page.on("download", (downloads := []).append)
     page.goto(f"{site.url}{WORKED}#carry={carried}")
-    expect(live(page).get_by_role("status")).to_have_text("それ → 魚 0.894 （本の値のまま）")
+    expect(live(page).get_by_role("status")).to_have_text(
+        "「それ」は「魚」をいちばん見ます（0.894） （本の値のまま）"
+    )
     assert downloads == []

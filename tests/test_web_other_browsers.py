@@ -67,4 +67,4 @@ def test_a_move_travels_through_a_link(name, built, tmp_path):
                 with suppress(psutil.NoSuchProcess):
                     process.terminate()
             browser.wait()
-    assert unquote(reports[0]).endswith("?それ → 魚 0.673")
+    assert unquote(reports[0]).endswith("?「それ」は「魚」をいちばん見ます（0.673）")

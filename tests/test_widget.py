@@ -42,10 +42,10 @@ def test_an_observers_exception_shows_and_the_lab_goes_on():
     lab = labs.worked()
     lab.observe(lambda change: 1 / 0, "scene")
     slide(lab, "W_Q", 1, 2, 0)
-    assert "魚 0.673" in status(lab) and "ZeroDivisionError" in status(lab)
+    assert "「魚」をいちばん見ます（0.673）" in status(lab) and "ZeroDivisionError" in status(lab)
     lab.unobserve_all("scene")
     slide(lab, "W_Q", 1, 2, 1)
-    assert "魚 0.894" in status(lab) and "⚠" not in status(lab)
+    assert "「魚」をいちばん見ます（0.894）" in status(lab) and "⚠" not in status(lab)
 
 
 def test_every_model_runs_without_widgets_or_matplotlib():

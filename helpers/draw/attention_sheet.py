@@ -1,76 +1,49 @@
-"""The sheet that most labs share: every table of one attention, with its geometry."""
+"""The sheet that most labs share: one word followed, every table of one attention, and its geometry."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from ..language import tr
 from ..maths.steps import Steps
 from ..scene import Scene
 from .flow import STAGES
+from .follow import follow
 from .planes import arrows, average
-from .sheet import Drawing, Panel, Room, Sheet, View
-from .stages import attention_tables, input_tables, strongest
-from .svg import token_lines
-from .table import Table
+from .sheet import Sheet, View
+from .stages import attention_steps, attention_tables, input_tables, strongest
 
 
-def picked_row(scene: Scene, view: View, tables: Iterable[Table]) -> int:
-    """The token that looks in the picked cell. If there is none, それ or the last."""
-    if any(table.by_query and table.key == view.pick.key for table in tables):
-        return min(view.pick.row, len(scene.queries) - 1)
-    return scene.pronoun
+def followed(scene: Scene, view: View) -> int:
+    return view.word if 0 <= view.word < len(scene.queries) else scene.pronoun
 
 
-def room_for(scene: Scene) -> Room:
-    count = max(len(scene.tokens), len(scene.queries))
-    return "medium" if count <= 4 else "large" if count <= 8 else "huge"
-
-
-def lines(steps: Steps, scene: Scene, row: int) -> Drawing:
-    return Drawing(
-        "lines", tr("線"), lambda: token_lines(steps.A, scene.queries, scene.tokens, row)
-    )
-
-
-def averages(steps: Steps, scene: Scene, letter: str = "v") -> Drawing:
-    return Drawing(
-        "average",
-        tr("平均"),
-        lambda: average(steps.V, steps.Z, scene.tokens, scene.queries, letter),
-    )
+def averages(steps: Steps, scene: Scene, row: int, letter: str = "v") -> Callable[[], str]:
+    return lambda: average(steps.V, steps.Z[[row]], scene.tokens, [scene.queries[row]], letter)
 
 
 def attention_sheet(
-    scene: Scene, view: View, *, geometry: bool = True, divides: bool = True, beside: str = "arrows"
+    scene: Scene, view: View, *, geometry: bool = True, divides: bool = True
 ) -> Sheet:
-    """Without `geometry`, token-to-token lines take the place of the arrows."""
-    steps, inputs = scene.steps(), input_tables(scene)
+    """With `geometry`, a plane shows what the open matrix moves: the arrows, or the values."""
+    steps, inputs, row = scene.steps(), input_tables(scene), followed(scene, view)
     tables = attention_tables(steps, scene, divides=divides)
-    row = picked_row(scene, view, tables.values())
-    plane = Drawing(
-        "arrows", tr("矢印"), lambda: arrows(steps.Q, steps.K, scene.tokens, steps.X, view.window)
+    headline, main = strongest(steps, scene, row), "A"
+    plane = (
+        averages(steps, scene, row)
+        if view.tab == "W_V"
+        else partial(arrows, steps.Q, steps.K, scene.tokens, row, steps.X, view.window)
     )
-    pictures: list[Panel] = [plane if geometry else lines(steps, scene, row)]
-    headline, main = strongest(steps, scene, row), ["A"]
-    if view.stage is None:
-        pictures.append(averages(steps, scene))
-    else:
-        asked = STAGES[view.stage]
-        order = list(tables)
+    if view.stage is not None:
+        asked, order = STAGES[view.stage], list(tables)
         for name in order[order.index(asked) :]:
             tables[name] = replace(tables[name], shown=0)
-        headline, main = tr("{asked} はどうなるでしょうか。", asked=asked), [tables[asked].key]
-        if view.stage:  # the answer to the last question
-            main.insert(0, tables[order[order.index(asked) - 1]].key)
-        if asked in ("Q", "K", "V"):  # to predict these, the class needs X beside the W
-            pictures = [table for table in inputs if table.key == "X"]
-        beside = {"QKᵀ": "Q", "Z": "V"}.get(asked, pictures[0].key)
-    stages, split = list(tables.values()), max(3, len(tables) - 4)
+        headline, main = tr("{asked} はどうなるでしょうか。", asked=asked), tables[asked].key
     return Sheet(
         headline,
-        [stages[:split], stages[split:], pictures],
+        lambda pen: follow(pen, scene, steps, row),
+        attention_steps({it.key: it for it in inputs} | tables, scene),
         main=main,
-        beside=beside,
-        room=room_for(scene),
+        plane=plane if geometry and view.stage is None else None,
         unlisted=inputs,
     )

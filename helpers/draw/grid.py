@@ -6,9 +6,10 @@ from functools import lru_cache
 from html import escape
 
 from ..language import tr
+from .palette import strength
 from .sheet import Sheet
 from .table import FAINT, Cell, Table, heat_style
-from .text import fixed, text_width
+from .text import brief, fixed, text_width
 
 
 def _scrolls() -> str:
@@ -87,33 +88,68 @@ def _dense(weight: float) -> tuple[str, float]:
     return text[1:] if text[0] == "0" else text[:3], weight
 
 
-def grid(table: Table, marks: Marks) -> str:
-    """The variables tell board.css how many characters to find room for, whatever the values."""
-    key, classes = table.key, marks.classes(table)
+def _cell_width(table: Table) -> float:
+    """In em, whatever the values, so that nothing moves with a slider."""
+    if table.size == "dense":
+        return 1.72
+    headings = () if table.by_query else table.columns or ()
+    longest = min(5, max((0.9 * text_width(it, 1) + 0.3 for it in headings), default=0))
+    titled = 6.4 / len(headings) if headings else 0
+    return max(3.2, 0.53 * (table.width or 6), longest, titled)
+
+
+def _label_width(table: Table) -> float:
+    return min(5, max(text_width(name, 1) for name in table.rows)) + 0.5 if table.rows else 0
+
+
+def span_of(table: Table, named: bool, turned: bool) -> float:
+    """Its width in em."""
+    labels = _label_width(table) if named else 0
+    return int(table.values.shape[not turned]) * _cell_width(table) + labels
+
+
+def _shaded(table: Table, value: float) -> str:
+    if table.heat and not table.off:
+        return heat_style(value)
+    return f"--tint:{0 if table.places == 0 or table.off else strength(value):.0%}"
+
+
+def grid(table: Table, marks: Marks, *, turned: bool = False) -> str:
+    """Turned, it shows the transpose. Its cells keep their names."""
+    key, classes, values = table.key, marks.classes(table), table.values.tolist()
     stop = marks.pick[1:] if marks.pick and marks.pick.key == key else (0, 0)
-    body = []
-    for i, values in enumerate(table.values.tolist()):
-        body.append("<tr>" + (_label(table.rows[i], "row") if table.rows else ""))
-        named = table.upright and table.current and table.current[0] == i  # for a phone's one row
-        for j, value in enumerate(values if table.reveals(i) else ()):
-            text, value = _dense(value) if table.size == "dense" else (table.texts[i][j], value)
-            extra = f' style="{heat_style(value)}"' if table.heat and not table.off else ""
-            extra = f' style="--share:{value:.1%}"' if table.bars else extra
-            extra += f' data-column="{escape(table.headings[j])}"' if named else ""
-            body.append(
-                f'<td data-cell="{key}:{i}:{j}" class="{classes.get((i, j), "")}" '
-                f'tabindex="{0 if stop == (i, j) else -1}"{extra}>{text}</td>'
-            )
-        body.append("</tr>" if table.reveals(i) else "<td>?</td>" * len(values) + "</tr>")
-    title = escape(tr("{title}（オフ）", title=table.title) if table.off else table.title)
-    heads = ("<td></td>" if table.rows else "") + "".join(_label(x, "col") for x in table.headings)
-    label = min(7, max(text_width(name, 1) for name in table.rows)) if table.rows else 0
-    looks = {table.size: True, "upright": table.upright, "off": table.off, "bars": table.bars}
+
+    def cell(i: int, j: int) -> str:
+        if not table.reveals(i):
+            return "<td>?</td>"
+        value = values[i][j]
+        text, value = (
+            _dense(value) if table.size == "dense" else (brief(table.texts[i][j], value), value)
+        )
+        return (
+            f'<td data-cell="{key}:{i}:{j}" class="{classes.get((i, j), "")}{" ac-negative" if value < 0 else ""}" '
+            f'tabindex="{0 if stop == (i, j) else -1}" style="{_shaded(table, value)}">{text}</td>'
+        )
+
+    rows, columns = (None, table.rows) if turned else (table.rows, table.columns)
+    height, width = table.values.shape[:: -1 if turned else 1]
+    body = "".join(
+        f"<tr>{_label(rows[i], 'row') if rows else ''}"
+        + "".join(cell(j, i) if turned else cell(i, j) for j in range(width))
+        + "</tr>"
+        for i in range(height)
+    )
+    heads = "".join(_label(name, "col") for name in columns or ())
+    title = f"{table.tab or key}ᵀ" if turned else table.title
+    title = escape(tr("{title}（オフ）", title=title) if table.off else title)
+    looks = {table.size: True, "upright": table.upright, "off": table.off}
     style = " ".join(f"ac-{name}" for name, on in looks.items() if on)
     return (
         f'<div class="ac-title ac-{table.colour}">{title}</div>'
         f'<table role="grid" aria-label="{title}" class="{style}" '
-        f'style="--columns:{len(table.headings)};--digits:{table.width};--label:{label:.1f}">'
-        f"{_scrolls() if len(table.headings) > 4 else ''}<thead><tr>{heads}</tr></thead><tbody>{''.join(body)}</tbody></table>"
+        f'style="--cell:{_cell_width(table):.2f}em;--tone:var(--ac-{table.colour or "soft"})">'
+        + (_scrolls() if width > 4 else "")
+        + (f"<thead><tr>{'<td></td>' if rows else ''}{heads}</tr></thead>" if heads else "")
+        + f"<tbody>{body}</tbody></table>"
         + (f'<div class="ac-caption">{escape(table.caption)}</div>' if table.caption else "")
     )

@@ -8,7 +8,9 @@ import numpy as np
 from ..language import N_, tr
 from ..maths.attention import Array
 from ..maths.next_word import D_MODEL, Prediction
-from .sheet import Sheet
+from .palette import word_colour
+from .pen import ROW, Pen, centres, shares_said
+from .sheet import Sheet, Step
 from .table import Cell, Formula, Table
 from .text import fixed, winners
 from .trace import product, softmax_down, total
@@ -52,7 +54,31 @@ def _behind(result: Prediction, words: Sequence[str]) -> list[Table]:
     return tables
 
 
-def next_word_sheet(result: Prediction, words: Sequence[str], even: bool) -> Sheet:
+def _picture(pen: Pen, chosen: int) -> None:
+    A, chances = pen.tables["A"], pen.tables["chances"]
+    words, names = A.rows or (), chances.rows or ()
+    places, base = centres(len(words)), 5.4
+    pen.text(0, 0.6, tr("最後の語が見るところ"), "q", "start", bold=True)
+    for i, x in enumerate(places):
+        pen.arc(places[-1], x, base, base - 0.8, word_colour(i), Cell("A", i, 0))
+    y = pen.words(words, base, chosen) + 0.3
+    for i, x in enumerate(places):
+        pen.bar(Cell("A", i, 0), x, y, min(94 / len(words), 24), word_colour(i), places=2)
+    y += ROW + 1.3
+    pen.text(0, y, tr("次に来る語"), "z", "start", bold=True)
+    for i, name in enumerate(names):
+        top = y + 0.8 + 1.95 * i
+        pen.text(22, top + ROW / 2, name, anchor="end", bold=i == 0)
+        pen.bar(Cell("chances", i, 0), 62, top, 76, "z")
+    pen.height = y + 0.8 + 1.95 * len(names)
+    pen.alt = tr(
+        "最後の語が見るところは {shares}。次に来る語は {chances}。",
+        shares=shares_said(words, A.values[:, 0].tolist()),
+        chances=shares_said(names, chances.values[:, 0].tolist()),
+    )
+
+
+def next_word_sheet(result: Prediction, words: Sequence[str], even: bool, chosen: int) -> Sheet:
     """The last token's row of S and of A stand on end, so that a bar can go beside each word."""
     steps, last = result.steps, len(words) - 1
     ranked = np.argsort(-result.chances, kind="stable").tolist()
@@ -84,7 +110,7 @@ def next_word_sheet(result: Prediction, words: Sequence[str], even: bool) -> She
         terms = total([Cell("h", m, 1), "×", Cell("U", m, ranked[i])] for m in range(D_MODEL))
         return Formula([terms], tr("h と、U のこの語の列の内積です。"))
 
-    bars = partial(Table, places=3, width=5, heat=True, bars=True, called=N_("{row}の{column}"))
+    bars = partial(Table, places=3, width=5, heat=True, called=N_("{row}の{column}"))
     plain = partial(Table, called=N_("{row}の{column}"))
     A = bars(
         "A",
@@ -105,9 +131,7 @@ def next_word_sheet(result: Prediction, words: Sequence[str], even: bool) -> She
         explain=softmax_down("points", scores[:, 1], 1),
     )
     vectors = np.column_stack([steps.Z[-1], result.hidden])
-    tables = [
-        A,
-        chances,
+    S, h, logits = [
         plain(
             "S",
             tr("S の最後の行"),
@@ -139,15 +163,19 @@ def next_word_sheet(result: Prediction, words: Sequence[str], even: bool) -> She
     temperature = Table("T", tr("温度"), np.array([[result.temperature]]), columns=[tr("温度")])
     return Sheet(
         tr(
-            "「{word}」の次は {winners} {value}",
-            word=words[-1],
+            "次に来るのは「{winners}」でしょう（{value}）",
             winners=winners(result.chances, result.words),
             value=fixed(result.chances.max(), 3),
         ),
-        [tables],
-        main=("A", "chances"),
-        beside="S",
-        room="large",
+        lambda pen: _picture(pen, chosen),
+        [
+            Step(S),
+            Step(A, S, arrow="softmax"),
+            Step(h, line=None),
+            Step(logits, line=None),
+            Step(chances),
+        ],
+        main="chances",
         marks_changes=False,
         unlisted=[temperature, *_behind(result, words)],
     )

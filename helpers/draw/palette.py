@@ -8,8 +8,10 @@ COLOURS = {
     "k": ("#b34700", "#f5a95c"),
     "v": ("#00704f", "#4fd6a8"),
     "z": ("#8e3a80", "#eba8da"),
+    "minus": ("#c21f2f", "#ff8f99"),
 }
-SERIES = (*(light for light, _ in COLOURS.values()), "#555555")
+SERIES = (*(COLOURS[name][0] for name in "qkvz"), "#555555")
+_WORDS = ("#8f66e0", "#00a08f", "#d9a000", "#e0609a", "#4f8fe0", "#7fa030")  # for shapes, on either
 
 _LIGHTEST, _DARKEST = (247, 251, 255), (8, 58, 130)
 
@@ -26,6 +28,15 @@ def _shade(percent: int) -> tuple[str, str]:
 def shade(weight: float) -> tuple[str, str]:
     """Background and text colour of a weight, always on the scale from 0 to 1."""
     return _shade(int(min(1, max(0, weight)) * 100 + 0.499))  # 0.499 keeps 0.125 off a tie
+
+
+def word_colour(at: int) -> str:
+    return _WORDS[at % len(_WORDS)]
+
+
+def strength(value: float) -> float:
+    """How strongly a number's cell is tinted. It depends on no other number, so it holds still."""
+    return 0.06 + 0.5 * min(abs(value), 1e6) / (min(abs(value), 1e6) + 2.5)
 
 
 def css_variables() -> str:

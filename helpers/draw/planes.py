@@ -17,7 +17,7 @@ Point = tuple[float, float]
 
 def side(count: int) -> int:
     """Of the square for this many tokens. More of them need more room for their names."""
-    return 226 if count <= 4 else 340
+    return 170 if count <= 4 else 260
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def _mark(at: Point, style: str, half: float, *, square: bool, attributes: str =
         if square
         else f'<circle r="{half}" class="ac-dot"/>'
     )
-    ring = '<circle r="14" class="ac-ring"/>' if attributes else ""
+    ring = '<circle r="24" class="ac-ring"/>' if attributes else ""
     return f'<g transform="translate({at[0]:.1f} {at[1]:.1f})" class="{style}" {attributes}>{ring}{shape}</g>'
 
 
@@ -109,19 +109,22 @@ def arrows(
     Q: Array,
     K: Array,
     tokens: Sequence[str],
+    row: int,
     X: Array | None = None,
     window: tuple[float, float] | None = None,
 ) -> str:
-    """Queries (solid, round tip) and keys (dashed, square tip). With X, tips can be dragged."""
+    """One word's query (solid, round tip) and the keys (dashed, square tip). With X, tips can be dragged."""
     queries, keys = _flat(Q), _flat(K)
     size = side(len(tokens))
-    plane = Plane(*window, size) if window else Plane.around(queries + keys, -1.5, 3, size)
+    plane = Plane(*window, size) if window else Plane.around([queries[row], *keys], -1.5, 3, size)
     flat = Q.shape[1] == 2
     movable = [flat and X is not None and bool(X[i].any()) for i in range(len(tokens))]
     origin = plane.place((0, 0))
     shafts, tips, items = [], [], []
-    for letter, matrix, vectors, half in (("k", "W_K", keys, 11), ("q", "W_Q", queries, 6)):
+    for letter, matrix, vectors, half in (("k", "W_K", keys, 9), ("q", "W_Q", queries, 6)):
         for i, name in enumerate(_names(letter, tokens)):
+            if letter == "q" and i != row:
+                continue
             tip, style = plane.place(vectors[i]), f"ac-{letter}"
             handle = grip = ""
             if movable[i]:
@@ -144,7 +147,7 @@ def arrows(
     elif X is None:
         caption = tr("● がクエリ、□ がキーです。")
     elif all(movable):
-        caption = tr("● と □ は、ドラッグできます。重なっていたら、名前のほうをつかみます。")
+        caption = tr("クエリ ● とキー □ は、ドラッグできます。")
     else:
         caption = tr("埋め込みが 0 のトークンは、原点から動かせません。")
     body = plane.grid() + "".join(shafts + tips) + labels(items[::-1], plane.size)

@@ -1,4 +1,4 @@
-"""A real model's head as a heat map and lines, beside an overview of all 144 heads."""
+"""A real model's head as arcs and a heat map, with an overview of all 144 heads."""
 
 from dataclasses import dataclass, replace
 
@@ -6,8 +6,8 @@ import numpy as np
 
 from ..language import N_, listed, tr
 from ..realmodel.result import HEADS, LAYERS, RealAttention
-from .sheet import Drawing, Sheet
-from .svg import token_lines
+from .arcs import arcs_and_grid
+from .sheet import Sheet, Step
 from .table import FAINT, Cell, Formula, Part, Table
 from .text import clipped, fixed
 from .trace import END_EXP, EXP, softmax_of
@@ -98,7 +98,8 @@ def real_sheet(real: RealAttention, look: Look) -> Sheet:
         columns=real.tokens,
         explain=lambda i, j: Formula(note=tr("モデルの q・k を √64 で割ったスコアです。")),
     )
-    pair = " → ".join(clipped(real.tokens[at], 110) for at in (look.token, look.target))
+    looker, target = (clipped(real.tokens[at], 110) for at in (look.token, look.target))
+    pair = f"{looker} → {target}"
     links = real.A[:, :, look.token, look.target]
     best = (divmod(int(at), HEADS) for at in np.argsort(-links.ravel(), kind="stable")[:3])
     ranking = listed(
@@ -124,20 +125,19 @@ def real_sheet(real: RealAttention, look: Look) -> Sheet:
         called=N_("{row}・ヘッド {column}"),
         current=(look.layer, look.head),
     )
-    lines = Drawing("lines", tr("線"), lambda: token_lines(A, names, columns, row))
+    tones = ["q" if j == column else "soft" for j in range(len(columns))]
     headline = tr(
-        "層 {layer}・ヘッド {head}: {pair} {value}",
+        "層 {layer}・ヘッド {head} では、「{word}」が「{other}」を {value} だけ見ます",
         layer=look.layer,
         head=look.head,
-        pair=pair,
+        word=looker,
+        other=target,
         value=fixed(A[row, column], 2),
     )
     return Sheet(
         headline,
-        [[heat, heads, lines]],
-        beside="heads",
-        room="large",
-        layout="tall",
+        lambda pen: arcs_and_grid(pen, row, tones),
+        [Step(heat), Step(heads)],
         marks_changes=False,
         unlisted=[scores],
     )

@@ -5,11 +5,10 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
+from .pen import Pen
 from .table import Cell, Table
 
-# How much room a sheet needs. From that and its own width, board.css shows every panel, or the
-# main ones and one beside them, or one at a time.
-Room = Literal["small", "medium", "large", "huge"]
+Showing = Literal["picture", "tables"]
 Note = TypeVar("Note")
 
 
@@ -18,16 +17,21 @@ class View:
     """Everything about a lab that undo and saving leave alone."""
 
     pick: Cell
-    panel: str = ""  # the panel whose turn it is; the main ones, if none
-    beside: str = ""  # the last such panel that is not a main one
+    showing: Showing = "picture"
+    word: int = (
+        -1
+    )  # the one that the picture follows; none of the reader's choosing yet, if negative
+    traced: bool = False  # whether the reader has picked a number
+    unfolded: bool = False  # whether its formula shows every term of a long sum
+    panel: str = ""  # the table whose step is on show; the sheet's main one, if none
     tab: str = ""  # the matrix under the sliders
     page: tuple[int, int] = (0, 0)  # its first row and column in view
     reach: int = 3  # its sliders run from -reach to reach
     stage: int | None = None  # how many stages the stepper has revealed; None for all
     window: tuple[float, float] | None = None  # holds the plane still during a drag
-    card: int = 0  # the question or goal on show
-    told: str = ""  # "hint" or "answer", once the reader has asked for it
-    drawer: str = ""  # the open one: "files" or "share"
+    ringed: tuple[str, ...] = ()  # the controls that the card asks for
+    gliding: bool = False  # whether the picture moves smoothly to this frame
+    drawer: str = ""  # the open one: "menu", "files" or "share"
     site: str = ""  # the web edition's address, if the reader has typed one
     shared: str = ""  # the link on show
     copied: str = ""  # the export whose text shows in the drawer
@@ -45,41 +49,42 @@ class View:
 
 
 @dataclass(frozen=True, eq=False)
-class Drawing:
-    """A picture among the tables. It is drawn only if it can be seen."""
+class Step:
+    """A table, and what it is made from: two factors, or one table and an arrow."""
 
-    key: str
-    tab: str
-    draw: Callable[[], str]
-
-
-Panel = Table | Drawing
+    result: Table
+    left: Table | None = None
+    top: Table | None = None
+    _: KW_ONLY
+    arrow: str = ""  # its label
+    turned: bool = False  # `top` is transposed
+    line: int | None = 0  # its line in the overview, if it is part of that
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
+    """One state, as a picture and as tables. Only what is on show gets drawn."""
+
     headline: str
-    rows: Sequence[Sequence[Panel]]
+    picture: Callable[[Pen], None]
+    steps: Sequence[Step]
     _: KW_ONLY
-    main: Sequence[str] = ("A",)  # the keys of the panels that show first
-    beside: str = ""  # the panel that joins them, until the reader chooses another
-    room: Room = "medium"
-    # "paired": the main tables have the same rows. "tall": they need all the height they can get.
-    layout: Literal["", "paired", "tall"] = ""
+    main: str = "A"  # the table whose step shows first
+    plane: Callable[[], str] | None = None  # stands by the sliders
     marks_changes: bool = True  # with ◤
     unlisted: Sequence[Table] = ()  # the inputs, and other tables that a trace may pass through
 
     @cached_property
-    def panels(self) -> dict[str, Panel]:
-        return {panel.key: panel for row in self.rows for panel in row}
-
-    @cached_property
     def results(self) -> list[Table]:
-        return [panel for panel in self.panels.values() if isinstance(panel, Table)]
+        return [step.result for step in self.steps]
 
     @cached_property
     def tables(self) -> dict[str, Table]:
         return {table.key: table for table in (*self.unlisted, *self.results)}
+
+    def step(self, key: str) -> Step:
+        by_key = {step.result.key: step for step in self.steps}
+        return by_key.get(key) or by_key[self.main]
 
     def holds(self, cell: Cell) -> bool:
         table = self.tables.get(cell.key)

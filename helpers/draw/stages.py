@@ -1,13 +1,15 @@
 """The tables of one attention, each knowing how its cells are calculated."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
 from ..language import N_, tr
 from ..maths.steps import Steps
 from ..scene import Scene
+from .sheet import Step
 from .table import Cell, Formula, Table
-from .text import fixed, winners
+from .text import clipped, fixed, winners
 from .trace import product, softmax_of
 
 _INPUTS = {  # each matrix's title and colour
@@ -120,6 +122,40 @@ def attention_tables(
 
 
 def strongest(steps: Steps, scene: Scene, row: int) -> str:
-    """Whom a token looks at most, such as それ → 魚 0.894."""
-    weights = steps.A[row]
-    return f"{scene.queries[row]} → {winners(weights, scene.tokens)} {fixed(weights.max(), 3)}"
+    """A sentence that says whom a token looks at most."""
+    weights, word = steps.A[row], clipped(scene.queries[row], 110)
+    value, top = fixed(weights.max(), 3), (weights > weights.max() - 1e-9).nonzero()[0].tolist()
+    other = winners(weights, [clipped(token, 110) for token in scene.tokens])
+    if len(top) > 1:
+        return tr(
+            "「{word}」は、{others}を同じだけ見ます（{value}）",
+            word=word,
+            others=other,
+            value=value,
+        )
+    if top == [row] and not scene.query_tokens:
+        return tr("「{word}」は自分をいちばん見ます（{value}）", word=word, value=value)
+    return tr(
+        "「{word}」は「{other}」をいちばん見ます（{value}）", word=word, other=other, value=value
+    )
+
+
+def factor(table: Table) -> Table:
+    """An input among the results, where its key is title enough."""
+    return replace(table, title=table.key)
+
+
+def attention_steps(tables: Mapping[str, Table], scene: Scene, head: str = "") -> list[Step]:
+    """`tables` has the inputs by their keys, and one head's results by their stage names."""
+    X, Q, K, V, A = (tables[name] for name in "XQKVA")
+    Y = tables.get("Y", X)
+    steps = [
+        Step(tables[name], factor(source), factor(tables[f"W_{name}{head}"]), line=line)
+        for name, source, line in (("Q", Y, 0), ("K", X, None), ("V", X, None))
+    ]
+    steps.append(Step(tables.get("QKᵀ", tables["S"]), Q, K, turned=True))
+    arrows = {"S": f"÷ √{scene.d_k}" if scene.scale else "=", "S+M": tr("マスク"), "A": "softmax"}
+    for name, arrow in arrows.items():
+        if name in tables and tables[name] is not steps[-1].result:
+            steps.append(Step(tables[name], steps[-1].result, arrow=arrow))
+    return [*steps, Step(tables["Z"], A, V)]

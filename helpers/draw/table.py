@@ -30,8 +30,15 @@ class Cell(NamedTuple):
 
 FAINT = 0.1  # a dense table shows a smaller weight as a dot
 
-# Markup of our own, a number from a table, or a number worked out on the way.
-Part = str | Cell | float
+
+class Sum(NamedTuple):
+    """Each term is a product or a power of e. A long sum is shown folded."""
+
+    terms: Sequence[Sequence[str | Cell | float]]
+
+
+# Markup of our own, a number from a table, a number worked out on the way, or a sum of these.
+Part = str | Cell | float | Sum
 
 
 @dataclass(frozen=True)
@@ -53,14 +60,13 @@ class Table:
     places: int = 2
     width: int | None = 6  # the most characters in a cell
     heat: bool = False
-    bars: bool = False  # on a board, each weight is a bar instead of a shade
     tab: str = ""  # its short name, where the key will not do
     symbol: str = ""  # as in q₃₂; without one, a cell is called by its labels
     caption: str = ""
     called: str = N_("{row}・{column}")
     explain: Callable[[int, int], Formula] | None = None
     colour: str = ""  # a key of palette.COLOURS
-    size: Literal["normal", "large", "dense"] = "normal"
+    size: Literal["normal", "dense"] = "normal"
     upright: bool = False  # the column labels are written downwards
     by_query: bool = False  # each row belongs to a token that looks
     off: bool = False  # computed, but not in use

@@ -34,6 +34,11 @@ def trimmed(text: str) -> str:
     return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
 
 
+def brief(text: str, value: float) -> str:
+    """2 for exactly 2, but 2.00 for what only rounds to that."""
+    return trimmed(text) if text[-1] == "0" and abs(float(text) - value) < 1e-12 else text
+
+
 def subscript(*indices: int) -> str:
     """Indices from 0 as the chapter's subscripts from 1: (2, 1) gives ₃₂."""
     separator = "," if max(indices) >= 9 else ""

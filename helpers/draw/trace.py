@@ -9,15 +9,16 @@ import numpy as np
 from ..language import tr
 from ..maths.attention import Array
 from .sheet import Sheet
-from .table import Cell, Formula, Part
+from .table import Cell, Formula, Part, Sum
 from .text import fixed, trimmed
 
 Explain = Callable[[int, int], Formula]
 EXP, END_EXP = '<span class="ac-power">e<sup>', "</sup></span>"  # never broken across lines
+_LONG, _KEPT = 6, 3  # a sum of more terms than the first shows as many as the second
 
 
-def total(terms: Iterable[Sequence[Part]]) -> list[Part]:
-    return [part for term in terms for part in (" + ", *term)][1:]
+def total(terms: Iterable[Sequence[str | Cell | float]]) -> list[Part]:
+    return [Sum(list(terms))]
 
 
 def product(left: str, right: str, size: int, note: str, *, transposed: bool = False) -> Explain:
@@ -60,7 +61,29 @@ def by_slider(i: int, j: int) -> Formula:
     return Formula(note=tr("スライダーで決める値です。"))
 
 
-def trace(sheet: Sheet, pick: Cell) -> tuple[str, set[Cell]]:
+def _fold(sheet: Sheet, terms: Sequence[Sequence[Part]]) -> list[Sequence[Part]]:
+    """The largest terms, and one for all the others."""
+    numbers = [
+        [
+            sheet.tables[part.key].values[part[1:]] if isinstance(part, Cell) else part
+            for part in term
+            if not isinstance(part, str)
+        ]
+        for term in terms
+    ]
+    powers, sizes = terms[0][0] == EXP, np.prod(np.array(numbers, float), axis=1)
+    order = np.argsort(-(sizes if powers else abs(sizes)), kind="stable")
+    others = sizes[order[_KEPT:]]
+    rest: list[Part] = [float(others.sum())]
+    if powers:
+        log = float(np.logaddexp.reduce(others))
+        rest = [math.exp(log)] if log < 12 else [EXP, log, END_EXP]
+    more = tr("ほか {count} 項", count=len(others))
+    rest.append(f'<button data-action="unfold" class="ac-note">{more}</button>')
+    return [*(terms[at] for at in sorted(order[:_KEPT])), rest]
+
+
+def trace(sheet: Sheet, pick: Cell, *, unfolded: bool = False) -> tuple[str, set[Cell]]:
     """The picked cell's formula as markup, and the cells that it uses."""
     table = sheet.tables[pick.key]
     formula = (table.explain or by_slider)(pick.row, pick.column)
@@ -76,6 +99,11 @@ def trace(sheet: Sheet, pick: Cell) -> tuple[str, set[Cell]]:
     def markup(part: Part, in_power: bool) -> str:
         if isinstance(part, str):
             return part
+        if isinstance(part, Sum):
+            terms: Sequence[Sequence[Part]] = part.terms
+            sources.update(it for term in terms for it in term if isinstance(it, Cell))
+            short = unfolded or len(terms) <= _LONG
+            return " + ".join(map(written, terms if short else _fold(sheet, terms)))
         if isinstance(part, Cell):
             source = sheet.tables[part.key]
             text = number(source.text(part.row, part.column), source.values[part.row, part.column])
@@ -89,10 +117,10 @@ def trace(sheet: Sheet, pick: Cell) -> tuple[str, set[Cell]]:
         label = escape(source.name(part.row, part.column))
         return f'<button data-cell="{part}" title="{label}">{text}</button>'
 
-    sides = [
-        "".join(markup(part, side[at - 1] == EXP) for at, part in enumerate(side))
-        for side in formula.sides
-    ]
+    def written(parts: Sequence[Part]) -> str:
+        return "".join(markup(part, parts[at - 1] == EXP) for at, part in enumerate(parts))
+
+    sides = list(map(written, formula.sides))
     value = table.values[pick.row, pick.column]
     sides.append(f"<b>{number(table.text(pick.row, pick.column), value)}</b>")
     equals = " ≈ " if rounded else " = "

@@ -46,20 +46,23 @@ function refill(root, was, now) {
 }
 
 function identity({ tagName, textContent, dataset: { control, typed, cell, drag, action } }) {
-  return [tagName, control, typed, cell, drag, action, ["open", "panel", "card", "tell"].includes(action) && textContent].join();
+  return [tagName, control, typed, cell, drag, action, ["open", "panel", "card", "tell", "view", "word"].includes(action) && textContent].join();
 }
 
 // Focus that fell to the page would hand the next key to the notebook.
 function keepingFocus(root, paint) {
   const focused = document.activeElement;
   if (!root.contains(focused)) return paint();
-  const was = identity(focused), tracing = focused.closest(".ac-trace");
+  const was = identity(focused);
+  const near = focused.closest(".ac-trace") ? ".ac-formula button"
+    : focused.closest(".ac-quiz") ? "[data-action=tell], .ac-turning :last-child"
+    : focused.closest(".ac-drawer") ? "[data-action=menu]" : ":not(*)";
   paint();
   if (root.contains(focused) && identity(focused) === was && focused.getClientRects().length) return;
   const next = [
     ...[...root.querySelectorAll(focused.localName)].filter((other) => identity(other) === was),
-    ...root.querySelectorAll(tracing ? ".ac-trace button" : ":not(*)"),
-    ...root.querySelectorAll("td.ac-picked, .ac-picked [type=range]"),
+    ...root.querySelectorAll(near),
+    ...root.querySelectorAll("td.ac-picked, g:has(> .ac-picked), .ac-picked [type=range]"),
   ];
   (next.find((element) => element.getClientRects().length) ?? root).focus({ preventScroll: true });
 }
@@ -76,7 +79,7 @@ function follow(control) {
 
 // <marker> ids are shared by the whole page, so each board has its own. board.css uses them.
 function arrowheads(root) {
-  const markers = ["ink", "q", "k"].map((colour) => {
+  const markers = ["q", "k"].map((colour) => {
     const id = `ac-${unique()}`;
     root.style.setProperty(`--head-${colour}`, `url(#${id})`);
     return `<marker id="${id}" viewBox="0 0 9 9" refX="8" refY="4.5" markerWidth="10" markerHeight="10" markerUnits="userSpaceOnUse" orient="auto"><path d="M0 0L9 4.5L0 9" style="fill:var(--ac-${colour})"/></marker>`;
@@ -109,6 +112,7 @@ function connect(root, model, signal) {
       template.content.firstChild.insertAdjacentHTML("beforeend", markers);
       morph(root, template.content);
     });
+    root.dataset.showing = root.querySelector("[data-view][aria-pressed=true]").dataset.view;
     if (lab.typing?.dataset.typed !== typed) lab.typing = null;
     settle();
   }
@@ -229,8 +233,8 @@ function listenToControls(root, lab, listen) {
     });
   }
   listen("click", ({ target }) => {
-    const { action, value } = target.closest("button")?.dataset ?? {};
-    const cell = target.dataset.cell ?? (target.matches(".ac-entry [type=text]") && target.dataset.typed);
+    const { action, value } = target.closest("[data-action]")?.dataset ?? {};
+    const cell = target.closest("[data-cell]")?.dataset.cell ?? (target.matches(".ac-entry [type=text]") && target.dataset.typed);
     if (action) submit(); // on a phone, pressing a button may leave the focus in the box
     if (cell) lab.send({ type: "pick", value: cell });
     else if (action === "fullscreen") toggleFullScreen(root);
@@ -252,7 +256,12 @@ function listenToKeys(root, lab, listen) {
       if (document.fullscreenElement === root || root.popover) toggleFullScreen(root);
     } else if (command && key.toLowerCase() === "z" && !lab.typing && !target.matches("textarea")) lab.send({ type: "undo" });
     else if (target.dataset.drag && key in ARROWS) lab.send({ type: "nudge", control: target.dataset.drag, right, up });
-    else if (target.matches("td") && (key in ARROWS || key === "Enter" || key === " ")) {
+    else if (target.matches(".ac-picture g") && (key in ARROWS || key === "Enter" || key === " ")) {
+      const alike = [...root.querySelectorAll(`.ac-picture [data-${target.dataset.cell ? "cell" : "action"}]`)];
+      const next = alike[alike.indexOf(target) + right - up];
+      next?.focus();
+      next?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+    } else if (target.matches("td") && (key in ARROWS || key === "Enter" || key === " ")) {
       const cell = target.closest("table").rows[target.parentElement.rowIndex - up]?.cells[target.cellIndex + right];
       if (cell?.dataset.cell) {
         cell.focus();

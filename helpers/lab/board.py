@@ -1,13 +1,17 @@
 """A lab as markup: live for the board, and plain for a notebook that has not been run."""
 
+import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from ..draw.grid import Marks, grid
+from ..draw.grid import Marks
 from ..draw.palette import css_variables
-from ..draw.sheet import Panel, Sheet, View
+from ..draw.pen import Pen
+from ..draw.placing import is_wide, placed_tables
+from ..draw.sheet import Sheet, Step, View
 from ..draw.show import Shown, remark
 from ..draw.table import Table, plain_html
 from ..language import N_, prose, spoken, tr
@@ -15,7 +19,7 @@ from .elements import button, flag
 from .plan import Now, Slots
 
 RUN_ALL = N_("動かすには、メニューの Run → Run All Cells を選んでください。")
-_HINT = N_("表の数字をクリックすると（キーボードでは矢印キーと Enter）、その計算がここに出ます。")
+_HINT = N_("数字を押すと、その計算が出ます。")
 
 
 def _notices() -> str:
@@ -40,42 +44,27 @@ def _notices() -> str:
     return f'<div class="ac-notices" role="alert">{ended}{waiting}</div>'
 
 
-def _results(sheet: Sheet, view: View, marks: Marks) -> str:
-    """The panels and their tabs. Each is classed by when it may show; board.css does the rest."""
-    chosen = [view.panel] if view.panel in sheet.panels.keys() - sheet.main else sheet.main
-    beside = view.beside if view.beside in sheet.panels.keys() - sheet.main else sheet.beside
-    parts = {"ac-main": sheet.main, "ac-beside": [beside], "ac-chosen": chosen}
-    possible = {"large": [*sheet.main, beside, *chosen], "huge": chosen}.get(
-        sheet.room, sheet.panels
-    )
+def _tables(sheet: Sheet, step: Step, marks: Marks) -> str:
+    def tab(table: Table) -> str:
+        attributes = f'class="{marks.summary(table)}" {flag("pressed", table is step.result)}'
+        return button("panel", table.tab or table.key, table.key, attributes)
 
-    def turn(panel: Panel) -> str:
-        return " ".join(["ac-turn", *(name for name, keys in parts.items() if panel.key in keys)])
-
-    def tab(panel: Panel) -> str:
-        summary = marks.summary(panel) if isinstance(panel, Table) else ""
-        attributes = f'class="{turn(panel)}{summary}" {flag("pressed", panel.key in chosen)}'
-        return button("panel", panel.tab or panel.key, panel.key, attributes)
-
-    def body(panel: Panel) -> str:
-        if panel.key not in possible:
-            return "<div hidden></div>"
-        content = grid(panel, marks) if isinstance(panel, Table) else panel.draw()
-        return f'<div class="ac-panel {turn(panel)}">{content}</div>'
-
-    lines = "".join(f'<div class="ac-line">{"".join(map(body, row))}</div>' for row in sheet.rows)
     label = tr("表示する表")
-    return (
-        f'<div class="ac-tabs" role="group" aria-label="{label}">{"".join(map(tab, sheet.panels.values()))}</div>'
-        f'<div class="ac-results">{lines}</div>'
-    )
+    tabs = f'<div class="ac-tabs" role="group" aria-label="{label}">{"".join(map(tab, sheet.results))}</div>'
+    return placed_tables(sheet, step, marks, tabs)
 
 
-def _note(text: str, view: View) -> str:
+def _picture(sheet: Sheet, marks: Marks) -> str:
+    sheet.picture(pen := Pen(sheet.tables, marks.pick, frozenset(marks.sources)))
+    return pen.on_board()
+
+
+def _note(text: str, view: View, *, quiet: bool = False) -> str:
     """The last event's message if it left one, and otherwise `text`."""
     if view.error:
-        return f'<div class="ac-message ac-error">⚠ {escape(view.message)}</div>'
-    return f'<div class="ac-message">{escape(view.message or text)}</div>'
+        return f'<div class="ac-message ac-error" role="status">⚠ {escape(view.message)}</div>'
+    style = "ac-message ac-quiet" if quiet and not view.message else "ac-message"
+    return f'<div class="{style}" role="status">{escape(view.message or text)}</div>'
 
 
 @dataclass(frozen=True)
@@ -84,6 +73,8 @@ class Frame:
 
     sheet: Sheet
     results: str
+    across: bool  # whether they want the whole width
+    plane: str
     formula: str
     slots: Slots
 
@@ -93,32 +84,83 @@ def frame(now: Now[Any]) -> Frame:
     for part in now.parts:
         for slot, text in part.show(now).items():
             slots[slot] = (slots[slot] or text) if slot == "status" else slots[slot] + text
-    formula, marks = now.traced
-    formula = formula or f'<span class="ac-note">{tr(_HINT)}</span>'
-    return Frame(now.sheet, _results(now.sheet, now.view, marks), formula, slots)
+    (formula, marks), sheet = now.traced, now.sheet
+    step, tables = sheet.step(now.view.panel), now.view.showing == "tables"
+    results = _tables(sheet, step, marks) if tables else _picture(sheet, marks)
+    plane = sheet.plane() if sheet.plane else ""
+    return Frame(sheet, results, tables and is_wide(sheet, step), plane, formula, slots)
+
+
+def _toolbar(slots: Slots, view: View) -> str:
+    views = (
+        button("view", label, name, f'data-view="{name}" {flag("pressed", view.showing == name)}')
+        for name, label in (("picture", tr("図解")), ("tables", tr("表")))
+    )
+    fill, leave, more = tr("全画面"), tr("全画面をやめる"), tr("メニュー")
+    opened, drawer = view.drawer == "menu", slots["drawer"] + slots["files"]
+    return (
+        f'<div class="ac-toolbar">{"".join(views)}{slots["toolbar"]}'
+        f'<button data-action="fullscreen"><span>{fill}</span><span>{leave}</span></button>'
+        + button(
+            "menu",
+            "⋯",
+            "",
+            f'aria-label="{more}" {flag("expanded", view.drawer in ("menu", "files"))}',
+        )
+        + f'<div class="ac-drawer"{"" if opened else " hidden"}>{slots["menu"]}{_note("", view) if opened else ""}</div>'
+        f'<div class="ac-drawer">{drawer and drawer + _note("", view)}</div></div>'
+    )
+
+
+def _foot(frame: Frame, view: View) -> str:
+    """It stays in sight while it has something new to say."""
+    slots, formula = frame.slots, frame.formula
+    close = (
+        button("untrace", "✕", "", 'aria-label="{}"'.format(tr("式を閉じる")))
+        if view.traced
+        else ""
+    )
+    trace = (
+        f"{close}{formula}{slots['offers']}"
+        if formula
+        else f'<span class="ac-note">{tr(_HINT)}</span>'
+    )
+    urgent = view.traced or view.message or slots["status"]
+    note = _note(
+        prose(slots["status"] or slots["state"], slots["remark"]), view, quiet=not slots["status"]
+    )
+    return (
+        f'<div class="ac-foot{" ac-urgent" if urgent else ""}"><div class="{"ac-trace" if formula else "ac-hint"}">{trace}</div>'
+        f"{note}{slots['history']}</div>"
+    )
+
+
+def _ringed(controls: str, names: Sequence[str]) -> str:
+    """A name is that of a control, a matrix or one of its rows, or `tip:` and an arrow's."""
+    for name in names:
+        kind, name = (
+            ("drag", name[4:]) if name.startswith("tip:") else ("(control|action|matrix)", name)
+        )
+        column = r"(:\d+)?" if kind != "drag" else ""
+        controls = re.sub(rf' data-{kind}="{name}{column}"', r"\g<0> data-ring", controls)
+    return controls
 
 
 def markup(frame: Frame, now: Now[Any]) -> str:
-    sheet, slots, view = frame.sheet, frame.slots, now.view
+    slots, view = frame.slots, now.view
     tick = f'data-tick="{view.ticks}" data-pause="{now.ticker.pause(now)}"' if now.ticker else ""
-    drawer = slots["drawer"] + slots["files"]
-    fill, leave = tr("全画面"), tr("全画面をやめる")
-    classes = " ".join(
-        filter(
-            None,
-            ["ac-board", slots["editor"] and "ac-matrix", sheet.layout and f"ac-{sheet.layout}"],
-        )
+    looks = {"board": True, "across": frame.across, "gliding": view.gliding}
+    classes = " ".join(f"ac-{name}" for name, on in looks.items() if on)
+    desk = (
+        f'{slots["tabs"]}{frame.plane}{slots["editor"]}<div class="ac-knobs">{slots["knobs"]}</div>'
     )
     return (
-        f'<div class="{classes}" lang="{spoken()}" data-room="{sheet.room}" {tick} style="{css_variables()}">'
-        f'{"" if now.plan.web else _notices()}<div class="ac-toolbar">{slots["presets"]}{slots["history"]}'
-        f'<span class="ac-group">{slots["steps"]}</span>{slots["menus"]}'
-        f'<div class="ac-drawer">{drawer and drawer + _note("", view)}</div>'
-        f'<button data-action="fullscreen"><span>{fill}</span><span>{leave}</span></button></div>'
-        f'<div class="ac-controls"><div class="ac-knobs">{slots["knobs"]}</div>{slots["editor"]}'
-        f'<div class="ac-quiz">{slots["quiz"]}</div></div>{frame.results}'
-        f'<div role="status"><b class="ac-headline">{escape(sheet.headline)}</b> {_note(prose(slots["status"], slots["remark"]), view)}</div>'
-        f'<div class="ac-trace">{frame.formula}{slots["offers"]}</div></div>'
+        f'<div class="{classes}" lang="{spoken()}" {tick} style="{css_variables()}">'
+        f"{'' if now.plan.web else _notices()}{_toolbar(slots, view)}"
+        f'<b class="ac-headline" role="status">{escape(frame.sheet.headline)}</b>'
+        f'<div class="ac-results">{frame.results}</div>'
+        f'<div class="ac-side">{slots["quiz"]}<div class="ac-desk">{_ringed(desk, view.ringed)}</div></div>'
+        f"{_foot(frame, view)}</div>"
     )
 
 

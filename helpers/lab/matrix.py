@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from ..draw.sheet import Sheet, View
+from ..draw.sheet import Sheet, Showing, View
 from ..draw.table import Cell
 from ..files.link import Record, recorded_scene, scene_record
 from ..files.scene_file import dump_scene, parse_scene
@@ -47,16 +47,19 @@ def matrix_lab(
     pick: Cell,
     parts: Sequence[Part],
     fields: Sequence[str] = (),
+    rare: Sequence[str] = (),
     tabs: Sequence[str] = (),
+    view: Showing = "picture",
     start: Scene | None = None,
 ) -> Plan[Scene]:
-    """Adds to `parts` the reader's words and files, controls for the scene's `fields`, the
+    """Adds to `parts` the reader's words and files, controls for the scene's `fields`
+    (the `rare` switches in the menu), the
     sliders of its matrices, dragged arrows and learning.
 
     `example` holds the reader's own tokens, matrices and settings, which replace those of `book`.
     """
     controls: list[Control] = [
-        Switch(field, tr(SWITCHES[field]))
+        Switch(field, tr(SWITCHES[field]), rare=field in rare)
         if field in SWITCHES
         else Number(field, field, 1, MAX_WIDTH)
         for field in fields
@@ -69,6 +72,7 @@ def matrix_lab(
         aim=partial(aim_at, pick, book),
         parts=[Sentence(), Uploads(), *controls, editor, Arrows(), Learning(), *parts],
         start=with_settings(with_arguments(start or book, matrices), controls, example),
+        view=view,
         from_book=book.kind != "cross",
         codec=Codec(write_scene, partial(read_scene, book)),
         holder=Holder(book, fields),

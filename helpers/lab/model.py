@@ -11,13 +11,23 @@ from .parts.exports import Exports
 from .parts.links import Links
 from .parts.picking import Picking
 from .parts.sharing import Sharing
-from .parts.toolbar import History
+from .parts.toolbar import History, Menu
 from .plan import Download, Event, Now, Plan, State
 
 MOST_UNDONE = 100
-_EVERY_LAB = (Picking(), History(), Exports(), Sharing(), Links())
-_GLANCES = ("hello", "pick", "panel", "tick")  # these leave a message where it is
-_SLIDES = ("move", "drag", "nudge", "tick")  # a run of one of these is undone in one step
+_EVERY_LAB = (Picking(), History(), Exports(), Menu(), Sharing(), Links())
+_GLANCES = (
+    "hello",
+    "view",
+    "word",
+    "pick",
+    "unfold",
+    "untrace",
+    "panel",
+    "tick",
+)  # these leave a message where it is
+_DRAGS = ("move", "drag", "nudge")  # the picture follows these at once
+_SLIDES = (*_DRAGS, "tick")  # a run of one of these is undone in one step
 
 
 class Model(Generic[State]):
@@ -30,7 +40,7 @@ class Model(Generic[State]):
     def __init__(self, plan: Plan[State]) -> None:
         self.plan = plan = replace(plan, parts=(*plan.parts, *_EVERY_LAB))
         self.language, start = spoken(), plan.at_start
-        now = Now(plan, start.state, start, View(plan.aim(start.state)))
+        now = Now(plan, start.state, start, View(plan.aim(start.state), plan.view))
         self._commit(_after(now, {"type": "start"}))
 
     def handle(self, event: Event) -> Download | None:
@@ -66,7 +76,7 @@ class Model(Generic[State]):
 
 def _after(before: Now[State], event: Event) -> Now[State]:
     kind, aim = event["type"], before.plan.aim
-    now = replace(before, download=None)
+    now = replace(before, download=None).look(gliding=kind not in _DRAGS)
     if kind not in _GLANCES:
         now = now.look(message="", error=False, refused=None, window=None)
     if kind == "undo" and now.past:
@@ -81,7 +91,7 @@ def _after(before: Now[State], event: Event) -> Now[State]:
         if kind in _GLANCES and now.view.message == before.view.message:
             now = now.look(message="", error=False, refused=None)
         if aim(now.state) != aim(before.state):
-            now = now.look(pick=aim(now.state))
+            now = now.look(pick=aim(now.state), word=now.view.word if kind == "card" else -1)
     for part in now.parts:
         now = part.settle(now, before, event)
     return now

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
 
 from ..draw.grid import Marks
-from ..draw.sheet import Sheet, View
+from ..draw.sheet import Sheet, Showing, View
 from ..draw.table import Cell
 from ..draw.trace import trace
 from ..files.link import Record
@@ -17,10 +17,10 @@ State = TypeVar("State", bound=Any)
 Event = Mapping[str, Any]
 Download = dict[str, str]  # a file's name, and its content in base64
 
-# The places of board.py. "status" and "remark" take plain text, and the first status wins.
+# The places of board.py. The last three take plain text. The first status wins, and hides the state.
 Slot = Literal[
-    "presets", "history", "steps", "menus", "drawer", "files",
-    "knobs", "editor", "quiz", "offers", "status", "remark",
+    "toolbar", "menu", "drawer", "files", "quiz", "tabs", "editor", "knobs",
+    "offers", "history", "status", "state", "remark",
 ]  # fmt: skip
 Slots = dict[Slot, str]
 
@@ -107,6 +107,7 @@ class Plan(Generic[State]):
     aim: Callable[[State], Cell]  # the cell to pick at the start, and whenever this answer changes
     parts: Sequence[Part]
     start: State | None = None  # where the lab opens, if not on `book`
+    view: Showing = "picture"  # the one that it opens on
     from_book: bool = True  # whether the values of `book` are the chapter's
     codec: Codec[State] | None = None  # without one, a link holds the values of the controls
     holder: Holder[State] | None = None
@@ -174,6 +175,11 @@ class Now(Generic[State]):
         """A part's own frozen dataclass, which `view.note` gives back."""
         return self.look(notes={**self.view.notes, type(note): note})
 
+    def tucked(self, control: str, *, in_use: bool) -> Slot:
+        """The place of a control that waits in the menu until it is used, or a card asks for it."""
+        wanted = in_use or control in self.view.ringed
+        return "knobs" if wanted and self.view.drawer != "menu" else "menu"
+
     def having(self, state: State) -> "Now[State]":
         return replace(self, state=state)
 
@@ -217,9 +223,10 @@ class Now(Generic[State]):
 
     @cached_property
     def traced(self) -> tuple[str, Marks]:
-        """The picked number's arithmetic, if it is on the sheet, and the marks that go with it."""
+        """The picked number's arithmetic, if it is on show, and the marks that go with it."""
         start = self.baseline.sheet if self.sheet.marks_changes else None
-        if not self.sheet.holds(self.view.pick):
+        view = self.view
+        if not (self.sheet.holds(view.pick) and (view.traced or view.showing == "tables")):
             return "", Marks(None, (), start)
-        formula, sources = trace(self.sheet, self.view.pick)
-        return formula, Marks(self.view.pick, sources, start)
+        formula, sources = trace(self.sheet, view.pick, unfolded=view.unfolded)
+        return formula, Marks(view.pick, sources, start)

@@ -6,8 +6,9 @@ from ..book.scenes import book_scene
 from ..draw.attention_sheet import attention_sheet
 from ..draw.table import Cell
 from ..draw.text import fixed
+from ..lab.cards import Card, Goal, Question, changes, favourite, weight
 from ..lab.matrix import matrix_lab
-from ..lab.parts.quiz import Card, Cards, Goal, Question, weight
+from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Plan
 from ..language import tr
@@ -18,23 +19,21 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     longer, to_fish = book.with_entry("X", 1, 3, 3), weight(1, 1)
     return [
         Question(
+            tr("訳文の it の第 3 成分を 2 にします。it は誰をいちばん見るでしょうか。"),
+            favourite(book, 1),
             tr(
-                "Y の it の第 3 成分を 2 にします。K と V は変わるでしょうか。cat の行はどうでしょうか。"
-            ),
-            tr(
-                "どれも変わらず、it の相手だけが魚から猫に移ります。この計算では、訳文の語どうしは互いを見ません。本物のデコーダでは、その手前の自己注意で見ています。"
+                "it のクエリだけが変わり、相手が魚から猫に移ります。キーとバリューは原文から作るので、そのままです。"
             ),
             book.with_entry("Y", 1, 2, 2),
-            tab="Y",
         ),
         Question(
             tr("X の魚の第 4 成分を 3 にします。Q は変わるでしょうか。"),
+            changes(lambda it: it.steps().Q, book),
             tr(
                 "変わりません。X から作るのは K と V だけです。魚のキーが長くなるので、「it → 魚」は {value} に上がります。",
                 value=fixed(to_fish(longer), 3),
             ),
             longer,
-            tab="X",
         ),
         Goal(
             tr("訳文 Y だけを動かして、「cat → 魚」を 0.8 より大きくしてください。"),
@@ -46,7 +45,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             only=["Y"],
             measure=weight(0, 1),
             above=0.8,
-            tab="Y",
+            word=0,
         ),
         Goal(
             tr("原文 X だけを動かして、「it → それ」を 0.6 より大きくしてください。"),
@@ -56,7 +55,6 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             only=["X"],
             measure=weight(1, 2),
             above=0.6,
-            tab="X",
         ),
     ]
 
@@ -84,7 +82,7 @@ def cross(**example: object) -> Plan[Scene]:
     ]
     return matrix_lab(
         book,
-        partial(attention_sheet, geometry=False, beside="lines"),
+        partial(attention_sheet, geometry=False),
         example=example,
         tab="Y",
         pick=Cell("A", 1, 1),

@@ -5,13 +5,16 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from ..draw.sheet import Sheet, View
+from ..draw.palette import word_colour
+from ..draw.pen import ROW, Pen, centres
+from ..draw.sheet import Sheet, Step, View
 from ..draw.stages import weights_table
-from ..draw.table import Cell, Formula, Part, Table
+from ..draw.table import Cell, Formula, Table
 from ..draw.text import fixed
 from ..draw.trace import softmax_of, total
+from ..lab.cards import Card, Question, among, whether
 from ..lab.parts.controls import Number
-from ..lab.parts.quiz import Card, Cards, Question
+from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Plan
 from ..language import tr
@@ -40,6 +43,50 @@ def _weights(key: str, title: str, tab: str, steps: Steps, S: Table) -> Table:
     )
 
 
+def _picture(pen: Pen) -> None:
+    """Both halves have the same fixed axis: three standard deviations at the largest d_k."""
+    halves = (("S", "A", tr("割らない"), "k"), ("S_scaled", "A_scaled", tr("√d_k で割る"), "q"))
+    for at, (scores, weights, title, tone) in enumerate(halves):
+        y = 1.5 + 12 * at
+        pen.heading(y, title, tr("点はスコア"), tone)
+        pen.text(86, y - 0.65, tr("ばらつき"), "soft", "end")
+        pen.number(Cell("spread", 0, at), (86, y - 0.65 - ROW / 2, 14, ROW), places=1)
+        pen.box(0, y + 0.3, 100, 3.5, "", 0.05, 'rx="6"')
+        for (i, j), score in np.ndenumerate(pen.tables[scores].values):
+            x = 50 + 49 * float(np.clip(score / (3 * MOST**0.5), -1, 1))
+            pen.dot((x, y + 0.8 + 0.5 * i), word_colour(j), 0.55, 'stroke-opacity="0.85"')
+        pen.heading(y + 5.3, tr("クエリごとの取り分"), "softmax")
+        for i, (x, shares) in enumerate(
+            zip(centres(QUERIES), pen.tables[weights].values, strict=True)
+        ):
+            tops = y + 5.3 + 4.8 * (shares.cumsum() - shares)
+            for j, share in enumerate(shares.tolist()):
+                pen.box(
+                    x - 7,
+                    tops[j],
+                    14,
+                    4.8 * share,
+                    word_colour(j),
+                    0.5,
+                    f'data-bar="{weights}:{i}:{j}"',
+                )
+            most = int(shares.argmax())
+            pen.number(
+                Cell(weights, i, most), (x - 7, tops[most], 14, 4.8 * shares[most]), places=2
+            )
+    pen.height = 23.8
+    plain, scaled = (fixed(it, 1) for it in pen.tables["spread"].values[0])
+    pen.alt = tr(
+        "スコアのばらつきは、割らないと {plain}、割ると {scaled} です。その下は、重みの帯です。",
+        plain=plain,
+        scaled=scaled,
+    )
+
+
+def _scores(draw: Draw, key: str) -> Array:
+    return _sheet(draw, View(Cell(key, 0, 0))).tables[key].values
+
+
 def _sheet(draw: Draw, view: View) -> Sheet:
     d_k = draw.d_k
     Q, K = np.split(_vectors(draw.seed)[:, :d_k], [QUERIES])
@@ -54,7 +101,7 @@ def _sheet(draw: Draw, view: View) -> Sheet:
     )
 
     def dot(i: int, j: int) -> Formula:
-        terms: list[list[Part]] = [
+        terms: list[list[str | float]] = [
             [float(q), "×", float(k)] for q, k in zip(Q[i, :TERMS], K[j, :TERMS], strict=True)
         ]
         if d_k <= TERMS:
@@ -81,28 +128,62 @@ def _sheet(draw: Draw, view: View) -> Sheet:
     A = _weights("A", tr("割らないときの重み"), tr("割らない重み"), plain, S)
     A_scaled = _weights("A_scaled", tr("割ったときの重み"), tr("割った重み"), scaled, S_scaled)
     tops = [steps.A.max(axis=1).mean() for steps in (plain, scaled)]
+    note = Formula(note=tr("スコアの標準偏差です。"))
+    spread = Table(
+        "spread",
+        tr("ばらつき"),
+        np.array([[plain.S.std(), scaled.S.std()]]),
+        columns=["QKᵀ", "S"],
+        explain=lambda i, j: note,
+    )
     headline = tr(
-        "1 位の重みの平均: 割らないと {plain}、割ると {scaled}",
+        "1 位の重みは平均で、割らないと {plain}、割ると {scaled} です",
         plain=fixed(tops[0], 3),
         scaled=fixed(tops[1], 3),
     )
     return Sheet(
-        headline, [[S, S_scaled], [A, A_scaled]], main=("A", "A_scaled"), marks_changes=False
+        headline,
+        _picture,
+        [
+            Step(S),
+            Step(A, S, arrow="softmax"),
+            Step(S_scaled, line=1),
+            Step(A_scaled, S_scaled, arrow="softmax", line=1),
+        ],
+        marks_changes=False,
+        unlisted=[spread],
     )
 
 
 def _cards() -> list[Card[Draw]]:
     return [
         Question(
-            tr("d_k を 1024 まで上げます。2 つの表の重みは、どうなるでしょうか。"),
+            tr("d_k を 1024 まで上げます。スコアが大きく散らばるのは、どちらでしょうか。"),
+            among(
+                {
+                    tr("割らないほう"): (True, False),
+                    tr("割るほう"): (False, True),
+                    tr("両方"): (True, True),
+                },
+                lambda it: tuple(
+                    _scores(it, key).std() > 2 * _scores(Draw(), key).std()
+                    for key in ("S", "S_scaled")
+                ),
+            ),
             tr(
-                "割らないほうは、ほとんどの行で 1 マスだけが濃くなります。割ったほうは、混ざったままです。"
+                "内積のばらつきは √d_k に比例するので、割らないと 1 位の総取りになります。割れば、ばらつきは 1 前後のままです。"
             ),
             Draw(MOST),
+            view="picture",
         ),
         Question(
-            tr("2 つの表がまったく同じになる d_k はあるでしょうか。"),
-            tr("d_k = 1 です。√1 = 1 なので、割っても変わりません。"),
+            tr("d_k を 1 にします。割るかどうかで、違いは出るでしょうか。"),
+            whether(
+                tr("出る"),
+                tr("出ない"),
+                lambda it: not np.allclose(_scores(it, "S"), _scores(it, "S_scaled")),
+            ),
+            tr("√1 = 1 なので、割っても割らなくても同じです。"),
             Draw(1),
         ),
     ]

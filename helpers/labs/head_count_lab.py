@@ -1,14 +1,16 @@
 """8.9: how the number of heads divides d_model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..draw.flow import flow_svg, heads_flow
-from ..draw.sheet import Drawing, Sheet, View
+from ..draw.pen import ROW, Pen, centres
+from ..draw.sheet import Sheet, Step, View
 from ..draw.table import Cell, Formula, Table
+from ..lab.cards import Card, Question, trend
 from ..lab.parts.controls import Number
-from ..lab.parts.quiz import Card, Cards, Question
+from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Plan
 from ..language import tr
@@ -20,6 +22,43 @@ D_MODEL = 512
 class Split:
     h: int = 8
     n: int = 3
+
+
+def _picture(pen: Pen, h: int, n: int) -> None:
+    """Every band is d_model wide. The heads take turns in two colours."""
+
+    def figure(y: float, name: str, cell: Cell) -> None:
+        pen.text(74, y, name, "soft", "end")
+        pen.number(cell, (74, y - ROW / 2, 26, ROW))
+
+    pen.heading(1.4, tr("1 つの文"), "X")
+    pen.box(0, 1.4, 100, ROW, "soft", 0.25, 'rx="4"')
+    pen.heading(6.2, tr("ヘッドごとに見る"), tr("n×n の重み"))
+    pen.heading(13.2, tr("結果をつなぐ"), "Concat")
+    drawn = min(h, 64)  # past that, each stripe stands for several
+    for at, x in enumerate(centres(drawn)):
+        tone, pitch = "qk"[at % 2], 100 / drawn
+        side = min(0.8 * pitch, 14)
+        pen.flow((50, 1.4 + ROW), (x, 6.2), tone, 0.08, 'stroke-opacity="0.5"')
+        pen.box(x - side / 2, 6.2, side, 3, tone, 0.45)
+        for line in range(1, n if drawn <= 16 and n <= 6 else 0):
+            pen.box(x - side / 2, 6.2 + 3 * line / n, side, 0.08, tone, 1)
+            pen.box(x - side / 2 + side * line / n, 6.2, 0.2, 3, tone, 1)
+        pen.line([(x, 9.2), (x, 13.2)], tone, 0.08, 'stroke-opacity="0.3"')
+        pen.box(x - pitch / 2, 13.2, pitch, ROW, tone, 0.55, "data-head=''")
+        for end in (20, 50, 80):
+            pen.flow((x, 13.2 + ROW), (end, 19.4), tone, 0.06, 'stroke-opacity="0.35"')
+    figure(10.4, tr("重みの個数"), Cell("weights", 0, 0))
+    figure(12.2, tr("1 つの幅 d_k"), Cell("sizes", 0, 3))
+    pen.heading(19.4, tr("混ぜて、もとの幅に"), "× W_O", "z")
+    pen.box(0, 19.4, 100, ROW, "z", 0.4, 'rx="4"')
+    figure(22.3, tr("パラメータ数"), Cell("counts", 0, 3))
+    pen.height = 23.4
+    pen.alt = tr("X を {h} 個のヘッドが別々に読み、出力を連結してから W_O で混ぜる流れ図。", h=h)
+
+
+def _count(key: str, column: int) -> Callable[[Split], float]:
+    return lambda split: _sheet(split, View(Cell(key, 0, 0))).tables[key].values[0, column]
 
 
 def _sheet(split: Split, view: View) -> Sheet:
@@ -81,10 +120,15 @@ def _sheet(split: Split, view: View) -> Sheet:
         table("weights", tr("重みの個数"), {tr("全ヘッド"): h * n * n}, [weights], 9),
     ]
     return Sheet(
-        tr("d_k = {d_k}、パラメータは {total:,} 個", d_k=d_k, total=total),
-        [[Drawing("flow", tr("流れ図"), lambda: flow_svg(heads_flow(n, D_MODEL, h)))], tables],
-        main=("sizes", "counts", "weights"),
-        beside="flow",
+        tr(
+            "{h} 個のヘッドが {d_k} 次元ずつを受け持ち、パラメータは {total:,} 個です",
+            h=h,
+            d_k=d_k,
+            total=total,
+        ),
+        lambda pen: _picture(pen, h, n),
+        [Step(table, line=line) for line, table in enumerate(tables)],
+        main="counts",
     )
 
 
@@ -92,12 +136,14 @@ def _cards() -> list[Card[Split]]:
     return [
         Question(
             tr("h を 8 から 16 にします。パラメータの合計は、どうなるでしょうか。"),
+            trend(_count("counts", 3), Split()),
             tr("変わりません。ヘッドが 2 倍になる分、d_k が半分になるからです。"),
             Split(h=16),
         ),
         Question(
-            tr("h とともに増えるものは何でしょうか。"),
-            tr("重みの個数です。n×n の表が h 枚でき、それだけ多くの見方を持てます。"),
+            tr("h を 64 にします。重みの個数は、どうなるでしょうか。"),
+            trend(_count("weights", 0), Split()),
+            tr("n×n の表が h 枚でき、それだけ多くの見方を持てます。"),
             Split(h=64),
         ),
     ]

@@ -6,14 +6,16 @@ from functools import partial
 import numpy as np
 
 from ..book.scenes import book_scene
-from ..draw.attention_sheet import picked_row, room_for
-from ..draw.sheet import Drawing, Sheet, View
-from ..draw.stages import attention_tables, input_tables, strongest
-from ..draw.svg import token_lines
+from ..draw.attention_sheet import followed
+from ..draw.sheet import Sheet, Step, View
+from ..draw.stages import attention_steps, attention_tables, factor, input_tables
 from ..draw.table import Cell, Formula, Table
+from ..draw.text import clipped, winners
 from ..draw.trace import product
+from ..draw.two_heads import two_heads
+from ..lab.cards import Card, Goal, Question, among, changes
 from ..lab.matrix import matrix_lab
-from ..lab.parts.quiz import Card, Cards, Goal, Question
+from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Event, Now, Part, Plan
 from ..language import tr
@@ -72,37 +74,41 @@ def _sheet(scene: Scene, view: View) -> Sheet:
         explain=mix,
         colour="z",
     )
-    row = picked_row(scene, view, [*one.values(), *two.values(), concat, output])
-
-    def links() -> str:
-        title = tr("ヘッド {number} の重み", number=head + 1)
-        title = title if on[head] else tr("{title}（オフ）", title=title)
-        picture = token_lines(result.heads[head].A, tokens, tokens, row)
-        return f'<div class="ac-title">{title}</div>{picture}'
-
-    headline = tr(" ／ ").join(
-        tr(
-            "ヘッド {number}: {details}",
-            number=at + 1,
-            details=strongest(steps, scene, row) if on[at] else tr("オフ"),
+    row, inputs = followed(scene, view), input_tables(scene)
+    given = {table.key: table for table in inputs}
+    early = attention_steps(given | near, scene, _SUFFIXES[head])[:-2]
+    shares = [Step(it["A"], it.get("S+M", it["S"]), arrow="softmax", line=None) for it in heads]
+    late = [Step(it["Z"], it["A"], it["V"]) for it in heads]
+    words = [clipped(token, 80) for token in tokens]
+    seen = [winners(steps.A[row], words) for steps in result.heads]
+    if all(on):
+        headline = tr(
+            "「{word}」は、ヘッド 1 で「{one}」を、ヘッド 2 で「{two}」を見ます",
+            word=words[row],
+            one=seen[0],
+            two=seen[1],
         )
-        for at, steps in enumerate(result.heads)
-    )
+    elif any(on):
+        headline = tr(
+            "「{word}」は、ヘッド {number} だけで「{other}」を見ます",
+            word=words[row],
+            number=1 + on[1],
+            other=seen[on[1]],
+        )
+    else:
+        headline = tr("ヘッドが両方ともオフなので、出力は 0 です")
     return Sheet(
         headline,
+        lambda pen: two_heads(pen, tokens, row),
         [
-            [near["Q"], near["K"], near["V"], near["QKᵀ"]],
-            [
-                *(near[name] for name in ("S", "S+M") if name in near),
-                one["A"],
-                two["A"],
-                Drawing("lines", tr("線"), links),
-            ],
-            [one["Z"], two["Z"], concat, output],
+            *(replace(step, line=None) for step in early),
+            *shares,
+            *late,
+            Step(concat),
+            Step(output, concat, factor(given["W_O"])),
         ],
-        main=("A",) if room_for(scene) == "huge" else ("A", "A2", "output"),
-        room=room_for(scene),
-        unlisted=[*input_tables(scene), *one.values(), *two.values()],
+        main="output",
+        unlisted=[*inputs, *one.values(), *two.values()],
     )
 
 
@@ -136,16 +142,22 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         apart = apart.with_entry("W_Q2", row, 0, 2).with_entry("W_Q2", row, 1, 0)
     return [
         Question(
-            tr("「ヘッド 2」のチェックを外します。出力のどの列が 0 になるでしょうか。"),
-            tr("3 列目と 4 列目です。この 2 列は、ヘッド 2 の成分だけからできています。"),
+            tr("「ヘッド 2」のチェックを外します。出力のどの成分が 0 になるでしょうか。"),
+            among(
+                {tr("左の 2 つ"): [0, 1], tr("右の 2 つ"): [2, 3], tr("どれもならない"): []},
+                lambda it: (it.multi_head().output == 0).all(axis=0).nonzero()[0].tolist(),
+            ),
+            tr(
+                "この W_O では、右の 2 つがヘッド 2 だけからできています。どの成分にも両方を混ぜる W_O なら、0 にはなりません。"
+            ),
             replace(book, head_2=False),
-            tab="W_O",
         ),
         Question(
             tr("W_Q2 を動かします。ヘッド 1 の A は変わるでしょうか。"),
+            changes(lambda it: it.multi_head().heads[0].A, book),
             tr("変わりません。ヘッドどうしは、連結されるまで互いに無関係です。"),
             book.with_entry("W_Q2", 0, 0, -2),
-            tab="W_Q2",
+            only=["W_Q2"],
         ),
         Goal(
             tr("W_Q2 だけを動かして、ヘッド 2 の「それ → 猫」を 0.8 より大きくしてください。"),
@@ -159,7 +171,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             only=["W_Q2"],
             measure=lambda scene: float(scene.multi_head().heads[1].A[2, 0]),
             above=0.8,
-            tab="W_Q2",
+            word=2,
         ),
         Goal(
             tr("W_O だけを動かして、「それ」の出力の第 3 成分を 2.5 より大きくしてください。"),
@@ -171,7 +183,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             only=["W_O"],
             measure=lambda scene: float(scene.multi_head().output[2, 2]),
             above=2.5,
-            tab="W_O",
+            word=2,
         ),
     ]
 
@@ -203,5 +215,6 @@ def heads(**example: object) -> Plan[Scene]:
         tab="W_O",
         pick=Cell("output", 1, 0),  # the row where the two heads disagree
         fields=["head_1", "head_2", "causal"],
+        rare=["causal"],
         parts=[Presets(presets), Cards(_cards(book)), _Following()],
     )

@@ -1,14 +1,15 @@
-"""8.7: the weights as a heat map and as lines."""
+"""8.7: the weights as arcs and as a heat map."""
 
 from dataclasses import replace
 
 from ..book.scenes import book_scene
-from ..draw.attention_sheet import lines, picked_row, room_for
+from ..draw.arcs import arcs_and_grid
+from ..draw.attention_sheet import attention_sheet, followed
 from ..draw.sheet import Sheet, View
-from ..draw.stages import attention_tables, input_tables, strongest
 from ..draw.table import Cell
+from ..lab.cards import Card, Goal, Question, among, weight, whether
 from ..lab.matrix import matrix_lab
-from ..lab.parts.quiz import Card, Cards, Goal, Question, weight
+from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Plan
 from ..language import tr
@@ -16,42 +17,30 @@ from ..scene import Scene
 
 
 def _sheet(scene: Scene, view: View) -> Sheet:
-    steps = scene.steps()
-    tables = attention_tables(steps, scene)
-    heat = replace(
-        tables["A"],
-        title=tr("A（行が見る側、列が見られる側）"),
-        size="large" if len(scene.tokens) <= 6 else "normal",
-    )
-    row = picked_row(scene, view, tables.values())
-    return Sheet(
-        strongest(steps, scene, row),
-        [
-            [heat, lines(steps, scene, row)],
-            [tables["QKᵀ"], tables["S"]],
-            [tables["Q"], tables["K"]],
-        ],
-        beside="lines",
-        room=room_for(scene),
-        unlisted=input_tables(scene),
-    )
+    sheet, row = attention_sheet(scene, view, geometry=False), followed(scene, view)
+    steps = [step for step in sheet.steps if step.result.key not in ("V", "Z")]
+    return replace(sheet, picture=lambda pen: arcs_and_grid(pen, row), steps=steps)
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:
     return [
         Question(
-            tr("プリセットで、W_Q を 3 倍にします。魚の行は、1 マスだけが濃くなるでしょうか。"),
-            tr("なりません。魚の行は猫と魚のスコアが同点なので、何倍しても 2 マスで分け合います。"),
-            book.with_values(W_Q=3 * book["W_Q"]),
-            tab="W_Q",
+            tr("W_K の 4 行目を (3, 3) にします。魚の列は、どうなるでしょうか。"),
+            among(
+                {tr("全部濃くなる"): 3, tr("1 マスだけ濃い"): 1},
+                lambda it: (it.steps().A[:, 1] > 0.9).sum(),
+            ),
+            tr("全員が魚を見ます。列は全部濃くなれますが、行は合計が 1 なので、そうはなりません。"),
+            book.with_entry("W_K", 3, 0, 3).with_entry("W_K", 3, 1, 3),
+            view="picture",
         ),
         Question(
-            tr("1 つの行を、全部濃くできるでしょうか。1 つの列ならどうでしょうか。"),
-            tr(
-                "行は、合計が 1 なので無理です。列ならできます。たとえば W_K の 4 行目を (3, 3) にすると、全員が魚を見ます。"
-            ),
-            book.with_entry("W_K", 3, 0, 3).with_entry("W_K", 3, 1, 3),
-            tab="W_K",
+            tr("プリセットで、W_Q を 3 倍にします。魚の行は、1 マスだけが濃くなるでしょうか。"),
+            whether(tr("なる"), tr("ならない"), lambda it: it.steps().A[1].max() > 0.6),
+            tr("なりません。魚の行は猫と魚のスコアが同点なので、何倍しても 2 マスで分け合います。"),
+            book.with_values(W_Q=3 * book["W_Q"]),
+            ring=["preset"],
+            word=1,
         ),
         Goal(
             tr("W_Q だけを動かして同点をくずし、「魚 → 魚」を 0.8 より大きくしてください。"),
@@ -61,7 +50,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             only=["W_Q"],
             measure=weight(1, 1),
             above=0.8,
-            tab="W_Q",
+            word=1,
         ),
         Goal(
             tr("W_K だけを動かして、猫の列のいちばん薄いマスを 0.8 より濃くしてください。"),
@@ -73,7 +62,6 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             only=["W_K"],
             measure=lambda scene: float(scene.steps().A[:, 0].min()),
             above=0.8,
-            tab="W_K",
         ),
     ]
 
@@ -102,7 +90,7 @@ def heatmap(**example: object) -> Plan[Scene]:
         book,
         _sheet,
         example=example,
-        tab="W_Q",
+        tab="W_K",
         tabs=["X", "W_Q", "W_K"],
         pick=Cell("A", 2, 1),
         fields=["d_k"],

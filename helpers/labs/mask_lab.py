@@ -3,11 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from ..book.scenes import book_scene
 from ..draw.attention_sheet import attention_sheet
 from ..draw.table import Cell
+from ..draw.text import fixed
+from ..lab.cards import Card, Goal, Question, among, trend, weight
 from ..lab.matrix import matrix_lab
-from ..lab.parts.quiz import Card, Cards, Goal, Question, weight
+from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Plan
 from ..language import tr
@@ -15,17 +19,30 @@ from ..scene import Scene
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:
+    unmasked = replace(book, causal=False)
     return [
         Question(
-            tr("X の魚の行を動かします。Z で変わらないのは、どの行でしょうか。"),
-            tr("猫の行です。魚は猫にとって未来ですが、「それ」にとっては過去です。"),
-            book.with_entry("X", 1, 3, 2),
-            tab="X",
+            tr("「因果マスク」を外します。「魚 → 猫」の重みは、どうなるでしょうか。"),
+            trend(weight(1, 0), book),
+            tr(
+                "{value} に減ります。マスクがある間は、未来の「それ」の取り分を、猫と魚で分けていました。",
+                value=fixed(weight(1, 0)(unmasked), 3),
+            ),
+            unmasked,
+            word=1,
         ),
         Question(
-            tr("「因果マスク」を外します。A で変わらないのは、どの行でしょうか。"),
-            tr("「それ」の行です。最後のトークンなので、もともと何も隠されていません。"),
-            replace(book, causal=False),
+            tr("X の魚の行を動かします。新しいベクトル Z が変わらないのは、どの語でしょうか。"),
+            among(
+                {token: [at] for at, token in enumerate(book.tokens)},
+                lambda it: (
+                    np.isclose(it.steps().Z, book.steps().Z).all(axis=1).nonzero()[0].tolist()
+                ),
+            ),
+            tr("猫の行です。魚は猫にとって未来ですが、「それ」にとっては過去です。"),
+            book.with_entry("X", 1, 3, 2),
+            only=["X:1"],
+            panel="Z",
         ),
         Goal(
             tr("マスクを付けたまま W_Q だけを動かして、「魚 → 猫」を 0.9 より大きくしてください。"),
@@ -35,7 +52,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             only=["W_Q"],
             measure=weight(1, 0),
             above=0.9,
-            tab="W_Q",
+            word=1,
         ),
         Goal(
             tr(
@@ -51,7 +68,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             only=["W_Q", "W_K", "W_V"],
             measure=lambda scene: float(scene.steps().Z[0, 0]),
             above=3,
-            tab="W_Q",
+            word=0,
         ),
     ]
 
@@ -79,10 +96,10 @@ def mask(**example: object) -> Plan[Scene]:
     ]
     return matrix_lab(
         book,
-        partial(attention_sheet, geometry=False, beside="Z"),
+        partial(attention_sheet, geometry=False),
         example=example,
-        tab="X",
-        pick=Cell("A", 1, 2),
+        tab="W_Q",
+        pick=Cell("A", 1, 0),
         fields=["d_k", "causal"],
         parts=[Presets(presets), Cards(_cards(book))],
     )

@@ -1,13 +1,17 @@
 """8.2: naive attention."""
 
+import numpy as np
+
 from ..book.scenes import book_scene
-from ..draw.attention_sheet import averages, lines, picked_row, room_for
-from ..draw.sheet import Sheet, View
-from ..draw.stages import input_tables, naive_tables, strongest
+from ..draw.attention_sheet import followed
+from ..draw.follow import follow
+from ..draw.sheet import Sheet, Step, View
+from ..draw.stages import factor, input_tables, naive_tables, strongest
 from ..draw.table import Cell
 from ..draw.text import fixed
+from ..lab.cards import Card, Goal, Question, favourite, weight, whether
 from ..lab.matrix import matrix_lab
-from ..lab.parts.quiz import Card, Cards, Goal, Question, weight
+from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Plan
 from ..language import tr
@@ -15,15 +19,17 @@ from ..scene import Scene
 
 
 def _sheet(scene: Scene, view: View) -> Sheet:
-    steps = scene.steps()
-    tables = naive_tables(steps, scene)
-    row = picked_row(scene, view, tables)
+    steps, row, (X,) = scene.steps(), followed(scene, view), input_tables(scene)
+    S, A, Z = naive_tables(steps, scene)
     return Sheet(
         strongest(steps, scene, row),
-        [tables, [lines(steps, scene, row), averages(steps, scene, "x")]],
-        beside="S",
-        room=room_for(scene),
-        unlisted=input_tables(scene),
+        lambda pen: follow(pen, scene, steps, row),
+        [
+            Step(S, factor(X), factor(X), turned=True),
+            Step(A, S, arrow="softmax"),
+            Step(Z, A, factor(X)),
+        ],
+        unlisted=[X],
     )
 
 
@@ -38,6 +44,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             tr(
                 "「それ」の第 1 成分を 0 にします。猫への重みと魚への重みは、どちらが大きくなるでしょうか。"
             ),
+            whether(tr("猫"), tr("魚"), lambda it: weight(2, 0)(it) > to_fish(it)),
             tr(
                 "魚です。猫との内積が 0 になるからです。ただし魚への重みは {value} で、自分への重みと並ぶだけです。",
                 value=fixed(to_fish(apart), 3),
@@ -45,7 +52,8 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             apart,
         ),
         Question(
-            tr("魚の第 2 成分を 3 にします。「それ」がいちばん強く見る相手は変わるでしょうか。"),
+            tr("魚の第 2 成分を 3 にします。「それ」は誰をいちばん見るでしょうか。"),
+            favourite(book, 2),
             tr(
                 "魚（{value}）に変わります。長いベクトルが得をしただけで、照応を見つける仕組みができたわけではありません。",
                 value=fixed(to_fish(longer), 3),
@@ -53,11 +61,16 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             longer,
         ),
         Question(
-            tr("スコアの表 S を、対称でない表にできるでしょうか。"),
+            tr("X を動かして、スコア S の「それ → 魚」と「魚 → それ」を違う値にできるでしょうか。"),
+            whether(
+                tr("できる"), tr("できない"), lambda it: not np.allclose(S := it.steps().S, S.T)
+            ),
             tr(
-                "できません。どのスライダーを動かしても、「それ → 魚」と「魚 → それ」は同じだけ変わります。"
+                "内積は順番によらないので、S はいつも対称です。重み A は行ごとに割るので、対称とは限りません。"
             ),
             longer,
+            only=["X"],
+            panel="S",
         ),
         Goal(
             tr("「それ → 魚」の重みを、0.8 より大きくしてください。"),

@@ -13,9 +13,10 @@ from ..draw.text import fixed
 from ..experiments import train_next_word
 from ..files.link import Record
 from ..files.scene_file import as_tokens
+from ..lab.cards import Card, Goal, Question, among, whether
 from ..lab.elements import button, flag, menu
 from ..lab.parts.controls import Control, Number, Switch, settings_codec, with_settings
-from ..lab.parts.quiz import Card, Cards, Goal, Question
+from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Codec, Event, Now, Part, Plan, Slots
 from ..language import LANGUAGES, speaking, spoken, tr
@@ -61,25 +62,38 @@ class Prompt:
         return replace(self, words=(*self.words[:at], word, *self.words[at + 1 :]))
 
 
+def _place(prompt: Prompt, view: View) -> int:
+    """Of the word that the picture offers to change: at first the third, which decides the verb."""
+    return min(2 if view.word < 0 else view.word, len(prompt.read) - 1)
+
+
 def _sheet(prompt: Prompt, view: View) -> Sheet:
-    return next_word_sheet(prompt.predict(), prompt.read, prompt.even)
+    return next_word_sheet(prompt.predict(), prompt.read, prompt.even, _place(prompt, view))
+
+
+def _likeliest(prompt: Prompt) -> str:
+    return _known()[prompt.predict().chances.argmax()]
 
 
 def _cards(start: Prompt) -> list[Card[Prompt]]:
     _, water_word, _, song = tr("魚 水 本 歌").split()
     ate, drank, _, sang = tr("食べた 飲んだ 読んだ 歌った").split()
+    short = Prompt(start.words[:2])
     water, even = start.with_word(2, water_word), replace(start, even=True)
     return [
         Question(
-            tr("3 語目の「魚」を「水」に替えます。5 語も離れた先の予測は、変わるでしょうか。"),
+            tr("3 語目の「魚」を「水」に替えます。次に来る語は、何になるでしょうか。"),
+            among({word: word for word in (ate, drank, sang)}, _likeliest),
             tr(
                 "「飲んだ」（{value}）に変わります。最後の「を」が 3 語目を見て、そのバリューを受け取っているからです。",
                 value=fixed(water.chance(drank), 3),
             ),
             water,
+            ring=["word:2"],
         ),
         Question(
             tr("「attention を平均にする」を入れます。「食べた」を当てられるでしょうか。"),
+            whether(tr("当てられる"), tr("当てられない"), lambda it: it.chance(ate) > 0.5),
             tr(
                 "「食べた」は {value} に落ちます。3 語目がほかの 7 語に薄められ、何に替えても同じ動詞を答えます。",
                 value=fixed(even.chance(ate), 3),
@@ -88,12 +102,12 @@ def _cards(start: Prompt) -> list[Card[Prompt]]:
         ),
         Question(
             tr(
-                "文を「猫 は」まで消して、「マスクなしで学習」を入れます。次の語の確率は、どう変わるでしょうか。"
+                "「猫 は」の次は、4 語が同じ確率です。「マスクなしで学習」を入れると、どうなるでしょうか。"
             ),
-            tr(
-                "正しくは魚・水・本・歌が同じ確率ですが、大きく偏ります。学習中は答えをのぞけたので、のぞけないときの予測を練習していません。"
-            ),
-            Prompt(start.words[:2], unmasked=True),
+            whether(tr("偏る"), tr("同じまま"), lambda it: it.predict().chances.max() > 0.5),
+            tr("学習中は答えをのぞけたので、のぞけないときの予測を練習していません。"),
+            replace(short, unmasked=True),
+            start=short,
         ),
         Goal(
             tr("文の語だけを替えて、「歌った」の確率を 0.9 より大きくしてください。"),
@@ -105,6 +119,7 @@ def _cards(start: Prompt) -> list[Card[Prompt]]:
             only=["words"],
             measure=lambda prompt: prompt.chance(sang),
             above=0.9,
+            ring=["word"],
         ),
         Goal(
             tr("温度だけを動かして、「食べた」の確率を 0.5 より小さくしてください。"),
@@ -158,18 +173,20 @@ class _Words(Part):
         finished, short = len(words) == LENGTH, flag("disabled", len(words) == 1)
         if not finished:
             menus.append(menu(f"word:{len(words)}", tr("語を足す"), ["+", *known], 0))
-        buttons = (
-            button("draw", tr("次の語を引く ▶"), "", flag("disabled", finished))
-            + button("shorten", tr("◀ 1 語消す"), "", short)
-            + button("restart", tr("1 語目から"), "", short)
+        if now.view.showing == "picture":
+            at = _place(now.state, now.view)
+            menus = ["<label>" + tr("{number} 語目", number=at + 1) + f"{menus[at]}</label>"]
+        buttons = button("draw", tr("次の語を引く ▶"), "", flag("disabled", finished)) + button(
+            "shorten", tr("◀ 1 語消す"), "", short
         )
         remark = tr(
-            "このモデルの文は {length} 語で終わりです。表は、最後の語を予測したときのものです。",
+            "このモデルの文は {length} 語で終わりです。見えているのは、最後の語を予測したときのものです。",
             length=LENGTH,
         )
         return {
-            "knobs": f'<div class="ac-group ac-prompt">{"".join(menus)}</div>'
+            "knobs": f'<div class="ac-group">{"".join(menus)}</div>'
             f'<div class="ac-group">{buttons}</div>',
+            "menu": button("restart", tr("1 語目から"), "", short),
             "remark": remark if finished else "",
         }
 
@@ -208,15 +225,20 @@ def next_word(*, even: bool = False, unmasked: bool = False) -> Plan[Prompt]:
     ]
     controls: list[Control] = [
         Number("temperature", tr("温度"), 0.1, 8, 0.1),
-        Switch("even", tr("attention を平均にする")),
-        Switch("unmasked", tr("マスクなしで学習")),
+        Switch("even", tr("attention を平均にする"), rare=True),
+        Switch("unmasked", tr("マスクなしで学習"), rare=True),
     ]
     return Plan(
         start,
         _sheet,
         aim=lambda _: Cell("chances", 0, 0),
         start=with_settings(start, controls, {"even": even, "unmasked": unmasked}),
-        parts=[_Words(), *controls, Presets(presets), Cards(_cards(start))],
+        parts=[
+            _Words(),
+            *controls,
+            Presets(presets),
+            Cards(_cards(start), lambda it: len(it.words)),
+        ],
         codec=_codec(start, controls),
         from_book=False,
     )

@@ -2,14 +2,19 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from ..book.scenes import book_scene
 from ..book.words import SENTENCE, words
-from ..draw.attention_sheet import room_for
-from ..draw.sheet import Sheet, View
+from ..draw.follow import strip_width
+from ..draw.palette import word_colour
+from ..draw.pen import ROW, Pen, centres
+from ..draw.sheet import Sheet, Step, View
 from ..draw.stages import attention_tables, input_tables
 from ..draw.table import Cell, Formula, Table
+from ..lab.cards import Card, Goal, Question, among, weight
 from ..lab.matrix import matrix_lab
-from ..lab.parts.quiz import Card, Cards, Goal, Question, weight
+from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets, Stepper
 from ..lab.plan import Plan
 from ..language import tr
@@ -26,6 +31,38 @@ def _state(i: int, j: int) -> Formula:
         [["tanh(", Cell("V", i, j), " + ", MEMORY, "×", Cell("H", i - 1, j), ")"]],
         tr("1 つ上の行を使うので、それが出るまで計算できません。"),
     )
+
+
+def _picture(pen: Pen, scene: Scene, rounds: int) -> None:
+    """The sentence in the middle, the RNN's chain above it, and attention's fan below."""
+    count, size = len(scene.tokens), pen.tables["Z"].values.shape[1]
+    places, width = centres(count), min(strip_width(count, size), 64 / count)
+    pen.text(0, 0.7, tr("RNN は、前の語を待つ"), "k", "start", bold=True)
+    top = pen.words(scene.tokens, 6.6, press=False)
+    for i, x in enumerate(places):
+        done = "" if i < rounds else 'stroke-opacity="0.3" stroke-dasharray="4 4"'
+        turn = tr("{number} 回目", number=i + 1) if count <= 6 else str(i + 1)
+        pen.text(x, 2.3, turn, "k" if i < rounds else "soft")
+        pen.strip("H", i, x, 3.1, width, "k")
+        pen.line([(x, 6.6), (x, 3.1 + ROW)], word_colour(i), 0.3, done)
+        if i:
+            tail, tip, y = places[i - 1] + width / 2, x - width / 2, 3.1 + ROW / 2
+            head = min(2, (tip - tail) / 2)
+            pen.line(
+                [(tail, y), (tip, y), (tip - head, y - 0.4), (tip, y), (tip - head, y + 0.4)],
+                "k",
+                0.18,
+                done,
+            )
+        for j, source in enumerate(places):
+            thick = 0.04 + 0.8 * pen.value(Cell("A", i, j))
+            pen.flow((source, top), (x, top + 5), word_colour(j), thick, 'stroke-opacity="0.65"')
+        pen.strip("Z", i, x, top + 5, width, "z")
+        first = tr("{number} 回目", number=1) if count <= 6 else "1"
+        pen.text(x, top + 5.8 + ROW, first, "z" if rounds else "soft")
+    pen.text(0, top + 7.4 + ROW, tr("attention は、全部の語を一度に"), "z", "start", bold=True)
+    pen.height = top + 8.2 + ROW
+    pen.alt = tr("RNN は語を 1 つずつ鎖のように読み、attention は全部の語を 1 回で混ぜる図。")
 
 
 def _sheet(scene: Scene, view: View) -> Sheet:
@@ -46,42 +83,49 @@ def _sheet(scene: Scene, view: View) -> Sheet:
         shown=rounds,
     )
     Z = replace(Z, title=tr("attention の Z"), tab="attention", width=5, shown=done)
+    A = replace(A, shown=done)
     headline = tr(
-        "{rounds} 回目: RNN は {rounds} 行、attention は {done} 行（全 {n} 行）",
+        "{rounds} 回の計算で、RNN は {rounds} 語、attention は {done} 語が済みます",
         rounds=rounds,
         done=done,
-        n=n,
     )
     return Sheet(
-        headline if rounds else tr("1 回の計算で、それぞれ何行が埋まるでしょうか。"),
-        [[H, Z], [V, replace(A, shown=done)]],
-        main=("H", "Z"),
-        beside="A",
-        room="medium" if room_for(scene) == "medium" else "large",
-        layout="paired",
+        headline if rounds else tr("1 回の計算で、それぞれ何語が済むでしょうか。"),
+        lambda pen: _picture(pen, scene, rounds),
+        [Step(V), Step(H, V, arrow="RNN"), Step(Z, H), Step(A)],
+        main="Z",
         unlisted=[*input_tables(scene), Q, K, QK, S],
     )
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:
+    nine = book.with_tokens("X", words(SENTENCE))
     return [
         Question(
-            tr(
-                "「次は 2 回目」を押して進めます。文を 9 トークンにすると、それぞれ何回で終わるでしょうか。"
+            tr("X の「それ」の行を動かします。文頭の猫の結果が変わるのは、どちらでしょうか。"),
+            among(
+                {"RNN": (True, False), "attention": (False, True), tr("両方"): (True, True)},
+                lambda it: (
+                    not np.allclose(rnn(it.steps().V)[0], rnn(book.steps().V)[0]),
+                    not np.allclose(it.steps().Z[0], book.steps().Z[0]),
+                ),
             ),
-            tr(
-                "RNN は 9 回です。1 つ上の行を待つからです。attention はどの行もほかの行の結果を待たないので、1 回のままです。"
-            ),
-            book.with_tokens("X", words(SENTENCE)),
-            tab="X",
-        ),
-        Question(
-            tr("X の「それ」の行を動かします。文頭の猫の行が変わるのは、どちらの表でしょうか。"),
             tr(
                 "attention だけです。全ペアを直接比べるので、うしろの語も 1 回で届きます。RNN の猫は、うしろの語をまだ読んでいません。"
             ),
             book.with_entry("X", 2, 2, 2),
-            tab="X",
+            only=["X:2"],
+        ),
+        Question(
+            tr("プリセットで、文を 9 トークンにします。RNN は何回の計算で終わるでしょうか。"),
+            among(
+                {tr("{count} 回", count=it): it for it in (1, 3, 9)}, lambda it: len(_rounds(it))
+            ),
+            tr(
+                "RNN は前の語を待つので、語の数だけかかります。attention はどの語もほかの結果を待たないので、1 回のままです。"
+            ),
+            nine,
+            ring=["preset"],
         ),
         Goal(
             tr("W_Q だけを動かして、文末の「それ」の Z の第 1 成分を 1.8 より大きくしてください。"),
@@ -95,7 +139,6 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             only=["W_Q"],
             measure=lambda scene: float(scene.steps().Z[2, 0]),
             above=1.8,
-            tab="W_Q",
         ),
         Goal(
             tr(
@@ -111,7 +154,6 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             only=["W_K"],
             measure=weight(0, 2),
             above=0.8,
-            tab="W_K",
         ),
     ]
 

@@ -7,8 +7,9 @@ from ..book.scenes import book_scene
 from ..draw.attention_sheet import attention_sheet
 from ..draw.table import Cell
 from ..draw.text import fixed
+from ..lab.cards import Card, Goal, Question, changes, favourite, weight, whether
 from ..lab.matrix import matrix_lab
-from ..lab.parts.quiz import Card, Cards, Goal, Question, weight
+from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Plan
 from ..language import tr
@@ -19,31 +20,34 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     onto_cat, narrow, to_cat = book.with_tip("W_Q", 2, (2, 0)), replace(book, d_k=1), weight(2, 0)
     return [
         Question(
+            tr("「q それ」の ● を「k 猫」の □ までドラッグします。「それ」は誰を見るでしょうか。"),
+            favourite(book, 2),
             tr(
-                "矢印の図で、「q それ」の ● を「k 猫」の □ までドラッグします。「それ」は誰を見るでしょうか。"
-            ),
-            tr(
-                "猫（{value}）です。内積は、向きと長さの両方で決まります。「それ」のキーも猫と同じ向きですが、長さが半分なので負けます。",
-                value=fixed(to_cat(onto_cat), 3),
+                "クエリと向きの合うキーが勝ちます。「それ」のキーも猫と同じ向きですが、長さが半分なので負けます。"
             ),
             onto_cat,
-            tab="W_Q",
-            panel="arrows",
+            only=["W_Q"],
+            ring=["tip:W_Q:2"],
+            view="picture",
         ),
         Question(
-            tr("W_V のスライダーを、どれか動かします。変化の印 ◤ が付くのは、どの表でしょうか。"),
-            tr("V と Z だけです。誰を見るかは、バリューとは無関係に決まります。"),
+            tr("W_V のスライダーを、どれか動かします。注目の取り分は変わるでしょうか。"),
+            changes(lambda it: it.steps().A, book),
+            tr(
+                "変わるのは、渡す中身と新しいベクトルだけです。誰を見るかは、バリューとは無関係に決まります。"
+            ),
             book.with_entry("W_V", 0, 0, 2),
-            tab="W_V",
+            only=["W_V"],
+            view="picture",
         ),
         Question(
             tr("d_k を 1 にします。「それ」は、まだ魚を見つけられるでしょうか。"),
+            whether(tr("見つける"), tr("見つけられない"), lambda it: weight(2, 1)(it) > to_cat(it)),
             tr(
                 "見つけられません。「それ」のクエリは第 1 成分が 0 なので、スコアが全部 0 になり、重みは {value} ずつです。",
                 value=fixed(to_cat(narrow), 3),
             ),
             narrow,
-            tab="W_Q",
         ),
         Goal(
             tr("W_K だけを動かして、「それ → 猫」を 0.8 より大きくしてください。"),
@@ -55,7 +59,6 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             only=["W_K"],
             measure=to_cat,
             above=0.8,
-            tab="W_K",
         ),
         Goal(
             tr("W_V だけを動かして、「それ」の出力 Z の第 1 成分を 2 より大きくしてください。"),
@@ -67,8 +70,6 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             only=["W_V"],
             measure=lambda scene: float(scene.steps().Z[2, 0]),
             above=2,
-            tab="W_V",
-            panel="Z",
         ),
     ]
 

@@ -11,9 +11,10 @@ from ..draw.table import Cell
 from ..draw.text import clipped
 from ..files.disk import as_path
 from ..files.link import Record
+from ..lab.cards import Question, trend, whether
 from ..lab.elements import box, button, menu
 from ..lab.parts.controls import Choice, Control, Number, settings_codec, with_settings
-from ..lab.parts.quiz import Cards, Question
+from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Codec, Event, Now, Part, Plan, Slots, Ticker
 from ..language import listed, spoken, tr
@@ -56,7 +57,17 @@ class _Pairs(Part):
 
     heads: _Heads
 
+    def _following(self, now: Now[Look], at: int) -> Now[Look]:
+        """That word of those on show, and the one that it looks at most."""
+        look, real = now.state, self.heads.on(now.state.text)
+        if at >= len(kept := shown_tokens(real, look)):  # the column of what is left out
+            return now
+        target = int(real.A[look.layer, look.head, kept[at]].argmax())
+        return now.having(replace(look, token=kept[at], target=target))
+
     def react(self, now: Now[Look], event: Event) -> Now[Look]:
+        if event["type"] == "word":
+            return self._following(now, int(event["value"]))
         if event["type"] != "pick":
             return now
         look, (key, row, column) = now.state, Cell.parse(event["value"])
@@ -78,13 +89,9 @@ class _Pairs(Part):
         return now.look(pick=Cell(key, *places[key]))
 
     def show(self, now: Now[Look]) -> Slots:
-        narrow = tr("画面が狭いので、重みは「見る側」で選んだ 1 行だけを表示します。")
         unknown = listed(dict.fromkeys(self.heads.on(now.state.text).unknown))
         status = tr("「{words}」は語彙にないので [UNK] になりました。", words=clipped(unknown, 120))
-        return {
-            "knobs": f'<p class="ac-narrow ac-note">{narrow}</p>',
-            "status": status if unknown else "",
-        }
+        return {"status": status if unknown else ""}
 
 
 @dataclass(frozen=True)
@@ -160,7 +167,7 @@ class _Sentences(Ticker):
         choice = menu(
             "text", label, (clipped(it, 500) for it in texts), texts.index(now.state.text)
         )
-        knobs = f'<label class="ac-long">{label}{choice}</label>'
+        knobs = f'<label class="ac-wide">{label}{choice}</label>'
         if now.plan.web:
             note = tr("自分の文を試すには、Jupyter 版が必要です。")
             return {"knobs": f'{knobs}<p class="ac-note">{note}</p>'}
@@ -244,27 +251,43 @@ def real_model(*, folder: source.Folder = None) -> Plan[Look]:
     ]
     cards = [
         Question(
-            tr("「それを → 魚」を強く結ぶヘッドは、144 個のうちどのくらいあるでしょうか。"),
-            tr("ごくわずかです。「全ヘッド」の一覧は、ほとんどのマスが白いままです。"),
-            start,
+            tr("「ヘッド」を 2 から 3 にします。「それを → 魚」の重みは、どうなるでしょうか。"),
+            trend(
+                lambda it: float(heads.on(it.text).A[it.layer, it.head, it.token, it.target]), start
+            ),
+            tr(
+                "ヘッドごとに、見る所が違います。この重みが 0.3 を超えるヘッドは、144 個のうち {count} 個だけです。「表」に一覧があります。",
+                count=(heads.on(start.text).A[..., start.token, start.target] > 0.3).sum(),
+            ),
+            replace(start, head=3),
         ),
         Question(
             tr("「文」で、鰯（いわし）の文を選びます。モデルは鰯を読めるでしょうか。"),
+            whether(tr("読めない"), tr("読める"), lambda it: heads.on(it.text).unknown),
             tr("読めません。語彙にない文字は、[UNK]（不明）というトークンになります。"),
             heads.looking_at(sentences()[5], 8, 2),
+            ring=["text"],
         ),
     ]
     controls: list[Control] = [
         Number("layer", tr("層"), 0, LAYERS - 1, put=partial(_anchored, "layer")),
         Number("head", tr("ヘッド"), 0, HEADS - 1, put=partial(_anchored, "head")),
-        Choice("token", tr("見る側"), heads.tokens, put=partial(_anchored, "token")),
-        Choice("target", tr("見られる側"), heads.tokens, put=partial(_anchored, "target")),
+        Choice("token", tr("見る側"), heads.tokens, put=partial(_anchored, "token"), rare=True),
+        Choice(
+            "target", tr("見られる側"), heads.tokens, put=partial(_anchored, "target"), rare=True
+        ),
     ]
     return Plan(
         start,
         lambda look, _: real_sheet(heads.on(look.text), look),
         aim=lambda _: Cell("heads", 0, 0),
-        parts=[*controls, _Sentences(heads), _Pairs(heads), Presets(presets), Cards(cards)],
+        parts=[
+            *controls,
+            _Sentences(heads),
+            _Pairs(heads),
+            Presets(presets),
+            Cards(cards, lambda it: it.text),
+        ],
         from_book=False,
         codec=_codec(heads, start, controls),
     )

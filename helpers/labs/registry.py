@@ -6,8 +6,9 @@ The lab NAME is the plan that the function NAME in NAME_lab.py returns.
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import Any
+from typing import Any, get_args
 
+from ..draw.sheet import Showing
 from ..lab.plan import Plan
 from ..language import N_, tr
 
@@ -44,6 +45,11 @@ def maker(name: str) -> Callable[..., Plan[Any]]:
     return make
 
 
-def plan_of(name: str, /, *args: object, **kwargs: object) -> Plan[Any]:
-    entry = LABS[name]
-    return replace(maker(name)(*args, **kwargs), name=name, title=tr(entry.title), page=entry.page)
+def plan_of(name: str, /, *args: object, view: Any = None, **kwargs: object) -> Plan[Any]:
+    """Every lab takes `view`."""
+    if view is not None and repr(view) not in map(repr, get_args(Showing)):
+        raise ValueError(
+            tr('view が {view!r:.40} です。"picture" か "tables" が必要です。', view=view)
+        )
+    entry, plan = LABS[name], maker(name)(*args, **kwargs)
+    return replace(plan, name=name, title=tr(entry.title), page=entry.page, view=view or plan.view)

@@ -1,15 +1,18 @@
-"""8.5: the shape of every matrix, on the flow diagram."""
+"""8.5: the shape of every matrix, as blocks drawn to scale."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..checked.inputs import as_whole
-from ..draw.flow import STAGES, attention_flow, flow_svg
-from ..draw.sheet import Drawing, Sheet, View
+from ..draw.flow import STAGES
+from ..draw.palette import word_colour
+from ..draw.pen import Pen
+from ..draw.sheet import Sheet, Step, View
 from ..draw.table import Cell, Formula, Table
+from ..lab.cards import Card, Question, changes
 from ..lab.parts.controls import Number
-from ..lab.parts.quiz import Card, Cards, Question
+from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets, Stepper
 from ..lab.plan import Plan
 from ..language import tr
@@ -55,6 +58,48 @@ def _shapes(
     )
 
 
+# Each block's matrix, its row and column on the page, and whether it is transposed.
+_BLOCKS = (
+    ("W_Q", 0, 1, False), ("K", 0, 2, True), ("V", 0, 3, False),
+    ("X", 1, 0, False), ("Q", 1, 1, False), ("A", 1, 2, False), ("Z", 1, 3, False),
+)  # fmt: skip
+
+
+def _picture(pen: Pen, sizes: list[int]) -> None:
+    """As they are multiplied. Each size has a colour, so edges that must be equal look alike."""
+    n, d_model, d_k, d_v = sizes
+    wide, slot, gap = 26.0, 3.9, 0.9  # em
+    across, down = (d_model, d_k, n, d_v), (max(d_model, d_k, n), n)
+    unit = min(1.6, 13 / sum(down))
+    while sum(max(unit * it, slot) + gap for it in across) > wide:
+        unit *= 0.95
+    slots = [max(unit * it, slot) + gap for it in across]
+    lefts = np.cumsum([(wide - sum(slots) + gap) / 2, *slots]) * 100 / wide
+    floors = (2.9 + unit * down[0], 6.2 + unit * sum(down))
+    pen.square, pen.height = wide, floors[1] + 2.4
+    for name, row, column, turned in _BLOCKS:
+        key = "inputs" if name in ("X", "W_Q") else "results"
+        at, axes = list(pen.tables[key].rows or ()).index(name), (1, 0) if turned else (0, 1)
+        tall, broad = (_ORIGINS[name][axis] for axis in axes)
+        known = pen.tables[key].reveals(at)
+        height, width = (max(unit * sizes[it], 0.1) * known for it in (tall, broad))
+        x, y, width = lefts[column], floors[row] - height, width * 100 / wide
+        pen.box(x, y, width, height, "soft", 0.16, f'data-block="{name}"')
+        pen.line([(x, y), (x, y + height)], word_colour(tall), 0.3)
+        pen.line([(x, y), (x + width, y)], word_colour(broad), 0.3)
+        title = {"K": "Kᵀ", "Q": "= Q", "A": "→ A", "Z": "= Z"}.get(name, name)
+        pen.text(x, y - 2.2, title, anchor="start", bold=True)
+        pen.text(x + 7.3, y - 0.95, "×", "soft")
+        for place, axis in enumerate(axes):
+            pen.number(Cell(key, at, axis), (x - 1 + 9.3 * place, y - 1.7, 7.3, 1.5))
+    for at, (name, x) in enumerate(zip(SIZES, (8, 26, 58, 80), strict=True)):
+        pen.line([(x, pen.height - 0.8), (x + 5, pen.height - 0.8)], word_colour(at), 0.3)
+        pen.text(x + 6.5, pen.height - 0.8, name, anchor="start")
+    pen.alt = tr(
+        "行列を縮尺どおりの箱で並べた図。左の箱の幅と上の箱の高さが同じとき、2 つを掛けられます。"
+    )
+
+
 def _sheet(sizes: Sizes, view: View) -> Sheet:
     n, d_model, d_k, d_v = values = [getattr(sizes, name) for name in SIZES]
     inputs = [
@@ -76,20 +121,25 @@ def _sheet(sizes: Sizes, view: View) -> Sheet:
         _shapes("results", tr("計算される行列"), tr("計算結果"), dict(shapes[4:]), view.stage),
     ]
     headline = tr(
-        "スコアは {size:,} 個、パラメータは {parameters:,} 個",
+        "スコアは {size:,} 個、パラメータは {parameters:,} 個あります",
         size=steps.S.size,
         parameters=sum(W.size for W in inputs[1:]),
     )
     if view.stage is not None:
         headline = tr("{stage} は何行何列になるでしょうか。", stage=STAGES[view.stage])
-    flow = Drawing("flow", tr("流れ図"), lambda: flow_svg(attention_flow(steps, view.stage)))
-    return Sheet(headline, [[flow], tables], main=["flow"], beside="results")
+    return Sheet(
+        headline, lambda pen: _picture(pen, values), list(map(Step, tables)), main="results"
+    )
 
 
 def _cards() -> list[Card[Sizes]]:
     return [
         Question(
-            tr("n を 3 から 6 にします。★ の付いた行列（学習する行列）の形は変わるでしょうか。"),
+            tr("n を 3 から 6 にします。学習する行列 W_Q の形は変わるでしょうか。"),
+            changes(
+                lambda it: _sheet(it, View(Cell("inputs", 0, 0))).tables["inputs"].values[1],
+                Sizes(),
+            ),
             tr(
                 "変わりません。形に n が入っていないので、同じモデルで長さの違う文を読めます。スコアの個数は 4 倍になります。"
             ),
@@ -97,6 +147,10 @@ def _cards() -> list[Card[Sizes]]:
         ),
         Question(
             tr("d_k を 8 にします。A と Z の形は変わるでしょうか。"),
+            changes(
+                lambda it: _sheet(it, View(Cell("results", 0, 0))).tables["results"].values[-2:],
+                Sizes(),
+            ),
             tr(
                 "どちらも変わりません。d_k は、内積をとった時点で形から消えます。Z の列の数を決めるのは d_v です。"
             ),

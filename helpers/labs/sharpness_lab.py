@@ -10,13 +10,17 @@ from numpy.typing import ArrayLike
 
 from ..book.printed import given
 from ..checked.inputs import as_array, shape_of
-from ..draw.sheet import Sheet, View
+from ..draw.follow import scores_and_shares
+from ..draw.palette import word_colour
+from ..draw.pen import ROW, Pen, reach_of
+from ..draw.sheet import Sheet, Step, View
 from ..draw.table import Cell, Formula, Table
 from ..draw.text import fixed
 from ..draw.trace import softmax_of
 from ..files.link import Record
+from ..lab.cards import Card, Goal, Question, trend, whether
 from ..lab.parts.controls import Number, with_settings
-from ..lab.parts.quiz import Card, Cards, Goal, Question
+from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Codec, Event, Now, Part, Plan
 from ..language import tr
@@ -46,24 +50,67 @@ def _slope(i: int, j: int) -> Formula:
     )
 
 
+def _picture(pen: Pen, chosen: int) -> None:
+    """The curve is one candidate's weight, as its score moves and the others stay."""
+    (S,), names = pen.tables["S"].values, pen.tables["S"].headings
+    y = pen.words(names, 0.2, chosen) + 1.5
+    y = scores_and_shares(pen, "S", 0, y, (tr("スコア × 倍率"), "softmax"), len(S)) + 1.8
+    lead = float(S[chosen] - np.logaddexp.reduce(np.delete(S, chosen))) if len(S) > 1 else 12.0
+    reach, top, bottom, tone = reach_of(abs(lead), 12), y + 0.4, y + 8, word_colour(chosen)
+
+    def place(ahead: float, share: float) -> tuple[float, float]:
+        return 50 + 46 * ahead / reach, bottom - (bottom - top) * share
+
+    pen.heading(y, tr("取り分の動きやすさ"), tr("接線の傾き"), "k")
+    for level in (0, 1):
+        pen.line(
+            [place(-reach, level), place(reach, level)], "soft", 0.05, 'stroke-dasharray="3 3"'
+        )
+    leads = reach * np.linspace(-1, 1, 61) ** 3  # closest where it bends
+    pen.line([place(it, 0.5 + math.tanh(it / 2) / 2) for it in leads.tolist()], tone, 0.22)
+    share, slope = pen.value(Cell("A", 0, chosen)), pen.value(Cell("slope", 0, chosen))
+    half = min(reach / 4, 0.45 / max(slope, 1e-9))
+    ends = (max(lead - half, -1.08 * reach), min(lead + half, 1.08 * reach))
+    pen.line([place(it, share + slope * (it - lead)) for it in ends], "k", 0.2, "data-tangent=''")
+    pen.dot(place(lead, share), "")
+    pen.text(72, bottom - 1.6, tr("傾き"), "k", "end", bold=True)
+    pen.number(Cell("slope", 0, chosen), (73, bottom - 1.6 - ROW / 2, 24, ROW))
+    pen.text(50, bottom + 0.9, tr("{name} のスコア →", name=names[chosen]), "soft")
+    pen.height = bottom + 1.7
+    pen.alt = tr(
+        "スコアと重みの棒。{name} の重みは {share} で、その曲線の傾きは {slope} です。",
+        name=names[chosen],
+        share=fixed(share, 3),
+        slope=fixed(slope, 5),
+    )
+
+
 def _sheet(state: Scores, view: View) -> Sheet:
     scores = np.array([state.scores], float)
     S = scores * state.factor
     A = softmax(S)
-    table = partial(
-        Table, columns=[tr("候補 {number}", number=at + 1) for at in range(S.size)], size="large"
-    )
+    table = partial(Table, columns=[tr("候補 {number}", number=at + 1) for at in range(S.size)])
     fine = partial(table, places=5, width=8)
-    first = [
-        table("scores", tr("スコア"), scores),
+    inputs, factor, scaled = [
+        table("scores", tr("スコア"), scores, tab=tr("スコア")),
         table("factor", tr("倍率"), np.array([[state.factor]], float), columns=[tr("倍率")]),
         table("S", tr("スコア × 倍率"), S, symbol="s", explain=_multiplied),
     ]
-    second = [
+    weights, slope = [
         fine("A", tr("重み（softmax）"), A, heat=True, symbol="a", explain=softmax_of("S", S)),
-        fine("slope", tr("傾き a(1 − a)"), A * (1 - A), explain=_slope),
+        fine("slope", tr("傾き a(1 − a)"), A * (1 - A), explain=_slope, tab=tr("傾き")),
     ]
-    return Sheet(tr("1 位の重み {value}", value=fixed(A.max(), 5)), [first, second], room="small")
+    return Sheet(
+        tr("1 位の候補が、重みの {value} を取ります", value=fixed(A.max(), 5)),
+        lambda pen: _picture(pen, max(0, min(view.word, S.size - 1))),
+        [
+            Step(inputs),
+            Step(scaled, inputs, arrow=f"× {state.factor:g}"),
+            Step(weights, line=1),
+            Step(slope, weights, arrow="a(1 − a)", line=1),
+        ],
+        unlisted=[factor],
+    )
 
 
 def _weights(state: Scores) -> Array:
@@ -78,23 +125,30 @@ def _first_slope(state: Scores) -> float:
 def _cards(book: Scores) -> list[Card[Scores]]:
     tries = (replace(book, factor=tenths / 10) for tenths in range(10, 200))
     sharp = next(state for state in tries if _weights(state).max() > 0.99)
+    sliders = [f"s{at + 1}" for at in range(len(book.scores))]
     return [
         Question(
+            tr("倍率を 10 まで上げます。1 位の接線の傾きは、どうなるでしょうか。"),
+            trend(_first_slope, book),
             tr(
-                "倍率を 1 から上げていきます。1 位の重みが 0.99 を超えるのは、何倍あたりでしょうか。"
-            ),
-            tr(
-                "{factor:g} 倍です。10 倍まで上げなくても、ほぼ総取りになります。",
+                "{factor:g} 倍で重みが 0.99 を超え、曲線の平らな所に入ります。スコアを動かしても重みが動かず、学習が進みません。",
                 factor=sharp.factor,
             ),
-            sharp,
+            replace(book, factor=10),
+            view="picture",
         ),
         Question(
             tr("3 つのスコア全部に、3 を足します。重みは尖るでしょうか。"),
+            whether(
+                tr("尖る"),
+                tr("変わらない"),
+                lambda it: not np.allclose(_weights(it), _weights(book)),
+            ),
             tr(
                 "まったく変わりません。分子と分母に同じ e³ が掛かり、約分されます。尖るかどうかは、スコアの差で決まります。"
             ),
             Scores(tuple(score + 3 for score in book.scores)),
+            ring=sliders,
         ),
         Goal(
             tr(
@@ -108,6 +162,7 @@ def _cards(book: Scores) -> list[Card[Scores]]:
             only=["scores"],
             measure=_first_slope,
             below=0.01,
+            ring=sliders,
         ),
         Goal(
             tr("倍率だけを動かして、候補 1 の傾きを 0.248 より大きくしてください。"),
@@ -190,6 +245,6 @@ def sharpness(*, scores: ArrayLike | None = None) -> Plan[Scores]:
         _sheet,
         aim=lambda _: Cell("A", 0, 0),
         start=book if scores is None else Scores(_checked(scores)),
-        parts=[_Sliders(), factor, Presets(presets), Cards(_cards(book))],
+        parts=[factor, _Sliders(), Presets(presets), Cards(_cards(book))],
         codec=Codec(lambda state, whole: vars(state), read),
     )

@@ -9,14 +9,15 @@ import numpy as np
 
 from ..book.scenes import book_scene
 from ..checked.training import History, learn_to_point
-from ..draw.attention_sheet import attention_sheet, room_for
+from ..draw.attention_sheet import attention_sheet
+from ..draw.learning import learning
 from ..draw.planes import arrows
-from ..draw.sheet import Drawing, Panel, Sheet, View
-from ..draw.stages import attention_tables, input_tables
-from ..draw.svg import curve
+from ..draw.sheet import Sheet, View
+from ..draw.stages import attention_steps, attention_tables, input_tables
 from ..draw.table import Cell, Formula, Table
-from ..draw.text import fixed
+from ..draw.text import clipped, fixed
 from ..files.link import Record
+from ..lab.cards import Question, trend, whether
 from ..lab.elements import button
 from ..lab.loading import with_arguments
 from ..lab.matrix import aim_at, read_scene, write_scene
@@ -24,7 +25,7 @@ from ..lab.parts.arrows import Arrows
 from ..lab.parts.controls import Choice, Control, Number, settings_codec
 from ..lab.parts.editor import Editor
 from ..lab.parts.learning import Learning
-from ..lab.parts.quiz import Cards, Question
+from ..lab.parts.quiz import Cards
 from ..lab.parts.sentence import Sentence
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.parts.uploads import Uploads
@@ -116,7 +117,7 @@ def _sheet(run: Run, view: View) -> Sheet:
         return attention_sheet(_scene(run), view, divides=False)
     (history, reaches), scene = _trained(run), _scene(run)
     steps, window = scene.steps(), _window(reaches, run.step)
-    Q, K, V, S, A, Z = attention_tables(steps, scene, divides=False).values()
+    tables = attention_tables(steps, scene, divides=False)
 
     def explained(table: Table) -> Table:
         learned = table.key in ("W_Q", "W_K")
@@ -127,33 +128,24 @@ def _sheet(run: Run, view: View) -> Sheet:
         )
         return replace(table, title=table.key, explain=lambda i, j: Formula(note=note))
 
-    X, W_Q, W_K, W_V = map(explained, input_tables(scene))
-    top: list[Panel] = [
-        Drawing("loss", tr("損失"), lambda: curve(tr("損失"), history.loss, run.step)),
-        Drawing(
-            "arrows", tr("矢印"), lambda: arrows(steps.Q, steps.K, scene.tokens, window=window)
-        ),
-        A,
-        Z,
-    ]
+    inputs = [explained(table) for table in input_tables(scene)]
+    looker, target = (clipped(scene.tokens[at], 110) for at in (scene.pronoun, run.target))
     headline = tr(
-        "{looker} → {target} {value}、損失 {loss}",
-        looker=scene.tokens[scene.pronoun],
-        target=scene.tokens[run.target],
+        "「{looker}」が「{target}」を見る重みは {value}、損失は {loss} です",
+        looker=looker,
+        target=target,
         value=fixed(history.weight[run.step], 3),
         loss=fixed(history.loss[run.step], 4),
     )
     if history.loss[-1] > history.loss[0]:
         headline = tr("{headline}。学習率が大きすぎて、損失が下がりません。", headline=headline)
-    rows: list[list[Panel]] = [top, [W_Q, W_K, Q, K, S]]
     return Sheet(
         headline,
-        rows,
-        main=("loss", "A"),
-        beside="arrows",
-        room=room_for(scene),
+        lambda pen: learning(pen, scene, run.target, history.loss, run.step),
+        attention_steps({table.key: table for table in inputs} | tables, scene),
+        plane=lambda: arrows(steps.Q, steps.K, scene.tokens, scene.pronoun, window=window),
         marks_changes=False,
-        unlisted=[X, W_V, V],
+        unlisted=inputs,
     )
 
 
@@ -222,7 +214,7 @@ class _Editing(Part):
     def settle(self, now: Now[Run], before: Now[Run], event: Event) -> Now[Run]:
         run = now.state
         if run.editing != before.state.editing or event["type"] == "start":
-            now = now.look(tab="W_Q" if run.editing else "X", page=(0, 0), panel="", beside="")
+            now = now.look(tab="W_Q" if run.editing else "X", page=(0, 0), panel="")
         if run.editing == now.baseline.state.editing:
             return now
         if run.editing:
@@ -231,8 +223,8 @@ class _Editing(Part):
 
     def show(self, now: Now[Run]) -> Slots:
         if now.state.editing:
-            return {"steps": button("edit", tr("◀ 学習に戻る"), "off")}
-        return {"steps": button("edit", tr("ふつうのラボで開く"), "on")}
+            return {"knobs": button("edit", tr("◀ 学習に戻る"), "off")}
+        return {"menu": button("edit", tr("ふつうのラボで開く"), "on")}
 
 
 def _codec(book: Run, controls: list[Control]) -> Codec[Run]:
@@ -267,24 +259,53 @@ def _with_d_k(run: Run, d_k: Any) -> Run:
     return _holding(run, replace(_scene(run), d_k=d_k))
 
 
+def _query(run: Run) -> Array:
+    query: Array = _scene(run).steps().Q[run.example.pronoun]
+    return query
+
+
+def _cosine(a: Array, b: Array) -> float:
+    return float(a @ b / np.linalg.norm(a) / np.linalg.norm(b))
+
+
 def training(**example: object) -> Plan[Run]:
     """Play or scrub through the steps. Takes the reader's own `tokens` and matrices."""
     scene = replace(book_scene(), scale=False)
     book, end = Run(scene), Run(scene, step=STEPS)
     cards = [
         Question(
-            tr("乱数の種を変えて学習します。学習後の矢印は、同じ向きになるでしょうか。"),
-            tr(
-                "種 0 と種 1 は似ていますが、種 2 は別の向きです。「それ」のクエリと魚のキーの内積がほかより大きければよく、そうなる行列は無数にあります。"
+            tr("「▶ 再生」で最後まで学習します。「それ」のクエリは、どちらを向くでしょうか。"),
+            whether(
+                tr("魚のキーの向き"),
+                tr("その反対"),
+                lambda run: _cosine(_query(run), _scene(run).steps().K[1]) > 0,
             ),
-            replace(end, seed=2),
+            tr(
+                "クエリと魚のキーの内積が大きいほど損失が下がるので、2 本の向きがそろっていきます。"
+            ),
+            end,
+            ring=["play"],
+            view="picture",
         ),
         Question(
-            tr("学習率を 100 にすると、もっと速く学習できるでしょうか。"),
-            tr(
-                "種によります。1 歩が大きすぎて別の相手に重みが張り付くと、傾きが消えて戻れません。種をいくつか試してください。"
+            tr("乱数の種を 2 にして学習し直します。クエリは、同じ向きになるでしょうか。"),
+            whether(
+                tr("同じ向き"), tr("別の向き"), lambda run: _cosine(_query(run), _query(end)) > 0.9
             ),
-            replace(end, rate=100),
+            tr(
+                "「それ」のクエリと魚のキーの内積がほかより大きければよく、そうなる行列は無数にあります。"
+            ),
+            replace(end, seed=2),
+            start=end,
+        ),
+        Question(
+            tr("種は 2 のまま、学習率を 100 にします。最後の損失は、どうなるでしょうか。"),
+            trend(lambda run: float(_trained(run)[0].loss[-1]), replace(end, seed=2)),
+            tr(
+                "1 歩が大きすぎて別の相手に重みが張り付くと、傾きが消えて戻れません。種によっては、うまくいくこともあります。"
+            ),
+            replace(end, seed=2, rate=100),
+            start=replace(end, seed=2),
         ),
     ]
     presets = [

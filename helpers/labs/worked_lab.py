@@ -1,7 +1,6 @@
 """8.6: the whole hand calculation."""
 
 from dataclasses import replace
-from functools import partial
 
 from ..book.scenes import book_scene
 from ..classroom.problems import problem
@@ -9,8 +8,9 @@ from ..draw.attention_sheet import attention_sheet
 from ..draw.flow import STAGES
 from ..draw.table import Cell
 from ..draw.text import fixed
+from ..lab.cards import Card, Goal, Question, changes, trend, weight
 from ..lab.matrix import matrix_lab
-from ..lab.parts.quiz import Card, Cards, Goal, Question, weight
+from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets, Stepper
 from ..lab.plan import Plan
 from ..language import tr
@@ -28,23 +28,26 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             tr(
                 "W_Q の 1 行 2 列を、1 から 0 に下げます。「それ → 魚」の重みは、どうなるでしょうか。"
             ),
+            trend(to_fish, book),
             tr(
                 "{value} に下がります。クエリが (0, 2) から (0, 1) に縮み、スコアの差が半分になるからです。",
                 value=fixed(to_fish(shorter), 3),
             ),
             shorter,
-            tab="W_Q",
         ),
         Question(
             tr("W_Q の 3 行目を動かします。A の「それ」の行は変わるでしょうか。"),
+            changes(lambda it: it.steps().A[2], book),
             tr(
                 "変わりません。「それ」の埋め込みは第 3 成分が 0 なので、3 行目には 0 が掛かります。"
             ),
             book.with_entry("W_Q", 2, 1, 3),
-            tab="W_Q",
+            only=["W_Q:2"],
+            panel="A",
         ),
         Question(
-            tr("「√d_k で割る」を外します。「それ → 魚」は上がるでしょうか、下がるでしょうか。"),
+            tr("「√d_k で割る」を外します。「それ → 魚」の重みは、どうなるでしょうか。"),
+            trend(to_fish, book),
             tr(
                 "{value} に上がります。スコアの差が広がり、softmax が尖るからです。",
                 value=fixed(to_fish(plain), 3),
@@ -61,7 +64,6 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             only=["W_Q"],
             measure=weight(2, 0),
             above=0.8,
-            tab="W_Q",
         ),
         Goal(
             tr("W_K だけを動かして、「それ → それ」を 0.8 より大きくしてください。"),
@@ -75,7 +77,6 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             only=["W_K"],
             measure=weight(2, 2),
             above=0.8,
-            tab="W_K",
         ),
     ]
 
@@ -109,11 +110,12 @@ def worked(code: str | None = None, **example: object) -> Plan[Scene]:
     stepper = Stepper(lambda _: STAGES, tabs={"Q": "W_Q", "K": "W_K", "V": "W_V"})
     return matrix_lab(
         book,
-        partial(attention_sheet, beside="Z"),
+        attention_sheet,
         example=example,
         start=None if code is None else problem(code),
         tab="W_Q",
         pick=Cell("A", 2, 1),
+        view="tables",
         fields=["d_k", "scale", "causal"],
         parts=[Presets(presets), Cards(_cards(book)), stepper],
     )

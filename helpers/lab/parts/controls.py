@@ -22,6 +22,7 @@ class Control(Part):
     _: KW_ONLY
     get: Callable[[Any], Any] | None = None
     put: Callable[[Any, Any], Any] | None = None
+    rare: bool = False  # it waits in the menu
 
     def value(self, state: Any) -> Any:
         return self.get(state) if self.get else getattr(state, self.field)
@@ -38,7 +39,9 @@ class Control(Part):
         return now
 
     def show(self, now: Now[Any]) -> Slots:
-        return {"knobs": self.html(now.state, now.view)}
+        in_use = self.rare and self.value(now.state) != self.value(now.plan.book)
+        place = now.tucked(self.field, in_use=in_use) if self.rare else "knobs"
+        return {place: self.html(now.state, now.view)}
 
     def html(self, state: Any, view: View) -> str:
         raise NotImplementedError

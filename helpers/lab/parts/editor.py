@@ -42,7 +42,7 @@ def _pager(table: Table, view: View) -> str:
     return "".join(buttons)
 
 
-def _sliders(tables: Sequence[Table], view: View, marks: Marks) -> str:
+def _sliders(tables: Sequence[Table], view: View, marks: Marks) -> Slots:
     (table,) = (table for table in tables if table.key == view.tab)
     tabs = "".join(
         button(
@@ -56,8 +56,8 @@ def _sliders(tables: Sequence[Table], view: View, marks: Marks) -> str:
     (rows, columns), classes = _in_view(view, table.values.shape), marks.classes(table)
     items = ["<span></span>", *(f"<span>{j + 1}</span>" for j in columns)]
     for i in rows:
-        label = escape(table.rows[i]) if table.rows else ""
-        items.append(f'<span class="ac-row" title="{label}">{label}</span>')
+        label = escape(table.rows[i]) if table.rows and table.key in "XY" else i + 1
+        items.append(f'<span title="{label}">{label}</span>')
         for j in columns:
             value, text = float(table.values[i, j]), trimmed(table.texts[i][j])
             if text == "0" and value:
@@ -71,12 +71,13 @@ def _sliders(tables: Sequence[Table], view: View, marks: Marks) -> str:
                 f'<span class="ac-entry {classes.get((i, j), "")}">{typed}'
                 f"{slider(name, said, value, -view.reach, view.reach, 0.1, text)}</span>"
             )
-    return (
-        f'<div class="ac-group">{tabs if len(tables) > 1 else ""}</div>'
-        f'<div class="ac-title ac-{table.colour}">{escape(table.title)}</div>'
+    many = " ac-many" if len(columns) > 2 else ""
+    return {
+        "tabs": f'<div class="ac-group">{tabs if len(tables) > 1 else ""}</div>',
+        "editor": f'<div class="ac-editor{many} ac-{table.colour}"><div class="ac-title">{escape(table.title)}</div>'
         f'<div class="ac-group">{_pager(table, view)}</div>'
-        f'<div class="ac-entries" style="--columns:{len(columns)}">{"".join(items)}</div>'
-    )
+        f'<div class="ac-entries" data-matrix="{table.key}" style="--columns:{len(columns)}">{"".join(items)}</div></div>',
+    }
 
 
 def _entered(now: Now[Any], cell: Cell, text: str) -> Now[Any]:
@@ -130,4 +131,4 @@ class Editor(Part):
 
     def show(self, now: Now[Any]) -> Slots:
         tables = [now.sheet.tables[name] for name in self.tabs]
-        return {"editor": _sliders(tables, now.view, now.traced[1])}
+        return _sliders(tables, now.view, now.traced[1])

@@ -6,10 +6,10 @@ from html import escape
 from typing import Any
 
 from ...draw.export import as_latex, as_numpy
+from ...draw.pen import Pen
 from ...draw.sheet import Sheet
-from ...draw.table import Table
 from ...language import tr
-from ..elements import button, flag
+from ..elements import button
 from ..plan import Event, Now, Part, Slots
 
 _KINDS = {"png": "PNG", "svg": "SVG", "tex": "LaTeX", "py": "numpy"}
@@ -22,18 +22,19 @@ def exported(sheet: Sheet, kind: str) -> bytes:
     from ...plots.tables import as_image  # only here: a lab itself never needs matplotlib
 
     inputs = [table for table in sheet.unlisted if table.explain is None]
-    rows = [[p for p in row if isinstance(p, Table) and p not in inputs] for row in sheet.rows]
+    rows = (sheet.results[at : at + 4] for at in range(0, len(sheet.results), 4))
     return as_image([row for row in (inputs, *rows) if row], kind)
 
 
 def _controls(sheet: Sheet, copied: str, *, web: bool) -> str:
     """Each button downloads a file. LaTeX and numpy also appear in a box, to copy."""
-    kinds = _TEXTS if web else _KINDS  # the pictures need matplotlib
+    kinds = _TEXTS if web else _KINDS  # the tables' images need matplotlib
     buttons = "".join(button("export", _KINDS[kind], kind) for kind in kinds)
     text = escape(exported(sheet, copied).decode()) if copied else ""
     title, label = tr("いまの表を書き出す"), tr("書き出した内容")
     box = f'<textarea readonly rows="6" aria-label="{label}">{text}</textarea>'
-    return f"<p>{title}</p>{buttons}<div class='ac-copy'>{box if copied else ''}</div>"
+    picture = button("export", tr("図を SVG で保存"), "picture")
+    return f"{picture}<p>{title}</p>{buttons}<div class='ac-copy'>{box if copied else ''}</div>"
 
 
 def _whole(now: Now[Any]) -> Sheet:
@@ -51,6 +52,10 @@ class Exports(Part):
         match event:
             case {"type": "drawer"}:
                 return now.look(drawer="" if now.view.drawer == "files" else "files", copied="")
+            case {"type": "export", "value": "picture"}:
+                sheet = _whole(now)
+                sheet.picture(pen := Pen(sheet.tables, to_file=True))
+                return offering(now, "attention_picture.svg", pen.as_file(sheet.headline).encode())
             case {"type": "export", "value": kind}:
                 now = now.look(copied=kind if kind in _TEXTS else "")
                 return offering(now, f"attention_tables.{kind}", exported(_whole(now), kind))
@@ -59,6 +64,6 @@ class Exports(Part):
     def show(self, now: Now[Any]) -> Slots:
         shown = now.view.drawer == "files"
         return {
-            "menus": button("drawer", tr("ファイル ▾"), "", flag("expanded", shown)),
+            "menu": button("drawer", tr("ファイル…")),
             "drawer": _controls(_whole(now), now.view.copied, web=now.plan.web) if shown else "",
         }

@@ -30,6 +30,8 @@ def _offer(scene: Scene, pick: Cell, playing: bool) -> str:
         return button("learn", tr("■ 学習を止める"), pick)
     if pick.key not in _LEARNED or scene.kind == "naive":
         return ""
+    if scene.causal and pick.column > pick.row:
+        return ""
     looker, target = _pair(scene, pick)
     return button(
         "learn",
@@ -111,4 +113,5 @@ class Learning(Ticker):
 
     def show(self, now: Now[Any]) -> Slots:
         pick, playing = now.view.pick, bool(now.view.note(Lesson).scenes)
-        return {"offers": _offer(now.scene, pick, playing) if now.sheet.holds(pick) else ""}
+        short = now.sheet.holds(pick) and now.sheet.tables[pick.key].values[pick[1:]] < ENOUGH
+        return {"offers": _offer(now.scene, pick, playing) if short or playing else ""}

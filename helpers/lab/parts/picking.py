@@ -1,4 +1,4 @@
-"""Picking a number to trace, and a panel to look at."""
+"""Where the reader is looking: the view, the followed word, a table, and a number to trace."""
 
 from typing import Any
 
@@ -6,16 +6,49 @@ from ...draw.table import Cell
 from ..plan import Event, Now, Part
 
 
-def _turned_to(now: Now[Any], key: str) -> Now[Any]:
-    return now.look(panel=key, beside=now.view.beside if key in now.sheet.main else key)
+def _is_by_query(now: Now[Any], key: str) -> bool:
+    return key in now.sheet.tables and now.sheet.tables[key].by_query
+
+
+def _panel_for(now: Now[Any], key: str) -> str:
+    """The step that shows this table: the one on show if it can, and then one that turns it."""
+    steps = now.sheet.steps
+    current = now.sheet.step(now.view.panel)
+    if key in (it.key for it in (current.result, current.left, current.top) if it):
+        return now.view.panel
+    above = (it for it in steps if it.line is not None and it.top and it.top.key == key)
+    made = [it for it in steps if it.result.key == key]
+    return next(above, made[0]).result.key if made else now.view.panel
 
 
 class Picking(Part):
     def react(self, now: Now[Any], event: Event) -> Now[Any]:
+        view = now.view
         match event:
+            case {"type": "view", "value": "picture" | "tables" as showing}:
+                return now.look(showing=showing)
+            case {"type": "word", "value": at}:
+                pick = (
+                    view.pick._replace(row=int(at))
+                    if _is_by_query(now, view.pick.key)
+                    else view.pick
+                )
+                return now.look(word=int(at), pick=pick)
             case {"type": "pick", "value": value}:
-                now = now.look(pick=(cell := Cell.parse(value)))
-                return _turned_to(now, cell.key) if cell.key in now.sheet.panels else now
+                cell = Cell.parse(value)
+                word = cell.row if _is_by_query(now, cell.key) else view.word
+                panel = _panel_for(now, cell.key)
+                return now.look(pick=cell, word=word, panel=panel, traced=True, unfolded=False)
+            case {"type": "unfold"}:
+                return now.look(unfolded=True)
+            case {"type": "untrace"}:
+                return now.look(traced=False)
             case {"type": "panel", "value": key}:
-                return _turned_to(now, key)
+                return now.look(panel=key)
+        return now
+
+    def settle(self, now: Now[Any], before: Now[Any], event: Event) -> Now[Any]:
+        """Until the reader chooses a word, it is that of the picked number."""
+        if now.view.word < 0 and _is_by_query(now, now.view.pick.key):
+            return now.look(word=now.view.pick.row)
         return now

@@ -46,6 +46,8 @@ class Sentence(Part):
             words=tr("」「").join(invented),
         )
         return {
-            "knobs": f'<label class="ac-wide">{label}{typed}</label>',
+            now.tucked(
+                name, in_use=now.baseline is not now.plan.at_book
+            ): f'<label class="ac-wide">{label}{typed}</label>',
             "remark": remark if invented else "",
         }

@@ -132,6 +132,6 @@ class Sharing(Part):
     def show(self, now: Now[Any]) -> Slots:
         shown = now.view.drawer == "share"
         return {
-            "menus": button("share", tr("共有"), "", flag("expanded", shown)),
+            "toolbar": button("share", tr("共有"), "", flag("expanded", shown)),
             "drawer": _panel(now.view, web=now.plan.web) if shown else "",
         }

@@ -1,4 +1,4 @@
-"""Presets, reset and undo, and the stepper."""
+"""The menu, presets, reset and undo, and the stepper."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +8,28 @@ from ...language import tr
 from ..elements import button, flag, menu
 from ..plan import Event, Now, Part, Slots, State
 from .links import Linked, opened
+
+
+class Menu(Part):
+    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+        if event["type"] != "menu":
+            return now
+        return now.look(drawer="" if now.view.drawer in ("menu", "files") else "menu")
+
+    def settle(self, now: Now[Any], before: Now[Any], event: Event) -> Now[Any]:
+        """It closes on what it changed, and on a touch of anything else."""
+        done = now.state != before.state or event["type"] in (
+            "view",
+            "pick",
+            "word",
+            "card",
+            "stage",
+        )
+        return (
+            now.look(drawer="")
+            if done and now.view.drawer == "menu" and event["type"] != "tick"
+            else now
+        )
 
 
 @dataclass(frozen=True)
@@ -37,7 +59,9 @@ class Presets(Part):
         number = states.index(now.state) + 1 if now.state in states else 0
         names = [tr("プリセット…"), *(preset.name for preset in self.presets)]
         return {
-            "presets": menu("preset", tr("プリセット"), names, number),
+            now.tucked("preset", in_use=number > 0): menu(
+                "preset", tr("プリセット"), names, number
+            ),
             "status": self.presets[number - 1].point if number else "",
         }
 
@@ -71,7 +95,8 @@ class History(Part):
         undo = button(
             "undo", tr("元に戻す"), "", f'title="Ctrl+Z" {flag("disabled", not now.past)}'
         )
-        return {"history": button("reset", reset) + undo, "status": status}
+        used = bool(now.past) or now.state != now.plan.at_start.state
+        return {"history" if used else "menu": button("reset", reset) + undo, "state": status}
 
 
 @dataclass(frozen=True)
@@ -88,7 +113,7 @@ class Stepper(Part):
                 return now.look(stage=self.first)
             case {"type": "stage", "value": value}:
                 stage, names = max(int(value), 0), self.stages(now.state)
-                now = now.look(stage=stage, panel="", beside="")
+                now = now.look(stage=stage, panel="")
                 if stage < len(names) and names[stage] in self.tabs:
                     return now.look(tab=self.tabs[names[stage]], page=(0, 0))
         return now
@@ -99,9 +124,14 @@ class Stepper(Part):
     def show(self, now: Now[Any]) -> Slots:
         stage, names = now.view.stage, self.stages(now.state)
         if stage is None:
-            return {"steps": button("stage", tr("1 段ずつ見る ▶"), 0)}
+            place = now.tucked(
+                "stage", in_use=now.view.showing == "tables" or self.first is not None
+            )
+            return {place: button("stage", tr("1 段ずつ見る ▶"), 0)}
         return {
-            "steps": button("stage", tr("次は {stage} ▶", stage=names[stage]), stage + 1)
+            "knobs": '<div class="ac-group">'
+            + button("stage", tr("次は {stage} ▶", stage=names[stage]), stage + 1)
             + button("stage", tr("◀ 前へ"), stage - 1, flag("disabled", stage == 0))
             + button("stage", tr("すべて見る"), len(names))
+            + "</div>"
         }

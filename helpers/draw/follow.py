@@ -1,0 +1,122 @@
+"""The matrix labs' picture: one word, followed from its query to its new vector."""
+
+from collections.abc import Sequence
+
+from ..language import prose, tr
+from ..maths.attention import softmax
+from ..maths.steps import Steps
+from ..scene import Scene
+from .palette import word_colour
+from .pen import ROW, Pen, centres, reach_of, shares_said
+from .table import Cell
+from .text import clipped
+
+PITCH = 3.25  # from one row to the next
+
+
+def strip_width(count: int, size: int) -> float:
+    """Of a vector with `size` components, under each of `count` words."""
+    return min(92 / count, 13.0 * size)
+
+
+def scores_and_shares(
+    pen: Pen, key: str, row: int, y: float, symbols: Sequence[str], seen: int
+) -> float:
+    """Two rows of bars, from the table `key` and from A. Only the first `seen` words count."""
+    scores = pen.tables[key].values[row]
+    width, reach = (
+        min(92 / len(scores), 30),
+        reach_of(float(max(scores.max(), -3 * scores.min())), 5),
+    )
+    pen.heading(y, tr("どれだけ合うか"), symbols[0])
+    pen.heading(y + PITCH, tr("注目の取り分"), symbols[1])
+    for j, x in enumerate(centres(len(scores))):
+        pen.bar(Cell(key, row, j), x, y, width, "soft", reach, places=2)
+        pen.bar(
+            Cell("A", row, j), x, y + PITCH, width, word_colour(j) if j < seen else "soft", places=3
+        )
+    return y + PITCH + ROW
+
+
+def _future(pen: Pen, steps: Steps, row: int, top: float, shares: float, bottom: float) -> None:
+    """Greys it out. A dashed frame on each bar is the share that it would have with no mask."""
+    count = len(steps.A)
+    edge, width = 100 * (row + 1) / count, min(92 / count, 30)
+    pen.box(edge, top, 100 - edge, bottom - top, "soft", 0.16, 'rx="8" pointer-events="none"')
+    for at, line in enumerate((tr("未来は見えない"), tr("← 取り分は残りへ"))):
+        pen.text(
+            99.5, bottom + 0.8 + 1.25 * at, line if edge < 100 else "", anchor="end", bold=not at
+        )
+    dashed = 'stroke="currentColor" stroke-dasharray="3 2" pointer-events="none"'
+    for x, share in zip(centres(count), softmax(steps.S[row]).tolist(), strict=True):
+        pen.box(x - width / 2, shares, width * share if edge < 100 else 0, ROW, "", 0, dashed)
+
+
+def _mixed(pen: Pen, row: int, count: int, y: float) -> float:
+    """Ribbons from the values to a band, where they lie side by side over the new vector."""
+    size = pen.tables["Z"].values.shape[1]
+    narrow, wide = min(92 / count, 26), min(max(30, 11.0 * size), 64)
+    x, end = 50 - wide / 2, y + 2.7
+    for j, middle in enumerate(centres(count)):
+        share = pen.value(weight := Cell("A", row, j))
+        pen.ribbon(
+            (middle - narrow * share / 2, y), (x, end), (narrow, wide), word_colour(j), weight
+        )
+        pen.box(x, end, wide * share, 0.9, word_colour(j), 0.95)
+        x += wide * share
+    pen.strip("Z", row, 50, end + 1, wide, "z")
+    return end + 0.3
+
+
+def follow(pen: Pen, scene: Scene, steps: Steps, row: int) -> None:
+    naive, count = scene.kind == "naive", len(scene.tokens)
+    word, places = clipped(scene.queries[row], 60), centres(count)
+    Q, K, V = ("X", "X", "X") if naive else ("Q", "K", "V")
+    seen = row + 1 if scene.causal else count
+    asks, size = centres(len(scene.queries))[row], steps.Q.shape[1]
+
+    own = ["soft"] * len(scene.queries) if scene.query_tokens else []
+    y = pen.words(scene.queries, 0.2, row, tones=own, faint=seen if scene.causal else None) + 1.45
+    same = tr("同じ x")
+    pen.heading(
+        y, tr("「{word}」が探すもの", word=word), tr("埋め込み x") if naive else tr("クエリ"), "q"
+    )
+    wide = max(strip_width(count, size), min(7.0 * size, 40))
+    asks = min(max(asks, wide / 2), 100 - wide / 2)
+    pen.move(asks)
+    pen.strip(Q, row, 0, y, wide, word_colour(row) if naive else "q")
+    pen.move(None)
+    for j, x in enumerate(places):
+        pen.flow(
+            (asks, y + ROW), (x, y + PITCH), "q", 0.1 if j < seen else 0, 'stroke-opacity="0.6"'
+        )
+    y += PITCH
+    if scene.query_tokens:
+        y = pen.words(scene.tokens, y, press=False) + 1.45
+    top = y
+    pen.heading(y, tr("各語の見出し"), same if naive else tr("キー"), "k")
+    for j, x in enumerate(places):
+        pen.strip(K, j, x, y, strip_width(count, size), word_colour(j) if naive else "k")
+
+    divided = tr("÷ √{d_k} と softmax", d_k=size) if steps.divisor != 1 else "softmax"
+    symbols = ("x・x" if naive else tr("クエリ・キー"), divided)
+    shares = y + 2 * PITCH
+    y = scores_and_shares(pen, "QK" if "QK" in pen.tables else "S", row, y + PITCH, symbols, seen)
+    y += PITCH - ROW
+
+    pen.heading(y, tr("各語が渡す中身"), same if naive else tr("バリュー"), "v")
+    for j, x in enumerate(places):
+        width = strip_width(count, steps.V.shape[1])
+        pen.strip(V, j, x, y, width, word_colour(j), digits=not naive)
+    if scene.causal:
+        _future(pen, steps, row, top - 0.15, shares, y + ROW + 0.15)
+    y = _mixed(pen, row, count, y + ROW + 0.05)
+    pen.heading(y, tr("新しい「{word}」", word=word), "z", "z")
+    pen.height = y + ROW + 0.9
+    shown = [pen.value(Cell("A", row, j)) for j in range(count)]
+    pen.alt = prose(
+        tr("「{word}」のクエリを各語のキーと比べ、その取り分でバリューを混ぜる図。", word=word),
+        tr("取り分は {shares} です。", shares=shares_said(scene.tokens, shown))
+        if any(shown)
+        else "",
+    )

@@ -1,0 +1,347 @@
+"""What a lab's picture is drawn with. x runs from 0 to 100 across its width, and y is in em.
+
+So on a board a picture stretches to any width while its text keeps its size. For a file, the same
+calls give pixels.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from html import escape
+
+from ..language import tr
+from .palette import COLOURS, shade, strength, word_colour
+from .table import Cell, Table
+from .text import brief, clipped, fixed, text_width
+
+Point = tuple[float, float]
+ROW = 1.75  # the height of a number's box
+WIDTHS = (20, 26, 34, 44, 58, 72)  # em. board.css knows which of these a picture or table has.
+_FILE_EM, _FILE_WIDTH = 15, 48
+
+
+def needs(width: float) -> str:
+    """The class of a part that needs so many em."""
+    return f"ac-needs-{next((it for it in WIDTHS if width <= it), 'more')}"
+
+
+def centres(count: int, left: float = 0, right: float = 100) -> list[float]:
+    return [left + (right - left) * (at + 0.5) / count for at in range(count)]
+
+
+def reach_of(largest: float, least: float) -> float:
+    """An axis that holds this value. It only ever doubles, so it seldom changes."""
+    return least * 2.0 ** math.ceil(math.log2(max(largest / least, 1)))
+
+
+def _tone(tone: str) -> str:
+    """A key of COLOURS, a colour, or nothing for the ink."""
+    return f'color="{tone}"' if tone.startswith("#") else f'class="ac-{tone}"' if tone else ""
+
+
+@dataclass
+class Pen:
+    tables: Mapping[str, Table]
+    pick: Cell | None = None
+    sources: frozenset[Cell] = frozenset()
+    to_file: bool = False
+    height: float = 0
+    alt: str = ""  # what the picture says, in words
+    square: float = 0  # its width in em, if it must keep its proportions
+    margin: bool = False  # whether it has headings, which stand beside it where there is room
+    _under: list[str] = field(default_factory=list)
+    _over: list[str] = field(default_factory=list)
+    _stop: bool = False  # whether a number is in the Tab order yet
+
+    def _x(self, x: float) -> str:
+        return f"{x * self._width / 100:.1f}" if self.to_file else f"{x:.2f}%"
+
+    def _y(self, y: float) -> str:
+        return f"{y * _FILE_EM:.1f}" if self.to_file else f"{y:.2f}em"
+
+    @property
+    def _width(self) -> float:
+        return _FILE_EM * (self.square or _FILE_WIDTH)
+
+    def _rect(self, x: float, y: float, width: float, height: float, more: str) -> str:
+        return (
+            f'<rect x="{self._x(x)}" y="{self._y(y)}" width="{self._x(width)}" '
+            f'height="{self._y(height)}" {more}/>'
+        )
+
+    def _text(self, x: float, y: float, text: str, more: str = "") -> str:
+        return f'<text x="{self._x(x)}" y="{self._y(y)}" {more}>{escape(text)}</text>'
+
+    # Shapes
+
+    def box(
+        self,
+        x: float,
+        y: float,
+        width: float,
+        height: float,
+        tone: str,
+        fill: float,
+        more: str = "",
+    ) -> None:
+        look = f'{_tone(tone)} fill-opacity="{fill:.2f}" {more}'
+        self._over.append(self._rect(x, y, width, height, look))
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        tone: str = "",
+        anchor: str = "middle",
+        *,
+        bold: bool = False,
+    ) -> None:
+        weight = ' font-weight="bold"' if bold else ""
+        self._over.append(self._text(x, y, text, f'{_tone(tone)} text-anchor="{anchor}"{weight}'))
+
+    def heading(self, y: float, words: str, symbol: str, tone: str = "") -> None:
+        """Names the row that begins at `y`: plain words first, and the symbol second."""
+        self.margin = True
+        after = f'<tspan class="ac-soft ac-after" font-weight="normal"> {escape(symbol)}</tspan>'
+        below = f'<text y="{self._y(y + 0.55)}"><tspan class="ac-soft ac-below">{escape(symbol)}</tspan></text>'
+        self._over.append(
+            f'<g class="ac-heading" text-anchor="start"><text y="{self._y(y - 0.65)}" {_tone(tone)} '
+            f'font-weight="bold">{escape(words)}{after}</text>'
+            + ("" if self.to_file else below)
+            + "</g>"
+        )
+
+    def _path(self, commands: str, points: Sequence[Point], more: str) -> None:
+        """Each of the commands is a letter of SVG's, or a space that goes on with the last one."""
+        wide, high = (self._width / 100, _FILE_EM) if self.to_file else (1, 1)
+        steps = (
+            f"{c}{x * wide:.2f} {y * high:.2f}" for c, (x, y) in zip(commands, points, strict=True)
+        )
+        self._under.append(f'<path d="{"".join(steps)}" {more}/>')
+
+    def line(
+        self,
+        points: Sequence[Point],
+        tone: str,
+        thick: float = 0.12,
+        more: str = "",
+        *,
+        curved: bool = False,
+    ) -> None:
+        """Through these points or, curved, from the first to the fourth."""
+        look = f'{_tone(tone)} fill="none" stroke="currentColor" stroke-width="{self._y(thick)}" {more}'
+        self._path("MC  " if curved else "M".ljust(len(points)), points, look)
+
+    def dot(self, at: Point, tone: str, size: float = 0.8, more: str = "") -> None:
+        self.line([at, (at[0] + 0.01, at[1])], tone, size, f'stroke-linecap="round" {more}')
+
+    def flow(
+        self, start: Point, end: Point, tone: str, thick: float = 0.12, more: str = ""
+    ) -> None:
+        """A curve that leaves and arrives upright."""
+        middle = (start[1] + end[1]) / 2
+        self.line(
+            [start, (start[0], middle), (end[0], middle), end], tone, thick, more, curved=True
+        )
+
+    def arc(self, a: float, b: float, y: float, rise: float, tone: str, weight: Cell) -> None:
+        """From one word to another, as thick as the weight. A word that looks at itself gets a loop."""
+        spread, top = (0, y - rise * (0.75 + abs(a - b) / 150)) if a != b else (7, y - rise * 0.7)
+        points = [(a, y), (a - spread, top), (b + spread, top), (b, y)]
+        more = f'stroke-opacity="0.75" data-arc="{weight}"'
+        self.line(points, tone, 1.1 * self.value(weight), more, curved=True)
+
+    def ribbon(self, start: Point, end: Point, wholes: Point, tone: str, weight: Cell) -> None:
+        """Both points are on its left edge. At each end it has the weight's share of that whole."""
+        (a, top), (b, bottom), middle = start, end, (start[1] + end[1]) / 2
+        c, d = (x + whole * self.value(weight) for x, whole in zip((a, b), wholes, strict=True))
+        down = [(a, top), (a, middle), (b, middle), (b, bottom)]
+        up = [(d, bottom), (d, middle), (c, middle), (c, top)]
+        self._path(
+            "MC  LC  ", down + up, f'{_tone(tone)} fill-opacity="0.5" data-ribbon="{weight}"'
+        )
+
+    def move(self, x: float | None) -> None:
+        """What is drawn until `move(None)` is shifted by x, and glides there."""
+        if x is None:
+            self._over.append("</g>")
+        elif self.to_file:
+            self._over.append(f'<g transform="translate({self._x(x)})">')
+        else:
+            self._over.append(f'<g style="transform:translateX({x:.2f}%)">')
+
+    # Numbers
+
+    def value(self, cell: Cell) -> float:
+        """0 for as long as the stepper hides it."""
+        table = self.tables[cell.key]
+        return float(table.values[cell[1:]]) if table.reveals(cell.row) else 0
+
+    def number(
+        self,
+        cell: Cell,
+        box: tuple[float, float, float, float],
+        shapes: str = "",
+        *,
+        places: int | None = None,
+        digits: bool = True,
+        ink: str = "",
+    ) -> None:
+        """A number that can be picked, over its shapes. Its digits go where the box is too narrow."""
+        (x, y, width, height), table = box, self.tables[cell.key]
+        if not table.reveals(cell.row):
+            self._over.append(f"<g>{shapes}{self._text(x + width / 2, y + height / 2, '?')}</g>")
+            return
+        value = self.value(cell)
+        text = brief(table.text(*cell[1:]) if places is None else fixed(value, places, 5), value)
+        room = 100 * (0.55 * len(text) + 0.15) / width
+        shown = digits and (not self.to_file or room <= self._width / _FILE_EM)
+        look = f'class="ac-digits {needs(room)}"' + (f' fill="{ink}"' if ink else "")
+        body = shapes + self._text(x + width / 2, y + height / 2, text if shown else "", look)
+        if self.to_file:
+            self._over.append(body)
+            return
+        mark = "ac-picked" if cell == self.pick else "ac-source" if cell in self.sources else ""
+        stop, self._stop = not self._stop, True
+        self._over.append(
+            f'<g data-cell="{cell}" role="button" tabindex="{0 if stop else -1}" '
+            f'aria-label="{escape(table.name(*cell[1:]))} {text}">{body}'
+            + self._rect(*box, f'rx="4" class="ac-frame {mark}"')
+            + "</g>"
+        )
+
+    def strip(
+        self,
+        key: str,
+        row: int,
+        middle: float,
+        y: float,
+        width: float,
+        tone: str | list[str],
+        *,
+        digits: bool = True,
+    ) -> None:
+        """A vector as shaded cells. A negative one is red, with a dashed edge."""
+        count = self.tables[key].values.shape[1]
+        tones = [tone] * count if isinstance(tone, str) else tone
+        for j, x in enumerate(centres(count, middle - width / 2, middle + width / 2)):
+            value = self.value(cell := Cell(key, row, j))
+            box = (x - 0.48 * width / count, y, 0.96 * width / count, ROW)
+            look = (
+                f'rx="4" fill-opacity="{strength(value):.2f}" stroke="currentColor" stroke-dasharray="3 2" '
+                f'stroke-width="{int(value < 0)}"'
+            )
+            shade_ = f"<g {_tone('minus' if value < 0 else tones[j])}>{self._rect(*box, look)}</g>"
+            self.number(cell, box, shade_, places=2, digits=digits)
+
+    def bar(
+        self,
+        cell: Cell,
+        middle: float,
+        y: float,
+        width: float,
+        tone: str,
+        reach: float = 0,
+        places: int | None = None,
+    ) -> None:
+        """A share, from the left. With `reach`, a number from -reach / 3 to reach."""
+        value, left = self.value(cell), middle - width / 2
+        zero = left + width / 4 if reach else left
+        length = (left + width - zero) * abs(value) / (reach or 1)
+        start = zero - length if value < 0 else zero
+        look = (
+            f'rx="2" {_tone("minus" if value < 0 else tone)} fill-opacity="0.45" data-bar="{cell}"'
+        )
+        track = self._rect(left, y, width, ROW, 'rx="4" fill-opacity="0.05"')
+        track += self._rect(zero - 0.1, y, 0.2, ROW, 'fill-opacity="0.4"') if reach else ""
+        self.number(
+            cell,
+            (left, y, width, ROW),
+            track + self._rect(start, y, length, ROW, look),
+            places=places,
+        )
+
+    def heat(
+        self, cell: Cell, box: tuple[float, float, float, float], *, digits: bool = True
+    ) -> None:
+        paper, ink = shade(self.value(cell))
+        self.number(
+            cell, box, self._rect(*box, f'rx="2" fill="{paper}"'), places=2, digits=digits, ink=ink
+        )
+
+    # Words
+
+    def words(
+        self,
+        names: Sequence[str],
+        y: float,
+        chosen: int | None = None,
+        *,
+        left: float = 0,
+        press: bool = True,
+        tones: Sequence[str] = (),
+        faint: int | None = None,
+    ) -> float:
+        """A sentence, greyed from `faint` on. Returns where it ends. Words that do not fit across
+        are written downwards."""
+        pitch = (100 - left) / len(names)
+        longest = min(4.6, max(text_width(name, 1) for name in names))
+        room = 100 * (longest + 0.2) / pitch
+        height = 2.8 if room <= WIDTHS[0] else max(2.8, longest + 0.6)
+        width = min(0.94 * pitch, 24)
+        turned = ' writing-mode="tb"' if self.to_file and room > _FILE_WIDTH else ""
+        for at, (name, x) in enumerate(zip(names, centres(len(names), left), strict=True)):
+            grey = faint is not None and at >= faint
+            tone = "soft" if grey else tones[at] if tones else word_colour(at)
+            look = (
+                f'rx="10" {_tone(tone)} fill-opacity="{0.08 if grey else 0.3}" stroke="currentColor" '
+                f'stroke-width="{3 if at == chosen else 0}"'
+            )
+            style = f'class="ac-word {needs(room)}{" ac-soft" if grey else ""}" font-weight="bold"{turned}'
+            action = (
+                f'data-action="word" data-value="{at}" role="button" tabindex="0" '
+                f'aria-pressed="{"true" if at == chosen else "false"}" aria-label="{escape(name)}"'
+            )
+            self._over.append(
+                f"<g {action if press and not self.to_file else ''}>"
+                + self._rect(x - width / 2, y, width, height, look)
+                + f"{self._text(x, y + height / 2, clipped(name, 13 * 4.6), style)}</g>"
+            )
+        return y + height
+
+    # The finished picture
+
+    def on_board(self) -> str:
+        root = 'fill="currentColor" text-anchor="middle" dominant-baseline="central"'
+        size = (
+            f'viewBox="0 0 {14 * self.square:.0f} {14 * self.height:.0f}" font-size="14" class="ac-square"'
+            if self.square
+            else f'height="{self.height:.2f}em"'
+        )
+        return (
+            f'<div class="ac-picture{" ac-margin" if self.margin else ""}">'
+            f'<svg role="group" aria-label="{escape(self.alt)}" width="100%" {size} {root}>'
+            f'<svg viewBox="0 0 100 {self.height:.2f}" preserveAspectRatio="none">{"".join(self._under)}</svg>'
+            f"{''.join(self._over)}</svg></div>"
+        )
+
+    def as_file(self, headline: str) -> str:
+        width, height = self._width + 30, _FILE_EM * self.height + 65
+        colours = "".join(f".ac-{name}{{color:{light}}}" for name, (light, _) in COLOURS.items())
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
+            f'font-family="sans-serif" font-size="{_FILE_EM}" fill="currentColor" text-anchor="middle" '
+            f'dominant-baseline="central"><title>{escape(clipped(headline, 2000))}</title>'
+            f"<desc>{escape(clipped(self.alt, 9000))}</desc>"
+            f'<style>{colours}.ac-soft{{color:#555}}</style><rect width="100%" height="100%" fill="#fff"/>'
+            f'<text x="15" y="22" text-anchor="start" font-weight="bold">{escape(clipped(headline, 13 * self._width / _FILE_EM))}</text>'
+            f'<g transform="translate(15 50)">{"".join(self._under + self._over)}</g></svg>'
+        )
+
+
+def shares_said(names: Sequence[str], weights: Sequence[float]) -> str:
+    """For a picture's text equivalent."""
+    return tr("、").join(
+        f"{name} {fixed(weight, 2)}" for name, weight in zip(names, weights, strict=True)
+    )
