@@ -19,14 +19,12 @@ def send(lab, kind, **details):
 
 
 def tables(lab):
-    """The markup of the tables, whichever view is on show. Looking changes nothing else."""
+    """The markup of the tables, whichever view is on show."""
     if 'data-view="tables" aria-pressed="true"' in (shown := markup(lab)):
         return shown
-    before = lab._model.now
     send(lab, "view", value="tables")
     shown = markup(lab)
-    lab._model._commit(before)
-    send(lab, "hello")
+    send(lab, "view", value="picture")
     return shown
 
 
@@ -88,6 +86,7 @@ def slide(lab, name, row, column, value):
 
 def drag(lab, tip, x, y, done=True):
     """To the point (x, y) of the plane."""
+    open_tab(lab, tip.partition(":")[0])
     size, window = re.search(r'--units:(\d+)" data-window="(.*?)"', markup(lab)).groups()
     low, high = map(float, window.split(":"))
     x, y = (int(size) * share / (high - low) for share in (x - low, high - y))
@@ -148,8 +147,7 @@ def download(lab, label):
 
 def status(lab):
     """The headline, and the note at the foot."""
-    said = re.findall('role="status">(.*?)</', markup(lab), re.S)
-    return plain(f"{said[-2]} {said[-1]}")
+    return plain(re.search(r'<div role="status">(.*?)</div>', markup(lab), re.S)[1])
 
 
 def cells(lab, marked=""):
@@ -188,7 +186,9 @@ def assert_shows(lab, key, expected):
         elif text == "·":
             assert 0 <= expected[i][j] < 0.1
         else:
-            short = len(text) < 4  # an exact value, whose zeros are left off
+            short = (
+                len(text) < 4 and text[0] != "." and text != "1.0"
+            )  # an exact value, whose zeros are left off
             assert float(expected[i][j]) in interval(text, 3 if short else None), (key, i, j, text)
 
 
@@ -202,3 +202,15 @@ def interval(text, places=None):
     places = len(digits.partition(".")[2]) if places is None or power else places
     half = 0.50001 * 10.0 ** (int(power or 0) - places)
     return iv.mpf([float(text) - half, float(text) + half])
+
+
+def assert_says_the_same(lab, headline):
+    """A release's headline: its numbers are still on the board, and the word that it points at."""
+
+    def numbers(text):
+        return set(map(float, re.findall(r"\d[\d.]*", text)))
+
+    assert numbers(headline) <= numbers(" ".join([status(lab), *cells(lab).values()]))
+    assert all(
+        word in re.sub("[「」]", "", status(lab)) for word in re.findall(r"→ (\S+)", headline)
+    )

@@ -96,3 +96,17 @@ def violations(page, context=".attention-lab, .jp-OutputArea-output img"):
         for rule in results.response["violations"]
         for node in rule["nodes"]
     ]
+
+
+def from_menu(lab, control):
+    """That control, with the menu opened if it waits there."""
+    if not control.is_visible():
+        lab.locator('[data-action="menu"]').click()
+        expect(control).to_be_visible()
+    return control
+
+
+def show_tables(lab):
+    lab.locator('[data-view="tables"]').click()
+    expect(lab).to_have_attribute("data-showing", "tables")
+    return lab

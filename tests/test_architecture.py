@@ -66,7 +66,7 @@ send(lab, "share")
 link = [it.partition("#lab=")[2] for it in lab._frame["markup"].split('"') if "#lab=" in it]
 send(other := labs.squares(), "link", value=link[0])
 print(cells(other)["y", 0, 0])"""
-    assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path).strip() == b"9.00"
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path).strip() == b"9"
 
 
 @pytest.mark.parametrize(

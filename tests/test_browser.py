@@ -9,8 +9,10 @@ from page import (
     cell,
     expect,
     follow_the_notice,
+    from_menu,
     headline,
     pull,
+    show_tables,
     showing,
     slider,
     violations,
@@ -67,31 +69,37 @@ def test_notebook_runs_and_follows_a_drag(jupyter, name):
         expect(page.locator(".attention-lab").first.get_by_role("slider").first).to_be_in_viewport()
         for theme in ("Dark", "Light"):
             set_theme(page, theme)
-            assert violations(page) == [], theme
+            for view in ("tables", "picture"):
+                for lab in page.locator(".attention-lab").all():
+                    lab.locator(f'[data-view="{view}"]').click()
+                    expect(lab).to_have_attribute("data-showing", view)
+                assert violations(page) == [], (theme, view)
         assert jupyter.problems == []
 
 
 def check_a_matrix_slider(lab):
     """Drags X₁₁ to its end, 3, and works out 猫's score with itself."""
-    name = lab.get_attribute("data-lab")
+    name = show_tables(lab).get_attribute("data-lab")
     if name != "naive":
         button(lab, "X").click()
     pull(slider(lab, "X:0:0"), 60)
     if name == "naive":
-        expect(cell(lab, "S:0:0")).to_have_text("10.00")
+        expect(cell(lab, "S:0:0")).to_have_text("10")
         return
     if name == "parallel":
-        expect(cell(lab, "V:0:0")).to_have_text("4.00")
+        expect(cell(lab, "V:0:0")).to_have_text("4")
         return
-    expect(cell(lab, "K:0:1")).to_have_text("-2.00")
+    if name == "heads":
+        button(lab, "QKᵀ₁").click()
+    expect(cell(lab, "K:0:1")).to_have_text("-2")
     score = cell(lab, "S:0:0" if name == "qkv" else "QK:0:0")
-    expect(score).to_have_text("8.00" if name == "cross" else "2.00")
+    expect(score).to_have_text("8" if name == "cross" else "2")
     if name == "worked":
         lab.get_by_label("因果マスク").check()
-        expect(cell(lab, "A:0:1")).to_have_text("0.000")
+        expect(cell(lab, "A:0:1")).to_have_text("0")
     if name != "heads":
         pull(slider(lab, "d_k"), 150)
-        expect(cell(lab, "Q:0:7")).to_be_visible()
+        expect(lab.get_by_label("d_kの値")).to_have_value("8")
 
 
 def test_a_saved_notebook_reopens_on_its_last_frame_and_runs_again(jupyter):
@@ -168,7 +176,7 @@ def test_a_second_window_follows_both_ways(jupyter, lab):
             slider(moved, "W_Q:0:1").fill(value)
             expect(slider(following, "W_Q:0:1")).to_have_value(value)
             expect(cell(following, "Q:2:1")).to_have_text(f"{int(value) + 1}.00")
-        button(lab, "ファイル…").click()
+        from_menu(lab, button(lab, "ファイル…")).click()
         with lab.page.expect_download():
             button(lab, "保存").click()
         expect(other.get_by_role("status")).to_contain_text("ダウンロード")

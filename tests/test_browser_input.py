@@ -4,7 +4,18 @@ import re
 
 import numpy as np
 import pytest
-from page import button, cell, expect, headline, pull, showing, slider, swipe, violations
+from page import (
+    button,
+    cell,
+    expect,
+    from_menu,
+    headline,
+    pull,
+    showing,
+    slider,
+    swipe,
+    violations,
+)
 
 import helpers
 from tools.browser import SESSION, bring_into_view, centre, resize, set_theme
@@ -66,13 +77,13 @@ def test_no_key_reaches_the_notebook(lab):
         "void jupyterapp.commands.commandExecuted.connect((_, {id}) => window.fired.push(id))"
     )
     page.evaluate("window.fired = []")
-    button(lab, "ファイル…").click()
+    slider(lab, "W_Q:0:0").fill("1")
+    from_menu(lab, button(lab, "ファイル…")).click()
     with page.expect_download():
         button(lab, "numpy").click()
     targets = [
         lab.get_by_label("書き出した内容"),
         lab.get_by_label("問題コード"),
-        lab.get_by_label("プリセット"),
         slider(lab, "W_Q:0:1"),
         slider(lab, "d_k"),
         lab.get_by_label("W_Q 1行1列の値"),
@@ -84,7 +95,7 @@ def test_no_key_reaches_the_notebook(lab):
         lab.locator('[data-action="fullscreen"]'),
         lab,
     ]
-    for target in [tip(lab, "W_Q:0"), *targets]:
+    for target in [tip(lab, "W_K:0"), *targets]:
         target.focus()
         for key in ("ArrowDown", "x", "m", "0", "0"):
             page.keyboard.press(key)
@@ -97,8 +108,11 @@ def test_no_key_reaches_the_notebook(lab):
 
 
 def test_down_on_the_preset_menu_chooses_the_next(lab):
-    menu = lab.get_by_label("プリセット")
-    for expected in ("「それ」は「猫」をいちばん見ます（0.768）", "それ → 猫・魚・それ 0.333"):
+    menu = from_menu(lab, lab.get_by_label("プリセット"))
+    for expected in (
+        "「それ」は「猫」をいちばん見ます（0.768）",
+        "「それ」は、猫・魚・それを同じだけ見ます（0.333）",
+    ):
         menu.press("ArrowDown")
         expect(headline(lab)).to_have_text(expected)
     expect(menu).to_be_focused()
@@ -117,8 +131,8 @@ def test_a_trace_by_keyboard_keeps_its_focus(lab, width):
     for expected in ("a₃₁", "s₃₁", "(QKᵀ)₃₁", "q₃₁", "x₃₁"):
         keyboard.press("Enter")
         expect(name).to_have_text(expected)
-        expect(lab.locator(".ac-picked")).to_be_visible()
-    expect(slider(lab, "X:2:0")).to_be_focused()
+        expect(lab.locator(".ac-picked:visible").first).to_be_visible()
+    expect(lab.locator('[data-cell="X:2:0"]:focus, [data-control="X:2:0"]:focus')).to_have_count(1)
 
 
 def test_dragging_a_query_onto_a_key_moves_weights_and_sliders(lab):
@@ -127,7 +141,7 @@ def test_dragging_a_query_onto_a_key_moves_weights_and_sliders(lab):
     expect(headline(lab)).to_have_text("「それ」は「猫」をいちばん見ます（0.768）")
     expect(slider(lab, "W_Q:0:0")).to_have_value("1")
     lab.page.keyboard.press("ArrowUp")
-    expect(cell(lab, "Q:2:1")).to_have_text("0.10")
+    expect(cell(lab, "Q:2:1")).to_have_text("0.1")
     for _ in range(2):
         lab.page.keyboard.press("Control+z")
     expect(lab.get_by_role("status")).to_contain_text("本の値のまま")
@@ -141,28 +155,60 @@ def test_a_key_under_a_query_can_be_taken(lab, way):
         for chosen in (query, key):
             lab.page.touchscreen.tap(*centre(query))
             expect(chosen).to_be_focused()
-    pull(key if way == "taps" else lab.locator('[data-grip="W_K:1"]'), 51)
-    expect(cell(lab, "K:1:0")).to_have_text("1.00")
-    expect(cell(lab, "K:1:1")).to_have_text("2.00")
-    expect(cell(lab, "Q:2:0")).to_have_text("0.00")
+    unit = (centre(tip(lab, "W_K:0"))[0] - centre(key)[0]) / 2
+    pull(key if way == "taps" else lab.locator('[data-grip="W_K:1"]'), unit)
+    expect(cell(lab, "K:1:0")).to_have_text("1")
+    expect(cell(lab, "K:1:1")).to_have_text("2")
+    expect(cell(lab, "Q:2:0")).to_have_text("0")
 
 
 def test_a_finger_moves_sliders_and_tips_but_not_the_page(jupyter):
     with showing(jupyter, "labs.qkv()", "labs.mask()") as labs:
         lab = labs.first
         resize(lab.page, 390, 844)
-        button(lab, "矢印").tap()
-        expect(tip(lab, "W_Q:0")).to_be_visible()
         bring_into_view(lab)
         top = lab.bounding_box()["y"]
-        swipe(tip(lab, "W_Q:2"), 0, 50)
+        swipe(query := tip(lab, "W_Q:2"), 0, (centre(tip(lab, "W_K:0"))[1] - centre(query)[1]) / 2)
         expect(lab.get_by_label("W_Q 1行2列の値")).to_have_value("0.5")
         swipe(slider(lab, "W_Q:0:0"), 70, -60)
         expect(lab.get_by_label("W_Q 1行1列の値")).to_have_value("3")
         assert lab.bounding_box()["y"] == top
-        swipe(lab.locator(".ac-plane .ac-caption").first, 0, -100)  # elsewhere, it scrolls
+        swipe(lab.locator(".ac-ask"), 0, -100)  # elsewhere, it scrolls
         lab.page.wait_for_timeout(300)
         assert lab.bounding_box()["y"] < top
+
+
+def test_the_picture_works_by_keyboard(jupyter):
+    with showing(jupyter, "labs.qkv()") as lab:
+        keyboard = lab.page.keyboard
+        button(lab, "それ").and_(lab.locator("g")).press("ArrowLeft")
+        expect(headline(lab)).to_contain_text("「魚」は")
+        keyboard.press("Tab")
+        keyboard.press("Tab")
+        keyboard.press("Enter")
+        expect(lab.locator(".ac-name")).to_have_text("q₂₁")
+        keyboard.press("ArrowRight")
+        expect(lab.locator(".ac-name")).to_have_text("q₂₂")
+        expect(lab.locator('g[data-cell="Q:1:1"]')).to_be_focused()
+
+
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_a_change_of_word_glides_unless_motion_is_reduced_and_a_drag_never(jupyter, motion):
+    with showing(jupyter, "labs.qkv()") as lab:
+        lab.page.emulate_media(reduced_motion=motion)
+        lab.evaluate(
+            "it => { window.runs = 0; it.addEventListener('transitionrun', () => runs++) }"
+        )
+        slider(lab, "W_Q:0:1").fill("0")
+        expect(headline(lab)).to_contain_text("0.787")
+        lab.page.wait_for_timeout(100)
+        assert lab.page.evaluate("runs") == 0
+        lab.locator('[data-action="word"]').first.click()
+        expect(headline(lab)).to_contain_text("「猫」は")
+        lab.page.wait_for_timeout(100)
+        runs = lab.page.evaluate("runs")
+        lab.page.emulate_media(reduced_motion="null")
+        assert (runs > 0) == (motion != "reduce")
 
 
 def test_typed_values_survive_and_refusals_stay(lab):
@@ -186,9 +232,9 @@ def test_typing_again_replaces_what_is_in_the_box_and_can_be_undone(lab):
     for text in ("1,5", "2", "100"):
         keyboard.type(text + "\n")
         expect(box).to_have_attribute("value", text)
-    expect(cell(lab, "Q:2:1")).to_have_text("101.00")
+    expect(cell(lab, "Q:2:1")).to_have_text("101")
     keyboard.press("Control+z")
-    expect(cell(lab, "Q:2:1")).to_have_text("3.00")
+    expect(cell(lab, "Q:2:1")).to_have_text("3")
     expect(box).to_have_value("2")
 
 
@@ -208,7 +254,7 @@ def test_lines_and_focus_rings_can_be_seen_in_the_dark(jupyter):
         expect(tab).to_have_css("outline-offset", "1px")  # clear of the filled tab
         expect(menu).to_have_css("appearance", "auto")  # the arrow has the text's colour
         paper = lab.evaluate(colour, "backgroundColor")
-        line = lab.locator(".ac-links path.ac-soft").first
+        line = lab.locator("[data-arc]").first
         for part, property in ((line, "stroke"), (tab, "outlineColor"), (menu, "color")):
             assert contrast(part.evaluate(colour, property), paper) >= 3
         set_theme(lab.page, "Light")
@@ -229,22 +275,22 @@ def test_exporting_uploading_saving_and_opening(lab, tmp_path):
         return saved.value.path().read_bytes()
 
     button(lab, "X").click()
-    button(lab, "ファイル…").click()
+    from_menu(lab, button(lab, "ファイル…")).click()
     scene = download("保存")
     assert download("PNG").startswith(b"\x89PNG") and violations(page) == []
     choose("行列を読み込む", b"1,2\n" * 5_000_000)
     expect(status).to_contain_text("1 MB まで")
     choose("行列を読み込む", "犬,9876.54,0\r\n骨,0,1".encode("cp932"))
-    expect(status).to_contain_text("骨 → ")
+    expect(status).to_contain_text("「骨」は")
     expect(lab.get_by_label("X 1行1列の値")).to_have_value("9876.5")
     expect(cell(lab, "V:0:0")).to_have_text("9876.5")
-    button(lab, "ファイル…").click()
+    from_menu(lab, button(lab, "ファイル…")).click()
     choose("開く", scene)
     expect(status).to_contain_text("「それ」は「魚」をいちばん見ます（0.894）")
 
 
 def test_pasting_keeps_what_was_refused_and_the_copy_box_follows_a_slider(lab):
-    button(lab, "ファイル…").click()
+    from_menu(lab, button(lab, "ファイル…")).click()
     box, read = lab.get_by_label("行列を貼り付ける"), lab.locator('[data-action="paste"]')
     box.fill("<b>犬\t1\t0\n骨\t0\t?")
     read.click()
@@ -265,10 +311,10 @@ def test_training_plays_and_opens_in_the_ordinary_lab(jupyter):
         slider(lab, "step").fill("21")
         button(lab, "▶ 再生").click()
         expect(lab.get_by_label("ステップの値")).to_have_value("300")
-        expect(headline(lab)).to_contain_text("「それ」は「魚」をいちばん見ます（0.993）")
-        button(lab, "ふつうのラボで開く").click()
+        expect(headline(lab)).to_contain_text("重みは 0.993")
+        from_menu(lab, button(lab, "ふつうのラボで開く")).click()
         expect(slider(lab, "W_Q:0:0")).to_be_visible()
-        expect(lab.get_by_role("status")).to_contain_text("0.993 300 ステップ学習した")
+        expect(lab.get_by_role("status")).to_contain_text("0.993） 300 ステップ学習した")
 
 
 def test_sharing_from_jupyter_fills_the_screen_with_the_qr_code(lab):

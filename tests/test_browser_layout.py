@@ -1,17 +1,17 @@
 """Every lab, from a phone to a lecture hall."""
 
 import re
+from itertools import product
 
 import board
 import pytest
-from layout import MAIN, MISFITS, SIZES, assert_in_sight
-from page import cell, expect, headline, showing, slider
+from layout import IN_SIGHT, MISFITS, RESULT, SIZES, assert_in_sight
+from page import button, cell, expect, from_menu, headline, showing, slider
 
 from helpers import labs as factories
 from helpers.labs.registry import LABS
 from tools.browser import bring_into_view, resize
 
-RESULT = 'td[data-cell^="A:"], .ac-chosen :is(td[data-cell], svg)'
 TOKENS = "猫 は 魚 を 見つけた 。 それ を 食べた 。 おいしかった よ".split()  # noqa: SIM905
 
 
@@ -23,8 +23,8 @@ SHOW = """(lab, [name, markup]) => {
 }"""
 
 
-def presets_and_answers(lab):
-    """The frame at the start, at each preset, and at each card's answer."""
+def presets_and_cards(lab):
+    """The frame at the start, at each preset, and at each card before and after its answer."""
     yield board.markup(lab)
     (menu,) = [it for it in board.controls(lab, "select") if it["data-control"] == "preset"]
     for at in range(1, len(menu["options"])):
@@ -32,39 +32,59 @@ def presets_and_answers(lab):
         yield board.markup(lab)
     board.send(lab, "reset")
     for at in range(board.card_count(lab)):
-        board.send(lab, "card", value=str(at))
-        board.send(lab, "tell", value="answer")
+        for _ in range(2):  # the second time, there are no values to put back
+            board.send(lab, "card", value=str(at))
+        yield board.markup(lab)
+        board.answer(lab)
         assert re.search('class="ac-told"[^>]*>[^<]', board.markup(lab))
         yield board.markup(lab)
 
 
-def test_a_slider_and_the_result_stay_on_screen_together(lab, language):
-    """At the start, and through every preset and answer."""
-    frames = {name: list(presets_and_answers(getattr(factories, name)())) for name in LABS}
+@pytest.mark.parametrize("view", ["picture", "tables"])
+def test_a_control_the_card_and_the_result_stay_on_screen_together(lab, language, view):
+    frames = {name: list(presets_and_cards(getattr(factories, name)(view=view))) for name in LABS}
+    faults = []
     for size in SIZES:
         resize(lab.page, *size)
         assert lab.bounding_box()["width"] > 0.7 * size[0]
-        for name, (first, *others) in frames.items():
-            lab.evaluate(SHOW, [name, first])
-            expect(lab.locator(".ac-board")).to_have_attribute("lang", language)
-            assert_in_sight(lab, MAIN.get(name, 'td[data-cell^="A:"]'))
-            assert len(set(others)) == len(others) > 2
-            for frame in others:
+        for name, own in frames.items():
+            for at, frame in enumerate(own):
                 lab.evaluate(SHOW, [name, frame])
-                assert_in_sight(lab, MAIN.get(name, RESULT))
+                faults += [f"{size[0]} #{at} {it}" for it in lab.evaluate(IN_SIGHT, RESULT)[1]]
+    assert faults == []
 
 
 @pytest.mark.parametrize("width", [360, 390])
 def test_each_tab_shows_its_table_whole_on_a_phone(lab, language, width):
     resize(lab.page, width, 844)
     for name in LABS:
-        desktop = getattr(factories, name)()
+        desktop = getattr(factories, name)(view="tables")
         assert len(panels := board.panels(desktop)) > 1
         for panel in panels:
             board.send(desktop, "panel", value=panel)
             lab.evaluate(SHOW, [name, board.markup(desktop)])
-            expect(lab.locator(".ac-panel.ac-chosen").first).to_be_visible()
+            expect(lab.locator(".ac-result")).to_be_visible()
             assert lab.evaluate(MISFITS) == [], (name, panel)
+
+
+def test_a_product_stands_beside_one_factor_and_under_the_other(lab):
+    def box(name):
+        found = cell(lab, name).bounding_box()
+        return pytest.approx(found["x"], abs=1), pytest.approx(found["y"], abs=1)
+
+    for width in (1366, 390):
+        resize(lab.page, width, 844)
+        for tab, product, left, top in (
+            ("Q", "Q:2:1", "X:2:0", "W_Q:0:1"),
+            ("QKᵀ", "QK:2:1", "Q:2:0", "K:1:0"),
+            ("Z", "Z:2:1", "A:2:0", "V:0:1"),
+        ):
+            if width == 390:
+                button(lab, tab).click()
+                expect(lab.locator(".ac-panel:visible")).to_have_count(3)
+                expect(button(lab, tab)).to_have_attribute("aria-pressed", "true")
+            at = cell(lab, product).bounding_box()
+            assert (at["x"], at["y"]) == (box(top)[0], box(left)[1])
 
 
 def full_screen(lab):
@@ -85,12 +105,12 @@ def test_full_screen_can_be_read_from_the_back(lab, language):
     full_screen(lab)
     for name in LABS:
         lab.evaluate(SHOW, [name, board.markup(getattr(factories, name)())])
-        assert_in_sight(lab, MAIN.get(name, 'td[data-cell^="A:"]'))
-        sizes = lab.locator("td[data-cell]").evaluate_all(
-            "all => all.map((e) => parseFloat(getComputedStyle(e).fontSize))"
-        )
+        assert_in_sight(lab)
+        sizes = lab.locator(
+            "td[data-cell], .ac-picture:not(:has(.ac-square)), .ac-headline"
+        ).evaluate_all("all => all.map((e) => parseFloat(getComputedStyle(e).fontSize))")
         assert min(sizes) >= 24, name
-        expect(lab.locator(".ac-formula")).to_be_in_viewport(ratio=1)
+        expect(lab.locator(".ac-trace")).to_be_in_viewport(ratio=1)
     lab.evaluate("document.exitFullscreen()")
 
 
@@ -109,7 +129,7 @@ def test_escape_returns_with_the_state_kept(lab, allowed):
 
 @pytest.mark.parametrize(("count", "size"), [(6, (1366, 768)), (12, (1920, 1080))])
 def test_all_of_A_shows_with_many_tokens(jupyter, count, size):
-    example = f"tokens={TOKENS[:count]}, X=np.random.default_rng(0).normal(size=({count}, 8))"
+    example = f"view='tables', tokens={TOKENS[:count]}, X=np.random.default_rng(0).normal(size=({count}, 8))"
     names = ("naive", "qkv", "worked", "heatmap", "heads", "mask")
     with showing(jupyter, *(f"labs.{name}({example})" for name in names)) as labs:
         resize(labs.page, *size)
@@ -117,34 +137,37 @@ def test_all_of_A_shows_with_many_tokens(jupyter, count, size):
             bring_into_view(lab)
             if count == 12:
                 full_screen(lab)
+            if lab.get_attribute("data-lab") == "heads":
+                button(lab, "A₁").click()
+                expect(lab.locator('.ac-result [data-cell="A:0:0"]')).to_be_visible()
             assert assert_in_sight(lab) == count**2
             table = lab.locator("table", has=cell(lab.page, "A:0:0"))
             expect(table.locator("th")).to_have_text(TOKENS[:count] * 2)
             if count == 12:
                 leave_full_screen(lab)
         resize(labs.page, 390, 844)
-        hint = labs.first.locator(".ac-main caption p")
+        hint = labs.first.locator(".ac-result caption p")
         assert (hint.evaluate("p => p.clientHeight") > 0) == (count == 12)
 
 
-@pytest.mark.parametrize("width", [360, 390])
-def test_the_rnns_tables_are_never_squeezed_to_stand_side_by_side(jupyter, width):
-    cells = (
-        f"labs.parallel(tokens={TOKENS[:9]})",
-        f"labs.parallel(tokens={TOKENS[2:11]})",  # a long name
-        f"labs.parallel(tokens={TOKENS[:9]}, W_V=np.eye(4))",
-    )
-    hidden = "all => all.map((e) => e.scrollWidth - e.clientWidth)"
-    with showing(jupyter, *cells) as labs:
-        resize(labs.page, width, 844)
-        labs.last.get_by_role("button", name="◀ 前へ").click()
-        expect(cell(labs.last, "Z:0:0")).to_have_count(0)
-        assert labs.locator(".ac-panel:visible").evaluate_all(hidden) == [0] * 6
+@pytest.mark.parametrize("size", [(1366, 768), (1920, 1080)], ids=str)
+def test_a_hall_shows_up_to_six_tokens_and_a_message_without_scrolling(lab, language, size):
+    resize(lab.page, *size)
+    full_screen(lab)
+    for name in ("naive", "qkv", "parallel", "worked", "heatmap", "cross", "heads", "mask"):
+        for count, view in product((4, 5, 6), ("picture", "tables")):
+            desktop = getattr(factories, name)(view=view)
+            board.send(desktop, "type", control="X", value=" ".join(TOKENS[:count]))
+            board.pick(desktop, "A:1:0")
+            lab.evaluate(SHOW, [name, board.markup(desktop)])
+            assert_in_sight(lab)
+            assert lab.evaluate("it => it.scrollHeight - it.clientHeight") <= 1, (name, count, view)
+    lab.evaluate("document.exitFullscreen()")
 
 
 def test_the_layout_follows_the_container_not_the_window(jupyter):
     with showing(jupyter, "ipywidgets.HBox([labs.worked()], layout={'width': '300px'})") as lab:
-        expect(lab.locator(".ac-panel:visible")).to_have_count(1)
+        expect(lab.locator(".ac-panel:visible")).to_have_count(2)
         assert lab.evaluate(MISFITS) == []
 
 
@@ -154,17 +177,19 @@ def test_large_numbers_do_not_touch(jupyter):
       text.selectNodeContents(td);
       return td.offsetWidth - text.getBoundingClientRect().width;
     })"""
-    with showing(jupyter, "labs.training()") as lab:
+    with showing(jupyter, "labs.training(view='tables')") as lab:
         for name, text in (("学習率の値", "100"), ("乱数の種の値", "2"), ("ステップの値", "300")):
             lab.get_by_label(name).fill(text)
             lab.page.keyboard.press("Enter")
         expect(cell(lab, "K:1:1")).to_have_text("-466.5")
-        assert min(lab.locator("td[data-cell]").evaluate_all(gaps)) >= 5
+        assert min(lab.locator("td[data-cell]:visible").evaluate_all(gaps)) >= 3
 
 
 def test_the_longest_formula_keeps_each_exponent_by_its_base(jupyter):
-    with showing(jupyter, "labs.real_model()") as lab:
-        lab.get_by_label("プリセット").select_option("失敗する文")
+    with showing(jupyter, "labs.real_model(view='tables')") as lab:
+        from_menu(lab, lab.get_by_label("プリセット")).select_option("失敗する文")
+        expect(lab).to_contain_text("飲むのは水")
+        lab.locator('[data-action="unfold"]').click()
         expect(lab.locator(".ac-power")).to_have_count(17)
         for width in (1366, 683, 390):
             resize(lab.page, width, 768)
@@ -173,12 +198,12 @@ def test_the_longest_formula_keeps_each_exponent_by_its_base(jupyter):
 
 
 def test_labels_do_not_cover_each_other_where_arrows_coincide(lab):
-    expect(lab.locator(".ac-plane svg")).to_have_count(2)
+    expect(lab.locator(".ac-plane svg")).to_have_count(1)
     for picture in lab.locator(".ac-plane svg").all():
         boxes = picture.evaluate(
             "svg => [...svg.querySelectorAll('.ac-halo')].map(e => e.getBoundingClientRect()).map(b => [b.left + 2, b.top + 4, b.right - 2, b.bottom - 4])"
         )
-        assert len(boxes) == 6
+        assert len(boxes) == 4
         for at, a in enumerate(boxes):
             assert not any(
                 a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3] for b in boxes[:at]

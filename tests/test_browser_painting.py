@@ -40,7 +40,16 @@ def wander(lab):
             board.send(lab, "type", control=it["data-typed"], value=rng.choice(["2", "<a>", "b&c"]))
         elif it["type"] == "checkbox":
             board.send(lab, "set", control=it["data-control"], value="checked" not in it)
-        elif it.get("data-action") in ("panel", "card", "tell", "stage", "reset"):
+        elif it.get("data-action") in (
+            "panel",
+            "card",
+            "choose",
+            "tell",
+            "stage",
+            "reset",
+            "view",
+            "menu",
+        ):
             board.send(lab, it["data-action"], value=it["data-value"])
         yield board.markup(lab)
 

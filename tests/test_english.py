@@ -52,13 +52,18 @@ def link_of(lab):
 
 def tour(lab):
     """Stops at every preset, answer, stage and drawer, and at a cell of every table."""
-    for at in range(len(controls(lab, "select")[0]["options"])):
+    for at in range(
+        len(next(it for it in controls(lab, "select") if it["data-control"] == "preset")["options"])
+    ):
         yield send(lab, "set", control="preset", value=str(at))
+    send(lab, "reset")
     for at in range(card_count(lab)):
         send(lab, "card", value=str(at))
+        yield send(lab, "choose", value="0")
         yield send(lab, "tell", value="hint")
         yield send(lab, "tell", value="answer")
     send(lab, "reset")
+    yield send(lab, "view", value="tables")
     for key in dict.fromkeys(key for key, _, _ in cells(lab)):
         yield pick(lab, f"{key}:0:0")
     for event in ("drawer", "share") if "share" in markup(lab) else ("drawer",):
@@ -81,7 +86,12 @@ def test_a_lab_shows_the_same_numbers_and_keeps_its_own_language(name):
 def test_no_word_or_sentence_of_a_ready_made_example_is_cut_short(name):
     for lab in (getattr(labs, name)(), in_japanese(getattr(labs, name))):
         for _ in tour(lab):
-            assert set(re.findall(r"\w+…", markup(lab))) <= {"Presets…", "プリセット…"}
+            assert set(re.findall(r"\w+…", markup(lab))) <= {
+                "Presets…",
+                "プリセット…",
+                "File…",
+                "ファイル…",
+            }
 
 
 def test_sliders_over_a_function_keep_their_language_too():
@@ -96,7 +106,7 @@ def test_the_words_follow_the_language_and_a_wrong_one_changes_nothing():
         set_language("fr")
     assert book.TOKENS == ("cat", "fish", "it") and len(book.SENTENCE) == 9
     assert in_japanese(lambda: book.TOKENS) == ("猫", "魚", "それ")
-    assert status(labs.worked(tokens="it dog bone")).startswith("it →")
+    assert status(labs.worked(tokens="it dog bone")).startswith("“it” looks")
     assert " ".join(experiments.CORPUS[0]) == "Dad ’s fish was found . It was eaten"
     model = experiments.train_next_word(causal=True, steps=5)
     assert model.loss == in_japanese(lambda: experiments.train_next_word(causal=True, steps=5)).loss

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from board import (
+    assert_says_the_same,
     cells,
     choose_preset,
     control,
@@ -93,6 +94,11 @@ def test_every_preset_survives_a_reload_and_the_switch_both_ways(name):
             assert status(back) == status(lab)
 
 
+def test_a_reload_keeps_the_view():
+    use(lab := Web("qkv"), "表")
+    assert control(lab.reloaded(), "表")["aria-pressed"] == "true"
+
+
 def test_the_readers_own_words_are_not_translated():
     use(lab := Web("naive"), "文", "猫 骨 それ")
     assert control(lab.reloaded("en"), "Sentence")["value"] == "猫 骨 それ"
@@ -101,7 +107,8 @@ def test_the_readers_own_words_are_not_translated():
 def test_what_version_1_kept_opens():
     for name, (kept, said) in json.loads((DATA / "kept-v1.json").read_bytes()).items():
         send(lab := Web(name), "resume", value=json.dumps(kept))
-        assert status(lab) == f"{said} 前に動かした値の続きです。" and json.loads(lab.kept) == kept
+        assert status(lab).endswith(" 前に動かした値の続きです。") and json.loads(lab.kept) == kept
+        assert_says_the_same(lab, said)
 
 
 @pytest.mark.parametrize(
@@ -162,7 +169,7 @@ def test_an_edited_and_a_pasted_word_come_back_even_after_a_reload():
 def test_a_link_that_is_cut_short_leaves_the_edits():
     slide(lab := Web("worked"), "W_Q", 1, 2, 0)
     send(lab, "link", value=teachers_link()[0][:-9])
-    assert "0.673 ⚠ リンクを開けません" in status(lab) and "いままでの値は" in status(lab)
+    assert "0.673） ⚠ リンクを開けません" in status(lab) and "いままでの値は" in status(lab)
     assert "0.673" in status(lab.reloaded())
 
 
@@ -236,10 +243,10 @@ def test_edits_of_the_learned_matrices_are_kept():
     use(lab, "◀ 学習に戻る")
     use(lab, "ステップの値", 300)
     use(lab, "ふつうのラボで開く")
-    assert "0.993 300 ステップ学習した" in status(lab)
+    assert "0.993） 300 ステップ学習した" in status(lab)
     use(lab, "◀ 学習に戻る")
     use(lab := lab.reloaded(), "ステップの値", 5)
-    assert "予想 1/2" in markup(lab) and not cells(lab, "ac-changed")
+    assert "予想 1/3" in markup(lab) and not cells(lab, "ac-changed")
     use(lab, "ふつうのラボで開く")
     assert (cells(lab), cells(lab, "ac-changed")) == (edited, marked)
 
@@ -264,7 +271,7 @@ def test_those_edits_can_be_observed_learned_on_and_undone():
     "later",
     [
         lambda lab: use(lab, "最初の値に戻す"),
-        lambda lab: use(lab, "次へ ▶"),
+        lambda lab: use(lab, "次の問題"),
         lambda lab: choose_preset(lab, "直前"),
         lambda lab: use(lab, "文", realmodel.sentences()[0]),
     ],

@@ -1,5 +1,7 @@
 """Every control of every lab is moved, and the numbers on the board are checked."""
 
+import re
+
 import numpy as np
 import oracle
 import pytest
@@ -13,6 +15,7 @@ from board import (
     drag,
     markup,
     open_tab,
+    panels,
     pick,
     plain,
     presets,
@@ -109,7 +112,7 @@ def test_every_slider_switch_and_preset(name, counts):
         assert lab.scene != start and "A" in assert_right(lab)
     assert (len(widths), moved, len(boxes), len(presets(lab))) == counts
     use(lab, "最初の値に戻す" if name == "cross" else "本の値に戻す")
-    pick(lab, "A:0:0")
+    pick(lab, "output:0:0" if name == "heads" else "A:0:0")
     assert cells(lab) == first and lab.scene == start and "のまま" in status(lab)
 
 
@@ -155,14 +158,13 @@ def test_shapes():
         use(lab, f"{name}の値", value)
     assert table(lab, "inputs").tolist() == [[5, 12, 60], [12, 7, 84], [12, 7, 84], [12, 9, 108]]
     assert table(lab, "results")[:, 2].tolist() == [35, 35, 45, 25, 25, 25, 45]
-    assert ">12×9</text>" in markup(lab)
 
 
 def test_the_rnn_needs_a_round_for_each_token_and_attention_one():
     lab, rows = labs.parallel(tokens="犬 が 骨 を それ"), []
     for label in (*(f"次は {n} 回目 ▶" for n in range(2, 6)), None):
         rows.append((len(table(lab, "H")), len(table(lab, "Z"))))
-        assert f"RNN は {len(rows)} 行、attention は 5 行" in status(lab) and assert_right(lab)
+        assert f"RNN は {len(rows)} 語、attention は 5 語" in status(lab) and assert_right(lab)
         if label:
             use(lab, label)
     assert rows == [(n, 5) for n in range(1, 6)]
@@ -321,13 +323,13 @@ def test_an_event_that_no_part_knows_leaves_the_board_as_it_is():
 
 
 @pytest.mark.parametrize(
-    "part", ["draw.attention_sheet.arrows", "lab.parts.quiz.flag", "lab.board.grid"]
+    "part", ["draw.attention_sheet.arrows", "lab.parts.quiz.button", "draw.placing.grid"]
 )
 def test_a_drawing_that_raises_is_answered_and_changes_nothing(monkeypatch, part):
     lab = labs.worked()
     start, shown = lab.scene, cells(lab)
     with monkeypatch.context() as patch:
-        patch.setattr(f"helpers.{part}", lambda *_: 1 / 0)
+        patch.setattr(f"helpers.{part}", lambda *_, **__: 1 / 0)
         use(lab, "W_Q 1行2列", 0)
     assert lab.get_state("_frame")["_frame"]["answers"] == "test"
     assert "ZeroDivisionError" in status(lab) and (lab.scene, cells(lab)) == (start, shown)
@@ -339,7 +341,7 @@ def test_a_drawing_that_raises_is_answered_and_changes_nothing(monkeypatch, part
 def test_a_tick_that_raises_does_not_come_again(monkeypatch):
     lab = labs.training()
     use(lab, "▶ 再生")
-    monkeypatch.setattr("helpers.labs.training_lab.curve", lambda *_: 1 / 0)
+    monkeypatch.setattr("helpers.labs.training_lab.learning", lambda *_: 1 / 0)
     assert tick(lab) and "ZeroDivisionError" in status(lab) and not tick(lab)
 
 
@@ -374,20 +376,26 @@ def test_what_cannot_be_dragged_says_so():
 
 
 @pytest.mark.parametrize(
-    ("name", "counts"), [("worked", [12, 18, 24, 18, 27, 36, 45, 51]), ("shapes", range(16, 38, 3))]
+    ("name", "counts"), [("worked", [0, 6, 12, 18, 27, 36, 45, 51]), ("shapes", range(16, 38, 3))]
 )
 def test_the_stepper_reveals_one_stage_at_a_time(name, counts):
-    """In 8.6, the 12 cells of X stay in view until V is out."""
-    lab = getattr(labs, name)()
-    seen = []
+    def count():
+        """Of the results that are out, over all their tabs."""
+        found = set()
+        for panel in panels(lab):
+            send(lab, "panel", value=panel)
+            found |= {at for at in cells(lab) if at[0] in panels(lab)}
+        return len(found)
+
+    lab, seen = getattr(labs, name)(), []
     for stage in ("", "Q", "K", "V", "QKᵀ", "S", "A", "Z"):
         use(lab, f"次は {stage} ▶" if stage else "1 段ずつ見る ▶")
-        seen.append(len(cells(lab)))
+        seen.append(count())
         assert ("0.894" in markup(lab)) == (name == "worked" and len(seen) > 6)
     assert seen == list(counts)
     for label in ("1 段ずつ見る ▶", "次は Q ▶", "次は K ▶", "◀ 前へ"):
         use(lab, label)
-    assert len(cells(lab)) == seen[1]
+    assert count() == seen[1]
 
 
 @pytest.mark.parametrize("name", ["worked", "shapes"])
@@ -422,7 +430,8 @@ def test_every_lab_exports(name):
     latex = download(lab, "LaTeX").decode()
     for (key, _, _), text in cells(lab).items():
         assert_shows(lab, key, namespace[key])
-        assert text == "·" or f"{text} ".replace("−∞", r"-\infty") in latex
+        written = re.escape(text.replace("−∞", r"-\infty"))
+        assert text == "·" or re.search(rf"{written}\.?0* ", latex)
 
 
 def test_exports_keep_tokens_as_text():

@@ -2,7 +2,20 @@
 
 import numpy as np
 import pytest
-from board import cells, control, controls, pick, slide, status, table, tick, use, wait
+from board import (
+    cells,
+    control,
+    controls,
+    markup,
+    pick,
+    send,
+    slide,
+    status,
+    table,
+    tick,
+    use,
+    wait,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 from test_labs import assert_right
@@ -89,5 +102,7 @@ def test_the_reader_can_step_in(stop):
 def test_what_cannot_be_learned_says_why(make, cell, cause):
     lab = make()
     before = cells(lab)
-    learn(lab, cell)
+    pick(lab, cell)
+    assert ('data-action="learn"' in markup(lab)) == ("埋め込み" in cause)  # or it could only warn
+    send(lab, "learn", value=cell)
     assert cause in status(lab) and not tick(lab) and cells(lab) == before

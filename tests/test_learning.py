@@ -135,7 +135,7 @@ def test_the_notebooks_claims_hold_for_other_seeds(seed):
 
 def test_every_control_of_the_training_lab(inputs):
     X, *_, W_V = inputs
-    lab = labs.training()
+    lab = labs.training(view="tables")
     for name, value in {"目標": "猫", "学習率の値": 0.1, "乱数の種": 7, "ステップの値": 40}.items():
         use(lab, name, value)
     history = learn_to_point(X, W_V, 0, rate=0.1, seed=7)
@@ -188,13 +188,13 @@ def test_the_arrows_can_be_seen_at_a_huge_rate(step):
 def test_the_training_lab_explains_what_goes_wrong():
     lab, seen = labs.training(), []
     choose_preset(lab, "自分自身")
-    assert "損失 0.0000" in status(lab) and "それ → それ 0.3" in status(lab)
+    assert "損失 0.0000" in status(lab) and "「それ」を見る重みは 0.3" in status(lab)
     choose_preset(lab, "最後まで")
     use(lab, "学習率の値", 100)
     for seed in range(10):
         use(lab, "乱数の種", seed)
         seen.append("学習率が大きすぎて" in status(lab))
-        assert "nan" not in markup(lab)
+        assert not re.search(r"\bnan", markup(lab))
     assert any(seen) and not all(seen)
 
 

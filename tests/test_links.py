@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import segno
 from board import (
+    assert_says_the_same,
     cells,
     choose_preset,
     control,
@@ -86,7 +87,9 @@ def test_every_preset_travels_to_the_page_that_has_the_lab(name):
 @pytest.mark.parametrize("name", SHARED)
 def test_a_link_of_version_1_opens(name):
     link, headline = RELEASED[name]
-    assert status(opened(name, link)) == f"{headline} リンクの値を開きました。"
+    said = status(lab := opened(name, link))
+    assert said.endswith(" リンクの値を開きました。")
+    assert_says_the_same(lab, headline)
 
 
 def test_edits_beyond_d_k_and_invented_words_travel():

@@ -3,7 +3,19 @@
 import re
 
 import pytest
-from board import cells, choose_preset, control, download, markup, panels, pick, slide, status, use
+from board import (
+    cells,
+    choose_preset,
+    control,
+    download,
+    markup,
+    panels,
+    pick,
+    slide,
+    status,
+    tables,
+    use,
+)
 
 from helpers import labs
 
@@ -13,7 +25,7 @@ def test_rows_are_compared_by_token_not_by_position():
     choose_preset(lab, "Y を 1 トークン")
     assert cells(lab, "ac-changed") == {}
     slide(lab, "Y", 1, 3, 2)
-    assert {key for key, _, _ in cells(lab, "ac-changed")} == {"Q", "QK", "S", "A", "Z"}
+    assert {key for key, _, _ in cells(lab, "ac-changed")} == {"Y", "Q", "QK", "S", "A", "Z"}
     choose_preset(lab, "Y を X と同じ")
     assert {i for key, i, _ in cells(lab, "ac-changed") if key == "A"} == {0, 1, 2}
 
@@ -39,7 +51,7 @@ def test_the_tab_of_a_table_carries_its_marks():
 
 
 def test_the_lab_that_never_divides_shows_its_scores_once():
-    assert panels(labs.qkv()) == ["Q", "K", "V", "S", "A", "Z", "arrows", "average"]
+    assert panels(labs.qkv()) == ["Q", "K", "V", "S", "A", "Z"]
 
 
 @pytest.mark.parametrize(
@@ -63,8 +75,9 @@ def test_the_early_tables_are_those_of_the_head_behind_the_pick(picks, shown):
 def test_a_head_that_is_off_looks_off():
     lab = labs.heads()
     use(lab, "ヘッド 2")
-    off = re.findall(r'<table [^>]*aria-label="([^"]*)" class="[^"]*ac-off', markup(lab))
-    assert off == ["ヘッド 2 の A（オフ）", "ヘッド 2 の Z（オフ）"]
+    off = re.findall(r'<table [^>]*aria-label="([^"]*)" class="[^"]*ac-off', tables(lab))
+    assert sorted(off) == [f"ヘッド 2 の {name}（オフ）" for name in "AVZ"]
+    assert ">ヘッド 2（オフ）<" in markup(lab)
 
 
 def test_the_text_to_copy_follows_the_sliders():

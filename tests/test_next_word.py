@@ -23,7 +23,7 @@ def prompt(lab):
 @pytest.mark.parametrize("temperature", [0.1, 1, 3.5])
 @pytest.mark.parametrize("switch", [None, "attention を平均にする", "マスクなしで学習"])
 def test_the_bars_for_each_length_of_prompt(models, switch, temperature):
-    lab, p = labs.next_word(), models[switch != "マスクなしで学習"].parameters
+    lab, p = labs.next_word(view="tables"), models[switch != "マスクなしで学習"].parameters
     use(lab, "1 語目から")
     use(lab, "温度", temperature)
     if switch:
@@ -42,17 +42,17 @@ def test_the_bars_for_each_length_of_prompt(models, switch, temperature):
 
 
 def test_attention_finds_the_verb_and_an_average_does_not():
-    lab = labs.next_word()
+    lab = labs.next_word(view="tables")
     for thing, verb in {"魚": "食べた", "水": "飲んだ", "本": "読んだ", "歌": "歌った"}.items():
         use(lab, "3 語目", thing)
-        assert f"次は {verb} 0.99" in status(lab) and table(lab, "A").argmax() == 2
+        assert f"「{verb}」でしょう（0.99" in status(lab) and table(lab, "A").argmax() == 2
         use(lab, "attention を平均にする")
         assert "次に来るのは「飲んだ」" in status(lab)
         use(lab, "attention を平均にする")
 
 
 def test_only_the_masked_model_is_even_handed_about_what_it_cannot_know():
-    lab = labs.next_word()
+    lab = labs.next_word(view="tables")
     use(lab, "プリセット", "「猫 は」")
     assert abs(table(lab, "chances")[:4] - 0.25).max() < 0.02
     use(lab, "マスクなしで学習")
@@ -63,7 +63,7 @@ def test_each_visit_draws_other_sentences_and_they_end(monkeypatch):
     seeded, chance, sentences = np.random.default_rng, np.random.default_rng(0), set()
     monkeypatch.setattr(np.random, "default_rng", lambda *seed: seeded(*seed) if seed else chance)
     for _ in range(6):
-        use(lab := labs.next_word(), "1 語目から")
+        use(lab := labs.next_word(view="tables"), "1 語目から")
         for _ in range(9):
             use(lab, "次の語を引く ▶")
         sentences.add(tuple(prompt(lab)))

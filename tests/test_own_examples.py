@@ -38,11 +38,7 @@ def test_the_largest_example_fits_and_sliders_widen(name):
     for panel in panels(lab):  # so many tokens that the tables take turns
         send(lab, "panel", value=panel)
         checked |= assert_right(lab)
-    assert (
-        checked
-        == set(panels(lab)) - {"arrows", "average", "lines"}
-        > {"V" if name == "parallel" else "S", "A"}
-    )
+    assert checked >= set(panels(lab)) > {"V" if name == "parallel" else "S", "A"}
     send(lab, "panel", value="A")
     open_tab(lab, "X")
     use(lab, "9-12行")
@@ -149,18 +145,18 @@ def test_the_headline_follows_the_pronoun_or_the_last_token(name, tokens, follow
     rows = (f"{token},{at},1,0,0" for at, token in enumerate(tokens.split()))
     upload(loaded, "行列を読み込む", "\n".join(rows).encode())
     for lab in (given, loaded):
-        assert f"{followed} →" in status(lab)
+        assert status(lab).startswith(f"「{followed}」は")
         pick(lab, "X:0:0")
-        assert f"{followed} →" in status(lab)
+        assert status(lab).startswith(f"「{followed}」は")
 
 
-def test_many_tokens_keep_their_names_and_rows_of_W_have_some():
+def test_many_tokens_keep_their_names_in_the_plane():
     tokens = ["猫", "は", "魚", "を", "見つけた", "それ"]
     lab = labs.worked(tokens=tokens, X=np.eye(6, 4) + 1)
-    for panel, letters in (("矢印", "qk"), ("平均", "vz")):
-        use(lab, panel)
-        assert all(f">{a} {token}</text>" in markup(lab) for a in letters for token in tokens)
-    assert ">成分 4<" in markup(lab)
+    for tab, (each, own) in (("W_Q", "kq"), ("W_V", "vz")):
+        use(lab, tab)
+        assert all(f">{each} {token}</text>" in markup(lab) for token in tokens)
+        assert f">{own} それ</text>" in markup(lab)
 
 
 @pytest.mark.parametrize("name", [*MATRIX_LABS, "training"])

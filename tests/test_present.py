@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import nbformat
 import pytest
 from english import japanese_in
-from layout import MAIN, SIZES, assert_in_sight
+from layout import SIZES, assert_in_sight
 from page import expect, headline, slider, violations
 
 from helpers import labs
@@ -55,10 +55,10 @@ def test_it_opens_on_the_lab_and_leads_to_every_other(page, tmp_path):
         while True:
             expect(lab).to_have_count(1, timeout=60_000)
             seen.append(name := lab.get_attribute("data-lab"))
-            assert_in_sight(lab, MAIN.get(name, 'td[data-cell^="A:"]'))
+            assert_in_sight(lab)
             assert lab.bounding_box() == {"x": 0, "y": 34, "width": 1920, "height": 1046}
             sizes = "all => all.map((e) => parseFloat(getComputedStyle(e).fontSize))"
-            assert min(lab.locator("td[data-cell]").evaluate_all(sizes)) >= 24, name
+            assert min(lab.locator("td[data-cell], .ac-picture").evaluate_all(sizes)) >= 24, name
             lab.evaluate("lab => (lab.dataset.silence = 'ended')")
             text = page.inner_text("body")
             assert "再読み込み" in text

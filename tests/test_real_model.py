@@ -19,6 +19,7 @@ from board import (
     plain,
     status,
     table,
+    tables,
     tick,
     use,
     wait,
@@ -207,14 +208,14 @@ def test_every_control_of_the_lab(hub):
     assert_shows(lab, "heads", A[:, :, 4, 1])
     assert "「鰯」は語彙にない" in status(lab)
     pick(lab, "A:9:8")
-    assert "強い順に 層 5・ヘッド 10" in markup(lab)
+    assert "強い順に 層 5・ヘッド 10" in tables(lab)
     pick(lab, "heads:5:10")
     assert control(lab, "層")["value"] == "5" and control(lab, "見られる側")["value"] == "8 。"
     assert_shows(lab, "A", A[5, 10])
     for preset, headline in (
-        ("猫と魚", "それを → 猫"),
-        ("失敗", "それを → を"),
-        ("直前", "それを → 。 0.96"),
+        ("猫と魚", "「それを」が「猫」"),
+        ("失敗", "「それを」が「を」"),
+        ("直前", "「それを」が「。」を見る重みは 0.96"),
     ):
         choose_preset(lab, preset)
         assert headline in status(lab)
@@ -235,7 +236,7 @@ def test_a_sentence_is_announced_before_it_is_computed(model):
     use(lab, "自分の文", "犬が走る。")
     assert "計算しています" in markup(lab) and "それを" in status(lab)
     wait(lab)
-    assert "計算しています" not in markup(lab) and "犬 →" in status(lab)
+    assert "計算しています" not in markup(lab) and "「犬」が" in status(lab)
 
 
 def test_no_rows_largest_weight_is_out_of_sight(model):
@@ -265,7 +266,7 @@ def finish_download(lab, hub):
     hub.go.clear()
     use(lab, DOWNLOAD)
     for _ in range(3000):
-        if tick(lab) and "25%" in markup(lab):
+        if tick(lab) and "25%" in plain(markup(lab)):
             break
         time.sleep(0.01)
     assert '<progress value="0.25"' in markup(lab)
@@ -289,8 +290,8 @@ def test_a_retry_shows_the_readers_sentence_however_long_or_odd(model, hub):
     finish_download(lab, hub)
     hub.folder = model
     finish_download(lab, hub)
-    assert "それを →" in status(lab) and table(lab, "A").shape == (16, 17)
-    assert "のうち 16 個だけ表示" in plain(markup(lab))
+    assert "「それを」が" in status(lab) and table(lab, "A").shape == (16, 17)
+    assert "のうち 16 個だけ表示" in plain(tables(lab))
     shown = table(lab, "A")
     pick(lab, "A:5:1")
     assert_array_equal(table(lab, "A"), shown)  # a click does not reshuffle the tokens

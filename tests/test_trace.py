@@ -13,6 +13,7 @@ from board import (
     open_tab,
     pick,
     plain,
+    send,
     slide,
     status,
     use,
@@ -42,6 +43,7 @@ def evaluate(side, texts):
         assert float(text) == float(shown)
         return keep(interval(shown))
 
+    side = re.sub('<button data-action="unfold".*?</button>', "", side)
     code = re.sub(r'<button data-cell="(\w+):(\d+):(\d+)".*?>(.*?)</button>', operand, side)
     code = re.sub(r"√(\d+)", lambda m: keep(iv.sqrt(int(m[1]))), code)
     code = re.sub(NUMBER, lambda m: keep(interval(m[0], 2)), code)
@@ -66,8 +68,12 @@ def check_every_formula(lab):
         shown = texts[key][i][j]
         _, *sides, result = re.split(" [=≈] ", formula(lab))
         sources = re.findall('data-cell="(.*?)"', formula(lab))
-        waiting += sources
         lit = {":".join(map(str, cell)) for cell in cells(lab, "ac-source")}
+        if "unfold" in formula(lab):  # the terms that are folded away are lit too
+            send(lab, "unfold")
+            sides += re.split(" [=≈] ", formula(lab))[1:-1]
+            sources = re.findall('data-cell="(.*?)"', formula(lab))
+        waiting += sources
         assert lit == set(sources) & {":".join(map(str, cell)) for cell in cells(lab)}
         for side in sides:
             value = evaluate(side, texts)
@@ -91,7 +97,7 @@ def check_every_formula(lab):
         "heatmap": 9,
         "cross": 9,
         "heads": 18,
-        "mask": 14,
+        "mask": 10,
         "sharpness": 4,
         "dimension": 2,
         "shapes": 4,
@@ -117,7 +123,15 @@ def test_every_formula_gives_its_result(name, count):
 
 def test_formulas_hold_for_large_and_unround_values():
     X = np.random.default_rng(2).normal(size=(4, 4)) * [[1], [30], [900], [0.01]]
-    assert check_every_formula(labs.mask(X=X)) > 90
+    assert check_every_formula(labs.mask(X=X)) > 80
+
+
+def test_a_long_sum_shows_its_largest_terms():
+    pick(lab := labs.next_word(), "chances:0:0")
+    assert formula(lab).count(EXP) == 4 and "ほか 14 項" in formula(lab)
+    shown = re.findall(r'data-cell="points:(\d+):1"', formula(lab))
+    send(lab, "unfold")
+    assert shown == ["0", "0", "1", "2"] and formula(lab).count(EXP) == 18
 
 
 def test_a_slightly_wrong_result_would_be_caught(monkeypatch):

@@ -7,9 +7,20 @@ from threading import Event
 
 import board
 import pytest
+from bs4 import BeautifulSoup
 from english import japanese_in
-from layout import MAIN, SIZES, assert_in_sight
-from page import button, cell, expect, headline, live, pull, slider, violations
+from layout import SIZES, assert_in_sight
+from page import (
+    button,
+    cell,
+    expect,
+    from_menu,
+    headline,
+    live,
+    pull,
+    slider,
+    violations,
+)
 
 from helpers import grade, labs
 from helpers.labs.registry import LABS
@@ -18,6 +29,7 @@ from tools.browser import bring_into_view, watched_page
 
 WORKED = "8_06_worked_example.html"
 PAGES = {name: entry.page for name, entry in LABS.items() if entry.page}
+NUMBERS = ".ac-results [data-cell]"
 DATA = Path(__file__).parent / "data"
 BROKEN_WORDS = """[...document.querySelectorAll("main > table :is(td, th)")].flatMap(({ firstChild: text }) =>
   [...(text?.data ?? "").matchAll(/[a-z]+/gi)].filter((word) => {
@@ -31,8 +43,12 @@ BROKEN_WORDS = """[...document.querySelectorAll("main > table :is(td, th)")].fla
 def assert_agrees(lab, desktop):
     expect(headline(lab)).to_have_text(re.search('headline">(.*?)<', board.markup(desktop))[1])
     read = "all => Object.fromEntries(all.map((e) => [e.dataset.cell, e.textContent]))"
-    expected = {":".join(map(str, at)): text for at, text in board.cells(desktop).items()}
-    assert lab.locator("td[data-cell]").evaluate_all(read) == expected
+    numbers = BeautifulSoup(board.markup(desktop), "html.parser").select(NUMBERS)
+    assert (
+        lab.locator(NUMBERS).evaluate_all(read)
+        == {it["data-cell"]: it.text for it in numbers}
+        != {}
+    )
 
 
 def shared(lab):
@@ -52,16 +68,22 @@ def test_every_lab_agrees_with_the_desktop_fits_and_is_accessible(site, page, na
         for size in SIZES:
             page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
             page.evaluate("scrollTo(0, 0)") if name == "index" else bring_into_view(lab)
-            assert_in_sight(lab, MAIN.get(which, 'td[data-cell^="A:"]'))
+            assert_in_sight(lab)
         last = board.controls(desktop, "range")[-1]
         board.send(desktop, "move", control=last["data-control"], value=last["max"])
         slider(lab, last["data-control"]).fill(last["max"])
         expect(lab.locator('[data-action="undo"]')).to_have_attribute("aria-disabled", "false")
         assert_agrees(lab, desktop)
         board.send(desktop, "set", control="preset", value="1")
-        lab.locator('[data-control="preset"]').select_option("1")
+        from_menu(lab, lab.locator('[data-control="preset"]')).select_option("1")
         expect(lab.get_by_role("status")).to_have_text(board.status(desktop))
         assert_agrees(lab, desktop)
+        for view in ("tables", "picture"):
+            board.send(desktop, "view", value=view)
+            lab.locator(f'[data-view="{view}"]').click()
+            expect(lab).to_have_attribute("data-showing", view)
+            assert_agrees(lab, desktop)
+            assert violations(page, f'[data-lab="{which}"]') == []
     page.evaluate("document.querySelectorAll('details').forEach((part) => (part.open = true))")
     assert shared(lab).startswith(f"{site.url}{FOLDERS[language]}8_")
     scheme, width = {"ja": ("dark", 390), "en": ("light", 1366)}[
@@ -75,7 +97,7 @@ def test_every_lab_agrees_with_the_desktop_fits_and_is_accessible(site, page, na
 def test_a_link_reaches_another_device_and_a_reload_keeps_the_readers_own(site, page, problems):
     page.goto(f"{site.url}8_03_query_key_value.html")
     lab, words = live(page, "training"), "<img/src/onerror=alert(1)> 骨 それ"
-    lab.get_by_label("文", exact=True).fill(words)
+    from_menu(lab, lab.get_by_label("文", exact=True)).fill(words)
     page.keyboard.press("Enter")
     slider(lab, "step").fill("5")
     link, theirs = shared(lab), headline(lab).inner_text()
@@ -109,14 +131,14 @@ def test_a_link_reaches_another_device_and_a_reload_keeps_the_readers_own(site, 
 
 def test_the_switch_keeps_the_section_and_every_labs_values(site, page):
     page.goto(f"{site.url}8_10_causal_mask.html")
-    slider(live(page, "mask"), "X:0:0").fill("2")
+    slider(live(page, "mask"), "W_Q:0:1").fill("2")
     bring_into_view(page.locator('[data-lab="next_word"]'))
     live(page, "next_word").get_by_label("3 語目").select_option("水")
     page.get_by_role("link", name="English").click()
     expect(page).to_have_url(f"{site.url}en/8_10_causal_mask.html")
     page.reload()  # before the second lab has been reached
     lab = live(page, "mask")
-    expect(slider(lab, "X:0:0")).to_have_value("2")
+    expect(slider(lab, "W_Q:0:1")).to_have_value("2")
     expect(lab.get_by_label("Sentence")).to_have_value("cat fish it")
     expect(lab.locator(".ac-quiz")).to_contain_text("Predict 1/4")
     button(lab, "Reset").click()
@@ -129,7 +151,7 @@ def test_the_switch_keeps_the_section_and_every_labs_values(site, page):
     expect(page.locator("form output")).to_have_text("✓ Correct.")
     assert japanese_in(page.inner_text("body")) == ["日本語"]
     page.get_by_role("link", name="日本語").click()
-    expect(slider(live(page, "mask"), "X:0:0")).to_have_value("1")
+    expect(slider(live(page, "mask"), "W_Q:0:1")).to_have_value("1")
     bring_into_view(page.locator('[data-lab="next_word"]'))
     expect(headline(live(page, "next_word"))).to_have_text(
         "次に来るのは「飲んだ」でしょう（0.999）"
@@ -227,7 +249,7 @@ def test_on_a_phone_typing_behaves_and_a_mangled_link_opens(site, page):
     link, *_ = json.loads((DATA / "links-v1.json").read_bytes())["worked"]
     page.goto(f"{site.url}{WORKED}#lab%3D{link.replace('.', '%2E')}を開いて")
     expect(lab := live(page)).to_contain_text("リンクの値を開きました")
-    (sentence := lab.get_by_label("文", exact=True)).fill("犬 骨")
+    (sentence := from_menu(lab, lab.get_by_label("文", exact=True))).fill("犬 骨")
     sentence.dispatch_event("keydown", {"key": "Enter", "keyCode": 229})  # Safari confirms a word
     sentence.press_sequentially(" 鳥")
     sentence.press("Enter")
@@ -263,13 +285,13 @@ def test_drags_learning_files_and_copying(site, page):
         board.open_tab(desktop, "X")
         board.upload(desktop, label, (DATA / path).read_bytes())
         lab.locator('[data-action="open"]').first.click()
-        button(lab, "ファイル…").click()
+        from_menu(lab, button(lab, "ファイル…")).click()
         with page.expect_file_chooser() as chooser:
             lab.get_by_role("button", name=label).click()
         chooser.value.set_files(DATA / path)
         expect(lab).to_contain_text(f"{Path(path).name}」を読み込みました")
         assert_agrees(lab, desktop)
-    button(lab, "ファイル…").click()
+    from_menu(lab, button(lab, "ファイル…")).click()
     expect(lab.locator('[data-action="export"]')).to_have_text(["LaTeX", "numpy"])
     for label, read in (("保存", json.loads), ("LaTeX", bytes)):
         with page.expect_download() as download:

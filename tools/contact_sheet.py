@@ -49,7 +49,7 @@ if __name__ == "__main__":
     parser.add_argument("--view", choices=["picture", "tables"], default="picture")
     parser.add_argument("--lang", choices=LANGUAGES, default="ja")
     parser.add_argument("--dark", action="store_true")
-    given = parser.parse_args()
+    given = parser.parse_intermixed_args()
     with speaking(given.lang):
         boards = [Model(plan_of(name, view=given.view)).markup for name in given.labs]
     given.out.mkdir(parents=True, exist_ok=True)

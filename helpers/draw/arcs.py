@@ -12,7 +12,7 @@ from .text import clipped
 def arcs_and_grid(pen: Pen, row: int, tones: Sequence[str] = ()) -> None:
     """Of the table A. Each word heads its column, and the followed word's row is framed."""
     table = pen.tables["A"]
-    names, queries, left = table.headings, table.rows or (), 19
+    names, queries, left = table.headings, table.rows or (), 24
     places, pitch = centres(len(names), left), (100 - left) / len(names)
     base = 5.2 if len(names) <= 6 else 4.4
     for j, x in enumerate(places):
@@ -26,7 +26,7 @@ def arcs_and_grid(pen: Pen, row: int, tones: Sequence[str] = ()) -> None:
         pen.text(
             left - 1.5,
             top + high / 2,
-            clipped(name, 52),
+            clipped(name, 73),
             "" if i == row else "soft",
             "end",
             bold=i == row,
@@ -38,7 +38,7 @@ def arcs_and_grid(pen: Pen, row: int, tones: Sequence[str] = ()) -> None:
     frame = 'rx="4" stroke="currentColor" stroke-width="3" pointer-events="none"'
     pen.box(left, y + row * high, 100 - left, high, "", 0, frame)
     y += len(queries) * high
-    pen.text(100, y + 0.9, tr("枠の行が、上の弧と同じ重みです"), "soft", "end")
+    pen.text(100, y + 0.9, tr("行が見る側。枠の行の重みが、弧の太さです"), "soft", "end")
     pen.height = y + 1.6
     pen.alt = tr(
         "「{word}」から各語への弧と、全部の重みの格子。取り分は {shares} です。",

@@ -29,7 +29,7 @@ def scores_and_shares(
         reach_of(float(max(scores.max(), -3 * scores.min())), 5),
     )
     pen.heading(y, tr("どれだけ合うか"), symbols[0])
-    pen.heading(y + PITCH, tr("注目の取り分"), symbols[1])
+    pen.heading(y + PITCH, tr("注目の取り分（重み）"), symbols[1])
     for j, x in enumerate(centres(len(scores))):
         pen.bar(Cell(key, row, j), x, y, width, "soft", reach, places=2)
         pen.bar(
@@ -43,7 +43,7 @@ def _future(pen: Pen, steps: Steps, row: int, top: float, shares: float, bottom:
     count = len(steps.A)
     edge, width = 100 * (row + 1) / count, min(92 / count, 30)
     pen.box(edge, top, 100 - edge, bottom - top, "soft", 0.16, 'rx="8" pointer-events="none"')
-    for at, line in enumerate((tr("未来は見えない"), tr("← 取り分は残りへ"))):
+    for at, line in enumerate((tr("未来の分は残りへ"), tr("点線はマスクなし"))):
         pen.text(
             99.5, bottom + 0.8 + 1.25 * at, line if edge < 100 else "", anchor="end", bold=not at
         )
@@ -76,7 +76,14 @@ def follow(pen: Pen, scene: Scene, steps: Steps, row: int) -> None:
     asks, size = centres(len(scene.queries))[row], steps.Q.shape[1]
 
     own = ["soft"] * len(scene.queries) if scene.query_tokens else []
-    y = pen.words(scene.queries, 0.2, row, tones=own, faint=seen if scene.causal else None) + 1.45
+    if own:
+        pen.heading(1.4, tr("見る側の文"), "Y")
+    y = (
+        pen.words(
+            scene.queries, 1.4 if own else 0.2, row, tones=own, faint=seen if scene.causal else None
+        )
+        + 1.45
+    )
     same = tr("同じ x")
     pen.heading(
         y, tr("「{word}」が探すもの", word=word), tr("埋め込み x") if naive else tr("クエリ"), "q"
@@ -92,14 +99,15 @@ def follow(pen: Pen, scene: Scene, steps: Steps, row: int) -> None:
         )
     y += PITCH
     if scene.query_tokens:
+        pen.heading(y, tr("見られる側の文"), "X")
         y = pen.words(scene.tokens, y, press=False) + 1.45
     top = y
     pen.heading(y, tr("各語の見出し"), same if naive else tr("キー"), "k")
     for j, x in enumerate(places):
         pen.strip(K, j, x, y, strip_width(count, size), word_colour(j) if naive else "k")
 
-    divided = tr("÷ √{d_k} と softmax", d_k=size) if steps.divisor != 1 else "softmax"
-    symbols = ("x・x" if naive else tr("クエリ・キー"), divided)
+    divided = tr("√{d_k} で割って softmax", d_k=size) if steps.divisor != 1 else "softmax"
+    symbols = (tr("x どうしの内積") if naive else tr("クエリとキーの内積"), divided)
     shares = y + 2 * PITCH
     y = scores_and_shares(pen, "QK" if "QK" in pen.tables else "S", row, y + PITCH, symbols, seen)
     y += PITCH - ROW
@@ -107,7 +115,11 @@ def follow(pen: Pen, scene: Scene, steps: Steps, row: int) -> None:
     pen.heading(y, tr("各語が渡す中身"), same if naive else tr("バリュー"), "v")
     for j, x in enumerate(places):
         width = strip_width(count, steps.V.shape[1])
-        pen.strip(V, j, x, y, width, word_colour(j), digits=not naive)
+        if naive:  # its numbers are already on show
+            pen.box(x - width / 2, y, width, ROW, word_colour(j), 0.25, 'rx="4"')
+            pen.text(x, y + ROW / 2, "x")
+        else:
+            pen.strip(V, j, x, y, width, word_colour(j))
     if scene.causal:
         _future(pen, steps, row, top - 0.15, shares, y + ROW + 0.15)
     y = _mixed(pen, row, count, y + ROW + 0.05)

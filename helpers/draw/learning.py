@@ -14,7 +14,10 @@ def learning(pen: Pen, scene: Scene, target: int, losses: Array, now: int) -> No
     count = len(scene.tokens)
     pen.text(centres(count)[target], 0.6, tr("▼ 目標"), bold=True)
     y = pen.words(scene.tokens, 1.3, scene.pronoun, press=False) + 1.5
-    y = scores_and_shares(pen, "S", scene.pronoun, y, (tr("クエリ・キー"), "softmax"), count) + 1.8
+    y = (
+        scores_and_shares(pen, "S", scene.pronoun, y, (tr("クエリとキーの内積"), "softmax"), count)
+        + 1.8
+    )
 
     bottom, most = y + 7.5, float(losses.max()) or 1.0
     # The early steps, where most happens, get room.
@@ -26,9 +29,9 @@ def learning(pen: Pen, scene: Scene, target: int, losses: Array, now: int) -> No
     pen.line(points, "z", 0.12, 'stroke-opacity="0.35"')
     pen.line([points[min(at, now)] for at in range(len(points))], "z", 0.25)
     pen.dot(points[now], "z")
-    for step in (0, 10, len(losses) - 1):
+    for step in (0, 1, 10, 100, len(losses) - 1):
         pen.text(xs[step], bottom + 0.9, str(step), "soft")
-    pen.text(70, bottom + 0.9, tr("ステップ"), "soft")
+    pen.text(98, y + 0.8, tr("横軸は学習のステップ（対数目盛り）"), "soft", "end")
     pen.height = bottom + 1.7
     pen.alt = tr(
         "スコアと重みの棒と、損失のグラフ。ステップ {now} の損失は {value} です。",

@@ -8,7 +8,6 @@ import numpy as np
 from ..language import N_, tr
 from ..maths.attention import Array
 from ..maths.next_word import D_MODEL, Prediction
-from .palette import word_colour
 from .pen import ROW, Pen, centres, shares_said
 from .sheet import Sheet, Step
 from .table import Cell, Formula, Table
@@ -60,10 +59,15 @@ def _picture(pen: Pen, chosen: int) -> None:
     places, base = centres(len(words)), 5.4
     pen.text(0, 0.6, tr("最後の語が見るところ"), "q", "start", bold=True)
     for i, x in enumerate(places):
-        pen.arc(places[-1], x, base, base - 0.8, word_colour(i), Cell("A", i, 0))
-    y = pen.words(words, base, chosen) + 0.3
+        pen.arc(places[-1], x, base, base - 0.8, "q", Cell("A", i, 0))
+    y = pen.words(words, base, tones=["soft"] * (len(words) - 1) + ["q"]) + 0.3
+    dashed = 'rx="10" stroke="currentColor" stroke-width="2" stroke-dasharray="4 3" pointer-events="none"'
+    width = min(94 / len(words), 24)
+    pen.box(
+        places[chosen] - width / 2, base, width, y - 0.3 - base, "k", 0, dashed
+    )  # the one to change
     for i, x in enumerate(places):
-        pen.bar(Cell("A", i, 0), x, y, min(94 / len(words), 24), word_colour(i), places=2)
+        pen.bar(Cell("A", i, 0), x, y, width, "q", places=2)
     y += ROW + 1.3
     pen.text(0, y, tr("次に来る語"), "z", "start", bold=True)
     for i, name in enumerate(names):

@@ -212,15 +212,7 @@ class Pen:
         )
 
     def strip(
-        self,
-        key: str,
-        row: int,
-        middle: float,
-        y: float,
-        width: float,
-        tone: str | list[str],
-        *,
-        digits: bool = True,
+        self, key: str, row: int, middle: float, y: float, width: float, tone: str | list[str]
     ) -> None:
         """A vector as shaded cells. A negative one is red, with a dashed edge."""
         count = self.tables[key].values.shape[1]
@@ -233,7 +225,7 @@ class Pen:
                 f'stroke-width="{int(value < 0)}"'
             )
             shade_ = f"<g {_tone('minus' if value < 0 else tones[j])}>{self._rect(*box, look)}</g>"
-            self.number(cell, box, shade_, places=2, digits=digits)
+            self.number(cell, box, shade_, places=2)
 
     def bar(
         self,
@@ -286,7 +278,7 @@ class Pen:
         """A sentence, greyed from `faint` on. Returns where it ends. Words that do not fit across
         are written downwards."""
         pitch = (100 - left) / len(names)
-        longest = min(4.6, max(text_width(name, 1) for name in names))
+        longest = min(5.6, max(text_width(name, 1) for name in names))
         room = 100 * (longest + 0.2) / pitch
         height = 2.8 if room <= WIDTHS[0] else max(2.8, longest + 0.6)
         width = min(0.94 * pitch, 24)
@@ -294,8 +286,9 @@ class Pen:
         for at, (name, x) in enumerate(zip(names, centres(len(names), left), strict=True)):
             grey = faint is not None and at >= faint
             tone = "soft" if grey else tones[at] if tones else word_colour(at)
+            fill = 0.05 if grey else 0.15 if tone == "soft" else 0.3
             look = (
-                f'rx="10" {_tone(tone)} fill-opacity="{0.08 if grey else 0.3}" stroke="currentColor" '
+                f'rx="10" {_tone(tone)} fill-opacity="{fill}" stroke="currentColor" '
                 f'stroke-width="{3 if at == chosen else 0}"'
             )
             style = f'class="ac-word {needs(room)}{" ac-soft" if grey else ""}" font-weight="bold"{turned}'
@@ -306,7 +299,7 @@ class Pen:
             self._over.append(
                 f"<g {action if press and not self.to_file else ''}>"
                 + self._rect(x - width / 2, y, width, height, look)
-                + f"{self._text(x, y + height / 2, clipped(name, 13 * 4.6), style)}</g>"
+                + f"{self._text(x, y + height / 2, clipped(name, 13 * 5.6), style)}</g>"
             )
         return y + height
 

@@ -14,7 +14,7 @@ from .sheet import Sheet, Step
 from .table import Table
 
 _ARROW = 4.4  # em
-_SHRUNK = 0.8  # how far the text may shrink to make tables fit
+_SHRUNK, _SHRUNK_ALONE = 0.8, 0.73  # how far the text may shrink to fit an overview, and one step
 _MOST_ROWS = 17  # of an overview
 
 
@@ -75,7 +75,7 @@ def is_wide(sheet: Sheet, step: Step) -> bool:
 
 def placed_tables(sheet: Sheet, step: Step, marks: Marks, tabs: str) -> str:
     whole, alone = _overview(sheet, step), _placed([step])
-    room = _span(alone) * _SHRUNK
+    room = _span(alone) * _SHRUNK_ALONE
     crowded = _rows(alone) > _MOST_ROWS  # then the result stands without its factors
     panels = []
     for key, it in (alone | whole).items():

@@ -127,7 +127,7 @@ def real_sheet(real: RealAttention, look: Look) -> Sheet:
     )
     tones = ["q" if j == column else "soft" for j in range(len(columns))]
     headline = tr(
-        "層 {layer}・ヘッド {head} では、「{word}」が「{other}」を {value} だけ見ます",
+        "層 {layer}・ヘッド {head} では、「{word}」が「{other}」を見る重みは {value} です",
         layer=look.layer,
         head=look.head,
         word=looker,

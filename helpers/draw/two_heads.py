@@ -28,12 +28,16 @@ def two_heads(pen: Pen, tokens: Sequence[str], row: int) -> None:
             )
 
     W_O, first = pen.tables["W_O"].values, pen.tables["Z"].values.shape[1]
-    y = below + ROW + rise + 2.3
+    y = below + ROW + rise + 3.3
     wide = [min(17.0 * size, 98) for size in W_O.shape]
     starts, ends = (
         centres(n, 50 - it / 2, 50 + it / 2) for n, it in zip(W_O.shape, wide, strict=True)
     )
-    pen.heading(y, tr("2 つの結果をつなぐ"), "Concat")
+    pen.heading(y - 1.2, tr("2 つの結果をつなぐ"), "Concat")
+    for at, own in enumerate((starts[:first], starts[first:])):
+        pen.text(
+            sum(own) / len(own), y - 0.65, tr("ヘッド {number} から", number=at + 1), tones[at]
+        )
     pen.strip("Concat", row, 50, y, wide[0], [tones[i >= first] for i in range(len(W_O))])
     for (i, j), value in np.ndenumerate(W_O):
         look = f'stroke-opacity="0.6" stroke-dasharray="{"4 3" if value < 0 else "none"}"'

@@ -18,6 +18,7 @@ class Mark:
     lab: str = ""
     link: str | None = None  # the values that it opens on: "" for the book's, None if not saved
     exercise: str = ""
+    view: str | None = None  # the one that the lab opened on
 
 
 def cells_of(path: Path) -> list[Any]:
@@ -32,7 +33,9 @@ def mark_of(cell: Any) -> Mark:
         return Mark()
     for output in cell.outputs:
         if mark := output.get("metadata", {}).get(MARK):
-            return Mark(mark.get("lab", ""), mark.get("link"), mark.get("exercise", ""))
+            return Mark(
+                mark.get("lab", ""), mark.get("link"), mark.get("exercise", ""), mark.get("view")
+            )
     return _from_code(cell)
 
 

@@ -59,12 +59,11 @@ def _picture(sheet: Sheet, marks: Marks) -> str:
     return pen.on_board()
 
 
-def _note(text: str, view: View, *, quiet: bool = False) -> str:
+def _note(text: str, view: View, style: str = "") -> str:
     """The last event's message if it left one, and otherwise `text`."""
     if view.error:
-        return f'<div class="ac-message ac-error" role="status">⚠ {escape(view.message)}</div>'
-    style = "ac-message ac-quiet" if quiet and not view.message else "ac-message"
-    return f'<div class="{style}" role="status">{escape(view.message or text)}</div>'
+        return f'<div class="ac-message ac-error ac-urgent">⚠ {escape(view.message)}</div>'
+    return f'<div class="ac-message {style}">{escape(view.message or text)}</div>'
 
 
 @dataclass(frozen=True)
@@ -112,26 +111,27 @@ def _toolbar(slots: Slots, view: View) -> str:
     )
 
 
-def _foot(frame: Frame, view: View) -> str:
-    """It stays in sight while it has something new to say."""
-    slots, formula = frame.slots, frame.formula
-    close = (
-        button("untrace", "✕", "", 'aria-label="{}"'.format(tr("式を閉じる")))
-        if view.traced
-        else ""
+def _status(frame: Frame, view: View) -> str:
+    """The message stays in sight while it has news, unless a formula does."""
+    slots = frame.slots
+    style = "ac-urgent" if (view.message or slots["status"]) and not view.traced else "ac-quiet"
+    note = _note(prose(slots["status"] or slots["state"], slots["remark"]), view, style)
+    return (
+        f'<div role="status"><b class="ac-headline">{escape(frame.sheet.headline)}</b> {note}</div>'
     )
+
+
+def _foot(frame: Frame, view: View) -> str:
+    traced, label = view.traced and frame.formula, tr("式を閉じる")
+    close = button("untrace", "✕", "", f'aria-label="{label}"') if traced else ""
     trace = (
-        f"{close}{formula}{slots['offers']}"
-        if formula
+        frame.formula + frame.slots["offers"]
+        if frame.formula
         else f'<span class="ac-note">{tr(_HINT)}</span>'
     )
-    urgent = view.traced or view.message or slots["status"]
-    note = _note(
-        prose(slots["status"] or slots["state"], slots["remark"]), view, quiet=not slots["status"]
-    )
     return (
-        f'<div class="ac-foot{" ac-urgent" if urgent else ""}"><div class="{"ac-trace" if formula else "ac-hint"}">{trace}</div>'
-        f"{note}{slots['history']}</div>"
+        f'<div class="ac-trace{" ac-urgent" if traced and not view.error else ""}">{close}{trace}</div>'
+        f'<div class="ac-history ac-group">{frame.slots["history"]}</div>'
     )
 
 
@@ -157,7 +157,7 @@ def markup(frame: Frame, now: Now[Any]) -> str:
     return (
         f'<div class="{classes}" lang="{spoken()}" {tick} style="{css_variables()}">'
         f"{'' if now.plan.web else _notices()}{_toolbar(slots, view)}"
-        f'<b class="ac-headline" role="status">{escape(frame.sheet.headline)}</b>'
+        f"{_status(frame, view)}"
         f'<div class="ac-results">{frame.results}</div>'
         f'<div class="ac-side">{slots["quiz"]}<div class="ac-desk">{_ringed(desk, view.ringed)}</div></div>'
         f"{_foot(frame, view)}</div>"

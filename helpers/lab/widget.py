@@ -68,7 +68,8 @@ class Lab(anywidget.AnyWidget):
         model = self._model
         with speaking(model.language):
             data["text/html"] = first_frame(model.plan.title, model.frame)._repr_html_()
-            return data, {**metadata, MARK: {"lab": model.plan.name, "link": own_link(model.now)}}
+            mark = {"lab": model.plan.name, "link": own_link(model.now), "view": model.plan.view}
+            return data, {**metadata, MARK: mark}
 
 
 class MatrixLab(Lab):

@@ -48,7 +48,7 @@ def _picture(pen: Pen) -> None:
     halves = (("S", "A", tr("割らない"), "k"), ("S_scaled", "A_scaled", tr("√d_k で割る"), "q"))
     for at, (scores, weights, title, tone) in enumerate(halves):
         y = 1.5 + 12 * at
-        pen.heading(y, title, tr("点はスコア"), tone)
+        pen.heading(y, title, tr("点はスコア、色はキー"), tone)
         pen.text(86, y - 0.65, tr("ばらつき"), "soft", "end")
         pen.number(Cell("spread", 0, at), (86, y - 0.65 - ROW / 2, 14, ROW), places=1)
         pen.box(0, y + 0.3, 100, 3.5, "", 0.05, 'rx="6"')
@@ -137,7 +137,7 @@ def _sheet(draw: Draw, view: View) -> Sheet:
         explain=lambda i, j: note,
     )
     headline = tr(
-        "1 位の重みは平均で、割らないと {plain}、割ると {scaled} です",
+        "√d_k で割ると、1 位の取り分（平均）は {plain} から {scaled} になります",
         plain=fixed(tops[0], 3),
         scaled=fixed(tops[1], 3),
     )

@@ -34,7 +34,7 @@ def _picture(pen: Pen, h: int, n: int) -> None:
     pen.heading(1.4, tr("1 つの文"), "X")
     pen.box(0, 1.4, 100, ROW, "soft", 0.25, 'rx="4"')
     pen.heading(6.2, tr("ヘッドごとに見る"), tr("n×n の重み"))
-    pen.heading(13.2, tr("結果をつなぐ"), "Concat")
+    pen.heading(13.8, tr("結果をつなぐ"), "Concat")
     drawn = min(h, 64)  # past that, each stripe stands for several
     for at, x in enumerate(centres(drawn)):
         tone, pitch = "qk"[at % 2], 100 / drawn
@@ -44,15 +44,14 @@ def _picture(pen: Pen, h: int, n: int) -> None:
         for line in range(1, n if drawn <= 16 and n <= 6 else 0):
             pen.box(x - side / 2, 6.2 + 3 * line / n, side, 0.08, tone, 1)
             pen.box(x - side / 2 + side * line / n, 6.2, 0.2, 3, tone, 1)
-        pen.line([(x, 9.2), (x, 13.2)], tone, 0.08, 'stroke-opacity="0.3"')
-        pen.box(x - pitch / 2, 13.2, pitch, ROW, tone, 0.55, "data-head=''")
+        pen.box(x - pitch / 2, 13.8, pitch, ROW, tone, 0.55, "data-head=''")
         for end in (20, 50, 80):
-            pen.flow((x, 13.2 + ROW), (end, 19.4), tone, 0.06, 'stroke-opacity="0.35"')
-    figure(10.4, tr("重みの個数"), Cell("weights", 0, 0))
-    figure(12.2, tr("1 つの幅 d_k"), Cell("sizes", 0, 3))
-    pen.heading(19.4, tr("混ぜて、もとの幅に"), "× W_O", "z")
+            pen.flow((x, 13.8 + ROW), (end, 19.4), tone, 0.06, 'stroke-opacity="0.35"')
+    figure(10.2, tr("重みの個数（h×n×n）"), Cell("weights", 0, 0))
+    figure(11.9, tr("1 ヘッドの次元 d_k"), Cell("sizes", 0, 3))
+    pen.heading(19.4, tr("混ぜる"), "× W_O", "z")
     pen.box(0, 19.4, 100, ROW, "z", 0.4, 'rx="4"')
-    figure(22.3, tr("パラメータ数"), Cell("counts", 0, 3))
+    figure(22.3, tr("パラメータ数（W の成分の合計）"), Cell("counts", 0, 3))
     pen.height = 23.4
     pen.alt = tr("X を {h} 個のヘッドが別々に読み、出力を連結してから W_O で混ぜる流れ図。", h=h)
 

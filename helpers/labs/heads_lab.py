@@ -79,18 +79,18 @@ def _sheet(scene: Scene, view: View) -> Sheet:
     early = attention_steps(given | near, scene, _SUFFIXES[head])[:-2]
     shares = [Step(it["A"], it.get("S+M", it["S"]), arrow="softmax", line=None) for it in heads]
     late = [Step(it["Z"], it["A"], it["V"]) for it in heads]
-    words = [clipped(token, 80) for token in tokens]
+    words = [tr("「{name}」", name=clipped(token, 80)) for token in tokens]
     seen = [winners(steps.A[row], words) for steps in result.heads]
     if all(on):
         headline = tr(
-            "「{word}」は、ヘッド 1 で「{one}」を、ヘッド 2 で「{two}」を見ます",
+            "{word}は、ヘッド 1 で{one}を、ヘッド 2 で{two}を見ます",
             word=words[row],
             one=seen[0],
             two=seen[1],
         )
     elif any(on):
         headline = tr(
-            "「{word}」は、ヘッド {number} だけで「{other}」を見ます",
+            "{word}は、ヘッド {number} だけで{other}を見ます",
             word=words[row],
             number=1 + on[1],
             other=seen[on[1]],

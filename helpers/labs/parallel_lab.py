@@ -85,12 +85,12 @@ def _sheet(scene: Scene, view: View) -> Sheet:
     Z = replace(Z, title=tr("attention の Z"), tab="attention", width=5, shown=done)
     A = replace(A, shown=done)
     headline = tr(
-        "{rounds} 回の計算で、RNN は {rounds} 語、attention は {done} 語が済みます",
+        "{rounds} 回の計算で、RNN は {rounds} 語、attention は {done} 語を終えます",
         rounds=rounds,
         done=done,
     )
     return Sheet(
-        headline if rounds else tr("1 回の計算で、それぞれ何語が済むでしょうか。"),
+        headline if rounds else tr("1 回の計算で、それぞれ何語を終えるでしょうか。"),
         lambda pen: _picture(pen, scene, rounds),
         [Step(V), Step(H, V, arrow="RNN"), Step(Z, H), Step(A)],
         main="Z",

@@ -91,7 +91,8 @@ class _Pairs(Part):
     def show(self, now: Now[Look]) -> Slots:
         unknown = listed(dict.fromkeys(self.heads.on(now.state.text).unknown))
         status = tr("「{words}」は語彙にないので [UNK] になりました。", words=clipped(unknown, 120))
-        return {"status": status if unknown else ""}
+        marks = tr("[CLS] と [SEP] は文の両端の印、## は前の語の続きです。")
+        return {"knobs": f'<p class="ac-note">{marks}</p>', "status": status if unknown else ""}
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 from ..checked.inputs import as_whole
 from ..draw.flow import STAGES
 from ..draw.palette import word_colour
-from ..draw.pen import Pen
+from ..draw.pen import Pen, Point
 from ..draw.sheet import Sheet, Step, View
 from ..draw.table import Cell, Formula, Table
 from ..lab.cards import Card, Question, changes
@@ -15,7 +15,7 @@ from ..lab.parts.controls import Number
 from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets, Stepper
 from ..lab.plan import Plan
-from ..language import tr
+from ..language import N_, tr
 from ..maths.steps import forward
 
 SIZES = ("n", "d_model", "d_k", "d_v")
@@ -58,45 +58,60 @@ def _shapes(
     )
 
 
-# Each block's matrix, its row and column on the page, and whether it is transposed.
-_BLOCKS = (
-    ("W_Q", 0, 1, False), ("K", 0, 2, True), ("V", 0, 3, False),
-    ("X", 1, 0, False), ("Q", 1, 1, False), ("A", 1, 2, False), ("Z", 1, 3, False),
-)  # fmt: skip
+_PRODUCTS = (
+    (N_("クエリを作る（K と V も同じ）"), ("X", "W_Q", "Q")),
+    (N_("スコアを出す"), ("Q", "Kᵀ", "QKᵀ")),
+    (N_("重みでバリューを混ぜる"), ("A", "V", "Z")),
+)
+_WIDE, _SLOT = 26, 7  # em: the picture, and the most that one block may take of it
+
+
+def _block(pen: Pen, name: str, at: Point, unit: float) -> tuple[float, float]:
+    """One cell of it is `unit` em. Returns its width and height as drawn."""
+    matrix, axes = ("K", (1, 0)) if name == "Kᵀ" else (name, (0, 1))
+    key = "inputs" if name in ("X", "W_Q") else "results"
+    (x, y), row = at, list(pen.tables[key].rows or ()).index(matrix)
+    rows, columns = (pen.value(Cell(key, row, axis)) for axis in axes)
+    width, height = unit * columns * 100 / _WIDE, unit * rows
+    pen.text(x, y - 0.9, name, anchor="start", bold=True)
+    pen.text(x + 18.5, y - 0.9, "×", "soft")
+    for place, axis in enumerate(axes):
+        pen.number(Cell(key, row, axis), (x + 10 + 9.5 * place, y - 1.75, 7.5, 1.65))
+    pen.box(
+        x,
+        y,
+        width,
+        height,
+        "soft",
+        0.25,
+        f'data-block="{name}" stroke="currentColor" stroke-width="0.5"',
+    )
+    for line in range(1, int(rows) if unit > 0.3 else 0):
+        pen.line([(x, y + line * unit), (x + width, y + line * unit)], "soft", 0.04)
+    for line in range(1, int(columns) if unit > 0.3 else 0):
+        across = x + width * line / columns
+        pen.line([(across, y), (across, y + height)], "soft", 0.04)
+    return width, height
 
 
 def _picture(pen: Pen, sizes: list[int]) -> None:
-    """As they are multiplied. Each size has a colour, so edges that must be equal look alike."""
-    n, d_model, d_k, d_v = sizes
-    wide, slot, gap = 26.0, 3.9, 0.9  # em
-    across, down = (d_model, d_k, n, d_v), (max(d_model, d_k, n), n)
-    unit = min(1.6, 13 / sum(down))
-    while sum(max(unit * it, slot) + gap for it in across) > wide:
-        unit *= 0.95
-    slots = [max(unit * it, slot) + gap for it in across]
-    lefts = np.cumsum([(wide - sum(slots) + gap) / 2, *slots]) * 100 / wide
-    floors = (2.9 + unit * down[0], 6.2 + unit * sum(down))
-    pen.square, pen.height = wide, floors[1] + 2.4
-    for name, row, column, turned in _BLOCKS:
-        key = "inputs" if name in ("X", "W_Q") else "results"
-        at, axes = list(pen.tables[key].rows or ()).index(name), (1, 0) if turned else (0, 1)
-        tall, broad = (_ORIGINS[name][axis] for axis in axes)
-        known = pen.tables[key].reveals(at)
-        height, width = (max(unit * sizes[it], 0.1) * known for it in (tall, broad))
-        x, y, width = lefts[column], floors[row] - height, width * 100 / wide
-        pen.box(x, y, width, height, "soft", 0.16, f'data-block="{name}"')
-        pen.line([(x, y), (x, y + height)], word_colour(tall), 0.3)
-        pen.line([(x, y), (x + width, y)], word_colour(broad), 0.3)
-        title = {"K": "Kᵀ", "Q": "= Q", "A": "→ A", "Z": "= Z"}.get(name, name)
-        pen.text(x, y - 2.2, title, anchor="start", bold=True)
-        pen.text(x + 7.3, y - 0.95, "×", "soft")
-        for place, axis in enumerate(axes):
-            pen.number(Cell(key, at, axis), (x - 1 + 9.3 * place, y - 1.7, 7.3, 1.5))
-    for at, (name, x) in enumerate(zip(SIZES, (8, 26, 58, 80), strict=True)):
-        pen.line([(x, pen.height - 0.8), (x + 5, pen.height - 0.8)], word_colour(at), 0.3)
-        pen.text(x + 6.5, pen.height - 0.8, name, anchor="start")
+    """Three products, to one scale. The two edges that must be equal are marked alike."""
+    unit, y = min(1.05, 0.65 * _SLOT / max(sizes)), 0.0
+    for (title, names), shared in zip(_PRODUCTS, (1, 2, 0), strict=True):
+        tone, top = word_colour(shared), y + 3.2
+        pen.text(0, y + 0.7, tr(title), anchor="start", bold=True)
+        pen.text(100, y + 0.7, tr("太い辺は {size}", size=SIZES[shared]), "soft", "end")
+        (width, first), (_, height), _ = (
+            _block(pen, name, (x, top), unit) for name, x in zip(names, (1, 36, 71), strict=True)
+        )
+        pen.box(1, top - 0.15, width, 0.3, tone, 1)
+        pen.box(35.4, top, 1.2, height, tone, 1)
+        for x, sign in ((30, "×"), (65, "=")):
+            pen.text(x, top + 1, sign, bold=True)
+        y = top + max(first, height, 1.6) + 0.6
+    pen.square, pen.height = _WIDE, y
     pen.alt = tr(
-        "行列を縮尺どおりの箱で並べた図。左の箱の幅と上の箱の高さが同じとき、2 つを掛けられます。"
+        "行列を縮尺どおりの箱で並べた図。左の箱の幅と右の箱の高さが同じとき、2 つを掛けられます。"
     )
 
 
@@ -121,7 +136,8 @@ def _sheet(sizes: Sizes, view: View) -> Sheet:
         _shapes("results", tr("計算される行列"), tr("計算結果"), dict(shapes[4:]), view.stage),
     ]
     headline = tr(
-        "スコアは {size:,} 個、パラメータは {parameters:,} 個あります",
+        "{n} 語ならスコアは {size:,} 個。パラメータは、語数によらず {parameters:,} 個です",
+        n=n,
         size=steps.S.size,
         parameters=sum(W.size for W in inputs[1:]),
     )

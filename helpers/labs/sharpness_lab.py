@@ -61,8 +61,9 @@ def _picture(pen: Pen, chosen: int) -> None:
     def place(ahead: float, share: float) -> tuple[float, float]:
         return 50 + 46 * ahead / reach, bottom - (bottom - top) * share
 
-    pen.heading(y, tr("取り分の動きやすさ"), tr("接線の傾き"), "k")
+    pen.heading(y, tr("{name} の取り分", name=names[chosen]), tr("傾きは動きやすさ"), "k")
     for level in (0, 1):
+        pen.text(1.5, place(0, level)[1], str(level), "soft")
         pen.line(
             [place(-reach, level), place(reach, level)], "soft", 0.05, 'stroke-dasharray="3 3"'
         )
@@ -101,7 +102,7 @@ def _sheet(state: Scores, view: View) -> Sheet:
         fine("slope", tr("傾き a(1 − a)"), A * (1 - A), explain=_slope, tab=tr("傾き")),
     ]
     return Sheet(
-        tr("1 位の候補が、重みの {value} を取ります", value=fixed(A.max(), 5)),
+        tr("1 位の取り分は {value} です", value=fixed(A.max(), 5)),
         lambda pen: _picture(pen, max(0, min(view.word, S.size - 1))),
         [
             Step(inputs),

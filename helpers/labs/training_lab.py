@@ -131,7 +131,8 @@ def _sheet(run: Run, view: View) -> Sheet:
     inputs = [explained(table) for table in input_tables(scene)]
     looker, target = (clipped(scene.tokens[at], 110) for at in (scene.pronoun, run.target))
     headline = tr(
-        "「{looker}」が「{target}」を見る重みは {value}、損失は {loss} です",
+        "{step} ステップ学習して、「{looker}」が「{target}」を見る重みは {value} です（損失 {loss}）",
+        step=run.step,
         looker=looker,
         target=target,
         value=fixed(history.weight[run.step], 3),

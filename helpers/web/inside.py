@@ -20,16 +20,18 @@ _MASKED = re.compile("[-−－ー](∞|inf)")
 _models: dict[int, Model[Any]] = {}  # by their place on the page
 
 
-def model_of(lab: str, start: str = "", site: str = "") -> Model[Any]:
+def model_of(lab: str, start: str = "", site: str = "", view: str | None = None) -> Model[Any]:
     """`start` is the link of the values that the notebook's own lab opened on."""
-    plan = plan_of(lab)
+    plan = plan_of(lab, view=view)
     state = linked_state(plan, start) if start else plan.start
     return Model(replace(plan, start=state, parts=[*plan.parts, Resuming()], web=True, site=site))
 
 
-def _answer(place: int, lab: str, start: str, site: str, event: Event) -> dict[str, object]:
+def _answer(
+    place: int, lab: str, start: str, site: str, event: Event, view: str | None = None
+) -> dict[str, object]:
     if place not in _models:
-        _models[place] = model_of(lab, start, site)
+        _models[place] = model_of(lab, start, site, view)
     model = _models[place]
     download = model.handle(event)
     error = model.now.view.message if model.now.view.error else ""

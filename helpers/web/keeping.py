@@ -28,6 +28,8 @@ def kept(now: Now[Any]) -> str:
         record["link"] = write(linked, True)
     if words := now.view.note(Shelf).words:
         record["words"] = [[name, word, *it] for (name, word, _), it in words.items()]
+    if now.view.showing != plan.view:
+        record["view"] = now.view.showing
     if plan.at_start is plan.at_book and record == {"state": write(plan.book, True)}:
         return ""
     record |= {"version": VERSION, "language": spoken()}
@@ -60,6 +62,8 @@ def _resumed(now: Now[Any], text: str) -> Now[Any]:
             raise ValueError(tr(BROKEN))
         baseline = Baseline(plan, origin, read(state, language))
     now = replace(now, state=read(record["state"], language), baseline=baseline)
+    if record.get("view") in ("picture", "tables"):
+        now = now.look(showing=record["view"])
     now = now.noting(Linked(read(record["link"], language) if "link" in record else None))
     if language == spoken() and now.state != plan.at_start.state:
         now = now.look(message=tr("前に動かした値の続きです。"))

@@ -59,8 +59,8 @@ class _Prose(IPythonRenderer):
         return _code(code)
 
 
-def lab_html(lab: str, link: str = "") -> str:
-    return str(_PARTS.lab(model_of(lab, link), link, LABS[lab]))
+def lab_html(lab: str, link: str = "", view: str | None = None) -> str:
+    return str(_PARTS.lab(model_of(lab, link, view=view), link, LABS[lab]))
 
 
 def _output(output: Any) -> str:
@@ -77,7 +77,7 @@ def _output(output: Any) -> str:
 def _code_cell(cell: Any, name: str) -> str:
     mark = mark_of(cell)
     if mark.lab in LABS and mark.link is not None:
-        return lab_html(mark.lab, mark.link) + _code(cell.source, folded=True)
+        return lab_html(mark.lab, mark.link, mark.view) + _code(cell.source, folded=True)
     saved = [output.get("data", {}) for output in cell.outputs]
     if mark.lab in LABS and all("text/html" in data for data in saved):  # not inside a VBox
         raise ValueError(

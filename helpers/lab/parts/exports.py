@@ -53,7 +53,7 @@ class Exports(Part):
             case {"type": "drawer"}:
                 return now.look(drawer="" if now.view.drawer == "files" else "files", copied="")
             case {"type": "export", "value": "picture"}:
-                sheet = _whole(now)
+                sheet = now.sheet
                 sheet.picture(pen := Pen(sheet.tables, to_file=True))
                 return offering(now, "attention_picture.svg", pen.as_file(sheet.headline).encode())
             case {"type": "export", "value": kind}:

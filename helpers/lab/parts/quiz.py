@@ -46,12 +46,16 @@ def _made(question: Question[Any], now: Now[Any]) -> bool:
     return tried and _outcome(question, now.state) == _outcome(question, question.shown)
 
 
+def _met(text: str) -> str:
+    return f'<b class="ac-met">{text}</b>'
+
+
 def _question(card: Question[Any], now: Now[Any], progress: _Progress) -> tuple[str, str, str]:
     """The verdict, what is told, and the buttons."""
     labels = list(card.choices)
     if progress.guess is not None and progress.right is not None:
         verdict = (
-            f'<b class="ac-met">{tr("✓ 当たり")}</b>'
+            _met(tr("✓ 当たり"))
             if progress.guess == progress.right
             else "<b>" + escape(tr("✗ 正解は「{answer}」", answer=labels[progress.right])) + "</b>"
         )
@@ -80,7 +84,7 @@ def _goal(card: Goal[Any], now: Now[Any], progress: _Progress) -> tuple[str, str
     elif progress.peeked:
         said = tr("解答例を見て届きました。")
     else:
-        said = f'<b class="ac-met">{tr("✓ 達成！")}</b>'
+        said = _met(tr("✓ 達成！"))
     reading = tr("いま {value}", value=fixed(value, 3))
     return prose(said, f'<span aria-hidden="true">{reading}</span>'), told, buttons
 

@@ -12,7 +12,7 @@ const reached = (element) => new Promise((resolve) => {
 
 // Events wait in `turn` until Python is ready, so a slider moved meanwhile is applied on arrival.
 export function host(box, place, started) {
-  const line = box.querySelector(".status"), el = box.querySelector(".stage"), { name: lab, link: start } = box.dataset;
+  const line = box.querySelector(".status"), el = box.querySelector(".stage"), { name: lab, link: start, opens: view } = box.dataset;
   const storage = shelf(place, lab, start), listeners = {}, since = []; // the events that `kept` does not reflect yet
   let frame = { lab, markup: el.firstElementChild.innerHTML }, turn = started, kept = "", board;
   if ("lazy" in box.dataset) turn = Promise.all([turn, reached(box)]);
@@ -31,7 +31,7 @@ export function host(box, place, started) {
     const opening = ["link", "resume"].includes(event.type);
     since.push(event);
     return (turn = turn.then(async () => {
-      const answer = ask("handle", { place, lab, start, site, event }), keeping = ask("keep", place);
+      const answer = ask("handle", { place, lab, start, site, view, event }), keeping = ask("keep", place);
       const { markup, download, error } = await answer;
       if (opening && error) refuse(error);
       else if (event.type !== "hello" || line.dataset.state !== "refused") line.dataset.state = "live";

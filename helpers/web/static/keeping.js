@@ -2,7 +2,7 @@
 // What is kept of a lab is { kept, events }: Python's record, and what the reader has done since.
 
 const CARRY = "#carry=", LINK = "#lab=";
-const EDITS = ["move", "set", "type", "drag", "nudge", "link", "reset"];
+const EDITS = ["move", "set", "type", "drag", "nudge", "link", "reset", "view"];
 const page = location.pathname.replace(/(index)?(\.html)?$/, "");
 
 // Storage may be forbidden or full, and an address may hold anything. Then a lab starts afresh.
