@@ -17,10 +17,11 @@ def main() -> None:
     rng = np.random.default_rng(0)
     largest: dict[str, object] = {name: rng.normal(size=(8, 8)) for name in ("W_Q", "W_K", "W_V")}
     largest |= {"tokens": TOKENS.split(), "X": rng.normal(size=(12, 8))}
-    models = {"the book's 3×4": Model(plan_of("worked"))}
-    for panel in ("A", "arrows", "average"):
-        model = models[f"12×8, showing {panel}"] = Model(plan_of("worked", **largest))
-        model.handle({"type": "panel", "value": panel})
+    models = {
+        f"{name}, {view}": Model(plan_of("worked", view=view, **example))
+        for name, example in (("the book's 3×4", {}), ("12×8", largest))
+        for view in ("tables", "picture")
+    }
     times: dict[str, list[float]] = {name: [] for name in models}
     for _ in range(ROUNDS):
         for name, model in models.items():
@@ -29,7 +30,7 @@ def main() -> None:
                 model.handle({"type": "move", "control": "W_Q:0:1", "value": step / 10})
                 times[name].append(1000 * (time.perf_counter() - start))
     medians = {name: float(np.median(values)) for name, values in times.items()}
-    print(f"{'':22} {'ms':22} × the book's")
+    print(f"{'':22} {'ms':22} × the first")
     for name, median in medians.items():
         print(f"{name:22} {spread(times[name]):22} {median / next(iter(medians.values())):13.1f}")
 

@@ -98,11 +98,15 @@ def moves(jupyter: Jupyter, site: Site, factor: int) -> None:
     with (
         jupyter.notebook(PAGE.replace(".html", ".ipynb")) as notebook,
         jupyter.page() as page,
+        jupyter.page() as picture,
         jupyter.page() as morphing,
     ):
         opened(page, site.url + PAGE)
         opened(morphing, f"{site.url}../morph/{PAGE}")
-        times: dict[Page, list[list[float]]] = {notebook: [], page: [], morphing: []}
+        opened(picture, site.url + PAGE)
+        picture.locator('[data-view="picture"]').click()
+        picture.wait_for_selector(".ac-picture")
+        times: dict[Page, list[list[float]]] = {notebook: [], page: [], picture: [], morphing: []}
         with slowed(factor):
             for _ in range(ROUNDS):
                 for where, found in times.items():
@@ -112,7 +116,9 @@ def moves(jupyter: Jupyter, site: Site, factor: int) -> None:
                     )
     for at, until in enumerate(("laid out", "painted")):
         series = [np.array(found)[:, at] for found in times.values()]
-        for name, each in zip(("Jupyter", "web", "web, morph alone"), series, strict=True):
+        for name, each in zip(
+            ("Jupyter", "web", "web, picture", "web, morph alone"), series, strict=True
+        ):
             ratio = np.median(each) / np.median(series[0])
             print(f"move until {until:9} {name:17} {spread(each):22} ms {ratio:5.2f} × Jupyter")
 

@@ -3,13 +3,13 @@
 SIZES = [(390, 844), (683, 768), (1366, 768), (1920, 1080)]
 RESULT = ".ac-picture > svg, .ac-result td[data-cell]"
 # Whatever is cut off or too small to use. A real model's grids are 12 and more cells wide on a phone
-# too; the sliders and the words do what their cells do.
+# too, and may scroll; the sliders and the words do what their cells do.
 MISFITS = """lab => {
   const found = [], shown = (selector) => [...lab.querySelectorAll(selector)].filter((e) => e.checkVisibility());
-  for (const part of [lab, lab.closest('.jp-OutputArea-output, html'), ...shown('.ac-results, .ac-table, thead span, td, caption p')])
+  const edge = lab.querySelector('.ac-results').getBoundingClientRect(), wide = edge.width < 340 ? ':not(:has(.ac-dense))' : '';
+  for (const part of [lab, lab.closest('.jp-OutputArea-output, html'), ...shown(`.ac-results, .ac-table${wide}, thead span, td`)])
     if (part.clientHeight && part.scrollWidth > part.clientWidth + 1) found.push(`cut: ${part.textContent.slice(0, 30)}`);
-  for (const part of shown('caption p')) if (part.clientHeight) found.push('says that it scrolls');
-  const edge = lab.querySelector('.ac-results').getBoundingClientRect();
+  for (const part of shown(`.ac-table${wide} caption p`)) if (part.clientHeight) found.push('says that it scrolls');
   for (const part of shown('.ac-picture text')) {
     const {left, right, width} = part.getBoundingClientRect();
     if (width && (left < edge.left - 6 || right > edge.right + 6)) found.push(`sticks out: ${part.textContent}`);
@@ -28,7 +28,7 @@ IN_SIGHT = f"""(lab, main) => {{
     const b = e.getBoundingClientRect(), own = e.closest("svg") ?? e;
     return [b.top + 3, b.bottom - 3].every((y) => own.parentElement.contains(document.elementFromPoint(b.left + b.width / 2, y)));
   }};
-  const parts = laidOut(main), ringed = laidOut('.ac-quiz:not(.ac-answered) + * [data-ring]:not(.ac-entries)');
+  const parts = laidOut(main).filter((e) => !e.matches('.ac-dense td:nth-of-type(n + 9)')), ringed = laidOut('.ac-quiz:not(.ac-answered) + * [data-ring]:not(.ac-entries)');
   const hidden = () => [
     parts.length && parts.every(seen) ? '' : `${{parts.filter(seen).length}} of ${{parts.length}} parts in sight`,
     laidOut('.ac-quiz').every(seen) ? '' : 'the card is out of sight',

@@ -1,5 +1,8 @@
 """Pick a cell of A, and have W_Q and W_K learned."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 from board import (
@@ -106,3 +109,13 @@ def test_what_cannot_be_learned_says_why(make, cell, cause):
     assert ('data-action="learn"' in markup(lab)) == ("埋め込み" in cause)  # or it could only warn
     send(lab, "learn", value=cell)
     assert cause in status(lab) and not tick(lab) and cells(lab) == before
+
+
+@pytest.mark.parametrize(("guide", "language"), [("", "ja"), (".en", "en")], indirect=["language"])
+def test_the_guides_sentence_has_something_to_learn(guide, language):
+    text = (Path(__file__).parents[1] / "docs" / f"teaching-guide{guide}.md").read_text("utf-8")
+    lab = labs.qkv(tokens=re.search(r"14–20.*?`(.*?)`", text)[1])
+    assert table(lab, "A")[2, 1] < 0.35
+    learn(lab, "A:2:1")
+    wait(lab)
+    assert table(lab, "A")[2, 1] >= 0.95

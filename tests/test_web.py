@@ -94,6 +94,16 @@ def test_every_lab_agrees_with_the_desktop_fits_and_is_accessible(site, page, na
     assert violations(page, "html") == []
 
 
+@pytest.mark.parametrize("name", sorted(set(PAGES.values())))
+def test_the_link_to_the_lab_shows_all_of_it_on_half_a_laptop(site, page, name, language):
+    site.held["library.zip"] = Event()  # the first frame is enough
+    page.set_viewport_size({"width": 683, "height": 768})
+    page.goto(f"{site.url}{FOLDERS[language]}{name}.html")
+    page.get_by_role("link", name=re.compile("^▶ (ラボへ|Go to the lab)")).click()
+    expect(page.locator(".attention-lab").first).to_be_in_viewport(ratio=0.995, timeout=3000)
+    site.held.pop("library.zip").set()
+
+
 def test_a_link_reaches_another_device_and_a_reload_keeps_the_readers_own(site, page, problems):
     page.goto(f"{site.url}8_03_query_key_value.html")
     lab, words = live(page, "training"), "<img/src/onerror=alert(1)> 骨 それ"

@@ -12,7 +12,7 @@ from helpers.web.build import build
 from .browser import ROOT, Jupyter, bring_into_view, jupyterlab, resize
 from .site import served
 
-_FRAME = "height:640px;border:8px solid #30343a;border-radius:18px"
+_FRAME = "height:480px;border:8px solid #30343a;border-radius:18px"
 
 
 def _in_jupyter(jupyter: Jupyter, language: str) -> None:
@@ -22,11 +22,12 @@ def _in_jupyter(jupyter: Jupyter, language: str) -> None:
 
 
 def _on_the_web(page: Page, url: str, language: str) -> None:
-    page.goto(url + FOLDERS[language])
+    page.goto(f"{url}{FOLDERS[language]}8_03_query_key_value.html")
     page.wait_for_selector("[data-live]")
     screens = []
-    for size in ((1180, 844), (390, 844)):
+    for size in ((1180, 600), (390, 800)):
         resize(page, *size)
+        bring_into_view(page.locator(".attention-lab").first)
         png = b64encode(page.screenshot()).decode()
         screens.append(f'<img style="{_FRAME}" src="data:image/png;base64,{png}">')
     resize(page, 1366, 768)

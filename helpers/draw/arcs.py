@@ -26,7 +26,7 @@ def arcs_and_grid(pen: Pen, row: int, tones: Sequence[str] = ()) -> None:
         pen.text(
             left - 1.5,
             top + high / 2,
-            clipped(name, 73),
+            clipped(name, 78),
             "" if i == row else "soft",
             "end",
             bold=i == row,

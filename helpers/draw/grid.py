@@ -91,7 +91,7 @@ def _dense(weight: float) -> tuple[str, float]:
 def _cell_width(table: Table) -> float:
     """In em, whatever the values, so that nothing moves with a slider."""
     if table.size == "dense":
-        return 1.72
+        return 1.55
     headings = () if table.by_query else table.columns or ()
     longest = min(5, max((0.9 * text_width(it, 1) + 0.3 for it in headings), default=0))
     titled = 6.4 / len(headings) if headings else 0

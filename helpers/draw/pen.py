@@ -7,6 +7,7 @@ calls give pixels.
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from html import escape
 
 from ..language import tr
@@ -16,7 +17,16 @@ from .text import brief, clipped, fixed, text_width
 
 Point = tuple[float, float]
 ROW = 1.75  # the height of a number's box
-WIDTHS = (20, 26, 34, 44, 58, 72)  # em. board.css knows which of these a picture or table has.
+WIDTHS = (
+    18,
+    20,
+    23,
+    26,
+    34,
+    44,
+    58,
+    72,
+)  # em. board.css knows which of these a picture or table has.
 _FILE_EM, _FILE_WIDTH = 15, 48
 
 
@@ -37,6 +47,11 @@ def reach_of(largest: float, least: float) -> float:
 def _tone(tone: str) -> str:
     """A key of COLOURS, a colour, or nothing for the ink."""
     return f'color="{tone}"' if tone.startswith("#") else f'class="ac-{tone}"' if tone else ""
+
+
+@lru_cache(maxsize=8)
+def _longest(table: Table) -> int:
+    return max(len(brief(fixed(it, 2, 5), it)) for it in table.values.ravel().tolist())
 
 
 @dataclass
@@ -187,15 +202,17 @@ class Pen:
         places: int | None = None,
         digits: bool = True,
         ink: str = "",
+        longest: int = 0,
     ) -> None:
-        """A number that can be picked, over its shapes. Its digits go where the box is too narrow."""
+        """A number that can be picked, over its shapes. Its digits go where the box is too narrow
+        for them, or for the `longest` of their kind."""
         (x, y, width, height), table = box, self.tables[cell.key]
         if not table.reveals(cell.row):
             self._over.append(f"<g>{shapes}{self._text(x + width / 2, y + height / 2, '?')}</g>")
             return
         value = self.value(cell)
         text = brief(table.text(*cell[1:]) if places is None else fixed(value, places, 5), value)
-        room = 100 * (0.55 * len(text) + 0.15) / width
+        room = 100 * (0.52 * max(len(text), longest) + 0.1) / width
         shown = digits and (not self.to_file or room <= self._width / _FILE_EM)
         look = f'class="ac-digits {needs(room)}"' + (f' fill="{ink}"' if ink else "")
         body = shapes + self._text(x + width / 2, y + height / 2, text if shown else "", look)
@@ -216,6 +233,7 @@ class Pen:
     ) -> None:
         """A vector as shaded cells. A negative one is red, with a dashed edge."""
         count = self.tables[key].values.shape[1]
+        longest = _longest(self.tables[key])
         tones = [tone] * count if isinstance(tone, str) else tone
         for j, x in enumerate(centres(count, middle - width / 2, middle + width / 2)):
             value = self.value(cell := Cell(key, row, j))
@@ -225,7 +243,7 @@ class Pen:
                 f'stroke-width="{int(value < 0)}"'
             )
             shade_ = f"<g {_tone('minus' if value < 0 else tones[j])}>{self._rect(*box, look)}</g>"
-            self.number(cell, box, shade_, places=2)
+            self.number(cell, box, shade_, places=2, longest=longest)
 
     def bar(
         self,
@@ -278,7 +296,7 @@ class Pen:
         """A sentence, greyed from `faint` on. Returns where it ends. Words that do not fit across
         are written downwards."""
         pitch = (100 - left) / len(names)
-        longest = min(5.6, max(text_width(name, 1) for name in names))
+        longest = min(6, max(text_width(name, 1) for name in names))
         room = 100 * (longest + 0.2) / pitch
         height = 2.8 if room <= WIDTHS[0] else max(2.8, longest + 0.6)
         width = min(0.94 * pitch, 24)
@@ -299,7 +317,7 @@ class Pen:
             self._over.append(
                 f"<g {action if press and not self.to_file else ''}>"
                 + self._rect(x - width / 2, y, width, height, look)
-                + f"{self._text(x, y + height / 2, clipped(name, 13 * 5.6), style)}</g>"
+                + f"{self._text(x, y + height / 2, clipped(name, 13 * 6), style)}</g>"
             )
         return y + height
 
@@ -313,7 +331,7 @@ class Pen:
             else f'height="{self.height:.2f}em"'
         )
         return (
-            f'<div class="ac-picture{" ac-margin" if self.margin else ""}">'
+            f'<div class="ac-picture{" ac-margin" if self.margin else ""}" style="--tall:{self.height:.1f}">'
             f'<svg role="group" aria-label="{escape(self.alt)}" width="100%" {size} {root}>'
             f'<svg viewBox="0 0 100 {self.height:.2f}" preserveAspectRatio="none">{"".join(self._under)}</svg>'
             f"{''.join(self._over)}</svg></div>"

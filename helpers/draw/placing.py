@@ -14,8 +14,9 @@ from .sheet import Sheet, Step
 from .table import Table
 
 _ARROW = 4.4  # em
-_SHRUNK, _SHRUNK_ALONE = 0.8, 0.73  # how far the text may shrink to fit an overview, and one step
-_MOST_ROWS = 17  # of an overview
+_SHRUNK, _SHRUNK_ALONE = 0.8, 0.72  # how far the text may shrink to fit an overview, and one step
+_WIDE = 44  # em: what a board has beside its desk
+_MOST_ROWS, _OVER_A_DESK = 17, 11  # of tables, one above another
 
 
 @dataclass(frozen=True)
@@ -61,23 +62,30 @@ def _rows(places: dict[str, _Place]) -> int:
     return sum(heights.values())
 
 
+def _height(places: dict[str, _Place]) -> float:
+    """In em, with the titles, and with room for headings that are written downwards."""
+    upright = any(it.table.upright for it in places.values())
+    return 1.72 * _rows(places) + 1.4 * len({it.row for it in places.values()}) + 5 * upright
+
+
 def _overview(sheet: Sheet, step: Step) -> dict[str, _Place]:
     """Nothing, if it lacks the step or would fit no screen."""
     places = _placed([it for it in sheet.steps if it.line is not None])
-    fits = _span(places) * _SHRUNK <= WIDTHS[-1] and _rows(places) <= _MOST_ROWS
+    width = _span(places) * _SHRUNK
+    fits = width <= WIDTHS[-1] and _rows(places) <= (_MOST_ROWS if width <= _WIDE else _OVER_A_DESK)
     return places if fits and step.line is not None else {}
 
 
 def is_wide(sheet: Sheet, step: Step) -> bool:
     """Whether the overview wants the whole width of a board."""
-    return _span(_overview(sheet, step)) * _SHRUNK > WIDTHS[3]
+    return _span(_overview(sheet, step)) * _SHRUNK > _WIDE
 
 
 def placed_tables(sheet: Sheet, step: Step, marks: Marks, tabs: str) -> str:
     whole, alone = _overview(sheet, step), _placed([step])
     room = _span(alone) * _SHRUNK_ALONE
     crowded = _rows(alone) > _MOST_ROWS  # then the result stands without its factors
-    panels = []
+    solo, panels = {step.result.key: alone[step.result.key]}, []
     for key, it in (alone | whole).items():
         own, is_result = alone.get(key), key == step.result.key
         a, b = whole.get(key, it), own or it
@@ -92,5 +100,6 @@ def placed_tables(sheet: Sheet, step: Step, marks: Marks, tabs: str) -> str:
     return (
         f'<div class="ac-tables {needs(_span(whole) * _SHRUNK if whole else 999)}{" ac-everything" if everything else ""}"><div>{tabs}</div>'
         f'<div class="ac-products {needs(999 if crowded else room)}" style="--alone:{_span(alone):.1f};--all:{_span(whole):.1f};'
+        f"--all-tall:{_height(whole):.1f};--alone-tall:{_height(solo if crowded else alone):.1f};"
         f'--single:{span_of(step.result, True, False):.1f}">{"".join(panels)}</div></div>'
     )

@@ -159,7 +159,7 @@ def markup(frame: Frame, now: Now[Any]) -> str:
         f"{'' if now.plan.web else _notices()}{_toolbar(slots, view)}"
         f"{_status(frame, view)}"
         f'<div class="ac-results">{frame.results}</div>'
-        f'<div class="ac-side">{slots["quiz"]}<div class="ac-desk">{_ringed(desk, view.ringed)}</div></div>'
+        f'{slots["quiz"]}<div class="ac-desk">{_ringed(desk, view.ringed)}</div>'
         f"{_foot(frame, view)}</div>"
     )
 

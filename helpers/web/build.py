@@ -93,7 +93,7 @@ def _edition(assets: str, sizes: str, katex: Files) -> Files:
                 page("lesson.html", f"{it.name}.html", lesson=it, at=at)
                 for at, it in enumerate(lessons)
             ),
-            page("index.html", "index.html", lab=lab_html("worked")),
+            page("index.html", "index.html", lab=lab_html("worked", view="picture")),
             page("licences.html", "licences.html", **packages),
         ]
     )
