@@ -18,7 +18,7 @@ from page import (
     violations,
 )
 
-from tools.browser import SESSION, bring_into_view, command, set_theme
+from tools.browser import SESSION, bring_into_view, command, resize, set_theme
 from tools.refresh import NOTEBOOKS
 
 ERROR = re.compile("Error displaying widget|Loading widget")
@@ -98,7 +98,7 @@ def check_a_matrix_slider(lab):
         lab.get_by_label("因果マスク").check()
         expect(cell(lab, "A:0:1")).to_have_text("0")
     if name != "heads":
-        pull(slider(lab, "d_k"), 150)
+        pull(slider(lab, "d_k"), 400)
         expect(lab.get_by_label("d_kの値")).to_have_value("8")
 
 
@@ -119,7 +119,10 @@ def test_a_saved_notebook_reopens_on_its_last_frame_and_runs_again(jupyter):
         with jupyter.notebook(name, run=False) as page:
             labs = page.locator(".attention-lab")
             expect(headline(labs)).to_have_text(
-                ["「それ」は「魚」をいちばん見ます（0.673）", "魚 → 猫・魚 0.500"]
+                [
+                    "「それ」は「魚」をいちばん見ます（0.673）",
+                    "「魚」は、猫・魚を同じだけ見ます（0.500）",
+                ]
             )
             expect(labs.get_by_text(RUN_AGAIN).locator("visible=true")).to_have_count(2)
             expect(page.locator(".jp-Notebook")).not_to_contain_text(ERROR)
@@ -175,7 +178,7 @@ def test_a_second_window_follows_both_ways(jupyter, lab):
         for moved, following, value in ((other, lab, "0"), (lab, other, "-1"), (other, lab, "2")):
             slider(moved, "W_Q:0:1").fill(value)
             expect(slider(following, "W_Q:0:1")).to_have_value(value)
-            expect(cell(following, "Q:2:1")).to_have_text(f"{int(value) + 1}.00")
+            expect(cell(following, "Q:2:1")).to_have_text(f"{int(value) + 1}")
         from_menu(lab, button(lab, "ファイル…")).click()
         with lab.page.expect_download():
             button(lab, "保存").click()
@@ -208,6 +211,19 @@ def test_tokens_are_not_typeset_or_parsed(jupyter):
     )
     with jupyter.notebook(name) as page:
         page.wait_for_timeout(1500)  # time for MathJax, if it were to act
-        for output in (page.locator(".jp-RenderedHTML"), page.locator(".attention-lab")):
-            expect(output.locator("table").first.locator("thead th")).to_have_text(tokens)
+        expect(page.locator(".jp-RenderedHTML thead th")).to_have_text(tokens)
+        expect(page.locator(".ac-word")).to_have_text(tokens)
         expect(page.locator(".jp-OutputArea mjx-container")).to_have_count(0)
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in NOTEBOOKS.glob("*.ipynb")))
+def test_the_link_to_the_lab_shows_all_of_it_on_half_a_laptop(jupyter, name):
+    """With a mouse, whose targets are smaller than a finger's."""
+    with jupyter.notebook(name) as page:
+        session = page.context.new_cdp_session(page)
+        session.send("Emulation.setTouchEmulationEnabled", {"enabled": False})
+        page.wait_for_function(f"{SESSION}.session.kernel.status === 'idle'")
+        resize(page, 683, 768)
+        bring_into_view(page.locator("h1").first)
+        page.get_by_role("link", name="▶ ラボへ").click()
+        expect(page.locator(".attention-lab").first).to_be_in_viewport(ratio=0.995, timeout=3000)

@@ -95,7 +95,7 @@ def test_no_key_reaches_the_notebook(lab):
         lab.locator('[data-action="fullscreen"]'),
         lab,
     ]
-    for target in [tip(lab, "W_K:0"), *targets]:
+    for target in [tip(lab, "W_Q:2"), *targets]:
         target.focus()
         for key in ("ArrowDown", "x", "m", "0", "0"):
             page.keyboard.press(key)
@@ -166,7 +166,7 @@ def test_a_finger_moves_sliders_and_tips_but_not_the_page(jupyter):
     with showing(jupyter, "labs.qkv()", "labs.mask()") as labs:
         lab = labs.first
         resize(lab.page, 390, 844)
-        bring_into_view(lab)
+        bring_into_view(lab.locator(".ac-quiz"))
         top = lab.bounding_box()["y"]
         swipe(query := tip(lab, "W_Q:2"), 0, (centre(tip(lab, "W_K:0"))[1] - centre(query)[1]) / 2)
         expect(lab.get_by_label("W_Q 1行2列の値")).to_have_value("0.5")

@@ -302,7 +302,9 @@ def test_drags_learning_files_and_copying(site, page):
         expect(lab).to_contain_text(f"{Path(path).name}」を読み込みました")
         assert_agrees(lab, desktop)
     from_menu(lab, button(lab, "ファイル…")).click()
-    expect(lab.locator('[data-action="export"]')).to_have_text(["LaTeX", "numpy"])
+    expect(lab.locator('[data-action="export"]')).to_have_text(
+        ["図を SVG で保存", "LaTeX", "numpy"]
+    )
     for label, read in (("保存", json.loads), ("LaTeX", bytes)):
         with page.expect_download() as download:
             button(lab, label).click()

@@ -68,7 +68,7 @@ def _height(places: dict[str, _Place]) -> float:
     return 1.72 * _rows(places) + 1.4 * len({it.row for it in places.values()}) + 5 * upright
 
 
-def _overview(sheet: Sheet, step: Step) -> dict[str, _Place]:
+def overview(sheet: Sheet, step: Step) -> dict[str, _Place]:
     """Nothing, if it lacks the step or would fit no screen."""
     places = _placed([it for it in sheet.steps if it.line is not None])
     width = _span(places) * _SHRUNK
@@ -78,11 +78,11 @@ def _overview(sheet: Sheet, step: Step) -> dict[str, _Place]:
 
 def is_wide(sheet: Sheet, step: Step) -> bool:
     """Whether the overview wants the whole width of a board."""
-    return _span(_overview(sheet, step)) * _SHRUNK > _WIDE
+    return _span(overview(sheet, step)) * _SHRUNK > _WIDE
 
 
 def placed_tables(sheet: Sheet, step: Step, marks: Marks, tabs: str) -> str:
-    whole, alone = _overview(sheet, step), _placed([step])
+    whole, alone = overview(sheet, step), _placed([step])
     room = _span(alone) * _SHRUNK_ALONE
     crowded = _rows(alone) > _MOST_ROWS  # then the result stands without its factors
     solo, panels = {step.result.key: alone[step.result.key]}, []
@@ -101,5 +101,5 @@ def placed_tables(sheet: Sheet, step: Step, marks: Marks, tabs: str) -> str:
         f'<div class="ac-tables {needs(_span(whole) * _SHRUNK if whole else 999)}{" ac-everything" if everything else ""}"><div>{tabs}</div>'
         f'<div class="ac-products {needs(999 if crowded else room)}" style="--alone:{_span(alone):.1f};--all:{_span(whole):.1f};'
         f"--all-tall:{_height(whole):.1f};--alone-tall:{_height(solo if crowded else alone):.1f};"
-        f'--single:{span_of(step.result, True, False):.1f}">{"".join(panels)}</div></div>'
+        f'--single:{span_of(step.result, True, False) + 0.7:.1f}">{"".join(panels)}</div></div>'
     )

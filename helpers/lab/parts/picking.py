@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...draw.placing import overview
 from ...draw.table import Cell
 from ..plan import Event, Now, Part
 
@@ -11,14 +12,12 @@ def _is_by_query(now: Now[Any], key: str) -> bool:
 
 
 def _panel_for(now: Now[Any], key: str) -> str:
-    """The step that shows this table: the one on show if it can, and then one that turns it."""
-    steps = now.sheet.steps
-    current = now.sheet.step(now.view.panel)
-    if key in (it.key for it in (current.result, current.left, current.top) if it):
-        return now.view.panel
-    above = (it for it in steps if it.line is not None and it.top and it.top.key == key)
-    made = [it for it in steps if it.result.key == key]
-    return next(above, made[0]).result.key if made else now.view.panel
+    """The step that makes this table, unless that would leave an overview which has it."""
+    sheet = now.sheet
+    for step in sheet.steps:
+        if step.top and step.top.key == key and overview(sheet, step):
+            return step.result.key if step.top.explain else now.view.panel
+    return key if key in (it.key for it in sheet.results) else now.view.panel
 
 
 class Picking(Part):
