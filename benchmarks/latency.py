@@ -80,11 +80,11 @@ def backlog(lab: Locator, handle: Locator) -> tuple[int, float]:
     start = time.perf_counter()
     mouse.up()
     lab.page.wait_for_function(
-        """document.querySelector('td[data-cell="Q:2:1"]').textContent === '-2.00'"""
+        """document.querySelector('td[data-cell="Q:2:1"]').textContent === '-2'"""
     )
     waited = time.perf_counter() - start
     time.sleep(0.5)
-    expect(lab.locator('td[data-cell="Q:2:1"]')).to_have_text("-2.00", timeout=1)
+    expect(lab.locator('td[data-cell="Q:2:1"]')).to_have_text("-2", timeout=1)
     return moves, 1000 * waited
 
 
@@ -98,7 +98,12 @@ def main() -> None:
         ways = {
             "bare slider": (bare, bare.get_by_role("slider"), ".widget-label:last-child", PRESSES),
             "8.6 lab": (lab, handle, ".ac-headline", PRESSES),
-            "real-model lab": (real, real.get_by_role("slider", name="層"), ".ac-title", PRESSES),
+            "real-model lab": (
+                real,
+                real.get_by_role("slider", name="層"),
+                ".ac-headline",
+                PRESSES,
+            ),
             "matplotlib": (plotted, plotted.get_by_role("slider"), "img", 2),
         }
         times: dict[str, list[list[float]]] = {name: [] for name in ways}
