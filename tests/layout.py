@@ -42,5 +42,5 @@ IN_SIGHT = f"""(lab, main) => {{
 def assert_in_sight(lab, main=RESULT):
     """A control, the card and all of the result, together. Returns how many parts that result has."""
     count, faults = lab.evaluate(IN_SIGHT, main)
-    assert faults == []
+    assert not faults, faults
     return count

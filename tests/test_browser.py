@@ -56,9 +56,9 @@ def test_notebook_runs_and_follows_a_drag(jupyter, name):
             if lab.locator(".ac-entries").count():
                 check_a_matrix_slider(lab)
             else:
-                before = lab.locator(".ac-results").inner_text()
+                before = lab.locator(".ac-results").inner_html()
                 pull(lab.get_by_role("slider").first, 200)
-                expect(lab.locator(".ac-results")).not_to_have_text(before, use_inner_text=True)
+                expect(lab.locator(".ac-results")).not_to_have_js_property("innerHTML", before)
         panel = page.locator(".attention-interact")
         bring_into_view(panel)
         before = panel.locator(".ac-outcome").inner_text()

@@ -45,6 +45,23 @@ def test_tables_follow_during_a_drag_and_nothing_jumps(lab, inputs):
     expect(slider(lab, "W_Q:0:1")).to_have_value("1")
 
 
+def test_a_board_is_rearranged_only_when_the_slider_is_let_go(jupyter):
+    """At d_k = 5, the mask lab's overview no longer fits, and the desk goes beside the tables."""
+    with showing(jupyter, "labs.mask(view='tables')") as lab:
+        d_k, typed = slider(lab, "d_k"), lab.get_by_label("d_kの値")
+        left = d_k.bounding_box()["x"]
+        pull(d_k, 5, release=False)
+        expect(typed).to_have_value("5")
+        assert d_k.bounding_box()["x"] == left
+        lab.page.mouse.move(left + 200, centre(d_k)[1])
+        expect(typed).to_have_value("8")
+        lab.page.mouse.up()
+        expect(lab.locator(".ac-beside")).to_be_visible()
+        for value in "7654321":
+            lab.page.keyboard.press("ArrowLeft")
+            expect(typed).to_have_value(value)
+
+
 def test_while_python_is_busy_moves_merge_and_nothing_else_is_lost(jupyter, tmp_path):
     gate = tmp_path / "open"
     waiting = f"""import os, time

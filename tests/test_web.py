@@ -41,9 +41,10 @@ BROKEN_WORDS = """[...document.querySelectorAll("main > table :is(td, th)")].fla
 
 
 def assert_agrees(lab, desktop):
-    expect(headline(lab)).to_have_text(re.search('headline">(.*?)<', board.markup(desktop))[1])
+    markup = BeautifulSoup(board.markup(desktop), "html.parser")
+    expect(headline(lab)).to_have_text(markup.select_one(".ac-headline").text)
     read = "all => Object.fromEntries(all.map((e) => [e.dataset.cell, e.textContent]))"
-    numbers = BeautifulSoup(board.markup(desktop), "html.parser").select(NUMBERS)
+    numbers = markup.select(NUMBERS)
     assert (
         lab.locator(NUMBERS).evaluate_all(read)
         == {it["data-cell"]: it.text for it in numbers}
@@ -63,7 +64,8 @@ def test_every_lab_agrees_with_the_desktop_fits_and_is_accessible(site, page, na
     expect(page.locator(".attention-lab")).to_have_count(len(here))
     for which in here:
         bring_into_view(page.locator(f'[data-lab="{which}"]'))
-        lab, desktop = live(page, which), getattr(labs, which)()
+        lab = live(page, which)
+        desktop = labs.worked(view="picture") if name == "index" else getattr(labs, which)()
         assert_agrees(lab, desktop)
         for size in SIZES:
             page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))

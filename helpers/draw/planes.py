@@ -76,13 +76,15 @@ def _names(letter: str, tokens: Sequence[str]) -> list[str]:
 
 
 def _mark(at: Point, style: str, half: float, *, square: bool, attributes: str = "") -> str:
-    """With `attributes` it is a handle, and has a ring that is large enough for a finger."""
+    """With `attributes` it is a handle, with a ring, and room round it for a finger."""
     shape = (
         f'<rect x="{-half}" y="{-half}" width="{2 * half}" height="{2 * half}" class="ac-hollow"/>'
         if square
         else f'<circle r="{half}" class="ac-dot"/>'
     )
-    ring = '<circle r="24" class="ac-ring"/>' if attributes else ""
+    ring = (
+        '<circle r="24" fill="transparent"/><circle r="17" class="ac-ring"/>' if attributes else ""
+    )
     return f'<g transform="translate({at[0]:.1f} {at[1]:.1f})" class="{style}" {attributes}>{ring}{shape}</g>'
 
 

@@ -5,6 +5,7 @@ const SLIDES = ["move", "drag"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const composing = (event) => event.isComposing || event.keyCode === 229; // Safari ends the composition first
 const unique = () => Math.random().toString(36).slice(2);
+const ARRANGEMENT = /ac-across|ac-beside/;
 const typedIn = (box) => ({ type: "type", control: box.dataset.typed, value: box.value });
 
 // Painting
@@ -104,7 +105,10 @@ function connect(root, model, signal) {
   }
 
   function paint() {
-    const { markup } = model.get("_frame"), was = parts, typed = lab.typing?.dataset.typed;
+    const was = parts, typed = lab.typing?.dataset.typed;
+    let { markup } = model.get("_frame");
+    // Tables that grow may want another arrangement. A slider must not leave the hand that holds it.
+    if (lab.held) markup = markup.replace(ARRANGEMENT, was[0].match(ARRANGEMENT)[0]);
     parts = markup.match(/<[^>]*>|[^<]+/g);
     keepingFocus(root, () => {
       if (refill(root, was, parts)) return;
@@ -172,7 +176,7 @@ function connect(root, model, signal) {
   signal.addEventListener("abort", () => clearTimeout(timer));
   paint();
   const unsent = () => [...waiting, ...(lab.typing ? [typedIn(lab.typing)] : [])];
-  return Object.assign(lab, { settle, greet, end, on, unsent });
+  return Object.assign(lab, { paint, greet, end, on, unsent });
 }
 
 // Listening to the reader
@@ -229,7 +233,7 @@ function listenToControls(root, lab, listen) {
   for (const name of ["pointerup", "pointercancel"]) {
     listen(name, () => {
       lab.held = null;
-      setTimeout(lab.settle); // after the last input event
+      setTimeout(lab.paint); // after the last input event
     });
   }
   listen("click", ({ target }) => {

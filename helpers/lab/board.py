@@ -149,8 +149,7 @@ def _ringed(controls: str, names: Sequence[str]) -> str:
 def markup(frame: Frame, now: Now[Any]) -> str:
     slots, view = frame.slots, now.view
     tick = f'data-tick="{view.ticks}" data-pause="{now.ticker.pause(now)}"' if now.ticker else ""
-    looks = {"board": True, "across": frame.across, "gliding": view.gliding}
-    classes = " ".join(f"ac-{name}" for name, on in looks.items() if on)
+    classes = f"ac-board ac-{'across' if frame.across else 'beside'}{' ac-gliding' * view.gliding}"
     desk = (
         f'{slots["tabs"]}{frame.plane}{slots["editor"]}<div class="ac-knobs">{slots["knobs"]}</div>'
     )
