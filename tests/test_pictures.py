@@ -200,7 +200,7 @@ def test_switching_the_view_loses_nothing(name):
     use(lab, "表")
     assert picture(lab) is None and cells(lab) == numbers != {}
     use(lab, "図解")
-    assert markup(lab) == before
+    assert markup(lab) == before.replace(" ac-gliding", "")
     with pytest.raises(ValueError, match='"picture" か "tables"'):
         getattr(labs, name)(view="table")
 
@@ -212,6 +212,7 @@ def test_the_picture_is_exported_as_it_is_on_screen(name):
     file = ElementTree.fromstring(content := download(lab, "図を SVG で保存"))
     assert [it.get("data-bar") for it in file.iter() if it.get("data-bar")] == shown
     assert status(lab).startswith(file[0].text) and not re.search(rb'\dem"|var\(', content)
+    assert file.get("viewBox") == f"0 0 {file.get('width')} {file.get('height')}"  # so it scales
 
 
 def test_odd_words_stay_text_in_an_exported_picture():
@@ -219,8 +220,11 @@ def test_odd_words_stay_text_in_an_exported_picture():
     assert '"><b>' in ElementTree.fromstring(download(lab, "図を SVG で保存")).itertext()
 
 
-def test_a_preset_glides_and_a_drag_does_not():
-    use(lab := labs.qkv(), "プリセット", "W_V")
+def test_a_preset_glides_but_neither_a_drag_nor_the_first_frame_does():
+    assert "ac-gliding" not in markup(lab := labs.qkv())
+    use(lab, "プリセット", "W_V")
     assert "ac-gliding" in markup(lab)
     use(lab, "W_Q 1行1列", 1)
     assert "ac-gliding" not in markup(lab)
+    send(lab, "word", value="0")
+    assert "ac-gliding" in markup(lab)

@@ -315,7 +315,7 @@ class Pen:
     # The finished picture
 
     def on_board(self) -> str:
-        root = 'fill="currentColor" text-anchor="middle" dominant-baseline="central"'
+        root = 'fill="currentColor" text-anchor="middle"'
         size = (
             f'viewBox="0 0 {14 * self.square:.0f} {14 * self.height:.0f}" font-size="14" class="ac-square"'
             if self.square
@@ -333,6 +333,7 @@ class Pen:
         colours = "".join(f".ac-{name}{{color:{light}}}" for name, (light, _) in COLOURS.items())
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
+            f'viewBox="0 0 {width:.0f} {height:.0f}" '
             f'font-family="sans-serif" font-size="{_FILE_EM}" fill="currentColor" text-anchor="middle" '
             f'dominant-baseline="central"><title>{escape(clipped(headline, 2000))}</title>'
             f"<desc>{escape(clipped(self.alt, 9000))}</desc>"

@@ -76,7 +76,7 @@ class Model(Generic[State]):
 
 def _after(before: Now[State], event: Event) -> Now[State]:
     kind, aim = event["type"], before.plan.aim
-    now = replace(before, download=None).look(gliding=kind not in _DRAGS)
+    now = replace(before, download=None)
     if kind not in _GLANCES:
         now = now.look(message="", error=False, refused=None, window=None)
     if kind == "undo" and now.past:
@@ -94,7 +94,9 @@ def _after(before: Now[State], event: Event) -> Now[State]:
             now = now.look(pick=aim(now.state), word=now.view.word if kind == "card" else -1)
     for part in now.parts:
         now = part.settle(now, before, event)
-    return now
+    followed = (now.view.word, now.view.pick) != (before.view.word, before.view.pick)
+    moved = followed or now.state != before.state
+    return now.look(gliding=moved and kind not in (*_DRAGS, "start"))
 
 
 def _remembering(now: Now[State], before: Now[State], event: Event) -> Now[State]:
