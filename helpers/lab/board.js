@@ -232,8 +232,8 @@ function listenToControls(root, lab, listen) {
   });
   for (const name of ["pointerup", "pointercancel"]) {
     listen(name, () => {
+      if (lab.held) setTimeout(lab.paint); // after the last input event
       lab.held = null;
-      setTimeout(lab.paint); // after the last input event
     });
   }
   listen("click", ({ target }) => {
