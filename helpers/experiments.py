@@ -1,7 +1,7 @@
 """The training experiments of the notebooks' advanced parts."""
 
 from .book.corpus import corpus
-from .checked.training import TrainedModel, learn_to_point, trained_on
+from .checked.training import RATE, STEPS, TrainedModel, learn_to_point, trained_on
 from .language import spoken
 from .maths.next_word import Sentence, entropy
 
@@ -15,7 +15,7 @@ def corpus_entropy() -> float:
 
 
 def train_next_word(
-    *, causal: bool, seed: int = 0, rate: float = 0.2, steps: int = 200
+    *, causal: bool, seed: int = 0, rate: float = RATE, steps: int = STEPS
 ) -> TrainedModel:
     """Full-batch gradient descent with momentum on the cross-entropy of the corpus."""
     return trained_on(corpus(spoken()), causal=causal, seed=seed, rate=rate, steps=steps)

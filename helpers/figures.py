@@ -1,5 +1,21 @@
 """The notebooks' figures. Importing this module loads matplotlib."""
 
-from .plots.charts import attention_diagram, bars, curves, heads_diagram, heatmaps, histograms
+from .plots.charts import (
+    attention_diagram,
+    bars,
+    curves,
+    heads_diagram,
+    heatmaps,
+    histograms,
+    model_diagram,
+)
 
-__all__ = ["attention_diagram", "bars", "curves", "heads_diagram", "heatmaps", "histograms"]
+__all__ = [
+    "attention_diagram",
+    "bars",
+    "curves",
+    "heads_diagram",
+    "heatmaps",
+    "histograms",
+    "model_diagram",
+]

@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import Browser
 
 from helpers.lab.model import Model
-from helpers.lab.sources import source
+from helpers.lab.sources import board_css
 from helpers.labs.registry import LABS, plan_of
 from helpers.language import LANGUAGES, speaking
 
@@ -30,7 +30,7 @@ def contact_sheet(browser: Browser, boards: list[str], size: tuple[int, int], da
     ) as page:
         for board in boards:
             page.set_content(
-                f'<!doctype html><style>{source("board.css")}</style><body {theme}><div class="attention-lab">{board}</div>'
+                f'<!doctype html><style>{board_css()}</style><body {theme}><div class="attention-lab">{board}</div>'
             )
             png = b64encode(page.screenshot()).decode()
             pictures.append(f'<img style="width:100%" src="data:image/png;base64,{png}">')

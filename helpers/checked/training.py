@@ -1,7 +1,7 @@
 """The two training runs, which stop with a message if they diverge."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 import numpy as np
@@ -15,6 +15,7 @@ from ..maths.training import RUNAWAY
 from .attention import unless_overflowed
 from .inputs import as_matrix, as_positive, as_switch, as_whole, as_words, require_size
 
+RATE, STEPS = 0.2, 200  # of the next-word model
 MOST_STEPS, MOST_D_K = 1_000_000, 100_000
 
 
@@ -92,18 +93,34 @@ def _as_prompt(prompt: object, known: Sentence) -> Sentence:
     return words
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class TrainedModel(NextWordModel):
+    first_embeddings: dict[str, Array] = field(default_factory=dict)  # random, before any training
+
+    @property
+    def embeddings(self) -> dict[str, Array]:
+        return dict(zip(self.words, self.parameters["E"].copy(), strict=True))
+
     def generate(self, seed: int = 0, prompt: Iterable[str] | None = None) -> list[Sentence]:
         """24 sentences, drawn word by word: from the prompt, or else from the corpus's first words."""
         rng = np.random.default_rng(as_whole(seed, "seed", 0))
         return self.sample(rng, () if prompt is None else _as_prompt(prompt, self.words))
 
 
-def trained_on(corpus: Corpus, *, causal: bool, seed: int, rate: float, steps: int) -> TrainedModel:
+def trained_on(
+    corpus: Corpus,
+    *,
+    causal: bool,
+    seed: int = 0,
+    rate: float = RATE,
+    steps: int = STEPS,
+    attends: bool = True,
+) -> TrainedModel:
     rng = np.random.default_rng(as_whole(seed, "seed", 0))
     rate, known = as_positive(rate, tr("学習率")), vocabulary(corpus)
     parameters = random_parameters(rng, len(known))
-    model = TrainedModel(as_switch(causal, "causal"), corpus, known, parameters)
+    model = TrainedModel(as_switch(causal, "causal"), corpus, known, parameters, attends=attends)
+    model.first_embeddings.update(zip(known, parameters["E"].copy(), strict=True))
     losses = islice(model.descend(rate), as_whole(steps, "steps", 1, MOST_STEPS))
     with np.errstate(all="ignore"):
         for step, loss in enumerate(losses, 1):

@@ -25,7 +25,8 @@ class _Stop:
     """A cell that makes a lab."""
 
     notebook: str
-    number: int  # among that notebook's labs
+    section: str
+    number: int  # among that notebook's labs. The tour, which comes before its section, is 0.
     cell: int
     title: str
 
@@ -41,15 +42,12 @@ def _stops_in(path: Path) -> Iterator[_Stop]:
     for at, cell in enumerate(cells):
         if cell.cell_type == "markdown":
             headings += re.findall(r"^#+ [\d.\s]*(.+)", cell.source, re.M)
-        elif mark_of(cell).lab:
-            number += 1
+        elif lab := mark_of(cell).lab:
+            section = "8.1" if lab == "tour" else section_of(path)
+            number += lab != "tour"
             heading = headings[0 if number == 1 else -1] if headings else ""
-            yield _Stop(
-                path.name,
-                number,
-                at,
-                tr("{section}　{heading}", section=section_of(path), heading=heading),
-            )
+            title = tr("{section}　{heading}", section=section, heading=heading)
+            yield _Stop(path.name, section, 0 if lab == "tour" else number, at, title)
 
 
 def _stops(folder: Path) -> list[_Stop]:
@@ -82,7 +80,7 @@ class _Entrance(JupyterHandler):
 
 
 class Hall(Voila):
-    first = ""  # the notebook that the bare address leads to
+    first = ""  # the lab that the bare address leads to
 
     def init_settings(self) -> Any:
         self.voila_configuration.prelaunch_hook = _down_to_the_lab
@@ -107,7 +105,7 @@ class Hall(Voila):
 
 
 def present(section: str, folder: Path | None, options: Sequence[str]) -> None:
-    by_section = {section_of(path): path for path in notebooks()}
+    by_section = {"8.1": notebooks()[0]} | {section_of(path): path for path in notebooks()}
     if section not in by_section:
         raise ValueError(
             tr(
@@ -121,11 +119,12 @@ def present(section: str, folder: Path | None, options: Sequence[str]) -> None:
         raise ValueError(
             tr("{path} がありません。init でコピーしたフォルダを指定してください。", path=path)
         )
-    if not any(stop.notebook == path.name for stop in _stops(path.parent)):
+    if not (stops := [stop for stop in _stops(path.parent) if stop.section == section]):
+        call = "labs.tour()" if section == "8.1" else "labs.worked()"
         raise ValueError(
-            tr("{path} に、ラボを作るセル（labs.worked() など）がありません。", path=path)
+            tr("{path} に、ラボを作るセル（{call} など）がありません。", path=path, call=call)
         )
     launch.require_edition(path.parent)
-    Hall.first = path.name
+    Hall.first = stops[0].address
     defaults = ["--Voila.ip=127.0.0.1", "--token", "--template=hall", "--show_tracebacks=True"]
     launch.run(Hall, defaults, [f"--Voila.root_dir={path.resolve().parent}", *options])

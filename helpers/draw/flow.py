@@ -1,8 +1,9 @@
-"""Flow diagrams of 8.5.1 and 8.9.2, as boxes and arrows for matplotlib to draw."""
+"""Flow diagrams of 8.5.1, 8.9.2 and a whole model, as boxes and arrows for matplotlib to draw."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ..checked.inputs import shape_of
 from ..language import N_, tr
@@ -20,6 +21,7 @@ class Node:
     colour: str = ""  # a key of palette.COLOURS
     learned: bool = False
     width: float = 96
+    marked: bool = False  # filled with its colour
 
     @property
     def height(self) -> float:
@@ -32,6 +34,10 @@ class Flow:
     alt: str
     nodes: dict[str, Node]
     edges: Sequence[tuple[str, str]]
+    legend: str = LEGEND
+    loop: tuple[float, float, float, float, str] | None = (
+        None  # a frame around nodes, and its label
+    )
 
     def arrows(self) -> Iterator[tuple[float, float, float, float]]:
         """From the right side of one box to the left side of the next, or straight up or down."""
@@ -96,3 +102,29 @@ def heads_flow(n: int, d_model: int, h: int) -> Flow:
         edges += [("X", f"W{at}"), (f"W{at}", f"Z{at}"), (f"Z{at}", "Concat")]
     alt = tr("X を {h} 個のヘッドが別々に読み、出力を連結してから W_O で混ぜる流れ図。", h=h)
     return Flow((816, 240), alt, nodes, edges)
+
+
+def model_flow(layers: int, d_model: int, words: int) -> Flow:
+    """A GPT from top to bottom. The parameters counted are those of its matrices."""
+    attention, ffn = layers * 4 * d_model**2, layers * 8 * d_model**2
+
+    def count(parameters: int) -> str:
+        return tr("パラメータ {count:,} 個", count=parameters)
+
+    rows = [
+        (tr("ここまでの文"),),
+        (tr("埋め込み: 語と位置を数にする"), count(words * d_model)),
+        (tr("attention（この章）"), tr("ほかの語から情報を集める"), count(attention)),
+        ("FFN", tr("集めた情報を、1 語ずつ加工する"), count(ffn)),
+        (tr("次の語の確率"), tr("{words:,} 通り", words=words)),
+    ]
+    nodes = {
+        str(at): Node(140, y, lines, "q" if at == 2 else "", width=250, marked=at == 2)
+        for at, (y, lines) in enumerate(zip((20, 78, 166, 250, 338), rows, strict=True))
+    }
+    frame = (5, 124, 270, 168, tr("× {layers} 層", layers=layers))
+    alt = tr(
+        "文を埋め込みにし、attention と FFN を {layers} 層くり返して、次の語の確率を出す流れ図。この章で扱ったのは attention です。",
+        layers=layers,
+    )
+    return Flow((350, 362), alt, nodes, list(pairwise(nodes)), legend="", loop=frame)

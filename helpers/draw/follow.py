@@ -1,7 +1,5 @@
 """The matrix labs' picture: one word, followed from its query to its new vector."""
 
-from collections.abc import Sequence
-
 from ..language import prose, tr
 from ..maths.attention import softmax
 from ..maths.steps import Steps
@@ -19,22 +17,41 @@ def strip_width(count: int, size: int) -> float:
     return min(92 / count, 13.0 * size)
 
 
-def scores_and_shares(
-    pen: Pen, key: str, row: int, y: float, symbols: Sequence[str], seen: int
-) -> float:
-    """Two rows of bars, from the table `key` and from A. Only the first `seen` words count."""
+def asking(pen: Pen, query: Cell, x: float, y: float, tone: str, count: int, seen: int) -> None:
+    """The query, near x, with a line to each of the first `seen` words in the row below."""
+    size = pen.tables[query.key].values.shape[1]
+    wide = max(strip_width(count, size), min(7.0 * size, 40))
+    x = min(max(x, wide / 2), 100 - wide / 2)
+    pen.move(x)
+    pen.strip(query.key, query.row, 0, y, wide, tone)
+    pen.move(None)
+    for j, end in enumerate(centres(count)):
+        thick = 0.1 if j < seen else 0
+        pen.flow((x, y + ROW), (end, y + PITCH), "q", thick, 'stroke-opacity="0.6"')
+
+
+def scores_row(pen: Pen, key: str, row: int, y: float, symbol: str) -> None:
     scores = pen.tables[key].values[row]
-    width, reach = (
-        min(92 / len(scores), 30),
-        reach_of(float(max(scores.max(), -3 * scores.min())), 5),
-    )
-    pen.heading(y, tr("どれだけ合うか"), symbols[0])
-    pen.heading(y + PITCH, tr("注目の取り分（重み）"), symbols[1])
+    reach = reach_of(float(max(scores.max(), -3 * scores.min())), 5)
+    pen.heading(y, tr("どれだけ合うか"), symbol)
     for j, x in enumerate(centres(len(scores))):
-        pen.bar(Cell(key, row, j), x, y, width, "soft", reach, places=2)
-        pen.bar(
-            Cell("A", row, j), x, y + PITCH, width, word_colour(j) if j < seen else "soft", places=3
-        )
+        pen.bar(Cell(key, row, j), x, y, min(92 / len(scores), 30), "soft", reach, places=2)
+
+
+def shares_row(pen: Pen, row: int, y: float, symbol: str, seen: int) -> None:
+    """From the table A. Only the first `seen` words count."""
+    count = pen.tables["A"].values.shape[1]
+    pen.heading(y, tr("注目の取り分（重み）"), symbol)
+    for j, x in enumerate(centres(count)):
+        tone = word_colour(j) if j < seen else "soft"
+        pen.bar(Cell("A", row, j), x, y, min(92 / count, 30), tone, places=3)
+
+
+def scores_and_shares(
+    pen: Pen, key: str, row: int, y: float, symbols: tuple[str, str], seen: int
+) -> float:
+    scores_row(pen, key, row, y, symbols[0])
+    shares_row(pen, row, y + PITCH, symbols[1], seen)
     return y + PITCH + ROW
 
 
@@ -52,11 +69,9 @@ def _future(pen: Pen, steps: Steps, row: int, top: float, shares: float, bottom:
         pen.box(x - width / 2, shares, width * share if edge < 100 else 0, ROW, "", 0, dashed)
 
 
-def _mixed(pen: Pen, row: int, count: int, y: float) -> float:
-    """Ribbons from the values to a band, where they lie side by side over the new vector."""
-    size = pen.tables["Z"].values.shape[1]
-    narrow, wide = min(92 / count, 26), min(max(30, 11.0 * size), 64)
-    x, end = 50 - wide / 2, y + 2.7
+def ribbons(pen: Pen, row: int, count: int, y: float, wide: float) -> float:
+    """From each word to a band, where they lie side by side. Returns where that ends."""
+    narrow, x, end = min(92 / count, 26), 50 - wide / 2, y + 2.7
     for j, middle in enumerate(centres(count)):
         share = pen.value(weight := Cell("A", row, j))
         pen.ribbon(
@@ -64,8 +79,7 @@ def _mixed(pen: Pen, row: int, count: int, y: float) -> float:
         )
         pen.box(x, end, wide * share, 0.9, word_colour(j), 0.95)
         x += wide * share
-    pen.strip("Z", row, 50, end + 1, wide, "z")
-    return end + 0.3
+    return end + 0.9
 
 
 def follow(pen: Pen, scene: Scene, steps: Steps, row: int) -> None:
@@ -88,15 +102,7 @@ def follow(pen: Pen, scene: Scene, steps: Steps, row: int) -> None:
     pen.heading(
         y, tr("「{word}」が探すもの", word=word), tr("埋め込み x") if naive else tr("クエリ"), "q"
     )
-    wide = max(strip_width(count, size), min(7.0 * size, 40))
-    asks = min(max(asks, wide / 2), 100 - wide / 2)
-    pen.move(asks)
-    pen.strip(Q, row, 0, y, wide, word_colour(row) if naive else "q")
-    pen.move(None)
-    for j, x in enumerate(places):
-        pen.flow(
-            (asks, y + ROW), (x, y + PITCH), "q", 0.1 if j < seen else 0, 'stroke-opacity="0.6"'
-        )
+    asking(pen, Cell(Q, row, 0), asks, y, word_colour(row) if naive else "q", count, seen)
     y += PITCH
     if scene.query_tokens:
         pen.heading(y, tr("見られる側の文"), "X")
@@ -122,7 +128,9 @@ def follow(pen: Pen, scene: Scene, steps: Steps, row: int) -> None:
             pen.strip(V, j, x, y, width, word_colour(j))
     if scene.causal:
         _future(pen, steps, row, top - 0.15, shares, y + ROW + 0.15)
-    y = _mixed(pen, row, count, y + ROW + 0.05)
+    wide = min(max(30, 11.0 * steps.V.shape[1]), 64)
+    y = ribbons(pen, row, count, y + ROW + 0.05, wide) - 0.6
+    pen.strip("Z", row, 50, y + 0.7, wide, "z")
     pen.heading(y, tr("新しい「{word}」", word=word), "z", "z")
     pen.height = y + ROW + 0.9
     shown = [pen.value(Cell("A", row, j)) for j in range(count)]

@@ -1,6 +1,8 @@
 """One colour per quantity, and the shades of a weight. The hues suit colour-blind readers."""
 
+from collections.abc import Sequence
 from functools import lru_cache
+from operator import mul
 
 # On a light and on a dark background. Each has a contrast of at least 4.5:1 there.
 COLOURS = {
@@ -34,11 +36,19 @@ def word_colour(at: int) -> str:
     return _WORDS[at % len(_WORDS)]
 
 
+def blend(shares: Sequence[float]) -> str:
+    """The words' colours, mixed in these shares."""
+    paints = [bytes.fromhex(word_colour(at)[1:]) for at in range(len(shares))]
+    mixed = (sum(map(mul, shares, channel)) for channel in zip(*paints, strict=True))
+    return f"#{bytes(map(round, mixed)).hex()}"
+
+
 def strength(value: float) -> float:
     """How strongly a number's cell is tinted. It depends on no other number, so it holds still."""
     return 0.06 + 0.5 * min(abs(value), 1e6) / (min(abs(value), 1e6) + 2.5)
 
 
 def css_variables() -> str:
-    """For a board's style attribute. board.css chooses between the two of each colour."""
-    return "".join(f"--{name}-light:{a};--{name}-dark:{b};" for name, (a, b) in COLOURS.items())
+    """A rule to go before board.css, which chooses between the two of each colour."""
+    both = (f"--{name}-light:{a};--{name}-dark:{b};" for name, (a, b) in COLOURS.items())
+    return f":root,:host{{{''.join(both)}}}\n"

@@ -5,6 +5,7 @@ calls give pixels.
 """
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -13,7 +14,7 @@ from html import escape
 from ..language import tr
 from .palette import COLOURS, shade, strength, word_colour
 from .table import Cell, Table
-from .text import brief, clipped, fixed, text_width
+from .text import brief, clipped, fixed, percent, text_width
 
 Point = tuple[float, float]
 ROW = 1.75  # the height of a number's box
@@ -51,12 +52,14 @@ class Pen:
     pick: Cell | None = None
     sources: frozenset[Cell] = frozenset()
     to_file: bool = False
+    still: bool = False  # no word or number can be pressed
     height: float = 0
     alt: str = ""  # what the picture says, in words
     square: float = 0  # its width in em, if it must keep its proportions
     margin: bool = False  # whether it has headings, which stand beside it where there is room
     _under: list[str] = field(default_factory=list)
     _over: list[str] = field(default_factory=list)
+    _controls: list[str] = field(default_factory=list)
     _stop: bool = False  # whether a number is in the Tab order yet
 
     def _x(self, x: float) -> str:
@@ -177,6 +180,11 @@ class Pen:
         else:
             self._over.append(f'<g style="transform:translateX({x:.2f}%)">')
 
+    def control(self, box: tuple[float, float, float, float], markup: str) -> None:
+        """A native control that stands in the picture. A file has none."""
+        place = "left:{:.2f}%;top:{:.2f}em;width:{:.2f}%;height:{:.2f}em".format(*box)
+        self._controls.append(f'<div class="ac-inset" style="{place}">{markup}</div>')
+
     # Numbers
 
     def value(self, cell: Cell) -> float:
@@ -194,6 +202,7 @@ class Pen:
         digits: bool = True,
         ink: str = "",
         longest: int = 0,
+        as_percent: bool = False,
     ) -> None:
         """A number that can be picked, over its shapes. Its digits go where the box is too narrow
         for them, or for the `longest` of their kind."""
@@ -203,12 +212,13 @@ class Pen:
             return
         value = self.value(cell)
         text = brief(table.text(*cell[1:]) if places is None else fixed(value, places, 5), value)
+        text = percent(value) if as_percent else text
         room = 100 * (0.52 * max(len(text), longest) + 0.1) / width
         shown = digits and (not self.to_file or room <= self._width / _FILE_EM)
         look = f'class="ac-digits {needs(room)}"' + (f' fill="{ink}"' if ink else "")
         body = shapes + self._text(x + width / 2, y + height / 2, text if shown else "", look)
-        if self.to_file:
-            self._over.append(body)
+        if self.to_file or self.still:
+            self._over.append(f'<g data-cell="{cell}">{body}</g>' if self.still else body)
             return
         mark = "ac-picked" if cell == self.pick else "ac-source" if cell in self.sources else ""
         stop, self._stop = not self._stop, True
@@ -245,6 +255,8 @@ class Pen:
         tone: str,
         reach: float = 0,
         places: int | None = None,
+        *,
+        as_percent: bool = False,
     ) -> None:
         """A share, from the left. With `reach`, a number from -reach / 3 to reach."""
         value, left = self.value(cell), middle - width / 2
@@ -261,6 +273,7 @@ class Pen:
             (left, y, width, ROW),
             track + self._rect(start, y, length, ROW, look),
             places=places,
+            as_percent=as_percent,
         )
 
     def heat(
@@ -306,7 +319,7 @@ class Pen:
                 f'aria-pressed="{"true" if at == chosen else "false"}" aria-label="{escape(name)}"'
             )
             self._over.append(
-                f"<g {action if press and not self.to_file else ''}>"
+                f"<g {action if press and not (self.to_file or self.still) else ''}>"
                 + self._rect(x - width / 2, y, width, height, look)
                 + f"{self._text(x, y + height / 2, clipped(name, 13 * 6), style)}</g>"
             )
@@ -325,7 +338,24 @@ class Pen:
             f'<div class="ac-picture{" ac-margin" if self.margin else ""}" style="--tall:{self.height:.1f}">'
             f'<svg role="group" aria-label="{escape(self.alt)}" width="100%" {size} {root}>'
             f'<svg viewBox="0 0 100 {self.height:.2f}" preserveAspectRatio="none">{"".join(self._under)}</svg>'
-            f"{''.join(self._over)}</svg></div>"
+            f"{''.join(self._over)}</svg>{''.join(self._controls)}</div>"
+        )
+
+    def as_thumbnail(self) -> str:
+        """The shapes alone, on no background, for either theme."""
+        light, dark = (
+            "".join(f".ac-{name}{{color:{both[at]}}}" for name, both in COLOURS.items())
+            for at in (0, 1)
+        )
+        shapes = re.sub(
+            r'<text.*?</text>| (data-\w+|rx|stroke-dasharray)=".*?"',
+            "",
+            "".join(self._under + self._over),
+        )
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self._width:.0f} {_FILE_EM * self.height:.0f}" '
+            f'preserveAspectRatio="none" fill="currentColor" color="#777">'
+            f"<style>{light}@media(prefers-color-scheme:dark){{{dark}}}</style>{shapes}</svg>"
         )
 
     def as_file(self, headline: str) -> str:

@@ -9,6 +9,7 @@ from html import escape
 from ..language import prose, tr
 from ..maths.attention import Array
 from .labels import labels
+from .palette import word_colour
 from .svg import label, line, points, svg
 from .text import clipped
 
@@ -156,6 +157,43 @@ def arrows(
     alt = tr("クエリとキーを矢印で表した図。値は Q と K の表にあります。")
     picture = svg(plane.size, plane.size, alt, body, f'data-window="{plane.low}:{plane.high}"')
     return _figure(picture, caption)
+
+
+WORD_PLANE = Plane(-1.7, 2.3, 200)
+
+
+def _word_arrow(vector: Point, colour: str) -> str:
+    x, y = tip = WORD_PLANE.place(vector)
+    turn = f"translate({x:.1f} {y:.1f})rotate({-math.degrees(math.atan2(*vector[::-1])):.0f})"
+    head = f'<path d="M2 0l-12 -6v12z" transform="{turn}" class="ac-dot"/>'
+    return f"<g {colour}>{line(*WORD_PLANE.place((0, 0)), *tip, 'ac-arrow')}{head}</g>"
+
+
+def word_arrows(X: Array, tokens: Sequence[str], control: str, query: Array | None = None) -> str:
+    """Each word as an arrow in its colour, and the last one's tip as the `control`.
+
+    With a `query`, its tip is the control, and the words' arrows are their keys.
+    """
+    plane, vectors, names = WORD_PLANE, _flat(X), list(tokens)
+    colours, styles = [f'color="{word_colour(at)}"' for at in range(len(X))], ["", ""]
+    if query is not None:
+        vectors, names = [*vectors, *_flat(query[None])], [*names, tr("クエリ q")]
+        colours, styles = [*['class="ac-k"'] * len(X), 'class="ac-q"'], ["ac-k", "ac-q"]
+    body = plane.grid() + "".join(map(_word_arrow, vectors, colours))
+    for vector, name in zip(vectors[:-1], names, strict=False):
+        (x, y), right = plane.place(vector), vector[0] > 0
+        place = (x + (20 if right else -10), y + 4)
+        body += label(*place, name, "start" if right else "end", f"{styles[0]} ac-halo")
+    (x, y), tip = vectors[-1], plane.place(vectors[-1])
+    said = tr(
+        "{name} の先端 ({x:z.1f}, {y:z.1f})。矢印キーで動かせます。", name=names[-1], x=x, y=y
+    )
+    handle = f'data-drag="{control}" data-ring tabindex="0" role="button" aria-label="{said}"'
+    body += _mark(tip, "", 0, square=False, attributes=handle)
+    above = min(max(tip[0], 28), plane.size - 28), tip[1] - 23 if tip[1] > 36 else tip[1] + 32
+    body += label(*above, names[-1], "middle", f"{styles[1]} ac-halo", f'data-grip="{control}"')
+    picture = svg(plane.size, plane.size, tr("語を矢印で表した図"), body)
+    return f'<div class="ac-plane">{picture}</div>'
 
 
 def _hull(corners: Sequence[Point]) -> list[Point]:

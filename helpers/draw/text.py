@@ -39,6 +39,11 @@ def brief(text: str, value: float) -> str:
     return trimmed(text) if text[-1] == "0" and abs(float(text) - value) < 1e-12 else text
 
 
+def percent(share: float) -> str:
+    """Whole, unless that would round to all of it."""
+    return f"{fixed(100 * share, 1 if share >= 0.995 else 0)}%"
+
+
 def subscript(*indices: int) -> str:
     """Indices from 0 as the chapter's subscripts from 1: (2, 1) gives ₃₂."""
     separator = "," if max(indices) >= 9 else ""

@@ -47,7 +47,7 @@ function refill(root, was, now) {
 }
 
 function identity({ tagName, textContent, dataset: { control, typed, cell, drag, action } }) {
-  return [tagName, control, typed, cell, drag, action, ["open", "panel", "card", "tell", "view", "word"].includes(action) && textContent].join();
+  return [tagName, control, typed, cell, drag, action, ["open", "panel", "card", "tell", "view", "word", "turn"].includes(action) && textContent].join();
 }
 
 // Focus that fell to the page would hand the next key to the notebook.
@@ -116,7 +116,7 @@ function connect(root, model, signal) {
       template.content.firstChild.insertAdjacentHTML("beforeend", markers);
       morph(root, template.content);
     });
-    root.dataset.showing = root.querySelector("[data-view][aria-pressed=true]").dataset.view;
+    root.dataset.showing = root.querySelector("[data-view][aria-pressed=true]")?.dataset.view ?? "picture";
     if (lab.typing?.dataset.typed !== typed) lab.typing = null;
     settle();
   }
@@ -163,7 +163,7 @@ function connect(root, model, signal) {
   on("change:_frame", () => {
     if (model.get("_frame").answers === flying?.id) {
       flying = null;
-      root.toggleAttribute("data-live", true);
+      root.toggleAttribute("data-live", !model.get("_frame").early);
       delete root.dataset.silence;
     }
     paint();

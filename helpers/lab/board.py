@@ -8,7 +8,6 @@ from html import escape
 from typing import Any
 
 from ..draw.grid import Marks
-from ..draw.palette import css_variables
 from ..draw.pen import Pen
 from ..draw.placing import is_wide, placed_tables
 from ..draw.sheet import Sheet, Step, View
@@ -54,8 +53,8 @@ def _tables(sheet: Sheet, step: Step, marks: Marks) -> str:
     return placed_tables(sheet, step, marks, tabs)
 
 
-def _picture(sheet: Sheet, marks: Marks) -> str:
-    sheet.picture(pen := Pen(sheet.tables, marks.pick, frozenset(marks.sources)))
+def _picture(sheet: Sheet, marks: Marks, *, still: bool) -> str:
+    sheet.picture(pen := Pen(sheet.tables, marks.pick, frozenset(marks.sources), still=still))
     return pen.on_board()
 
 
@@ -85,9 +84,16 @@ def frame(now: Now[Any]) -> Frame:
             slots[slot] = (slots[slot] or text) if slot == "status" else slots[slot] + text
     (formula, marks), sheet = now.traced, now.sheet
     step, tables = sheet.step(now.view.panel), now.view.showing == "tables"
-    results = _tables(sheet, step, marks) if tables else _picture(sheet, marks)
+    results = (
+        _tables(sheet, step, marks) if tables else _picture(sheet, marks, still=now.plan.guided)
+    )
     plane = sheet.plane() if sheet.plane else ""
     return Frame(sheet, results, tables and is_wide(sheet, step), plane, formula, slots)
+
+
+def _full_screen() -> str:
+    fill, leave = tr("全画面"), tr("全画面をやめる")
+    return f'<button data-action="fullscreen"><span>{fill}</span><span>{leave}</span></button>'
 
 
 def _toolbar(slots: Slots, view: View) -> str:
@@ -95,11 +101,10 @@ def _toolbar(slots: Slots, view: View) -> str:
         button("view", label, name, f'data-view="{name}" {flag("pressed", view.showing == name)}')
         for name, label in (("picture", tr("図解")), ("tables", tr("表")))
     )
-    fill, leave, more = tr("全画面"), tr("全画面をやめる"), tr("メニュー")
+    more = tr("メニュー")
     opened, drawer = view.drawer == "menu", slots["drawer"] + slots["files"]
     return (
-        f'<div class="ac-toolbar">{"".join(views)}{slots["toolbar"]}'
-        f'<button data-action="fullscreen"><span>{fill}</span><span>{leave}</span></button>'
+        f'<div class="ac-toolbar">{"".join(views)}{slots["toolbar"]}{_full_screen()}'
         + button(
             "menu",
             "⋯",
@@ -146,20 +151,35 @@ def _ringed(controls: str, names: Sequence[str]) -> str:
     return controls
 
 
-def markup(frame: Frame, now: Now[Any]) -> str:
-    slots, view = frame.slots, now.view
-    tick = f'data-tick="{view.ticks}" data-pause="{now.ticker.pause(now)}"' if now.ticker else ""
-    classes = f"ac-board ac-{'across' if frame.across else 'beside'}{' ac-gliding' * view.gliding}"
+def _guided(frame: Frame, view: View) -> str:
+    slots = frame.slots
+    return (
+        f'<div class="ac-toolbar"><p>{slots["title"]}</p>{slots["toolbar"]}{_full_screen()}'
+        f'<div class="ac-drawer">{slots["drawer"] and slots["drawer"] + _note("", view)}</div></div>'
+        f'{_status(frame, view)}<div class="ac-results">{frame.results}</div>'
+        f'<div class="ac-desk">{frame.plane}<div class="ac-knobs">{slots["knobs"]}</div></div>'
+        f'<p class="ac-story">{slots["story"]}</p><div class="ac-onward">{slots["turning"]}</div>'
+    )
+
+
+def _explored(frame: Frame, view: View) -> str:
+    slots = frame.slots
     desk = (
         f'{slots["tabs"]}{frame.plane}{slots["editor"]}<div class="ac-knobs">{slots["knobs"]}</div>'
     )
     return (
-        f'<div class="{classes}" lang="{spoken()}" {tick} style="{css_variables()}">'
-        f"{'' if now.plan.web else _notices()}{_toolbar(slots, view)}"
-        f"{_status(frame, view)}"
-        f'<div class="ac-results">{frame.results}</div>'
-        f'{slots["quiz"]}<div class="ac-desk">{_ringed(desk, view.ringed)}</div>'
-        f"{_foot(frame, view)}</div>"
+        f'{_toolbar(slots, view)}{_status(frame, view)}<div class="ac-results">{frame.results}</div>'
+        f'{slots["quiz"]}<div class="ac-desk">{_ringed(desk, view.ringed)}</div>{_foot(frame, view)}'
+    )
+
+
+def markup(frame: Frame, now: Now[Any]) -> str:
+    view, guided = now.view, now.plan.guided
+    tick = f'data-tick="{view.ticks}" data-pause="{now.ticker.pause(now)}"' if now.ticker else ""
+    classes = f"ac-board ac-{'across' if frame.across else 'beside'}{' ac-gliding' * view.gliding}"
+    return (
+        f'<div class="{classes}{" ac-guided" if guided else ""}" lang="{spoken()}" {tick}>'
+        f"{'' if now.plan.web else _notices()}{(_guided if guided else _explored)(frame, view)}</div>"
     )
 
 

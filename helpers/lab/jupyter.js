@@ -1,7 +1,7 @@
 // A board as an anywidget. The web edition has host.js in its place.
 
 import { mount } from "./board.js";
-import { joinNotebook, keepFromShortcuts } from "./notebook.js";
+import { joinNotebook, keepFromShortcuts, openInPlace } from "./notebook.js";
 
 export default {
   initialize: ({ model }) => joinNotebook(model),
@@ -9,6 +9,7 @@ export default {
     el.classList.add("mathjax_ignore", "tex2jax_ignore");
     const lab = mount(model, el);
     lab.listen("keydown", keepFromShortcuts);
+    lab.listen("click", ({ target }) => openInPlace(model, target.closest("a[href]")));
     lab.on("comm_live_update", () => { // the kernel has gone, or has come back: an answer will tell
       lab.end();
       lab.greet();

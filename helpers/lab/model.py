@@ -15,7 +15,8 @@ from .parts.toolbar import History, Menu
 from .plan import Download, Event, Now, Plan, State
 
 MOST_UNDONE = 100
-_EVERY_LAB = (Picking(), History(), Exports(), Menu(), Sharing(), Links())
+_LINKING = (Sharing(), Links())
+_EXPLORING = (Picking(), History(), Exports(), Menu())
 _GLANCES = (
     "hello",
     "view",
@@ -38,7 +39,8 @@ class Model(Generic[State]):
     markup: str
 
     def __init__(self, plan: Plan[State]) -> None:
-        self.plan = plan = replace(plan, parts=(*plan.parts, *_EVERY_LAB))
+        parts = (*plan.parts, *(() if plan.guided else _EXPLORING), *_LINKING)
+        self.plan = plan = replace(plan, parts=parts)
         self.language, start = spoken(), plan.at_start
         now = Now(plan, start.state, start, View(plan.aim(start.state), plan.view))
         self._commit(_after(now, {"type": "start"}))
@@ -96,7 +98,7 @@ def _after(before: Now[State], event: Event) -> Now[State]:
         now = part.settle(now, before, event)
     followed = (now.view.word, now.view.pick) != (before.view.word, before.view.pick)
     moved = followed or now.state != before.state
-    return now.look(gliding=moved and kind not in (*_DRAGS, "start"))
+    return now.look(gliding=moved and kind not in (*_DRAGS, "start", "turn"))
 
 
 def _remembering(now: Now[State], before: Now[State], event: Event) -> Now[State]:

@@ -47,3 +47,11 @@ export function keepFromShortcuts(event) {
   const saving = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key.toLowerCase() === "s";
   if (!saving) event.stopPropagation();
 }
+
+// A link to a notebook beside this one opens as the prose's links do, without reloading JupyterLab.
+export function openInPlace(model, link) {
+  const { context, rendermime } = model.widget_manager ?? {};
+  if (!link || !context?.path) return;
+  const [name, anchor] = link.getAttribute("href").split("#");
+  rendermime.linkHandler.handleLink(link, context.path.replace(/[^/]*$/, name), anchor && `#${anchor}`);
+}

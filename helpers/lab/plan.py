@@ -20,7 +20,7 @@ Download = dict[str, str]  # a file's name, and its content in base64
 # The places of board.py. The last three take plain text. The first status wins, and hides the state.
 Slot = Literal[
     "toolbar", "menu", "drawer", "files", "quiz", "tabs", "editor", "knobs",
-    "offers", "history", "status", "state", "remark",
+    "title", "story", "turning", "offers", "history", "status", "state", "remark",
 ]  # fmt: skip
 Slots = dict[Slot, str]
 
@@ -111,6 +111,8 @@ class Plan(Generic[State]):
     from_book: bool = True  # whether the values of `book` are the chapter's
     codec: Codec[State] | None = None  # without one, a link holds the values of the controls
     holder: Holder[State] | None = None
+    guided: bool = False  # one picture and its story: no tables, traces, menu or undo
+    at_once: Sequence[Event] = ()  # those that the web edition answers before Python has arrived
     # From the registry
     name: str = ""
     title: str = ""

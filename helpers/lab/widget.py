@@ -20,11 +20,11 @@ from .model import Model
 from .parts.links import own_link
 from .parts.uploads import saved
 from .plan import Event
-from .sources import source
+from .sources import board_css, source
 
 
 class Lab(anywidget.AnyWidget):
-    _esm, _css = source("jupyter.js"), source("board.css")
+    _esm, _css = source("jupyter.js"), board_css()
 
     # The markup, and the id of the event that it answers. As a trait it reaches every window.
     _frame = traitlets.Dict().tag(sync=True)

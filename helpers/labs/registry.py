@@ -21,7 +21,9 @@ class Entry:
     extract: bool = False  # on the web, it first fetches the real model's results
 
 
+FRONT = "index"  # the web edition's first page, which has no notebook
 LABS = {
+    "tour": Entry(N_("attention のツアー"), FRONT),
     "naive": Entry(N_("素朴な attention"), "8_02_naive_attention"),
     "qkv": Entry(N_("Q・K・V"), "8_03_query_key_value"),
     "training": Entry(N_("学習"), "8_03_query_key_value"),

@@ -53,13 +53,14 @@ class NextWordModel:
     words: Sentence  # the vocabulary
     parameters: dict[str, Array]
     loss: list[float] = field(default_factory=list)  # before each step
+    attends: bool = True  # if not, each word has only itself to go on
 
     def _run(self, words: Array, *, even: bool = False) -> tuple[Steps, Array, Array]:
         p = self.parameters
         W_Q = 0 * p["W_Q"] if even else p["W_Q"]  # equal scores give an even average
         X = words @ p["E"] + p["P"][: words.shape[-2]]
         steps = forward(X, W_Q, p["W_K"], p["W_V"], causal=self.causal)
-        hidden = X + steps.Z
+        hidden = X + self.attends * steps.Z
         return steps, hidden, softmax(hidden @ p["U"])
 
     def _loss_and_slopes(self, words: Array, following: Array) -> tuple[float, dict[str, Array]]:
@@ -67,7 +68,7 @@ class NextWordModel:
         right = (chances * following).sum(axis=-1)
         d_logits = (chances - following) / right.size
         d_hidden = d_logits @ self.parameters["U"].T
-        back = backward(steps, d_hidden)
+        back = backward(steps, self.attends * d_hidden)
         dX = d_hidden + back.X
         return float(-np.log(np.maximum(right, 1e-300)).mean()), {
             "E": summed_outer(words, dX),

@@ -9,13 +9,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
-from matplotlib.patches import FancyBboxPatch
+from matplotlib.patches import FancyBboxPatch, Rectangle
 from matplotlib.ticker import FuncFormatter, NullFormatter
 from numpy.typing import ArrayLike
 
 from ..checked.attention import require_steps
 from ..checked.inputs import as_bounded, as_labels, as_list, as_matrix, as_named, as_whole, shape_of
-from ..draw.flow import LEGEND, Flow, attention_flow, heads_flow
+from ..draw.flow import Flow, attention_flow, heads_flow, model_flow
 from ..draw.palette import COLOURS, shade
 from ..draw.text import clipped, fixed, text_width, winners
 from ..language import N_, listed, tr
@@ -267,10 +267,15 @@ def _diagram(flow: Flow) -> Picture:
             w, h = node.width - 2 * inset, node.height - 2 * inset
             corner = (node.x - w / 2, node.y - h / 2)
             axes.add_patch(
-                FancyBboxPatch(corner, w, h, boxstyle="round,pad=3", fill=False, color=colour)
+                FancyBboxPatch(corner, w, h, boxstyle="round,pad=3", fill=node.marked, color=colour)
             )
-        axes.text(node.x, node.y, "\n".join(node.lines), ha="center", va="center", fontsize=10.5)
-    axes.text(width, height, tr(LEGEND), ha="right", fontsize=10)
+        text, ink = "\n".join(node.lines), "white" if node.marked else "black"
+        axes.text(node.x, node.y, text, ha="center", va="center", fontsize=10.5, color=ink)
+    if flow.loop:
+        x, y, w, h, label = flow.loop
+        axes.add_patch(Rectangle((x, y), w, h, fill=False, linestyle="--", color="#444"))
+        axes.text(x + w + 6, y + h / 2, label, va="center", fontsize=10.5)
+    axes.text(width, height, flow.legend and tr(flow.legend), ha="right", fontsize=10)
     return Picture(figure, flow.alt)
 
 
@@ -284,3 +289,9 @@ def heads_diagram(n: int, d_model: int, h: int) -> Picture:
     """The flow of 8.9.2."""
     n, d_model = as_whole(n, "n", 1, 10**6), as_whole(d_model, "d_model", 1, 10**6)
     return _diagram(heads_flow(n, d_model, as_whole(h, "h", 1, d_model)))
+
+
+def model_diagram(layers: int, d_model: int, words: int) -> Picture:
+    """A whole GPT of these sizes, with attention marked."""
+    sizes = {"layers": layers, "d_model": d_model, "words": words}
+    return _diagram(model_flow(*(as_whole(it, name, 1, 10**6) for name, it in sizes.items())))

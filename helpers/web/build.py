@@ -7,6 +7,7 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 
 from ..files.shipped import HOME, PACKAGE, notebooks
+from ..lab.sources import board_css, source
 from ..language import FOLDERS, LANGUAGES, speaking, spoken, tr
 from .folder import earlier_site, write_site
 from .lesson import TEMPLATES, lab_html, lesson
@@ -27,7 +28,8 @@ def _assets(katex: Files) -> Files:
     fonts = (name for name in katex if name.startswith("dist/") and name.endswith(".woff2"))
     return {
         **files_in(PACKAGE / "web" / "static"),
-        **{name: (PACKAGE / "lab" / name).read_bytes() for name in ("board.js", "board.css")},
+        "board.js": source("board.js").encode(),
+        "board.css": board_css().encode(),
         **{name.removeprefix("dist/"): katex[name] for name in fonts},
         "katex.css": katex["dist/katex.min.css"],
         **runtime(),
@@ -93,7 +95,7 @@ def _edition(assets: str, sizes: str, katex: Files) -> Files:
                 page("lesson.html", f"{it.name}.html", lesson=it, at=at)
                 for at, it in enumerate(lessons)
             ),
-            page("index.html", "index.html", lab=lab_html("worked", view="picture")),
+            page("index.html", "index.html", lab=lab_html("tour")),
             page("licences.html", "licences.html", **packages),
         ]
     )

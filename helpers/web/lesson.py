@@ -1,6 +1,8 @@
 """One saved notebook as the body of a page."""
 
 import hashlib
+import json
+import re
 from base64 import b64decode
 from dataclasses import dataclass
 from html import escape
@@ -16,8 +18,11 @@ from pygments.lexers import PythonLexer
 
 from ..classroom.exercises import EXERCISES
 from ..files.notebook import cells_of, mark_of
+from ..lab.parts.quiz import Cards
 from ..labs.registry import LABS
 from ..language import tr
+from .folding import fold
+from .front import drawing, early_frames
 from .inside import model_of
 from .packages import Files
 
@@ -35,15 +40,20 @@ _PARTS: Any = TEMPLATES.get_template("parts.html").module
 class Lesson:
     name: str  # of the notebook and of its page
     title: str
-    aim: str  # the first of those under its title, as HTML
+    aim: str  # the first of those under its title
     contents: dict[str, str]  # headings, by their id
+    questions: dict[str, str]  # those that students ask, by their anchor
+    labs: list[str]
+    cards: int  # how many its labs have
+    exercises: int  # how many the page can grade
+    drawing: str  # of its first lab: a name among the pictures
     body: BeautifulSoup
     pictures: Files
 
 
-def _code(source: str, *, folded: bool = False) -> str:
+def _code(source: str) -> str:
     html = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True))
-    return str(_PARTS.code(html.splitlines(keepends=True), folded))
+    return str(_PARTS.code(html.splitlines(keepends=True)))
 
 
 class _Prose(IPythonRenderer):
@@ -56,11 +66,19 @@ class _Prose(IPythonRenderer):
         return f'<span class="scrolls" data-tex="{escape(body)}"></span>'
 
     def block_code(self, code: str, info: str | None = None) -> str:
+        if numbers := re.fullmatch(r"answer = \[?(.*?)]?\n", code):  # as the box takes them
+            return f"<p>{escape(numbers[1])}</p>"
         return _code(code)
 
 
 def lab_html(lab: str, link: str = "", view: str | None = None) -> str:
-    return str(_PARTS.lab(model_of(lab, link, view=view), link, LABS[lab]))
+    model = model_of(lab, link, view=view)
+    frames = (
+        json.dumps(early_frames(model), ensure_ascii=False, separators=(",", ":"))
+        if model.plan.at_once
+        else ""
+    )
+    return str(_PARTS.lab(model, link, LABS[lab], frames.replace("</script", "<\\/script")))
 
 
 def _output(output: Any) -> str:
@@ -77,7 +95,7 @@ def _output(output: Any) -> str:
 def _code_cell(cell: Any, name: str) -> str:
     mark = mark_of(cell)
     if mark.lab in LABS and mark.link is not None:
-        return lab_html(mark.lab, mark.link, mark.view) + _code(cell.source, folded=True)
+        return lab_html(mark.lab, mark.link, mark.view) + _code(cell.source)
     saved = [output.get("data", {}) for output in cell.outputs]
     if mark.lab in LABS and all("text/html" in data for data in saved):  # not inside a VBox
         raise ValueError(
@@ -92,8 +110,27 @@ def _code_cell(cell: Any, name: str) -> str:
             return _code(cell.source) + str(_PARTS.to_jupyter())
         return str(_PARTS.answer(mark.exercise, exercise.example))
     html = "".join(map(_output, cell.outputs))
-    code = _code(cell.source, folded=not html and cell.source.startswith("import "))
-    return code + (f'<div class="output scrolls">{html}</div>' if html else "")
+    return _code(cell.source) + (f'<div class="output scrolls">{html}</div>' if html else "")
+
+
+def _cells(path: Path) -> str:
+    prose = MarkdownWithMath(renderer=_Prose(escape=False, exclude_anchor_links=True))
+    parts: list[str] = []
+    for cell in cells_of(path):
+        tags = cell.metadata.get("tags", ())
+        if "jupyter-only" in tags or not cell.source.strip():
+            continue
+        html = (
+            _code_cell(cell, path.name) if cell.cell_type == "code" else prose.render(cell.source)
+        )
+        if (exercise := EXERCISES.get(mark_of(cell).exercise)) and exercise.shapes:
+            html = str(_PARTS.coding((parts.pop() if parts else "") + html))  # with its question
+        parts.append(f'<div class="with-code">{html}</div>' if "with-code" in tags else html)
+    return "".join(parts)
+
+
+def _named(content: bytes, kind: str) -> str:
+    return f"pictures/{hashlib.sha256(content).hexdigest()[:16]}.{kind}"
 
 
 def _pictures(body: BeautifulSoup) -> Files:
@@ -101,7 +138,7 @@ def _pictures(body: BeautifulSoup) -> Files:
     files = {}
     for image in body.select('img[src^="data:image/png;base64,"]'):
         png = b64decode(str(image["src"]).partition(",")[2])
-        name = f"pictures/{hashlib.sha256(png).hexdigest()[:16]}.png"
+        name = _named(png, "png")
         width, height = (int.from_bytes(png[at : at + 4]) for at in (16, 20))
         files[name] = png
         image["src"], image["loading"] = name, "lazy"
@@ -113,14 +150,7 @@ def _pictures(body: BeautifulSoup) -> Files:
 
 
 def lesson(path: Path) -> Lesson:
-    cells = cells_of(path)
-    prose = MarkdownWithMath(renderer=_Prose(escape=False, exclude_anchor_links=True))
-    parts = (
-        _code_cell(cell, path.name) if cell.cell_type == "code" else prose.render(cell.source)
-        for cell in cells
-        if cell.source.strip()
-    )
-    body = BeautifulSoup("".join(parts), "html.parser")
+    body = BeautifulSoup(_cells(path), "html.parser")
     for part in body.select(".jupyter-only"):
         part.decompose()
     for part in body.select("p:empty"):
@@ -137,6 +167,23 @@ def lesson(path: Path) -> Lesson:
     for at, heading in enumerate(body.select("h2"), 1):
         heading["id"] = f"part-{at}"
         contents[f"part-{at}"] = heading.get_text()
-    title = body.h1.get_text() if body.h1 else path.stem
-    aim = body.li.decode_contents() if body.li else ""
-    return Lesson(path.stem, title, aim, contents, body, _pictures(body))
+    fold(body)
+    models = [model_of(str(lab["data-name"])) for lab in body.select(".lab")]
+    parts = (part for model in models for part in model.plan.parts)
+    svg = drawing(models[0] if models else model_of("naive"))
+    asked = (it for it in body.select('h3 [id^="ask-"]') if it.parent)
+    return Lesson(
+        name=path.stem,
+        title=body.h1.get_text() if body.h1 else path.stem,
+        aim=body.li.get_text() if body.li else "",
+        contents=contents,
+        questions={
+            str(it["id"]): str(it.parent and it.parent.text).removeprefix("Q. ") for it in asked
+        },
+        labs=[model.plan.name for model in models],
+        cards=sum(len(part.cards) for part in parts if isinstance(part, Cards)),
+        exercises=len(body.select("[data-exercise]")),
+        drawing=_named(svg, "svg"),
+        body=body,
+        pictures=_pictures(body) | {_named(svg, "svg"): svg},
+    )

@@ -1,9 +1,10 @@
-"""Moving the tip of a query or a key, by a drag or by the arrow keys."""
+"""Moving the tip of an arrow, by a drag or by the arrow keys."""
 
 from typing import Any
 
-from ...draw.planes import Plane, side
-from ..plan import Event, Now, Part
+from ...draw.planes import WORD_PLANE, Plane, side
+from ..plan import Event, Now, Part, Slots
+from .controls import Control, Number
 
 
 class Arrows(Part):
@@ -21,3 +22,25 @@ class Arrows(Part):
                 tip = x + right / 10, y + up / 10
                 return now.holding(now.scene.with_tip(name, int(token), tip)).look(tab=name)
         return now
+
+
+class Tip(Control):
+    """A pair of numbers, at the tip that `word_arrows` drew for this field."""
+
+    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+        match event:
+            case {"type": "drag", "control": self.field, "x": x, "y": y}:
+                at = x, y
+            case {"type": "nudge", "control": self.field, "right": right, "up": up}:
+                x, y = self.value(now.state)
+                at = WORD_PLANE.place((x + right / 10, y + up / 10))
+            case _:
+                return now
+        return now.having(self.changed(now.state, WORD_PLANE.vector(*at)))
+
+    def show(self, now: Now[Any]) -> Slots:
+        return {}
+
+    def checked(self, state: Any, value: Any) -> object:
+        axis = Number(self.field, self.label, WORD_PLANE.low, WORD_PLANE.high, 0.1)
+        return axis.checked(state, value[0]), axis.checked(state, value[1])

@@ -1,8 +1,10 @@
 // Gives board.js what anywidget gives it in Jupyter, and keeps the lab's values.
 
 import { mount } from "./board.js";
+import { noteDone } from "./device.js";
 import { shelf } from "./keeping.js";
 import { addExtract, ask } from "./python.js";
+import { reveal } from "./reading.js";
 
 const site = new URL(".", location.href).href;
 
@@ -10,11 +12,22 @@ const reached = (element) => new Promise((resolve) => {
   new IntersectionObserver((entries) => entries.some((it) => it.isIntersecting) && resolve(), { rootMargin: "50%" }).observe(element);
 });
 
+// The frames that were made with the site. Gives the markup after an event, for as long as it knows it.
+function foreseeing(box) {
+  const { pieces, states } = JSON.parse(box.querySelector("script")?.textContent ?? "{}");
+  let here = states?.[0];
+  return ({ type, control, value }) => {
+    if (type !== "hello") here = states?.[here?.leads[[type, control, value].join(":")]];
+    return here?.markup.map((at) => pieces[at]).join("><");
+  };
+}
+
 // Events wait in `turn` until Python is ready, so a slider moved meanwhile is applied on arrival.
 export function host(box, place, started) {
   const line = box.querySelector(".status"), el = box.querySelector(".stage"), { name: lab, link: start, opens: view } = box.dataset;
   const storage = shelf(place, lab, start), listeners = {}, since = []; // the events that `kept` does not reflect yet
   let frame = { lab, markup: el.firstElementChild.innerHTML }, turn = started, kept = "", board;
+  const foresee = foreseeing(box);
   if ("lazy" in box.dataset) turn = Promise.all([turn, reached(box)]);
   if ("extract" in box.dataset) turn = turn.then(() => addExtract(line));
 
@@ -24,20 +37,31 @@ export function host(box, place, started) {
   function refuse(text) {
     line.dataset.state = "refused";
     line.querySelector(".refused").textContent = text;
-    box.scrollIntoView();
+    reveal(box);
+  }
+
+  function paint(markup, answers, early) {
+    frame = { lab, markup, answers, early };
+    listeners["change:_frame"]?.();
+    const card = el.querySelector(".ac-answered, .ac-quiz:has(.ac-met)");
+    if (card) noteDone(`card:${lab}:${card.dataset.card}`);
   }
 
   function send(event, id) {
     const opening = ["link", "resume"].includes(event.type);
+    const foreseen = foresee(event);
     since.push(event);
+    if (["move", "set", "type", "drag", "nudge"].includes(event.type)) noteDone(`lab:${lab}`);
+    if (foreseen) paint(foreseen, id, !el.querySelector("[data-live]"));
+    else delete box.dataset.quiet; // the reader is waiting now, so the download's progress shows
     return (turn = turn.then(async () => {
       const answer = ask("handle", { place, lab, start, site, view, event }), keeping = ask("keep", place);
       const { markup, download, error } = await answer;
       if (opening && error) refuse(error);
       else if (event.type !== "hello" || line.dataset.state !== "refused") line.dataset.state = "live";
       if (download) listeners["msg:custom"]({ ...download, answers: id });
-      frame = { lab, markup, answers: id };
-      listeners["change:_frame"]();
+      if (!foreseen) paint(markup, id);
+      else if (since.length === 1) paint(markup);
       kept = await keeping; // made while the page was busy with the frame
       since.shift();
       save();
@@ -64,7 +88,7 @@ export function host(box, place, started) {
       board.greet();
     },
     follow(link) {
-      box.scrollIntoView();
+      reveal(box);
       self.remembers = true;
       return send({ type: "link", value: link });
     },

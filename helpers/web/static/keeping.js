@@ -1,18 +1,11 @@
 // The reader's values on their way: across a reload, to the other edition, and in from a link.
 // What is kept of a lab is { kept, events }: Python's record, and what the reader has done since.
 
-const CARRY = "#carry=", LINK = "#lab=";
-const EDITS = ["move", "set", "type", "drag", "nudge", "link", "reset", "view"];
-const page = location.pathname.replace(/(index)?(\.html)?$/, "");
+import { attempt } from "./device.js";
 
-// Storage may be forbidden or full, and an address may hold anything. Then a lab starts afresh.
-function attempt(action) {
-  try {
-    return action();
-  } catch {
-    return null;
-  }
-}
+const CARRY = "#carry=", LINK = "#lab=";
+const EDITS = ["move", "set", "type", "drag", "nudge", "link", "reset", "view", "turn"];
+const page = location.pathname.replace(/(index)?(\.html)?$/, "");
 
 const carrying = location.hash.startsWith(CARRY);
 const carried = (carrying && attempt(() => JSON.parse(decodeURIComponent(location.hash.slice(CARRY.length))))) || [];
@@ -44,7 +37,9 @@ export async function followLink(labs) {
   const plain = hash.replace(/%([0-7][0-9a-f])/gi, (_, code) => String.fromCharCode(parseInt(code, 16))).replace(/\s/g, "");
   if (!plain.startsWith(LINK)) return;
   const link = plain.slice(LINK.length);
-  const target = labs.find(({ lab }) => lab === link.split(".")[1]) ?? labs[0];
+  const name = link.split(".")[1], section = document.querySelector(`a[data-labs~="${CSS.escape(name)}"]`);
+  if (section) return location.replace(section.href + hash); // the front page passes on any lab's link
+  const target = labs.find(({ lab }) => lab === name) ?? labs[0];
   if (!(history.state?.followed && target.remembers)) {
     history.replaceState({ followed: true }, "");
     await target.follow(link);

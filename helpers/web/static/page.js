@@ -1,29 +1,10 @@
 // What every page runs.
 
+import { noteDone } from "./device.js";
 import { host } from "./host.js";
 import { carryOver, followLink } from "./keeping.js";
 import { ask, missing, start } from "./python.js";
-
-const all = (selector) => [...document.querySelectorAll(selector)];
-
-for (const button of all(".copy")) {
-  const label = button.textContent;
-  button.hidden = false;
-  button.onclick = () => {
-    getSelection().selectAllChildren(button.parentElement.querySelector("pre"));
-    if (!document.execCommand("copy")) return; // it stays selected, to copy by hand
-    getSelection().empty();
-    button.textContent = button.dataset.done;
-    setTimeout(() => (button.textContent = label), 1500);
-  };
-}
-
-// What is wider than the screen scrolls, with the keyboard too.
-const widths = new ResizeObserver((entries) => entries.forEach(({ target }) => {
-  if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
-  else target.removeAttribute("tabindex");
-}));
-all(".scrolls").forEach((part) => widths.observe(part));
+import { all } from "./reading.js";
 
 const lines = all(".status");
 if (missing) {
@@ -47,6 +28,7 @@ if (missing) {
       await started;
       const { value } = form.elements.answer, verdict = await ask("verdict", form.dataset.exercise, value);
       if (value === form.elements.answer.value) output.innerHTML = verdict;
+      if (output.textContent.startsWith("✓")) noteDone(`exercise:${form.dataset.exercise}`);
     };
   }
 }

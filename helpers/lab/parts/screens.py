@@ -1,0 +1,63 @@
+"""A guided lab's screens, and the way from one to the next."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from html import escape
+from typing import Any, Generic
+
+from ...draw.sheet import Sheet
+from ...language import tr
+from ..elements import button
+from ..plan import Event, Now, Part, Slots, State
+
+
+@dataclass(frozen=True)
+class Screen(Generic[State]):
+    title: str
+    story: str  # *what to touch* stands out, and [q:a term] takes that colour
+    draw: Callable[[State], Sheet]
+    parts: Sequence[Part]
+
+
+def page_link(now: Now[Any], page: str, markup: str) -> str:
+    """In Jupyter it leads to the section's lab, since the notebook may be the one that is open."""
+    ending = "html" if now.plan.web else f"ipynb#lab-8-{int(page[2:4])}"
+    return f'<a href="{page}.{ending}">{markup}</a>'
+
+
+def _told(story: str) -> str:
+    story = re.sub(r"\*(.+?)\*", r"<mark>\1</mark>", escape(story))
+    return re.sub(r"\[(\w):(.+?)\]", r'<b class="ac-\1">\2</b>', story)
+
+
+@dataclass(frozen=True)
+class Screens(Part):
+    """The state's `screen` says which is on show. The last leads on to `page`."""
+
+    screens: Sequence[Screen[Any]]
+    page: str
+    farewell: str
+
+    def active(self, now: Now[Any]) -> Sequence[Part]:
+        return [self, *self.screens[now.state.screen].parts]
+
+    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+        if event["type"] != "turn":
+            return now
+        screen = range(len(self.screens))[int(event["value"])]
+        return now.having(replace(now.state, screen=screen))
+
+    def show(self, now: Now[Any]) -> Slots:
+        at, count = now.state.screen, len(self.screens)
+        back = button("turn", tr("← 戻る"), at - 1) if at else "<span></span>"
+        onward = (
+            button("turn", tr("次へ →") if at else tr("仕組みを見る →"), at + 1)
+            if at + 1 < count
+            else page_link(now, self.page, self.farewell)
+        )
+        return {
+            "title": f"{at + 1}/{count} <b>{self.screens[at].title}</b>",
+            "story": _told(self.screens[at].story),
+            "turning": back + onward,
+        }

@@ -1,0 +1,282 @@
+"""8.1: the tour. Seven screens lead from what attention is for to its formula.
+
+The first shows the trained next-word model. The others build the matrix labs' picture, a row at a
+time. They use the first two components of the chapter's embeddings, which give the pronoun the
+same scores as all four do.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ..book.corpus import corpus
+from ..book.printed import given
+from ..book.scenes import book_scene
+from ..book.words import TOKENS, words
+from ..checked.training import trained_on
+from ..draw import tour as pictures
+from ..draw.attention_sheet import attention_sheet
+from ..draw.planes import word_arrows
+from ..draw.sheet import Sheet, Step, View
+from ..draw.table import Cell, Table
+from ..draw.text import fixed, percent, trimmed, winners
+from ..lab.elements import menu
+from ..lab.parts.arrows import Tip
+from ..lab.parts.controls import Choice, Control, Number, Switch, settings_codec
+from ..lab.parts.screens import Screen, Screens, page_link
+from ..lab.plan import Now, Part, Plan, Slots
+from ..language import spoken, tr
+from ..maths.attention import Array, attend, softmax
+from ..maths.next_word import NextWordModel, Sentence
+from .registry import LABS
+
+NOUN = 2  # its place in a sentence of the corpus
+FISH, IT = 1, 2
+Vector = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Tour:
+    """Each screen has values of its own, which stay while the reader is on another."""
+
+    embedding: Vector
+    arrow: Vector
+    query: Vector
+    score: float
+    pull: float = 4
+    noun: int = 0
+    attention: bool = True
+    screen: int = 0
+
+
+@cache
+def _model(attends: bool, language: str) -> NextWordModel:
+    """The one without attention is trained without it, so that the comparison is fair."""
+    return trained_on(corpus(language), causal=True, attends=attends)
+
+
+def _sentences() -> list[Sentence]:
+    """The first with each noun."""
+    return list({it[NOUN]: it for it in reversed(corpus(spoken()))}.values())[::-1]
+
+
+def _purpose(tour: Tour) -> Sheet:
+    nouns, verbs = ([it[at] for it in _sentences()] for at in (NOUN, -1))
+    prompt = _sentences()[tour.noun][:-1]
+    result = _model(tour.attention, spoken()).predict(prompt)
+    chances = result.chances[list(map(result.words.index, verbs))]
+    looks = result.steps.A[-1:] * tour.attention
+    said = tr(
+        "「{noun}」に注目して、「{verb}」と予測",
+        noun=prompt[looks.argmax()],
+        verb=verbs[chances.argmax()],
+    )
+    return Sheet(
+        said if tour.attention else tr("前の語が見えないので、決められません"),
+        lambda pen: pictures.prediction(pen, NOUN, menu("noun", tr("名詞"), nouns, tour.noun)),
+        [
+            Step(Table("A", tr("重み"), looks, columns=prompt, places=3)),
+            Step(Table("chances", tr("確率"), chances[None], columns=verbs, places=3)),
+        ],
+    )
+
+
+def _embeddings(it: Vector | None = None) -> Array:
+    X = given("X")[:, :2]
+    return np.vstack([X[:IT], X[IT] if it is None else it])
+
+
+def _short(value: float) -> str:
+    return trimmed(fixed(value, 2)).replace("-", "−")
+
+
+def _rows(headline: str, plane: Any = None, **rows: Array) -> Sheet:
+    """The picture has a row for each of these tables."""
+    names = words(TOKENS)
+    tables = [
+        Table(key, key, np.atleast_2d(values), rows=names if values.ndim == 2 else names[IT:])
+        for key, values in rows.items()
+    ]
+    return Sheet(headline, pictures.rows, list(map(Step, tables)), main="X", plane=plane)
+
+
+def _numbers(tour: Tour) -> Sheet:
+    X, (x, y) = _embeddings(tour.embedding), map(_short, tour.embedding)
+    return _rows(
+        tr("「それ」は、右へ {x}、上へ {y} の矢印", x=x, y=y),
+        lambda: word_arrows(X, words(TOKENS), "embedding"),
+        X=X,
+    )
+
+
+def _dot_product(tour: Tour) -> Sheet:
+    X = _embeddings(tour.arrow)
+    scores, *_ = attend(X[IT:], X, X, scale=False)
+    terms = (
+        "×".join(f"({_short(it)})" if it < 0 else _short(it) for it in pair)
+        for pair in zip(X[IT], X[FISH], strict=True)
+    )
+    sum_ = f"{' + '.join(terms)} = {_short(scores[0, FISH])}"
+    return _rows(
+        tr("「それ」と「魚」: {sum}", sum=sum_),
+        lambda: word_arrows(X, words(TOKENS), "arrow"),
+        X=X,
+        S=scores[0],
+    )
+
+
+def _with_score(score: float) -> tuple[Array, Array, Array]:
+    """The embeddings, and the pronoun's scores and shares if fish had this score."""
+    X = _embeddings()
+    S = X @ X[IT]
+    S[FISH] = score
+    return X, S, softmax(S)
+
+
+def _shares(tour: Tour) -> Sheet:
+    X, S, A = _with_score(tour.score)
+    return _rows(tr("「魚」の取り分は {share}", share=percent(A[FISH])), X=X, S=S, A=A)
+
+
+def _mix(tour: Tour) -> Sheet:
+    X, S, A = _with_score(tour.pull)
+    said = tr("新しい「それ」の {share} は「魚」", share=percent(A[FISH]))
+    return _rows(said, X=X, S=S, A=A, Z=A @ X)
+
+
+def _query_and_key(tour: Tour) -> Sheet:
+    X, q, names = _embeddings(), np.array([tour.query]), words(TOKENS)
+    _, S, A, Z = attend(q, X, X, scale=False)
+    top, share = winners(A[0], names), percent(A.max())
+    return _rows(
+        tr("「それ」は自分をいちばん見ます（{share}）", share=share)
+        if top == names[IT]
+        else tr("「それ」は「{word}」をいちばん見ます（{share}）", word=top, share=share),
+        lambda: word_arrows(X, names, "query", q[0]),
+        Q=q[0],
+        X=X,
+        S=S[0],
+        A=A[0],
+        Z=Z[0],
+    )
+
+
+def _whole(tour: Tour) -> Sheet:
+    return attention_sheet(book_scene(), View(Cell("A", IT, FISH)), geometry=False)
+
+
+class _Formula(Part):
+    """Each part leads to the section of the lab that is about it."""
+
+    def show(self, now: Now[Tour]) -> Slots:
+        def part(symbol: str, name: str, lab: str, tone: str) -> str:
+            page = LABS[lab].page
+            label = f'<b class="ac-{tone}">{symbol}</b><small>{name}<br>8.{int(page[2:4])}</small>'
+            return page_link(now, page, label)
+
+        Z, shares, Q, K, scale, V = map(
+            part,
+            ("Z", "softmax", "Q", "Kᵀ", "√d<sub>k</sub>", "V"),
+            tr("出力 取り分 クエリ キー 縮める バリュー").split(),
+            ("worked", "naive", "qkv", "qkv", "sharpness", "qkv"),
+            ("z", "ink", "q", "k", "ink", "v"),
+        )
+        return {"knobs": f'<div class="ac-equation">{Z}={shares}({Q}{K}/{scale}){V}</div>'}
+
+
+class _InPicture(Choice):
+    def show(self, now: Now[Tour]) -> Slots:
+        return {}
+
+
+def _screens() -> list[Screen[Tour]]:
+    return [
+        Screen(
+            tr("何のため？"),
+            tr(
+                "{count} 文で学習した小さな AI が、続きの語を当てます。*名詞を替えて*みてください。attention を切ると、どの名詞でも当てられなくなります。",
+                count=len(corpus(spoken())),
+            ),
+            _purpose,
+            [
+                _InPicture(
+                    "noun", tr("名詞"), lambda _: dict.fromkeys(range(len(_sentences())), "")
+                ),
+                Switch("attention", tr("attention を使う")),
+            ],
+        ),
+        Screen(
+            tr("語を数にする"),
+            tr(
+                "ここからは AI を離れ、本の著者が選んだ数で、「それ」が「魚」を見つける仕組みを作ります。語は数の並び（埋め込み）で、数が 2 つなら矢印に描けます。*「それ」の先端をドラッグ*してください。"
+            ),
+            _numbers,
+            [Tip("embedding", tr("埋め込み"))],
+        ),
+        Screen(
+            tr("相性を測る"),
+            tr(
+                "2 つの語の数を順に掛けて足すと、相性のスコア（内積）が出ます。矢印が同じ向きで長いほど大きく、逆向きならマイナスです。*「それ」を「魚」の向きへドラッグ*してください。"
+            ),
+            _dot_product,
+            [Tip("arrow", tr("埋め込み"))],
+        ),
+        Screen(
+            tr("取り分にする"),
+            tr(
+                "softmax という計算で、スコアを合計 1 の取り分に直します。スコアが高い語ほど多く取り、ほかの語の分は減ります。試しに、*「魚」のスコアを動かして*ください。"
+            ),
+            _shares,
+            [Number("score", tr("魚のスコア"), -1.5, 5, 0.1)],
+        ),
+        Screen(
+            tr("混ぜる"),
+            tr(
+                "取り分のとおりに 3 語の数を混ぜて、[z:新しい「それ」]を作ります。「魚」のスコアが高ければ、「それ」は魚の色に染まり、魚の情報を持ちます。*スコアを下げて*、比べてください。"
+            ),
+            _mix,
+            [Number("pull", tr("魚のスコア"), -1.5, 5, 0.1)],
+        ),
+        Screen(
+            tr("クエリとキー"),
+            tr(
+                "ところが矢印が 1 本では、「それ」は自分といちばん合ってしまいます。そこで、探す矢印（[q:クエリ]）と、見つけてもらう矢印（[k:キー]）を分けます。*クエリを左上へドラッグ*して、「魚」を選ばせてください。"
+            ),
+            _query_and_key,
+            [Tip("query", tr("クエリ"))],
+        ),
+        Screen(
+            tr("1 本の式"),
+            tr(
+                "渡す中身（[v:バリュー]）も分け、スコアを少し縮めて、全部の語で同じことをすれば完成です。図の数は本の例で、本物の AI は、[q:クエリ]・[k:キー]・[v:バリュー]の作り方を学習で身につけます。*式の部品を押す*と、その節へ進みます。"
+            ),
+            _whole,
+            [_Formula()],
+        ),
+    ]
+
+
+def tour() -> Plan[Tour]:
+    """One picture, one thing to touch and a few sentences to each screen."""
+    X, screens = _embeddings(), _screens()
+    it = (float(X[IT, 0]), float(X[IT, 1]))
+    start = Tour(embedding=it, arrow=it, query=it, score=float(X[IT] @ X[FISH]))
+    controls = [part for each in screens for part in each.parts if isinstance(part, Control)]
+    return Plan(
+        start,
+        lambda state, view: screens[state.screen].draw(state),
+        aim=lambda _: Cell("A", 0, 0),
+        parts=[Screens(screens, LABS["naive"].page, tr("8.2 へ進む →"))],
+        codec=settings_codec(start, [Number("screen", "screen", 0, len(screens) - 1), *controls]),
+        guided=True,
+        at_once=[
+            *(
+                {"type": "set", "control": "noun", "value": str(at)}
+                for at in range(len(_sentences()))
+            ),
+            *({"type": "set", "control": "attention", "value": on} for on in (False, True)),
+            *({"type": "turn", "value": to} for to in "01"),
+        ],
+    )

@@ -1,0 +1,44 @@
+"""What a lesson's page folds away, so that the rest reads from top to bottom."""
+
+import re
+from itertools import takewhile
+
+from bs4 import BeautifulSoup, Tag
+
+
+def _fold(body: BeautifulSoup, title: Tag, parts: list[Tag], kind: str) -> None:
+    fold = title.wrap(body.new_tag("summary")).wrap(body.new_tag("details", attrs={"class": kind}))
+    fold.extend(parts)
+
+
+def _sections(body: BeautifulSoup) -> None:
+    """Changing the formula, and each section after the rule under the summary."""
+    for heading in body.find_all("h2", recursive=False):
+        parts = list(
+            takewhile(lambda it: it.name not in ("h2", "hr"), heading.find_next_siblings())
+        )
+        if any(part.select("[data-interact]") for part in parts):
+            _fold(body, heading, parts, "fold coding")
+        elif heading.find_previous_sibling("hr"):
+            _fold(body, heading, parts, "fold")
+    for rule in body.find_all("hr", recursive=False)[1:]:  # it repeats the summary's links
+        for part in [*rule.find_next_siblings("p"), rule]:
+            part.decompose()
+
+
+def _marks(body: BeautifulSoup) -> None:
+    """Agreement with the book takes one small line, which opens on any differences in rounding."""
+    for mark in body.select(".output div[lang]"):
+        said, *details = mark.stripped_strings
+        if not said.startswith("✓"):
+            continue
+        said, *reasons = re.split(r"(?<=。)(?=.)|(?<=\.) ", said, maxsplit=1)
+        mark.clear()
+        mark.name, mark.attrs = "details" if details else "div", {"class": "mark"}
+        mark.append(body.new_tag("summary" if details else "span", string=said))
+        mark.extend(body.new_tag("div", string=line) for line in reasons + details)
+
+
+def fold(body: BeautifulSoup) -> None:
+    _sections(body)
+    _marks(body)

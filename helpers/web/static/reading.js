@@ -1,0 +1,64 @@
+// The page around the labs: the code switch, folds, copying, and the front page's record.
+
+import { doneIn, noteDone, store, stored } from "./device.js";
+
+export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+
+export function reveal(part) {
+  for (let fold = part; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+  part.scrollIntoView();
+}
+
+function switchCode(box) {
+  const apply = () => all(".coding").forEach((fold) => (fold.open = box.checked));
+  box.checked = stored().code === true;
+  box.onchange = () => {
+    store({ code: box.checked });
+    apply();
+  };
+  apply();
+  noteDone("page");
+}
+
+function showRecord() {
+  for (const part of all("[data-deed]")) {
+    const count = doneIn(part.closest("[data-page]").dataset.page).filter((deed) => deed.split(":")[0] === part.dataset.deed).length;
+    part.hidden = !count;
+    part.querySelector("data")?.replaceChildren(count);
+  }
+}
+
+function copying(button) {
+  const label = button.textContent;
+  button.hidden = false;
+  button.onclick = () => {
+    getSelection().selectAllChildren(button.parentElement.querySelector("pre"));
+    if (!document.execCommand("copy")) return; // it stays selected, to copy by hand
+    getSelection().empty();
+    button.textContent = button.dataset.done;
+    setTimeout(() => (button.textContent = label), 1500);
+  };
+}
+
+function revealTarget() {
+  const target = document.getElementById(location.hash.slice(1));
+  if (target?.closest("details:not([open])")) reveal(target);
+}
+
+all("[data-action=code]").forEach(switchCode);
+all(".copy").forEach(copying);
+all("[data-action=forget]").forEach((button) => (button.onclick = () => {
+  store({ done: {} });
+  showRecord();
+}));
+showRecord();
+addEventListener("pageshow", showRecord); // Back may bring the page out of the browser's cache
+revealTarget();
+addEventListener("hashchange", revealTarget);
+
+// What is wider than the screen scrolls, with the keyboard too.
+const widths = new ResizeObserver((entries) => entries.forEach(({ target }) => {
+  if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+  else target.removeAttribute("tabindex");
+}));
+all(".scrolls").forEach((part) => widths.observe(part));
