@@ -9,6 +9,10 @@ from unittest.mock import patch
 import numpy as np
 from mpmath import iv
 
+from helpers import labs
+
+EXPLORED = [name for name in labs.__all__ if name != "tour"]  # with tables, presets and cards
+
 
 def markup(lab):
     return lab.get_state("_frame")["_frame"]["markup"]

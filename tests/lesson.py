@@ -5,7 +5,7 @@ import re
 
 import nbformat
 
-from tools.refresh import NOTEBOOKS
+from tools.refresh import NOTEBOOKS, TIMED
 
 SECTIONS = range(2, 11)
 
@@ -27,7 +27,7 @@ def run_all(section, edit="", rewrite=lambda source: source):
     """The variables, and each cell's result. `edit` goes where the notebook invites one."""
     variables, results, invitations = {"display": lambda _: None}, [], 0
     for cell in notebook(section):
-        if cell.cell_type == "code" and not cell.metadata.get("tags"):
+        if cell.cell_type == "code" and TIMED not in cell.metadata.get("tags", ()):
             source, found = re.subn("(?m)^# 値を変えるには.*", lambda _: edit, cell.source)
             results.append(execute(rewrite(source), variables))
             invitations += found

@@ -51,7 +51,8 @@ def test_notebook_runs_and_follows_a_drag(jupyter, name):
         expect(
             page.locator('.jp-OutputArea [data-mime-type="application/vnd.jupyter.stderr"]')
         ).to_have_count(0)
-        for lab in page.locator(".attention-lab").all():
+        explored = page.locator('.attention-lab:not([data-lab="tour"])')
+        for lab in explored.all():
             bring_into_view(lab)
             if lab.locator(".ac-entries").count():
                 check_a_matrix_slider(lab)
@@ -66,11 +67,11 @@ def test_notebook_runs_and_follows_a_drag(jupyter, name):
         expect(panel.locator(".ac-outcome")).not_to_have_text(before, use_inner_text=True)
         bring_into_view(page.locator("h1").first)
         page.get_by_role("link", name="▶ ラボへ").click()
-        expect(page.locator(".attention-lab").first.get_by_role("slider").first).to_be_in_viewport()
+        expect(explored.first.get_by_role("slider").first).to_be_in_viewport()
         for theme in ("Dark", "Light"):
             set_theme(page, theme)
             for view in ("tables", "picture"):
-                for lab in page.locator(".attention-lab").all():
+                for lab in explored.all():
                     lab.locator(f'[data-view="{view}"]').click()
                     expect(lab).to_have_attribute("data-showing", view)
                 assert violations(page) == [], (theme, view)
@@ -226,4 +227,23 @@ def test_the_link_to_the_lab_shows_all_of_it_on_half_a_laptop(jupyter, name):
         resize(page, 683, 768)
         bring_into_view(page.locator("h1").first)
         page.get_by_role("link", name="▶ ラボへ").click()
-        expect(page.locator(".attention-lab").first).to_be_in_viewport(ratio=0.995, timeout=3000)
+        lab = page.locator('.attention-lab:not([data-lab="tour"])').first
+        expect(lab).to_be_in_viewport(ratio=0.995, timeout=3000)
+
+
+def test_the_tour_can_be_skipped_and_its_links_open_notebooks_in_place(jupyter):
+    with jupyter.notebook("en/8_02_naive_attention.ipynb") as page:
+        tour, naive = (page.locator(f'[data-lab="{it}"]') for it in ("tour", "naive"))
+        expect(naive).to_have_attribute("data-live", "")
+        page.get_by_role("link", name="Skip the tour").click()
+        expect(page.get_by_text("is one piece of a text").last).to_be_in_viewport()
+        for screen in range(1, 8):
+            expect(tour).to_contain_text(f"{screen}/7")
+            tour.locator(".ac-onward > :last-child").click()
+        expect(headline(naive)).to_be_in_viewport()
+        page.evaluate("window.same = true")
+        tour.get_by_role("link", name="shrink").click()
+        expect(page.get_by_role("heading", name="8.4 Why divide")).to_be_visible()
+        assert page.evaluate("window.same")
+        page.evaluate(f"{SESSION}.ready.then(() => {SESSION}.shutdown())")
+        command(page, "docmanager:open", path="en/8_02_naive_attention.ipynb")

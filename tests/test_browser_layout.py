@@ -9,7 +9,6 @@ from layout import IN_SIGHT, MISFITS, RESULT, SIZES, assert_in_sight
 from page import button, cell, expect, from_menu, headline, showing, slider
 
 from helpers import labs as factories
-from helpers.labs.registry import LABS
 from tools.browser import bring_into_view, resize
 
 TOKENS = "猫 は 魚 を 見つけた 。 それ を 食べた 。 おいしかった よ".split()  # noqa: SIM905
@@ -42,7 +41,10 @@ def presets_and_cards(lab):
 
 @pytest.mark.parametrize("view", ["picture", "tables"])
 def test_a_control_the_card_and_the_result_stay_on_screen_together(lab, language, view):
-    frames = {name: list(presets_and_cards(getattr(factories, name)(view=view))) for name in LABS}
+    frames = {
+        name: list(presets_and_cards(getattr(factories, name)(view=view)))
+        for name in board.EXPLORED
+    }
     faults = []
     for size in SIZES:
         resize(lab.page, *size)
@@ -57,7 +59,7 @@ def test_a_control_the_card_and_the_result_stay_on_screen_together(lab, language
 @pytest.mark.parametrize("width", [360, 390])
 def test_each_tab_shows_its_table_whole_on_a_phone(lab, language, width):
     resize(lab.page, width, 844)
-    for name in LABS:
+    for name in board.EXPLORED:
         desktop = getattr(factories, name)(view="tables")
         assert len(panels := board.panels(desktop)) > 1
         for panel in panels:
@@ -103,7 +105,7 @@ def leave_full_screen(lab):
 def test_full_screen_can_be_read_from_the_back(lab, language):
     resize(lab.page, 1920, 1080)
     full_screen(lab)
-    for name in LABS:
+    for name in board.EXPLORED:
         lab.evaluate(SHOW, [name, board.markup(getattr(factories, name)())])
         assert_in_sight(lab)
         sizes = lab.locator(

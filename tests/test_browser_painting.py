@@ -5,6 +5,7 @@ from pathlib import Path
 
 import board
 import pytest
+from board import EXPLORED
 
 import helpers
 from helpers import labs
@@ -54,7 +55,7 @@ def wander(lab):
         yield board.markup(lab)
 
 
-@pytest.mark.parametrize("name", labs.__all__)
+@pytest.mark.parametrize("name", EXPLORED)
 def test_every_frame_is_painted_whole(page, name):
     frames = list(wander(getattr(labs, name)()))
     assert len(set(frames)) > 5

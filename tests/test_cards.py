@@ -4,7 +4,20 @@ import re
 
 import numpy as np
 import pytest
-from board import answer, cells, control, controls, drag, markup, plain, slide, status, table, use
+from board import (
+    EXPLORED,
+    answer,
+    cells,
+    control,
+    controls,
+    drag,
+    markup,
+    plain,
+    slide,
+    status,
+    table,
+    use,
+)
 
 from helpers import labs
 
@@ -52,7 +65,7 @@ def ringed(lab):
     return re.findall(r'data-\w+="([\w:]+)" data-ring', markup(lab))
 
 
-@pytest.mark.parametrize("name", labs.__all__)
+@pytest.mark.parametrize("name", EXPLORED)
 def test_of_each_questions_answers_just_one_is_right(name):
     for number, right in enumerate(CARDS[name][0], 1):
         assert 2 <= len(offered := choices(at_card(name, number))) <= 4 and right in offered
@@ -64,7 +77,7 @@ def test_of_each_questions_answers_just_one_is_right(name):
             assert part(lab, "verdict") == verdict and part(lab, "told") and "⚠" not in status(lab)
 
 
-@pytest.mark.parametrize("name", labs.__all__)
+@pytest.mark.parametrize("name", EXPLORED)
 def test_each_goal_is_met_by_its_solution_only_and_knows_that_it_was_looked_at(name):
     questions, goals = CARDS[name]
     lab, count = at_card(name, len(questions) + 1), len(questions) + goals

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from board import (
+    EXPLORED,
     card_count,
     cells,
     control,
@@ -71,7 +72,7 @@ def tour(lab):
     yield send(lab, "stage", value="0")
 
 
-@pytest.mark.parametrize("name", labs.__all__)
+@pytest.mark.parametrize("name", EXPLORED)
 def test_a_lab_shows_the_same_numbers_and_keeps_its_own_language(name):
     ours, theirs = getattr(labs, name)(), in_japanese(getattr(labs, name))
     for _ in zip(tour(ours), tour(theirs), strict=True):
@@ -82,7 +83,7 @@ def test_a_lab_shows_the_same_numbers_and_keeps_its_own_language(name):
     assert japanese_in(repr(ours) + str(ours._repr_mimebundle_())) == []
 
 
-@pytest.mark.parametrize("name", labs.__all__)
+@pytest.mark.parametrize("name", EXPLORED)
 def test_no_word_or_sentence_of_a_ready_made_example_is_cut_short(name):
     for lab in (getattr(labs, name)(), in_japanese(getattr(labs, name))):
         for _ in tour(lab):

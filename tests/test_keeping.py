@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from board import (
+    EXPLORED,
     assert_says_the_same,
     cells,
     choose_preset,
@@ -32,7 +33,7 @@ from helpers.language import speaking
 from helpers.web import inside
 
 DATA = Path(__file__).parent / "data"
-ON_THE_WEB = [name for name, entry in LABS.items() if entry.page]
+ON_THE_WEB = [name for name in EXPLORED if LABS[name].page]
 PLACES = count()
 
 

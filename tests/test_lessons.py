@@ -39,7 +39,7 @@ SHARED = {
 @pytest.mark.parametrize("section", SECTIONS)
 def test_after_an_edit_the_cells_run_and_agree_with_the_lab(section, edit, capsys):
     variables, results = run_all(section, EDITS[edit])
-    lab = next(each for each in results if repr(each).startswith("ラボ「"))
+    lab = next(each for each in results if re.match("ラボ「(?!.*ツアー)", repr(each)))
     for key, name in SHARED[section].items():
         assert_shows(lab, key, eval(name, variables))
     (panel,) = [each for each in results if repr(each).startswith("スライダー")]

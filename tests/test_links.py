@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import segno
 from board import (
+    EXPLORED,
     assert_says_the_same,
     cells,
     choose_preset,
@@ -33,7 +34,7 @@ from helpers import labs
 from helpers.files.shipped import notebooks
 
 SITE = "https://a-teachers-account.example.org/attention-companion/"
-SHARED = [name for name in labs.__all__ if name != "head_count"]
+SHARED = [name for name in EXPLORED if name != "head_count"]
 RELEASED = json.loads((Path(__file__).parent / "data" / "links-v1.json").read_bytes())
 
 

@@ -69,12 +69,16 @@ def test_frame_of_a_notebook(path):
 
 
 @each_notebook
-def test_the_lab_comes_first_and_every_link_has_its_anchor(path):
+def test_the_idea_and_the_lab_come_first_and_every_link_has_its_anchor(path):
     title, *rest = nbformat.read(path, 4).cells
-    anchor = re.search(r"^# .*\n\n\[\*\*▶ .*?\*\*\]\(#(.*?)\)", title.source)[1]
-    assert f'<a id="{anchor}">' in rest[3].source and texts(rest[4])[0].startswith(
-        WORDS[path.parent.name][3]
-    )
+    _, here, link, idea, *_ = title.source.split("\n\n")
+    assert "<mark>" in here and len(idea) > 60
+    assert path.parent.name == "en" or not re.search("[a-z]+ [a-z]+ [a-z]+", idea)
+    rest = [cell for cell in rest if "jupyter-only" not in cell.metadata.get("tags", ())]
+    at = next(at for at, cell in enumerate(rest) if cell.get("outputs"))
+    anchor = re.match(r"\[\*\*▶ .*?\*\*\]\(#(.*?)\)", link)[1]
+    assert f'<a id="{anchor}">' in rest[at - 1].source
+    assert texts(rest[at])[0].startswith(WORDS[path.parent.name][3])
     prose = "".join(cell.source for cell in cells(path, "markdown"))
     for other, name in re.findall(r"\]\(([\w.]*)#(.*?)\)", prose):
         target = cells(path.parent / (other or path.name), "markdown")

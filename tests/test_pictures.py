@@ -7,6 +7,7 @@ import numpy as np
 import oracle
 import pytest
 from board import (
+    EXPLORED,
     cells,
     control,
     download,
@@ -173,7 +174,7 @@ def test_learning_and_the_next_word(inputs):
     assert control(lab, "1 語目")["value"] == "猫"
 
 
-@pytest.mark.parametrize("name", labs.__all__)
+@pytest.mark.parametrize("name", EXPLORED)
 def test_a_picture_is_calm_and_each_of_its_numbers_can_be_traced(name):
     lab = getattr(labs, name)()
     assert (picture(lab) is None) == (name == "worked")
@@ -192,7 +193,7 @@ def test_a_picture_is_calm_and_each_of_its_numbers_can_be_traced(name):
         assert picture(lab).select(".ac-picked")
 
 
-@pytest.mark.parametrize("name", labs.__all__)
+@pytest.mark.parametrize("name", EXPLORED)
 def test_switching_the_view_loses_nothing(name):
     lab = getattr(labs, name)(view="picture")
     send(lab, "set", control="preset", value="1")
@@ -205,7 +206,7 @@ def test_switching_the_view_loses_nothing(name):
         getattr(labs, name)(view="table")
 
 
-@pytest.mark.parametrize("name", labs.__all__)
+@pytest.mark.parametrize("name", EXPLORED)
 def test_the_picture_is_exported_as_it_is_on_screen(name):
     lab = getattr(labs, name)(view="picture")
     shown = [it["data-bar"] for it in picture(lab).select("[data-bar]")]

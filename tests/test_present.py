@@ -67,7 +67,7 @@ def test_it_opens_on_the_lab_and_leads_to_every_other(page, tmp_path):
                 break
             with page.expect_navigation(timeout=90_000):
                 onward.click()
-        assert sorted([*seen, "head_count"]) == labs.__all__
+        assert sorted([*seen, "head_count", "tour"]) == labs.__all__
         assert (tmp_path / "server.log").read_bytes().count(b"Kernel shutdown") >= 13
 
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -92,10 +92,20 @@ def test_edited_notebooks_and_voilas_options(page, tmp_path):
         )
         expect(page.locator(LIVE)).to_have_css("color-scheme", "dark")
         expect(page.locator(".hall-menu summary")).to_have_text("8.6　<i>犬</i>")
-        expect(page.locator(".hall-menu details a")).to_have_count(12)
+        expect(page.locator(".hall-menu details a")).to_have_count(13)
         (folder / "mine.txt").unlink()
         page.reload(timeout=90_000)
         expect(page.get_by_text("No such file").first).to_be_visible(timeout=60_000)
+
+
+def test_8_1_is_the_tour_and_it_ends_at_8_2(page, tmp_path):
+    resize(page, 1920, 1080)
+    with presenting(page, tmp_path, "8.1"):
+        for screen in range(1, 8):
+            expect(lab := page.locator(LIVE)).to_contain_text(f"{screen}/7", timeout=60_000)
+            assert lab.evaluate("lab => lab.scrollHeight") == 1046
+            lab.locator(".ac-onward > :last-child").click(timeout=90_000)
+        expect(lab).to_have_attribute("data-lab", "naive", timeout=60_000)
 
 
 def test_in_english(page, tmp_path):

@@ -70,6 +70,7 @@ def test_a_page_has_all_of_its_notebook(path, built, pages, language):
     path = path.parent / FOLDERS[language] / path.name
     main = pages[built / FOLDERS[language] / f"{path.stem}.html"].main
     code = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    code = [cell for cell in code if cell.source != "labs.tour()"]  # it is the front page
     shown = [block.get_text().strip() for block in main.select("pre code")]
     assert all(cell.source.strip() in shown for cell in code if "answer = None" not in cell.source)
     assert [lab["data-lab"] for lab in main.select("[data-lab]")] == re.findall(

@@ -83,6 +83,7 @@ CALLS = {
     "histograms": (figures.histograms, {"title": "t", "samples": {"a": X}, "x_label": "x"}),
     "attention_diagram": (figures.attention_diagram, {"steps": STEPS}),
     "heads_diagram": (figures.heads_diagram, {"n": 3, "d_model": 4, "h": 2}),
+    "model_diagram": (figures.model_diagram, {"layers": 2, "d_model": 4, "words": 9}),
     "naive": (labs.naive, {"tokens": TOKENS, "X": X}),
     **{name: (getattr(labs, name), EXAMPLE) for name in ("qkv", "training", "parallel", "heatmap")},
     "mask": (labs.mask, {"X": X, "causal": False}),
@@ -96,7 +97,7 @@ CALLS = {
     "save": (lambda **it: labs.worked().save(**it), {"path": "new.json", "overwrite": True}),
     "load": (lambda path: labs.worked().load(path), {"path": "X.csv"}),
 }
-TAKE_NOTHING = {"Steps", "book", "CORPUS", "corpus_entropy", "dimension", "head_count"}
+TAKE_NOTHING = {"Steps", "book", "CORPUS", "corpus_entropy", "dimension", "head_count", "tour"}
 ODD = [
     *(None, True, ..., 0, -1, 2, 1.5, 1e308, 10**400, np.nan, np.inf, -np.inf, 1j, np.int8(1)),
     *("", " ", ".", "_a", "$x^", "a\0b", "\ud800", "~nobody/x", "猫" * 1000, b"ab", len, object()),

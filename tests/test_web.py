@@ -28,7 +28,7 @@ from helpers.language import FOLDERS
 from tools.browser import bring_into_view, watched_page
 
 WORKED = "8_06_worked_example.html"
-PAGES = {name: entry.page for name, entry in LABS.items() if entry.page}
+PAGES = {name: LABS[name].page for name in board.EXPLORED if LABS[name].page}
 NUMBERS = ".ac-results [data-cell]"
 DATA = Path(__file__).parent / "data"
 BROKEN_WORDS = """[...document.querySelectorAll("main > table :is(td, th)")].flatMap(({ firstChild: text }) =>
@@ -57,19 +57,21 @@ def shared(lab):
     return lab.locator(".ac-link").input_value()
 
 
-@pytest.mark.parametrize("name", ["index", *sorted(set(PAGES.values()))])
+@pytest.mark.parametrize("name", sorted(set(PAGES.values())))
 def test_every_lab_agrees_with_the_desktop_fits_and_is_accessible(site, page, name, language):
     page.goto(f"{site.url}{FOLDERS[language]}{name}.html")
-    here = [lab for lab, at in PAGES.items() if at == name] or ["worked"]
+    here = [lab for lab, at in PAGES.items() if at == name]
+    page.locator('[data-action="code"]').click()
+    page.evaluate("document.querySelectorAll('.fold').forEach((part) => (part.open = true))")
     expect(page.locator(".attention-lab")).to_have_count(len(here))
     for which in here:
         bring_into_view(page.locator(f'[data-lab="{which}"]'))
         lab = live(page, which)
-        desktop = labs.worked(view="picture") if name == "index" else getattr(labs, which)()
+        desktop = getattr(labs, which)()
         assert_agrees(lab, desktop)
         for size in SIZES:
             page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
-            page.evaluate("scrollTo(0, 0)") if name == "index" else bring_into_view(lab)
+            bring_into_view(lab)
             assert_in_sight(lab)
         last = board.controls(desktop, "range")[-1]
         board.send(desktop, "move", control=last["data-control"], value=last["max"])
@@ -108,6 +110,7 @@ def test_the_link_to_the_lab_shows_all_of_it_on_half_a_laptop(site, page, name, 
 
 def test_a_link_reaches_another_device_and_a_reload_keeps_the_readers_own(site, page, problems):
     page.goto(f"{site.url}8_03_query_key_value.html")
+    page.get_by_role("heading", name="発展 1").click()
     lab, words = live(page, "training"), "<img/src/onerror=alert(1)> 骨 それ"
     from_menu(lab, lab.get_by_label("文", exact=True)).fill(words)
     page.keyboard.press("Enter")
@@ -273,7 +276,7 @@ def test_on_a_phone_typing_behaves_and_a_mangled_link_opens(site, page):
     page.keyboard.type("1")
     expect(form.locator("output")).to_be_empty()
     page.set_viewport_size({"width": 390, "height": 844})
-    page.goto(f"{site.url}en/8_10_causal_mask.html")
+    page.goto(f"{site.url}en/8_02_naive_attention.html")
     assert page.locator("main > table").count() and page.evaluate(BROKEN_WORDS) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
@@ -281,6 +284,7 @@ def test_on_a_phone_typing_behaves_and_a_mangled_link_opens(site, page):
 def test_drags_learning_files_and_copying(site, page):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto(site.url + WORKED)
+    page.locator('[data-action="code"]').click()
     page.get_by_role("button", name="コピー").first.click()
     code = page.locator("pre:visible").first.text_content()
     assert page.evaluate("navigator.clipboard.readText()").splitlines() == code.splitlines()
@@ -317,6 +321,7 @@ def test_the_real_models_data_is_fetched_when_it_is_reached(site, page):
     page.goto(f"{site.url}8_07_heatmaps.html")
     live(page, "heatmap")
     assert "extract-ja.npz" not in [path.name for path in site.sent]
+    page.get_by_role("heading", name="発展 4").click()
     bring_into_view(page.locator('[data-lab="real_model"]'))
     lab = live(page, "real_model")
     expect(lab).to_contain_text("Jupyter 版が必要です")

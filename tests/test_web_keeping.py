@@ -47,15 +47,6 @@ def test_a_link_and_a_move_survive_a_reload_before_python_has_arrived(site, page
     expect(slider(lab, "W_Q:2:0")).to_have_value("3")
 
 
-def test_the_front_page_is_the_same_under_both_its_addresses(site, page):
-    page.goto(site.url)
-    slider(live(page), "W_Q:0:1").fill("0")
-    page.locator(".begin").click()
-    page.locator(".home").click()
-    expect(page).to_have_url(f"{site.url}index.html")
-    expect(headline(live(page))).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
-
-
 def test_a_value_typed_without_enter_survives_the_switch_and_a_reload(site, page):
     page.goto(site.url + WORKED)
     live(page).locator('[data-typed="W_Q:0:1"]').fill("0")

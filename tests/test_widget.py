@@ -57,6 +57,8 @@ from helpers.lab.model import Model
 from helpers.labs.registry import LABS, plan_of
 for name in LABS:
     model = Model(plan_of(name))
+    if name == "tour":
+        model.handle({"type": "turn", "value": "3"})
     before = model.markup
     control = re.search('type="range" data-control="(.*?)"', before)[1]
     model.handle({"type": "move", "control": control, "value": "4"})

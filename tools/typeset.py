@@ -20,7 +20,7 @@ from helpers.labs.registry import LABS, plan_of
 
 def models() -> Iterator[Model[Any]]:
     """Each lab as it opens, the real model on each sentence, and the widest tables."""
-    for name in LABS:
+    for name in sorted(LABS.keys() - {"tour"}):  # which exports nothing
         yield Model(plan_of(name))
     for at in range(len(realmodel.sentences())):
         model = Model(plan_of("real_model"))

@@ -113,7 +113,7 @@ def model_flow(layers: int, d_model: int, words: int) -> Flow:
 
     rows = [
         (tr("ここまでの文"),),
-        (tr("埋め込み: 語と位置を数にする"), count(words * d_model)),
+        (tr("埋め込み: 語を数にする"), count(words * d_model)),
         (tr("attention（この章）"), tr("ほかの語から情報を集める"), count(attention)),
         ("FFN", tr("集めた情報を、1 語ずつ加工する"), count(ffn)),
         (tr("次の語の確率"), tr("{words:,} 通り", words=words)),

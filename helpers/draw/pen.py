@@ -347,11 +347,8 @@ class Pen:
             "".join(f".ac-{name}{{color:{both[at]}}}" for name, both in COLOURS.items())
             for at in (0, 1)
         )
-        shapes = re.sub(
-            r'<text.*?</text>| (data-\w+|rx|stroke-dasharray)=".*?"',
-            "",
-            "".join(self._under + self._over),
-        )
+        spare = r'<text.*?</text>| (data-\w+|rx|stroke-dasharray)=".*?"| stroke="currentColor" stroke-width="0"|(?<=\d\d)\.\d+'
+        shapes = re.sub(spare, "", "".join(self._under + self._over))
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self._width:.0f} {_FILE_EM * self.height:.0f}" '
             f'preserveAspectRatio="none" fill="currentColor" color="#777">'

@@ -177,12 +177,13 @@ def word_arrows(X: Array, tokens: Sequence[str], control: str, query: Array | No
     plane, vectors, names = WORD_PLANE, _flat(X), list(tokens)
     colours, styles = [f'color="{word_colour(at)}"' for at in range(len(X))], ["", ""]
     if query is not None:
-        vectors, names = [*vectors, *_flat(query[None])], [*names, tr("クエリ q")]
+        keys = (tr("{word}のキー", word=name) for name in names)
+        vectors, names = [*vectors, *_flat(query[None])], [*keys, tr("クエリ q")]
         colours, styles = [*['class="ac-k"'] * len(X), 'class="ac-q"'], ["ac-k", "ac-q"]
     body = plane.grid() + "".join(map(_word_arrow, vectors, colours))
     for vector, name in zip(vectors[:-1], names, strict=False):
         (x, y), right = plane.place(vector), vector[0] > 0
-        place = (x + (20 if right else -10), y + 4)
+        place = (x - 8, y + (28 if right else 4))
         body += label(*place, name, "start" if right else "end", f"{styles[0]} ac-halo")
     (x, y), tip = vectors[-1], plane.place(vectors[-1])
     said = tr(

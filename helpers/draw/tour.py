@@ -40,7 +40,7 @@ def prediction(pen: Pen, noun: int, menu: str) -> None:
     )
 
 
-def rows(pen: Pen) -> None:
+def rows(pen: Pen, scores: str) -> None:
     """The last word is followed, for as many of Q, X, S, A and Z as there are tables."""
     names, tables = pen.tables["X"].rows or (), pen.tables
     word, count = names[-1], len(names)
@@ -55,7 +55,7 @@ def rows(pen: Pen) -> None:
         pen.strip("X", j, x, y, strip_width(count, 2), "k" if "Q" in tables else word_colour(j))
     pen.alt = tr("3 つの語と、それぞれを表す 2 つの数。")
     if "S" in tables:
-        scores_row(pen, "S", 0, y := y + PITCH, tr("内積のスコア"))
+        scores_row(pen, "S", 0, y := y + PITCH, scores)
         pen.alt = tr("スコアは {scores} です。", scores=_said(pen, "S"))
     if "A" in tables:
         shares_row(pen, 0, y := y + PITCH, "softmax", count)

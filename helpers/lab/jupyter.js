@@ -9,7 +9,7 @@ export default {
     el.classList.add("mathjax_ignore", "tex2jax_ignore");
     const lab = mount(model, el);
     lab.listen("keydown", keepFromShortcuts);
-    lab.listen("click", ({ target }) => openInPlace(model, target.closest("a[href]")));
+    lab.listen("click", (click) => openInPlace(model, click));
     lab.on("comm_live_update", () => { // the kernel has gone, or has come back: an answer will tell
       lab.end();
       lab.greet();

@@ -49,9 +49,12 @@ export function keepFromShortcuts(event) {
 }
 
 // A link to a notebook beside this one opens as the prose's links do, without reloading JupyterLab.
-export function openInPlace(model, link) {
-  const { context, rendermime } = model.widget_manager ?? {};
+export function openInPlace(model, click) {
+  const { context, rendermime } = model.widget_manager ?? {}, link = click.target.closest("a[href]");
   if (!link || !context?.path) return;
-  const [name, anchor] = link.getAttribute("href").split("#");
-  rendermime.linkHandler.handleLink(link, context.path.replace(/[^/]*$/, name), anchor && `#${anchor}`);
+  const [name, anchor] = link.getAttribute("href").split("#"), proxy = document.body.appendChild(document.createElement("span"));
+  rendermime.linkHandler.handleLink(proxy, context.path.replace(/[^/]*$/, name), `#${anchor}`);
+  click.preventDefault();
+  proxy.click();
+  proxy.remove();
 }

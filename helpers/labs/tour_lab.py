@@ -5,9 +5,9 @@ time. They use the first two components of the chapter's embeddings, which give 
 same scores as all four do.
 """
 
-from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -92,14 +92,17 @@ def _short(value: float) -> str:
     return trimmed(fixed(value, 2)).replace("-", "−")
 
 
-def _rows(headline: str, plane: Any = None, **rows: Array) -> Sheet:
-    """The picture has a row for each of these tables."""
+def _rows(
+    headline: str, plane: Callable[[], str] | None = None, *, supposed: bool = False, **rows: Array
+) -> Sheet:
+    """The picture has a row for each of these tables. Scores that are `supposed` are not X's."""
     names = words(TOKENS)
     tables = [
         Table(key, key, np.atleast_2d(values), rows=names if values.ndim == 2 else names[IT:])
         for key, values in rows.items()
     ]
-    return Sheet(headline, pictures.rows, list(map(Step, tables)), main="X", plane=plane)
+    picture = partial(pictures.rows, scores=tr("仮のスコア") if supposed else tr("内積のスコア"))
+    return Sheet(headline, picture, list(map(Step, tables)), main="X", plane=plane)
 
 
 def _numbers(tour: Tour) -> Sheet:
@@ -137,23 +140,28 @@ def _with_score(score: float) -> tuple[Array, Array, Array]:
 
 def _shares(tour: Tour) -> Sheet:
     X, S, A = _with_score(tour.score)
-    return _rows(tr("「魚」の取り分は {share}", share=percent(A[FISH])), X=X, S=S, A=A)
+    said = tr("「魚」の取り分は {share}", share=percent(A[FISH]))
+    return _rows(said, supposed=tour.score != X[IT] @ X[FISH], X=X, S=S, A=A)
 
 
 def _mix(tour: Tour) -> Sheet:
     X, S, A = _with_score(tour.pull)
     said = tr("新しい「それ」の {share} は「魚」", share=percent(A[FISH]))
-    return _rows(said, X=X, S=S, A=A, Z=A @ X)
+    return _rows(said, supposed=True, X=X, S=S, A=A, Z=A @ X)
+
+
+def _favourite(shares: Array) -> str:
+    top, share = winners(shares, words(TOKENS)), percent(shares.max())
+    if top == words(TOKENS)[IT]:
+        return tr("「それ」は自分をいちばん見ます（{share}）", share=share)
+    return tr("「それ」は「{word}」をいちばん見ます（{share}）", word=top, share=share)
 
 
 def _query_and_key(tour: Tour) -> Sheet:
     X, q, names = _embeddings(), np.array([tour.query]), words(TOKENS)
     _, S, A, Z = attend(q, X, X, scale=False)
-    top, share = winners(A[0], names), percent(A.max())
     return _rows(
-        tr("「それ」は自分をいちばん見ます（{share}）", share=share)
-        if top == names[IT]
-        else tr("「それ」は「{word}」をいちばん見ます（{share}）", word=top, share=share),
+        _favourite(A[0]),
         lambda: word_arrows(X, names, "query", q[0]),
         Q=q[0],
         X=X,
@@ -164,7 +172,8 @@ def _query_and_key(tour: Tour) -> Sheet:
 
 
 def _whole(tour: Tour) -> Sheet:
-    return attention_sheet(book_scene(), View(Cell("A", IT, FISH)), geometry=False)
+    sheet = attention_sheet(book_scene(), View(Cell("A", IT, FISH)), geometry=False)
+    return replace(sheet, headline=_favourite(sheet.tables["A"].values[IT]))
 
 
 class _Formula(Part):
@@ -196,7 +205,7 @@ def _screens() -> list[Screen[Tour]]:
         Screen(
             tr("何のため？"),
             tr(
-                "{count} 文で学習した小さな AI が、続きの語を当てます。*名詞を替えて*みてください。attention を切ると、どの名詞でも当てられなくなります。",
+                "{count} 文で学習した小さな AI です。最後の語が前の語を見て（青い弧）、続きを当てます。*名詞を替えて*から、attention を切ってみてください。",
                 count=len(corpus(spoken())),
             ),
             _purpose,
@@ -210,7 +219,7 @@ def _screens() -> list[Screen[Tour]]:
         Screen(
             tr("語を数にする"),
             tr(
-                "ここからは AI を離れ、本の著者が選んだ数で、「それ」が「魚」を見つける仕組みを作ります。語は数の並び（埋め込み）で、数が 2 つなら矢印に描けます。*「それ」の先端をドラッグ*してください。"
+                "ここからは、人が選んだ簡単な数と 3 つの語で、同じ仕組みを見ます。語は数の並び（埋め込み）で表し、数が 2 つなら矢印に描けます。*「それ」の先端をドラッグ*してください。"
             ),
             _numbers,
             [Tip("embedding", tr("埋め込み"))],
@@ -218,7 +227,7 @@ def _screens() -> list[Screen[Tour]]:
         Screen(
             tr("相性を測る"),
             tr(
-                "2 つの語の数を順に掛けて足すと、相性のスコア（内積）が出ます。矢印が同じ向きで長いほど大きく、逆向きならマイナスです。*「それ」を「魚」の向きへドラッグ*してください。"
+                "2 本の矢印の横どうし、縦どうしを掛けて足すと、相性のスコア（内積）が出ます。同じ向きで長いほど大きく、逆向きならマイナスです。*「それ」を上や下へドラッグ*して、「魚」のスコアを見てください。"
             ),
             _dot_product,
             [Tip("arrow", tr("埋め込み"))],
@@ -226,7 +235,8 @@ def _screens() -> list[Screen[Tour]]:
         Screen(
             tr("取り分にする"),
             tr(
-                "softmax という計算で、スコアを合計 1 の取り分に直します。スコアが高い語ほど多く取り、ほかの語の分は減ります。試しに、*「魚」のスコアを動かして*ください。"
+                "softmax という計算で、スコアを合計 1 の取り分に直します。スコアがほかの語より 1 高いごとに、取り分はその語の約 {e} 倍になります。*「魚」のスコアを仮に変えて*みてください。",
+                e=fixed(np.e, 1),
             ),
             _shares,
             [Number("score", tr("魚のスコア"), -1.5, 5, 0.1)],
@@ -234,7 +244,7 @@ def _screens() -> list[Screen[Tour]]:
         Screen(
             tr("混ぜる"),
             tr(
-                "取り分のとおりに 3 語の数を混ぜて、[z:新しい「それ」]を作ります。「魚」のスコアが高ければ、「それ」は魚の色に染まり、魚の情報を持ちます。*スコアを下げて*、比べてください。"
+                "取り分のとおりに 3 本の矢印を混ぜて、[z:新しい「それ」]を作ります。もし「魚」が高得点なら魚の色に染まり、最初の AI も、こうして名詞を取り込んで動詞を当てていました。*スコアを下げて*、比べてください。"
             ),
             _mix,
             [Number("pull", tr("魚のスコア"), -1.5, 5, 0.1)],
@@ -242,15 +252,15 @@ def _screens() -> list[Screen[Tour]]:
         Screen(
             tr("クエリとキー"),
             tr(
-                "ところが矢印が 1 本では、「それ」は自分といちばん合ってしまいます。そこで、探す矢印（[q:クエリ]）と、見つけてもらう矢印（[k:キー]）を分けます。*クエリを左上へドラッグ*して、「魚」を選ばせてください。"
+                "でも実際の内積では、「それ」自身が最高点でした。そこで各語に、探す矢印（[q:クエリ]）と、見つけてもらう矢印（[k:キー]）を別々に持たせます。魚のキーといちばん合う*左上へ、クエリをドラッグ*してください。"
             ),
             _query_and_key,
             [Tip("query", tr("クエリ"))],
         ),
         Screen(
-            tr("1 本の式"),
+            tr("式にまとめる"),
             tr(
-                "渡す中身（[v:バリュー]）も分け、スコアを少し縮めて、全部の語で同じことをすれば完成です。図の数は本の例で、本物の AI は、[q:クエリ]・[k:キー]・[v:バリュー]の作り方を学習で身につけます。*式の部品を押す*と、その節へ進みます。"
+                "渡す中身（[v:バリュー]）も別に持たせ、スコアを程よく縮めて、どの語でも同じ計算をすれば完成です。図の数は人が選び直したものですが、本物の AI は、埋め込みも[q:クエリ]・[k:キー]・[v:バリュー]の作り方も学習します。*式の部品を押す*と、その節へ進みます。"
             ),
             _whole,
             [_Formula()],

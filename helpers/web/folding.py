@@ -32,7 +32,7 @@ def _marks(body: BeautifulSoup) -> None:
         said, *details = mark.stripped_strings
         if not said.startswith("✓"):
             continue
-        said, *reasons = re.split(r"(?<=。)(?=.)|(?<=\.) ", said, maxsplit=1)
+        said, *reasons = re.split(r"(?<=[。.])(?!$) ?(?!\d)", said, maxsplit=1)
         mark.clear()
         mark.name, mark.attrs = "details" if details else "div", {"class": "mark"}
         mark.append(body.new_tag("summary" if details else "span", string=said))

@@ -16,7 +16,8 @@ def early_frames(model: Model[Any]) -> dict[str, object]:
 
     host.js follows them, and names an event as is done here.
     """
-    models, states = {model.now.state: model}, []
+    models = {model.now.state: model}
+    states: list[object] = []
     pieces: dict[str, int] = {}
     while len(states) < len(models):
         here, leads = list(models.values())[len(states)], {}
