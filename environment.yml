@@ -14,6 +14,7 @@ dependencies:
   - matplotlib-base>=3.9,<4
   - nbconvert>=7.16,<8
   - numpy>=2.0,<3
+  - pillow>=10,<14
   - platformdirs>=4,<5
   - psutil>=6,<8
   - pygments>=2.15,<3

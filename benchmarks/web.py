@@ -1,6 +1,7 @@
 """The web edition's size, start and response, each beside a yardstick in the same run."""
 
 import gzip
+import lzma
 import shutil
 import tempfile
 import time
@@ -36,15 +37,15 @@ SPIN = "() => { const start = performance.now(); for (let i = 0, x = 0; i < 3e8;
 
 def add_yardsticks(folder: Path) -> None:
     """Pyodide and numpy as they come, and once more with the site's own bytecode."""
-    (assets,) = folder.glob("assets-*")
+    stdlib, numpy = (next(folder.glob(f"*/{it}.bin")).read_bytes() for it in ("stdlib", "numpy"))
     stock = {**files_of(PYODIDE), "numpy.zip": zipped(files_of(NUMPY)), "index.html": BARE.encode()}
     stock["blank.html"] = BARE.partition("<body>")[0].encode()
     for name in ("stock", "compiled"):
         (folder / name).mkdir()
         for file, content in stock.items():
             (folder / name / Path(file).name).write_bytes(content)
-    shutil.copy(assets / "python_stdlib.zip", folder / "compiled")
-    shutil.copy(assets / "library.zip", folder / "compiled" / "numpy.zip")
+    (folder / "compiled" / "python_stdlib.zip").write_bytes(gzip.decompress(stdlib))
+    (folder / "compiled" / "numpy.zip").write_bytes(lzma.decompress(numpy))
 
 
 def without_refill(folder: Path) -> None:
@@ -65,18 +66,20 @@ def sizes(jupyter: Jupyter, site: Site) -> None:
         size = sum(len(gzip.compress(path.read_bytes())) for path in site.sent)
         print(f"until {until:32} {size / 1000:8.0f} kB gzipped")
 
-    with jupyter.page() as page:
-        site.held["worker.js"] = Event()
-        page.goto(site.url + PAGE)
-        page.evaluate("document.fonts.ready")
-        time.sleep(1)
-        report("the first frame is readable")
-        site.held.pop("worker.js").set()
-        page.wait_for_selector("[data-live]")
-        report("the 8.6 lab is live")
-        site.sent.clear()
-        opened(page, f"{site.url}8_02_naive_attention.html")
-        report("8.2 is live too, in addition")
+    for name, first in (("index.html", "the tour answers"), (PAGE, "8.6 is readable")):
+        with jupyter.page() as page:
+            site.sent.clear()
+            site.held |= {it: Event() for it in ("worker.js", "extract-ja.npz")}
+            page.goto(site.url + name)
+            page.evaluate("document.fonts.ready")
+            time.sleep(1)
+            report(first)
+            site.held.pop("worker.js").set()
+            page.wait_for_selector("[data-live]")
+            report("its lab is live")
+            site.held.pop("extract-ja.npz").set()
+            page.evaluate("navigator.serviceWorker.ready")
+            report("the whole site works offline")
 
 
 def starts(jupyter: Jupyter, site: Site, factor: int) -> None:

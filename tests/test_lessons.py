@@ -11,6 +11,7 @@ from lesson import SECTIONS, execute, notebook, run_all
 from sliders import knobs, result, tables
 
 from helpers import attention, book
+from helpers.files.notebook import EXPERIMENT
 
 EDITS = {
     "a fourth token": 'tokens = tokens + ["犬"]\nX = np.vstack([X, [1, 0, 0, 1]])',
@@ -57,8 +58,9 @@ def lesson(section):
     """The variables, the cell with the sliders, and each experiment as (old, new, answer)."""
     cells = notebook(section)
     (at,) = [at for at, cell in enumerate(cells) if "helpers.interact(" in cell.source]
-    pattern = r"\*\*実験 \d\*\*　`(.*?)` を `(.*?)` にします.*?</summary>(.*?)</details>"
-    found = re.findall(pattern, cells[at + 1].source, re.S)
+    answers = re.findall("</summary>(.*?)</details>", cells[at + 1].source, re.S)
+    edits = EXPERIMENT.findall(cells[at + 1].source)
+    found = [(*edit, answer) for edit, answer in zip(edits, answers, strict=True)]
     return run_all(section)[0], cells[at].source, found
 
 

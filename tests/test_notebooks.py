@@ -167,7 +167,7 @@ def test_each_lab_and_exercise_is_marked_in_its_output(path):
         it.metadata[MARK]
         for cell in cells(path, "code")
         for it in cell.outputs
-        if MARK in it.get("metadata", ())
+        if "inputs" not in it.get("metadata", {}).get(MARK, {"inputs": ""})
     ]
     calls = re.findall(
         r'labs\.(\w+)\(|grade\("(.*?)"', "".join(it.source for it in cells(path, "code"))

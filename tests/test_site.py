@@ -71,7 +71,7 @@ def test_a_page_has_all_of_its_notebook(path, built, pages, language):
     main = pages[built / FOLDERS[language] / f"{path.stem}.html"].main
     code = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
     code = [cell for cell in code if cell.source != "labs.tour()"]  # it is the front page
-    shown = [block.get_text().strip() for block in main.select("pre code")]
+    shown = [block.get_text().strip() for block in main.select("pre code, textarea")]
     assert all(cell.source.strip() in shown for cell in code if "answer = None" not in cell.source)
     assert [lab["data-lab"] for lab in main.select("[data-lab]")] == re.findall(
         r"^labs\.(\w+)", "\n".join(cell.source for cell in code), re.M
@@ -82,7 +82,7 @@ def test_a_page_has_all_of_its_notebook(path, built, pages, language):
     for form in main.select("form"):  # the box suggests what the notebook's comment does
         (source,) = [cell.source for cell in code if form["data-exercise"] in cell.source]
         assert re.search(r": \[?(.*?)]?\n", source)[1] == form.input["placeholder"].split(": ")[1]
-    assert main.select_one('[data-interact] a[href="#lab-1"]') and main.select(".katex")
+    assert len(main.select("[data-editable]")) == 2 and main.select(".katex")
     assert (built / "notebooks" / FOLDERS[language] / path.name).read_bytes() == path.read_bytes()
     prose = "".join(p.get_text() for p in main.select("p, li, .output"))
     assert not re.findall(

@@ -317,7 +317,8 @@ def test_drags_learning_files_and_copying(site, page):
         assert read(download.value.path().read_bytes()) == read(board.download(desktop, label))
 
 
-def test_the_real_models_data_is_fetched_when_it_is_reached(site, page):
+def test_on_plain_http_the_real_models_data_is_fetched_when_it_is_reached(site, page):
+    page.add_init_script("delete Navigator.prototype.serviceWorker; delete window.caches")
     page.goto(f"{site.url}8_07_heatmaps.html")
     live(page, "heatmap")
     assert "extract-ja.npz" not in [path.name for path in site.sent]

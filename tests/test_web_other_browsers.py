@@ -31,7 +31,16 @@ await until("body:empty");
 sessionStorage.clear();
 frames[0].location = link;
 await until("[data-live]");
-fetch(`report?${find(".ac-headline").textContent}`);
+find(".coding").open = true;
+(await until("fieldset:enabled > [data-action=try]")).click();
+await until("[data-editable] mark");
+await until("[data-exercise=''][data-state=idle]");
+const tried = [...find(".result tbody tr:last-child").cells].map((it) => it.textContent);
+const exercise = find("[data-exercise='8.6-3']"), area = exercise.querySelector("textarea");
+area.value = area.value.replace("None", "softmax(q @ K.T / len(q) ** 0.5) @ V");
+exercise.querySelector("[data-action=run]").click();
+const verdict = (await until("[data-exercise='8.6-3'] output [lang]")).textContent[0];
+fetch(`report?${find(".ac-headline").textContent} ${tried} ${verdict}`);
 </script>"""
 MINI_BROWSER = next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"), "MiniBrowser")
 BROWSERS = {
@@ -46,7 +55,7 @@ BROWSERS = {
 
 
 @pytest.mark.parametrize("name", BROWSERS)
-def test_a_move_travels_through_a_link(name, built, tmp_path):
+def test_a_move_travels_through_a_link_and_code_runs(name, built, tmp_path):
     command = BROWSERS[name]
     if not shutil.which(command[0]) or (name == "WebKit" and not shutil.which(MINI_BROWSER)):
         pytest.skip(f"{name} is not installed")
@@ -67,4 +76,6 @@ def test_a_move_travels_through_a_link(name, built, tmp_path):
                 with suppress(psutil.NoSuchProcess):
                     process.terminate()
             browser.wait()
-    assert unquote(reports[0]).endswith("?「それ」は「魚」をいちばん見ます（0.673）")
+    assert unquote(reports[0]).endswith(
+        "?「それ」は「魚」をいちばん見ます（0.673） それ,0.018,0.965,0.018 ✓"
+    )

@@ -17,6 +17,7 @@ class Site:
     sent: list[Path] = field(default_factory=list)  # every file that was sent whole
     held: dict[str, Event] = field(default_factory=dict)  # by name: not sent until this is set
     broken: set[str] = field(default_factory=set)  # by name: answered with an error
+    down: Event = field(default_factory=Event)  # while it is set, nothing is answered
 
 
 @contextmanager
@@ -25,6 +26,8 @@ def served(folder: Path) -> Iterator[Site]:
 
     class Handler(SimpleHTTPRequestHandler):
         def do_GET(self) -> None:
+            if site.down.is_set():
+                return
             site.asked.append(self.path)
             name = self.path.rpartition("/")[2]
             if name in site.held:

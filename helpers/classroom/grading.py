@@ -74,10 +74,7 @@ def _grade_numbers(exercise: Exercise, answer: object) -> Shown:
 
 
 def _grade_function(exercise: Exercise, function: Function) -> Shown:
-    try:
-        answers = tried(function, exercise)
-    except TrialError as error:
-        return _wrong(*error.args)
+    answers = tried(function, exercise)
     if _gives(exercise, (), answers):
         return remark(
             "good", tr("✓ 正解です。{count} 通りの入力で確かめました。", count=len(answers))
@@ -116,8 +113,9 @@ def _verdict(exercise: Exercise, answer: object) -> Shown:
 
 
 @dataclass(frozen=True, repr=False)
-class _Marked(Shown):
+class Verdict(Shown):
     exercise: str
+    raised: BaseException | None = None  # by the reader's function
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, object]]:
         return {}, {MARK: {"exercise": self.exercise}}
@@ -133,5 +131,8 @@ def grade(name: str, answer: object) -> Shown:
                 names=", ".join(EXERCISES),
             )
         )
-    verdict = _verdict(EXERCISES[name], answer)
-    return _Marked(verdict.html, verdict.text, name)
+    try:
+        verdict, raised = _verdict(EXERCISES[name], answer), None
+    except TrialError as error:
+        verdict, raised = _wrong(*error.args), error.__context__
+    return Verdict(verdict.html, verdict.text, name, raised)

@@ -1,7 +1,8 @@
-"""Read a saved notebook, and find its labs and exercises."""
+"""Read a saved notebook, and find its labs, exercises and experiments."""
 
 import ast
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,11 @@ class Mark:
     link: str | None = None  # the values that it opens on: "" for the book's, None if not saved
     exercise: str = ""
     view: str | None = None  # the one that the lab opened on
+    inputs: str | None = None  # of `interact`, as JSON: "{}" if they were not saved
+
+
+# A paragraph such as "**Experiment 1.** Change `old` to `new`.", in the cell after an `interact`
+EXPERIMENT = re.compile(r"^\*\*.+?\*\*[^`\n]*`(?P<old>.+?)`[^`\n]*`(?P<new>.+?)`.*", re.M)
 
 
 def cells_of(path: Path) -> list[Any]:
@@ -33,9 +39,7 @@ def mark_of(cell: Any) -> Mark:
         return Mark()
     for output in cell.outputs:
         if mark := output.get("metadata", {}).get(MARK):
-            return Mark(
-                mark.get("lab", ""), mark.get("link"), mark.get("exercise", ""), mark.get("view")
-            )
+            return Mark(**{it.name: mark[it.name] for it in fields(Mark) if it.name in mark})
     return _from_code(cell)
 
 
@@ -53,6 +57,8 @@ def _from_code(cell: Any) -> Mark:
                 return Mark(name, _saved_link(cell) if call.args or call.keywords else "")
             case [*_, "grade"], [ast.Constant(str(name)), *_]:
                 return Mark(exercise=name)
+            case [*_, "interact"], _:
+                return Mark(inputs="{}")
     return Mark()
 
 

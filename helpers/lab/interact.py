@@ -1,22 +1,22 @@
-"""Stock ipywidgets sliders over the reader's own function."""
+"""`interact` in Jupyter: stock ipywidgets sliders over a `Panel`."""
 
-import inspect
+import json
 from collections.abc import Callable, Mapping
-from copy import copy
 from numbers import Real
 from typing import Any
 
 import anywidget
 import ipywidgets as widgets
+import numpy as np
 import traitlets
+from IPython.utils.capture import capture_output
 
-from ..checked.inputs import as_whole
 from ..draw.show import Shown, remark
+from ..files.marks import MARK
 from ..language import prose, speaking, spoken, tr
-from ..scene import D_K_WIDE, MAX_WIDTH
 from .board import RUN_ALL
-from .outcome import outcome
-from .sliders import Grid, control
+from .knobs import Fixed, Grid, Knob, Panel, control
+from .outcome import blame, outcome
 from .sources import source
 
 
@@ -27,15 +27,6 @@ class _Guard(anywidget.AnyWidget):
     def __init__(self) -> None:
         super().__init__(notice=prose(tr("このスライダーは止まっています。"), tr(RUN_ALL)))
         self.on_msg(lambda guard, *_: guard.send("here"))
-
-
-def _unshared(value: Any) -> Any:
-    """`X *= 2` in the function must not reach the caller's array, table or tensor."""
-    if isinstance(value, widgets.fixed):
-        value = value.value
-    if not hasattr(value, "__array__"):
-        return value
-    return value.clone() if hasattr(value, "clone") else copy(value)
 
 
 def _hint(name: str, value: Any) -> list[Shown]:
@@ -60,39 +51,75 @@ def _hint(name: str, value: Any) -> list[Shown]:
     return [remark("note", hint)]
 
 
+def _control(name: str, value: Any) -> Any:
+    if isinstance(value, widgets.ValueWidget):
+        value.description = getattr(value, "description", "") or name
+        return value
+    return Fixed(value.value) if isinstance(value, widgets.fixed) else control(name, value)
+
+
+def _stock(knob: Knob, moved: Callable[[], None]) -> Any:
+    if isinstance(knob.exact, bool):
+        widget = widgets.Checkbox(knob.exact, indent=False)
+    elif knob.places is None:
+        widget = widgets.IntSlider(knob.exact, knob.low, knob.high)
+    else:
+        widget = widgets.FloatSlider(
+            knob.position,
+            min=knob.low,
+            max=knob.high,
+            step=10.0**-knob.places,
+            readout_format=f".{max(0, knob.places)}f",
+        )
+
+    def changed(change: Any) -> None:
+        if knob.snapped(change.new) != knob.position:
+            knob.moved_to = change.new
+            moved()
+
+    widget.description = knob.label
+    widget.observe(changed, "value")
+    return widget
+
+
 class Interactive(widgets.VBox):
     """Nothing queues: ipywidgets sends a slider's newest value only once the last call has ended."""
 
     def __init__(self, function: Callable[..., object], inputs: Mapping[str, object]) -> None:
-        self._function, self._inputs, self._language = function, inputs, spoken()
-        made = {name: control(name, value, self._call) for name, value in inputs.items()}
-        self._controls = {name: it for name, it in made.items() if it is not None}
+        controls = {name: _control(name, value) for name, value in inputs.items()}
+        self._panel, self._language = Panel(function, controls), spoken()
+        self._controls = {name: it for name, it in controls.items() if not isinstance(it, Fixed)}
         self._hints = [hint for name, value in inputs.items() for hint in _hint(name, value)]
-        grids = {name: grid for name, grid in made.items() if isinstance(grid, Grid)}
-        self._wide = [grids[name] for name in D_K_WIDE if name in grids and "d_k" in inputs]
-        tabs = [widgets.Tab([grid.widget for grid in grids.values()])] if grids else []
-        for at, name in enumerate(grids):
+        self._sliders: dict[str, Any] = {}
+        self._boxes = {name: widgets.GridBox() for name in self._panel.grids}
+        tabs = [widgets.Tab(list(self._boxes.values()))] if self._boxes else []
+        for at, name in enumerate(self._boxes):
             tabs[0].set_title(at, name)
-        knobs = [it.widget for name, it in self._controls.items() if name not in grids]
+        knobs = [self._widget(it) for it in self._controls.values() if not isinstance(it, Grid)]
         self._result = widgets.HTML().add_class("ac-outcome")
         super().__init__([widgets.VBox([*tabs, *knobs]), self._result, _Guard()])
         self.add_class("attention-interact")
         self._call()
 
-    def _values(self) -> dict[str, object]:
-        for grid in self._wide:
-            grid.resize(as_whole(self._controls["d_k"].value, "d_k", 1, MAX_WIDTH))
-        values = {
-            name: self._controls[name].value if name in self._controls else _unshared(value)
-            for name, value in self._inputs.items()
-        }
-        if self._wide and not _takes(self._function, "d_k"):
-            del values["d_k"]
-        return values
+    def _widget(self, knob: Any) -> Any:
+        if not isinstance(knob, Knob):  # the reader's own
+            knob.observe(self._call, "value")
+            return knob
+        if knob.label not in self._sliders:
+            self._sliders[knob.label] = _stock(knob, self._call)
+        return self._sliders[knob.label]
 
     def _call(self, change: object = None) -> None:
+        file = getattr(getattr(self._panel.function, "__code__", None), "co_filename", "")
         with speaking(self._language):
-            self._shown = sum(self._hints, outcome(self._function, self._values))
+            shown = outcome(
+                self._panel.call, capture_output(stderr=False), lambda error: blame(error, file)
+            )
+        for name, grid in self._panel.grids.items():
+            box = self._boxes[name]
+            box.children = list(map(self._widget, grid.knobs))
+            box.layout.grid_template_columns = f"repeat({grid.columns}, minmax(4.8em, 1fr))"
+        self._shown = sum(self._hints, shown)
         self._result.value = self._shown._repr_html_()
 
     def __repr__(self) -> str:
@@ -103,12 +130,13 @@ class Interactive(widgets.VBox):
             "note", tr("関数の最初の結果です。ノートブックを実行すると、スライダーで動かせます。")
         )
         html = f"<div data-interact>{(note + self._shown)._repr_html_()}</div>"
-        return {**super()._repr_mimebundle_(**options), "text/html": html}
-
-
-def _takes(function: Callable[..., object], name: str) -> bool:
-    parameters = inspect.signature(function).parameters.values()
-    return any(it.name == name or it.kind == it.VAR_KEYWORD for it in parameters)
+        ours = {name: it for name, it in self._controls.items() if isinstance(it, Knob | Grid)}
+        inputs = {
+            name: np.asarray(it.value).round(12).tolist() if isinstance(it, Grid) else it.value
+            for name, it in ours.items()
+        }
+        data = {**super()._repr_mimebundle_(**options), "text/html": html}
+        return data, {MARK: {"inputs": json.dumps(inputs)}}
 
 
 def interact(function: Callable[..., object], /, **inputs: object) -> Interactive:
@@ -117,11 +145,4 @@ def interact(function: Callable[..., object], /, **inputs: object) -> Interactiv
     A matrix becomes a grid of sliders, a number a slider, and a bool a checkbox. `d_k` also sets
     the width of W_Q and W_K, and is passed on only if the function asks for it.
     """
-    if not callable(function):
-        raise ValueError(
-            tr(
-                "interact の最初の引数が {kind} です。f(X) ではなく f のように、関数の名前を渡してください。",
-                kind=type(function).__name__,
-            )
-        )
     return Interactive(function, inputs)

@@ -1,21 +1,22 @@
 """Call a reader's function, and turn whatever comes of it into markup."""
 
+import linecache
 import sys
 import traceback
 import warnings
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from html import escape
 from typing import Any, cast
 
 import numpy as np
-from IPython.utils.capture import capture_output
 
 from ..draw.show import Shown, remark, show
 from ..language import tr
 
 
-def _text(text: str) -> Shown:
+def plain(text: str) -> Shown:
     return Shown(f"<pre>{escape(text)}</pre>" if text else "", text)
 
 
@@ -51,12 +52,12 @@ def _shown(part: Any) -> Shown:
         _close(part)
         part = Picture(part, tr("関数が描いた図"))
     if isinstance(part, Shown) or hasattr(part, "alt"):  # the latter: one of helpers.figures
-        return cast(Shown, _text("") + part)
+        return cast(Shown, plain("") + part)
     if isinstance(part, np.ndarray | np.number | float | list):
         return show(tr("結果"), part)
     if hasattr(part, "iloc") and part.size and np.asarray(part).dtype.kind in "iuf":
         return show(tr("結果"), part)
-    return _text(str(part))
+    return plain(str(part))
 
 
 def _displayed(data: Mapping[str, Any]) -> Shown:
@@ -66,7 +67,7 @@ def _displayed(data: Mapping[str, Any]) -> Shown:
         png = png if isinstance(png, str) else b64encode(png).decode()
         return Shown(f'<img alt="{tr("関数が描いた図")}" src="data:image/png;base64,{png}">', text)
     html = data.get("text/html") or data.get("image/svg+xml")
-    return Shown(html, text) if html else _text(text)
+    return Shown(html, text) if html else plain(text)
 
 
 def _returned(result: object, drawn: list[Any]) -> list[Shown]:
@@ -76,35 +77,48 @@ def _returned(result: object, drawn: list[Any]) -> list[Shown]:
     return list(map(_shown, once.values()))
 
 
-def _blame(error: Exception, function: Callable[..., object]) -> Shown:
-    frames = traceback.extract_tb(error.__traceback__)
-    file = getattr(getattr(function, "__code__", None), "co_filename", None)
-    lines = [
-        tr("{lineno} 行目: {line}", lineno=frame.lineno, line=frame.line)
-        for frame in frames
+def own_line(error: BaseException, file: str) -> list[str]:
+    """The last line of the reader's file that the error passed through, if any."""
+    places: list[tuple[int | None, str | None]] = [
+        (frame.lineno, frame.line)
+        for frame in traceback.extract_tb(error.__traceback__)
         if frame.filename == file
     ]
-    return remark("bad", f"⚠ {type(error).__name__}: {error}", *lines[-1:])
+    if isinstance(error, SyntaxError) and error.filename == file:
+        places = [(error.lineno, linecache.getline(file, error.lineno or 0).strip())]
+    return [tr("{lineno} 行目: {line}", lineno=at, line=line) for at, line in places[-1:]]
 
 
-def outcome(function: Callable[..., object], inputs: Callable[[], Mapping[str, object]]) -> Shown:
-    """What it prints, displays and draws, what it returns or raises, and its warnings."""
+def blame(error: BaseException, file: str) -> Shown:
+    said = error.msg if isinstance(error, SyntaxError) else error
+    return remark("bad", f"⚠ {type(error).__name__}: {said}", *own_line(error, file))
+
+
+def outcome(
+    call: Callable[[], object],
+    capture: AbstractContextManager[Any],
+    failed: Callable[[Exception], Shown],
+) -> Shown:
+    """What it prints, displays and draws, what it returns or raises, and its warnings.
+
+    `capture` collects `stdout` and displayed `outputs`, as IPython's does.
+    """
     earlier = _open_figures()
 
     def drawn() -> list[Any]:
         return [figure for figure in _open_figures() if figure not in earlier]
 
-    with capture_output(stderr=False) as output, warnings.catch_warnings(record=True) as caught:
+    with capture as output, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", RuntimeWarning)
         warnings.filterwarnings("ignore", ".*is non-interactive")  # plt.show(), outside a notebook
         try:
-            shown = _returned(function(**inputs()), drawn())
+            shown = _returned(call(), drawn())
         except Exception as error:  # in a widget's callback, it would show nothing at all
-            shown = [_blame(error, function)]
+            shown = [failed(error)]
             for figure in drawn():
                 _close(figure)
     shown = [*(_displayed(it.data) for it in output.outputs), *shown]
     if not shown and not output.stdout:
         shown = [remark("note", tr("関数が何も返しませんでした。見たい値を return してください。"))]
     notes = dict.fromkeys(f"{it.category.__name__}: {it.message}" for it in caught)
-    return sum([*shown, *(remark("note", note) for note in notes)], _text(output.stdout))
+    return sum([*shown, *(remark("note", note) for note in notes)], plain(output.stdout))

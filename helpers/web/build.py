@@ -9,10 +9,13 @@ from bs4 import BeautifulSoup
 from ..files.shipped import HOME, PACKAGE, notebooks
 from ..lab.sources import board_css, source
 from ..language import FOLDERS, LANGUAGES, speaking, spoken, tr
+from .cells import lab_html
 from .folder import earlier_site, write_site
-from .lesson import TEMPLATES, lab_html, lesson
+from .lesson import lesson
+from .offline import ICON_SIZES, icon, manifest, service_worker
 from .packages import CHARDET, KATEX, NUMPY, PYODIDE, SEGNO, Files, files_of
 from .runtime import files_in, runtime, with_node, zipped
+from .templating import TEMPLATES
 
 
 def _typeset(pages: list[BeautifulSoup], katex: Files) -> None:
@@ -25,14 +28,23 @@ def _typeset(pages: list[BeautifulSoup], katex: Files) -> None:
 
 
 def _assets(katex: Files) -> Files:
+    """Each group's folder is named after its contents, so that no browser mixes cached files of two
+    builds, and none fetches Python again for a change to this package."""
     fonts = (name for name in katex if name.startswith("dist/") and name.endswith(".woff2"))
-    return {
+    groups = runtime()
+    groups["katex"] = {name.removeprefix("dist/"): katex[name] for name in fonts}
+    groups["katex"]["katex.css"] = katex["dist/katex.min.css"]
+    groups["assets"] |= {
         **files_in(PACKAGE / "web" / "static"),
+        **{f"icon-{size}.png": icon(size) for size in ICON_SIZES},
         "board.js": source("board.js").encode(),
         "board.css": board_css().encode(),
-        **{name.removeprefix("dist/"): katex[name] for name in fonts},
-        "katex.css": katex["dist/katex.min.css"],
-        **runtime(),
+    }
+    return {
+        f"{group}-{digest}/{name}": content
+        for group, files in groups.items()
+        for digest in [hashlib.sha256(b"".join(files.values())).hexdigest()[:12]]
+        for name, content in files.items()
     }
 
 
@@ -68,7 +80,7 @@ def _downloads() -> Files:
     }
 
 
-def _edition(assets: str, sizes: str, katex: Files) -> Files:
+def _edition(assets: Files, katex: Files) -> Files:
     """The pages and pictures of the current language."""
     lessons, folder = [lesson(path) for path in notebooks()], FOLDERS[spoken()]
     root = "../" if folder else ""
@@ -83,7 +95,13 @@ def _edition(assets: str, sizes: str, katex: Files) -> Files:
         "katex": KATEX,
     }
     common = {"language": spoken(), "others": others, "root": root, "folder": folder}
-    common |= {"assets": root + assets, "sizes": sizes}
+    folders = {name.partition("-")[0]: root + name.partition("/")[0] for name in assets}
+    large = {
+        name.partition("/")[2]: [root + name, len(content)]
+        for name, content in assets.items()
+        if name.endswith((".bin", ".zip", ".npz"))
+    }
+    common |= {"assets": folders["assets"], "fonts": folders["katex"], "files": json.dumps(large)}
 
     def page(template: str, name: str, **values: object) -> tuple[str, BeautifulSoup]:
         html = TEMPLATES.get_template(template).render(common, page=name, lessons=lessons, **values)
@@ -102,6 +120,7 @@ def _edition(assets: str, sizes: str, katex: Files) -> Files:
     _typeset(list(pages.values()), katex)
     files = {name: html.encode() for name, html in pages.items()}
     files |= {name: png for it in lessons for name, png in it.pictures.items()}
+    files["manifest.json"] = manifest(folders["assets"])
     return {folder + name: content for name, content in files.items()}
 
 
@@ -109,13 +128,10 @@ def build(folder: Path) -> None:
     earlier_site(folder)  # refuses before the work, not after it
     katex = files_of(KATEX)
     assets = _assets(katex)
-    # Named after its contents, so that no browser mixes cached files of two builds.
-    under = f"assets-{hashlib.sha256(b''.join(assets.values())).hexdigest()[:12]}"
-    large = (name for name in assets if name.endswith((".bin", ".zip", ".npz")))
-    sizes = json.dumps({name: len(assets[name]) for name in large})
-    files = {f"{under}/{name}": content for name, content in assets.items()}
-    files |= {f"licences/{name}": text for name, text in _licences(katex).items()}
+    files = dict(assets)
     for code in LANGUAGES:
         with speaking(code):
-            files |= _edition(under, sizes, katex)
-    write_site(folder, files | _downloads())
+            files |= _edition(assets, katex)
+    worker = service_worker(files)
+    files |= {f"licences/{name}": text for name, text in _licences(katex).items()}
+    write_site(folder, files | _downloads() | {"offline.js": worker})

@@ -37,9 +37,9 @@ def earlier_site(folder: Path) -> set[str]:
 
 
 def write_site(folder: Path, files: Files) -> None:
-    """All is written aside first. Pages move in last, so each always finds what it refers to."""
+    """All is written aside first. Pages and their worker move in last, and so find what they name."""
     earlier, draft = earlier_site(folder), folder / _DRAFT
-    names = sorted(files, key=lambda name: name.endswith(".html"))
+    names = sorted(files, key=lambda name: (name == "offline.js", name.endswith(".html")))
     moves = [
         (
             _LIST,

@@ -17,7 +17,7 @@ def _sections(body: BeautifulSoup) -> None:
         parts = list(
             takewhile(lambda it: it.name not in ("h2", "hr"), heading.find_next_siblings())
         )
-        if any(part.select("[data-interact]") for part in parts):
+        if any(part.has_attr("data-editable") for part in parts):
             _fold(body, heading, parts, "fold coding")
         elif heading.find_previous_sibling("hr"):
             _fold(body, heading, parts, "fold")

@@ -1,39 +1,20 @@
 """One saved notebook as the body of a page."""
 
 import hashlib
-import json
-import re
+import io
 from base64 import b64decode
 from dataclasses import dataclass
-from html import escape
 from pathlib import Path
-from typing import Any
 
 from bs4 import BeautifulSoup
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
+from PIL import Image
 
-from ..classroom.exercises import EXERCISES
-from ..files.notebook import cells_of, mark_of
 from ..lab.parts.quiz import Cards
-from ..labs.registry import LABS
-from ..language import tr
+from .cells import notebook_html
 from .folding import fold
-from .front import drawing, early_frames
+from .front import drawing
 from .inside import model_of
 from .packages import Files
-
-TEMPLATES = Environment(
-    loader=PackageLoader("helpers.web"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-)
-TEMPLATES.globals["tr"] = tr
-_PARTS: Any = TEMPLATES.get_template("parts.html").module
 
 
 @dataclass(frozen=True)
@@ -51,95 +32,19 @@ class Lesson:
     pictures: Files
 
 
-def _code(source: str) -> str:
-    html = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True))
-    return str(_PARTS.code(html.splitlines(keepends=True)))
-
-
-class _Prose(IPythonRenderer):
-    """Leaves the maths marked for build.py, which typesets that of all pages at once."""
-
-    def inline_math(self, body: str) -> str:
-        return f'<span data-tex="{escape(body)}"></span>'
-
-    def block_math(self, body: str) -> str:
-        return f'<span class="scrolls" data-tex="{escape(body)}"></span>'
-
-    def block_code(self, code: str, info: str | None = None) -> str:
-        if numbers := re.fullmatch(r"answer = \[?(.*?)]?\n", code):  # as the box takes them
-            return f"<p>{escape(numbers[1])}</p>"
-        return _code(code)
-
-
-def lab_html(lab: str, link: str = "", view: str | None = None) -> str:
-    model = model_of(lab, link, view=view)
-    frames = (
-        json.dumps(early_frames(model), ensure_ascii=False, separators=(",", ":"))
-        if model.plan.at_once
-        else ""
-    )
-    return str(_PARTS.lab(model, link, LABS[lab], frames.replace("</script", "<\\/script")))
-
-
-def _output(output: Any) -> str:
-    data = output.get("data", {})
-    if "text/html" in data:
-        return str(data["text/html"])
-    if "image/png" in data:
-        alt = tr("図")
-        return f'<img alt="{alt}" src="data:image/png;base64,{data["image/png"]}">'
-    text = data.get("text/plain") or output.get("text") or output.get("evalue", "")
-    return f"<pre>{escape(text)}</pre>"
-
-
-def _code_cell(cell: Any, name: str) -> str:
-    mark = mark_of(cell)
-    if mark.lab in LABS and mark.link is not None:
-        return lab_html(mark.lab, mark.link, mark.view) + _code(cell.source)
-    saved = [output.get("data", {}) for output in cell.outputs]
-    if mark.lab in LABS and all("text/html" in data for data in saved):  # not inside a VBox
-        raise ValueError(
-            tr(
-                "{name} に、{call} の出力が保存されていません。Run All Cells のあと、保存してください。",
-                name=name,
-                call="labs." + mark.lab,
-            )
-        )
-    if exercise := EXERCISES.get(mark.exercise):
-        if exercise.shapes:
-            return _code(cell.source) + str(_PARTS.to_jupyter())
-        return str(_PARTS.answer(mark.exercise, exercise.example))
-    html = "".join(map(_output, cell.outputs))
-    return _code(cell.source) + (f'<div class="output scrolls">{html}</div>' if html else "")
-
-
-def _cells(path: Path) -> str:
-    prose = MarkdownWithMath(renderer=_Prose(escape=False, exclude_anchor_links=True))
-    parts: list[str] = []
-    for cell in cells_of(path):
-        tags = cell.metadata.get("tags", ())
-        if "jupyter-only" in tags or not cell.source.strip():
-            continue
-        html = (
-            _code_cell(cell, path.name) if cell.cell_type == "code" else prose.render(cell.source)
-        )
-        if (exercise := EXERCISES.get(mark_of(cell).exercise)) and exercise.shapes:
-            html = str(_PARTS.coding((parts.pop() if parts else "") + html))  # with its question
-        parts.append(f'<div class="with-code">{html}</div>' if "with-code" in tags else html)
-    return "".join(parts)
-
-
 def _named(content: bytes, kind: str) -> str:
     return f"pictures/{hashlib.sha256(content).hexdigest()[:16]}.{kind}"
 
 
 def _pictures(body: BeautifulSoup) -> Files:
-    """Moved out to files, which a phone fetches only when it gets there."""
+    """Moved out to files of fewer colours, which do not hold up the page."""
     files = {}
     for image in body.select('img[src^="data:image/png;base64,"]'):
-        png = b64decode(str(image["src"]).partition(",")[2])
+        picture = Image.open(io.BytesIO(b64decode(str(image["src"]).partition(",")[2])))
+        fewer = picture.convert("RGBA").quantize(64, Image.Quantize.FASTOCTREE)
+        fewer.save(file := io.BytesIO(), "png", optimize=True)
+        png, (width, height) = file.getvalue(), picture.size
         name = _named(png, "png")
-        width, height = (int.from_bytes(png[at : at + 4]) for at in (16, 20))
         files[name] = png
         image["src"], image["loading"] = name, "lazy"
         legible = (
@@ -150,15 +55,13 @@ def _pictures(body: BeautifulSoup) -> Files:
 
 
 def lesson(path: Path) -> Lesson:
-    body = BeautifulSoup(_cells(path), "html.parser")
+    body = BeautifulSoup(notebook_html(path), "html.parser")
     for part in body.select(".jupyter-only"):
         part.decompose()
     for part in body.select("p:empty"):
         part.decompose()
     for part in body.select("details[style]"):  # its margins are for JupyterLab
         del part["style"]
-    for note in body.select("[data-interact] > div > div:first-child"):
-        note.replace_with(BeautifulSoup(_PARTS.to_lab(), "html.parser"))
     for link in body.select('a[href*=".ipynb"]:not([href*="//"])'):
         link["href"] = str(link["href"]).replace(".ipynb", ".html")
     for at, lab in enumerate(body.select(".lab"), 1):
@@ -170,20 +73,20 @@ def lesson(path: Path) -> Lesson:
     fold(body)
     models = [model_of(str(lab["data-name"])) for lab in body.select(".lab")]
     parts = (part for model in models for part in model.plan.parts)
-    svg = drawing(models[0] if models else model_of("naive"))
-    asked = (it for it in body.select('h3 [id^="ask-"]') if it.parent)
+    drawings = {_named(svg, "svg"): svg for svg in map(drawing, models[:1])}
+    asked = (
+        (it, heading) for heading in body.select("h3") for it in heading.select('[id^="ask-"]')
+    )
     return Lesson(
         name=path.stem,
         title=body.h1.get_text() if body.h1 else path.stem,
         aim=body.li.get_text() if body.li else "",
         contents=contents,
-        questions={
-            str(it["id"]): str(it.parent and it.parent.text).removeprefix("Q. ") for it in asked
-        },
+        questions={str(it["id"]): heading.text.removeprefix("Q. ") for it, heading in asked},
         labs=[model.plan.name for model in models],
         cards=sum(len(part.cards) for part in parts if isinstance(part, Cards)),
-        exercises=len(body.select("[data-exercise]")),
-        drawing=_named(svg, "svg"),
+        exercises=len(body.select('[data-exercise]:not([data-exercise=""])')),
+        drawing="".join(drawings),
         body=body,
-        pictures=_pictures(body) | {_named(svg, "svg"): svg},
+        pictures=_pictures(body) | drawings,
     )

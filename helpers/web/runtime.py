@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import lzma
 import re
 import tempfile
 import zipfile
@@ -11,19 +12,19 @@ from pathlib import Path
 from ..files.shipped import PACKAGE
 from ..language import LANGUAGES, tr
 from ..realmodel.extract import path_of
-from .packages import CHARDET, NUMPY, PYODIDE, SEGNO, Files, files_of, run, unzipped
+from .packages import CHARDET, NUMPY, PYODIDE, SEGNO, Files, Package, files_of, run, unzipped
 
 _UNUSED = re.compile(r"/(tests|f2py|include|_examples|_pyinstaller)/|\.(pyi|pxd|a)$|\.dist-info/")
 
 
-def zipped(files: Files) -> bytes:
+def zipped(files: Files, method: int = zipfile.ZIP_DEFLATED) -> bytes:
     """The same files give the same bytes."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in sorted(files.items()):
             entry = zipfile.ZipInfo(name)
             entry.external_attr = 0o644 << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+            archive.writestr(entry, content, method)
     return buffer.getvalue()
 
 
@@ -56,34 +57,40 @@ def _with_bytecode(files: Files, bytecode: Files) -> Files:
     )
 
 
-def runtime() -> Files:
-    pyodide = files_of(PYODIDE)
-    library = {
-        name: content
-        for name, content in (files_of(NUMPY) | files_of(SEGNO) | files_of(CHARDET)).items()
-        if not _UNUSED.search(name)
-    } | {
+def _used(package: Package) -> Files:
+    return {name: it for name, it in files_of(package).items() if not _UNUSED.search(name)}
+
+
+def runtime() -> dict[str, Files]:
+    """In groups that change apart from one another. "assets" changes with this package."""
+    pyodide, numpy = files_of(PYODIDE), _used(NUMPY)
+    library = _used(SEGNO) | {
         f"helpers/{name}": content
         for name, content in files_in(PACKAGE).items()
         if name.endswith((".py", ".toml", ".mo"))
     }
     # Compiling is most of Python's start, so Pyodide does that here, for the modules that it loads.
     given = {name: content for name, content in pyodide.items() if "/" not in name}
-    bytecode = unzipped(
-        with_node(
-            "compile.mjs", given | {"library.zip": zipped(library)}, tr("Pyodide を動かせません。")
-        )
-    )
+    given["library.zip"] = zipped(numpy | library, zipfile.ZIP_STORED)
+    bytecode = unzipped(with_node("compile.mjs", given, tr("Pyodide を動かせません。")))
     lock = {"info": json.loads(pyodide["pyodide-lock.json"])["info"], "packages": {}}
+    stdlib = unzipped(pyodide["python_stdlib.zip"])
+
+    def stored(files: Files) -> bytes:
+        """To be compressed as a whole: by gzip, which a browser undoes, or by xz, which Python does."""
+        return zipped(_with_bytecode(files, bytecode), zipfile.ZIP_STORED)
+
     # Not .mjs, which many servers have no type for; not .gz, which some would unpack on the way.
     return {
-        "pyodide.js": pyodide["pyodide.mjs"],
-        "pyodide.asm.js": pyodide["pyodide.asm.mjs"],
-        "pyodide-lock.json": json.dumps(lock).encode(),
-        "pyodide.wasm.bin": gzip.compress(pyodide["pyodide.asm.wasm"], 6, mtime=0),
-        "python_stdlib.zip": zipped(
-            _with_bytecode(unzipped(pyodide["python_stdlib.zip"]), bytecode)
-        ),
-        "library.zip": zipped(_with_bytecode(library, bytecode)),
-        **{path.name: path.read_bytes() for path in map(path_of, LANGUAGES)},
+        "python": {
+            "pyodide.js": pyodide["pyodide.mjs"],
+            "pyodide.asm.js": pyodide["pyodide.asm.mjs"],
+            "pyodide-lock.json": json.dumps(lock).encode(),
+            "pyodide.wasm.bin": gzip.compress(pyodide["pyodide.asm.wasm"], 6, mtime=0),
+        },
+        "stdlib": {"stdlib.bin": gzip.compress(stored(stdlib), mtime=0)},
+        "numpy": {"numpy.bin": lzma.compress(stored(numpy))},
+        "chardet": {"chardet.zip": zipped(_used(CHARDET))},
+        "extracts": {path.name: path.read_bytes() for path in map(path_of, LANGUAGES)},
+        "assets": {"library.zip": zipped(_with_bytecode(library, bytecode))},
     }

@@ -14,6 +14,7 @@ import psutil
 import segno
 
 from ..language import FOLDERS, spoken, tr
+from .offline import LASTING
 
 
 class _Handler(SimpleHTTPRequestHandler):
@@ -27,7 +28,7 @@ class _Handler(SimpleHTTPRequestHandler):
     def send_response(self, code: int, message: str | None = None) -> None:
         self.connection.settimeout(60)  # a crowded network may pause a download
         super().send_response(code, message)
-        lasting = code < 400 and self.path.startswith("/assets-")  # named after their contents
+        lasting = code < 400 and LASTING.search(self.path)
         self.send_header("Cache-Control", "max-age=31536000" if lasting else "no-cache")
 
     def log_message(self, format: str, *args: object) -> None:

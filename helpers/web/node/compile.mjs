@@ -2,24 +2,36 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { loadPyodide } from "./pyodide.mjs";
 
-const python = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
-python.unpackArchive(new Uint8Array(readFileSync("library.zip")), "zip", { extractDir: "/library" });
-python.runPython(`
+async function started() {
+  const python = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
+  python.unpackArchive(new Uint8Array(readFileSync("library.zip")), "zip", { extractDir: "/library" });
+  return python;
+}
+
+const loaded = (await started()).runPython(`
 import sys
 sys.path.append("/library")
+import helpers.web.running
 from helpers.web.inside import model_of
 from helpers.labs.registry import LABS, maker
 for name in LABS:
     maker(name)
 model_of("dimension", site="http://site").handle({"type": "share"})
+" ".join(sorted({getattr(module, "__file__", None) or "" for module in sys.modules.values()}))
+`);
 
-import importlib.util, marshal, zipfile
+// Bytecode depends on what its Python has seen before. Another one, which meets this package last,
+// gives the same bytes for numpy and the standard library whatever has changed here.
+const python = await started();
+python.globals.set("loaded", loaded);
+python.runPython(`
+import importlib.util, marshal, pathlib, zipfile
 with zipfile.ZipFile("/result", "w") as result:
-    paths = {getattr(module, "__file__", None) or "": module for module in sys.modules.values()}
-    for path, module in paths.items():
-        name = path.removeprefix("/library/").rpartition(".zip/")[2]
-        if name.endswith(".py") and name != path and hasattr(module.__loader__, "get_data"):
-            code = compile(module.__loader__.get_data(path), name, "exec", dont_inherit=True)
+    for path in sorted(loaded.split(), key=lambda it: ("/helpers/" in it, "/numpy/" not in it)):
+        archive, _, name = path.removeprefix("/library/").rpartition(".zip/")
+        if name.endswith(".py") and name != path:
+            source = zipfile.Path(archive + ".zip", name) if archive else pathlib.Path(path)
+            code = compile(source.read_bytes(), name, "exec", dont_inherit=True)
             result.writestr(name + "c", importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code))
 `);
 writeFileSync("result", python.FS.readFile("/result"));

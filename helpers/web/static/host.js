@@ -3,7 +3,7 @@
 import { mount } from "./board.js";
 import { noteDone } from "./device.js";
 import { shelf } from "./keeping.js";
-import { addExtract, ask } from "./python.js";
+import { add, ask } from "./python.js";
 import { reveal } from "./reading.js";
 
 const site = new URL(".", location.href).href;
@@ -29,7 +29,7 @@ export function host(box, place, started) {
   let frame = { lab, markup: el.firstElementChild.innerHTML }, turn = started, kept = "", board;
   const foresee = foreseeing(box);
   if ("lazy" in box.dataset) turn = Promise.all([turn, reached(box)]);
-  if ("extract" in box.dataset) turn = turn.then(() => addExtract(line));
+  if ("extract" in box.dataset) turn = turn.then(() => add(`extract-${document.documentElement.lang}.npz`, line));
 
   const values = () => ({ kept, events: [...since, ...(board?.unsent() ?? [])] });
   const save = () => storage.write(values());
@@ -55,6 +55,10 @@ export function host(box, place, started) {
     if (foreseen) paint(foreseen, id, !el.querySelector("[data-live]"));
     else delete box.dataset.quiet; // the reader is waiting now, so the download's progress shows
     return (turn = turn.then(async () => {
+      if (event.type === "file" && event.value !== "scene" && !(await add("chardet.zip", line, true))) {
+        refuse(line.dataset.unread);
+        event = { type: "hello" };
+      }
       const answer = ask("handle", { place, lab, start, site, view, event }), keeping = ask("keep", place);
       const { markup, download, error } = await answer;
       if (opening && error) refuse(error);

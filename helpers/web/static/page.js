@@ -3,7 +3,7 @@
 import { noteDone } from "./device.js";
 import { host } from "./host.js";
 import { carryOver, followLink } from "./keeping.js";
-import { ask, missing, start } from "./python.js";
+import { ask, keepForOffline, missing, start } from "./python.js";
 import { all } from "./reading.js";
 
 const lines = all(".status");
@@ -17,6 +17,13 @@ if (missing) {
   addEventListener("hashchange", () => followLink(labs));
   labs.forEach((lab) => lab.show());
   carryOver(labs);
+  started.then(keepForOffline); // last, so that the rest of the site does not hold Python up
+  if (all("[data-editable]").length) {
+    import("./cell.js").then(({ enliven, offerEdited }) => {
+      all("[data-editable]").forEach((cell) => enliven(cell, started));
+      all("a.notebook").forEach(offerEdited);
+    });
+  }
   for (const form of all("form.answer")) {
     const line = form.querySelector(".status"), output = form.querySelector("output");
     form.querySelector("fieldset").disabled = false;

@@ -1,8 +1,10 @@
 // The page's end of worker.js: starting it, asking it, and saying how the downloads stand.
 
-const { lang, dataset } = document.documentElement, sizes = JSON.parse(dataset.sizes), asked = new Map();
+const { lang, dataset } = document.documentElement;
+const files = Object.fromEntries(Object.entries(JSON.parse(dataset.files)).map(
+  ([name, [path, size]]) => [name, { url: new URL(path, location.href).href, size }],
+));
 const downloading = new EventTarget();
-let worker, count = 0;
 
 const NEEDS = {
   WebAssembly: window.WebAssembly, Worker: window.Worker, DecompressionStream: window.DecompressionStream,
@@ -11,28 +13,70 @@ const NEEDS = {
 export const missing = Object.keys(NEEDS).filter((name) => !NEEDS[name]).join(", ");
 const PATIENCE = { loading: 20_000, starting: 60_000 }; // milliseconds with no news
 
-export function ask(job, ...values) {
-  worker.postMessage({ id: ++count, job, values });
-  return new Promise((resolve, reject) => asked.set(count, { resolve, reject }));
+export class Python {
+  #asked = new Map();
+  #count = 0;
+  #worker;
+  #end;
+  #ended = new Promise((_, reject) => (this.#end = reject));
+
+  // From a blob, because only such a worker inherits the page's Content-Security-Policy.
+  constructor() {
+    const source = `import ${JSON.stringify(new URL("worker.js", import.meta.url))}`;
+    this.#worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })), { type: "module" });
+    this.#worker.onerror = ({ message }) => this.end({ message: message ?? "worker.js" });
+    this.#worker.onmessage = ({ data: { id, result, error, progress } }) => {
+      if (progress) return downloading.dispatchEvent(new CustomEvent("progress", { detail: progress }));
+      this.#asked.get(id)?.[error ? "reject" : "resolve"](error ?? result);
+      this.#asked.delete(id);
+    };
+    this.#ended.catch(() => {});
+  }
+
+  ask(job, ...values) {
+    this.#worker.postMessage({ id: ++this.#count, job, values });
+    return new Promise((resolve, reject) => this.#asked.set(this.#count, { resolve, reject }));
+  }
+
+  // For a reader's cell, from the files that the labs' Python has fetched.
+  async prepare(started, cells, megabytes) {
+    await Promise.race([started, this.#ended]);
+    await this.ask("start", files, "default", lang, navigator.maxTouchPoints, megabytes);
+    await this.ask("prepare", cells);
+  }
+
+  end(reason = {}) {
+    this.#worker.terminate();
+    this.#end(reason);
+    this.#asked.forEach(({ reject }) => reject(reason));
+  }
 }
 
-// From a blob, because only such a worker inherits the page's Content-Security-Policy.
-function newWorker() {
-  const source = `import ${JSON.stringify(new URL("worker.js", import.meta.url))}`;
-  worker?.terminate();
-  worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })), { type: "module" });
-  worker.onerror = ({ message }) => asked.forEach(({ reject }) => reject({ message: message ?? "worker.js" }));
-  worker.onmessage = ({ data: { id, result, error, progress } }) => {
-    if (progress) return downloading.dispatchEvent(new CustomEvent("progress", { detail: progress }));
-    asked.get(id)[error ? "reject" : "resolve"](error ?? result);
-    asked.delete(id);
-  };
+let labs;
+export const ask = (...request) => labs.ask(...request);
+
+// Puts files where offline.js looks for them, so that it need not fetch them a second time.
+async function keep(names) {
+  const cache = await caches.open(`${new URL("..", import.meta.url)} files`);
+  for (const { url, blob } of names.map((name) => files[name])) {
+    if (!(await cache.match(url))) await (blob ? cache.put(url, new Response(blob)) : cache.add(url));
+  }
+}
+
+// Plain http has no service worker, and storage may be forbidden or full. Then the site needs its network.
+export async function keepForOffline() {
+  try {
+    await keep([...Object.keys(files).filter((name) => files[name].blob), `extract-${lang}.npz`]);
+    await navigator.serviceWorker.register(new URL("../offline.js", import.meta.url));
+  } catch {
+    // all else works as ever
+  }
 }
 
 // Shows its progress in these status lines. After a failure or a long silence it offers to try again,
 // but a download that is only slow goes on meanwhile.
-async function persist(job, names, lines, prepare = () => {}) {
-  let timer;
+async function persist(lines, attempt) {
+  let timer, blobs;
   const fail = (error) => lines.forEach((line) => {
     clearTimeout(timer);
     line.dataset.state = "failed";
@@ -46,18 +90,27 @@ async function persist(job, names, lines, prepare = () => {}) {
     timer = setTimeout(fail, PATIENCE[line.dataset.state], { why: "stalled" });
   });
   downloading.addEventListener("progress", progress);
-  for (let cache = "default", done = false; !done; cache = "reload") {
+  for (let cache = "default"; !blobs; cache = "reload") {
     progress({});
-    prepare();
-    done = await new Promise((resolve) => {
-      for (const line of lines) line.querySelector("button").onclick = () => resolve(false);
-      const wanted = Object.fromEntries(names.map((name) => [name, sizes[name]]));
-      ask(job, wanted, cache, lang, navigator.maxTouchPoints).then(() => resolve(true), fail);
+    blobs = await new Promise((resolve) => {
+      for (const line of lines) line.querySelector("button").onclick = () => resolve(null);
+      attempt(cache).then(resolve, (error) => error.why === "retried" || fail(error));
     });
   }
   clearTimeout(timer);
   downloading.removeEventListener("progress", progress);
+  for (const [name, blob] of Object.entries(blobs)) files[name].blob = blob;
 }
 
-export const start = (lines) => persist("start", ["pyodide.wasm.bin", "python_stdlib.zip", "library.zip"], lines, newWorker);
-export const addExtract = (line) => persist("addExtract", [`extract-${lang}.npz`], [line]);
+export const start = (lines) => persist(lines, (cache) => {
+  labs?.end({ why: "retried" });
+  return (labs = new Python()).ask("start", files, cache, lang, navigator.maxTouchPoints);
+});
+
+// A file that only some readers need. Unless a lab can `spare` it, that waits until it has come.
+export async function add(name, line, spare) {
+  const attempt = (cache) => ask("add", { [name]: files[name] }, cache).catch((error) => (spare ? {} : Promise.reject(error)));
+  if (!files[name].blob) await persist([line], attempt);
+  if (files[name].blob) keepForOffline();
+  return Boolean(files[name].blob);
+}

@@ -1,17 +1,18 @@
-// Python, on a thread of its own, so that neither its start nor any training holds up the page.
+// Python, on a thread of its own, so that neither its start, a training nor a reader's code holds up the page.
 
-const here = (name) => new URL(name, import.meta.url).href;
 let python, inside;
 
 // `why` names the advice in the page's status line.
 const failure = (why, message) => Object.assign(new Error(message), { why });
+const unpacked = (blob, headers) => new Response(blob.stream().pipeThrough(new DecompressionStream("gzip")), { headers });
 
-// The files' contents, each checked against its size. The page is told how much has arrived.
-function download(sizes, cache) {
-  const total = Object.values(sizes).reduce((sum, size) => sum + size);
+// The files' contents by name, each checked against its size. The page is told how much has arrived.
+async function download(files, cache) {
+  const total = files.reduce((sum, [, { size }]) => sum + size, 0);
   let arrived = 0;
-  return Promise.all(Object.entries(sizes).map(async ([name, size]) => {
-    const reply = await fetch(here(name), { cache });
+  return Object.fromEntries(await Promise.all(files.map(async ([name, { url, size, blob }]) => {
+    if (blob) return [name, blob];
+    const reply = await fetch(url, { cache });
     if (!reply.ok) throw failure("withheld", `${name}: HTTP ${reply.status}`);
     const reader = reply.body.getReader(), pieces = [];
     for (let piece; (piece = (await reader.read()).value); pieces.push(piece)) {
@@ -19,8 +20,8 @@ function download(sizes, cache) {
     }
     const whole = new Blob(pieces);
     if (whole.size !== size) throw failure("cut", `${name}: ${whole.size} / ${size} bytes`);
-    return whole.arrayBuffer();
-  }));
+    return [name, whole];
+  })));
 }
 
 // Pyodide only logs a WebAssembly module that does not start, and then waits for ever.
@@ -33,35 +34,62 @@ function starting(load) {
   });
 }
 
-async function start(sizes, cache, language, touchPoints) {
-  navigator.maxTouchPoints ??= touchPoints; // by which Pyodide knows an iPad; a worker is not told
-  const [[wasm, stdlib, library], { loadPyodide }, { default: createPyodideModule }] = await Promise.all([
-    download(sizes, cache), import(here("pyodide.js")), import(here("pyodide.asm.js")),
-  ]);
-  const ordinary = fetch, unpacked = new Response(wasm).body.pipeThrough(new DecompressionStream("gzip"));
-  const ready = { // Pyodide asks for these by itself
-    [here("pyodide.asm.wasm")]: new Response(unpacked, { headers: { "Content-Type": "application/wasm" } }),
-    [here("python_stdlib.zip")]: new Response(stdlib),
+// Python then raises MemoryError, where a phone would have ended the page.
+function limitMemory(megabytes) {
+  const { grow } = WebAssembly.Memory.prototype;
+  WebAssembly.Memory.prototype.grow = function (pages) {
+    if (this.buffer.byteLength + pages * 65536 > megabytes * 2 ** 20) throw new RangeError("memory limit");
+    return grow.call(this, pages);
   };
-  self.fetch = async (url, options) => ready[url] ?? ordinary(url, options);
-  python = await starting(() => loadPyodide({ indexURL: here("."), createPyodideModule }));
-  python.unpackArchive(library, "zip", { extractDir: "/library" });
-  python.runPython("import sys; sys.path.append('/library')");
-  python.pyimport("helpers").set_language(language);
-  inside = python.pyimport("helpers.web.inside");
 }
 
-async function addExtract(sizes, cache) {
-  const [extract] = await download(sizes, cache);
-  python.FS.writeFile(`/library/helpers/realmodel/${Object.keys(sizes)[0]}`, new Uint8Array(extract));
+async function install(name, blob) {
+  const path = `${name.endsWith(".npz") ? "/library/helpers/realmodel" : "/tmp"}/${name}`;
+  python.FS.writeFile(path, new Uint8Array(await blob.arrayBuffer()));
+  if (name.endsWith(".npz")) return;
+  python.runPython(`
+import importlib, io, lzma, os, zipfile
+with ${name.endsWith(".bin") ? "lzma.open" : "open"}("${path}", "rb") as file:
+    zipfile.ZipFile(io.BytesIO(file.read())).extractall("/library")
+os.remove("${path}")
+importlib.invalidate_caches()`);
+}
+
+async function start(files, cache, language, touchPoints, megabytes) {
+  navigator.maxTouchPoints ??= touchPoints; // by which Pyodide knows an iPad; a worker is not told
+  if (megabytes) limitMemory(megabytes);
+  const names = ["pyodide.wasm.bin", "stdlib.bin", "numpy.bin", "library.zip"];
+  const beside = (name) => new URL(name, files["pyodide.wasm.bin"].url).href;
+  const [blobs, { loadPyodide }, { default: createPyodideModule }] = await Promise.all([
+    download(names.map((name) => [name, files[name]]), cache), import(beside("pyodide.js")), import(beside("pyodide.asm.js")),
+  ]);
+  const ordinary = fetch, ready = { // Pyodide asks for these by itself
+    [beside("pyodide.asm.wasm")]: unpacked(blobs["pyodide.wasm.bin"], { "Content-Type": "application/wasm" }),
+    [beside("python_stdlib.zip")]: unpacked(blobs["stdlib.bin"]),
+  };
+  self.fetch = async (url, options) => ready[url] ?? ordinary(url, options);
+  python = await starting(() => loadPyodide({ indexURL: beside("."), createPyodideModule }));
+  for (const name of names.slice(2)) await install(name, blobs[name]);
+  python.runPython("import sys; sys.path.append('/library')");
+  python.pyimport("helpers").set_language(language);
+  inside = python.pyimport(megabytes ? "helpers.web.running" : "helpers.web.inside");
+  return blobs;
+}
+
+async function add(files, cache) {
+  const blobs = await download(Object.entries(files), cache);
+  for (const entry of Object.entries(blobs)) await install(...entry);
+  return blobs;
 }
 
 const JOBS = {
   start,
-  addExtract,
+  add,
   handle: (request) => JSON.parse(inside.handle(JSON.stringify(request))),
   keep: (place) => inside.keep(place),
   verdict: (exercise, text) => inside.verdict(exercise, text),
+  prepare: (cells) => inside.prepare(cells),
+  run: (source, positions) => JSON.parse(inside.run(source, JSON.stringify(positions))),
 };
 
 onmessage = async ({ data: { id, job, values } }) => {

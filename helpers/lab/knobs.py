@@ -1,0 +1,178 @@
+"""The controls over a reader's function, as plain values. Jupyter and the web each draw them."""
+
+import inspect
+import math
+from collections.abc import Callable, Mapping
+from copy import copy
+from dataclasses import dataclass
+from functools import partial
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from ..checked.inputs import as_bounded, as_whole, shape_of
+from ..language import N_, tr
+from ..maths.attention import Array
+from ..scene import D_K_WIDE, MAX_WIDTH, resized
+
+MOST_ROWS = 16
+
+_slidable = partial(
+    as_bounded,
+    power=15,
+    refusal=N_("{name} の値が大きすぎます。スライダーにできるのは ±1e{power} までです。"),
+)
+
+
+@dataclass
+class Knob:
+    """A slider, or a checkbox if `exact` is a bool. Only a float's has `places`.
+
+    A browser snaps a slider to its steps. So the step that it starts on stands for `exact`.
+    """
+
+    label: str
+    exact: float
+    low: float = 0
+    high: float = 1
+    places: int | None = None
+    moved_to: float | None = None
+
+    def snapped(self, value: float) -> float:
+        return type(self.exact)(value) if self.places is None else round(value, self.places) + 0.0
+
+    @property
+    def position(self) -> float:
+        return self.snapped(self.exact if self.moved_to is None else self.moved_to)
+
+    @property
+    def value(self) -> float:
+        return self.exact if self.position == self.snapped(self.exact) else self.position
+
+
+def _among(label: str, exact: float, values: Array) -> Knob:
+    """Its reach and its step suit the size of these values."""
+    largest = float(abs(values).max())
+    power = 0 if largest < 1e-15 or 0.1 <= largest < 1 else math.floor(math.log10(largest))
+    units = values / 10.0**power
+    places = 1 if np.allclose(units, units.round(1)) else 2
+    reach = max(3, math.ceil(1.5 * abs(units).max())) * 10.0**power
+    return Knob(label, exact, -reach, reach, places - power)
+
+
+def _fits(array: Array) -> bool:
+    rows, columns = np.atleast_2d(array).shape[:2]
+    return array.ndim <= 2 and rows <= MOST_ROWS and columns <= MAX_WIDTH
+
+
+class Grid:
+    """A knob for each entry of a vector or a matrix. Those of hidden columns keep their values."""
+
+    def __init__(self, name: str, given: Any) -> None:
+        array = _slidable(given, name)
+        self._name, self._given, self._flat = name, given, array.ndim == 1
+        self._start = np.atleast_2d(array)
+        if not _fits(array):
+            raise ValueError(
+                tr(
+                    "{name} の形が {shape} です。スライダーにできるのは {most_rows} 行、{max_width} 列までです。",
+                    name=name,
+                    shape=shape_of(array),
+                    most_rows=MOST_ROWS,
+                    max_width=MAX_WIDTH,
+                )
+            )
+        self._made: dict[tuple[int, int], Knob] = {}
+        self.columns = 0
+        self.resize(self._start.shape[1])
+
+    def resize(self, columns: int) -> None:
+        if columns == self.columns:
+            return
+        start = resized(self._name, self._start, len(self._start), columns)
+        for (i, j), value in np.ndenumerate(start):
+            if (i, j) not in self._made:
+                label = f"{self._name}[{j}]" if self._flat else f"{self._name}[{i},{j}]"
+                self._made[i, j] = _among(label, float(value), start)
+        self.columns, self.knobs = columns, [self._made[i, j] for i, j in np.ndindex(start.shape)]
+
+    @property
+    def value(self) -> Any:
+        """A new array, or a new pandas table with the labels that still fit."""
+        values = np.array([knob.value for knob in self.knobs])
+        values = values if self._flat else values.reshape(len(self._start), -1)
+        if not hasattr(self._given, "iloc"):
+            return values
+        axes = zip(self._given.axes, values.shape, strict=True)
+        return type(self._given)(values, *(it if len(it) == size else None for it, size in axes))
+
+
+@dataclass
+class Fixed:
+    """An argument that no control suits."""
+
+    given: Any
+
+    @property
+    def value(self) -> Any:
+        """`X *= 2` in the function must not reach the caller's array, table or tensor."""
+        if not hasattr(self.given, "__array__"):
+            return self.given
+        return self.given.clone() if hasattr(self.given, "clone") else copy(self.given)
+
+
+def _is_numbers(value: object) -> bool:
+    """A list of tokens is not. A ragged list of numbers is, and so gets its error."""
+    if isinstance(value, list | tuple):
+        return any(isinstance(item, Real) or _is_numbers(item) for item in value)
+    if hasattr(value, "iloc"):  # a pandas table that sliders cannot hold is still a good argument
+        array = np.asarray(value)
+        numbers = array.dtype.kind in "iuf" and array.size > 0
+        return numbers and _fits(array) and bool((abs(array) <= 1e15).all())
+    return isinstance(value, np.ndarray) and value.dtype.kind in "biuf"
+
+
+def control(name: str, value: Any) -> Knob | Grid | Fixed:
+    if name == "d_k":
+        return Knob(name, as_whole(value, name, 1, MAX_WIDTH), 1, MAX_WIDTH)
+    if isinstance(value, bool | np.bool_):
+        return Knob(name, bool(value))
+    if isinstance(value, Integral):
+        reach = max(3, 2 * abs(int(_slidable(value, name))))
+        return Knob(name, int(value), -reach, reach)
+    if isinstance(value, Real):
+        return _among(name, float(value), _slidable(value, name))
+    return Grid(name, value) if _is_numbers(value) else Fixed(value)
+
+
+class Panel:
+    """A function, and something with a `value` for each of its arguments."""
+
+    def __init__(self, function: Callable[..., object], controls: Mapping[str, Any]) -> None:
+        if not callable(function):
+            raise ValueError(
+                tr(
+                    "interact の最初の引数が {kind} です。f(X) ではなく f のように、関数の名前を渡してください。",
+                    kind=type(function).__name__,
+                )
+            )
+        self.function, self.controls = function, controls
+        self.grids = {name: it for name, it in controls.items() if isinstance(it, Grid)}
+        self._wide = [self.grids[it] for it in D_K_WIDE if it in self.grids and "d_k" in controls]
+
+    def follow_d_k(self) -> None:
+        for grid in self._wide:
+            grid.resize(as_whole(self.controls["d_k"].value, "d_k", 1, MAX_WIDTH))
+
+    def call(self) -> object:
+        self.follow_d_k()
+        values = {name: it.value for name, it in self.controls.items()}
+        if self._wide and not _takes(self.function, "d_k"):
+            del values["d_k"]
+        return self.function(**values)
+
+
+def _takes(function: Callable[..., object], name: str) -> bool:
+    parameters = inspect.signature(function).parameters.values()
+    return any(it.name == name or it.kind == it.VAR_KEYWORD for it in parameters)

@@ -1,0 +1,97 @@
+"""A saved notebook's cells as HTML: prose, code, outputs, labs and answer boxes."""
+
+import re
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from ..classroom.exercises import EXERCISES
+from ..files.notebook import cells_of, mark_of
+from ..labs.registry import LABS
+from ..language import tr
+from .editable import editable, with_buttons
+from .front import early_frames
+from .inside import model_of
+from .templating import PARTS, in_script
+
+
+def _code(source: str) -> str:
+    html = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True))
+    return str(PARTS.code(html.splitlines(keepends=True)))
+
+
+class _Prose(IPythonRenderer):
+    """Leaves the maths marked for build.py, which typesets that of all pages at once."""
+
+    def inline_math(self, body: str) -> str:
+        return f'<span data-tex="{escape(body)}"></span>'
+
+    def block_math(self, body: str) -> str:
+        return f'<span class="scrolls" data-tex="{escape(body)}"></span>'
+
+    def block_code(self, code: str, info: str | None = None) -> str:
+        if numbers := re.fullmatch(r"answer = \[?(.*?)]?\n", code):  # as the box takes them
+            return f"<p>{escape(numbers[1])}</p>"
+        return _code(code)
+
+
+def lab_html(lab: str, link: str = "", view: str | None = None) -> str:
+    model = model_of(lab, link, view=view)
+    frames = in_script(early_frames(model)) if model.plan.at_once else ""
+    return str(PARTS.lab(model, link, LABS[lab], frames))
+
+
+def _output(output: Any) -> str:
+    data = output.get("data", {})
+    if "text/html" in data:
+        return str(data["text/html"])
+    if "image/png" in data:
+        alt = tr("図")
+        return f'<img alt="{alt}" src="data:image/png;base64,{data["image/png"]}">'
+    text = data.get("text/plain") or output.get("text") or output.get("evalue", "")
+    return f"<pre>{escape(text)}</pre>"
+
+
+def _code_cell(cell: Any, html: str, name: str) -> str:
+    mark = mark_of(cell)
+    if mark.lab in LABS and mark.link is not None:
+        return lab_html(mark.lab, mark.link, mark.view) + _code(cell.source)
+    saved = [output.get("data", {}) for output in cell.outputs]
+    if mark.lab in LABS and all("text/html" in data for data in saved):  # not inside a VBox
+        raise ValueError(
+            tr(
+                "{name} に、{call} の出力が保存されていません。Run All Cells のあと、保存してください。",
+                name=name,
+                call="labs." + mark.lab,
+            )
+        )
+    if exercise := EXERCISES.get(mark.exercise):
+        return str(PARTS.answer(mark.exercise, exercise.example))
+    return _code(cell.source) + (f'<div class="output scrolls">{html}</div>' if html else "")
+
+
+def notebook_html(path: Path) -> str:
+    prose = MarkdownWithMath(renderer=_Prose(escape=False, exclude_anchor_links=True))
+    cells, parts = cells_of(path), [""]
+    for at, cell in enumerate(cells):
+        tags, mark = cell.metadata.get("tags", ()), mark_of(cell)
+        if "jupyter-only" in tags or not cell.source.strip():
+            continue
+        outputs = "".join(map(_output, cell.get("outputs", ())))
+        if cell.cell_type != "code":
+            html = prose.render(with_buttons(cells, at))
+        elif mark.inputs is not None:
+            html = editable(cells, at, outputs)
+        elif mark.exercise in EXERCISES and EXERCISES[mark.exercise].shapes:
+            html = str(
+                PARTS.coding(parts.pop() + editable(cells, at, outputs))
+            )  # with its question
+        else:
+            html = _code_cell(cell, outputs, path.name)
+        parts.append(f'<div class="with-code">{html}</div>' if "with-code" in tags else html)
+    return "".join(parts)

@@ -1,0 +1,166 @@
+// A cell that the reader can edit and run: a text area, its buttons, its sliders and its result.
+
+import { noteDone, page, store, stored } from "./device.js";
+import { Python } from "./python.js";
+import { all } from "./reading.js";
+
+const { lang } = document.documentElement;
+const keyOf = (cell) => [lang, page, cell.dataset.editable].join("/");
+const original = (cell) => cell.querySelector("textarea").defaultValue;
+
+// The text, kept on the device. Lines that are not the lesson's are marked in a copy behind it.
+function editor(cell) {
+  const area = cell.querySelector("textarea"), base = original(cell), known = base.split("\n");
+  const kept = stored().cells?.[keyOf(cell)];
+  let { text, before, from } = typeof kept?.text === "string" ? kept : { text: base, from: base };
+
+  function show() {
+    if (area.value !== text) area.value = text;
+    cell.querySelector(".lines").replaceChildren(...text.split("\n").map((line) => Object.assign(
+      document.createElement(known.includes(line) ? "span" : "mark"), { textContent: `${line}\n` },
+    )));
+    cell.querySelector(".outdated").hidden = from === base || text === base;
+    cell.querySelector("[data-action=reset]").hidden = text === base;
+    cell.querySelector("[data-action=back]").hidden = before === undefined || before === base;
+    for (const button of triesOf(cell)) button.nextElementSibling.hidden = before === undefined || text !== tried(cell, button);
+  }
+
+  function write(next, earlier) {
+    [text, before] = [next, earlier];
+    const untouched = text === base && (before ?? base) === base;
+    if (untouched) from = base;
+    store({ cells: { ...stored().cells, [keyOf(cell)]: untouched ? undefined : { text, before, from } } });
+    show();
+  }
+
+  area.readOnly = false;
+  area.oninput = () => write(area.value, before);
+  area.addEventListener("beforeinput", (event) => { // a phone has no Tab key to indent with
+    const [indent] = area.value.slice(0, area.selectionStart).split("\n").pop().match(/^ */);
+    if (event.inputType === "insertLineBreak" && indent && document.execCommand("insertText", false, `\n${indent}`)) event.preventDefault();
+  });
+  show();
+  // What is put back is the reader's own text, however many experiments came after it.
+  const own = () => (before !== undefined && triesOf(cell).some((it) => tried(cell, it) === text) ? before : text);
+  return { area, replace: (next) => write(next, own()), putBack: () => write(before) };
+}
+
+const triesOf = (cell) => all("[data-action=try]", cell.parentElement);
+const tried = (cell, { dataset }) => original(cell).replace(dataset.old, () => dataset.new);
+
+// A Python of the cell's own. To stop it is to end it; the next run starts another.
+function runner(cell, started) {
+  let python, ready, timer;
+  const stop = (why) => python.end({ why });
+  async function run(source, positions) {
+    try {
+      cell.dataset.state = python ? "running" : "starting";
+      ready ??= (python = new Python()).prepare(started, cell.querySelector("script").textContent, Number(cell.dataset.megabytes));
+      await ready;
+      cell.dataset.state = "running";
+      timer = setTimeout(stop, cell.dataset.seconds * 1000, "late");
+      return await python.ask("run", source, positions);
+    } catch (error) {
+      python.end();
+      python = ready = null;
+      const said = cell.dataset[error.why] ?? cell.dataset.broken.replace("{error}", `${error.message}`.slice(0, 120));
+      return { failed: true, html: Object.assign(document.createElement("p"), { className: "halted", textContent: said }).outerHTML };
+    } finally {
+      clearTimeout(timer);
+      cell.dataset.state = "idle";
+    }
+  }
+  return { run, stop: () => stop("stopped") };
+}
+
+export function enliven(cell, started) {
+  const { area, replace, putBack } = editor(cell), python = runner(cell, started);
+  const part = (name) => cell.querySelector(`.${name}`), output = cell.querySelector("output");
+  let source = original(cell), positions = {}, wanted = null, busy = false, tab = 0;
+
+  function showTab() {
+    [...part("tabs").children].forEach((button, at) => button.setAttribute("aria-pressed", at === tab));
+    [...part("grids").children].forEach((grid, at) => (grid.hidden = at !== tab));
+  }
+
+  function show({ html, failed, solved, sliders }, renewed) {
+    part("problem").innerHTML = failed ? html : "";
+    if (!failed) part("result").innerHTML = html;
+    output.toggleAttribute("data-old", failed && part("result").hasChildNodes());
+    if (solved) noteDone(`exercise:${cell.dataset.exercise}`);
+    if (sliders || !failed) for (const name of renewed) part(name).innerHTML = sliders?.[name] ?? "";
+    if (tab >= part("tabs").children.length) tab = 0;
+    showTab();
+  }
+
+  // One run at a time; then the newest that was asked for meanwhile. `renewed` names the sliders to redraw.
+  async function request(...renewed) {
+    wanted = [...(wanted ?? []), ...renewed];
+    if (busy) return;
+    for (busy = true; wanted; ) {
+      const names = wanted;
+      wanted = null;
+      const answer = await python.run(source, positions);
+      if (!("solved" in answer)) wanted = null; // it was stopped
+      if (wanted) wanted.push(...names);
+      show(answer, wanted ? [] : names);
+    }
+    busy = false;
+  }
+
+  function run() {
+    [source, positions] = [area.value, {}];
+    request("tabs", "grids", "knobs");
+  }
+
+  const ACTIONS = {
+    run,
+    stop: python.stop,
+    reset: () => replace(original(cell)),
+    back: putBack,
+    try: (button) => replace(tried(cell, button)),
+  };
+  cell.parentElement.addEventListener("click", ({ target }) => {
+    const { action } = target.dataset;
+    if (target.parentElement === part("tabs")) {
+      tab = [...part("tabs").children].indexOf(target);
+      showTab();
+    }
+    if (!ACTIONS[action]) return;
+    ACTIONS[action](target);
+    if (["reset", "back", "try"].includes(action)) run();
+    if (action === "try") cell.scrollIntoView();
+    if (target.hidden) cell.querySelector("[data-action=run]").focus({ preventScroll: true });
+  });
+  part("sliders").oninput = ({ target }) => {
+    positions[target.dataset.knob] = target.type === "checkbox" ? target.checked : target.value;
+    target.parentElement.querySelector("b")?.replaceChildren(target.value);
+    request(...(part("grids").contains(target) ? [] : ["grids"]));
+  };
+  area.onkeydown = (event) => {
+    if (event.key !== "Enter" || !event.shiftKey || event.isComposing || event.keyCode === 229) return;
+    event.preventDefault();
+    run();
+  };
+  output.toggleAttribute("data-old", area.value !== source && part("result").hasChildNodes());
+  source = area.value;
+  for (const set of all("fieldset:not(.lab)", cell.parentElement)) set.disabled = false;
+  showTab();
+}
+
+// The page's notebook, with the reader's text in its cells.
+export function offerEdited(link) {
+  link.onclick = async (event) => {
+    const edited = all("[data-editable]").filter((cell) => cell.querySelector("textarea").value !== original(cell));
+    if (!edited.length) return;
+    event.preventDefault();
+    const notebook = await fetch(link.href).then((reply) => reply.json()).catch(() => null);
+    for (const cell of edited) {
+      const own = notebook?.cells.find(({ id }, at) => `${id ?? at}` === cell.dataset.editable);
+      if (!own) return alert(link.dataset.failed);
+      Object.assign(own, { source: cell.querySelector("textarea").value, outputs: [], execution_count: null });
+    }
+    const href = URL.createObjectURL(new Blob([JSON.stringify(notebook, null, 1)], { type: "application/x-ipynb+json" }));
+    Object.assign(document.createElement("a"), { href, download: link.href.split("/").pop() }).click();
+  };
+}

@@ -1,0 +1,43 @@
+// The service worker. offline.py puts BUILD above this, and the whole at the top of the site.
+// A page names each file after its contents, so those of two builds can never be mixed.
+/* global BUILD */
+
+const { scope } = self.registration, FILES = `${scope} files`, PAGES = `${scope} pages `;
+const PATIENCE = 4000; // milliseconds, for a network that is there but does not answer
+const address = (path) => new URL(path, scope).href;
+const checked = ([path, integrity]) => new Request(address(path), { integrity, cache: "no-cache" });
+
+// The pages come last, and all or none, so that any in the cache has all that it needs.
+async function install() {
+  const files = await caches.open(FILES), held = new Set((await files.keys()).map(({ url }) => url));
+  await files.addAll(Object.entries(BUILD.files).filter(([path]) => !held.has(address(path))).map(checked));
+  await (await caches.open(PAGES + BUILD.name)).addAll(Object.entries(BUILD.pages).map(checked));
+}
+
+// This happens only once no page of the build before is open.
+async function activate() {
+  const files = await caches.open(FILES), wanted = new Set([...Object.keys(BUILD.files), ...BUILD.later].map(address));
+  for (const name of await caches.keys()) if (name.startsWith(PAGES) && name !== PAGES + BUILD.name) await caches.delete(name);
+  for (const { url } of await files.keys()) if (!wanted.has(url)) await files.delete(url);
+  await self.clients.claim();
+}
+
+async function keptPage(url) {
+  for (const cacheName of (await caches.keys()).filter((name) => name.startsWith(PAGES)).reverse()) {
+    const page = await caches.match(url.replace(/[?#].*/, "").replace(/\/$/, "/index.html"), { cacheName });
+    if (page) return page;
+  }
+}
+
+// A page is the newest that can be had. Any other file never changes.
+async function answer(request) {
+  const file = request.cache !== "reload" && (await caches.match(request, { cacheName: FILES }));
+  const page = !file && (await keptPage(request.url));
+  if (!page) return file || fetch(request);
+  const fresh = fetch(request, { cache: "no-cache" }).then((reply) => (reply.status < 500 ? reply : page), () => page);
+  return Promise.race([fresh, new Promise((resolve) => setTimeout(resolve, PATIENCE, page))]);
+}
+
+self.oninstall = (event) => event.waitUntil(install());
+self.onactivate = (event) => event.waitUntil(activate());
+self.onfetch = (event) => event.request.method === "GET" && event.respondWith(answer(event.request));

@@ -1,0 +1,23 @@
+"""The templates of the pages, and of their parts."""
+
+import json
+import re
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ..language import tr
+
+TEMPLATES = Environment(
+    loader=PackageLoader("helpers.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+)
+TEMPLATES.globals["tr"] = tr
+PARTS: Any = TEMPLATES.get_template("parts.html").module
+
+
+def in_script(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return re.sub("<(?=/?script|!--)", r"\\u003c", text, flags=re.I)
