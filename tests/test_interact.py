@@ -150,7 +150,7 @@ def test_a_tuple_is_a_vector_and_the_hint_for_a_range_works():
 
 
 def test_the_first_frame_is_plain_html_that_is_the_same_each_time():
-    one, other = (interact(lambda X: X / 8, X=[[1.0]])._repr_mimebundle_() for _ in range(2))
+    one, other = (interact(lambda X: X / 8, X=[[1.0]])._repr_mimebundle_()[0] for _ in range(2))
     assert "0.125" in one["text/html"] and one["text/plain"] == "スライダー（X）"
     assert one["text/html"] == other["text/html"]
 

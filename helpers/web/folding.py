@@ -1,9 +1,10 @@
 """What a lesson's page folds away, so that the rest reads from top to bottom."""
 
-import re
 from itertools import takewhile
 
 from bs4 import BeautifulSoup, Tag
+
+from ..language import tr
 
 
 def _fold(body: BeautifulSoup, title: Tag, parts: list[Tag], kind: str) -> None:
@@ -32,11 +33,13 @@ def _marks(body: BeautifulSoup) -> None:
         said, *details = mark.stripped_strings
         if not said.startswith("✓"):
             continue
-        said, *reasons = re.split(r"(?<=[。.])(?!$) ?(?!\d)", said, maxsplit=1)
         mark.clear()
-        mark.name, mark.attrs = "details" if details else "div", {"class": "mark"}
-        mark.append(body.new_tag("summary" if details else "span", string=said))
-        mark.extend(body.new_tag("div", string=line) for line in reasons + details)
+        if details:
+            mark.name, mark.attrs = "details", {"class": "mark"}
+            mark.append(body.new_tag("summary", string=tr("✓ 丸め方を除いて、本と一致")))
+            mark.extend(body.new_tag("div", string=line) for line in [said[2:], *details])
+        else:
+            mark.string, mark.attrs = tr("✓ 本と一致"), {"class": "mark", "title": said[2:]}
 
 
 def fold(body: BeautifulSoup) -> None:

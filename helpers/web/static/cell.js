@@ -7,6 +7,9 @@ import { all } from "./reading.js";
 const { lang } = document.documentElement;
 const keyOf = (cell) => [lang, page, cell.dataset.editable].join("/");
 const original = (cell) => cell.querySelector("textarea").defaultValue;
+const experimentsOf = (cell) => all(`[data-for="${cell.dataset.editable}"]`);
+const triesOf = (cell) => experimentsOf(cell).map((buttons) => buttons.firstElementChild);
+const tried = (cell, { dataset }) => original(cell).replace(dataset.old, () => dataset.new);
 
 // The text, kept on the device. Lines that are not the lesson's are marked in a copy behind it.
 function editor(cell) {
@@ -44,9 +47,6 @@ function editor(cell) {
   const own = () => (before !== undefined && triesOf(cell).some((it) => tried(cell, it) === text) ? before : text);
   return { area, replace: (next) => write(next, own()), putBack: () => write(before) };
 }
-
-const triesOf = (cell) => all("[data-action=try]", cell.parentElement);
-const tried = (cell, { dataset }) => original(cell).replace(dataset.old, () => dataset.new);
 
 // A Python of the cell's own. To stop it is to end it; the next run starts another.
 function runner(cell, started) {
@@ -120,7 +120,7 @@ export function enliven(cell, started) {
     back: putBack,
     try: (button) => replace(tried(cell, button)),
   };
-  cell.parentElement.addEventListener("click", ({ target }) => {
+  function press({ target }) {
     const { action } = target.dataset;
     if (target.parentElement === part("tabs")) {
       tab = [...part("tabs").children].indexOf(target);
@@ -131,7 +131,7 @@ export function enliven(cell, started) {
     if (["reset", "back", "try"].includes(action)) run();
     if (action === "try") cell.scrollIntoView();
     if (target.hidden) cell.querySelector("[data-action=run]").focus({ preventScroll: true });
-  });
+  }
   part("sliders").oninput = ({ target }) => {
     positions[target.dataset.knob] = target.type === "checkbox" ? target.checked : target.value;
     target.parentElement.querySelector("b")?.replaceChildren(target.value);
@@ -144,7 +144,7 @@ export function enliven(cell, started) {
   };
   output.toggleAttribute("data-old", area.value !== source && part("result").hasChildNodes());
   source = area.value;
-  for (const set of all("fieldset:not(.lab)", cell.parentElement)) set.disabled = false;
+  for (const set of [cell, ...experimentsOf(cell)]) Object.assign(set, { disabled: false, onclick: press });
   showTab();
 }
 
