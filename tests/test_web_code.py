@@ -71,7 +71,10 @@ def test_every_experiment_and_solution_does_what_the_prose_says(site, page, path
         assert tables(formula) == first != []
     (solution,) = re.findall("```python\n(def .*?)```", "".join(sources), re.S)
     call = exercise.locator("textarea").input_value().rpartition("\n")[2]
-    expect(run(exercise, solution + call)).to_contain_text("✓")
+    exercise.locator("textarea").fill(solution + call)
+    exercise.locator('[data-action="run"]').tap()  # which must stay put as the text loses the focus
+    expect(settled(exercise)).to_contain_text("✓")
+    expect(page.locator("[data-editable] progress:visible")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     if section == 6:
         assert violations(page, ".coding") == []
@@ -96,7 +99,8 @@ def test_the_sliders_drive_the_readers_function(site, page):
 MISHAPS = {
     "x = 1\ny = x / 0": "⚠ ZeroDivisionError: division by zero\n2 行目: y = x / 0",
     "x = 1\nif x\n    x": "⚠ SyntaxError: expected ':'\n2 行目: if x",
-    "x = （1）": "⚠ SyntaxError: invalid character '（'",
+    "x = （1）": "1 行目: x = （1）\n全角の記号か空白があります",
+    "X @ X": "1 行目: X @ X\n行列の積では",
     "softmax('a')": "1 行目: softmax('a')",
     "raise SystemExit": "⚠ SystemExit",
     "def f():\n    f()\nf()": "⚠ RecursionError",

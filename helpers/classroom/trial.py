@@ -29,6 +29,9 @@ _HINTS = {  # by what the error says
         "配列には、math.exp や math.sqrt ではなく、np.exp や np.sqrt を使います。"
     ),
     "bitwise_xor": N_("べき乗は ^ ではなく ** です。指数は np.exp で求められます。"),
+    "name '(e|exp|sqrt)' is not": N_("指数は np.exp(S)、平方根は np.sqrt(d_k) のように書きます。"),
+    "^invalid (non-printable )?character": N_("全角の記号か空白があります。半角に直してください。"),
+    " nan ": N_("合計が 0 の行で割るなど、0 ÷ 0 になる計算がないか、確かめてください。"),
     r"stack\(\) takes": N_("np.hstack([Z1, Z2]) のように、行列を [ ] でまとめて渡します。"),
 }
 
@@ -86,6 +89,10 @@ def about_nan(exercise: Exercise) -> list[str]:
     return [tr("計算の途中で、NaN（数として決まらない値）が出ています。"), cause]
 
 
+def hints_for(error: BaseException) -> list[str]:
+    return [tr(hint) for sign, hint in _HINTS.items() if re.search(sign, str(error))]
+
+
 def _about_error(error: Exception) -> list[str]:
     text = str(error).replace(_Telling.__name__, "ndarray")
     shapes = [
@@ -102,7 +109,7 @@ def _about_error(error: Exception) -> list[str]:
         )
     else:
         said = tr("エラーになりました。{kind}: {text}", kind=type(error).__name__, text=text)
-    return [said, *(tr(hint) for sign, hint in _HINTS.items() if re.search(sign, text))]
+    return [said, *hints_for(error)]
 
 
 def _result(function: Function, case: list[Array], exercise: Exercise) -> Array:

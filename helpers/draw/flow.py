@@ -108,14 +108,14 @@ def model_flow(layers: int, d_model: int, words: int) -> Flow:
     """A GPT from top to bottom. The parameters counted are those of its matrices."""
     attention, ffn = layers * 4 * d_model**2, layers * 8 * d_model**2
 
-    def count(parameters: int) -> str:
-        return tr("パラメータ {count:,} 個", count=parameters)
+    def in_all(parameters: int) -> str:
+        return tr("全層でパラメータ {count:,} 個", count=parameters)
 
     rows = [
         (tr("ここまでの文"),),
-        (tr("埋め込み: 語を数にする"), count(words * d_model)),
-        (tr("attention（この章）"), tr("ほかの語から情報を集める"), count(attention)),
-        ("FFN", tr("集めた情報を、1 語ずつ加工する"), count(ffn)),
+        (tr("埋め込み: 語を数にする"), tr("パラメータ {count:,} 個", count=words * d_model)),
+        (tr("attention（この章）"), tr("ほかの語から情報を集める"), in_all(attention)),
+        ("FFN", tr("集めた情報を、1 語ずつ加工する"), in_all(ffn)),
         (tr("次の語の確率"), tr("{words:,} 通り", words=words)),
     ]
     nodes = {

@@ -183,8 +183,8 @@ def word_arrows(X: Array, tokens: Sequence[str], control: str, query: Array | No
     body = plane.grid() + "".join(map(_word_arrow, vectors, colours))
     for vector, name in zip(vectors[:-1], names, strict=False):
         (x, y), right = plane.place(vector), vector[0] > 0
-        place = (x - 8, y + (28 if right else 4))
-        body += label(*place, name, "start" if right else "end", f"{styles[0]} ac-halo")
+        place = (x - 8, y + 28) if right else (x - 6, y - 8)
+        body += label(*place, name, "start" if right else "middle", f"{styles[0]} ac-halo")
     (x, y), tip = vectors[-1], plane.place(vectors[-1])
     said = tr(
         "{name} の先端 ({x:z.1f}, {y:z.1f})。矢印キーで動かせます。", name=names[-1], x=x, y=y

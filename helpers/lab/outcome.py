@@ -12,6 +12,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from ..classroom.trial import hints_for
 from ..draw.show import Shown, remark, show
 from ..language import tr
 
@@ -91,7 +92,9 @@ def own_line(error: BaseException, file: str) -> list[str]:
 
 def blame(error: BaseException, file: str) -> Shown:
     said = error.msg if isinstance(error, SyntaxError) else error
-    return remark("bad", f"⚠ {type(error).__name__}: {said}", *own_line(error, file))
+    return remark(
+        "bad", f"⚠ {type(error).__name__}: {said}", *own_line(error, file), *hints_for(error)
+    )
 
 
 def outcome(

@@ -76,7 +76,7 @@ function runner(cell, started) {
 export function enliven(cell, started) {
   const { area, replace, putBack } = editor(cell), python = runner(cell, started);
   const part = (name) => cell.querySelector(`.${name}`), output = cell.querySelector("output");
-  let source = original(cell), positions = {}, wanted = null, busy = false, tab = 0;
+  let source = original(cell), positions = {}, wanted = null, busy = false, right = false, tab = 0;
 
   function showTab() {
     [...part("tabs").children].forEach((button, at) => button.setAttribute("aria-pressed", at === tab));
@@ -85,7 +85,8 @@ export function enliven(cell, started) {
 
   function show({ html, failed, solved, sliders }, renewed) {
     part("problem").innerHTML = failed ? html : "";
-    if (!failed) part("result").innerHTML = html;
+    if (!failed || (cell.dataset.exercise && !right)) part("result").innerHTML = failed ? "" : html; // old advice would mislead
+    if (!failed) right = solved;
     output.toggleAttribute("data-old", failed && part("result").hasChildNodes());
     if (solved) noteDone(`exercise:${cell.dataset.exercise}`);
     if (sliders || !failed) for (const name of renewed) part(name).innerHTML = sliders?.[name] ?? "";
