@@ -41,7 +41,7 @@ def _pictures(body: BeautifulSoup) -> Files:
     files = {}
     for image in body.select('img[src^="data:image/png;base64,"]'):
         picture = Image.open(io.BytesIO(b64decode(str(image["src"]).partition(",")[2])))
-        fewer = picture.convert("RGB").quantize(64)
+        fewer = picture.convert("RGB").quantize(128)
         fewer.save(file := io.BytesIO(), "png", optimize=True)
         png, (width, height) = file.getvalue(), picture.size
         name = _named(png, "png")
