@@ -1,10 +1,11 @@
 """In Chromium: the reader's values across links, reloads, Back and the language switch."""
 
+from pathlib import Path
 from threading import Event
 
 import board
 import pytest
-from page import button, expect, headline, live, slider
+from page import button, expect, from_menu, headline, live, slider
 
 from helpers import labs
 
@@ -56,6 +57,19 @@ def test_a_value_typed_without_enter_survives_the_switch_and_a_reload(site, page
     live(page).locator('[data-typed="W_Q:0:1"]').fill("2")
     page.reload()
     expect(headline(live(page))).to_have_text("“it” looks most at “fish” (0.972)")
+
+
+def test_an_opened_file_survives_a_reload_which_has_no_chardet(site, page):
+    page.goto(site.url + WORKED)
+    from_menu(lab := live(page), button(lab, "ファイル…")).click()
+    with page.expect_file_chooser() as chooser:
+        button(lab, "開く").click()
+    chooser.value.set_files(Path(__file__).parent / "data" / "scene-v2.json")
+    expect(lab).to_contain_text("を読み込みました")
+    opened = headline(lab).inner_text()
+    page.reload()
+    expect(live(page)).to_contain_text("前に動かした値の続きです")
+    expect(headline(lab)).to_have_text(opened)
 
 
 @pytest.mark.parametrize("carried", ["%", '[{"kept":"","events":[{"type":"save"}]}]'])

@@ -349,6 +349,9 @@ class Pen:
         )
         spare = r'<text.*?</text>| (data-\w+|rx|stroke-dasharray)=".*?"| stroke="currentColor" stroke-width="0"|(?<=\d\d)\.\d+'
         shapes = re.sub(spare, "", "".join(self._under + self._over))
+        shapes = re.sub(
+            r'<rect [^>]*fill-opacity="0.0[0-5]"[^>]*>|<g [^>]*></g>', "", shapes
+        )  # unseen
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self._width:.0f} {_FILE_EM * self.height:.0f}" '
             f'preserveAspectRatio="none" fill="currentColor" color="#777">'

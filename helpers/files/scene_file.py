@@ -61,7 +61,7 @@ def from_json(text: str) -> Any:
     return data
 
 
-def _fields(content: bytes) -> dict[str, Any]:
+def _fields(content: bytes | str) -> dict[str, Any]:
     data = from_json(as_text(content))
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ValueError(
@@ -99,7 +99,7 @@ def as_tokens(tokens: object, name: str) -> tuple[str, ...]:
     return tuple(tokens)
 
 
-def parse_scene(content: bytes) -> Scene:
+def parse_scene(content: bytes | str) -> Scene:
     """As it is in the file. Since version 2, its matrices need not be one lab's, or fit."""
     data = _fields(content)
     for name in ("tokens", "query_tokens"):

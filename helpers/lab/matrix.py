@@ -27,7 +27,7 @@ def write_scene(scene: Scene, whole: bool) -> Record:
 
 
 def read_scene(like: Scene, record: Record, language: str) -> Scene:
-    file = parse_scene(str(record["file"]).encode()) if "file" in record else None
+    file = parse_scene(str(record["file"])) if "file" in record else None
     scene = replace(recorded_scene(record, like), file=file)
     return scene if language == spoken() else carried_scene(scene, language)
 

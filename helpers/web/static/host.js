@@ -55,7 +55,7 @@ export function host(box, place, started) {
     if (foreseen) paint(foreseen, id, !el.querySelector("[data-live]"));
     else delete box.dataset.quiet; // the reader is waiting now, so the download's progress shows
     return (turn = turn.then(async () => {
-      if (event.type === "file" && event.value !== "scene" && !(await add("chardet.zip", line, true))) {
+      if (event.type === "file" && !(await add("chardet.zip", line, true))) {
         refuse(line.dataset.unread);
         event = { type: "hello" };
       }
