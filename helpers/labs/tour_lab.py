@@ -8,6 +8,7 @@ same scores as all four do.
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from ..draw.planes import word_arrows
 from ..draw.sheet import Sheet, Step, View
 from ..draw.table import Cell, Table
 from ..draw.text import fixed, percent, trimmed, winners
+from ..files.shipped import section_of
 from ..lab.elements import menu
 from ..lab.parts.arrows import Tip
 from ..lab.parts.controls import Choice, Control, Number, Switch, settings_codec
@@ -182,7 +184,7 @@ class _Formula(Part):
     def show(self, now: Now[Tour]) -> Slots:
         def part(symbol: str, name: str, lab: str, tone: str) -> str:
             page = LABS[lab].page
-            label = f'<b class="ac-{tone}">{symbol}</b><small>{name}<br>8.{int(page[2:4])}</small>'
+            label = f'<b class="ac-{tone}">{symbol}</b><small>{name}<br>{section_of(Path(page))}</small>'
             return page_link(now, page, label)
 
         Z, shares, Q, K, scale, V = map(

@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from html import escape
+from pathlib import Path
 from typing import Any, Generic
 
 from ...draw.sheet import Sheet
+from ...files.shipped import section_of
 from ...language import tr
 from ..elements import button
 from ..plan import Event, Now, Part, Slots, State
@@ -22,7 +24,8 @@ class Screen(Generic[State]):
 
 def page_link(now: Now[Any], page: str, markup: str) -> str:
     """In Jupyter it leads to the section's lab, since the notebook may be the one that is open."""
-    ending = "html" if now.plan.web else f"ipynb#lab-8-{int(page[2:4])}"
+    anchor = section_of(Path(page)).replace(".", "-")
+    ending = "html" if now.plan.web else f"ipynb#lab-{anchor}"
     return f'<a href="{page}.{ending}">{markup}</a>'
 
 
