@@ -1,7 +1,7 @@
 """A scene: the whole state of a matrix lab, as one immutable value."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -125,6 +125,8 @@ class Scene:
     invented: tuple[str, ...] = field(default=(), compare=False)  # tokens with arbitrary vectors
     # The file that it came from, which may hold more than this scene's lab uses.
     file: "Scene | None" = field(default=None, compare=False, repr=False)
+    # The pronoun's place, once `labelled` has given it another name.
+    _pronoun: int | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def of(
@@ -159,14 +161,13 @@ class Scene:
     def kind(self) -> str:
         return next(kind for kind, names in KINDS.items() if self.matrices.keys() == set(names))
 
-    @property
-    def shown(self) -> "Scene":
-        """For the screen. Files and links keep each token whole."""
-        if max(map(len, self.tokens + self.query_tokens)) <= MOST_SHOWN:
-            return self
-        fields = ("tokens", "query_tokens", "invented")
-        short: dict[str, Any] = {it: tuple(map(abridged, getattr(self, it))) for it in fields}
-        return replace(self, **short)
+    def labelled(self, change: Callable[[tuple[str, ...]], tuple[str, ...]]) -> "Scene":
+        """The same numbers under other words."""
+        new: dict[str, Any] = {
+            it: change(getattr(self, it)) for it in ("tokens", "query_tokens", "invented")
+        }
+        same = all(tokens == getattr(self, it) for it, tokens in new.items())
+        return self if same else replace(self, **new, _pronoun=self.pronoun)
 
     @property
     def queries(self) -> tuple[str, ...]:
@@ -175,7 +176,7 @@ class Scene:
 
     @property
     def pronoun(self) -> int:
-        return pronoun_in(self.queries)
+        return pronoun_in(self.queries) if self._pronoun is None else self._pronoun
 
     @property
     def outline(self) -> tuple[object, ...]:

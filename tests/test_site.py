@@ -19,6 +19,7 @@ from helpers import grade, labs
 from helpers.classroom.exercises import EXERCISES
 from helpers.cli import main
 from helpers.files.shipped import notebooks
+from helpers.labs.registry import LABS
 from helpers.language import FOLDERS
 from helpers.web import packages
 from helpers.web.folder import write_site
@@ -41,7 +42,7 @@ def refusal(*arguments):
 
 
 def test_every_link_leads_somewhere_and_nothing_is_loaded_from_elsewhere(built, pages):
-    assert len(pages) == 22
+    assert len(pages) == 2 * (13 + sum(bool(it.page) for it in LABS.values()))
     for name, page in pages.items():
         assert "default-src 'none'" in page.select_one("[http-equiv]")["content"]
         for part in page.select("[href], [src]"):
@@ -56,6 +57,8 @@ def test_every_link_leads_somewhere_and_nothing_is_loaded_from_elsewhere(built, 
 
 def test_each_page_says_its_language_and_leads_to_its_twin(built, pages):
     for path, page in pages.items():
+        if path.parent.name == "embed":
+            continue
         english, switch = path.parent != built, page.select_one("a.switch")
         assert (path.parent / switch["href"]).resolve() == built / (
             "" if english else "en"

@@ -1,6 +1,9 @@
 """The words of every ready-made example, in the current language. Their numbers never differ."""
 
-from ..language import N_, speaking, tr
+import re
+from collections.abc import Sequence
+
+from ..language import N_, speaking, spoken, tr
 
 # Translators: tokens, with a space between them. Keep their number and their places.
 TOKENS = N_("猫 魚 それ")
@@ -18,10 +21,30 @@ WORKSHEETS = (
     N_("兄 本 それ"),
     N_("姉 花 それ"),
 )
+# Where a sentence speaks of one of TOKENS. The pronoun counts only in quotes or by an arrow.
+_MENTIONS = {
+    "ja": re.compile("(猫)|(魚)|(それ(?=」| →|$))"),
+    "en": re.compile(r"\b(?:([Cc]at)|([Ff]ish)|(it(?=”| →)|^it$))\b"),
+}
 
 
 def words(example: str) -> tuple[str, ...]:
     return tuple(tr(example).split())
+
+
+def renamed(tokens: tuple[str, ...], names: Sequence[str]) -> tuple[str, ...]:
+    """The book's example, short or long, with these names for TOKENS. Any other stays."""
+    if not names or tokens not in (words(TOKENS), words(SENTENCE)):
+        return tokens
+    new = dict(zip(words(TOKENS), names, strict=True))
+    return tuple(new.get(token, token) for token in tokens)
+
+
+def retold(text: str, names: Sequence[str]) -> str:
+    """A sentence about the book's example, with these names for TOKENS."""
+    if not names:
+        return text
+    return _MENTIONS[spoken()].sub(lambda found: names[(found.lastindex or 0) - 1], text)
 
 
 def carried(tokens: tuple[str, ...], source: str) -> tuple[str, ...]:

@@ -23,7 +23,7 @@ def _results(exercise: Exercise, made: Sequence[str] = ()) -> list[Array]:
         return [np.asarray(exercise.solve(made, *case), float) for case in exercise.cases()]
 
 
-def _agrees(answer: Array, result: Array, tolerance: float) -> bool:
+def agrees(answer: Array, result: Array, tolerance: float) -> bool:
     """Near it, or cut off at two decimals. Where a slip gives NaN, as 0/0 does, anything passes."""
     answer, result = answer.squeeze(), result.squeeze()
     if answer.shape != result.shape:
@@ -35,7 +35,7 @@ def _agrees(answer: Array, result: Array, tolerance: float) -> bool:
 
 def _gives(exercise: Exercise, made: Sequence[str], answers: Sequence[Array]) -> bool:
     pairs = zip(answers, _results(exercise, made), strict=False)
-    return all(_agrees(answer, result, exercise.tolerance) for answer, result in pairs)
+    return all(agrees(answer, result, exercise.tolerance) for answer, result in pairs)
 
 
 def _wrong(*lines: str) -> Shown:

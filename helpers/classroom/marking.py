@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ..draw.text import fixed
 from ..language import tr
@@ -48,9 +48,13 @@ def _as_html(lines: Sequence[list[str]]) -> bytes:
     return document(tr("採点表"), (page(tr("採点表"), beside, table) for table in tables), _STYLE)
 
 
-def _as_csv(lines: Sequence[list[str]]) -> bytes:
+def for_excel(rows: Iterable[Sequence[object]]) -> bytes:
     """Excel reads UTF-8 only after a byte order mark."""
-    text = io.StringIO()
+    csv.writer(text := io.StringIO()).writerows(rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _as_csv(lines: Sequence[list[str]]) -> bytes:
     header = [
         *_leading(),
         *(
@@ -58,8 +62,7 @@ def _as_csv(lines: Sequence[list[str]]) -> bytes:
             for name, i, j in _ENTRIES
         ),
     ]
-    csv.writer(text).writerows([header, *lines])
-    return text.getvalue().encode("utf-8-sig")
+    return for_excel([header, *lines])
 
 
 def marking_files(codes: Sequence[str]) -> dict[str, bytes]:

@@ -8,7 +8,7 @@ import hashlib
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, permutations
 
 import numpy as np
 
@@ -16,10 +16,15 @@ from ..book.words import WORKSHEETS, words
 from ..language import tr
 from ..scene import HEAD, Scene
 
+MOST_SHEETS = 500
+DOTS = np.arange(-2, 7)  # all that QKᵀ can hold
 _DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's base 32
 _LOOKALIKES = str.maketrans("OIL", "011", "-ー−‐ ")
 _VERSION, _CHECK, _LENGTH = "A", 1021, 16
 _MASKED = 1 << 63
+# Every X with three different rows of two ones each
+_ROWS = [row for row in range(16) if row.bit_count() == 2]
+_EMBEDDINGS = {a | b << 4 | c << 8 for a, b, c in permutations(_ROWS, 3)}
 
 
 def _matrices(bits: int) -> list[np.ndarray]:
@@ -74,8 +79,7 @@ def codes(seed: int, *, masked: bool = False, balanced: bool = False) -> Iterato
     seen = set()
     for attempt in count():
         bits = int.from_bytes(hashlib.sha256(f"{seed}:{attempt}".encode()).digest()[:8]) % _MASKED
-        rows = {bits >> at & 15 for at in (0, 4, 8)}
-        if len(rows) < 3 or any(row.bit_count() != 2 for row in rows):
+        if bits & 0xFFF not in _EMBEDDINGS:
             continue
         X, *W = _matrices(bits)
         Q, K, V = (X @ matrix for matrix in W)
@@ -84,8 +88,7 @@ def codes(seed: int, *, masked: bool = False, balanced: bool = False) -> Iterato
         clear_winner = first - second >= 3 and scores[2].argmax() < 2
         if (
             clear_winner
-            and abs(scores).max() <= 6
-            and scores.min() >= -2
+            and DOTS[0] <= scores.min() <= scores.max() <= DOTS[-1]
             and Q.any(axis=1).all()
             and _rows_differ(K)
             and _rows_differ(V)

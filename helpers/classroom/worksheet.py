@@ -16,9 +16,7 @@ from ..maths.attention import Array
 from ..scene import HEAD, Scene
 from .marking import marking_files
 from .paper import document, page
-from .problems import codes, problem
-
-MOST_SHEETS = 500
+from .problems import DOTS, MOST_SHEETS, codes, problem
 
 
 def _code_line(code: str) -> str:
@@ -59,12 +57,11 @@ def _sheet(number: int, code: str, *, with_code: bool) -> str:
         rows = [html_row(token, [("", "")] * len(columns)) for token in tokens]
         return f'<span class="blank">{html_table(title, ["", *columns], rows)}</span>'
 
-    dots = np.arange(-2, 7)
     lookup = show(
         tr("計算用の表（いちばん上の行は内積）"),
-        [dots / np.sqrt(2), np.exp(dots / np.sqrt(2))],
+        [DOTS / np.sqrt(2), np.exp(DOTS / np.sqrt(2))],
         ["÷ √2", tr("その指数")],
-        dots,
+        DOTS,
         places=2,
     )
     blanks = (

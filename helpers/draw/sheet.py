@@ -21,6 +21,8 @@ class View:
     word: int = (
         -1
     )  # the one that the picture follows; none of the reader's choosing yet, if negative
+    card: int = 0  # the question or goal on show
+    names: tuple[str, ...] = ()  # that stand for the book's three words
     traced: bool = False  # whether the reader has picked a number
     unfolded: bool = False  # whether its formula shows every term of a long sum
     panel: str = ""  # the table whose step is on show; the sheet's main one, if none

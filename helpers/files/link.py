@@ -1,6 +1,7 @@
 """A lab's values as text for a link's fragment. The format is in docs/files.md."""
 
 import json
+import math
 import re
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
@@ -24,10 +25,33 @@ Record = Mapping[str, Any]
 BROKEN = N_("途中で切れているか、書き換えられています。")
 
 
+def _as_json(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def squeezed(value: object) -> str:
+    return urlsafe_b64encode(zlib.compress(_as_json(value), 9)).decode().rstrip("=")
+
+
+def unsqueezed(data: str) -> tuple[Any, int]:
+    """The value that these letters begin with, and how many of them it takes."""
+    data, stream = data[:-1] if len(data) % 4 == 1 else data, zlib.decompressobj()  # one is no byte
+    try:
+        content = urlsafe_b64decode(f"{data}==")
+        text = stream.decompress(content, MOST_BYTES + 1)
+        value = from_json(text.decode()) if stream.eof else None
+    except (ValueError, zlib.error):
+        raise ValueError(tr(BROKEN)) from None
+    if len(text) > MOST_BYTES:
+        raise ValueError(tr("中身が大きすぎます（{most} kB まで）。", most=MOST_BYTES // 1000))
+    if not stream.eof:
+        raise ValueError(tr(BROKEN))
+    return value, math.ceil((len(content) - len(stream.unused_data)) * 4 / 3)
+
+
 def packed(lab: str, record: Record) -> str:
-    text = json.dumps(record, ensure_ascii=False, separators=(",", ":")).encode()
-    link = f"{VERSION}.{lab}.{urlsafe_b64encode(zlib.compress(text, 9)).decode().rstrip('=')}"
-    if len(link) > MOST_CHARACTERS or len(text) > MOST_BYTES:
+    link = f"{VERSION}.{lab}.{squeezed(record)}"
+    if len(link) > MOST_CHARACTERS or len(_as_json(record)) > MOST_BYTES:
         raise ValueError(tr("語が長すぎて、リンクに入りません。ファイルに保存して渡してください。"))
     return link
 
@@ -47,15 +71,7 @@ def unpacked(lab: str, link: str) -> Record:
         raise ValueError(tr(BROKEN))
     if parts[1] != lab:
         raise ValueError(tr("このページにないラボのリンクです。"))
-    data, stream = re.sub("[^A-Za-z0-9_-]", "", parts[2]), zlib.decompressobj()
-    data = data[:-1] if len(data) % 4 == 1 else data  # a lone character is no byte
-    try:
-        text = stream.decompress(urlsafe_b64decode(f"{data}=="), MOST_BYTES + 1)
-        record = from_json(text.decode()) if stream.eof else None
-    except (ValueError, zlib.error):
-        raise ValueError(tr(BROKEN)) from None
-    if len(text) > MOST_BYTES:
-        raise ValueError(tr("中身が大きすぎます（{most} kB まで）。", most=MOST_BYTES // 1000))
+    record, _ = unsqueezed(re.sub("[^A-Za-z0-9_-]", "", parts[2]))
     if not isinstance(record, dict):
         raise ValueError(tr(BROKEN))
     return record

@@ -8,6 +8,7 @@ from ..language import tr
 # Not NFKC, which would read 1² as 12 and ① as 1.
 _PLAIN = str.maketrans("０１２３４５６７８９．。｡＋ｅＥE−－ーｰ‐‑–", "0123456789...+eee-------")
 _NUMBER = re.compile(r"[+-]?([0-9]++\.?[0-9]*+|\.[0-9]+)(e[+-]?[0-9]+)?")
+_MASKED = re.compile("[-−－ー](∞|inf)")
 
 
 def number_or_none(text: str) -> float | None:
@@ -29,3 +30,8 @@ def read_number(text: str, name: str) -> float:
             )
         )
     return value
+
+
+def read_score(text: str, name: str) -> float:
+    """A number, or the −∞ of a mask."""
+    return -math.inf if _MASKED.fullmatch(text) else read_number(text, name)

@@ -53,7 +53,7 @@ function identity({ tagName, textContent, dataset: { control, typed, cell, drag,
 // Focus that fell to the page would hand the next key to the notebook.
 function keepingFocus(root, paint) {
   const focused = document.activeElement;
-  if (!root.contains(focused)) return paint();
+  if (!root.contains(focused) || (window !== top && !document.hasFocus())) return paint();
   const was = identity(focused);
   const near = focused.closest(".ac-trace") ? ".ac-formula button"
     : focused.closest(".ac-quiz") ? "[data-action=tell], .ac-turning :last-child"

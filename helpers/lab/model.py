@@ -19,6 +19,7 @@ _LINKING = (Sharing(), Links())
 _EXPLORING = (Picking(), History(), Exports(), Menu())
 _GLANCES = (
     "hello",
+    "names",
     "view",
     "word",
     "pick",
@@ -92,7 +93,7 @@ def _after(before: Now[State], event: Event) -> Now[State]:
     if now.state != before.state:
         if kind in _GLANCES and now.view.message == before.view.message:
             now = now.look(message="", error=False, refused=None)
-        if aim(now.state) != aim(before.state):
+        if aim(now.state) != aim(before.state) and kind not in ("link", "resume"):
             now = now.look(pick=aim(now.state), word=now.view.word if kind == "card" else -1)
     for part in now.parts:
         now = part.settle(now, before, event)

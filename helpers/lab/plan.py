@@ -1,17 +1,18 @@
 """What a lab is made of, and one moment of it. All of these are values: nothing here changes."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
 
+from ..book.words import renamed
 from ..draw.grid import Marks
 from ..draw.sheet import Sheet, Showing, View
 from ..draw.table import Cell
 from ..draw.trace import trace
 from ..files.link import Record
 from ..language import N_, tr
-from ..scene import Scene
+from ..scene import Scene, abridged
 
 State = TypeVar("State", bound=Any)
 Event = Mapping[str, Any]
@@ -95,6 +96,8 @@ class Holder(Generic[State]):
     switches: Collection[str] = ()  # those of a scene's that the lab shows
     get: Callable[[State], Scene] = lambda state: state
     put: Callable[[State, Scene], Any] = lambda state, scene: scene
+    # The state with each of its scenes given other words
+    label: Callable[[State, Callable[[Scene], Scene]], Any] = lambda state, change: change(state)
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,10 +135,18 @@ class Plan(Generic[State]):
             return self.at_book
         return Baseline(self, "start", self.start)
 
+    def shown(self, state: State, names: Sequence[str]) -> State:
+        """For the screen: under the reader's names, and with long words cut short."""
+
+        def labels(tokens: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(map(abridged, renamed(tokens, names)))
+
+        if self.holder:
+            state = self.holder.label(state, lambda scene: scene.labelled(labels))
+        return state
+
     def drawn(self, state: State, view: View) -> Sheet:
-        if self.holder and (scene := self.holder.get(state)).shown is not scene:
-            state = self.holder.put(state, scene.shown)
-        return self.draw(state, view)
+        return self.draw(self.shown(state, view.names), view)
 
     def outline(self, state: State) -> object:
         """What no slider changes. Only states with the same outline can be compared."""
@@ -149,14 +160,17 @@ class Baseline(Generic[State]):
     plan: Plan[State]
     origin: str  # a key of ORIGINS
     state: State
+    _sheets: dict[tuple[str, ...], Sheet] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
         return tr(ORIGINS[self.origin])
 
-    @cached_property
-    def sheet(self) -> Sheet:
-        return self.plan.drawn(self.state, View(self.plan.aim(self.state)))
+    def sheet(self, names: tuple[str, ...]) -> Sheet:
+        if names not in self._sheets:
+            view = View(self.plan.aim(self.state), names=names)
+            self._sheets[names] = self.plan.drawn(self.state, view)
+        return self._sheets[names]
 
 
 @dataclass(frozen=True, eq=False)
@@ -206,6 +220,19 @@ class Now(Generic[State]):
     def scene(self) -> Scene:
         return self.holder.get(self.state)
 
+    @property
+    def named(self) -> Scene:
+        """The scene under the reader's names."""
+        return self.scene.labelled(lambda tokens: renamed(tokens, self.view.names))
+
+    @cached_property
+    def shown(self) -> State:
+        return self.plan.shown(self.state, self.view.names)
+
+    @property
+    def shown_scene(self) -> Scene:
+        return self.holder.get(self.shown)
+
     def holding(self, scene: Scene) -> "Now[State]":
         return self.having(self.holder.put(self.state, scene))
 
@@ -221,12 +248,12 @@ class Now(Generic[State]):
 
     @cached_property
     def sheet(self) -> Sheet:
-        return self.plan.drawn(self.state, self.view)
+        return self.plan.draw(self.shown, self.view)
 
     @cached_property
     def traced(self) -> tuple[str, Marks]:
         """The picked number's arithmetic, if it is on show, and the marks that go with it."""
-        start = self.baseline.sheet if self.sheet.marks_changes else None
+        start = self.baseline.sheet(self.view.names) if self.sheet.marks_changes else None
         view = self.view
         if not (self.sheet.holds(view.pick) and (view.traced or view.showing == "tables")):
             return "", Marks(None, (), start)

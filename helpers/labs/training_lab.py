@@ -1,5 +1,6 @@
 """8.3: watch gradient descent find W_Q and W_K."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -25,6 +26,7 @@ from ..lab.parts.arrows import Arrows
 from ..lab.parts.controls import Choice, Control, Number, settings_codec
 from ..lab.parts.editor import Editor
 from ..lab.parts.learning import Learning
+from ..lab.parts.names import Names
 from ..lab.parts.quiz import Cards
 from ..lab.parts.sentence import Sentence
 from ..lab.parts.toolbar import Preset, Presets
@@ -104,6 +106,11 @@ def _holding(run: Run, scene: Scene) -> Run:
     if not run.editing:
         return _on(run, scene)
     return replace(run, edits=(*_unedited(run).edits, (run.bare, scene)))
+
+
+def _labelled(run: Run, change: Callable[[Scene], Scene]) -> Run:
+    edits = tuple((_labelled(source, change), change(scene)) for source, scene in run.edits)
+    return replace(run, example=change(run.example), edits=edits)
 
 
 def _window(reaches: Array, step: int) -> tuple[float, float]:
@@ -348,6 +355,7 @@ def training(**example: object) -> Plan[Run]:
             _Editing(),
             When(lambda run: not run.editing, [_Playback()]),
             Sentence(),
+            Names(),
             Uploads(),
             When(lambda run: not run.editing, [*controls, _Relearning()]),
             When(lambda run: run.editing, [d_k, editor, Arrows(), Learning()]),
@@ -356,5 +364,5 @@ def training(**example: object) -> Plan[Run]:
         ],
         from_book=False,
         codec=_codec(book, controls),
-        holder=Holder(scene, get=_scene, put=_holding),
+        holder=Holder(scene, get=_scene, put=_holding, label=_labelled),
     )

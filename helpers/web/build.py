@@ -3,11 +3,13 @@
 import hashlib
 import json
 from pathlib import Path
+from typing import Any
 
 from bs4 import BeautifulSoup
 
 from ..files.shipped import HOME, PACKAGE, notebooks
 from ..lab.sources import board_css, source
+from ..labs.registry import LABS
 from ..language import FOLDERS, LANGUAGES, speaking, spoken, tr
 from .cells import lab_html
 from .folder import earlier_site, write_site
@@ -80,13 +82,29 @@ def _downloads() -> Files:
     }
 
 
-def _edition(assets: Files, katex: Files) -> Files:
-    """The pages and pictures of the current language."""
-    lessons, folder = [lesson(path) for path in notebooks()], FOLDERS[spoken()]
-    root = "../" if folder else ""
+def _around(page: str, assets: Files) -> dict[str, Any]:
+    """The ways from a page of the current edition: to that one's folder, the site's, and the files."""
+    home, folder = "../" * page.count("/"), FOLDERS[spoken()]
+    root = home + ("../" if folder else "")
+    folders = {name.partition("-")[0]: root + name.partition("/")[0] for name in assets}
+    large = {
+        name.partition("/")[2]: [root + name, len(content)]
+        for name, content in assets.items()
+        if name.endswith((".bin", ".zip", ".npz"))
+    }
     others = [
         (code, name, root + FOLDERS[code]) for code, name in LANGUAGES.items() if code != spoken()
     ]
+    return {
+        **{"page": page, "language": spoken(), "others": others},
+        **{"home": home, "root": root, "folder": folder},
+        **{"assets": folders["assets"], "fonts": folders["katex"], "files": json.dumps(large)},
+    }
+
+
+def _edition(assets: Files, katex: Files) -> Files:
+    """The pages and pictures of the current language."""
+    lessons, folder = [lesson(path) for path in notebooks()], FOLDERS[spoken()]
     packages = {
         "pyodide": PYODIDE,
         "numpy": NUMPY,
@@ -94,17 +112,11 @@ def _edition(assets: Files, katex: Files) -> Files:
         "chardet": CHARDET,
         "katex": KATEX,
     }
-    common = {"language": spoken(), "others": others, "root": root, "folder": folder}
-    folders = {name.partition("-")[0]: root + name.partition("/")[0] for name in assets}
-    large = {
-        name.partition("/")[2]: [root + name, len(content)]
-        for name, content in assets.items()
-        if name.endswith((".bin", ".zip", ".npz"))
-    }
-    common |= {"assets": folders["assets"], "fonts": folders["katex"], "files": json.dumps(large)}
 
     def page(template: str, name: str, **values: object) -> tuple[str, BeautifulSoup]:
-        html = TEMPLATES.get_template(template).render(common, page=name, lessons=lessons, **values)
+        html = TEMPLATES.get_template(template).render(
+            _around(name, assets), lessons=lessons, **values
+        )
         return name, BeautifulSoup(html, "html.parser")
 
     pages = dict(
@@ -113,6 +125,18 @@ def _edition(assets: Files, katex: Files) -> Files:
                 page("lesson.html", f"{it.name}.html", lesson=it, at=at)
                 for at, it in enumerate(lessons)
             ),
+            *(
+                page(
+                    "embed.html",
+                    f"embed/{name}.html",
+                    lab=lab_html(name),
+                    title=tr(it.title),
+                    section=it.page,
+                )
+                for name, it in LABS.items()
+                if it.page
+            ),
+            *(page(name, name) for name in ("homework.html", "marking.html")),
             page("index.html", "index.html", lab=lab_html("tour")),
             page("licences.html", "licences.html", **packages),
         ]
@@ -120,7 +144,7 @@ def _edition(assets: Files, katex: Files) -> Files:
     _typeset(list(pages.values()), katex)
     files = {name: html.encode() for name, html in pages.items()}
     files |= {name: png for it in lessons for name, png in it.pictures.items()}
-    files["manifest.json"] = manifest(folders["assets"])
+    files["manifest.json"] = manifest(_around("", assets)["assets"])
     return {folder + name: content for name, content in files.items()}
 
 

@@ -16,6 +16,7 @@ from ..labs.registry import LABS
 from ..language import tr
 from .editable import editable, with_buttons
 from .front import early_frames
+from .handout import handout
 from .inside import model_of
 from .templating import PARTS, in_script
 
@@ -40,10 +41,11 @@ class _Prose(IPythonRenderer):
         return _code(code)
 
 
-def lab_html(lab: str, link: str = "", view: str | None = None) -> str:
+def lab_html(lab: str, link: str = "", view: str | None = None, *, printed: bool = False) -> str:
     model = model_of(lab, link, view=view)
     frames = in_script(early_frames(model)) if model.plan.at_once else ""
-    return str(PARTS.lab(model, link, LABS[lab], frames))
+    on_paper = f'<div class="handout">{handout(model.now)}</div>' if printed else ""
+    return str(PARTS.lab(model, link, LABS[lab], frames)) + on_paper
 
 
 def _output(output: Any) -> str:
@@ -60,7 +62,7 @@ def _output(output: Any) -> str:
 def _code_cell(cell: Any, html: str, name: str) -> str:
     mark = mark_of(cell)
     if mark.lab in LABS and mark.link is not None:
-        return lab_html(mark.lab, mark.link, mark.view) + _code(cell.source)
+        return lab_html(mark.lab, mark.link, mark.view, printed=True) + _code(cell.source)
     saved = [output.get("data", {}) for output in cell.outputs]
     if mark.lab in LABS and all("text/html" in data for data in saved):  # not inside a VBox
         raise ValueError(

@@ -42,6 +42,14 @@ def _marks(body: BeautifulSoup) -> None:
             mark.string, mark.attrs = tr("✓ 本と一致"), {"class": "mark", "title": said[2:]}
 
 
+def _navigation(body: BeautifulSoup) -> None:
+    """A line of links to the labs and the other sections, which paper has no use for."""
+    for line in body.select('p:has(> a[href^="#lab-"])'):
+        if line.get_text().startswith(("▶", "▲")):
+            line["class"] = "navigating"
+
+
 def fold(body: BeautifulSoup) -> None:
     _sections(body)
     _marks(body)
+    _navigation(body)

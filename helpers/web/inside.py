@@ -1,22 +1,23 @@
-"""What runs in the browser's Python. static/worker.js calls `handle`, `keep` and `verdict`."""
+"""What runs in the browser's Python. static/worker.js calls `handle`, `keep`, `verdict` and `serve`."""
 
 import json
-import math
 import re
 from dataclasses import replace
+from importlib import import_module
 from typing import Any
 
 from ..classroom.grading import grade
+from ..draw.qr import qr_code
 from ..draw.show import remark
-from ..files.typed import read_number
+from ..files.typed import read_score
 from ..lab.model import Model
 from ..lab.parts.links import linked_state
 from ..lab.plan import Event
 from ..labs.registry import plan_of
 from ..language import tr
+from .handout import handout
 from .keeping import Resuming, kept
 
-_MASKED = re.compile("[-−－ー](∞|inf)")
 _models: dict[int, Model[Any]] = {}  # by their place on the page
 
 
@@ -35,7 +36,8 @@ def _answer(
     model = _models[place]
     download = model.handle(event)
     error = model.now.view.message if model.now.view.error else ""
-    return {"markup": model.markup, "download": download, "error": error}
+    names = model.now.view.names if model.plan.holder else None
+    return {"markup": model.markup, "download": download, "error": error, "names": names}
 
 
 def verdict(exercise: str, text: str) -> str:
@@ -45,10 +47,7 @@ def verdict(exercise: str, text: str) -> str:
         text = re.sub(r"(?<![\d.,，])(\d+)[,，](\d+)(?![\d.]|[,，]\d)", r"\1.\2", text)
     words = re.findall(r"[^\s,，、;；×xX()\[\]（）「」［］]+", text)
     try:
-        numbers = [
-            -math.inf if _MASKED.fullmatch(word) else read_number(word, tr("答え"))
-            for word in words
-        ]
+        numbers = [read_score(word, tr("答え")) for word in words]
     except ValueError as error:
         return remark("note", str(error)).html
     return (
@@ -62,3 +61,20 @@ def handle(request: str) -> str:
 
 def keep(place: int) -> str:
     return kept(_models[place].now)
+
+
+def on_paper(place: int) -> str:
+    return handout(_models[place].now)
+
+
+def way_back(address: str) -> str:
+    return qr_code(address)
+
+
+def serve(module: str, name: str, request: str) -> str:
+    """Calls a function of a page's own module, which is loaded only then."""
+    try:
+        result = getattr(import_module(f".{module}", __package__), name)(**json.loads(request))
+    except ValueError as error:
+        return json.dumps({"refusal": str(error)})
+    return json.dumps({"result": result})

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..files.link import BROKEN
 from ..files.scene_file import from_json
-from ..lab.parts.links import Linked, codec_of, refusing
+from ..lab.parts.links import Linked, codec_of, refusing, task_of, with_task
 from ..lab.parts.sentence import Shelf
 from ..lab.plan import ORIGINS, Baseline, Event, Now, Part
 from ..language import LANGUAGES, spoken, tr
@@ -21,7 +21,7 @@ VERSION = 1
 def kept(now: Now[Any]) -> str:
     """Nothing, for a lab that stands on the book's values as it did at the start."""
     plan, write = now.plan, codec_of(now.plan).write
-    record: dict[str, Any] = {"state": write(now.state, True)}
+    record: dict[str, Any] = {"state": write(now.state, True), **task_of(now)}
     if now.baseline is not plan.at_book:
         record["baseline"] = [now.baseline.origin, write(now.baseline.state, True)]
     if linked := now.view.note(Linked).state:
@@ -62,8 +62,7 @@ def _resumed(now: Now[Any], text: str) -> Now[Any]:
             raise ValueError(tr(BROKEN))
         baseline = Baseline(plan, origin, read(state, language))
     now = replace(now, state=read(record["state"], language), baseline=baseline)
-    if record.get("view") in ("picture", "tables"):
-        now = now.look(showing=record["view"])
+    now = with_task(now, record)
     now = now.noting(Linked(read(record["link"], language) if "link" in record else None))
     if language == spoken() and now.state != plan.at_start.state:
         now = now.look(message=tr("前に動かした値の続きです。"))
@@ -75,4 +74,5 @@ class Resuming(Part):
         if event["type"] != "resume":
             return now
         with refusing(now, tr("前に動かした値を開けません。")):
-            return _resumed(now, event["value"]) if event["value"] else now.at(now.plan.at_start)
+            text = event["value"]
+            return _resumed(now, text) if text else with_task(now.at(now.plan.at_start), {})

@@ -16,6 +16,7 @@ TEMPLATES = Environment(
 )
 TEMPLATES.globals["tr"] = tr
 PARTS: Any = TEMPLATES.get_template("parts.html").module
+TEMPLATES.globals["parts"] = PARTS
 
 
 def in_script(value: object) -> str:

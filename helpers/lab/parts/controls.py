@@ -41,7 +41,7 @@ class Control(Part):
     def show(self, now: Now[Any]) -> Slots:
         in_use = self.rare and self.value(now.state) != self.value(now.plan.book)
         place = now.tucked(self.field, in_use=in_use) if self.rare else "knobs"
-        return {place: self.html(now.state, now.view)}
+        return {place: self.html(now.shown, now.view)}
 
     def html(self, state: Any, view: View) -> str:
         raise NotImplementedError

@@ -40,8 +40,8 @@ def _offer(scene: Scene, pick: Cell, playing: bool) -> str:
     )
 
 
-def _lesson(scene: Scene, cell: Cell) -> Lesson:
-    (Q, K), (looker, target) = _LEARNED[cell.key], _pair(scene, cell)
+def _lesson(scene: Scene, shown: Scene, cell: Cell) -> Lesson:
+    (Q, K), (looker, target) = _LEARNED[cell.key], _pair(shown, cell)
     if scene.causal and cell.column > cell.row:
         raise ValueError(
             tr(
@@ -93,7 +93,7 @@ class Learning(Ticker):
             return now
         if now.view.note(Lesson).scenes:
             return self.stop(now)
-        lesson = _lesson(now.scene, Cell.parse(event["value"]))
+        lesson = _lesson(now.scene, now.shown_scene, Cell.parse(event["value"]))
         return now.noting(lesson).look(tab=lesson.tab, page=(0, 0))
 
     def settle(self, now: Now[Any], before: Now[Any], event: Event) -> Now[Any]:
@@ -114,4 +114,4 @@ class Learning(Ticker):
     def show(self, now: Now[Any]) -> Slots:
         pick, playing = now.view.pick, bool(now.view.note(Lesson).scenes)
         short = now.sheet.holds(pick) and now.sheet.tables[pick.key].values[pick[1:]] < ENOUGH
-        return {"offers": _offer(now.scene, pick, playing) if short or playing else ""}
+        return {"offers": _offer(now.shown_scene, pick, playing) if short or playing else ""}

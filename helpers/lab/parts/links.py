@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ...files.link import BROKEN, packed, unpacked
+from ...checked.inputs import as_whole
+from ...files.link import BROKEN, Record, packed, unpacked
 from ...language import prose, spoken, tr
 from ..plan import Codec, Event, Now, Part, Plan, State
 from .controls import Control, settings_codec
+from .names import named
+from .picking import following
+from .quiz import cards_of
 
 
 @dataclass(frozen=True)
@@ -21,9 +25,40 @@ def codec_of(plan: Plan[State]) -> Codec[State]:
     return plan.codec or settings_codec(plan.book, controls)
 
 
-def link_of(now: Now[Any]) -> str:
+def task_of(now: Now[Any]) -> dict[str, Any]:
+    """Where the reader is looking. The first card, and the word that a lab opens on, go unsaid."""
+    view, aim = now.view, now.plan.aim(now.state)
+    usual = aim.row if aim.key in now.sheet.tables and now.sheet.tables[aim.key].by_query else -1
+    task = {"card": view.card or None, "word": None if view.word == usual else view.word}
+    return {name: it for name, it in task.items() if it is not None and it >= 0}
+
+
+def with_task(now: Now[Any], record: Record) -> Now[Any]:
+    """The same values, looked at as the record says."""
+    plan, turned = now.plan, now
+    if cards := cards_of(plan):
+        card = as_whole(record.get("card", 0), "card", 0, len(cards.cards) - 1)
+        turned = cards.turned_to(now, card) if card or now.view.card else now
+    if (showing := record.get("view", plan.view)) not in ("picture", "tables"):
+        raise ValueError(tr(BROKEN))
+    now = replace(now, view=turned.view)
+    now = now.look(showing=showing, pick=plan.aim(now.state), word=-1, message="")
+    word = as_whole(record["word"], "word", 0, 999) if "word" in record else -1
+    return following(now, word) if word >= 0 else now
+
+
+def link_of(now: Now[Any], **more: object) -> str:
     codec = codec_of(now.plan)
-    return packed(codec.opens_in(now.state) or now.plan.name, codec.write(now.state, False))
+    if other := codec.opens_in(now.state):
+        more.pop("card", None)
+    return packed(other or now.plan.name, {**codec.write(now.state, False), **more})
+
+
+def task_link(now: Now[Any]) -> str:
+    if now.plan.guided:
+        return link_of(now)
+    names = {"names": now.view.names} if now.view.names else {}
+    return link_of(now, view=now.view.showing, **task_of(now), **names)
 
 
 def own_link(now: Now[Any]) -> str:
@@ -63,9 +98,13 @@ class Links(Part):
         if event["type"] != "link":
             return now
         with refusing(now, tr("リンクを開けません。")):
-            state = linked_state(now.plan, event["value"])
+            record = unpacked(now.plan.name, event["value"])
+            state = codec_of(now.plan).read(record, spoken())
             now = opened(now, state).noting(
                 Linked(None if state == now.plan.at_start.state else state)
             )
+            now = with_task(now, record)
+            if now.plan.holder and "names" in record:
+                now = named(now, record["names"])
             _ = now.sheet  # values that pass their checks may still diverge
         return now.look(message=tr("リンクの値を開きました。"))

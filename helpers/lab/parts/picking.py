@@ -20,6 +20,13 @@ def _panel_for(now: Now[Any], key: str) -> str:
     return key if key in (it.key for it in sheet.results) else now.view.panel
 
 
+def following(now: Now[Any], word: int) -> Now[Any]:
+    pick = now.view.pick
+    return now.look(
+        word=word, pick=pick._replace(row=word) if _is_by_query(now, pick.key) else pick
+    )
+
+
 class Picking(Part):
     def react(self, now: Now[Any], event: Event) -> Now[Any]:
         view = now.view
@@ -27,12 +34,7 @@ class Picking(Part):
             case {"type": "view", "value": "picture" | "tables" as showing}:
                 return now.look(showing=showing)
             case {"type": "word", "value": at}:
-                pick = (
-                    view.pick._replace(row=int(at))
-                    if _is_by_query(now, view.pick.key)
-                    else view.pick
-                )
-                return now.look(word=int(at), pick=pick)
+                return following(now, int(at))
             case {"type": "pick", "value": value}:
                 cell = Cell.parse(value)
                 word = cell.row if _is_by_query(now, cell.key) else view.word

@@ -25,8 +25,8 @@ class Screen(Generic[State]):
 def page_link(now: Now[Any], page: str, markup: str) -> str:
     """In Jupyter it leads to the section's lab, since the notebook may be the one that is open."""
     anchor = section_of(Path(page)).replace(".", "-")
-    ending = "html" if now.plan.web else f"ipynb#lab-{anchor}"
-    return f'<a href="{page}.{ending}">{markup}</a>'
+    address = f"{now.plan.site}{page}.html" if now.plan.web else f"{page}.ipynb#lab-{anchor}"
+    return f'<a href="{escape(address)}">{markup}</a>'
 
 
 def _told(story: str) -> str:

@@ -21,7 +21,9 @@ class Sentence(Part):
         match event:
             case {"type": "type", "control": "X" | "Y" as name, "value": text}:
                 known = {**now.holder.book.vocabulary, **now.view.note(Shelf).words}
-                scene = with_words(now.scene, name, text, known)
+                scene = with_words(now.scene, name, text, {**known, **now.named.vocabulary})
+                if name == "X" and scene.tokens == now.holder.book.tokens:
+                    now = now.look(names=())  # or these words could not be typed
                 return now.taking(now.holding(scene).state, "typed")
         return now
 
@@ -32,7 +34,7 @@ class Sentence(Part):
         return now.noting(Shelf({**now.view.note(Shelf).words, **before.scene.vocabulary}))
 
     def show(self, now: Now[Any]) -> Slots:
-        name, scene = embeddings_for(now.view.tab), now.scene.shown
+        name, scene = embeddings_for(now.view.tab), now.shown_scene
         label = tr("{name} の文", name=name) if scene.query_tokens else tr("文")
         text = " ".join(scene.queries if name == "Y" else scene.tokens)
         typed = box(name, label, text, now.view, tr("空白で区切って Enter"))

@@ -2,19 +2,17 @@
 
 import os
 import re
-from functools import lru_cache
+from dataclasses import dataclass
 from html import escape
 from typing import Any
-from urllib.parse import urlsplit
 
-from ...draw.sheet import View
+from ...draw.qr import if_local, qr_code
 from ...language import FOLDERS, spoken, tr
 from ..elements import box, button, flag
 from ..plan import Event, Now, Part, Slots
-from .links import link_of
+from .links import task_link, task_of
 
 SETTING = "ATTENTION_SITE"
-_LOOPBACK = re.compile(r"localhost|127\.[0-9.]+|::1|0\.0\.0\.0")
 
 
 def _site_address(text: str, name: str = "") -> str:
@@ -48,20 +46,8 @@ def _usual_site() -> str:
     return text and _site_address(text, tr("環境変数 {setting}", setting=SETTING))
 
 
-@lru_cache(maxsize=1)
-def _qr_code(url: str) -> str:
-    """Nothing, if the link is too long for one."""
-    import segno  # only here: it would slow the start of every lab
-
-    try:
-        code = segno.make_qr(url, error="L")
-    except segno.DataOverflowError:
-        return ""
-    return code.svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None)
-
-
 def _pictures(url: str) -> str:
-    if not (code := _qr_code(url)):
+    if not (code := qr_code(url)):
         return "<p>" + tr("値が多すぎて、QR コードには入りません。リンクは使えます。") + "</p>"
     alt, close = tr("リンクの QR コード"), tr("QR コードを閉じる")
     return (
@@ -71,8 +57,24 @@ def _pictures(url: str) -> str:
     )
 
 
-def _panel(view: View, *, web: bool) -> str:
+@dataclass(frozen=True)
+class _Embedding:
+    on: bool = False  # whether the panel shows the code for that, and not the link
+
+
+def _embed_code(now: Now[Any]) -> str:
+    page, _, link = now.view.shared.partition("#lab=")
+    source = f"{page.rpartition('/')[0]}/embed/{link.split('.')[1]}.html#lab={link}"
+    return (
+        f'<iframe src="{escape(source)}" title="{now.plan.title}" width="100%" height="640" '
+        'style="border:0" sandbox="allow-scripts allow-same-origin allow-popups allow-downloads" '
+        "allowfullscreen></iframe>"
+    )
+
+
+def _panel(now: Now[Any]) -> str:
     """In Jupyter it also asks where the site is."""
+    view, web = now.view, now.plan.web
     address = view.shared.rpartition("/")[0] if view.shared else ""
     site, field = (
         tr("Web 版"),
@@ -85,23 +87,24 @@ def _panel(view: View, *, web: bool) -> str:
             setting=SETTING,
         )
         return f"<p>{asking}</p>{where}"
-    lead, label = tr("このリンクを開くと、ラボがいまの値になります。"), tr("リンク")
-    link = f'<input type="text" readonly class="ac-link" aria-label="{label}" value="{escape(view.shared)}">'
-    warning = ""
-    if _LOOPBACK.fullmatch(urlsplit(view.shared).hostname or ""):
-        warning = (
-            "<p>"
-            + tr(
-                "⚠ このアドレスは、この端末でしか開けません。教室で配るには、--host 0.0.0.0 を付けて起動し、表示されたアドレスを使ってください。"
-            )
-            + "</p>"
-        )
-    copy = button("copy", tr("リンクをコピー"))
-    return f"<p>{lead}</p>{link}{copy}{_pictures(view.shared)}{warning}{where}"
+    if embedding := view.note(_Embedding).on:
+        lead = tr("授業のページやスライドの HTML に貼ると、このラボだけが入ります。")
+        label, text, copy = tr("埋め込みコード"), _embed_code(now), tr("コードをコピー")
+    else:
+        lead = tr("このリンクを開くと、ラボがいまの値と問題になります。")
+        label, text, copy = tr("リンク"), view.shared, tr("リンクをコピー")
+    link = (
+        f'<input type="text" readonly class="ac-link" aria-label="{label}" value="{escape(text)}">'
+    )
+    warning = if_local(view.shared)
+    buttons = button("copy", copy) + button("embed", tr("埋め込む"), "", flag("pressed", embedding))
+    return (
+        f"<p>{lead}</p>{link}{buttons}{'' if embedding else _pictures(view.shared)}{warning}{where}"
+    )
 
 
 def _with_link(now: Now[Any]) -> Now[Any]:
-    link = link_of(now)
+    link = task_link(now)
     try:
         site = now.view.site or now.plan.site or _usual_site()
     except ValueError as error:  # the panel stays open, to take another address
@@ -118,20 +121,27 @@ class Sharing(Part):
             case {"type": "share"} if now.view.drawer == "share":
                 return now.look(drawer="")
             case {"type": "share"}:
-                return _with_link(now.look(drawer="share"))
+                return _with_link(now.look(drawer="share").noting(_Embedding()))
+            case {"type": "embed"}:
+                return now.noting(_Embedding(not now.view.note(_Embedding).on))
             case {"type": "type", "control": "site", "value": text}:
                 return _with_link(now.look(site=_site_address(text)))
+            case {"type": "copied"} if now.view.note(_Embedding).on:
+                return now.look(message=tr("コピーしました。"))
             case {"type": "copied"}:
                 return now.look(message=tr("リンクをコピーしました。"))
         return now
 
     def settle(self, now: Now[Any], before: Now[Any], event: Event) -> Now[Any]:
-        outdated = now.view.drawer == "share" and now.state != before.state
+        def held(it: Now[Any]) -> object:
+            return it.state, it.view.showing, it.view.names, task_of(it)
+
+        outdated = now.view.drawer == "share" and held(now) != held(before)
         return now.look(drawer="") if outdated else now
 
     def show(self, now: Now[Any]) -> Slots:
         shown = now.view.drawer == "share"
         return {
             "toolbar": button("share", tr("共有"), "", flag("expanded", shown)),
-            "drawer": _panel(now.view, web=now.plan.web) if shown else "",
+            "drawer": _panel(now) if shown else "",
         }

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
+from ...book.words import retold
 from ...language import tr
 from ..elements import button, flag, menu
 from ..plan import Event, Now, Part, Slots, State
@@ -57,12 +58,12 @@ class Presets(Part):
     def show(self, now: Now[Any]) -> Slots:
         states = [it.state for it in self.presets] if now.baseline is now.plan.at_book else []
         number = states.index(now.state) + 1 if now.state in states else 0
-        names = [tr("プリセット…"), *(preset.name for preset in self.presets)]
+        names = [tr("プリセット…"), *(retold(it.name, now.view.names) for it in self.presets)]
         return {
             now.tucked("preset", in_use=number > 0): menu(
                 "preset", tr("プリセット"), names, number
             ),
-            "status": self.presets[number - 1].point if number else "",
+            "status": retold(self.presets[number - 1].point, now.view.names) if number else "",
         }
 
 
@@ -72,17 +73,26 @@ def _way_back(now: Now[Any]) -> Any:
     return None if state == now.state else state
 
 
+def _only_renamed(now: Now[Any]) -> bool:
+    return bool(now.view.names) and now.state == now.plan.at_start.state and not _way_back(now)
+
+
 class History(Part):
-    """Reset leads to the values of the link that was opened, and from those to the start."""
+    """Reset leads to the values of the link that was opened, from those to the start, and from
+    there to the book's words."""
 
     def react(self, now: Now[Any], event: Event) -> Now[Any]:
         if event["type"] != "reset":
             return now
+        if _only_renamed(now):
+            return now.look(names=())
         return opened(now, state) if (state := _way_back(now)) else now.at(now.plan.at_start)
 
     def show(self, now: Now[Any]) -> Slots:
         if _way_back(now):
             reset = tr("リンクの値に戻す")
+        elif _only_renamed(now):
+            reset = tr("本の語に戻す")
         elif now.plan.at_start.origin == "book":
             reset = tr("本の値に戻す")
         else:
@@ -95,7 +105,7 @@ class History(Part):
         undo = button(
             "undo", tr("元に戻す"), "", f'title="Ctrl+Z" {flag("disabled", not now.past)}'
         )
-        used = bool(now.past) or now.state != now.plan.at_start.state
+        used = bool(now.past or now.view.names) or now.state != now.plan.at_start.state
         return {"history" if used else "menu": button("reset", reset) + undo, "state": status}
 
 

@@ -16,7 +16,7 @@ from .exports import offering
 
 
 def saved(now: Now[Any]) -> bytes:
-    return dump_scene(to_save(now.scene, now.holder.switches))
+    return dump_scene(to_save(now.named, now.holder.switches))
 
 
 def _adopted(now: Now[Any], file: Scene) -> tuple[Scene, str]:

@@ -1,6 +1,8 @@
 // Starts page.js, or says why it cannot. Not a module, which a wrong content type would stop too.
 
-import("./page.js").catch(async (error) => {
+const originless = self.origin === "null" && location.protocol !== "file:" && document.querySelector("#originless");
+if (originless) originless.hidden = false;
+else import("./page.js").catch(async (error) => {
   if (location.protocol === "file:") return;
   const scripts = [...document.querySelectorAll("[rel=modulepreload]")];
   const replies = await Promise.all(scripts.map(({ href }) => fetch(href, { cache: "reload" }))).catch(() => []);

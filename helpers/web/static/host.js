@@ -1,12 +1,13 @@
 // Gives board.js what anywidget gives it in Jupyter, and keeps the lab's values.
 
 import { mount } from "./board.js";
-import { noteDone } from "./device.js";
+import { noteDone, store, stored } from "./device.js";
 import { shelf } from "./keeping.js";
-import { add, ask } from "./python.js";
+import { add, ask, started } from "./python.js";
 import { reveal } from "./reading.js";
 
-const site = new URL(".", location.href).href;
+const site = new URL(document.documentElement.dataset.home, location.href).href;
+const renaming = new EventTarget(); // the reader's names for the words, on their way to the other labs
 
 const reached = (element) => new Promise((resolve) => {
   new IntersectionObserver((entries) => entries.some((it) => it.isIntersecting) && resolve(), { rootMargin: "50%" }).observe(element);
@@ -23,10 +24,10 @@ function foreseeing(box) {
 }
 
 // Events wait in `turn` until Python is ready, so a slider moved meanwhile is applied on arrival.
-export function host(box, place, started) {
+export function host(box, place) {
   const line = box.querySelector(".status"), el = box.querySelector(".stage"), { name: lab, link: start, opens: view } = box.dataset;
   const storage = shelf(place, lab, start), listeners = {}, since = []; // the events that `kept` does not reflect yet
-  let frame = { lab, markup: el.firstElementChild.innerHTML }, turn = started, kept = "", board;
+  let frame = { lab, markup: el.firstElementChild.innerHTML }, turn = started, kept = "", called = [], board;
   const foresee = foreseeing(box);
   if ("lazy" in box.dataset) turn = Promise.all([turn, reached(box)]);
   if ("extract" in box.dataset) turn = turn.then(() => add(`extract-${document.documentElement.lang}.npz`, line));
@@ -60,7 +61,12 @@ export function host(box, place, started) {
         event = { type: "hello" };
       }
       const answer = ask("handle", { place, lab, start, site, view, event }), keeping = ask("keep", place);
-      const { markup, download, error } = await answer;
+      const { markup, download, error, names } = await answer;
+      if (names && `${names}` !== `${called}` && event.type !== "names") {
+        store({ names });
+        renaming.dispatchEvent(Object.assign(new Event("names"), { names, box }));
+      }
+      called = names;
       if (opening && error) refuse(error);
       else if (event.type !== "hello" || line.dataset.state !== "refused") line.dataset.state = "live";
       if (download) listeners["msg:custom"]({ ...download, answers: id });
@@ -69,6 +75,7 @@ export function host(box, place, started) {
       kept = await keeping; // made while the page was busy with the frame
       since.shift();
       save();
+      if (event.type !== "hello") box.dispatchEvent(new Event("answered"));
     }).catch((error) => refuse(line.dataset.stopped.replace("{error}", error.message))));
   }
 
@@ -78,6 +85,11 @@ export function host(box, place, started) {
     if (earlier.kept !== kept) send({ type: "resume", value: (kept = earlier.kept) });
     for (const event of earlier.events) send(event);
     return true;
+  }
+
+  if ("named" in box.dataset) {
+    if (stored().names?.length) send({ type: "names", value: stored().names });
+    renaming.addEventListener("names", (it) => it.box === box || send({ type: "names", value: it.names }));
   }
 
   const self = {

@@ -4,8 +4,9 @@
 import { attempt } from "./device.js";
 
 const CARRY = "#carry=", LINK = "#lab=";
-const EDITS = ["move", "set", "type", "drag", "nudge", "link", "reset", "view", "turn"];
-const page = location.pathname.replace(/(index)?(\.html)?$/, "");
+const EDITS = ["move", "set", "type", "drag", "nudge", "link", "reset", "view", "turn", "card"];
+const embedded = document.documentElement.dataset.page.startsWith("embed/"); // its link is all that tells it from another
+const page = location.pathname.replace(/(index)?(\.html)?$/, "") + (embedded ? location.hash : "");
 
 const carrying = location.hash.startsWith(CARRY);
 const carried = (carrying && attempt(() => JSON.parse(decodeURIComponent(location.hash.slice(CARRY.length))))) || [];
@@ -27,7 +28,7 @@ export function shelf(place, lab, start) {
 export function carryOver(labs) {
   const link = document.querySelector(".switch");
   const fill = () => (link.hash = CARRY + encodeURIComponent(JSON.stringify(labs.map((lab) => lab.values()))));
-  for (const name of ["pointerdown", "focus", "click"]) link.addEventListener(name, fill);
+  for (const name of ["pointerdown", "focus", "click"]) link?.addEventListener(name, fill);
 }
 
 // Once it has been applied, a link leaves the address bar. If the reader has gone on to an anchor by
@@ -44,5 +45,5 @@ export async function followLink(labs) {
     history.replaceState({ followed: true }, "");
     await target.follow(link);
   }
-  if (location.hash === hash) history.replaceState(null, "", pathname + search);
+  if (location.hash === hash && !embedded) history.replaceState(null, "", pathname + search);
 }

@@ -65,6 +65,7 @@ async function keep(names) {
 
 // Plain http has no service worker, and storage may be forbidden or full. Then the site needs its network.
 export async function keepForOffline() {
+  if (window !== top) return; // a frame's reader has not asked for the whole site
   try {
     await keep([...Object.keys(files).filter((name) => files[name].blob), `extract-${lang}.npz`]);
     await navigator.serviceWorker.register(new URL("../offline.js", import.meta.url));
@@ -102,7 +103,8 @@ async function persist(lines, attempt) {
   for (const [name, blob] of Object.entries(blobs)) files[name].blob = blob;
 }
 
-export const start = (lines) => persist(lines, (cache) => {
+export const lines = [...document.querySelectorAll(".status")];
+export const started = missing || !lines.length ? new Promise(() => {}) : persist(lines, (cache) => {
   labs?.end({ why: "retried" });
   return (labs = new Python()).ask("start", files, cache, lang, navigator.maxTouchPoints);
 });

@@ -6,7 +6,8 @@ export const all = (selector, root = document) => [...root.querySelectorAll(sele
 
 export function reveal(part) {
   for (let fold = part; (fold = fold.parentElement.closest("details")); ) fold.open = true;
-  part.scrollIntoView();
+  if (window === top) part.scrollIntoView();
+  else scrollBy(0, part.getBoundingClientRect().top); // which leaves the frame's host where it is
 }
 
 function switchCode(box) {

@@ -88,6 +88,7 @@ const JOBS = {
   handle: (request) => JSON.parse(inside.handle(JSON.stringify(request))),
   keep: (place) => inside.keep(place),
   verdict: (exercise, text) => inside.verdict(exercise, text),
+  serve: (module, name, request) => JSON.parse(inside.serve(module, name, JSON.stringify(request))),
   prepare: (cells) => inside.prepare(cells),
   run: (source, positions) => JSON.parse(inside.run(source, JSON.stringify(positions))),
 };

@@ -1,0 +1,111 @@
+"""A worksheet's tables, judged one by one. A mistake that is carried on rightly counts once."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..language import N_, tr
+from ..maths.attention import Array, causal_mask
+from ..scene import HEAD, Scene
+from . import slips
+from .grading import agrees
+
+SHAPES = {
+    "Q": (3, 2),
+    "K": (3, 2),
+    "V": (3, 2),
+    "QKᵀ": (3, 3),
+    "S": (3, 3),
+    "A": (3, 3),
+    "Z": (3, 2),
+}
+SOURCES = {"QKᵀ": ("Q", "K"), "S": ("QKᵀ",), "A": ("S",), "Z": ("A", "V")}
+_TOLERANCES = {"A": 0.01, "Z": 0.02}  # for rounding on the way; 0.006 elsewhere
+_DIAGNOSES = {
+    **slips.DIAGNOSES,
+    "blank": N_("空いているマスがあります。"),
+    "arithmetic": N_("計算違いのようです。よくある間違いには当てはまりません。"),
+}
+
+Answers = Mapping[str, tuple[float | None, ...]]  # each table row by row, with None for a blank
+
+
+@dataclass(frozen=True)
+class Judged:
+    outcome: Literal["right", "carried", "wrong"]
+    slip: str = ""
+    cells: tuple[int, ...] = ()  # those to look at again
+
+    @property
+    def diagnosis(self) -> str:
+        return tr(_DIAGNOSES[self.slip]) if self.slip else ""
+
+
+def _ways(name: str, scene: Scene, tables: Mapping[str, Array]) -> Iterator[tuple[str, Array]]:
+    """This table from the earlier ones: first rightly, and then with each slip."""
+    X, M = scene["X"], causal_mask(3, 3) if scene.causal else np.zeros((3, 3))
+    Q, K, V, dots, S, A, _ = tables.values()
+    match name:
+        case "Q" | "K" | "V":
+            yield "", X @ scene[f"W_{name}"]
+            yield from (("other_W", X @ scene[W]) for W in HEAD)
+        case "QKᵀ":
+            yield from {"": Q @ K.T, "transposed": K @ Q.T, "naive": X @ X.T}.items()
+            yield "scaled", slips.scores((), Q, K)
+        case "S":
+            for slip in ("", *slips.SCALING, "by_root_n"):
+                yield slip, slips.scaled([slip], dots, 2) + M
+            S = slips.scaled((), dots, 2)
+            yield "early_softmax", slips.weights([""], S + M)
+            if scene.causal:
+                yield from {
+                    "unmasked": S,
+                    "zero_mask": np.tril(S),
+                    "wrong_triangle": S + M.T,
+                }.items()
+                yield "diagonal", S + M + np.diag([-np.inf] * 3)
+        case "A":
+            for slip in ("", *slips.ROW_SOFTMAX, "by_column", "whole_table"):
+                yield slip, slips.weights([slip], S)
+            yield "unscaled", slips.weights([""], dots + M)
+            for slip in slips.MASKING if scene.causal else ():
+                yield slip, slips.masked_weights([slip], slips.scaled((), dots, 2))
+        case "Z":
+            yield from {"": A @ V, "mixed_K": A @ K, "row_for_column": A.T @ V}.items()
+
+
+@np.errstate(all="ignore")  # a student's numbers may be anything
+def judged(scene: Scene, answers: Answers) -> dict[str, Judged]:
+    steps = scene.steps()
+    values = (steps.Q, steps.K, steps.V, steps.scores, steps.S + steps.M, steps.A, steps.Z)
+    true = dict(zip(SHAPES, values, strict=True))
+    own = {name: np.array(answers[name], float).reshape(shape) for name, shape in SHAPES.items()}
+    verdicts: dict[str, Judged] = {}
+
+    def off(name: str, result: Array) -> tuple[int, ...]:
+        pairs = enumerate(zip(own[name].reshape(-1, 1), result.reshape(-1, 1), strict=True))
+        tolerance = _TOLERANCES.get(name, 0.006)
+        return tuple(at for at, (a, b) in pairs if np.isnan(b) or not agrees(a, b, tolerance))
+
+    def gives(name: str, result: Array) -> bool:
+        tolerance = _TOLERANCES.get(name, 0.006)
+        return not np.isnan(result).any() and agrees(own[name], result, tolerance)
+
+    def judge(name: str) -> Judged:
+        if gives(name, true[name]):
+            return Judged("right")
+        if blanks := tuple(at for at, it in enumerate(answers[name]) if it is None):
+            return Judged("wrong", "blank", blanks)
+        (_, onward), *others = _ways(name, scene, own)
+        if gives(name, onward):
+            sound = all(verdicts[it].outcome == "right" for it in SOURCES[name])
+            return Judged("right" if sound else "carried")
+        ways = (*others, *_ways(name, scene, true))
+        slip = next((slip for slip, result in ways if gives(name, result)), "arithmetic")
+        return Judged("wrong", slip, min(off(name, onward), off(name, true[name]), key=len))
+
+    for name in SHAPES:
+        verdicts[name] = judge(name)
+    return verdicts

@@ -1,0 +1,54 @@
+// What a section's page adds: cells that run, answer boxes, and what it needs on paper.
+
+import { enliven, offerEdited } from "./cell.js";
+import { noteDone } from "./device.js";
+import { ask, started } from "./python.js";
+import { all } from "./reading.js";
+
+// Nothing is submitted, since a sandbox may forbid that.
+function answerBox(form) {
+  const line = form.querySelector(".status"), output = form.querySelector("output"), { answer } = form.elements;
+  async function check() {
+    form.classList.add("tried");
+    await started;
+    const { value } = answer, verdict = await ask("verdict", form.dataset.exercise, value);
+    if (value === answer.value) output.innerHTML = verdict;
+    if (output.textContent.startsWith("✓")) noteDone(`exercise:${form.dataset.exercise}`);
+  }
+  form.querySelector("fieldset").disabled = false;
+  started.then(() => (line.dataset.state = "live"));
+  form.oninput = () => output.replaceChildren();
+  form.querySelector("fieldset button").onclick = check;
+  answer.onkeydown = (event) => {
+    if (event.key !== "Enter" || event.isComposing || event.keyCode === 229) return;
+    event.preventDefault();
+    check();
+  };
+}
+
+const fromPython = async (name, request) => (await ask("serve", "inside", name, request)).result;
+
+// A page cannot wait for Python once it is being printed, so a lab's handout is redrawn whenever it rests.
+function keepHandout(box, place) {
+  let timer;
+  const redraw = async () => (box.nextElementSibling.innerHTML = await fromPython("on_paper", { place }));
+  box.addEventListener("answered", () => {
+    clearTimeout(timer);
+    timer = setTimeout(redraw, 400);
+  });
+}
+
+// The way back to this page, and the figures that have not been scrolled to.
+async function readyForPaper(corner) {
+  const address = (corner.textContent = location.origin + location.pathname);
+  await started;
+  await Promise.allSettled(all("main img").map((image) => Object.assign(image, { loading: "eager" }).decode()));
+  corner.insertAdjacentHTML("afterbegin", await fromPython("way_back", { address }));
+}
+
+all("[data-editable]").forEach((cell) => enliven(cell, started));
+all("a.notebook").forEach(offerEdited);
+all("form.answer").forEach(answerBox);
+all(".lab").forEach(keepHandout);
+const ready = readyForPaper(document.querySelector(".way-back"));
+Object.assign(document.querySelector("[data-action=print]"), { hidden: false, onclick: () => ready.then(() => print()) });

@@ -1,0 +1,22 @@
+// What the homework's two pages share: the assignment in the address, and asking Python.
+
+import { ask, started } from "./python.js";
+
+export const assignment = location.hash.replace(/^#(set(=|%3D))?/i, "");
+addEventListener("hashchange", () => location.reload());
+document.querySelector(".switch").hash = location.hash;
+started.then(() => (document.querySelector(".status").dataset.state = "live"));
+
+export async function call(module, name, request) {
+  const { result, refusal } = await ask("serve", module, name, request);
+  if (refusal) throw new Error(refusal);
+  return result;
+}
+
+// One action after another, once Python is there. A refusal takes the place of that part of the page.
+let turn = started;
+export function answering(part, action) {
+  turn = turn.then(() => (part.ariaBusy = true)).then(action).catch(({ message }) => {
+    part.replaceChildren(Object.assign(document.createElement("p"), { className: "refusal", role: "alert", textContent: `⚠ ${message}` }));
+  }).then(() => (part.ariaBusy = false));
+}
