@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-SLOW_FIXTURES = {"chromium", "built", "model", "package_index"}
+SLOW_FIXTURES = {"chromium", "built", "model", "gpt_folder", "package_index"}
 LEFT_OUT = (
     "Left out: all browser tests but one, the site, the model, installs and other slow tests."
     " `run.py test --all` runs them too."

@@ -15,6 +15,7 @@ from .files.matrix_file import read_matrix
 from .language import set_language
 from .maths.steps import Steps
 from .realmodel import real_attention
+from .realmodel.gpt.api import gpt
 from .version import __version__ as __version__
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "book",
     "checker",
     "facts",
+    "gpt",
     "grade",
     "gradients",
     "multi_head",

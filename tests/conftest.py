@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from helpers import book, set_language
 from helpers.cli import main
+from helpers.realmodel import source
 from tools.site import served
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
@@ -72,6 +73,14 @@ def built(tmp_path_factory):
         if not (folder := www / "class" / "site").exists():
             main(["site", "--out", str(folder)])
     return folder
+
+
+@pytest.fixture(scope="session")
+def gpt_folder():
+    paths = [source.GPT.local(name) for name in (source.TOKENIZER, source.WEIGHTS)]
+    if not all(paths):
+        pytest.skip("GPT-2 (548 MB) is not on this machine; see docs/real-model.md")
+    return paths[0].parent
 
 
 @pytest.fixture

@@ -57,7 +57,7 @@ DOWNLOAD = "モデルをダウンロード（714 MB）"
 
 @pytest.fixture
 def model():
-    paths = [source.local(name) for name in (source.TOKENIZER, source.WEIGHTS)]
+    paths = [source.BERT.local(name) for name in (source.TOKENIZER, source.WEIGHTS)]
     if not all(paths):
         pytest.skip("the real model (714 MB) is not on this machine; see docs/real-model.md")
     return paths[0].parent
@@ -81,7 +81,7 @@ def hub(monkeypatch):
             return self.cached.setdefault(name, str(self.folder / name))
 
     hub = Hub()
-    monkeypatch.delenv(source.SETTING, raising=False)
+    monkeypatch.delenv(source.BERT.setting, raising=False)
     monkeypatch.setattr(
         "huggingface_hub.try_to_load_from_cache", lambda _, name, **__: hub.cached.get(name)
     )

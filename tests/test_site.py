@@ -102,7 +102,7 @@ def test_the_download_runs_by_itself_and_the_licences_are_whole(built, tmp_path)
     assert (kit / "run.py").is_file() and (kit / "requirements.txt").is_file()
     assert not list(built.rglob("jupyter.js")) and list(built.rglob("board.js"))
     licences = files_in(built / "licences")
-    assert len(licences) == 9 and all(b"warrant" in text.lower() for text in licences.values())
+    assert len(licences) == 10 and all(b"warrant" in text.lower() for text in licences.values())
 
 
 @pytest.mark.parametrize("name", BY_HAND)

@@ -13,6 +13,7 @@ import helpers
 from helpers import book, experiments, figures, labs, realmodel
 from helpers.draw.show import Shown
 from helpers.plots.picture import Picture
+from helpers.realmodel.gpt.extract import FISH
 
 X, W_Q, W_K, W_V = map(book.given, ("X", "W_Q", "W_K", "W_V"))
 HEAD, TOKENS = {"W_Q": W_Q, "W_K": W_K, "W_V": W_V}, list(book.TOKENS)
@@ -33,6 +34,8 @@ CALLS = {
     "gradients": (helpers.gradients, {"steps": STEPS, "dZ": STEPS.Z}),
     "real_attention": (helpers.real_attention, {"text": TEXT, "folder": None, "extract": True}),
     "qkv of a real head": (helpers.real_attention(TEXT).qkv, {"layer": 8, "head": 2}),
+    "gpt": (helpers.gpt, {"text": FISH, "off": [(9, 6)], "folder": None, "extract": True}),
+    "top": (helpers.gpt(FISH).top, {"k": 3}),
     "read_matrix": (helpers.read_matrix, {"path": "X.csv", "labels": None, "header": None}),
     "learn_to_point": (
         experiments.learn_to_point,
@@ -93,6 +96,7 @@ CALLS = {
     "sharpness": (labs.sharpness, {"scores": [1, 2]}),
     "shapes": (labs.shapes, {"n": 3, "d_model": 4, "d_k": 2, "d_v": 2}),
     "real_model": (labs.real_model, {"folder": None}),
+    "the GPT lab": (labs.gpt, {"folder": None}),
     "next_word": (labs.next_word, {"even": True, "unmasked": False}),
     "save": (lambda **it: labs.worked().save(**it), {"path": "new.json", "overwrite": True}),
     "load": (lambda path: labs.worked().load(path), {"path": "X.csv"}),
@@ -147,6 +151,7 @@ def attempt(name, arguments, language):
 @pytest.fixture(autouse=True)
 def no_model(monkeypatch):
     monkeypatch.setenv("ATTENTION_MODEL_DIR", "nowhere")
+    monkeypatch.setenv("ATTENTION_GPT_DIR", "nowhere")
 
 
 def test_every_public_name_is_tried_and_its_good_call_works(tmp_path, monkeypatch):

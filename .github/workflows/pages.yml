@@ -20,7 +20,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: python run.py site --out site
+      - run: python run.py site --out site --with-gpt
       - uses: actions/upload-pages-artifact@v5
         with:
           path: site

@@ -23,7 +23,7 @@ WORKSHEETS = (
 )
 # Where a sentence speaks of one of TOKENS. The pronoun counts only in quotes or by an arrow.
 _MENTIONS = {
-    "ja": re.compile("(猫)|(魚)|(それ(?=」| →|$))"),
+    "ja": re.compile("(猫)|(魚)|(それ(?=」|[ ]→|$))"),
     "en": re.compile(r"\b(?:([Cc]at)|([Ff]ish)|(it(?=”| →)|^it$))\b"),
 }
 

@@ -78,6 +78,11 @@ def _parser(version: str) -> argparse.ArgumentParser:
     site.add_argument(
         "--out", metavar="DIR", type=_folder, required=True, help=tr("書き出すフォルダ")
     )
+    site.add_argument(
+        "--with-gpt",
+        action="store_true",
+        help=tr("GPT-2 の重み（約 250 MB）も入れる。初回は 548 MB をダウンロードします"),
+    )
     site.add_argument("--serve", action="store_true", help=tr("作ったあと、配信する"))
     site.add_argument(
         "--host", default="127.0.0.1", help=tr("省くと、このパソコンだけ。教室に配るなら 0.0.0.0")

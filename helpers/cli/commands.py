@@ -46,7 +46,7 @@ def _site(arguments: argparse.Namespace) -> None:
         else nullcontext() as server
     ):
         print(tr("Web 版を作っています…"), flush=True)
-        build(out)
+        build(out, with_gpt=arguments.with_gpt)
         print(tr("{out} に書き出しました。", out=out))
         if server:
             serve(server)

@@ -1,5 +1,7 @@
 """The matrix labs' picture: one word, followed from its query to its new vector."""
 
+from collections.abc import Sequence
+
 from ..language import prose, tr
 from ..maths.attention import softmax
 from ..maths.steps import Steps
@@ -25,40 +27,50 @@ def asking(pen: Pen, query: Cell, x: float, y: float, tone: str, count: int, see
     pen.move(x)
     pen.strip(query.key, query.row, 0, y, wide, tone)
     pen.move(None)
+    fan(pen, x, y, count, seen)
+
+
+def fan(pen: Pen, x: float, y: float, count: int, seen: int) -> None:
     for j, end in enumerate(centres(count)):
         thick = 0.1 if j < seen else 0
         pen.flow((x, y + ROW), (end, y + PITCH), "q", thick, 'stroke-opacity="0.6"')
 
 
-def scores_row(pen: Pen, key: str, row: int, y: float, symbol: str) -> None:
-    scores = pen.tables[key].values[row]
-    reach = reach_of(float(max(scores.max(), -3 * scores.min())), 5)
+def across(pen: Pen, key: str, row: int) -> list[Cell]:
+    return [Cell(key, row, j) for j in range(pen.tables[key].values.shape[1])]
+
+
+def scores_row(pen: Pen, cells: Sequence[Cell], y: float, symbol: str, places: int = 2) -> None:
+    scores = [float(pen.tables[key].values[i, j]) for key, i, j in cells]
+    reach = reach_of(max(*scores, -3 * min(scores)), 5)
     pen.heading(y, tr("どれだけ合うか"), symbol)
-    for j, x in enumerate(centres(len(scores))):
-        pen.bar(Cell(key, row, j), x, y, min(92 / len(scores), 30), "soft", reach, places=2)
+    for cell, x in zip(cells, centres(len(cells)), strict=True):
+        pen.bar(cell, x, y, min(94 / len(cells), 30), "soft", reach, places=places)
 
 
-def shares_row(pen: Pen, row: int, y: float, symbol: str, seen: int) -> None:
-    """From the table A. Only the first `seen` words count."""
-    count = pen.tables["A"].values.shape[1]
+def shares_row(
+    pen: Pen, cells: Sequence[Cell], y: float, symbol: str, seen: int, places: int = 3
+) -> None:
+    """Only the first `seen` words count."""
+    count = len(cells)
     pen.heading(y, tr("注目の取り分（重み）"), symbol)
     for j, x in enumerate(centres(count)):
         tone = word_colour(j) if j < seen else "soft"
-        pen.bar(Cell("A", row, j), x, y, min(92 / count, 30), tone, places=3)
+        pen.bar(cells[j], x, y, min(94 / count, 30), tone, places=places)
 
 
 def scores_and_shares(
     pen: Pen, key: str, row: int, y: float, symbols: tuple[str, str], seen: int
 ) -> float:
-    scores_row(pen, key, row, y, symbols[0])
-    shares_row(pen, row, y + PITCH, symbols[1], seen)
+    scores_row(pen, across(pen, key, row), y, symbols[0])
+    shares_row(pen, across(pen, "A", row), y + PITCH, symbols[1], seen)
     return y + PITCH + ROW
 
 
 def _future(pen: Pen, steps: Steps, row: int, top: float, shares: float, bottom: float) -> None:
     """Greys it out. A dashed frame on each bar is the share that it would have with no mask."""
     count = len(steps.A)
-    edge, width = 100 * (row + 1) / count, min(92 / count, 30)
+    edge, width = 100 * (row + 1) / count, min(94 / count, 30)
     pen.box(edge, top, 100 - edge, bottom - top, "soft", 0.16, 'rx="8" pointer-events="none"')
     for at, line in enumerate((tr("未来の分は残りへ"), tr("点線はマスクなし"))):
         pen.text(
@@ -69,11 +81,11 @@ def _future(pen: Pen, steps: Steps, row: int, top: float, shares: float, bottom:
         pen.box(x - width / 2, shares, width * share if edge < 100 else 0, ROW, "", 0, dashed)
 
 
-def ribbons(pen: Pen, row: int, count: int, y: float, wide: float) -> float:
+def ribbons(pen: Pen, cells: Sequence[Cell], y: float, wide: float) -> float:
     """From each word to a band, where they lie side by side. Returns where that ends."""
-    narrow, x, end = min(92 / count, 26), 50 - wide / 2, y + 2.7
-    for j, middle in enumerate(centres(count)):
-        share = pen.value(weight := Cell("A", row, j))
+    narrow, x, end = min(92 / len(cells), 26), 50 - wide / 2, y + 2.7
+    for j, middle in enumerate(centres(len(cells))):
+        share = pen.value(weight := cells[j])
         pen.ribbon(
             (middle - narrow * share / 2, y), (x, end), (narrow, wide), word_colour(j), weight
         )
@@ -129,7 +141,7 @@ def follow(pen: Pen, scene: Scene, steps: Steps, row: int) -> None:
     if scene.causal:
         _future(pen, steps, row, top - 0.15, shares, y + ROW + 0.15)
     wide = min(max(30, 11.0 * steps.V.shape[1]), 64)
-    y = ribbons(pen, row, count, y + ROW + 0.05, wide) - 0.6
+    y = ribbons(pen, across(pen, "A", row), y + ROW + 0.05, wide) - 0.6
     pen.strip("Z", row, 50, y + 0.7, wide, "z")
     pen.heading(y, tr("新しい「{word}」", word=word), "z", "z")
     pen.height = y + ROW + 0.9

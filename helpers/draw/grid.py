@@ -80,8 +80,13 @@ def _label(text: str, scope: str) -> str:
     return f'<th scope="{scope}" title="{escape(text)}"><span>{escape(text)}</span></th>'
 
 
-def _dense(weight: float) -> tuple[str, float]:
+def _dense(table: Table, i: int, j: int) -> tuple[str, float]:
     """Text and shade for a narrow cell. Small weights are dots: easier to scan, quicker to draw."""
+    weight = float(table.values[i, j])
+    if (i, j) in table.struck:
+        return "✕", 0
+    if not table.heat:
+        return fixed(weight, 1) if abs(weight) >= 0.7 else "·", 4 * weight
     if weight < FAINT:
         return "·", 0
     text = fixed(weight, 2)
@@ -124,7 +129,9 @@ def grid(table: Table, marks: Marks, *, turned: bool = False) -> str:
             return "<td>?</td>"
         value = values[i][j]
         text, value = (
-            _dense(value) if table.size == "dense" else (brief(table.texts[i][j], value), value)
+            _dense(table, i, j)
+            if table.size == "dense"
+            else (brief(table.texts[i][j], value), value)
         )
         return (
             f'<td data-cell="{key}:{i}:{j}" class="{classes.get((i, j), "")}{" ac-negative" if value < 0 else ""}" '

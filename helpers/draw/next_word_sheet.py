@@ -11,10 +11,11 @@ from ..maths.next_word import D_MODEL, Prediction
 from .pen import ROW, Pen, centres, shares_said
 from .sheet import Sheet, Step
 from .table import Cell, Formula, Table
-from .text import fixed, winners
+from .text import clipped, fixed, winners
 from .trace import product, softmax_down, total
 
 TOP = 6  # words that get a bar
+_DASHED = 'stroke="currentColor" stroke-dasharray="4 3" pointer-events="none"'
 
 
 def _parts() -> list[str]:
@@ -53,33 +54,61 @@ def _behind(result: Prediction, words: Sequence[str]) -> list[Table]:
     return tables
 
 
-def _picture(pen: Pen, chosen: int) -> None:
-    A, chances = pen.tables["A"], pen.tables["chances"]
-    words, names = A.rows or (), chances.rows or ()
+def last_word(pen: Pen, title: str, chosen: int | None = None) -> float:
+    """The prompt, with arcs from its last word. If a word is `chosen`, another can be. Returns where it ends."""
+    words = pen.tables["A"].rows or ()
     places, base = centres(len(words)), 5.4
-    pen.text(0, 0.6, tr("最後の語が見るところ"), "q", "start", bold=True)
+    pen.text(0, 0.6, title, "q", "start", bold=True)
     for i, x in enumerate(places):
-        pen.arc(places[-1], x, base, base - 0.8, "q", Cell("A", i, 0))
-    y = pen.words(words, base, tones=["soft"] * (len(words) - 1) + ["q"]) + 0.3
-    dashed = 'rx="10" stroke="currentColor" stroke-width="2" stroke-dasharray="4 3" pointer-events="none"'
-    width = min(94 / len(words), 24)
-    pen.box(
-        places[chosen] - width / 2, base, width, y - 0.3 - base, "k", 0, dashed
-    )  # the one to change
-    for i, x in enumerate(places):
-        pen.bar(Cell("A", i, 0), x, y, width, "q", places=2)
-    y += ROW + 1.3
-    pen.text(0, y, tr("次に来る語"), "z", "start", bold=True)
-    for i, name in enumerate(names):
-        top = y + 0.8 + 1.95 * i
-        pen.text(22, top + ROW / 2, name, anchor="end", bold=i == 0)
-        pen.bar(Cell("chances", i, 0), 62, top, 76, "z")
-    pen.height = y + 0.8 + 1.95 * len(names)
-    pen.alt = tr(
-        "最後の語が見るところは {shares}。次に来る語は {chances}。",
-        shares=shares_said(words, A.values[:, 0].tolist()),
-        chances=shares_said(names, chances.values[:, 0].tolist()),
+        pen.arc(places[-1], x, base, base - 1.8, "q", Cell("A", i, 0))
+    tones = ["soft"] * (len(words) - 1) + ["q"]
+    y, width = (
+        pen.words(words, base, tones=tones, press=chosen is not None),
+        min(94 / len(words), 24),
     )
+    if chosen is not None:
+        pen.box(
+            places[chosen] - width / 2,
+            base,
+            width,
+            y - base,
+            "k",
+            0,
+            f'rx="10" stroke-width="2" {_DASHED}',
+        )
+    for i, x in enumerate(places):
+        pen.bar(Cell("A", i, 0), x, y + 0.3, width, "q", places=2)
+    return y + ROW + 1.6
+
+
+def next_words(
+    pen: Pen, y: float, rows: Sequence[int], bold: int = 0, before: Sequence[float] = ()
+) -> None:
+    """Those rows of the table of chances, with a dashed frame for what each was `before`."""
+    names = pen.tables["chances"].rows or ()
+    pen.text(0, y, tr("次に来る語"), "z", "start", bold=True)
+    for at, i in enumerate(rows):
+        top = y + 0.8 + 1.95 * at
+        pen.text(22, top + ROW / 2, clipped(names[i], 84), anchor="end", bold=i == bold)
+        pen.bar(Cell("chances", i, 0), 62, top, 76, "z")
+        if before:
+            pen.box(24, top, 76 * before[at], ROW, "", 0, _DASHED)
+    pen.height = y + 0.8 + 1.95 * len(rows)
+
+
+def said(pen: Pen) -> str:
+    shares, chances = (
+        shares_said(it.rows or (), it.values[:, 0].tolist())
+        for it in (pen.tables["A"], pen.tables["chances"])
+    )
+    return tr(
+        "最後の語が見るところは {shares}。次に来る語は {chances}。", shares=shares, chances=chances
+    )
+
+
+def _picture(pen: Pen, chosen: int) -> None:
+    next_words(pen, last_word(pen, tr("最後の語が見るところ"), chosen), range(TOP))
+    pen.alt = said(pen)
 
 
 def next_word_sheet(result: Prediction, words: Sequence[str], even: bool, chosen: int) -> Sheet:

@@ -18,7 +18,7 @@ from .text import brief, clipped, fixed, percent, text_width
 
 Point = tuple[float, float]
 ROW = 1.75  # the height of a number's box
-WIDTHS = (16, 18, 20, 23, 26, 34, 44, 58, 72)  # em: those that board.css can tell apart
+WIDTHS = (16, 18, 20, 23, 26, 34, 38, 44, 58, 72)  # em: those that board.css can tell apart
 _FILE_EM, _FILE_WIDTH = 15, 48
 
 

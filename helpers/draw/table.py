@@ -1,6 +1,6 @@
 """A labelled table of numbers, as a value, and its plain HTML."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from html import escape
@@ -71,6 +71,7 @@ class Table:
     by_query: bool = False  # each row belongs to a token that looks
     off: bool = False  # computed, but not in use
     current: tuple[int, int] | None = None  # a cell that stays framed, picked or not
+    struck: Collection[tuple[int, int]] = ()  # cells of a dense table that show ✕
     shown: int | None = None  # rows from here on are still hidden by the stepper
     formats: Sequence[Sequence[int]] | None = field(default=None, repr=False)  # places, by cell
 

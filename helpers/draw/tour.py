@@ -3,7 +3,7 @@
 from itertools import accumulate
 
 from ..language import tr
-from .follow import PITCH, asking, ribbons, scores_row, shares_row, strip_width
+from .follow import PITCH, across, asking, ribbons, scores_row, shares_row, strip_width
 from .palette import blend, word_colour
 from .pen import ROW, Pen, centres, shares_said
 from .table import Cell
@@ -55,13 +55,13 @@ def rows(pen: Pen, scores: str) -> None:
         pen.strip("X", j, x, y, strip_width(count, 2), "k" if "Q" in tables else word_colour(j))
     pen.alt = tr("3 つの語と、それぞれを表す 2 つの数。")
     if "S" in tables:
-        scores_row(pen, "S", 0, y := y + PITCH, scores)
+        scores_row(pen, across(pen, "S", 0), y := y + PITCH, scores)
         pen.alt = tr("スコアは {scores} です。", scores=_said(pen, "S"))
     if "A" in tables:
-        shares_row(pen, 0, y := y + PITCH, "softmax", count)
+        shares_row(pen, across(pen, "A", 0), y := y + PITCH, "softmax", count)
         pen.alt = tr("取り分は {shares} です。", shares=_said(pen, "A"))
     if "Z" in tables:
-        y = ribbons(pen, 0, count, y + ROW + 0.05, 40)
+        y = ribbons(pen, across(pen, "A", 0), y + ROW + 0.05, 40)
         z = ", ".join(fixed(it, 2) for it in tables["Z"].values[0].tolist())
         pen.heading(y + 0.6, tr("新しい「{word}」", word=word), "", "z")
         pen.box(30, y + 0.1, 40, 2.4, blend(tables["A"].values[0].tolist()), 0.6, 'rx="10"')

@@ -58,11 +58,13 @@ def _picture(sheet: Sheet, marks: Marks, *, still: bool) -> str:
     return pen.on_board()
 
 
-def _note(text: str, view: View, style: str = "") -> str:
+def _note(text: str, view: View, style: str = "", controls: str = "") -> str:
     """The last event's message if it left one, and otherwise `text`."""
     if view.error:
-        return f'<div class="ac-message ac-error ac-urgent">⚠ {escape(view.message)}</div>'
-    return f'<div class="ac-message {style}">{escape(view.message or text)}</div>'
+        return (
+            f'<div class="ac-message ac-error ac-urgent">⚠ {escape(view.message)}{controls}</div>'
+        )
+    return f'<div class="ac-message {style}">{escape(view.message or text)}{controls}</div>'
 
 
 @dataclass(frozen=True)
@@ -119,8 +121,11 @@ def _toolbar(slots: Slots, view: View) -> str:
 def _status(frame: Frame, view: View) -> str:
     """The message stays in sight while it has news, unless a formula does."""
     slots = frame.slots
-    style = "ac-urgent" if (view.message or slots["status"]) and not view.traced else "ac-quiet"
-    note = _note(prose(slots["status"] or slots["state"], slots["remark"]), view, style)
+    news = (view.message or slots["status"]) and not view.traced
+    style = "ac-urgent" if news or slots["pending"] else "ac-quiet"
+    note = _note(
+        prose(slots["status"] or slots["state"], slots["remark"]), view, style, slots["pending"]
+    )
     return (
         f'<div role="status"><b class="ac-headline">{escape(frame.sheet.headline)}</b> {note}</div>'
     )
@@ -135,7 +140,7 @@ def _foot(frame: Frame, view: View) -> str:
         else f'<span class="ac-note">{tr(_HINT)}</span>'
     )
     return (
-        f'<div class="ac-trace{" ac-urgent" if traced and not view.error else ""}">{close}{trace}</div>'
+        f'<div class="ac-trace{" ac-urgent" if traced and not (view.error or frame.slots["pending"]) else ""}">{close}{trace}</div>'
         f'<div class="ac-history ac-group">{frame.slots["history"]}</div>'
     )
 

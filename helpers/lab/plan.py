@@ -21,7 +21,7 @@ Download = dict[str, str]  # a file's name, and its content in base64
 # The places of board.py. The last three take plain text. The first status wins, and hides the state.
 Slot = Literal[
     "toolbar", "menu", "drawer", "files", "quiz", "tabs", "editor", "knobs",
-    "title", "story", "turning", "offers", "history", "status", "state", "remark",
+    "title", "story", "turning", "offers", "history", "pending", "status", "state", "remark",
 ]  # fmt: skip
 Slots = dict[Slot, str]
 
@@ -120,6 +120,7 @@ class Plan(Generic[State]):
     name: str = ""
     title: str = ""
     page: str = ""
+    turned: bool = False  # whether the caller chose `view`
     # From the host
     web: bool = False  # in a browser, which has neither matplotlib nor the real model
     site: str = ""  # the web edition's address

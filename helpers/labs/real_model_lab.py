@@ -119,9 +119,9 @@ class _Sentences(Ticker):
         own, folder, lacking = now.view.note(_Own), self.heads.folder, False
         text = typed and checked_text(typed, folder)
         if text and text not in sentences():
-            if has_tokenizer := source.local(source.TOKENIZER, folder):
+            if has_tokenizer := source.BERT.local(source.TOKENIZER, folder):
                 tokenized(text, folder)  # refuses a long text before offering a download
-            lacking = not (has_tokenizer and source.local(source.WEIGHTS, folder))
+            lacking = not (has_tokenizer and source.BERT.local(source.WEIGHTS, folder))
             if not lacking and text not in own.typed:
                 own = replace(own, typed=(*own.typed, text)[-10:])
         return now.noting(replace(own, wanted=text, lacking=lacking))
@@ -132,7 +132,9 @@ class _Sentences(Ticker):
             case {"type": "type", "control": "own", "value": text}:
                 return self._wanting(now, text)
             case {"type": "download"} if not own.download:
-                return now.noting(replace(own, download=source.Download(self.heads.folder)))
+                return now.noting(
+                    replace(own, download=source.Download(source.BERT, self.heads.folder))
+                )
             case {"type": "reset"}:
                 return self._wanting(now, "")
             # The later wish wins. A sentence that waits for the model can go on waiting.
@@ -185,7 +187,7 @@ class _Sentences(Ticker):
 
 def _progress(own: _Own) -> tuple[str, str]:
     """What stands beside the box, and what the status line says of it."""
-    size = source.MEGABYTES
+    size = source.BERT.megabytes
     if own.download:
         done, name = own.download.done, tr("ダウンロード")
         said = (

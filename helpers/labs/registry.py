@@ -18,7 +18,7 @@ class Entry:
     title: str
     page: str = ""  # its notebook, and its page on the web. Without one it has no link.
     lazy: bool = False  # on the web, it starts only once the reader has scrolled near it
-    extract: bool = False  # on the web, it first fetches the real model's results
+    extract: str = ""  # on the web, it first fetches this file of a real model's results
 
 
 FRONT = "index"  # the web edition's first page, which has no notebook
@@ -33,12 +33,15 @@ LABS = {
     "shapes": Entry(N_("行列の形"), "8_05_matrix_form"),
     "worked": Entry(N_("完全な手計算"), "8_06_worked_example"),
     "heatmap": Entry(N_("ヒートマップ"), "8_07_heatmaps"),
-    "real_model": Entry(N_("本物のモデル"), "8_07_heatmaps", lazy=True, extract=True),
+    "real_model": Entry(
+        N_("本物のモデル"), "8_07_heatmaps", lazy=True, extract="extract-{language}.npz"
+    ),
     "cross": Entry("cross-attention", "8_08_self_and_cross"),
     "heads": Entry(N_("2 つのヘッド"), "8_09_multi_head"),
     "head_count": Entry(N_("ヘッドの数")),
     "mask": Entry(N_("因果マスク"), "8_10_causal_mask"),
     "next_word": Entry(N_("次の語の予測"), "8_10_causal_mask", lazy=True),  # it trains first
+    "gpt": Entry(N_("本物の GPT-2"), "8_10_causal_mask", lazy=True, extract="extract-gpt.npz"),
 }
 
 
@@ -54,4 +57,5 @@ def plan_of(name: str, /, *args: object, view: Any = None, **kwargs: object) -> 
             tr('view が {view!r:.40} です。"picture" か "tables" が必要です。', view=view)
         )
     entry, plan = LABS[name], maker(name)(*args, **kwargs)
-    return replace(plan, name=name, title=tr(entry.title), page=entry.page, view=view or plan.view)
+    plan = replace(plan, name=name, title=tr(entry.title), page=entry.page)
+    return plan if view in (None, plan.view) else replace(plan, view=view, turned=True)

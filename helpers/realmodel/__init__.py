@@ -1,4 +1,4 @@
-"""A trained BERT, run on the project's own attention."""
+"""A trained BERT and GPT-2, run on the project's own attention."""
 
 from .api import real_attention
 from .extract import sentences, survey

@@ -20,7 +20,7 @@ _EMPTY = N_("文が空です。1 文字以上の文が必要です。")
 _AT_LEAST_ONE_TOKEN = re.compile(r"[一-鿿、。]|[A-Za-z0-9ぁ-ゖァ-ヺ][^一-鿿、。\s]*")
 
 
-def _too_long(count: str) -> ValueError:
+def too_long(count: str) -> ValueError:
     return ValueError(
         tr(
             "文が長すぎます（{count}）。このモデルが読めるのは {most_tokens} トークンまでです。",
@@ -30,8 +30,7 @@ def _too_long(count: str) -> ValueError:
     )
 
 
-def checked_text(text: object, folder: source.Folder) -> str:
-    """Refuses what can be refused before any download."""
+def checked_string(text: object) -> str:
     if not isinstance(text, str):
         raise ValueError(
             tr("文が {text!r:.40} です。'猫は魚を見つけた。' のような文字列が必要です。", text=text)
@@ -39,12 +38,18 @@ def checked_text(text: object, folder: source.Folder) -> str:
     if not text.strip():
         raise ValueError(tr(_EMPTY))
     if len(text) > 100 * MOST_TOKENS:
-        raise _too_long(tr("{count:,} 文字", count=len(text)))
+        raise too_long(tr("{count:,} 文字", count=len(text)))
     if re.search("[\ud800-\udfff]", text):
         raise ValueError(tr("文に、文字化けした部分があります。入力し直してください。"))
+    return text
+
+
+def checked_text(given: object, folder: source.Folder) -> str:
+    """Refuses what can be refused before any download."""
+    text = checked_string(given)
     surely_long = len(_AT_LEAST_ONE_TOKEN.findall(text)) + 2 > MOST_TOKENS
-    if surely_long and not source.local(source.TOKENIZER, folder):  # which would count them
-        raise _too_long(tr("{count:,} 文字", count=len(text)))
+    if surely_long and not source.BERT.local(source.TOKENIZER, folder):  # which would count them
+        raise too_long(tr("{count:,} 文字", count=len(text)))
     return unicodedata.normalize("NFC", text.strip())  # が copied on a Mac may be か and a mark
 
 
@@ -56,13 +61,7 @@ def _tokenizer(path: Path) -> Any:
     try:
         tokenizer = Tokenizer.from_str(path.read_text(encoding="utf-8"))
     except Exception as error:  # tokenizers raises a bare Exception
-        raise ValueError(
-            tr(
-                "{path} を読めません（{error}）。このファイルを消して、入手し直してください。",
-                path=path,
-                error=error,
-            )
-        ) from error
+        raise source.unreadable(path, error) from error
     tokenizer.no_truncation()
     tokenizer.no_padding()
     tokenizer.encode_special_tokens = True  # a typed "[SEP]" is text
@@ -70,9 +69,9 @@ def _tokenizer(path: Path) -> Any:
 
 
 def tokenized(text: str, folder: source.Folder) -> Any:
-    encoding = _tokenizer(source.fetch(source.TOKENIZER, folder)).encode(text)
+    encoding = _tokenizer(source.BERT.fetch(source.TOKENIZER, folder)).encode(text)
     if len(encoding.ids) > MOST_TOKENS:
-        raise _too_long(tr("{count:,} トークン", count=len(encoding.ids)))
+        raise too_long(tr("{count:,} トークン", count=len(encoding.ids)))
     if len(encoding.ids) <= 2:
         raise ValueError(tr(_EMPTY))
     return encoding
@@ -93,7 +92,9 @@ def real_attention(
     encoding = tokenized(text, folder)
     size = (LAYERS, HEADS, len(encoding.ids), len(encoding.ids))
     A, S, vectors = np.empty(size, np.float32), np.empty(size, np.float16), {}
-    for layer, steps in enumerate(bert.layers(source.fetch(source.WEIGHTS, folder), encoding.ids)):
+    for layer, steps in enumerate(
+        bert.layers(source.BERT.fetch(source.WEIGHTS, folder), encoding.ids)
+    ):
         A[layer], S[layer] = steps.A, steps.S
         for head, qkv in enumerate(np.stack([steps.Q, steps.K, steps.V], axis=1)):
             vectors[layer, head] = qkv

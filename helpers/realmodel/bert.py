@@ -1,56 +1,25 @@
 """BERT's encoder in numpy. Its attention is the one that the notebooks teach."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from ..language import tr
 from ..maths.attention import Array
 from ..maths.steps import Steps, forward
-from .libraries import importing
 from .result import HEADS, LAYERS
-from .source import REPOSITORY
+from .source import BERT
 
 Tensors = dict[str, Array]
 _WORDS = "bert.embeddings.word_embeddings.weight"
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[Any]:
-    with importing():
-        from safetensors import SafetensorError, safe_open
-
-    try:
-        with safe_open(path, "np") as file:
-            yield file
-    except (SafetensorError, KeyError) as error:
-        raise ValueError(
-            tr(
-                "{path} を {repository} の重みとして読めません（{error}）。このファイルを消して、入手し直してください。",
-                path=path,
-                repository=REPOSITORY,
-                error=error,
-            )
-        ) from error
-
-
 def _group(path: Path, prefix: str) -> Tensors:
-    """Copies, since the file's tensors are unaligned and slow to multiply. Closing the file
-    after each group keeps its mapped pages from counting as memory a second time."""
-    with _opened(path) as file:
-        names = [name for name in file.keys() if name.startswith(prefix) and name != _WORDS]  # noqa: SIM118
-        if not names:
-            raise KeyError(prefix)
-        tensors = {
-            name.removeprefix(prefix)
-            .replace("gamma", "weight")
-            .replace("beta", "bias"): file.get_tensor(name)
-            for name in names
-        }
+    tensors = {
+        name.replace("gamma", "weight").replace("beta", "bias"): tensor
+        for name, tensor in BERT.tensors(path, prefix, but=_WORDS).items()
+    }
     for role in ("query", "key", "value") if "layer" in prefix else ():
         # x W + b is (x, 1) times W with b as one more row; its columns split into the heads.
         W, b = (tensors.pop(f"attention.self.{role}.{part}") for part in ("weight", "bias"))
@@ -88,7 +57,7 @@ def gelu(x: Array) -> Array:
 def layers(path: Path, ids: Sequence[int]) -> Iterator[Steps]:
     """Each layer's attention, with the twelve heads on the leading axis."""
     embeddings, encoder = _load(path)
-    with _opened(path) as file:  # the word table is half of the model; read only these rows
+    with BERT.opened(path) as file:  # the word table is half of the model; read only these rows
         words = file.get_slice(_WORDS)
         X = np.vstack([words[at : at + 1] for at in ids])
     X += (

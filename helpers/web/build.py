@@ -11,6 +11,9 @@ from ..files.shipped import HOME, PACKAGE, notebooks
 from ..lab.sources import board_css, source
 from ..labs.registry import LABS
 from ..language import FOLDERS, LANGUAGES, speaking, spoken, tr
+from ..realmodel.gpt.packed import packed
+from ..realmodel.gpt.weights import OnDisk
+from ..realmodel.source import GPT, TOKENIZER
 from .cells import lab_html
 from .folder import earlier_site, write_site
 from .lesson import lesson
@@ -29,11 +32,13 @@ def _typeset(pages: list[BeautifulSoup], katex: Files) -> None:
         place.append(BeautifulSoup(html, "html.parser"))
 
 
-def _assets(katex: Files) -> Files:
+def _assets(katex: Files, with_gpt: bool) -> Files:
     """Each group's folder is named after its contents, so that no browser mixes cached files of two
     builds, and none fetches Python again for a change to this package."""
     fonts = (name for name in katex if name.startswith("dist/") and name.endswith(".woff2"))
     groups = runtime()
+    if with_gpt:
+        groups["gpt"] = packed(OnDisk(None).weights(), GPT.fetch(TOKENIZER))
     groups["katex"] = {name.removeprefix("dist/"): katex[name] for name in fonts}
     groups["katex"]["katex.css"] = katex["dist/katex.min.css"]
     groups["assets"] |= {
@@ -148,10 +153,10 @@ def _edition(assets: Files, katex: Files) -> Files:
     return {folder + name: content for name, content in files.items()}
 
 
-def build(folder: Path) -> None:
+def build(folder: Path, *, with_gpt: bool = False) -> None:
     earlier_site(folder)  # refuses before the work, not after it
     katex = files_of(KATEX)
-    assets = _assets(katex)
+    assets = _assets(katex, with_gpt)
     files = dict(assets)
     for code in LANGUAGES:
         with speaking(code):

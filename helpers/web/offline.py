@@ -15,10 +15,10 @@ from ..language import spoken, tr
 from .packages import Files
 
 LASTING = re.compile(r"(^|/)(\w+-[0-9a-f]{12}|pictures)/")  # named after their contents
-# Not kept unless a page asks: what opens files, an edition's real model, the labs for
+# Not kept unless a page asks: what opens files, the real models, the labs for
 # other people's pages, and fonts that no lesson uses
 _LATER = re.compile(
-    r"^chardet-|^extracts-|embed/|KaTeX_(Caligraphic|Fraktur|SansSerif|Script|Typewriter)"
+    r"^chardet-|^extracts-|^gpt-|embed/|KaTeX_(Caligraphic|Fraktur|SansSerif|Script|Typewriter)"
 )
 ICON_SIZES = (192, 512)
 

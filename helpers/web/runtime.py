@@ -12,6 +12,7 @@ from pathlib import Path
 from ..files.shipped import PACKAGE
 from ..language import LANGUAGES, tr
 from ..realmodel.extract import path_of
+from ..realmodel.gpt import extract
 from .packages import CHARDET, NUMPY, PYODIDE, SEGNO, Files, Package, files_of, run, unzipped
 
 _UNUSED = re.compile(r"/(tests|f2py|include|_examples|_pyinstaller)/|\.(pyi|pxd|a)$|\.dist-info/")
@@ -61,6 +62,12 @@ def _used(package: Package) -> Files:
     return {name: it for name, it in files_of(package).items() if not _UNUSED.search(name)}
 
 
+def _gpt_extract() -> Files:
+    """Without the weights of every token, which only `helpers.gpt` gives."""
+    arrays = unzipped(extract.PATH.read_bytes())
+    return {extract.PATH.name: zipped({name: it for name, it in arrays.items() if name[0] != "A"})}
+
+
 def runtime() -> dict[str, Files]:
     """In groups that change apart from one another. "assets" changes with this package."""
     pyodide, numpy = files_of(PYODIDE), _used(NUMPY)
@@ -91,6 +98,7 @@ def runtime() -> dict[str, Files]:
         "stdlib": {"stdlib.bin": gzip.compress(stored(stdlib), mtime=0)},
         "numpy": {"numpy.bin": lzma.compress(stored(numpy))},
         "chardet": {"chardet.zip": zipped(_used(CHARDET))},
-        "extracts": {path.name: path.read_bytes() for path in map(path_of, LANGUAGES)},
+        "extracts": {path.name: path.read_bytes() for path in map(path_of, LANGUAGES)}
+        | _gpt_extract(),
         "assets": {"library.zip": zipped(_with_bytecode(library, bytecode))},
     }

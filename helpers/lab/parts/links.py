@@ -57,8 +57,12 @@ def link_of(now: Now[Any], **more: object) -> str:
 def task_link(now: Now[Any]) -> str:
     if now.plan.guided:
         return link_of(now)
-    names = {"names": now.view.names} if now.view.names else {}
-    return link_of(now, view=now.view.showing, **task_of(now), **names)
+    view, plan = now.view, now.plan
+    more = {
+        "view": (plan.turned or view.showing != plan.view) and view.showing,
+        "names": view.names,
+    }
+    return link_of(now, **task_of(now), **{name: it for name, it in more.items() if it})
 
 
 def own_link(now: Now[Any]) -> str:

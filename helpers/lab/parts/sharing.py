@@ -10,7 +10,7 @@ from ...draw.qr import if_local, qr_code
 from ...language import FOLDERS, spoken, tr
 from ..elements import box, button, flag
 from ..plan import Event, Now, Part, Slots
-from .links import task_link, task_of
+from .links import codec_of, task_link, task_of
 
 SETTING = "ATTENTION_SITE"
 
@@ -134,7 +134,12 @@ class Sharing(Part):
 
     def settle(self, now: Now[Any], before: Now[Any], event: Event) -> Now[Any]:
         def held(it: Now[Any]) -> object:
-            return it.state, it.view.showing, it.view.names, task_of(it)
+            return (
+                codec_of(it.plan).write(it.state, True),
+                it.view.showing,
+                it.view.names,
+                task_of(it),
+            )
 
         outdated = now.view.drawer == "share" and held(now) != held(before)
         return now.look(drawer="") if outdated else now

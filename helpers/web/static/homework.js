@@ -63,7 +63,7 @@ function working() {
     step: (value) => change(() => (mine.step = Number(value))) ?? draw(),
     check: () => draw(true),
   };
-  const KEYS = { sign: () => put(/^[-−－]/.test(box.value) ? box.value.slice(1) : `-${box.value}`), put };
+  const KEYS = { sign: () => put(/^[-−]/.test(box.value.normalize("NFKC")) ? box.value.slice(1) : `-${box.value}`), put };
   sheet.onclick = ({ target }) => {
     const { action, value } = target.dataset;
     if (action === "copy") copy(target);

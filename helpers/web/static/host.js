@@ -30,7 +30,7 @@ export function host(box, place) {
   let frame = { lab, markup: el.firstElementChild.innerHTML }, turn = started, kept = "", called = [], board;
   const foresee = foreseeing(box);
   if ("lazy" in box.dataset) turn = Promise.all([turn, reached(box)]);
-  if ("extract" in box.dataset) turn = turn.then(() => add(`extract-${document.documentElement.lang}.npz`, line));
+  if ("extract" in box.dataset) turn = turn.then(() => add(box.dataset.extract, line));
 
   const values = () => ({ kept, events: [...since, ...(board?.unsent() ?? [])] });
   const save = () => storage.write(values());

@@ -1,5 +1,7 @@
 // Python, on a thread of its own, so that neither its start, a training nor a reader's code holds up the page.
 
+import { gptFiles } from "./weights.js";
+
 let python, inside;
 
 // `why` names the advice in the page's status line.
@@ -7,16 +9,16 @@ const failure = (why, message) => Object.assign(new Error(message), { why });
 const unpacked = (blob, headers) => new Response(blob.stream().pipeThrough(new DecompressionStream("gzip")), { headers });
 
 // The files' contents by name, each checked against its size. The page is told how much has arrived.
-async function download(files, cache) {
+async function download(files, cache, told = (progress) => postMessage({ progress }), signal = null) {
   const total = files.reduce((sum, [, { size }]) => sum + size, 0);
   let arrived = 0;
   return Object.fromEntries(await Promise.all(files.map(async ([name, { url, size, blob }]) => {
     if (blob) return [name, blob];
-    const reply = await fetch(url, { cache });
+    const reply = await fetch(url, { cache, signal });
     if (!reply.ok) throw failure("withheld", `${name}: HTTP ${reply.status}`);
     const reader = reply.body.getReader(), pieces = [];
     for (let piece; (piece = (await reader.read()).value); pieces.push(piece)) {
-      postMessage({ progress: (arrived += piece.length) / total });
+      told((arrived += piece.length) / total);
     }
     const whole = new Blob(pieces);
     if (whole.size !== size) throw failure("cut", `${name}: ${whole.size} / ${size} bytes`);
@@ -71,6 +73,7 @@ async function start(files, cache, language, touchPoints, megabytes) {
   python = await starting(() => loadPyodide({ indexURL: beside("."), createPyodideModule }));
   for (const name of names.slice(2)) await install(name, blobs[name]);
   python.runPython("import sys; sys.path.append('/library')");
+  python.registerJsModule("gpt_files", gptFiles(files, python.FS, download));
   python.pyimport("helpers").set_language(language);
   inside = python.pyimport(megabytes ? "helpers.web.running" : "helpers.web.inside");
   return blobs;

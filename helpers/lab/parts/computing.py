@@ -1,0 +1,114 @@
+"""For a lab whose states take a while to compute, and may need a model first.
+
+A state that is not known yet never shows. It waits here, while the one before stays on the board.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...language import tr
+from ...realmodel.gpt.packed import NO_MEMORY
+from ..elements import button
+from ..plan import Event, Now, Slots, Ticker
+
+_SLICE = 0.1  # seconds of work in one tick; then the page's other labs get their turn
+_WITHDRAWING = ("reset", "undo", "card", "tell", "link", "resume")
+
+
+@dataclass(frozen=True)
+class Waiting:
+    state: Any = None
+    steps: Iterator[float] | None = None  # None, for as long as the model is lacking
+    done: float = 0
+    download: Any = None
+
+
+@dataclass(frozen=True)
+class Computing(Ticker):
+    supply: Any  # of the model: its size, whether it is here, and its download
+    known: Callable[[Any], object]
+    run: Callable[[Any], Iterator[float]]
+    merge: Callable[[Any, Any], Any]  # the first state, as the second looks at it
+
+    def _wanting(self, now: Now[Any], state: Any) -> Now[Any]:
+        steps = self.run(state) if state and self.supply.is_here() else None
+        return now.noting(Waiting(state, steps, 0, now.view.note(Waiting).download))
+
+    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+        waiting = now.view.note(Waiting)
+        match event:
+            case {"type": "download"} if not waiting.download:
+                return now.noting(replace(waiting, download=self.supply.download()))
+            case {"type": "cancel"} if waiting.download:
+                waiting.download.cancel()
+                return now.noting(replace(waiting, download=None))
+        return now
+
+    def settle(self, now: Now[Any], before: Now[Any], event: Event) -> Now[Any]:
+        if not self.known(now.state):
+            kept = now.having(self.merge(before.state, now.state)).look(message="")
+            return self._wanting(kept, now.state)
+        other = self.merge(now.state, before.state) != before.state
+        return (
+            self._wanting(now, None)
+            if other or event["type"] in _WITHDRAWING or event.get("control") == "preset"
+            else now
+        )
+
+    def pause(self, now: Now[Any]) -> int | None:
+        waiting = now.view.note(Waiting)
+        return 300 if waiting.download else 0 if waiting.steps else None
+
+    def tick(self, now: Now[Any]) -> Now[Any]:
+        waiting, end = now.view.note(Waiting), time.monotonic() + _SLICE
+        if download := waiting.download:
+            if download.is_alive():
+                return now
+            if download.failure:
+                raise download.failure
+            return self._wanting(self.stop(now), waiting.state)
+        try:
+            for done in waiting.steps or ():
+                if time.monotonic() > end:
+                    return now.noting(replace(waiting, done=done))
+        except MemoryError:
+            raise ValueError(tr(NO_MEMORY)) from None
+        return now.having(self.merge(waiting.state, now.state)).noting(Waiting())
+
+    def stop(self, now: Now[Any]) -> Now[Any]:
+        waiting = now.view.note(Waiting)
+        return now.noting(Waiting(waiting.state if waiting.download else None))
+
+    def _asking(self, now: Now[Any]) -> tuple[str, str]:
+        """What stands among the controls, and what is said with it."""
+        waiting = now.view.note(Waiting)
+        if download := waiting.download:
+            bar = (
+                f'<progress value="{download.done:.2f}" aria-label="'
+                + tr("ダウンロード")
+                + '"></progress>'
+            )
+            cancel = button("cancel", tr("やめる")) if now.plan.web else ""
+            return f"{bar}{download.done:.0%}{cancel}", tr(
+                "ダウンロード中です。その間も、同梱の文は使えます。"
+            )
+        if waiting.steps:
+            return f'<progress value="{waiting.done:.2f}" aria-label="' + tr(
+                "計算"
+            ) + '"></progress>', tr("計算しています…")
+        if not waiting.state:
+            return "", ""
+        if not (size := self.supply.megabytes):
+            return "", tr(
+                "これは同梱されていないので、モデルが必要です。このサイトにはないので、Jupyter 版で試してください。"
+            )
+        said = tr("これは同梱されていないので、モデルが必要です。表示は、前のままです。")
+        return button(
+            "download", tr("モデルをダウンロード（{megabytes} MB）", megabytes=size)
+        ), said
+
+    def show(self, now: Now[Any]) -> Slots:
+        controls, said = self._asking(now)
+        return {"pending": controls, "status": said}

@@ -1,0 +1,100 @@
+"""From a prompt to its tokens, all 144 heads, and the next word."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...checked.inputs import as_list, as_switch, as_whole
+from ...files.disk import as_path
+from ...language import tr
+from ...maths.attention import Array, softmax
+from .. import source
+from ..api import checked_string, too_long
+from ..result import MOST_TOKENS
+from . import model
+from .extract import Off, has, lookup, shares
+from .forecast import TOP
+from .weights import OnDisk
+
+_AT_LEAST_ONE_TOKEN = re.compile(r"\S+")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NextWord:
+    """`A` is indexed [layer, head, query, key], all from 0."""
+
+    tokens: list[str]
+    A: Array
+    _ranked: Sequence[int]
+    _chances: Array
+    _text: Callable[[int], str]
+
+    def top(self, k: int = 5) -> list[tuple[str, float]]:
+        """The k likeliest next tokens, each with its probability."""
+        if as_whole(k, "k", 0, model.WORDS) > len(self._ranked):
+            raise ValueError(
+                tr(
+                    "同梱の計算結果にあるのは、上位 {top} 語だけです。それより多くには gpt(文, extract=False) を使ってください（モデルが必要です）。",
+                    top=TOP,
+                )
+            )
+        pairs = zip(self._ranked[:k], self._chances.tolist(), strict=False)
+        return [(self._text(word), chance) for word, chance in pairs]
+
+    def __repr__(self) -> str:
+        return f"NextWord({''.join(self.tokens)!r} → {self.top(1)[0][0]!r})"
+
+
+def checked_head(pair: object) -> model.Head:
+    match as_list(pair, tr("ヘッド"), "(9, 6)"):
+        case [layer, head]:
+            return (
+                as_whole(layer, tr("層"), 0, model.LAYERS - 1),
+                as_whole(head, tr("ヘッド"), 0, model.HEADS - 1),
+            )
+    raise ValueError(
+        tr("ヘッドが {pair!r:.40} です。(9, 6) のような、層とヘッドの組が必要です。", pair=pair)
+    )
+
+
+def checked_off(off: object) -> Off:
+    pairs = off if isinstance(off, set | frozenset) else as_list(off, "off", "[(9, 6), (10, 0)]")
+    return tuple(sorted(set(map(checked_head, pairs))))
+
+
+def _from_extract(text: str, off: Off) -> NextWord:
+    found = lookup(text, off)
+    chances = np.sort(found.chances())[::-1]
+    return NextWord(list(found.tokens), shares(text, off), found.ranked[:TOP], chances, found.text)
+
+
+def _from_model(text: str, off: Off, folder: source.Folder) -> NextWord:
+    if len(_AT_LEAST_ONE_TOKEN.findall(text)) > MOST_TOKENS:  # before any download
+        raise too_long(tr("{count:,} 文字", count=len(text)))
+    vocabulary = OnDisk(folder).vocabulary()
+    if len(ids := vocabulary.ids(text)) > MOST_TOKENS:
+        raise too_long(tr("{count:,} トークン", count=len(ids)))
+    weights = OnDisk(folder).weights()
+    done = list(model.layers(weights, ids, off))
+    chances = softmax(model.logits(weights, done[-1]).astype(float))
+    ranked = np.argsort(-chances, kind="stable")
+    A = np.array([model.attention(it.Q, it.K, it.V)[1] for it in done])
+    tokens = [vocabulary.text(it) for it in ids]
+    return NextWord(tokens, A, ranked.tolist(), chances[ranked], vocabulary.text)
+
+
+def gpt(
+    text: str, *, off: object = (), folder: source.Folder = None, extract: bool = True
+) -> NextWord:
+    """GPT-2 on `text`, with the heads in `off`, each a (layer, head), contributing zeros.
+
+    What is shipped is answered from the extract, unless `extract` is False or a `folder` with the
+    model is given. Anything else downloads the model (548 MB) once.
+    """
+    folder = None if folder is None else as_path(folder, "folder")
+    text, heads = checked_string(text), checked_off(off)
+    if as_switch(extract, "extract") and folder is None and has(text, heads):
+        return _from_extract(text, heads)
+    return _from_model(text, heads, folder)

@@ -1,0 +1,71 @@
+"""What a lab keeps of one run: the likeliest next words, and what the last token's heads did."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...maths.attention import Array
+from . import model
+from .bpe import Vocabulary
+
+BARS, TOP = 5, 10  # how many words a lab shows, and how many are kept
+TEMPERATURES = np.arange(1, 41) / 10
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    tokens: Sequence[str]
+    S: Array  # the last token's scores: [layer, head, key]
+    words: Sequence[int]  # those that were asked for, and then the likeliest
+    texts: Sequence[str]
+    logits: Array  # of these words, counted from the mean of all words
+    totals: Array  # at each of TEMPERATURES, the logarithm of softmax's denominator
+    pushes: Array  # [word, layer, head], for as many of the words as can get a bar
+
+    def total(self, temperature: float) -> float:
+        return float(self.totals[round(10 * temperature) - 1])
+
+    def chances(self, temperature: float = 1) -> Array:
+        chances: Array = np.exp(self.logits / temperature - self.total(temperature))
+        return chances
+
+    def chance(self, word: int, temperature: float = 1) -> float:
+        return float(self.chances(temperature)[self.words.index(word)])
+
+    @property
+    def ranked(self) -> list[int]:
+        return [self.words[at] for at in np.argsort(-self.logits, kind="stable")]
+
+    def text(self, word: int) -> str:
+        return self.texts[self.words.index(word)]
+
+    def pushing(self, word: int) -> Array:
+        heads: Array = self.pushes[self.words.index(word)]
+        return heads
+
+    def explains(self, word: int | None) -> bool:
+        return word in self.words[: len(self.pushes)]
+
+
+def forecast(
+    weights: model.Weights,
+    vocabulary: Vocabulary,
+    ids: Sequence[int],
+    done: Sequence[model.Layer],
+    asked: Collection[int] = (),
+) -> Forecast:
+    logits = model.logits(weights, done[-1]).astype(float)
+    logits -= logits.mean()
+    top = np.argsort(-logits, kind="stable")[:TOP].tolist()
+    words, below = list(dict.fromkeys([*asked, *top])), logits - logits.max()
+    totals = [np.log(np.exp(below / it).sum()) + logits.max() / it for it in TEMPERATURES]
+    return Forecast(
+        tokens=[vocabulary.text(it) for it in ids],
+        S=np.array([model.attention(it.Q[:, -1:], it.K, it.V)[0][:, 0] for it in done], float),
+        words=words,
+        texts=[vocabulary.text(it) for it in words],
+        logits=logits[words],
+        totals=np.array(totals),
+        pushes=model.pushes(weights, done, words[: len({*asked, *top[:BARS]})]).astype(float),
+    )

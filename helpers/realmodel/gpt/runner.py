@@ -1,0 +1,69 @@
+"""A lab's runs of GPT-2: shipped, remembered, or computed a layer at a time from the last one."""
+
+import sys
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from ...language import tr
+from .. import source
+from . import extract, model
+from .forecast import Forecast, forecast
+from .packed import InBrowser
+from .weights import OnDisk
+
+MOST_TOKENS = 64
+_REMEMBERED = 200
+
+
+class Request(NamedTuple):
+    text: str
+    added: tuple[int, ...]  # tokens after the text, which may hold only part of a character
+    off: extract.Off
+
+
+class Runner:
+    def __init__(self, folder: source.Folder) -> None:
+        self.supply = InBrowser() if sys.platform == "emscripten" else OnDisk(folder)
+        self._known: dict[Request, Forecast] = {}
+        self._last: tuple[tuple[int, ...], extract.Off, list[model.Layer]] = (
+            (),
+            (),
+            [model.NOTHING] * model.LAYERS,
+        )
+
+    def known(self, request: Request) -> Forecast | None:
+        text, added, off = request
+        if request not in self._known and not added and extract.has(text, off):
+            self._known[request] = extract.lookup(text, off)
+        return self._known.get(request)
+
+    def ids(self, request: Request) -> tuple[int, ...]:
+        ids = self.supply.vocabulary().ids(request.text) + request.added
+        if len(ids) > MOST_TOKENS:
+            raise ValueError(
+                tr(
+                    "文が長すぎます（{count} トークン）。このラボでは {most} トークンまでです。",
+                    count=len(ids),
+                    most=MOST_TOKENS,
+                )
+            )
+        return ids
+
+    def _still_true(self, ids: tuple[int, ...], off: extract.Off) -> list[model.Layer]:
+        """Of the last run: the tokens before the first that differs, in the layers below the first
+        head that was switched."""
+        old, old_off, done = self._last
+        same = next(
+            (at for at, (a, b) in enumerate(zip(ids, old, strict=False)) if a != b), len(ids)
+        )
+        return [it.first(same) for it in model.below(done, set(off) ^ set(old_off))]
+
+    def run(self, request: Request, asked: Collection[int]) -> Iterator[float]:
+        """Yields how far it is. The forecast is then known, and explains the words `asked` for."""
+        ids, weights, done = self.ids(request), self.supply.weights(), []
+        for layer in model.layers(weights, ids, request.off, self._still_true(ids, request.off)):
+            done.append(layer)
+            yield len(done) / (model.LAYERS + 1)
+        self._last = (ids, request.off, done)
+        self._known = dict(list(self._known.items())[-_REMEMBERED:])
+        self._known[request] = forecast(weights, self.supply.vocabulary(), ids, done, asked)

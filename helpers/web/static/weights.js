@@ -1,0 +1,47 @@
+// GPT-2's files, in the labs' worker: fetched when the reader asks, kept for next time, and put
+// where Python reads them. helpers/realmodel/gpt/packed.py calls what this returns.
+
+export function gptFiles(files, FS, download) {
+  const parts = Object.entries(files).filter(([name]) => name.startsWith("gpt-"));
+  const total = parts.reduce((sum, [, { size }]) => sum + size, 0);
+  let attempt = {}, present = false;
+
+  // The same cache as the service worker's, which clears out what a new build no longer has.
+  // Plain http has none, and one may be forbidden or full.
+  async function contents(name, file, signal, told) {
+    const cache = await self.caches?.open(`${new URL("..", import.meta.url)} files`).catch(() => {});
+    const kept = await cache?.match(file.url);
+    if (kept) return kept.arrayBuffer();
+    const blob = (await download([[name, file]], "no-store", told, signal))[name];
+    await cache?.put(file.url, new Response(blob)).catch(() => {});
+    return blob.arrayBuffer();
+  }
+
+  async function fetchAll(mine) {
+    const { signal } = mine.stopping, arrived = [];
+    let before = 0;
+    for (const [name, file] of parts) {
+      arrived.push([name, await contents(name, file, signal, (share) => (mine.done = (before + share * file.size) / total))]);
+      mine.done = (before += file.size) / total;
+      signal.throwIfAborted();
+    }
+    FS.mkdirTree("/gpt");
+    for (const [name, buffer] of arrived) FS.writeFile(`/gpt/${name}`, new Uint8Array(buffer), { canOwn: true });
+    present = true;
+  }
+
+  return {
+    megabytes: () => Math.ceil(total / 1e6),
+    present: () => present,
+    busy: () => attempt.busy,
+    done: () => attempt.done,
+    failure: () => attempt.failure,
+    cancel: () => attempt.stopping.abort(),
+    begin() {
+      const mine = (attempt = { busy: true, done: 0, failure: "", stopping: new AbortController() });
+      fetchAll(mine).catch((error) => {
+        mine.failure = `${["RangeError", "NotReadableError"].includes(error.name) ? "memory" : "line"} ${error.message}`;
+      }).then(() => (mine.busy = false));
+    },
+  };
+}
