@@ -21,7 +21,7 @@ MISFITS = """lab => {
   return found;
 }"""
 # How many parts the result has, and all that keeps it, the card or a control from being seen.
-# The control is the one that the card rings, or else any slider. A phone may have to scroll to the result.
+# The control is the one that the card rings, or else any slider, or a cell of GPT-2's map. A phone may have to scroll to the result.
 IN_SIGHT = f"""(lab, main) => {{
   const laidOut = (selector) => [...lab.querySelectorAll(selector)].filter((e) => e.checkVisibility());
   const seen = (e) => {{
@@ -32,7 +32,7 @@ IN_SIGHT = f"""(lab, main) => {{
   const hidden = () => [
     parts.length && parts.every(seen) ? '' : `${{parts.filter(seen).length}} of ${{parts.length}} parts in sight`,
     laidOut('.ac-quiz').every(seen) ? '' : 'the card is out of sight',
-    (ringed.length ? ringed : laidOut('[type=range]')).some(seen) ? '' : 'no control in sight',
+    (ringed.length ? ringed : laidOut('[type=range], .ac-map td')).some(seen) ? '' : 'no control in sight',
   ].filter(Boolean);
   if (hidden().length && lab.offsetWidth < 540) lab.querySelector('.ac-results').scrollIntoView();
   return [parts.length, [...({MISFITS})(lab), ...hidden()].map((fault) => `${{lab.dataset.lab}}: ${{fault}}`)];

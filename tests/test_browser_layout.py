@@ -53,7 +53,7 @@ def test_a_control_the_card_and_the_result_stay_on_screen_together(lab, language
             for at, frame in enumerate(own):
                 lab.evaluate(SHOW, [name, frame])
                 faults += [f"{size[0]} #{at} {it}" for it in lab.evaluate(IN_SIGHT, RESULT)[1]]
-    assert faults == []
+    assert faults == [], "\n".join(faults)
 
 
 @pytest.mark.parametrize("width", [360, 390])

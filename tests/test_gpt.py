@@ -267,3 +267,12 @@ def test_a_wrong_folder_is_named(tmp_path, gpt_folder):
     (tmp_path / "model.safetensors").write_bytes(b"cut")
     with pytest.raises(ValueError, match="gpt2 の重みとして読めません"):
         gpt(FISH, folder=tmp_path)
+
+
+def test_the_last_card_counts_the_heads(nothing):
+    send(lab := labs.gpt(), "card", value=4)
+    for layer, head in ((9, 6), (8, 11), (10, 0)):
+        assert "まだです" in markup(lab)
+        pick(lab, f"push:{layer}:{head}")
+        use(lab, f"ヘッド {layer}.{head} を止める")
+    assert "達成" in markup(lab) and "止めたのは 3 個で、最少は 2 個" in markup(lab)

@@ -191,6 +191,7 @@ def test_entries_are_read_as_people_type_them_and_stay_text():
         assert said in pages[0].output.text and "Q の 1 行 2 列" in pages[2].text
         assert not any(it.b or it.textarea for it in pages)
     assert "空いているマス" in screen(link, 1, {}, 7).text
+    assert not report(screen(link, 1, {}, 7).textarea.text).select(".bars")
     assert marks(report(screen(link, 1, {}, 7).textarea.text)) == {1: "×" * 7}
 
 
@@ -250,6 +251,8 @@ def test_repeated_foreign_and_forged_receipts_are_named_and_all_text_stays_text(
         and "未提出: 3–5" in page.text
     )
     rows = csv_of(page)
+    assert [row[0] for row in rows[1:6]] == list("12345")
+    assert "設定の違う" in report(receipt(assigned(graded=True), 1), assigned()).text
     assert len(rows) == 1 + 9 + 3 and not any(
         cell.startswith(tuple("=+-@")) for row in rows for cell in row
     )

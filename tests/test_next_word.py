@@ -64,8 +64,10 @@ def test_each_visit_draws_other_sentences_and_they_end(monkeypatch):
     monkeypatch.setattr(np.random, "default_rng", lambda *seed: seeded(*seed) if seed else chance)
     for _ in range(6):
         use(lab := labs.next_word(view="tables"), "1 語目から")
-        for _ in range(9):
+        for _ in range(8):
             use(lab, "次の語を引く ▶")
+        assert f"できた文: {' '.join(prompt(lab))}" in status(lab)
+        use(lab, "次の語を引く ▶")
         sentences.add(tuple(prompt(lab)))
     assert len(sentences) > 2 and sentences <= set(CORPUS) and "9 語で終わり" in status(lab)
     assert control(lab, "次の語を引く ▶")["aria-disabled"] == "true"

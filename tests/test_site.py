@@ -47,6 +47,8 @@ def test_every_link_leads_somewhere_and_nothing_is_loaded_from_elsewhere(built, 
         assert "default-src 'none'" in page.select_one("[http-equiv]")["content"]
         for part in page.select("[href], [src]"):
             file, _, anchor = (part.get("href") or part["src"]).partition("#")
+            if file.startswith("data:image/"):
+                continue
             if "//" in file:
                 assert part.name == "a"
                 continue

@@ -116,6 +116,9 @@ def test_a_typed_sentence_offers_to_keep_the_numbers_and_goes_on_from_the_names(
     )
     use(lab, "文", "骨 犬 それ を")
     assert lab.scene["X"][1, 0] == 2
+    own = cells(lab)
+    use(lab, RENAME, "a b c d")
+    assert lab.scene.tokens == tuple("abcd") and cells(lab) == own and "本文は" not in status(lab)
     use(lab, "文", "猫 魚 それ")
     assert "「魚」" in status(lab) and cells(lab) == before
 

@@ -94,8 +94,10 @@ def test_the_weights_come_on_a_press_can_be_cancelled_and_are_kept(full, page, p
 
         site.sent.clear()
         page.reload()
-        ask(lab := opened(page, site.url + SECTION)).click()
-        expect(headline(lab)).to_contain_text("Anna", timeout=120_000)
+        ask(lab := opened(page, site.url + SECTION))
+        lab.get_by_role("button", name="通信なし").click()
+        expect(headline(lab)).to_contain_text("見ます", timeout=120_000)
+        expect(lab.locator(".ac-picture")).to_contain_text("Anna")
         assert not [it for it in site.sent if it.name.startswith("gpt-")]
 
 

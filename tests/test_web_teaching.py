@@ -116,6 +116,8 @@ def test_homework_goes_out_is_worked_over_two_visits_and_comes_back(site, page, 
     page.get_by_label("因果マスク").check()
     button(page, "リンクを作る").click()
     url = page.get_by_label("リンク", exact=True).input_value(timeout=120_000)
+    page.reload()
+    expect(page.get_by_label("リンク", exact=True)).to_have_value(url, timeout=120_000)
     assert_fits(page)
     link = url.partition("#set=")[2]
     entries = solved(

@@ -8,6 +8,7 @@ import numpy as np
 from helpers.realmodel.gpt import model
 from helpers.realmodel.gpt.extract import GROUPS, PATH, UNITS, shipped
 from helpers.realmodel.gpt.forecast import BARS, TEMPERATURES, TOP, forecast
+from helpers.realmodel.gpt.runner import below
 from helpers.realmodel.gpt.weights import OnDisk
 
 
@@ -25,7 +26,7 @@ def build() -> dict[str, Any]:
         intact = forecast(weights, vocabulary, ids, whole)
         index["tokens"][text] = intact.tokens
         for off in shipped(text):
-            done = list(model.layers(weights, ids, off, model.below(whole, off)))
+            done = list(model.layers(weights, ids, off, below(whole, off)))
             found = forecast(weights, vocabulary, ids, done, intact.ranked[:BARS])
             index["runs"][text].append([found.words, len(found.pushes)])
             index["texts"] |= dict(zip(found.words, found.texts, strict=True))

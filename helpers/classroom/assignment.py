@@ -50,7 +50,7 @@ class Assignment:
         if re.search("[\ud800-\udfff]", title):
             raise ValueError(tr(BROKEN))
         as_whole(self.count, tr("人数"), 1, MOST_SHEETS)
-        as_whole(self.seed, tr("種"), -(10**15), 10**15)
+        as_whole(self.seed, tr("乱数の種"), -(10**15), 10**15)
         for name in ("masked", "balanced", "graded"):
             as_switch(getattr(self, name), name)
 

@@ -42,7 +42,11 @@ def commonest(found: Sequence[Found]) -> Assignment | None:
     return max(counts, key=counts.__getitem__, default=None)
 
 
-def _foreign(other: Assignment) -> str:
+def _foreign(other: Assignment, ours: Assignment | None) -> str:
+    if ours and (other.title, other.seed) == (ours.title, ours.seed):
+        return tr(
+            "題と種は同じですが、人数か設定の違うリンクから作られています。採点していません。"
+        )
     return tr(
         "別の宿題「{title}」（種 {seed}）の提出コードです。採点していません。",
         title=other.title,
@@ -57,7 +61,7 @@ def marked(assignment: Assignment | None, found: Sequence[Found]) -> Iterator[Ro
         if not (receipt := it.receipt):
             yield Row(it, note=it.fault)
         elif receipt.assignment != assignment:
-            yield Row(it, note=_foreign(receipt.assignment))
+            yield Row(it, note=_foreign(receipt.assignment, assignment))
         else:
             verdicts = judged(receipt.assignment.problem(receipt.number), receipt.answers)
             later = last[it.number]
@@ -77,19 +81,29 @@ def missing(assignment: Assignment, rows: Sequence[Row]) -> list[int]:
 def slips_of(rows: Sequence[Row]) -> list[tuple[tuple[str, str], int]]:
     """Each table and diagnosis, with how many students it was given to. The commonest is first."""
     made = (pair for row in rows if row.counts for pair in row.mistakes.items())
-    return Counter((name, it.diagnosis) for name, it in made).most_common()
+    return Counter((name, it.diagnosis) for name, it in made if it.slip != "blank").most_common()
 
 
 def as_csv(assignment: Assignment, rows: Sequence[Row]) -> bytes:
-    """No cell but the title begins with anybody's text, and Excel would run one such as =1+1."""
+    """One line for each number, to stand beside a class list, and then the receipts that do not count.
+
+    No cell but the title begins with anybody's text, and Excel would run one such as =1+1.
+    """
     title = re.sub(r"^(?=\s*[-=+@－＝＋＠])", "'", assignment.title)
     header = ["No.", tr("状態"), tr("間違いの数"), tr("最初に間違えた表"), tr("間違い"), *SHAPES]
     blank = [""] * (len(header) - 2)
-    lines = [[number, tr("未提出"), *blank, "", title] for number in missing(assignment, rows)]
+    lines = {
+        number: [number, tr("未提出"), *blank, "", title]
+        for number in range(1, assignment.count + 1)
+    }
+    others = []
     for row in rows:
         signs = (SIGNS[it.outcome] for it in row.verdicts.values())
         result = [len(row.mistakes), *row.first, *signs] if row.verdicts else blank
         state = tr("提出") if row.counts else tr("重複") if row.verdicts else tr("採点できず")
-        lines.append([row.found.number or "", state, *result, row.remark, title])
-    lines.sort(key=lambda line: (line[0] == "", line[0]))
-    return for_excel([[*header, tr("備考"), tr("題")], *lines])
+        line = [row.found.number or "", state, *result, row.remark, title]
+        if row.found.number and row.counts:
+            lines[row.found.number] = line
+        else:
+            others.append(line)
+    return for_excel([[*header, tr("備考"), tr("題")], *lines.values(), *others])

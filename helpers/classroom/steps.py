@@ -26,7 +26,7 @@ _TOLERANCES = {"A": 0.01, "Z": 0.02}  # for rounding on the way; 0.006 elsewhere
 _DIAGNOSES = {
     **slips.DIAGNOSES,
     "blank": N_("空いているマスがあります。"),
-    "arithmetic": N_("計算違いのようです。よくある間違いには当てはまりません。"),
+    "arithmetic": N_("計算違いのようです。符号も含めて、見直してください。"),
 }
 
 Answers = Mapping[str, tuple[float | None, ...]]  # each table row by row, with None for a blank

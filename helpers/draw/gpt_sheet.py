@@ -20,6 +20,7 @@ from .text import clipped, fixed
 from .trace import END_EXP, EXP, softmax_down, total
 
 MOST_SHOWN = 14  # tokens
+_TALLER = 3.4  # em that following a head takes. Left free, so that the map stays under the finger.
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,10 @@ def _attended(focus: Focus) -> tuple[list[str], Array]:
     order = np.argsort(-S[:-1], kind="stable")
     kept = [*sorted(order[: MOST_SHOWN - 2]), len(S) - 1]
     rest = np.logaddexp.reduce(S[order[MOST_SHOWN - 2 :]])
-    return [tr("その他"), *(names[at] for at in kept)], np.array([rest, *S[kept]])
+    return [
+        tr("その他"),
+        *(("…" if at and at - 1 not in kept else "") + names[at] for at in kept),
+    ], np.array([rest, *S[kept]])
 
 
 def _letters(pen: Pen, y: float, letter: str, places: Sequence[float], width: float) -> None:
@@ -73,10 +77,15 @@ def _letters(pen: Pen, y: float, letter: str, places: Sequence[float], width: fl
 def _followed(pen: Pen, focus: Focus) -> float:
     """The matrix labs' picture, for the last word in one head."""
     names = pen.tables["A"].rows or ()
-    count, word = len(names), clipped(names[-1], 60)
+    count, word = len(names), clipped(names[-1].removeprefix("…"), 60)
     places, width = centres(count), min(92 / count, 26)
     y = pen.words(names, 0.2, count - 1, press=False) + 1.45
-    pen.heading(y, tr("「{word}」が探すもの", word=word), tr("クエリ"), "q")
+    pen.heading(
+        y,
+        tr("「{word}」が探すもの", word=word),
+        tr("ヘッド {head} のクエリ", head=named(focus.head)),
+        "q",
+    )
     _letters(pen, y, "q", places[-1:], width)
     fan(pen, places[-1], y, count, count)
     pen.heading(y := y + PITCH, tr("各語の見出し"), tr("キー"), "k")
@@ -89,7 +98,7 @@ def _followed(pen: Pen, focus: Focus) -> float:
     pen.text(
         67,
         y - 0.5,
-        tr("z は 0（停止中）") if off else tr("バリューを混ぜた z"),
+        tr("停止中: 0") if off else tr("出力 z"),
         "z",
         "start",
         bold=True,
@@ -103,7 +112,7 @@ def _picture(pen: Pen, focus: Focus) -> None:
     words, chosen = focus.words, focus.words.index(focus.word)
     title = tr("ヘッド {head} で、最後の語が見るところ", head=named(focus.head))
     y = _followed(pen, focus) if focus.following else last_word(pen, title)
-    rows = [0, 1, max(chosen, 2)] if focus.following else list(range(len(words)))
+    rows = [0, max(chosen, 1)] if focus.following else list(range(len(words)))
     before = [
         intact.chance(words[at], focus.temperature)
         if (intact := focus.intact) and words[at] in intact.words
@@ -112,6 +121,8 @@ def _picture(pen: Pen, focus: Focus) -> None:
     ]
     pen.text(100, y, tr("点線は、止める前") if any(before) else "", "soft", "end")
     next_words(pen, y, rows, chosen, before)
+    if not focus.following:
+        pen.height += _TALLER
     pen.alt = said(pen)
 
 
@@ -138,7 +149,7 @@ def _pushes(focus: Focus) -> Table:
     )
 
 
-def _headline(focus: Focus) -> str:
+def _headline(focus: Focus, A: Table) -> str:
     top, word = focus.now.ranked[0], focus.word
     value = fixed(focus.now.chance(top, focus.temperature), 3)
     if focus.intact and word in focus.intact.words:
@@ -148,6 +159,13 @@ def _headline(focus: Focus) -> str:
             word=label(focus.now.text(word)),
             before=fixed(focus.intact.chance(word, focus.temperature), 3),
             after=fixed(focus.now.chance(word, focus.temperature), 3),
+        )
+    if focus.following and not focus.off:
+        return tr(
+            "ヘッド {head} は「{word}」をいちばん見ます（{value}）",
+            head=named(focus.head),
+            word=(A.rows or ())[int(A.values.argmax())],
+            value=fixed(A.values.max(), 2),
         )
     return tr(
         "次に来るのは「{winners}」でしょう（{value}）",
@@ -185,7 +203,12 @@ def gpt_sheet(focus: Focus) -> Sheet:
             now.total(T),
             END_EXP,
         ]
-        return Formula([quotient], tr("この語の指数を、全部の語の指数の合計で割ります。"))
+        return Formula(
+            [quotient],
+            tr(
+                "この語の指数を、全部の語の指数の合計で割ります。合計は、e の何乗かに直して書いています。"
+            ),
+        )
 
     def column(
         key: str, title: str, values: Array, rows: Sequence[str], name: str, **more: Any
@@ -226,7 +249,7 @@ def gpt_sheet(focus: Focus) -> Sheet:
         explain=points,
     )
     return Sheet(
-        _headline(focus),
+        _headline(focus, A),
         lambda pen: _picture(pen, focus),
         [
             Step(S, line=None),

@@ -89,10 +89,10 @@ def next_words(
     pen.text(0, y, tr("次に来る語"), "z", "start", bold=True)
     for at, i in enumerate(rows):
         top = y + 0.8 + 1.95 * at
-        pen.text(22, top + ROW / 2, clipped(names[i], 84), anchor="end", bold=i == bold)
-        pen.bar(Cell("chances", i, 0), 62, top, 76, "z")
+        pen.text(26, top + ROW / 2, clipped(names[i], 84), anchor="end", bold=i == bold)
+        pen.bar(Cell("chances", i, 0), 64, top, 72, "z")
         if before:
-            pen.box(24, top, 76 * before[at], ROW, "", 0, _DASHED)
+            pen.box(28, top, 72 * before[at], ROW, "", 0, _DASHED)
     pen.height = y + 0.8 + 1.95 * len(rows)
 
 

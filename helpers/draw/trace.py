@@ -79,7 +79,7 @@ def _fold(sheet: Sheet, terms: Sequence[Sequence[Part]]) -> list[Sequence[Part]]
         log = float(np.logaddexp.reduce(others))
         rest = [math.exp(log)] if log < 12 else [EXP, log, END_EXP]
     more = tr("ほか {count} 項", count=len(others))
-    rest.append(f'<button data-action="unfold" class="ac-note">{more}</button>')
+    rest.append(f' <button data-action="unfold" class="ac-note">{more}</button>')
     return [*(terms[at] for at in sorted(order[:_KEPT])), rest]
 
 

@@ -47,6 +47,7 @@ class Goal(Card[State]):
     measure: Callable[[State], float]
     above: float = -math.inf
     below: float = math.inf
+    grade: Callable[[State], str] = lambda state: ""  # how well it was met
 
 
 def moved(state: Any, start: Any) -> list[str]:

@@ -21,7 +21,7 @@ from ..lab.parts.controls import Number
 from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Codec, Event, Now, Part, Plan, Slots
-from ..language import N_, tr
+from ..language import N_, prose, tr
 from ..maths.attention import softmax
 from ..realmodel import source
 from ..realmodel.api import checked_string
@@ -33,10 +33,10 @@ from ..realmodel.gpt.runner import MOST_TOKENS, Request, Runner
 
 _LONGEST = 1000  # characters
 _GLOSSES = {
-    FISH: N_("訳: 猫は魚を見つけた。そして猫が食べたのは…（fish は魚）"),
-    MOUSE: N_("訳: 猫はネズミを見つけた。そして猫が食べたのは…（mouse はネズミ）"),
-    MARY: N_("訳: Mary と John が店に行ったとき、John が飲み物を渡した相手は…"),
-    LIST: N_("訳: 猫 魚 犬 骨 鳥 種 猫 魚 犬 骨 鳥…（seed は種）"),
+    FISH: N_("訳: 猫は魚を見つけた。そして猫が食べたのは？（fish は魚）"),
+    MOUSE: N_("訳: 猫はネズミを見つけた。そして猫が食べたのは？（mouse はネズミ）"),
+    MARY: N_("訳: Mary と John が店に行ったとき、John が飲み物を渡した相手は？"),
+    LIST: N_("訳: 猫 魚 犬 骨 鳥 種 猫 魚 犬 骨 鳥 の次は？（seed は種）"),
 }
 
 
@@ -138,6 +138,8 @@ class _Heads(Part):
                 )  # presses add up while it computes
                 off = tuple(sorted({*base.off} ^ {focus.head}))
                 return now.having(replace(_seen_as(base, prompt), off=off, head=focus.head))
+            case {"type": "unfollow"}:
+                return now.having(replace(prompt, following=False))
             case {"type": "restore"}:
                 return now.having(replace(prompt, off=()))
         return now
@@ -160,6 +162,7 @@ class _Heads(Part):
             else tr("ヘッド {head} を止める", head=head)
         )
         restore = button("restore", tr("全部戻す")) if len(focus.off) > off else ""
+        restore += button("unfollow", tr("弧の図へ")) if focus.following else ""
         row, heads = focus.words.index(focus.word), float(push.values.sum())
         logit = now.sheet.tables["points"].values[row, 0]
         total = tr(
@@ -189,7 +192,7 @@ class _Text(Part):
         match event:
             case {"type": "type", "control": "own", "value": text}:
                 return now.having(replace(prompt, text=_checked(text), added=(), off=()))
-            case {"type": "append"}:
+            case {"type": "append"} if not now.view.note(Waiting).steps:
                 return now.having(
                     replace(prompt, added=(*prompt.added, self.model.focus(now.state).word))
                 )
@@ -198,18 +201,33 @@ class _Text(Part):
     def show(self, now: Now[Prompt]) -> Slots:
         prompt, focus = now.state, self.model.focus(now.state)
         wanted = now.view.note(Waiting).state or prompt
-        added = focus.now.tokens[len(focus.now.tokens) - len(prompt.added) :]
-        text = wanted.text + "".join(added if wanted.text == prompt.text else ()).replace("\n", " ")
+        added = self.model.runner.supply.vocabulary().text(*prompt.added) if prompt.added else ""
+        text = wanted.text + (added if wanted.text == prompt.text else "").replace("\n", " ")
         name, word = tr("文"), clipped(label(focus.now.text(focus.word)), 84)
         typed = box("own", name, text, now.view, tr("英語で入力して Enter"))
         foreign = tr(
             "GPT-2 が知っているのは、英語だけです。日本語は、バイトの切れ端（\\xe7 など）になります。"
         )
         gloss = tr(_GLOSSES[prompt.text]) if prompt.text in _GLOSSES and not prompt.added else ""
+        if any(
+            it.startswith("·")
+            for key in ("A", "chances")
+            for it in now.sheet.tables[key].rows or ()
+        ):
+            gloss = prose(gloss, tr("「·」は、前の語の続きです。"))
         return {
             "knobs": f'<label class="ac-wide">{name}{typed}</label>'
-            + button("append", tr("「{word}」を足す ▶", word=word)),
-            "remark": foreign if re.search("[\u3040-\u9fff]", wanted.text) else gloss,
+            + button(
+                "append",
+                tr("「{word}」を足す ▶", word=word),
+                "",
+                flag("disabled", bool(now.view.note(Waiting).steps)),
+            ),
+            "remark": foreign
+            if re.search("[\u3040-\u9fff]", wanted.text)
+            else gloss
+            if wanted is prompt
+            else "",
         }
 
 
@@ -230,7 +248,7 @@ def _cards(model: _Model) -> list[Card[Prompt]]:
     return [
         Question(
             tr("fish をいちばん強く押すヘッド 9.6 を止めます。fish の確率は、どうなるでしょうか。"),
-            among({tr("ほぼ 0"): 0, tr("半分ほど"): 1, tr("少し減るだけ"): 2}, left),
+            among({tr("ほぼ 0"): 0, tr("半分に減る"): 1, tr("少し減るだけ"): 2}, left),
             tr(
                 "{value} に減るだけです。同じ役目のヘッドが、ほかにもあるからです。",
                 value=value(one),
@@ -240,7 +258,7 @@ def _cards(model: _Model) -> list[Card[Prompt]]:
         ),
         Question(
             tr(
-                "mouse を強く押す 3 つ（9.6、9.9、10.0）を止めます。mouse の確率は、どうなるでしょうか。"
+                "mouse を強く押す 9.6、9.9、10.0 を、地図で順に選んで止めます。mouse の確率は、どうなるでしょうか。"
             ),
             trend(model.chance, mouse),
             tr(
@@ -253,7 +271,7 @@ def _cards(model: _Model) -> list[Card[Prompt]]:
         ),
         Question(
             tr(
-                "5.5 は、前の bird の次の語を見ています。似た 5.1、6.9、7.2、7.10 と一緒に止めると、seed の確率は？"
+                "5.5 は、前の bird の次の語を見ています。これと 5.1、6.9、7.2、7.10 を順に選んで止めると、seed の確率は？"
             ),
             trend(model.chance, listed),
             tr(
@@ -265,7 +283,9 @@ def _cards(model: _Model) -> list[Card[Prompt]]:
             ring=["switch"],
         ),
         Goal(
-            tr("地図を押して、直前の語 ate への重みが 0.9 より大きいヘッドを探してください。"),
+            tr(
+                "地図のマスを選んで、直前の語 ate への重みが 0.9 より大きいヘッドを探してください。"
+            ),
             tr("層 4 の、右のほうにあります。fish を直接は押さないので、地図では目立ちません。"),
             tr(
                 "ヘッド 4.11 です。各語に「1 つ前の語は何か」を書き込み、あとの層がそれを使います。"
@@ -278,7 +298,7 @@ def _cards(model: _Model) -> list[Card[Prompt]]:
         ),
         Goal(
             tr("止めるヘッドをなるべく少なくして、fish の確率を 0.3 より小さくしてください。"),
-            tr("1 つでは届きません。地図の濃いヘッドなら、3 つで届きます。"),
+            tr("1 つでは届きません。地図の濃い青のヘッドなら、3 つで届きます。"),
             tr(
                 "0.10 と 2.0 の 2 つで、cat が 1 位になります。地図では薄いヘッドも、あとの層を通して効いています。"
             ),
@@ -287,6 +307,11 @@ def _cards(model: _Model) -> list[Card[Prompt]]:
             ring=["switch"],
             measure=model.chance,
             below=0.3,
+            grade=lambda it: tr(
+                "止めたのは {count} 個で、最少は {least} 個です。",
+                count=len(it.off),
+                least=len(EARLY),
+            ),
         ),
     ]
 

@@ -19,7 +19,7 @@ from ..lab.parts.controls import Control, Number, Switch, settings_codec, with_s
 from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Codec, Event, Now, Part, Plan, Slots
-from ..language import LANGUAGES, speaking, spoken, tr
+from ..language import LANGUAGES, prose, speaking, spoken, tr
 from ..maths.next_word import (
     LENGTH,
     NextWordModel,
@@ -142,7 +142,8 @@ def _drawn(now: Now[Prompt]) -> Now[Prompt]:
     word = _known()[at]
     message = tr("確率 {value} の「{word}」を引きました。", value=fixed(chances[at], 3), word=word)
     now = now.having(prompt.with_word(len(prompt.words), word))
-    return now.look(message=message)
+    whole = tr("できた文: {words}", words=" ".join(now.state.words))
+    return now.look(message=prose(message, whole if len(now.state.words) == LENGTH else ""))
 
 
 class _Words(Part):

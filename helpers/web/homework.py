@@ -35,14 +35,17 @@ def _whole(text: str, label: str, low: int, high: int) -> int:
 
 def _to_copy(text: str, label: str) -> str:
     done = tr("コピーしました")
-    return f'<textarea readonly rows="4" aria-label="{label}">{escape(text)}</textarea>' + button(
+    return f'<textarea readonly rows="3" aria-label="{label}">{escape(text)}</textarea>' + button(
         "copy", tr("コピー"), "", f'{_MAIN} data-done="{done}"'
     )
 
 
 def setting(site: str, title: str, count: str, seed: str, **switches: bool) -> str:
     """What the teacher hands out."""
-    numbers = _whole(count, tr("人数"), 1, MOST_SHEETS), _whole(seed, tr("種"), -(10**15), 10**15)
+    numbers = (
+        _whole(count, tr("人数"), 1, MOST_SHEETS),
+        _whole(seed, tr("乱数の種"), -(10**15), 10**15),
+    )
     link = Assignment(title.strip(), *numbers, **switches).link
     url, alt = f"{site}homework.html#set={link}", tr("リンクの QR コード")
     copy = _to_copy(url, tr("リンク"))
@@ -50,7 +53,12 @@ def setting(site: str, title: str, count: str, seed: str, **switches: bool) -> s
     return (
         "<h2>" + tr("生徒に配るリンク") + f"</h2>{copy}{if_local(url)}"
         f'<div class="qr" role="img" aria-label="{alt}">{qr_code(url)}</div>'
-        "<p>" + tr("集めた提出コードは、{marking}に貼り付けます。", marking=marking) + "</p>"
+        "<p>"
+        + tr(
+            "このリンクは、控えておいてください。集めた提出コードは、{marking}に貼り付けます。",
+            marking=marking,
+        )
+        + "</p>"
     )
 
 
@@ -184,7 +192,7 @@ def _receipt(task: Assignment, number: int, entries: Entries) -> str:
     blanks = listed(name for name, cells in answers.items() if None in cells)
     warning = tr("{names} に、空いているマスがあります。このままでも提出できます。", names=blanks)
     lead = tr("この提出コードをコピーして、先生に指定された場所に貼り付けてください。")
-    again = tr("このページからは、何も送られません。答えを直したら、コピーし直します。")
+    again = tr("このページからは、何も送られません。答えを直したら、コピーし直してください。")
     typed = f"<code>{task.code(number)}</code>"
     code = tr(
         "問題コード {code}　8.6 のラボの「ファイル」に入力すると、途中の値を確かめられます。",
@@ -238,7 +246,7 @@ def working(link: str, number: int, entries: Entries, step: int, checked: bool) 
         if at < len(_NAMES)
         else _receipt(task, number, entries)
     )
-    mode = tr("採点あり（答え合わせはできません）") if task.graded else tr("練習")
+    mode = tr("成績用（途中の答え合わせなし）") if task.graded else tr("練習")
     other = button("leave", tr("番号を変える"))
     return (
         f'<p class="small">No. {number} · {mode} {other}</p><div class="steps">{tabs}</div>{body}'

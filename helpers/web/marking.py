@@ -28,8 +28,7 @@ def _unusable(rows: Sequence[Row]) -> str:
         if it.note
     )
     return (
-        items
-        and "<h3>" + tr("確かめてほしい提出コード") + f'</h3><ul class="unusable">{items}</ul>'
+        items and "<h3>" + tr("確認が必要な提出コード") + f'</h3><ul class="unusable">{items}</ul>'
     )
 
 
@@ -52,7 +51,9 @@ def _students(rows: Sequence[Row]) -> str:
         return f'<tr><th scope="row">{row.found.number}</th>{signs}<td>{repeat}<b>{name}</b> {diagnosis}</td></tr>'
 
     head = "".join(f'<th scope="col">{it}</th>' for it in ("No.", *SHAPES, tr("最初の間違い")))
-    key = tr("○ 正解。× 間違い。△ 前の間違いを正しく引き継いだもので、間違いには数えません。")
+    key = tr(
+        "○ 正解。× 間違い。△ 前の表の間違いによるもので、計算は合っています。間違いには数えません。"
+    )
     body = "".join(line(it) for it in rows if it.verdicts)
     return (
         "<h3>" + tr("生徒ごとの結果") + f'</h3><p class="small">{key}</p>'
@@ -80,7 +81,7 @@ def _report(task: Assignment | None, rows: Sequence[Row], guessed: bool) -> str:
     return (
         f'<h2>{escape(task.title)}</h2><p><b>{summary}</b> <span class="small">{origin}</span></p>'
         + ("<p>" + tr("未提出: {numbers}", numbers=_runs(absent)) + "</p>" if absent else "")
-        + f'<p><a class="main" download="marks.csv" href="{csv}">' + tr("CSV で保存（Excel 用）") + "</a></p>"
+        + f'<p><a class="main" download="{escape(task.title)}.csv" href="{csv}">' + tr("CSV で保存（Excel 用）") + "</a></p>"
         + _unusable(rows) + _bars(rows, len(counted)) + (_students(rows) if counted else "")
     )  # fmt: skip
 

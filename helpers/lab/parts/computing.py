@@ -44,6 +44,8 @@ class Computing(Ticker):
             case {"type": "cancel"} if waiting.download:
                 waiting.download.cancel()
                 return now.noting(replace(waiting, download=None))
+            case {"type": "cancel"}:
+                return now.noting(Waiting())
         return now
 
     def settle(self, now: Now[Any], before: Now[Any], event: Event) -> Now[Any]:
@@ -102,12 +104,15 @@ class Computing(Ticker):
             return "", ""
         if not (size := self.supply.megabytes):
             return "", tr(
-                "これは同梱されていないので、モデルが必要です。このサイトにはないので、Jupyter 版で試してください。"
+                "この計算には、モデルが必要です。このサイトにはないので、Jupyter 版で試してください。"
             )
-        said = tr("これは同梱されていないので、モデルが必要です。表示は、前のままです。")
-        return button(
-            "download", tr("モデルをダウンロード（{megabytes} MB）", megabytes=size)
-        ), said
+        label = (
+            tr("保存してあるモデルを開く（{megabytes} MB、通信なし）", megabytes=size)
+            if self.supply.is_kept
+            else tr("モデルをダウンロード（{megabytes} MB）", megabytes=size)
+        )
+        said = tr("この計算には、モデルが必要です。図は、まだ変わっていません。")
+        return button("download", label) + button("cancel", tr("やめる")), said
 
     def show(self, now: Now[Any]) -> Slots:
         controls, said = self._asking(now)

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from ...book.words import TOKENS, words
+from ...book.words import SENTENCE, TOKENS, words
+from ...checked.inputs import as_labels
 from ...files.scene_file import as_tokens
 from ...language import tr
 from ..elements import box, button
@@ -33,9 +34,22 @@ def _could_be_names(now: Now[Any]) -> bool:
     return now.baseline.origin == "typed" and len(tokens) == len(set(tokens)) == 3
 
 
+def _is_own(now: Now[Any]) -> bool:
+    return now.scene.tokens not in (words(TOKENS), words(SENTENCE))
+
+
+def _relabelled(now: Now[Any], names: list[str]) -> Now[Any]:
+    """The reader's own example has no cards to keep, so its tokens themselves change."""
+    tokens = as_labels(as_tokens(names, tr("語の名前")), len(now.scene.tokens), "X")
+    state = now.holder.label(now.state, lambda scene: replace(scene, tokens=tokens))
+    return now.taking(state, "loaded")
+
+
 class Names(Part):
     def react(self, now: Now[Any], event: Event) -> Now[Any]:
         match event:
+            case {"type": "type", "control": "names", "value": text} if _is_own(now):
+                return _relabelled(now, text.split())
             case {"type": "type", "control": "names", "value": text}:
                 return named(now, text.split()).look(drawer="")
             case {"type": "names", "value": names}:  # from the page, which keeps them
@@ -50,10 +64,15 @@ class Names(Part):
 
     def show(self, now: Now[Any]) -> Slots:
         label, book = tr("語だけ替える（数はそのまま）"), " ".join(words(TOKENS))
-        typed = box("names", label, " ".join(now.view.names) or book, now.view)
+        typed = box(
+            "names",
+            label,
+            " ".join(now.shown_scene.tokens if _is_own(now) else now.view.names) or book,
+            now.view,
+        )
         remark = tr("ラボの語だけを替えています。本文は「{words}」のままです。", words=book)
         return {
             "menu": f'<label class="ac-wide">{label}{typed}</label>',
             "knobs": button("rename", label) if _could_be_names(now) else "",
-            "remark": remark if now.view.names else "",
+            "remark": remark if now.view.names and not _is_own(now) else "",
         }

@@ -85,7 +85,7 @@ def _goal(card: Goal[Any], now: Now[Any], progress: _Progress) -> tuple[str, str
     elif progress.peeked:
         said = tr("解答例を見て届きました。")
     else:
-        said = _met(tr("✓ 達成！"))
+        said = prose(_met(tr("✓ 達成！")), card.grade(now.state))
     reading = tr("いま {value}", value=fixed(value, 3))
     return prose(said, f'<span aria-hidden="true">{reading}</span>'), told, buttons
 

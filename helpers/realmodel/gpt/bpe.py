@@ -43,7 +43,7 @@ class Vocabulary:
         words = (text[slice(*it.span())] for it in _WORD.finditer("".join(map(_kind, text))))
         return tuple(at for word in words for at in self._merged(word.encode()))
 
-    def text(self, token: int) -> str:
+    def text(self, *tokens: int) -> str:
         r"""Bytes that make no whole character are written out, as in \xe7."""
-        whole = self._pieces[token].decode(errors="backslashreplace")
+        whole = b"".join(self._pieces[it] for it in tokens).decode(errors="backslashreplace")
         return whole.replace("\ufffd", r"\xef\xbf\xbd")

@@ -48,6 +48,23 @@ class Forecast:
         return word in self.words[: len(self.pushes)]
 
 
+def _pushes(weights: model.Weights, done: Sequence[model.Layer], words: Sequence[int]) -> Array:
+    """What each head adds directly to these words' logits: [word, layer, head].
+
+    The last token's row is a sum, with a term z W_O for each head. A logit is that row's dot product
+    with one direction, so it is a sum too. The direction is the word's embedding, taken back
+    through the last layer norm.
+    """
+    direction = model.embeddings(weights, words) - weights["wte.mean"]  # as the logits are counted
+    direction *= weights["ln_f.weight"] / model.spread(done[-1].X[-1])
+    direction -= direction.mean(axis=1, keepdims=True)
+    parts = []
+    for number, layer in enumerate(done):
+        for_z = model.by_head(direction @ weights[f"h.{number}.attn.c_proj.weight"].T)
+        parts.append((for_z * layer.Z[:, -1:]).sum(axis=-1).T)  # [word, head]
+    return np.stack(parts, axis=1)
+
+
 def forecast(
     weights: model.Weights,
     vocabulary: Vocabulary,
@@ -67,5 +84,5 @@ def forecast(
         texts=[vocabulary.text(it) for it in words],
         logits=logits[words],
         totals=np.array(totals),
-        pushes=model.pushes(weights, done, words[: len({*asked, *top[:BARS]})]).astype(float),
+        pushes=_pushes(weights, done, words[: len({*asked, *top[:BARS]})]).astype(float),
     )

@@ -1,10 +1,19 @@
 """GPT-2, whole, in numpy. Its attention is the one that the notebooks teach.
 
 Each token is a row of 768 numbers. Twelve layers each add two things to that row: what attention
-gathers from the earlier tokens, and what a small network makes of the row alone. The last token's
-row is then compared with every word that GPT-2 knows, and softmax turns those scores into chances.
+gathers from the earlier tokens, and what a small network (the FFN) makes of the row alone. The last
+token's row then gives every word that GPT-2 knows a score, its logit:
 
-`weights` holds what training found, under the names of the published file.
+    done = list(layers(weights, ids))
+    chances = softmax(logits(weights, done[-1]))
+
+`weights` holds what training found, under the names of the published file:
+
+    wte, wpe               the embedding of each word, and of each place in the text
+    h.9.attn.c_attn        layer 9's W_Q, W_K and W_V, for all its heads, side by side
+    h.9.attn.c_proj        its W_O
+    h.9.mlp.c_fc, c_proj   its FFN's two matrices
+    ln_1, ln_2, ln_f       the scale and shift of each layer norm
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -22,7 +31,7 @@ Head = tuple[int, int]  # a layer, and a place in it
 
 
 class Layer(NamedTuple):
-    """What one layer made. Each part has a row for each token."""
+    """What one layer made. Each part has a row for each of the n tokens."""
 
     Q: Array  # [12, n, 64]: one table for each head
     K: Array
@@ -30,14 +39,8 @@ class Layer(NamedTuple):
     Z: Array  # zeros, for a head that is off
     X: Array  # [n, 768]: what the next layer gets
 
-    def first(self, n: int) -> "Layer":
-        return Layer(*(part[..., :n, :] for part in self))
 
-    def then(self, later: "Layer") -> "Layer":
-        return Layer(*(np.concatenate(pair, axis=-2) for pair in zip(self, later, strict=True)))
-
-
-NOTHING = Layer(*(np.zeros(it, np.float32) for it in [(HEADS, 0, 64)] * 4 + [(0, 768)]))
+NOTHING = Layer(*(np.zeros(shape, np.float32) for shape in [(HEADS, 0, 64)] * 4 + [(0, 768)]))
 
 
 def spread(X: Array) -> Array:
@@ -63,30 +66,41 @@ def gelu(x: Array) -> Array:
     return result
 
 
+def by_head(X: Array) -> Array:
+    """Deal the columns out to the heads, 64 to each: [n, 768] -> [12, n, 64]."""
+    return np.stack(np.hsplit(X, HEADS))
+
+
 def attention(Q: Array, K: Array, V: Array) -> tuple[Array, Array, Array]:
-    """S, A and Z. Q may hold only the newest tokens, while K and V hold them all."""
-    n, new = K.shape[-2], Q.shape[-2]
-    _, S, A, Z = attend(Q, K, V, causal_mask(n, n)[n - new :].astype(np.float32))
+    """The scores S, the weights A and the outputs Z. Q may hold only the newest tokens."""
+    n, new = K.shape[1], Q.shape[1]
+    mask = causal_mask(n, n)[-new:].astype(np.float32)  # the rows of those tokens
+    _, S, A, Z = attend(Q, K, V, mask)
     return S, A, Z
 
 
-def layer(X: Array, weights: Weights, at: int, off: Collection[Head], kept: Layer) -> Layer:
-    """X has the new tokens. Of the earlier ones only the keys and values are needed: the KV cache."""
-    name = f"h.{at}"
+def layer(X: Array, weights: Weights, number: int, off: Collection[Head], kept: Layer) -> Layer:
+    """X has the new tokens. Of the earlier ones, the `kept` keys and values are enough: the KV cache."""
+    name = f"h.{number}"
+
+    # Attention
     QKV = linear(layer_norm(X, weights, f"{name}.ln_1"), weights, f"{name}.attn.c_attn")
-    Q, K, V = QKV.reshape(len(X), 3, HEADS, 64).transpose(1, 2, 0, 3)  # [n, 2304] -> 3 [12, n, 64]
+    Q, K, V = map(by_head, np.hsplit(QKV, 3))
     _, _, Z = attention(Q, np.concatenate([kept.K, K], axis=1), np.concatenate([kept.V, V], axis=1))
-    Z[[head for head in range(HEADS) if (at, head) in off]] = 0
-    _, gathered = join_heads(list(Z), weights[f"{name}.attn.c_proj.weight"])  # that is W_O
+    Z[[head for head in range(HEADS) if (number, head) in off]] = 0
+    _, gathered = join_heads(list(Z), weights[f"{name}.attn.c_proj.weight"])
     X = X + gathered + weights[f"{name}.attn.c_proj.bias"]
 
+    # The FFN
     wide = linear(layer_norm(X, weights, f"{name}.ln_2"), weights, f"{name}.mlp.c_fc")  # [n, 3072]
     X = X + linear(gelu(wide), weights, f"{name}.mlp.c_proj")
-    return kept.then(Layer(Q, K, V, Z, X))
+
+    old_and_new = zip(kept, (Q, K, V, Z, X), strict=True)
+    return Layer(*(np.concatenate(rows, axis=-2) for rows in old_and_new))
 
 
 def embeddings(weights: Weights, ids: Sequence[int]) -> Array:
-    return np.vstack([weights["wte.weight"][at : at + 1] for at in ids])
+    return np.vstack([weights["wte.weight"][word : word + 1] for word in ids])
 
 
 def layers(
@@ -97,38 +111,15 @@ def layers(
 ) -> Iterator[Layer]:
     """One after another. The rows that are `known` from an earlier run are not computed again."""
     X = embeddings(weights, ids) + weights["wpe.weight"][: len(ids)]  # the word, and its place
-    for at, kept in enumerate(known):
+    for number, kept in enumerate(known):
         new = X[len(kept.X) :]
-        done = layer(new, weights, at, off, kept) if len(new) else kept
+        done = layer(new, weights, number, off, kept) if len(new) else kept
         yield done
         X = done.X
-
-
-def below(done: Sequence[Layer], switched: Collection[Head]) -> list[Layer]:
-    """What is still known after these heads are switched on or off: the layers under the lowest."""
-    lowest, _ = min(switched, default=(LAYERS, 0))
-    return [it if at < lowest else NOTHING for at, it in enumerate(done)]
 
 
 def logits(weights: Weights, last: Layer) -> Array:
     """Each word's score as the next one: the last token's row · that word's embedding."""
     h, table = layer_norm(last.X[-1], weights, "ln_f"), weights["wte.weight"]
-    parts = (table[at : at + WORDS_AT_ONCE] for at in range(0, WORDS, WORDS_AT_ONCE))
+    parts = (table[start : start + WORDS_AT_ONCE] for start in range(0, WORDS, WORDS_AT_ONCE))
     return np.concatenate([part @ h for part in parts])
-
-
-def pushes(weights: Weights, done: Sequence[Layer], words: Sequence[int]) -> Array:
-    """What each head adds directly to these words' logits: [word, layer, head].
-
-    The last row is a sum, and each head's z W_O is one of its terms. With the row's spread held
-    fixed, the way from there to a logit is linear, so the logit is a sum too. It is counted from
-    the mean of all words, since what raises every logit alike changes no chance.
-    """
-    U = embeddings(weights, words) - weights["wte.mean"]
-    U *= weights["ln_f.weight"] / spread(done[-1].X[-1])
-    U -= U.mean(axis=1, keepdims=True)  # the same as centring each term
-    parts = []
-    for at, it in enumerate(done):
-        worth = U @ weights[f"h.{at}.attn.c_proj.weight"].T  # of each component of each head's z
-        parts.append((worth.reshape(-1, HEADS, 64) * it.Z[:, -1]).sum(axis=-1))
-    return np.stack(parts, axis=1)

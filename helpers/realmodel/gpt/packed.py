@@ -139,6 +139,10 @@ class InBrowser:
         """0, on a site that was built without the model."""
         return int(_page().megabytes())
 
+    @property
+    def is_kept(self) -> bool:
+        return bool(_page().kept())
+
     def is_here(self) -> bool:
         return bool(_page().present())
 

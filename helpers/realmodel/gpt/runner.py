@@ -1,7 +1,7 @@
 """A lab's runs of GPT-2: shipped, remembered, or computed a layer at a time from the last one."""
 
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from ...language import tr
@@ -19,6 +19,12 @@ class Request(NamedTuple):
     text: str
     added: tuple[int, ...]  # tokens after the text, which may hold only part of a character
     off: extract.Off
+
+
+def below(done: Sequence[model.Layer], switched: Collection[model.Head]) -> list[model.Layer]:
+    """What is still known after these heads are switched on or off: the layers under the lowest."""
+    lowest, _ = min(switched, default=(model.LAYERS, 0))
+    return [it if at < lowest else model.NOTHING for at, it in enumerate(done)]
 
 
 class Runner:
@@ -56,7 +62,10 @@ class Runner:
         same = next(
             (at for at, (a, b) in enumerate(zip(ids, old, strict=False)) if a != b), len(ids)
         )
-        return [it.first(same) for it in model.below(done, set(off) ^ set(old_off))]
+        return [
+            model.Layer(*(part[..., :same, :] for part in it))
+            for it in below(done, set(off) ^ set(old_off))
+        ]
 
     def run(self, request: Request, asked: Collection[int]) -> Iterator[float]:
         """Yields how far it is. The forecast is then known, and explains the words `asked` for."""

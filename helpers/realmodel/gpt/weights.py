@@ -36,6 +36,7 @@ class OnDisk(NamedTuple):
 
     folder: source.Folder
     megabytes: int = source.GPT.megabytes
+    is_kept: bool = False  # whether `download` needs no network
 
     def is_here(self) -> bool:
         return all(source.GPT.local(it, self.folder) for it in (source.TOKENIZER, source.WEIGHTS))

@@ -10,19 +10,24 @@ function copy(button) {
   if (document.execCommand("copy")) button.textContent = button.dataset.done; // or it stays selected
 }
 
+// The fields stay in this page's history, so that Back and a reload give the same link.
 function setting() {
   const inputs = [...teacher.querySelectorAll("input")], result = teacher.lastElementChild;
-  teacher.querySelector("[name=seed]").value ||= `${crypto.getRandomValues(new Uint32Array(1))}`.slice(-6).replace(/^0/, "1");
-  teacher.oninput = () => result.replaceChildren();
-  teacher.onclick = ({ target }) => {
-    if (target.dataset.action === "copy") copy(target);
-    if (target.dataset.action !== "set") return;
-    const fields = Object.fromEntries(inputs.map((it) => [it.name, it.type === "checkbox" ? it.checked : it.value]));
+  const property = (input) => (input.type === "checkbox" ? "checked" : "value");
+  function handOut() {
+    const fields = Object.fromEntries(inputs.map((it) => [it.name, it[property(it)]]));
+    history.replaceState(fields, "");
     answering(result, async () => {
       result.innerHTML = await call("homework", "setting", { site: new URL(".", location.href).href, ...fields });
       result.querySelector("h2").scrollIntoView({ behavior: "smooth" });
     });
-  };
+  }
+  teacher.querySelector("[name=seed]").value ||= `${crypto.getRandomValues(new Uint32Array(1))}`.slice(-6).replace(/^0/, "1");
+  teacher.oninput = () => result.replaceChildren();
+  teacher.onclick = ({ target }) => ({ copy, set: handOut })[target.dataset.action]?.(target);
+  if (!history.state) return;
+  for (const input of inputs) input[property(input)] = history.state[input.name];
+  handOut();
 }
 
 function working() {

@@ -4,14 +4,16 @@
 export function gptFiles(files, FS, download) {
   const parts = Object.entries(files).filter(([name]) => name.startsWith("gpt-"));
   const total = parts.reduce((sum, [, { size }]) => sum + size, 0);
-  let attempt = {}, present = false;
+  let attempt = {}, present = false, kept = false;
 
   // The same cache as the service worker's, which clears out what a new build no longer has.
   // Plain http has none, and one may be forbidden or full.
+  const opening = (async () => parts.length && caches.open(`${new URL("..", import.meta.url)} files`))().catch(() => {});
+  opening.then(async (cache) => (kept = cache && (await Promise.all(parts.map(([, { url }]) => cache.match(url)))).every(Boolean)));
+
   async function contents(name, file, signal, told) {
-    const cache = await self.caches?.open(`${new URL("..", import.meta.url)} files`).catch(() => {});
-    const kept = await cache?.match(file.url);
-    if (kept) return kept.arrayBuffer();
+    const cache = await opening, copy = await cache?.match(file.url);
+    if (copy) return copy.arrayBuffer();
     const blob = (await download([[name, file]], "no-store", told, signal))[name];
     await cache?.put(file.url, new Response(blob)).catch(() => {});
     return blob.arrayBuffer();
@@ -32,6 +34,7 @@ export function gptFiles(files, FS, download) {
 
   return {
     megabytes: () => Math.ceil(total / 1e6),
+    kept: () => kept,
     present: () => present,
     busy: () => attempt.busy,
     done: () => attempt.done,
