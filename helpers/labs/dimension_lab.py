@@ -68,7 +68,7 @@ def _picture(pen: Pen) -> None:
                     4.8 * share,
                     word_colour(j),
                     0.5,
-                    f'data-bar="{weights}:{i}:{j}"',
+                    f'stroke="#666" data-bar="{weights}:{i}:{j}"',  # edged, for black and white
                 )
             most = int(shares.argmax())
             pen.number(
