@@ -46,11 +46,10 @@ def test_one_visit_keeps_every_section_and_chardet_waits_for_a_file(site, page, 
     page.get_by_role("heading", name="発展 4").click()
     bring_into_view(page.locator('[data-lab="real_model"]'))
     live(page, "real_model")
-    assert (
-        page.evaluate(
-            "Promise.all([...document.images].map((it) => fetch(it.src))).then((all) => all.length)"
-        )
-        > 5
+    files = page.locator('img:not([src^="data:"])')
+    assert files.count() > 5
+    assert all(
+        files.evaluate_all("(all) => Promise.all(all.map(async (it) => (await fetch(it.src)).ok))")
     )
     formula, _ = cells_of(page, site.url + WORKED)
     page.locator('[data-action="try"]').first.click()
