@@ -52,3 +52,9 @@ def menu(name: str, label: str, options: Iterable[str], chosen: int) -> str:
 def checkbox(name: str, label: str, on: bool) -> str:
     checked = " checked" if on else ""
     return f'<label><input type="checkbox" data-control="{name}" {_FRESH}{checked}>{label}</label>'
+
+
+def progress(label: str, done: float | None = None) -> str:
+    """Without `done`, it only shows that work goes on."""
+    value = "" if done is None else f' value="{round(done, 2)}"'
+    return f'<progress{value} aria-label="{label}"></progress>'

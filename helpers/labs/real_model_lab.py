@@ -12,7 +12,7 @@ from ..draw.text import clipped
 from ..files.disk import as_path
 from ..files.link import Record
 from ..lab.cards import Question, trend, whether
-from ..lab.elements import box, button, menu
+from ..lab.elements import box, button, menu, progress
 from ..lab.parts.controls import Choice, Control, Number, settings_codec, with_settings
 from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
@@ -196,7 +196,7 @@ def _progress(own: _Own) -> tuple[str, str]:
             else f"{done:.0%}"
         )
         status = tr("ダウンロード中です。その間も、同梱の文は使えます。")
-        return f'<progress value="{done}" aria-label="{name}"></progress>{said}', status
+        return progress(name, done) + said, status
     if own.lacking:
         status = tr(
             "自分の文には、モデル（{megabytes} MB）が必要です。「モデルをダウンロード」を押してください。",
@@ -206,7 +206,7 @@ def _progress(own: _Own) -> tuple[str, str]:
             "download", tr("モデルをダウンロード（{megabytes} MB）", megabytes=size)
         ), status
     name, said = tr("計算"), tr("この文を計算しています…")
-    return (f'<progress aria-label="{name}"></progress>{said}' if own.wanted else ""), ""
+    return (progress(name) + said if own.wanted else ""), ""
 
 
 def _codec(heads: _Heads, start: Look, controls: list[Control]) -> Codec[Look]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from ...language import tr
 from ...realmodel.gpt.packed import NO_MEMORY
-from ..elements import button
+from ..elements import button, progress
 from ..plan import Event, Now, Slots, Ticker
 
 _SLICE = 0.1  # seconds of work in one tick; then the page's other labs get their turn
@@ -87,19 +87,13 @@ class Computing(Ticker):
         """What stands among the controls, and what is said with it."""
         waiting = now.view.note(Waiting)
         if download := waiting.download:
-            bar = (
-                f'<progress value="{download.done:.2f}" aria-label="'
-                + tr("ダウンロード")
-                + '"></progress>'
-            )
+            bar = progress(tr("ダウンロード"), download.done)
             cancel = button("cancel", tr("やめる")) if now.plan.web else ""
             return f"{bar}{download.done:.0%}{cancel}", tr(
                 "ダウンロード中です。その間も、同梱の文は使えます。"
             )
         if waiting.steps:
-            return f'<progress value="{waiting.done:.2f}" aria-label="' + tr(
-                "計算"
-            ) + '"></progress>', tr("計算しています…")
+            return progress(tr("計算"), waiting.done), tr("計算しています…")
         if not waiting.state:
             return "", ""
         if not (size := self.supply.megabytes):
