@@ -91,10 +91,14 @@ def test_a_stricter_sandbox_is_told_what_it_lacks(site, course, problems):
     problems.clear()  # the browser's own refusals
 
 
-def test_every_lab_has_a_page_of_its_own(site, page, language):
+def test_every_lab_has_a_page_of_its_own_that_fits_a_projector(site, page, language):
     for name in [name for name, it in LABS.items() if it.page][language == "en" :: 2]:
         page.goto(f"{site.url}{FOLDERS[language]}embed/{name}.html")
-        button(lab := live(page, name), "共有" if language == "ja" else "Share").click()
+        lab = live(page, name)
+        for width, height in ((1920, 1080), (1366, 768)):
+            page.set_viewport_size({"width": width, "height": height})
+            assert lab.evaluate("(it) => it.scrollHeight - it.clientHeight") == 0, (name, width)
+        button(lab, "共有" if language == "ja" else "Share").click()
         section = f"{site.url}{FOLDERS[language]}{LABS[name].page}.html"
         expect(lab.locator(".ac-link")).to_have_value(re.compile(f"^{section}#"))
         assert page.locator("h1 a").evaluate("(it) => it.href") == section
