@@ -7,12 +7,12 @@ from importlib import import_module
 from typing import Any
 
 from . import book
-from .checked.attention import attention, gradients, naive_attention, softmax
-from .checked.heads import multi_head
 from .classroom.grading import grade
 from .draw.show import checker, facts, show, working
 from .files.matrix_file import read_matrix
 from .language import set_language
+from .maths.checked.attention import attention, gradients, naive_attention, softmax
+from .maths.checked.heads import multi_head
 from .maths.steps import Steps
 from .realmodel import real_attention
 from .realmodel.gpt.api import gpt

@@ -1,8 +1,8 @@
 """The training experiments of the notebooks' advanced parts."""
 
 from .book.corpus import corpus
-from .checked.training import RATE, STEPS, TrainedModel, learn_to_point, trained_on
 from .language import spoken
+from .maths.checked.training import RATE, STEPS, TrainedModel, learn_to_point, trained_on
 from .maths.next_word import Sentence, entropy
 
 CORPUS: tuple[Sentence, ...]

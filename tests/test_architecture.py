@@ -40,7 +40,7 @@ def test_a_package_imports_only_those_listed_before_it():
 
 
 def test_the_core_imports_only_numpy():
-    assert {it.split(".")[0] for it in imports(PACKAGE / "maths" / "attention.py")} == {"numpy"}
+    assert {it.split(".")[0] for it in imports(PACKAGE / "formula.py")} == {"numpy"}
 
 
 def test_no_style_script_or_shared_part_names_a_lab():

@@ -225,7 +225,7 @@ def test_d_k_loses_no_edit_and_new_columns_matter():
 def test_any_exception_shows_in_the_lab(monkeypatch):
     lab = labs.worked()
     with monkeypatch.context() as patch:
-        patch.setattr("helpers.maths.attention.softmax", lambda _: 1 / 0)
+        patch.setattr("helpers.formula.softmax", lambda _: 1 / 0)
         slide(lab, "W_Q", 1, 2, 0)
     assert "ZeroDivisionError" in status(lab) and control(lab, "W_Q 1行2列")["value"] == "1.0"
     slide(lab, "W_Q", 1, 2, 0)

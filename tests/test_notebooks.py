@@ -138,7 +138,7 @@ def test_with_softmax_slightly_wrong_each_notebook_fails(tmp_path, monkeypatch):
         shutil.copytree(NOTEBOOKS.parent / name, tmp_path / name)
     settings = (NOTEBOOKS.parent / "conftest.py").read_text(encoding="utf-8")
     (tmp_path / "conftest.py").write_text(settings + UNTIL_IT_FAILS, encoding="utf-8")
-    source = tmp_path / "helpers/maths/attention.py"
+    source = tmp_path / "helpers/formula.py"
     text = source.read_text(encoding="utf-8")
     assert "np.exp(scores - top)" in text
     source.write_text(

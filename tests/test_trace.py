@@ -22,7 +22,7 @@ from mpmath import iv
 
 from helpers import labs
 from helpers.draw.trace import END_EXP, EXP
-from helpers.maths.attention import softmax
+from helpers.formula import softmax
 
 NUMBER = r"\d+(?:\.\d+)?(?:e\d+)?"
 
@@ -135,7 +135,7 @@ def test_a_long_sum_shows_its_largest_terms():
 
 
 def test_a_slightly_wrong_result_would_be_caught(monkeypatch):
-    monkeypatch.setattr("helpers.maths.attention.softmax", lambda S: softmax(1.05 * S))
+    monkeypatch.setattr("helpers.formula.softmax", lambda S: softmax(1.05 * S))
     with pytest.raises(AssertionError, match="a₃"):
         check_every_formula(labs.worked())
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..checked.inputs import INFINITIES, as_array, shape_of
+from ..formula import Array
 from ..language import tr
-from ..maths.attention import Array
+from ..maths.checked.inputs import INFINITIES, as_array, shape_of
 from .printed import ALIASES, RESULTS, Result, agrees, decimals, given
 from .rounding import Rounding, roundings
 

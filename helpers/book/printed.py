@@ -7,8 +7,8 @@ from importlib.resources import files
 
 import numpy as np
 
+from ..formula import Array
 from ..language import tr
-from ..maths.attention import Array
 
 _DATA = tomllib.loads(files(__package__).joinpath("printed.toml").read_text(encoding="utf-8"))
 

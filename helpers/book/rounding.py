@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from ..checked.attention import attention, naive_attention
+from ..formula import Array
 from ..language import N_
-from ..maths.attention import Array
+from ..maths.checked.attention import attention, naive_attention
 from .printed import given
 
 _EXPS = N_("本は、指数を丸めてから足しています。")

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..maths.attention import Array
-from ..scene import HEAD, KINDS, SECOND_HEAD, Scene
+from ..formula import Array
+from ..maths.scene import HEAD, KINDS, SECOND_HEAD, Scene
 from .printed import given
 from .words import TOKENS, TRANSLATION, words
 

@@ -8,10 +8,10 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from ..checked.inputs import as_switch, as_whole
 from ..files.link import BROKEN, packed, squeezed, unpacked, unsqueezed
 from ..language import tr
-from ..scene import MAX_VALUE, Scene
+from ..maths.checked.inputs import as_switch, as_whole
+from ..maths.scene import MAX_VALUE, Scene
 from .problems import MOST_SHEETS, codes, problem
 from .steps import SHAPES, Answers
 

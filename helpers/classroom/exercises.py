@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..book.printed import given
-from ..maths.attention import Array
+from ..formula import Array
 from . import slips
 from .slips import MASKING, ROW_SOFTMAX, SCALING, SOFTMAX, Made
 

@@ -6,11 +6,11 @@ from itertools import combinations
 
 import numpy as np
 
-from ..checked.inputs import as_array, shape_of
 from ..draw.show import Shown, remark
 from ..files.marks import MARK
+from ..formula import Array
 from ..language import N_, prose, tr
-from ..maths.attention import Array
+from ..maths.checked.inputs import as_array, shape_of
 from .exercises import EXERCISES, Exercise
 from .slips import DIAGNOSES
 from .trial import Function, TrialError, about_inputs, about_nan, is_unwritten, tried

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..book.words import WORKSHEETS, words
 from ..language import tr
-from ..scene import HEAD, Scene
+from ..maths.scene import HEAD, Scene
 
 MOST_SHEETS = 500
 DOTS = np.arange(-2, 7)  # all that QKᵀ can hold

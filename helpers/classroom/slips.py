@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 import numpy as np
 
-from ..checked.attention import softmax
+from ..formula import Array
 from ..language import N_
-from ..maths.attention import Array
+from ..maths.checked.attention import softmax
 
 Made = Collection[str]
 

@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
+from ..formula import Array, causal_mask
 from ..language import N_, tr
-from ..maths.attention import Array, causal_mask
-from ..scene import HEAD, Scene
+from ..maths.scene import HEAD, Scene
 from . import slips
 from .grading import agrees
 

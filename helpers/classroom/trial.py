@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ..checked.attention import AllMaskedError
-from ..checked.inputs import shape_of
+from ..formula import Array
 from ..language import N_, listed, tr
-from ..maths.attention import Array
+from ..maths.checked.attention import AllMaskedError
+from ..maths.checked.inputs import shape_of
 from .exercises import Exercise
 from .slips import DIAGNOSES
 

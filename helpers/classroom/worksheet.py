@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ..checked.inputs import as_whole
 from ..draw.show import show, working
 from ..draw.table import html_row, html_table
 from ..draw.text import fixed
 from ..files.disk import discard_drafts, write_whole
+from ..formula import Array
 from ..language import prose, tr
-from ..maths.attention import Array
-from ..scene import HEAD, Scene
+from ..maths.checked.inputs import as_whole
+from ..maths.scene import HEAD, Scene
 from .marking import marking_files
 from .paper import document, page
 from .problems import DOTS, MOST_SHEETS, codes, problem

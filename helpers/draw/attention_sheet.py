@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from ..language import tr
+from ..maths.scene import Scene
 from ..maths.steps import Steps
-from ..scene import Scene
 from .flow import STAGES
 from .follow import follow
 from .planes import arrows, average

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ..checked.inputs import shape_of
 from ..language import N_, tr
+from ..maths.checked.inputs import shape_of
 from ..maths.steps import Steps
 
 STAGES = ("Q", "K", "V", "QKᵀ", "S", "A", "Z")

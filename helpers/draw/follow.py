@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from ..formula import softmax
 from ..language import prose, tr
-from ..maths.attention import softmax
+from ..maths.scene import Scene
 from ..maths.steps import Steps
-from ..scene import Scene
 from .palette import word_colour
 from .pen import ROW, Pen, centres, reach_of, shares_said
 from .table import Cell

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ..formula import Array, softmax
 from ..language import N_, tr
-from ..maths.attention import Array, softmax
 from ..realmodel.gpt.forecast import BARS, Forecast
 from ..realmodel.gpt.model import HEADS, LAYERS, Head
 from .follow import PITCH, fan, ribbons, scores_row, shares_row

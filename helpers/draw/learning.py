@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ..formula import Array
 from ..language import tr
-from ..maths.attention import Array
-from ..scene import Scene
+from ..maths.scene import Scene
 from .follow import scores_and_shares
 from .pen import Pen, centres
 from .text import fixed

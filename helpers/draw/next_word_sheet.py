@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
+from ..formula import Array
 from ..language import N_, tr
-from ..maths.attention import Array
 from ..maths.next_word import D_MODEL, Prediction
 from .pen import ROW, Pen, centres, shares_said
 from .sheet import Sheet, Step

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
 
+from ..formula import Array
 from ..language import prose, tr
-from ..maths.attention import Array
 from .labels import labels
 from .palette import word_colour
 from .svg import label, line, points, svg

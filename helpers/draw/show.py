@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 from ..book.compare import Comparison, compare
 from ..book.printed import decimals, given
 from ..book.words import TOKENS, words
-from ..checked.inputs import (
+from ..language import listed, prose, spoken, tr
+from ..maths.checked.inputs import (
     INFINITIES,
     as_array,
     as_labels,
@@ -26,8 +27,7 @@ from ..checked.inputs import (
     require_size,
     shape_of,
 )
-from ..language import listed, prose, spoken, tr
-from ..scene import pronoun_in
+from ..maths.scene import pronoun_in
 from .table import BESIDE, MOST_COLUMNS, MOST_ROWS, Table, html_row, html_table, plain_html
 from .text import fixed, subscript, trimmed
 

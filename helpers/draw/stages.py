@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from ..language import N_, tr
+from ..maths.scene import Scene
 from ..maths.steps import Steps
-from ..scene import Scene
 from .sheet import Step
 from .table import Cell, Formula, Table
 from .text import clipped, fixed, winners

@@ -6,8 +6,8 @@ from functools import cached_property
 from html import escape
 from typing import Literal, NamedTuple
 
+from ..formula import Array
 from ..language import N_, spoken, tr
-from ..maths.attention import Array
 from .palette import shade
 from .text import HALF_UP, clipped, fixed, subscript
 

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from ..formula import Array
 from ..language import tr
-from ..maths.attention import Array
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # Python rounds 0.125 to 0.12, and a reader to 0.13. This tips a tie, and changes no tenth digit.

@@ -6,8 +6,8 @@ from html import escape
 
 import numpy as np
 
+from ..formula import Array
 from ..language import tr
-from ..maths.attention import Array
 from .sheet import Sheet
 from .table import Cell, Formula, Part, Sum
 from .text import fixed, trimmed

@@ -12,9 +12,9 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from ..checked.inputs import as_switch, as_whole
 from ..language import N_, tr
-from ..scene import D_K_WIDE, MAX_WIDTH, Scene, resized
+from ..maths.checked.inputs import as_switch, as_whole
+from ..maths.scene import D_K_WIDE, MAX_WIDTH, Scene, resized
 from .scene_file import SWITCH_FIELDS, as_tokens, from_json
 
 VERSION = 1

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..checked.inputs import as_switch
+from ..formula import Array
 from ..language import tr
-from ..maths.attention import Array
+from ..maths.checked.inputs import as_switch
 from .cells import Row, is_number, with_point
 from .columns import Columns, columns_of
 from .disk import read_small

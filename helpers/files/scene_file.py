@@ -5,9 +5,9 @@ import re
 from types import MappingProxyType
 from typing import Any
 
-from ..checked.inputs import as_labels, as_switch, as_whole
 from ..language import tr
-from ..scene import KINDS, MAX_WIDTH, Scene, fitting
+from ..maths.checked.inputs import as_labels, as_switch, as_whole
+from ..maths.scene import KINDS, MAX_WIDTH, Scene, fitting
 from .text import as_text
 
 FORMAT, VERSION = "attention-companion-scene", 2

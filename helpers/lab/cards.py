@@ -9,7 +9,7 @@ import numpy as np
 
 from ..draw.sheet import Showing
 from ..language import tr
-from ..scene import Scene
+from ..maths.scene import Scene
 from .plan import State
 
 Choices = Mapping[str, Callable[[Any], bool]]  # each answer, and whether it is true of a state

@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from ..checked.inputs import as_bounded, as_whole, shape_of
+from ..formula import Array
 from ..language import N_, tr
-from ..maths.attention import Array
-from ..scene import D_K_WIDE, MAX_WIDTH, resized
+from ..maths.checked.inputs import as_bounded, as_whole, shape_of
+from ..maths.scene import D_K_WIDE, MAX_WIDTH, resized
 
 MOST_ROWS = 16
 

@@ -6,13 +6,13 @@ from types import MappingProxyType
 from typing import Any
 
 from ..book.words import carried
-from ..checked.inputs import as_words, own_labels, shape_of
 from ..files.cells import counts
 from ..files.matrix_file import parse_matrix
 from ..files.scene_file import FORMAT, parse_scene
 from ..files.text import as_text
 from ..language import N_, listed, prose, tr
-from ..scene import D_K_WIDE, MAX_TOKENS, Scene, Vocabulary, abridged
+from ..maths.checked.inputs import as_words, own_labels, shape_of
+from ..maths.scene import D_K_WIDE, MAX_TOKENS, Scene, Vocabulary, abridged
 
 SWITCHES = {
     "scale": N_("√d_k で割る"),

@@ -9,7 +9,7 @@ from ..draw.table import Cell
 from ..files.link import Record, recorded_scene, scene_record
 from ..files.scene_file import dump_scene, parse_scene
 from ..language import spoken, tr
-from ..scene import MAX_WIDTH, Scene
+from ..maths.scene import MAX_WIDTH, Scene
 from .loading import SWITCHES, carried_scene, with_arguments
 from .parts.arrows import Arrows
 from .parts.controls import Control, Number, Switch, with_settings

@@ -12,7 +12,7 @@ from ..draw.table import Cell
 from ..draw.trace import trace
 from ..files.link import Record
 from ..language import N_, tr
-from ..scene import Scene, abridged
+from ..maths.scene import Scene, abridged
 
 State = TypeVar("State", bound=Any)
 Event = Mapping[str, Any]

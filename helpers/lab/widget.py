@@ -9,12 +9,12 @@ from typing import Any
 import anywidget
 import traitlets
 
-from ..checked.inputs import as_switch
 from ..files.disk import as_path, read_small, write_whole
 from ..files.marks import MARK
 from ..files.scene_file import parse_scene
 from ..language import speaking, tr
-from ..scene import Scene
+from ..maths.checked.inputs import as_switch
+from ..maths.scene import Scene
 from .board import first_frame
 from .model import Model
 from .parts.links import own_link

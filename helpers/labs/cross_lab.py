@@ -12,7 +12,7 @@ from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Plan
 from ..language import tr
-from ..scene import Scene
+from ..maths.scene import Scene
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:

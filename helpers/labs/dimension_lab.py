@@ -12,13 +12,13 @@ from ..draw.stages import weights_table
 from ..draw.table import Cell, Formula, Table
 from ..draw.text import fixed
 from ..draw.trace import softmax_of, total
+from ..formula import Array
 from ..lab.cards import Card, Question, among, whether
 from ..lab.parts.controls import Number
 from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Plan
 from ..language import tr
-from ..maths.attention import Array
 from ..maths.steps import Steps, forward
 
 MOST, QUERIES, KEYS, TERMS = 1024, 6, 5, 3

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..checked.inputs import as_switch, as_whole
 from ..draw.gpt_sheet import Focus, gpt_sheet, label, named
 from ..draw.grid import grid
 from ..draw.sheet import Sheet, View
@@ -14,6 +13,7 @@ from ..draw.table import Cell
 from ..draw.text import clipped, fixed
 from ..files.disk import as_path
 from ..files.link import Record
+from ..formula import softmax
 from ..lab.cards import Card, Goal, Question, among, trend
 from ..lab.elements import box, button, flag
 from ..lab.parts.computing import Computing, Waiting
@@ -22,7 +22,7 @@ from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Codec, Event, Now, Part, Plan, Slots
 from ..language import N_, prose, tr
-from ..maths.attention import softmax
+from ..maths.checked.inputs import as_switch, as_whole
 from ..realmodel import source
 from ..realmodel.api import checked_string
 from ..realmodel.gpt.api import checked_head, checked_off

@@ -19,7 +19,7 @@ from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Event, Now, Part, Plan
 from ..language import tr
-from ..scene import HEAD, Scene
+from ..maths.scene import HEAD, Scene
 
 _SUFFIXES = ("", "2")
 # The head that each table belongs to.

@@ -19,7 +19,7 @@ from ..lab.parts.toolbar import Preset, Presets, Stepper
 from ..lab.plan import Plan
 from ..language import tr
 from ..maths.rnn import MEMORY, rnn
-from ..scene import Scene
+from ..maths.scene import Scene
 
 
 def _state(i: int, j: int) -> Formula:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any
 
-from ..checked.inputs import as_whole
 from ..draw.real_sheet import Look, real_sheet, shown_keys, shown_tokens
 from ..draw.table import Cell
 from ..draw.text import clipped
@@ -18,6 +17,7 @@ from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Codec, Event, Now, Part, Plan, Slots, Ticker
 from ..language import listed, spoken, tr
+from ..maths.checked.inputs import as_whole
 from ..realmodel import real_attention, sentences, source
 from ..realmodel.api import checked_text, tokenized
 from ..realmodel.extract import place_of

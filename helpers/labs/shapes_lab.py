@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..checked.inputs import as_whole
 from ..draw.flow import STAGES
 from ..draw.palette import word_colour
 from ..draw.pen import Pen, Point
@@ -16,6 +15,7 @@ from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets, Stepper
 from ..lab.plan import Plan
 from ..language import N_, tr
+from ..maths.checked.inputs import as_whole
 from ..maths.steps import forward
 
 SIZES = ("n", "d_model", "d_k", "d_v")

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..book.printed import given
-from ..checked.inputs import as_array, shape_of
 from ..draw.follow import scores_and_shares
 from ..draw.palette import word_colour
 from ..draw.pen import ROW, Pen, reach_of
@@ -18,14 +17,15 @@ from ..draw.table import Cell, Formula, Table
 from ..draw.text import fixed
 from ..draw.trace import softmax_of
 from ..files.link import Record
+from ..formula import Array, softmax
 from ..lab.cards import Card, Goal, Question, trend, whether
 from ..lab.parts.controls import Number, with_settings
 from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets
 from ..lab.plan import Codec, Event, Now, Part, Plan
 from ..language import tr
-from ..maths.attention import Array, softmax
-from ..scene import MAX_VALUE
+from ..maths.checked.inputs import as_array, shape_of
+from ..maths.scene import MAX_VALUE
 
 MOST = 6
 

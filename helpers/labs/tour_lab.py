@@ -16,7 +16,6 @@ from ..book.corpus import corpus
 from ..book.printed import given
 from ..book.scenes import book_scene
 from ..book.words import TOKENS, words
-from ..checked.training import trained_on
 from ..draw import tour as pictures
 from ..draw.attention_sheet import attention_sheet
 from ..draw.planes import word_arrows
@@ -24,13 +23,14 @@ from ..draw.sheet import Sheet, Step, View
 from ..draw.table import Cell, Table
 from ..draw.text import fixed, percent, trimmed, winners
 from ..files.shipped import section_of
+from ..formula import Array, attend, softmax
 from ..lab.elements import menu
 from ..lab.parts.arrows import Tip
 from ..lab.parts.controls import Choice, Control, Number, Switch, settings_codec
 from ..lab.parts.screens import Screen, Screens, page_link
 from ..lab.plan import Now, Part, Plan, Slots
 from ..language import spoken, tr
-from ..maths.attention import Array, attend, softmax
+from ..maths.checked.training import trained_on
 from ..maths.next_word import NextWordModel, Sentence
 from .registry import LABS
 

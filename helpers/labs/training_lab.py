@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from ..book.scenes import book_scene
-from ..checked.training import History, learn_to_point
 from ..draw.attention_sheet import attention_sheet
 from ..draw.learning import learning
 from ..draw.planes import arrows
@@ -18,6 +17,7 @@ from ..draw.stages import attention_steps, attention_tables, input_tables
 from ..draw.table import Cell, Formula, Table
 from ..draw.text import clipped, fixed
 from ..files.link import Record
+from ..formula import Array
 from ..lab.cards import Question, trend, whether
 from ..lab.elements import button
 from ..lab.loading import with_arguments
@@ -33,8 +33,8 @@ from ..lab.parts.toolbar import Preset, Presets
 from ..lab.parts.uploads import Uploads
 from ..lab.plan import Baseline, Codec, Event, Holder, Now, Part, Plan, Slots, Ticker, When
 from ..language import prose, tr
-from ..maths.attention import Array
-from ..scene import MAX_WIDTH, Rows, Scene
+from ..maths.checked.training import History, learn_to_point
+from ..maths.scene import MAX_WIDTH, Rows, Scene
 
 STEPS = 300
 STOPS = [*range(16), 20, 25, 30, 40, 50, 70, 100, 150, 200, STEPS]  # most happens early

@@ -14,7 +14,7 @@ from ..lab.parts.quiz import Cards
 from ..lab.parts.toolbar import Preset, Presets, Stepper
 from ..lab.plan import Plan
 from ..language import tr
-from ..scene import Scene
+from ..maths.scene import Scene
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .attention import Array
+from ..formula import Array
 from .steps import Steps
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .attention import Array, softmax
+from ..formula import Array, softmax
 from .gradients import backward, summed_outer
 from .steps import Steps, forward
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .attention import Array
+from ..formula import Array
 
 MEMORY = 0.5  # the share of the state that is passed on
 

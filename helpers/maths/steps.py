@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from .attention import Array, attend, causal_mask, divisor, project
+from ..formula import Array, attend, causal_mask, divisor, project
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .attention import Array
+from ..formula import Array
 from .gradients import backward
 from .steps import Steps, forward
 

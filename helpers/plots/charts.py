@@ -13,13 +13,21 @@ from matplotlib.patches import FancyBboxPatch, Rectangle
 from matplotlib.ticker import FuncFormatter, NullFormatter
 from numpy.typing import ArrayLike
 
-from ..checked.attention import require_steps
-from ..checked.inputs import as_bounded, as_labels, as_list, as_matrix, as_named, as_whole, shape_of
 from ..draw.flow import Flow, attention_flow, heads_flow, model_flow
 from ..draw.palette import COLOURS, shade
 from ..draw.text import clipped, fixed, text_width, winners
+from ..formula import Array
 from ..language import N_, listed, tr
-from ..maths.attention import Array
+from ..maths.checked.attention import require_steps
+from ..maths.checked.inputs import (
+    as_bounded,
+    as_labels,
+    as_list,
+    as_matrix,
+    as_named,
+    as_whole,
+    shape_of,
+)
 from ..maths.steps import Steps
 from .picture import Picture, style
 

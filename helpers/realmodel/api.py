@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ..checked.inputs import as_switch
 from ..files.disk import as_path
 from ..language import N_, tr
+from ..maths.checked.inputs import as_switch
 from . import bert, source
 from .extract import lookup, place_of
 from .libraries import importing

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..maths.attention import Array
+from ..formula import Array
 from ..maths.steps import Steps, forward
 from .result import HEADS, LAYERS
 from .source import BERT

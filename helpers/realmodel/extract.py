@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from ..formula import Array
 from ..language import LANGUAGES, N_, speaking, spoken, tr
-from ..maths.attention import Array
 from .result import RealAttention
 
 # Translators: after changing one of these six, run tools.make_extract.

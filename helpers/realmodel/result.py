@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..checked.inputs import as_whole
+from ..formula import Array
 from ..language import tr
-from ..maths.attention import Array
+from ..maths.checked.inputs import as_whole
 
 LAYERS = HEADS = 12
 MOST_TOKENS = 512

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..formula import Array
 from ..language import speaking, spoken, tr
-from ..maths.attention import Array
 from .libraries import importing
 
 TOKENIZER, WEIGHTS = "tokenizer.json", "model.safetensors"

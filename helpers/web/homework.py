@@ -20,7 +20,7 @@ from ..files.typed import read_number, read_score
 from ..lab.elements import button, flag
 from ..lab.parts.controls import Number
 from ..language import listed, prose, tr
-from ..scene import MAX_VALUE, Scene
+from ..maths.scene import MAX_VALUE, Scene
 
 Entries = Mapping[str, str]
 _NAMES = list(SHAPES)

@@ -13,7 +13,7 @@ from ..lab.parts.links import Linked, codec_of, refusing, task_of, with_task
 from ..lab.parts.sentence import Shelf
 from ..lab.plan import ORIGINS, Baseline, Event, Now, Part
 from ..language import LANGUAGES, spoken, tr
-from ..scene import Word, fitting
+from ..maths.scene import Word, fitting
 
 VERSION = 1
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
-from ...checked.inputs import as_switch
 from ...draw.sheet import View
 from ...files.link import Record
 from ...files.typed import read_number
 from ...language import N_, tr
+from ...maths.checked.inputs import as_switch
 from ..elements import box, checkbox, menu, slider
 from ..plan import Codec, Event, Now, Part, Slots, State
 

@@ -6,8 +6,8 @@ from typing import Any
 from ...draw.table import Cell
 from ...draw.text import clipped, fixed
 from ...language import prose, tr
+from ...maths.scene import Scene
 from ...maths.training import ENOUGH, learn_to_look
-from ...scene import Scene
 from ..elements import button
 from ..plan import Event, Now, Slots, Ticker
 

@@ -5,9 +5,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...checked.inputs import as_whole
 from ...files.link import BROKEN, Record, packed, unpacked
 from ...language import prose, spoken, tr
+from ...maths.checked.inputs import as_whole
 from ..plan import Codec, Event, Now, Part, Plan, State
 from .controls import Control, settings_codec
 from .names import named

@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from ...book.words import SENTENCE, TOKENS, words
-from ...checked.inputs import as_labels
 from ...files.scene_file import as_tokens
 from ...language import tr
+from ...maths.checked.inputs import as_labels
 from ..elements import box, button
 from ..plan import Event, Now, Part, Slots
 from .sentence import Shelf

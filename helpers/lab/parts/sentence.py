@@ -5,7 +5,7 @@ from typing import Any
 
 from ...draw.text import clipped
 from ...language import tr
-from ...scene import Vocabulary
+from ...maths.scene import Vocabulary
 from ..elements import box
 from ..loading import embeddings_for, with_words
 from ..plan import Event, Now, Part, Slots

@@ -8,7 +8,7 @@ from ...classroom.problems import problem
 from ...files.disk import MOST_BYTES
 from ...files.scene_file import dump_scene
 from ...language import prose, tr
-from ...scene import Scene
+from ...maths.scene import Scene
 from ..elements import box, button
 from ..loading import adopted, embeddings_for, saved_scene, to_save, with_matrix
 from ..plan import Baseline, Event, Now, Part, Slots

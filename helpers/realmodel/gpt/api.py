@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...checked.inputs import as_list, as_switch, as_whole
 from ...files.disk import as_path
+from ...formula import Array, softmax
 from ...language import tr
-from ...maths.attention import Array, softmax
+from ...maths.checked.inputs import as_list, as_switch, as_whole
 from .. import source
 from ..api import checked_string, too_long
 from ..result import MOST_TOKENS

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...maths.attention import Array
+from ...formula import Array
 from .forecast import TEMPERATURES, Forecast
 from .model import HEADS, LAYERS, Head
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...maths.attention import Array
+from ...formula import Array
 from . import model
 from .bpe import Vocabulary
 

@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...maths.attention import Array, attend, causal_mask, join_heads
+from ...formula import Array, attend, causal_mask, join_heads
 
 LAYERS = HEADS = 12
 WORDS = 50257

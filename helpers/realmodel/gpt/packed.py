@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from ...formula import Array
 from ...language import N_, tr
-from ...maths.attention import Array
 from .bpe import Vocabulary
 from .model import WORDS_AT_ONCE, Weights
 from .weights import vocabulary_in

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ...maths.attention import Array
+from ...formula import Array
 from .. import source
 from .bpe import Vocabulary
 from .model import LAYERS, WORDS, Weights

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..language import N_, prose, tr
-from ..maths.attention import Array
+from ...formula import Array
+from ...language import N_, prose, tr
 
 INFINITIES = (-np.inf, np.inf)  # a masked score, and an exponential that overflowed
 

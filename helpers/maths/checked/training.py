@@ -7,11 +7,11 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..language import tr
-from ..maths import training
-from ..maths.attention import Array
-from ..maths.next_word import LENGTH, Corpus, NextWordModel, Sentence, random_parameters, vocabulary
-from ..maths.training import RUNAWAY
+from ...formula import Array
+from ...language import tr
+from .. import training
+from ..next_word import LENGTH, Corpus, NextWordModel, Sentence, random_parameters, vocabulary
+from ..training import RUNAWAY
 from .attention import unless_overflowed
 from .inputs import as_matrix, as_positive, as_switch, as_whole, as_words, require_size
 

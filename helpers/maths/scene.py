@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..formula import Array
+from ..language import tr
 from .checked.attention import attention
 from .checked.heads import MultiHead, multi_head
 from .checked.inputs import as_labels, as_matrix, require_size, shape_of
-from .language import tr
-from .maths.attention import Array
-from .maths.steps import Steps, forward, naive
+from .steps import Steps, forward, naive
 
 MAX_TOKENS = 12
 MAX_WIDTH = 8

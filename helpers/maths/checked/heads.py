@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..language import tr
-from ..maths.attention import Array, join_heads
-from ..maths.steps import Steps
+from ...formula import Array, join_heads
+from ...language import tr
+from ..steps import Steps
 from .attention import attention
 from .inputs import as_list, as_matrix, require_finite, require_size
 

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..language import tr
-from ..maths import attention as core
-from ..maths.attention import Array
-from ..maths.gradients import Gradients, backward
-from ..maths.steps import Steps, forward, naive
+from ... import formula as core
+from ...formula import Array
+from ...language import tr
+from ..gradients import Gradients, backward
+from ..steps import Steps, forward, naive
 from .inputs import as_array, as_matrix, as_switch, require_finite, require_size, shape_of
 
 
