@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-from helpers.lab.model import Model
+from helpers.labkit.model import Model
 from helpers.labs.registry import plan_of
 
 from .spread import spread

@@ -40,7 +40,7 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     if name == "interact":
-        return import_module(".lab.interact", __name__).interact
+        return import_module(".sliders.interact", __name__).interact
     if name in ("labs", "figures", "experiments"):
         return import_module(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -45,7 +45,7 @@ def test_the_core_imports_only_numpy():
 
 def test_no_style_script_or_shared_part_names_a_lab():
     paths = [it for it in PACKAGE.rglob("*") if it.suffix in (".css", ".js")]
-    paths += (PACKAGE / "lab").rglob("*.py")
+    paths += (PACKAGE / "labkit").rglob("*.py")
     names = "|".join(LABS.keys() - {"naive", "cross", "heads"})  # those are kinds of scene too
     found = [it.name for it in paths if re.search(f'"({names})"|data-lab=', it.read_text("utf-8"))]
     assert len(paths) > 20 and found == []

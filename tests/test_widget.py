@@ -53,7 +53,7 @@ def test_every_model_runs_without_widgets_or_matplotlib():
 import sys
 sys.modules.update(dict.fromkeys(["ipywidgets", "anywidget", "traitlets", "matplotlib"]))
 import re
-from helpers.lab.model import Model
+from helpers.labkit.model import Model
 from helpers.labs.registry import LABS, plan_of
 for name in LABS:
     model = Model(plan_of(name))

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser
 
-from helpers.lab.model import Model
-from helpers.lab.sources import board_css
+from helpers.labkit.model import Model
+from helpers.labkit.sources import board_css
 from helpers.labs.registry import LABS, plan_of
 from helpers.language import LANGUAGES, speaking
 

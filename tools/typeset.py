@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from helpers import realmodel
-from helpers.lab.model import Model
-from helpers.lab.parts.exports import exported
+from helpers.labkit.model import Model
+from helpers.labkit.parts.exports import exported
 from helpers.labs.registry import LABS, plan_of
 
 

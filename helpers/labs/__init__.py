@@ -7,11 +7,11 @@ from collections.abc import Callable
 from functools import cache, wraps
 from typing import TYPE_CHECKING
 
-from ..lab.model import Model
+from ..labkit.model import Model
 from .registry import LABS, maker, plan_of
 
 if TYPE_CHECKING:
-    from ..lab.widget import Lab
+    from ..labkit.widget import Lab
 
 __all__ = sorted(LABS)
 
@@ -23,7 +23,7 @@ def __getattr__(name: str) -> Callable[..., "Lab"]:
 
     @wraps(maker(name))
     def factory(*args: object, **kwargs: object) -> "Lab":
-        from ..lab.widget import Lab, MatrixLab
+        from ..labkit.widget import Lab, MatrixLab
 
         model = Model(plan_of(name, *args, **kwargs))
         return MatrixLab(model) if model.plan.holder else Lab(model)

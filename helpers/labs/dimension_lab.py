@@ -13,11 +13,11 @@ from ..draw.table import Cell, Formula, Table
 from ..draw.text import fixed
 from ..draw.trace import softmax_of, total
 from ..formula import Array
-from ..lab.cards import Card, Question, among, whether
-from ..lab.parts.controls import Number
-from ..lab.parts.quiz import Cards
-from ..lab.parts.toolbar import Preset, Presets
-from ..lab.plan import Plan
+from ..labkit.cards import Card, Question, among, whether
+from ..labkit.parts.controls import Number
+from ..labkit.parts.quiz import Cards
+from ..labkit.parts.toolbar import Preset, Presets
+from ..labkit.plan import Plan
 from ..language import tr
 from ..maths.steps import Steps, forward
 

@@ -14,13 +14,13 @@ from ..draw.text import clipped, fixed
 from ..files.disk import as_path
 from ..files.link import Record
 from ..formula import softmax
-from ..lab.cards import Card, Goal, Question, among, trend
-from ..lab.elements import box, button, flag
-from ..lab.parts.computing import Computing, Waiting
-from ..lab.parts.controls import Number
-from ..lab.parts.quiz import Cards
-from ..lab.parts.toolbar import Preset, Presets
-from ..lab.plan import Codec, Event, Now, Part, Plan, Slots
+from ..labkit.cards import Card, Goal, Question, among, trend
+from ..labkit.elements import box, button, flag
+from ..labkit.parts.computing import Computing, Waiting
+from ..labkit.parts.controls import Number
+from ..labkit.parts.quiz import Cards
+from ..labkit.parts.toolbar import Preset, Presets
+from ..labkit.plan import Codec, Event, Now, Part, Plan, Slots
 from ..language import N_, prose, tr
 from ..maths.checked.inputs import as_switch, as_whole
 from ..realmodel import source

@@ -8,11 +8,11 @@ import numpy as np
 from ..draw.pen import ROW, Pen, centres
 from ..draw.sheet import Sheet, Step, View
 from ..draw.table import Cell, Formula, Table
-from ..lab.cards import Card, Question, trend
-from ..lab.parts.controls import Number
-from ..lab.parts.quiz import Cards
-from ..lab.parts.toolbar import Preset, Presets
-from ..lab.plan import Plan
+from ..labkit.cards import Card, Question, trend
+from ..labkit.parts.controls import Number
+from ..labkit.parts.quiz import Cards
+from ..labkit.parts.toolbar import Preset, Presets
+from ..labkit.plan import Plan
 from ..language import tr
 
 D_MODEL = 512

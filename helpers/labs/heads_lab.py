@@ -13,11 +13,11 @@ from ..draw.table import Cell, Formula, Table
 from ..draw.text import clipped, winners
 from ..draw.trace import product
 from ..draw.two_heads import two_heads
-from ..lab.cards import Card, Goal, Question, among, changes
-from ..lab.matrix import matrix_lab
-from ..lab.parts.quiz import Cards
-from ..lab.parts.toolbar import Preset, Presets
-from ..lab.plan import Event, Now, Part, Plan
+from ..labkit.cards import Card, Goal, Question, among, changes
+from ..labkit.matrix import matrix_lab
+from ..labkit.parts.quiz import Cards
+from ..labkit.parts.toolbar import Preset, Presets
+from ..labkit.plan import Event, Now, Part, Plan
 from ..language import tr
 from ..maths.scene import HEAD, Scene
 

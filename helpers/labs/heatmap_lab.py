@@ -7,11 +7,11 @@ from ..draw.arcs import arcs_and_grid
 from ..draw.attention_sheet import attention_sheet, followed
 from ..draw.sheet import Sheet, View
 from ..draw.table import Cell
-from ..lab.cards import Card, Goal, Question, among, weight, whether
-from ..lab.matrix import matrix_lab
-from ..lab.parts.quiz import Cards
-from ..lab.parts.toolbar import Preset, Presets
-from ..lab.plan import Plan
+from ..labkit.cards import Card, Goal, Question, among, weight, whether
+from ..labkit.matrix import matrix_lab
+from ..labkit.parts.quiz import Cards
+from ..labkit.parts.toolbar import Preset, Presets
+from ..labkit.plan import Plan
 from ..language import tr
 from ..maths.scene import Scene
 

@@ -9,11 +9,11 @@ from ..book.scenes import book_scene
 from ..draw.attention_sheet import attention_sheet
 from ..draw.table import Cell
 from ..draw.text import fixed
-from ..lab.cards import Card, Goal, Question, among, trend, weight
-from ..lab.matrix import matrix_lab
-from ..lab.parts.quiz import Cards
-from ..lab.parts.toolbar import Preset, Presets
-from ..lab.plan import Plan
+from ..labkit.cards import Card, Goal, Question, among, trend, weight
+from ..labkit.matrix import matrix_lab
+from ..labkit.parts.quiz import Cards
+from ..labkit.parts.toolbar import Preset, Presets
+from ..labkit.plan import Plan
 from ..language import tr
 from ..maths.scene import Scene
 

@@ -13,12 +13,12 @@ from ..draw.text import fixed
 from ..experiments import train_next_word
 from ..files.link import Record
 from ..files.scene_file import as_tokens
-from ..lab.cards import Card, Goal, Question, among, whether
-from ..lab.elements import button, flag, menu
-from ..lab.parts.controls import Control, Number, Switch, settings_codec, with_settings
-from ..lab.parts.quiz import Cards
-from ..lab.parts.toolbar import Preset, Presets
-from ..lab.plan import Codec, Event, Now, Part, Plan, Slots
+from ..labkit.cards import Card, Goal, Question, among, whether
+from ..labkit.elements import button, flag, menu
+from ..labkit.parts.controls import Control, Number, Switch, settings_codec, with_settings
+from ..labkit.parts.quiz import Cards
+from ..labkit.parts.toolbar import Preset, Presets
+from ..labkit.plan import Codec, Event, Now, Part, Plan, Slots
 from ..language import LANGUAGES, prose, speaking, spoken, tr
 from ..maths.next_word import (
     LENGTH,

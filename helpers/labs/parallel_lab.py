@@ -12,11 +12,11 @@ from ..draw.pen import ROW, Pen, centres
 from ..draw.sheet import Sheet, Step, View
 from ..draw.stages import attention_tables, input_tables
 from ..draw.table import Cell, Formula, Table
-from ..lab.cards import Card, Goal, Question, among, weight
-from ..lab.matrix import matrix_lab
-from ..lab.parts.quiz import Cards
-from ..lab.parts.toolbar import Preset, Presets, Stepper
-from ..lab.plan import Plan
+from ..labkit.cards import Card, Goal, Question, among, weight
+from ..labkit.matrix import matrix_lab
+from ..labkit.parts.quiz import Cards
+from ..labkit.parts.toolbar import Preset, Presets, Stepper
+from ..labkit.plan import Plan
 from ..language import tr
 from ..maths.rnn import MEMORY, rnn
 from ..maths.scene import Scene

@@ -10,12 +10,12 @@ from ..draw.table import Cell
 from ..draw.text import clipped
 from ..files.disk import as_path
 from ..files.link import Record
-from ..lab.cards import Question, trend, whether
-from ..lab.elements import box, button, menu, progress
-from ..lab.parts.controls import Choice, Control, Number, settings_codec, with_settings
-from ..lab.parts.quiz import Cards
-from ..lab.parts.toolbar import Preset, Presets
-from ..lab.plan import Codec, Event, Now, Part, Plan, Slots, Ticker
+from ..labkit.cards import Question, trend, whether
+from ..labkit.elements import box, button, menu, progress
+from ..labkit.parts.controls import Choice, Control, Number, settings_codec, with_settings
+from ..labkit.parts.quiz import Cards
+from ..labkit.parts.toolbar import Preset, Presets
+from ..labkit.plan import Codec, Event, Now, Part, Plan, Slots, Ticker
 from ..language import listed, spoken, tr
 from ..maths.checked.inputs import as_whole
 from ..realmodel import real_attention, sentences, source

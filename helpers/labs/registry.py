@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Any, get_args
 
 from ..draw.sheet import Showing
-from ..lab.plan import Plan
+from ..labkit.plan import Plan
 from ..language import N_, tr
 
 

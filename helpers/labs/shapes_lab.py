@@ -9,11 +9,11 @@ from ..draw.palette import word_colour
 from ..draw.pen import Pen, Point
 from ..draw.sheet import Sheet, Step, View
 from ..draw.table import Cell, Formula, Table
-from ..lab.cards import Card, Question, changes
-from ..lab.parts.controls import Number
-from ..lab.parts.quiz import Cards
-from ..lab.parts.toolbar import Preset, Presets, Stepper
-from ..lab.plan import Plan
+from ..labkit.cards import Card, Question, changes
+from ..labkit.parts.controls import Number
+from ..labkit.parts.quiz import Cards
+from ..labkit.parts.toolbar import Preset, Presets, Stepper
+from ..labkit.plan import Plan
 from ..language import N_, tr
 from ..maths.checked.inputs import as_whole
 from ..maths.steps import forward

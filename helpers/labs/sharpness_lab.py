@@ -18,11 +18,11 @@ from ..draw.text import fixed
 from ..draw.trace import softmax_of
 from ..files.link import Record
 from ..formula import Array, softmax
-from ..lab.cards import Card, Goal, Question, trend, whether
-from ..lab.parts.controls import Number, with_settings
-from ..lab.parts.quiz import Cards
-from ..lab.parts.toolbar import Preset, Presets
-from ..lab.plan import Codec, Event, Now, Part, Plan
+from ..labkit.cards import Card, Goal, Question, trend, whether
+from ..labkit.parts.controls import Number, with_settings
+from ..labkit.parts.quiz import Cards
+from ..labkit.parts.toolbar import Preset, Presets
+from ..labkit.plan import Codec, Event, Now, Part, Plan
 from ..language import tr
 from ..maths.checked.inputs import as_array, shape_of
 from ..maths.scene import MAX_VALUE

@@ -24,11 +24,11 @@ from ..draw.table import Cell, Table
 from ..draw.text import fixed, percent, trimmed, winners
 from ..files.shipped import section_of
 from ..formula import Array, attend, softmax
-from ..lab.elements import menu
-from ..lab.parts.arrows import Tip
-from ..lab.parts.controls import Choice, Control, Number, Switch, settings_codec
-from ..lab.parts.screens import Screen, Screens, page_link
-from ..lab.plan import Now, Part, Plan, Slots
+from ..labkit.elements import menu
+from ..labkit.parts.arrows import Tip
+from ..labkit.parts.controls import Choice, Control, Number, Switch, settings_codec
+from ..labkit.parts.screens import Screen, Screens, page_link
+from ..labkit.plan import Now, Part, Plan, Slots
 from ..language import spoken, tr
 from ..maths.checked.training import trained_on
 from ..maths.next_word import NextWordModel, Sentence

@@ -18,20 +18,20 @@ from ..draw.table import Cell, Formula, Table
 from ..draw.text import clipped, fixed
 from ..files.link import Record
 from ..formula import Array
-from ..lab.cards import Question, trend, whether
-from ..lab.elements import button
-from ..lab.loading import with_arguments
-from ..lab.matrix import aim_at, read_scene, write_scene
-from ..lab.parts.arrows import Arrows
-from ..lab.parts.controls import Choice, Control, Number, settings_codec
-from ..lab.parts.editor import Editor
-from ..lab.parts.learning import Learning
-from ..lab.parts.names import Names
-from ..lab.parts.quiz import Cards
-from ..lab.parts.sentence import Sentence
-from ..lab.parts.toolbar import Preset, Presets
-from ..lab.parts.uploads import Uploads
-from ..lab.plan import Baseline, Codec, Event, Holder, Now, Part, Plan, Slots, Ticker, When
+from ..labkit.cards import Question, trend, whether
+from ..labkit.elements import button
+from ..labkit.loading import with_arguments
+from ..labkit.matrix import aim_at, read_scene, write_scene
+from ..labkit.parts.arrows import Arrows
+from ..labkit.parts.controls import Choice, Control, Number, settings_codec
+from ..labkit.parts.editor import Editor
+from ..labkit.parts.learning import Learning
+from ..labkit.parts.names import Names
+from ..labkit.parts.quiz import Cards
+from ..labkit.parts.sentence import Sentence
+from ..labkit.parts.toolbar import Preset, Presets
+from ..labkit.parts.uploads import Uploads
+from ..labkit.plan import Baseline, Codec, Event, Holder, Now, Part, Plan, Slots, Ticker, When
 from ..language import prose, tr
 from ..maths.checked.training import History, learn_to_point
 from ..maths.scene import MAX_WIDTH, Rows, Scene

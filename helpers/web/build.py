@@ -8,7 +8,7 @@ from typing import Any
 from bs4 import BeautifulSoup
 
 from ..files.shipped import HOME, PACKAGE, notebooks
-from ..lab.sources import board_css, source
+from ..labkit.sources import board_css, source
 from ..labs.registry import LABS
 from ..language import FOLDERS, LANGUAGES, speaking, spoken, tr
 from ..realmodel.gpt.packed import packed

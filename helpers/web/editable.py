@@ -9,7 +9,7 @@ from typing import Any
 from bs4 import BeautifulSoup
 
 from ..files.notebook import EXPERIMENT, mark_of
-from ..lab.knobs import control
+from ..sliders.knobs import control
 from . import running
 from .sliders import sliders
 from .templating import PARTS, in_script

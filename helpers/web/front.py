@@ -7,7 +7,7 @@ from typing import Any
 from ..draw.palette import strength
 from ..draw.pen import Pen
 from ..draw.sheet import Sheet
-from ..lab.model import Model
+from ..labkit.model import Model
 
 
 def early_frames(model: Model[Any]) -> dict[str, object]:

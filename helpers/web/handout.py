@@ -5,8 +5,8 @@ from html import escape
 from typing import Any
 
 from ..draw.pen import Pen
-from ..lab.parts.quiz import cards_of
-from ..lab.plan import Now
+from ..labkit.parts.quiz import cards_of
+from ..labkit.plan import Now
 
 
 def handout(now: Now[Any]) -> str:

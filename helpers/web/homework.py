@@ -17,8 +17,8 @@ from ..draw.qr import if_local, qr_code
 from ..draw.show import remark
 from ..draw.text import fixed
 from ..files.typed import read_number, read_score
-from ..lab.elements import button, flag
-from ..lab.parts.controls import Number
+from ..labkit.elements import button, flag
+from ..labkit.parts.controls import Number
 from ..language import listed, prose, tr
 from ..maths.scene import MAX_VALUE, Scene
 

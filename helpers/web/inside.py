@@ -10,9 +10,9 @@ from ..classroom.grading import grade
 from ..draw.qr import qr_code
 from ..draw.show import remark
 from ..files.typed import read_score
-from ..lab.model import Model
-from ..lab.parts.links import linked_state
-from ..lab.plan import Event
+from ..labkit.model import Model
+from ..labkit.parts.links import linked_state
+from ..labkit.plan import Event
 from ..labs.registry import plan_of
 from ..language import tr
 from .handout import handout

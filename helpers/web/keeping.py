@@ -9,9 +9,9 @@ from typing import Any
 
 from ..files.link import BROKEN
 from ..files.scene_file import from_json
-from ..lab.parts.links import Linked, codec_of, refusing, task_of, with_task
-from ..lab.parts.sentence import Shelf
-from ..lab.plan import ORIGINS, Baseline, Event, Now, Part
+from ..labkit.parts.links import Linked, codec_of, refusing, task_of, with_task
+from ..labkit.parts.sentence import Shelf
+from ..labkit.plan import ORIGINS, Baseline, Event, Now, Part
 from ..language import LANGUAGES, spoken, tr
 from ..maths.scene import Word, fitting
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 from PIL import Image
 
-from ..lab.parts.quiz import Cards
+from ..labkit.parts.quiz import Cards
 from .cells import notebook_html
 from .folding import fold
 from .front import drawing

@@ -20,9 +20,9 @@ import numpy as np
 
 from ..classroom.grading import Verdict
 from ..draw.show import Shown, remark
-from ..lab.knobs import Knob, Panel, control
-from ..lab.outcome import blame, outcome, own_line, plain
 from ..language import tr
+from ..sliders.knobs import Knob, Panel, control
+from ..sliders.outcome import blame, outcome, own_line, plain
 from .sliders import sliders
 
 SECONDS, MEGABYTES, CHARACTERS = 10, 512, 10_000  # the limits of a run

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from html import escape
 
-from ..lab.knobs import Grid, Knob
+from ..sliders.knobs import Grid, Knob
 
 
 def _knob(knob: Knob) -> str:

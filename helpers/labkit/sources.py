@@ -8,8 +8,8 @@ from ..draw.palette import css_variables
 
 def source(name: str) -> str:
     """anywidget sends a single module, so an imported file takes the place of its import."""
-    text = Path(__file__).with_name(name).read_text(encoding="utf-8")
-    return re.sub(r'(?m)^import .* from "\./(.+)";$', lambda found: source(found[1]), text)
+    text = (Path(__file__).parent / name).read_text(encoding="utf-8")
+    return re.sub(r'(?m)^import .* from "(.+)";$', lambda found: source(found[1]), text)
 
 
 def board_css() -> str:

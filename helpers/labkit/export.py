@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from .table import Table
-from .text import text_width
+from ..draw.table import Table
+from ..draw.text import text_width
 
 _TEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}

@@ -1,6 +1,6 @@
 // Stands among a panel's stock sliders, and gives them a lab's manners: no shortcuts, and a notice.
 
-import { joinNotebook, keepFromShortcuts } from "./notebook.js";
+import { joinNotebook, keepFromShortcuts } from "../labkit/notebook.js";
 
 export default {
   initialize: ({ model }) => joinNotebook(model),

@@ -13,15 +13,15 @@ from IPython.utils.capture import capture_output
 
 from ..draw.show import Shown, remark
 from ..files.marks import MARK
+from ..labkit.board import RUN_ALL
+from ..labkit.sources import source
 from ..language import prose, speaking, spoken, tr
-from .board import RUN_ALL
 from .knobs import Fixed, Grid, Knob, Panel, control
 from .outcome import blame, outcome
-from .sources import source
 
 
 class _Guard(anywidget.AnyWidget):
-    _esm, _css = source("interact.js"), source("interact.css")
+    _esm, _css = source("../sliders/interact.js"), source("../sliders/interact.css")
     notice = traitlets.Unicode().tag(sync=True)
 
     def __init__(self) -> None:

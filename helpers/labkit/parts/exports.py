@@ -5,11 +5,11 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
-from ...draw.export import as_latex, as_numpy
 from ...draw.pen import Pen
 from ...draw.sheet import Sheet
 from ...language import tr
 from ..elements import button
+from ..export import as_latex, as_numpy
 from ..plan import Event, Now, Part, Slots
 
 _KINDS = {"png": "PNG", "svg": "SVG", "tex": "LaTeX", "py": "numpy"}

@@ -1,0 +1,1 @@
+"""`helpers.interact`: sliders over a function that the reader wrote."""
