@@ -48,7 +48,7 @@ def _parts(result: Any) -> Iterator[Any]:
 
 def _shown(part: Any) -> Shown:
     if hasattr(part, "get_figure"):
-        from ..plots.picture import Picture  # only here: sliders alone need no matplotlib
+        from ..figures.picture import Picture  # only here: sliders alone need no matplotlib
 
         _close(part)
         part = Picture(part, tr("関数が描いた図"))

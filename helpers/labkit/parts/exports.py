@@ -19,7 +19,7 @@ _TEXTS = {"tex": as_latex, "py": as_numpy}
 def exported(sheet: Sheet, kind: str) -> bytes:
     if kind in _TEXTS:
         return _TEXTS[kind](list(sheet.tables.values())).encode()
-    from ...plots.tables import as_image  # only here: a lab itself never needs matplotlib
+    from ...figures.tables import as_image  # only here: a lab itself never needs matplotlib
 
     inputs = [table for table in sheet.unlisted if table.explain is None]
     rows = (sheet.results[at : at + 4] for at in range(0, len(sheet.results), 4))

@@ -1,6 +1,6 @@
 """The notebooks' figures. Importing this module loads matplotlib."""
 
-from .plots.charts import (
+from .charts import (
     attention_diagram,
     bars,
     curves,

@@ -1,1 +1,0 @@
-"""The matplotlib figures and image exports."""
