@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..language import N_, listed, tr
-from ..realmodel.result import HEADS, LAYERS, RealAttention
-from .arcs import arcs_and_grid
-from .sheet import Sheet, Step
-from .table import FAINT, Cell, Formula, Part, Table
-from .text import clipped, fixed
-from .trace import END_EXP, EXP, softmax_of
+from ...draw.arcs import arcs_and_grid
+from ...draw.sheet import Sheet, Step
+from ...draw.table import FAINT, Cell, Formula, Part, Table
+from ...draw.text import clipped, fixed
+from ...draw.trace import END_EXP, EXP, softmax_of
+from ...language import N_, listed, tr
+from ...realmodel.result import HEADS, LAYERS, RealAttention
 
 MOST_SHOWN = 16
 

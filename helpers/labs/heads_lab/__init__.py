@@ -5,21 +5,21 @@ from functools import partial
 
 import numpy as np
 
-from ..book.scenes import book_scene
-from ..draw.attention_sheet import followed
-from ..draw.sheet import Sheet, Step, View
-from ..draw.stages import attention_steps, attention_tables, factor, input_tables
-from ..draw.table import Cell, Formula, Table
-from ..draw.text import clipped, winners
-from ..draw.trace import product
-from ..draw.two_heads import two_heads
-from ..labkit.cards import Card, Goal, Question, among, changes
-from ..labkit.matrix import matrix_lab
-from ..labkit.parts.quiz import Cards
-from ..labkit.parts.toolbar import Preset, Presets
-from ..labkit.plan import Event, Now, Part, Plan
-from ..language import tr
-from ..maths.scene import HEAD, Scene
+from ...book.scenes import book_scene
+from ...draw.attention_sheet import followed
+from ...draw.sheet import Sheet, Step, View
+from ...draw.stages import attention_steps, attention_tables, factor, input_tables
+from ...draw.table import Cell, Formula, Table
+from ...draw.text import clipped, winners
+from ...draw.trace import product
+from ...labkit.cards import Card, Goal, Question, among, changes
+from ...labkit.matrix import matrix_lab
+from ...labkit.parts.quiz import Cards
+from ...labkit.parts.toolbar import Preset, Presets
+from ...labkit.plan import Event, Now, Part, Plan
+from ...language import tr
+from ...maths.scene import HEAD, Scene
+from .picture import two_heads
 
 _SUFFIXES = ("", "2")
 # The head that each table belongs to.

@@ -5,28 +5,28 @@ from functools import cache
 
 import numpy as np
 
-from ..book.corpus import corpus
-from ..draw.next_word_sheet import next_word_sheet
-from ..draw.sheet import Sheet, View
-from ..draw.table import Cell
-from ..draw.text import fixed
-from ..experiments import train_next_word
-from ..files.link import Record
-from ..files.scene_file import as_tokens
-from ..labkit.cards import Card, Goal, Question, among, whether
-from ..labkit.elements import button, flag, menu
-from ..labkit.parts.controls import Control, Number, Switch, settings_codec, with_settings
-from ..labkit.parts.quiz import Cards
-from ..labkit.parts.toolbar import Preset, Presets
-from ..labkit.plan import Codec, Event, Now, Part, Plan, Slots
-from ..language import LANGUAGES, prose, speaking, spoken, tr
-from ..maths.next_word import (
+from ...book.corpus import corpus
+from ...draw.sheet import Sheet, View
+from ...draw.table import Cell
+from ...draw.text import fixed
+from ...experiments import train_next_word
+from ...files.link import Record
+from ...files.scene_file import as_tokens
+from ...labkit.cards import Card, Goal, Question, among, whether
+from ...labkit.elements import button, flag, menu
+from ...labkit.parts.controls import Control, Number, Switch, settings_codec, with_settings
+from ...labkit.parts.quiz import Cards
+from ...labkit.parts.toolbar import Preset, Presets
+from ...labkit.plan import Codec, Event, Now, Part, Plan, Slots
+from ...language import LANGUAGES, prose, speaking, spoken, tr
+from ...maths.next_word import (
     LENGTH,
     NextWordModel,
     Prediction,
     Sentence,
     vocabulary,
 )
+from .sheet import next_word_sheet
 
 
 @cache

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..formula import Array
-from ..language import tr
-from ..maths.scene import Scene
-from .follow import scores_and_shares
-from .pen import Pen, centres
-from .text import fixed
+from ...draw.follow import scores_and_shares
+from ...draw.pen import Pen, centres
+from ...draw.text import fixed
+from ...formula import Array
+from ...language import tr
+from ...maths.scene import Scene
 
 
 def learning(pen: Pen, scene: Scene, target: int, losses: Array, now: int) -> None:

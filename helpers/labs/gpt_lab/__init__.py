@@ -6,30 +6,40 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..draw.gpt_sheet import Focus, gpt_sheet, label, named
-from ..draw.grid import grid
-from ..draw.sheet import Sheet, View
-from ..draw.table import Cell
-from ..draw.text import clipped, fixed
-from ..files.disk import as_path
-from ..files.link import Record
-from ..formula import softmax
-from ..labkit.cards import Card, Goal, Question, among, trend
-from ..labkit.elements import box, button, flag
-from ..labkit.parts.computing import Computing, Waiting
-from ..labkit.parts.controls import Number
-from ..labkit.parts.quiz import Cards
-from ..labkit.parts.toolbar import Preset, Presets
-from ..labkit.plan import Codec, Event, Now, Part, Plan, Slots
-from ..language import N_, prose, tr
-from ..maths.checked.inputs import as_switch, as_whole
-from ..realmodel import source
-from ..realmodel.api import checked_string
-from ..realmodel.gpt.api import checked_head, checked_off
-from ..realmodel.gpt.extract import COPIERS, EARLY, EVERY_HEAD, FISH, LIST, MARY, MOUSE, MOVERS, Off
-from ..realmodel.gpt.forecast import BARS, TEMPERATURES, Forecast
-from ..realmodel.gpt.model import HEADS, WORDS, Head
-from ..realmodel.gpt.runner import MOST_TOKENS, Request, Runner
+from ...draw.grid import grid
+from ...draw.sheet import Sheet, View
+from ...draw.table import Cell
+from ...draw.text import clipped, fixed
+from ...files.disk import as_path
+from ...files.link import Record
+from ...formula import softmax
+from ...labkit.cards import Card, Goal, Question, among, trend
+from ...labkit.elements import box, button, flag
+from ...labkit.parts.computing import Computing, Waiting
+from ...labkit.parts.controls import Number
+from ...labkit.parts.quiz import Cards
+from ...labkit.parts.toolbar import Preset, Presets
+from ...labkit.plan import Codec, Event, Now, Part, Plan, Slots
+from ...language import N_, prose, tr
+from ...maths.checked.inputs import as_switch, as_whole
+from ...realmodel import source
+from ...realmodel.api import checked_string
+from ...realmodel.gpt.api import checked_head, checked_off
+from ...realmodel.gpt.extract import (
+    COPIERS,
+    EARLY,
+    EVERY_HEAD,
+    FISH,
+    LIST,
+    MARY,
+    MOUSE,
+    MOVERS,
+    Off,
+)
+from ...realmodel.gpt.forecast import BARS, TEMPERATURES, Forecast
+from ...realmodel.gpt.model import HEADS, WORDS, Head
+from ...realmodel.gpt.runner import MOST_TOKENS, Request, Runner
+from .sheet import Focus, gpt_sheet, label, named
 
 _LONGEST = 1000  # characters
 _GLOSSES = {

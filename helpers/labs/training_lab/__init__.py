@@ -8,33 +8,33 @@ from typing import Any
 
 import numpy as np
 
-from ..book.scenes import book_scene
-from ..draw.attention_sheet import attention_sheet
-from ..draw.learning import learning
-from ..draw.planes import arrows
-from ..draw.sheet import Sheet, View
-from ..draw.stages import attention_steps, attention_tables, input_tables
-from ..draw.table import Cell, Formula, Table
-from ..draw.text import clipped, fixed
-from ..files.link import Record
-from ..formula import Array
-from ..labkit.cards import Question, trend, whether
-from ..labkit.elements import button
-from ..labkit.loading import with_arguments
-from ..labkit.matrix import aim_at, read_scene, write_scene
-from ..labkit.parts.arrows import Arrows
-from ..labkit.parts.controls import Choice, Control, Number, settings_codec
-from ..labkit.parts.editor import Editor
-from ..labkit.parts.learning import Learning
-from ..labkit.parts.names import Names
-from ..labkit.parts.quiz import Cards
-from ..labkit.parts.sentence import Sentence
-from ..labkit.parts.toolbar import Preset, Presets
-from ..labkit.parts.uploads import Uploads
-from ..labkit.plan import Baseline, Codec, Event, Holder, Now, Part, Plan, Slots, Ticker, When
-from ..language import prose, tr
-from ..maths.checked.training import History, learn_to_point
-from ..maths.scene import MAX_WIDTH, Rows, Scene
+from ...book.scenes import book_scene
+from ...draw.attention_sheet import attention_sheet
+from ...draw.planes import arrows
+from ...draw.sheet import Sheet, View
+from ...draw.stages import attention_steps, attention_tables, input_tables
+from ...draw.table import Cell, Formula, Table
+from ...draw.text import clipped, fixed
+from ...files.link import Record
+from ...formula import Array
+from ...labkit.cards import Question, trend, whether
+from ...labkit.elements import button
+from ...labkit.loading import with_arguments
+from ...labkit.matrix import aim_at, read_scene, write_scene
+from ...labkit.parts.arrows import Arrows
+from ...labkit.parts.controls import Choice, Control, Number, settings_codec
+from ...labkit.parts.editor import Editor
+from ...labkit.parts.learning import Learning
+from ...labkit.parts.names import Names
+from ...labkit.parts.quiz import Cards
+from ...labkit.parts.sentence import Sentence
+from ...labkit.parts.toolbar import Preset, Presets
+from ...labkit.parts.uploads import Uploads
+from ...labkit.plan import Baseline, Codec, Event, Holder, Now, Part, Plan, Slots, Ticker, When
+from ...language import prose, tr
+from ...maths.checked.training import History, learn_to_point
+from ...maths.scene import MAX_WIDTH, Rows, Scene
+from .picture import learning
 
 STEPS = 300
 STOPS = [*range(16), 20, 25, 30, 40, 50, 70, 100, 150, 200, STEPS]  # most happens early

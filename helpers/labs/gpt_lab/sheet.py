@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from ..formula import Array, softmax
-from ..language import N_, tr
-from ..realmodel.gpt.forecast import BARS, Forecast
-from ..realmodel.gpt.model import HEADS, LAYERS, Head
-from .follow import PITCH, fan, ribbons, scores_row, shares_row
-from .next_word_sheet import last_word, next_words, said
-from .pen import ROW, Pen, centres
-from .sheet import Sheet, Step
-from .table import Cell, Formula, Part, Table
-from .text import clipped, fixed
-from .trace import END_EXP, EXP, softmax_down, total
+from ...draw.follow import PITCH, fan, ribbons, scores_row, shares_row
+from ...draw.pen import ROW, Pen, centres
+from ...draw.sheet import Sheet, Step
+from ...draw.table import Cell, Formula, Part, Table
+from ...draw.text import clipped, fixed
+from ...draw.trace import END_EXP, EXP, softmax_down, total
+from ...formula import Array, softmax
+from ...language import N_, tr
+from ...realmodel.gpt.forecast import BARS, Forecast
+from ...realmodel.gpt.model import HEADS, LAYERS, Head
+from ..next_word_lab.sheet import last_word, next_words, said
 
 MOST_SHOWN = 14  # tokens
 _TALLER = 3.4  # em that following a head takes. Left free, so that the map stays under the finger.

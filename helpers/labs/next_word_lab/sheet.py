@@ -5,14 +5,14 @@ from functools import partial
 
 import numpy as np
 
-from ..formula import Array
-from ..language import N_, tr
-from ..maths.next_word import D_MODEL, Prediction
-from .pen import ROW, Pen, centres, shares_said
-from .sheet import Sheet, Step
-from .table import Cell, Formula, Table
-from .text import clipped, fixed, winners
-from .trace import product, softmax_down, total
+from ...draw.pen import ROW, Pen, centres, shares_said
+from ...draw.sheet import Sheet, Step
+from ...draw.table import Cell, Formula, Table
+from ...draw.text import clipped, fixed, winners
+from ...draw.trace import product, softmax_down, total
+from ...formula import Array
+from ...language import N_, tr
+from ...maths.next_word import D_MODEL, Prediction
 
 TOP = 6  # words that get a bar
 _DASHED = 'stroke="currentColor" stroke-dasharray="4 3" pointer-events="none"'

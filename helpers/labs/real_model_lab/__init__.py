@@ -5,23 +5,23 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any
 
-from ..draw.real_sheet import Look, real_sheet, shown_keys, shown_tokens
-from ..draw.table import Cell
-from ..draw.text import clipped
-from ..files.disk import as_path
-from ..files.link import Record
-from ..labkit.cards import Question, trend, whether
-from ..labkit.elements import box, button, menu, progress
-from ..labkit.parts.controls import Choice, Control, Number, settings_codec, with_settings
-from ..labkit.parts.quiz import Cards
-from ..labkit.parts.toolbar import Preset, Presets
-from ..labkit.plan import Codec, Event, Now, Part, Plan, Slots, Ticker
-from ..language import listed, spoken, tr
-from ..maths.checked.inputs import as_whole
-from ..realmodel import real_attention, sentences, source
-from ..realmodel.api import checked_text, tokenized
-from ..realmodel.extract import place_of
-from ..realmodel.result import HEADS, LAYERS
+from ...draw.table import Cell
+from ...draw.text import clipped
+from ...files.disk import as_path
+from ...files.link import Record
+from ...labkit.cards import Question, trend, whether
+from ...labkit.elements import box, button, menu, progress
+from ...labkit.parts.controls import Choice, Control, Number, settings_codec, with_settings
+from ...labkit.parts.quiz import Cards
+from ...labkit.parts.toolbar import Preset, Presets
+from ...labkit.plan import Codec, Event, Now, Part, Plan, Slots, Ticker
+from ...language import listed, spoken, tr
+from ...maths.checked.inputs import as_whole
+from ...realmodel import real_attention, sentences, source
+from ...realmodel.api import checked_text, tokenized
+from ...realmodel.extract import place_of
+from ...realmodel.result import HEADS, LAYERS
+from .sheet import Look, real_sheet, shown_keys, shown_tokens
 
 _PRONOUN = re.compile("それ|^it$")
 

@@ -9,9 +9,9 @@ from typing import Any, Generic
 
 from ...draw.sheet import Sheet
 from ...files.shipped import section_of
+from ...labkit.elements import button
+from ...labkit.plan import Event, Now, Part, Slots, State
 from ...language import tr
-from ..elements import button
-from ..plan import Event, Now, Part, Slots, State
 
 
 @dataclass(frozen=True)

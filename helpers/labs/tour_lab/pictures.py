@@ -2,12 +2,12 @@
 
 from itertools import accumulate
 
-from ..language import tr
-from .follow import PITCH, across, asking, ribbons, scores_row, shares_row, strip_width
-from .palette import blend, word_colour
-from .pen import ROW, Pen, centres, shares_said
-from .table import Cell
-from .text import fixed, text_width
+from ...draw.follow import PITCH, across, asking, ribbons, scores_row, shares_row, strip_width
+from ...draw.palette import blend, word_colour
+from ...draw.pen import ROW, Pen, centres, shares_said
+from ...draw.table import Cell
+from ...draw.text import fixed, text_width
+from ...language import tr
 
 
 def prediction(pen: Pen, noun: int, menu: str) -> None:

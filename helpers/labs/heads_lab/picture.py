@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..language import tr
-from .pen import ROW, Pen, centres, shares_said
-from .table import Cell
+from ...draw.pen import ROW, Pen, centres, shares_said
+from ...draw.table import Cell
+from ...language import tr
 
 _HEADS = (("A", "q"), ("A2", "k"))
 

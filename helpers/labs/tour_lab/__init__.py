@@ -12,27 +12,27 @@ from pathlib import Path
 
 import numpy as np
 
-from ..book.corpus import corpus
-from ..book.printed import given
-from ..book.scenes import book_scene
-from ..book.words import TOKENS, words
-from ..draw import tour as pictures
-from ..draw.attention_sheet import attention_sheet
-from ..draw.planes import word_arrows
-from ..draw.sheet import Sheet, Step, View
-from ..draw.table import Cell, Table
-from ..draw.text import fixed, percent, trimmed, winners
-from ..files.shipped import section_of
-from ..formula import Array, attend, softmax
-from ..labkit.elements import menu
-from ..labkit.parts.arrows import Tip
-from ..labkit.parts.controls import Choice, Control, Number, Switch, settings_codec
-from ..labkit.parts.screens import Screen, Screens, page_link
-from ..labkit.plan import Now, Part, Plan, Slots
-from ..language import spoken, tr
-from ..maths.checked.training import trained_on
-from ..maths.next_word import NextWordModel, Sentence
-from .registry import LABS
+from ...book.corpus import corpus
+from ...book.printed import given
+from ...book.scenes import book_scene
+from ...book.words import TOKENS, words
+from ...draw.attention_sheet import attention_sheet
+from ...draw.planes import word_arrows
+from ...draw.sheet import Sheet, Step, View
+from ...draw.table import Cell, Table
+from ...draw.text import fixed, percent, trimmed, winners
+from ...files.shipped import section_of
+from ...formula import Array, attend, softmax
+from ...labkit.elements import menu
+from ...labkit.parts.arrows import Tip
+from ...labkit.parts.controls import Choice, Control, Number, Switch, settings_codec
+from ...labkit.plan import Now, Part, Plan, Slots
+from ...language import spoken, tr
+from ...maths.checked.training import trained_on
+from ...maths.next_word import NextWordModel, Sentence
+from ..registry import LABS
+from . import pictures as pictures
+from .screens import Screen, Screens, page_link
 
 NOUN = 2  # its place in a sentence of the corpus
 FISH, IT = 1, 2
