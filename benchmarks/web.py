@@ -11,9 +11,9 @@ from threading import Event
 import numpy as np
 from playwright.sync_api import Page
 
-from helpers.web.build import build
-from helpers.web.packages import NUMPY, PYODIDE, files_of
-from helpers.web.runtime import zipped
+from helpers.site.build import build
+from helpers.site.packages import NUMPY, PYODIDE, files_of
+from helpers.site.runtime import zipped
 from tools.browser import Jupyter, jupyterlab
 from tools.site import Site, served
 

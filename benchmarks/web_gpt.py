@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
-from helpers.web.build import build
+from helpers.site.build import build
 from tools.browser import browsing
 from tools.site import served
 

@@ -16,9 +16,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import labs, softmax
+from helpers.browser.inside import serve
 from helpers.cli import main
 from helpers.files.link import squeezed
-from helpers.web.inside import serve
 
 RELEASED = json.loads((Path(__file__).parent / "data" / "homework-v1.json").read_bytes())
 STEPS = ["Q", "K", "V", "QKᵀ", "S", "A", "Z"]

@@ -28,9 +28,9 @@ from board import (
 from english import japanese_in
 
 from helpers import labs, realmodel
+from helpers.browser import inside
 from helpers.labs.registry import LABS
 from helpers.language import speaking
-from helpers.web import inside
 
 DATA = Path(__file__).parent / "data"
 ON_THE_WEB = [name for name in EXPLORED if LABS[name].page]

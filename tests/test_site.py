@@ -16,16 +16,16 @@ from bs4 import BeautifulSoup
 from english import japanese_in
 
 from helpers import grade, labs
+from helpers.browser.inside import verdict
 from helpers.classroom.exercises import EXERCISES
 from helpers.cli import main
 from helpers.files.shipped import notebooks
 from helpers.labs.registry import LABS
 from helpers.language import FOLDERS
-from helpers.web import packages
-from helpers.web.folder import write_site
-from helpers.web.inside import verdict
-from helpers.web.lesson import lesson
-from helpers.web.runtime import files_in
+from helpers.site import packages
+from helpers.site.folder import write_site
+from helpers.site.lesson import lesson
+from helpers.site.runtime import files_in
 
 BY_HAND = [name for name, exercise in EXERCISES.items() if not exercise.shapes]
 
@@ -247,7 +247,7 @@ def test_the_shipped_python_keeps_its_guard_for_iphones(built):
 def test_forty_phones_are_served_with_256_open_files(tmp_path):
     (tmp_path / "a.zip").write_bytes(content := bytes(3_000_000))
     script = (
-        "import resource, sys; from helpers.web.serve import listening, serve\n"
+        "import resource, sys; from helpers.site.serve import listening, serve\n"
         "resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))\n"
         "serve(listening(sys.argv[1], '127.0.0.1', 0))"
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import Page
 
 from helpers.language import FOLDERS
-from helpers.web.build import build
+from helpers.site.build import build
 
 from .browser import ROOT, Jupyter, bring_into_view, jupyterlab, resize
 from .site import served

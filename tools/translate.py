@@ -17,7 +17,7 @@ from helpers.language import LOCALE
 
 ROOT = Path(__file__).resolve().parent.parent
 PO = LOCALE / "en" / "LC_MESSAGES" / "messages.po"
-_SOURCES = {"python": ("helpers/**/*.py", "run.py"), "jinja2": ("helpers/web/templates/*.html",)}
+_SOURCES = {"python": ("helpers/**/*.py", "run.py"), "jinja2": ("helpers/site/templates/*.html",)}
 
 
 def _in_source() -> Iterator[tuple[str, str, list[str]]]:

@@ -36,8 +36,8 @@ def _worksheet(arguments: argparse.Namespace) -> None:
 
 
 def _site(arguments: argparse.Namespace) -> None:
-    from ..web.build import build
-    from ..web.serve import listening, serve
+    from ..site.build import build
+    from ..site.serve import listening, serve
 
     out = arguments.out
     with (

@@ -10,14 +10,14 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from ..browser.handout import handout
+from ..browser.inside import model_of
 from ..classroom.exercises import EXERCISES
 from ..files.notebook import cells_of, mark_of
 from ..labs.registry import LABS
 from ..language import tr
 from .editable import editable, with_buttons
 from .front import early_frames
-from .handout import handout
-from .inside import model_of
 from .templating import PARTS, in_script
 
 

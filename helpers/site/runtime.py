@@ -44,7 +44,7 @@ def with_node(script: str, given: Files, failure: str) -> bytes:
         folder = Path(scratch)
         for name, content in {
             **given,
-            script: (PACKAGE / "web" / "node" / script).read_bytes(),
+            script: (PACKAGE / "site" / "node" / script).read_bytes(),
         }.items():
             (folder / name).write_bytes(content)
         run("node", script, folder=folder, failure=failure)

@@ -8,10 +8,10 @@ from typing import Any
 
 from bs4 import BeautifulSoup
 
+from ..browser import running
+from ..browser.sliders import sliders
 from ..files.notebook import EXPERIMENT, mark_of
 from ..sliders.knobs import control
-from . import running
-from .sliders import sliders
 from .templating import PARTS, in_script
 
 

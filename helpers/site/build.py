@@ -42,7 +42,7 @@ def _assets(katex: Files, with_gpt: bool) -> Files:
     groups["katex"] = {name.removeprefix("dist/"): katex[name] for name in fonts}
     groups["katex"]["katex.css"] = katex["dist/katex.min.css"]
     groups["assets"] |= {
-        **files_in(PACKAGE / "web" / "static"),
+        **files_in(PACKAGE / "browser" / "static"),
         **{f"icon-{size}.png": icon(size) for size in ICON_SIZES},
         "board.js": source("board.js").encode(),
         "board.css": board_css().encode(),
@@ -61,7 +61,7 @@ def _licences(katex: Files) -> Files:
         return b"\n\n".join(f"{name}\n\n".encode() + files[name] for name in names)
 
     return {
-        **files_in(PACKAGE / "web" / "licences"),
+        **files_in(PACKAGE / "site" / "licences"),
         "attention-companion.txt": (HOME / "LICENSE").read_bytes(),
         "chardet.txt": of_wheel(files_of(CHARDET)),
         "katex.txt": katex["LICENSE"],

@@ -107,7 +107,7 @@ def _downloaded(package: Package) -> bytes:
                 raise
             raise ValueError(
                 tr(
-                    "{name} {version} は、配布元にもうありません。教材を更新するか、helpers/web/packages.py の版を変えてください。",
+                    "{name} {version} は、配布元にもうありません。教材を更新するか、helpers/site/packages.py の版を変えてください。",
                     name=name,
                     version=version,
                 )

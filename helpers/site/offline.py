@@ -57,5 +57,5 @@ def service_worker(files: Files) -> bytes:
         "pages": {name: it for name, it in sums.items() if not LASTING.search(name)},
         "later": later,
     }
-    script = (PACKAGE / "web" / "templates" / "offline.js").read_bytes()
+    script = (PACKAGE / "browser" / "offline.js").read_bytes()
     return f"const BUILD = {json.dumps(build)};\n".encode() + script

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ..language import tr
 
 TEMPLATES = Environment(
-    loader=PackageLoader("helpers.web"),
+    loader=PackageLoader("helpers.site"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

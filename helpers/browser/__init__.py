@@ -1,0 +1,1 @@
+"""What runs in a page of the web edition: Python in Pyodide, and the scripts in static/."""
