@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 from helpers.labkit.model import Model
-from helpers.labs.registry import plan_of
+from helpers.labs.registry import spec_of
 
 from .spread import spread
 
@@ -18,7 +18,7 @@ def main() -> None:
     largest: dict[str, object] = {name: rng.normal(size=(8, 8)) for name in ("W_Q", "W_K", "W_V")}
     largest |= {"tokens": TOKENS.split(), "X": rng.normal(size=(12, 8))}
     models = {
-        f"{name}, {view}": Model(plan_of("worked", view=view, **example))
+        f"{name}, {view}": Model(spec_of("worked", view=view, **example))
         for name, example in (("the book's 3×4", {}), ("12×8", largest))
         for view in ("tables", "picture")
     }

@@ -179,7 +179,7 @@ def test_the_lab_follows_a_head_switches_it_off_and_its_sums_add_up(nothing):
         pick(lab, cell)
         send(lab, "unfold")
         _, *sides, result = re.split(" [=≈] ", formula(lab))
-        texts = {key: it.texts for key, it in lab._model.now.sheet.tables.items()}
+        texts = {key: it.texts for key, it in lab._model.snapshot.sheet.tables.items()}
         assert sides and all(
             abs(evaluate(it, texts).mid - float(plain(result))) < 0.06 for it in sides
         )

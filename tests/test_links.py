@@ -59,7 +59,7 @@ def opened(name, link):
 def assert_travels(name, lab):
     other = opened(name, url(lab))
     assert "⚠" not in status(other)
-    assert other._model.now.state == lab._model.now.state
+    assert other._model.snapshot.state == lab._model.snapshot.state
     return other
 
 

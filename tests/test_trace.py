@@ -63,8 +63,8 @@ def check_every_formula(lab):
             continue
         seen.add(cell)
         pick(lab, cell)
-        texts = {key: table.texts for key, table in lab._model.now.sheet.tables.items()}
-        key, i, j = lab._model.now.view.pick  # in an abridged table, picking may move the cell
+        texts = {key: table.texts for key, table in lab._model.snapshot.sheet.tables.items()}
+        key, i, j = lab._model.snapshot.view.pick  # in an abridged table, picking may move the cell
         shown = texts[key][i][j]
         _, *sides, result = re.split(" [=≈] ", formula(lab))
         sources = re.findall('data-cell="(.*?)"', formula(lab))

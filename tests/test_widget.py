@@ -54,15 +54,15 @@ import sys
 sys.modules.update(dict.fromkeys(["ipywidgets", "anywidget", "traitlets", "matplotlib"]))
 import re
 from helpers.labkit.model import Model
-from helpers.labs.registry import LABS, plan_of
+from helpers.labs.registry import LABS, spec_of
 for name in LABS:
-    model = Model(plan_of(name))
+    model = Model(spec_of(name))
     if name == "tour":
         model.handle({"type": "turn", "value": "3"})
     before = model.markup
     control = re.search('type="range" data-control="(.*?)"', before)[1]
     model.handle({"type": "move", "control": control, "value": "4"})
-    assert model.markup != before and not model.now.view.error
+    assert model.markup != before and not model.snapshot.view.error
     print(name)
 """
     root = helpers.__path__[0] + "/.."

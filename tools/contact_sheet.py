@@ -8,7 +8,7 @@ from playwright.sync_api import Browser
 
 from helpers.labkit.model import Model
 from helpers.labkit.sources import board_css
-from helpers.labs.registry import LABS, plan_of
+from helpers.labs.registry import LABS, spec_of
 from helpers.language import LANGUAGES, speaking
 
 from .browser import browsing
@@ -51,7 +51,7 @@ if __name__ == "__main__":
     parser.add_argument("--dark", action="store_true")
     given = parser.parse_intermixed_args()
     with speaking(given.lang):
-        boards = [Model(plan_of(name, view=given.view)).markup for name in given.labs]
+        boards = [Model(spec_of(name, view=given.view)).markup for name in given.labs]
     given.out.mkdir(parents=True, exist_ok=True)
     with browsing() as browser:
         for size in SIZES:

@@ -15,24 +15,26 @@ import numpy as np
 from helpers import realmodel
 from helpers.labkit.model import Model
 from helpers.labkit.parts.exports import exported
-from helpers.labs.registry import LABS, plan_of
+from helpers.labs.registry import LABS, spec_of
 
 
 def models() -> Iterator[Model[Any]]:
     """Each lab as it opens, the real model on each sentence, and the widest tables."""
     for name in sorted(LABS.keys() - {"tour"}):  # which exports nothing
-        yield Model(plan_of(name))
+        yield Model(spec_of(name))
     for at in range(len(realmodel.sentences())):
-        model = Model(plan_of("real_model"))
+        model = Model(spec_of("real_model"))
         model.handle({"type": "set", "control": "text", "value": at})
         yield model
     tokens = ["長" * 1000, "W" * 1000, r"\end{a}%$_#&~^", *"猫は魚を見つけた。"]
-    yield Model(plan_of("mask", tokens=tokens, X=np.random.default_rng(0).normal(0, 30, (12, 8))))
+    yield Model(spec_of("mask", tokens=tokens, X=np.random.default_rng(0).normal(0, 30, (12, 8))))
 
 
 if __name__ == "__main__":
     (folder := Path(sys.argv[1])).mkdir(parents=True, exist_ok=True)
-    body = "\n\\clearpage\n".join(exported(model.now.sheet, "tex").decode() for model in models())
+    body = "\n\\clearpage\n".join(
+        exported(model.snapshot.sheet, "tex").decode() for model in models()
+    )
     start = r"\documentclass[uplatex,a4paper]{jsarticle}\usepackage{amsmath}\begin{document}"
     (folder / "tables.tex").write_text(f"{start}\n{body}\\end{{document}}\n", encoding="utf-8")
     for command in (["uplatex", "-interaction=batchmode", "tables"], ["dvipdfmx", "-q", "tables"]):

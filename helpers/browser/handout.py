@@ -6,17 +6,17 @@ from typing import Any
 
 from ..draw.pen import Pen
 from ..labkit.parts.quiz import cards_of
-from ..labkit.plan import Now
+from ..labkit.plan import Snapshot
 
 
-def handout(now: Now[Any]) -> str:
+def handout(lab: Snapshot[Any]) -> str:
     """The picture is an image, so that its style sheet stays its own."""
-    sheet, cards = now.look(stage=None).sheet, cards_of(now.plan)
+    sheet, cards = lab.with_view(stage=None).sheet, cards_of(lab.spec)
     sheet.picture(pen := Pen(sheet.tables, to_file=True))
     svg = b64encode(pen.as_file(sheet.headline).encode()).decode()
     questions = "".join(
         f"<li>{escape(ask)}<div>{''.join(f'<span>□ {escape(it)}</span>' for it in choices)}</div></li>"
-        for ask, choices in (cards.on_paper(now) if cards else ())
+        for ask, choices in (cards.on_paper(lab) if cards else ())
     )
     return (
         f'<img alt="{escape(pen.alt)}" src="data:image/svg+xml;base64,{svg}"><ol>{questions}</ol>'

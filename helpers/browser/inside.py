@@ -13,7 +13,7 @@ from ..files.typed import read_score
 from ..labkit.model import Model
 from ..labkit.parts.links import linked_state
 from ..labkit.plan import Event
-from ..labs.registry import plan_of
+from ..labs.registry import spec_of
 from ..language import tr
 from .handout import handout
 from .keeping import Resuming, kept
@@ -23,9 +23,9 @@ _models: dict[int, Model[Any]] = {}  # by their place on the page
 
 def model_of(lab: str, start: str = "", site: str = "", view: str | None = None) -> Model[Any]:
     """`start` is the link of the values that the notebook's own lab opened on."""
-    plan = plan_of(lab, view=view)
-    state = linked_state(plan, start) if start else plan.start
-    return Model(replace(plan, start=state, parts=[*plan.parts, Resuming()], web=True, site=site))
+    spec = spec_of(lab, view=view)
+    state = linked_state(spec, start) if start else spec.start
+    return Model(replace(spec, start=state, parts=[*spec.parts, Resuming()], web=True, site=site))
 
 
 def _answer(
@@ -35,8 +35,8 @@ def _answer(
         _models[place] = model_of(lab, start, site, view)
     model = _models[place]
     download = model.handle(event)
-    error = model.now.view.message if model.now.view.error else ""
-    names = model.now.view.names if model.plan.holder else None
+    error = model.snapshot.view.message if model.snapshot.view.error else ""
+    names = model.snapshot.view.names if model.spec.scene_access else None
     return {"markup": model.markup, "download": download, "error": error, "names": names}
 
 
@@ -60,11 +60,11 @@ def handle(request: str) -> str:
 
 
 def keep(place: int) -> str:
-    return kept(_models[place].now)
+    return kept(_models[place].snapshot)
 
 
 def on_paper(place: int) -> str:
-    return handout(_models[place].now)
+    return handout(_models[place].snapshot)
 
 
 def way_back(address: str) -> str:

@@ -11,26 +11,26 @@ from ..files.link import BROKEN
 from ..files.scene_file import from_json
 from ..labkit.parts.links import Linked, codec_of, refusing, task_of, with_task
 from ..labkit.parts.sentence import Shelf
-from ..labkit.plan import ORIGINS, Baseline, Event, Now, Part
+from ..labkit.plan import ORIGINS, Baseline, Event, Part, Snapshot
 from ..language import LANGUAGES, spoken, tr
 from ..maths.scene import Word, fitting
 
 VERSION = 1
 
 
-def kept(now: Now[Any]) -> str:
+def kept(lab: Snapshot[Any]) -> str:
     """Nothing, for a lab that stands on the book's values as it did at the start."""
-    plan, write = now.plan, codec_of(now.plan).write
-    record: dict[str, Any] = {"state": write(now.state, True), **task_of(now)}
-    if now.baseline is not plan.at_book:
-        record["baseline"] = [now.baseline.origin, write(now.baseline.state, True)]
-    if linked := now.view.note(Linked).state:
+    spec, write = lab.spec, codec_of(lab.spec).write
+    record: dict[str, Any] = {"state": write(lab.state, True), **task_of(lab)}
+    if lab.baseline is not spec.at_book:
+        record["baseline"] = [lab.baseline.origin, write(lab.baseline.state, True)]
+    if linked := lab.view.memory(Linked).state:
         record["link"] = write(linked, True)
-    if words := now.view.note(Shelf).words:
+    if words := lab.view.memory(Shelf).words:
         record["words"] = [[name, word, *it] for (name, word, _), it in words.items()]
-    if now.view.showing != plan.view:
-        record["view"] = now.view.showing
-    if plan.at_start is plan.at_book and record == {"state": write(plan.book, True)}:
+    if lab.view.showing != spec.view:
+        record["view"] = lab.view.showing
+    if spec.at_start is spec.at_book and record == {"state": write(spec.book, True)}:
         return ""
     record |= {"version": VERSION, "language": spoken()}
     return json.dumps(record, ensure_ascii=False, separators=(",", ":"))
@@ -46,33 +46,33 @@ def _shelf(words: Any) -> Shelf:
     return Shelf(shelf)
 
 
-def _resumed(now: Now[Any], text: str) -> Now[Any]:
+def _resumed(lab: Snapshot[Any], text: str) -> Snapshot[Any]:
     """It may have come in an address, so it is checked as a link is."""
     try:
         record = from_json(text)
     except ValueError:
         raise ValueError(tr(BROKEN)) from None
-    plan, read, language = now.plan, codec_of(now.plan).read, record["language"]
+    spec, read, language = lab.spec, codec_of(lab.spec).read, record["language"]
     if record["version"] != VERSION or language not in LANGUAGES:
         raise ValueError(tr(BROKEN))
-    baseline = plan.at_book
+    baseline = spec.at_book
     if "baseline" in record:
         origin, state = record["baseline"]
         if origin not in ORIGINS:
             raise ValueError(tr(BROKEN))
-        baseline = Baseline(plan, origin, read(state, language))
-    now = replace(now, state=read(record["state"], language), baseline=baseline)
-    now = with_task(now, record)
-    now = now.noting(Linked(read(record["link"], language) if "link" in record else None))
-    if language == spoken() and now.state != plan.at_start.state:
-        now = now.look(message=tr("前に動かした値の続きです。"))
-    return now.noting(_shelf(record.get("words", ())))
+        baseline = Baseline(spec, origin, read(state, language))
+    lab = replace(lab, state=read(record["state"], language), baseline=baseline)
+    lab = with_task(lab, record)
+    lab = lab.with_memory(Linked(read(record["link"], language) if "link" in record else None))
+    if language == spoken() and lab.state != spec.at_start.state:
+        lab = lab.with_view(message=tr("前に動かした値の続きです。"))
+    return lab.with_memory(_shelf(record.get("words", ())))
 
 
 class Resuming(Part):
-    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+    def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         if event["type"] != "resume":
-            return now
-        with refusing(now, tr("前に動かした値を開けません。")):
+            return lab
+        with refusing(lab, tr("前に動かした値を開けません。")):
             text = event["value"]
-            return _resumed(now, text) if text else with_task(now.at(now.plan.at_start), {})
+            return _resumed(lab, text) if text else with_task(lab.reset_to(lab.spec.at_start), {})

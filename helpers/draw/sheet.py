@@ -9,7 +9,7 @@ from .pen import Pen
 from .table import Cell, Table
 
 Showing = Literal["picture", "tables"]
-Note = TypeVar("Note")
+Memory = TypeVar("Memory")
 
 
 @dataclass(frozen=True)
@@ -42,12 +42,14 @@ class View:
     error: bool = False
     ticks: int = 0  # how many have been answered
     slide: object = None  # the last change, if the next of its kind is undone together with it
-    notes: Mapping[type, Any] = field(default_factory=dict)  # what single parts keep, by its class
+    memories: Mapping[type, Any] = field(
+        default_factory=dict
+    )  # what single parts keep, by its class
 
-    def note(self, kind: type[Note]) -> Note:
+    def memory(self, kind: type[Memory]) -> Memory:
         """As it was last noted, or else with its defaults."""
-        note: Note = self.notes.get(kind) or kind()
-        return note
+        memory: Memory = self.memories.get(kind) or kind()
+        return memory
 
 
 @dataclass(frozen=True, eq=False)

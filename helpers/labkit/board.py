@@ -15,7 +15,7 @@ from ..draw.show import Shown, remark
 from ..draw.table import Table, plain_html
 from ..language import N_, prose, spoken, tr
 from .elements import button, flag
-from .plan import Now, Slots
+from .plan import Slots, Snapshot
 
 RUN_ALL = N_("動かすには、メニューの Run → Run All Cells を選んでください。")
 _HINT = N_("数字を押すと、その計算が出ます。")
@@ -79,15 +79,15 @@ class Frame:
     slots: Slots
 
 
-def frame(now: Now[Any]) -> Frame:
+def frame(lab: Snapshot[Any]) -> Frame:
     slots: Slots = defaultdict(str)
-    for part in now.parts:
-        for slot, text in part.show(now).items():
+    for part in lab.parts:
+        for slot, text in part.show(lab).items():
             slots[slot] = (slots[slot] or text) if slot == "status" else slots[slot] + text
-    (formula, marks), sheet = now.traced, now.sheet
-    step, tables = sheet.step(now.view.panel), now.view.showing == "tables"
+    (formula, marks), sheet = lab.trace, lab.sheet
+    step, tables = sheet.step(lab.view.panel), lab.view.showing == "tables"
     results = (
-        _tables(sheet, step, marks) if tables else _picture(sheet, marks, still=now.plan.guided)
+        _tables(sheet, step, marks) if tables else _picture(sheet, marks, still=lab.spec.guided)
     )
     plane = sheet.plane() if sheet.plane else ""
     return Frame(sheet, results, tables and is_wide(sheet, step), plane, formula, slots)
@@ -178,13 +178,13 @@ def _explored(frame: Frame, view: View) -> str:
     )
 
 
-def markup(frame: Frame, now: Now[Any]) -> str:
-    view, guided = now.view, now.plan.guided
-    tick = f'data-tick="{view.ticks}" data-pause="{now.ticker.pause(now)}"' if now.ticker else ""
+def markup(frame: Frame, lab: Snapshot[Any]) -> str:
+    view, guided = lab.view, lab.spec.guided
+    tick = f'data-tick="{view.ticks}" data-pause="{lab.ticker.pause(lab)}"' if lab.ticker else ""
     classes = f"ac-board ac-{'across' if frame.across else 'beside'}{' ac-gliding' * view.gliding}"
     return (
         f'<div class="{classes}{" ac-guided" if guided else ""}" lang="{spoken()}" {tick}>'
-        f"{'' if now.plan.web else _notices()}{(_guided if guided else _explored)(frame, view)}</div>"
+        f"{'' if lab.spec.web else _notices()}{(_guided if guided else _explored)(frame, view)}</div>"
     )
 
 

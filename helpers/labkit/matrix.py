@@ -1,4 +1,4 @@
-"""The plan of a lab whose state is a scene."""
+"""The spec of a lab whose state is a scene."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ from .parts.learning import Learning
 from .parts.names import Names
 from .parts.sentence import Sentence
 from .parts.uploads import Uploads
-from .plan import Codec, Holder, Part, Plan
+from .plan import Codec, LabSpec, Part, SceneAccess
 
 
 def write_scene(scene: Scene, whole: bool) -> Record:
@@ -52,7 +52,7 @@ def matrix_lab(
     tabs: Sequence[str] = (),
     view: Showing = "picture",
     start: Scene | None = None,
-) -> Plan[Scene]:
+) -> LabSpec[Scene]:
     """Adds to `parts` the reader's words and files, controls for the scene's `fields`
     (the `rare` switches in the menu), the
     sliders of its matrices, dragged arrows and learning.
@@ -67,7 +67,7 @@ def matrix_lab(
     ]
     matrices = {name: value for name, value in example.items() if name not in fields}
     editor = Editor(tabs or list(book.matrices), tab)
-    return Plan(
+    return LabSpec(
         book,
         draw,
         aim=partial(aim_at, pick, book),
@@ -76,5 +76,5 @@ def matrix_lab(
         view=view,
         from_book=book.kind != "cross",
         codec=Codec(write_scene, partial(read_scene, book)),
-        holder=Holder(book, fields),
+        scene_access=SceneAccess(book, fields),
     )

@@ -38,32 +38,34 @@ ORIGINS = {
 class Part:
     """A piece of a lab. Every part sees every event, and leaves alone those that are not its own."""
 
-    def active(self, now: "Now[Any]") -> Sequence["Part"]:
+    def active(self, lab: "Snapshot[Any]") -> Sequence["Part"]:
         """The parts that stand in this one's place at the moment."""
         return [self]
 
-    def react(self, now: "Now[Any]", event: Event) -> "Now[Any]":
-        return now
+    def react(self, lab: "Snapshot[Any]", event: Event) -> "Snapshot[Any]":
+        return lab
 
-    def settle(self, now: "Now[Any]", before: "Now[Any]", event: Event) -> "Now[Any]":
+    def settle(
+        self, lab: "Snapshot[Any]", before: "Snapshot[Any]", event: Event
+    ) -> "Snapshot[Any]":
         """Once all have reacted: follow what the others did. A lab begins with a "start" event."""
-        return now
+        return lab
 
-    def show(self, now: "Now[Any]") -> Slots:
+    def show(self, lab: "Snapshot[Any]") -> Slots:
         return {}
 
 
 class Ticker(Part):
     """A part that goes on by itself: playback, learning, a download."""
 
-    def pause(self, now: "Now[Any]") -> int | None:
+    def pause(self, lab: "Snapshot[Any]") -> int | None:
         """After how many milliseconds a tick is due, if one is."""
         raise NotImplementedError
 
-    def tick(self, now: "Now[Any]") -> "Now[Any]":
+    def tick(self, lab: "Snapshot[Any]") -> "Snapshot[Any]":
         raise NotImplementedError
 
-    def stop(self, now: "Now[Any]") -> "Now[Any]":
+    def stop(self, lab: "Snapshot[Any]") -> "Snapshot[Any]":
         """After a tick that raised, which would otherwise come again."""
         raise NotImplementedError
 
@@ -75,8 +77,8 @@ class When(Part):
     test: Callable[[Any], bool]
     parts: Sequence[Part]
 
-    def active(self, now: "Now[Any]") -> Sequence[Part]:
-        return self.parts if self.test(now.state) else []
+    def active(self, lab: "Snapshot[Any]") -> Sequence[Part]:
+        return self.parts if self.test(lab.state) else []
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ class Codec(Generic[State]):
 
 
 @dataclass(frozen=True)
-class Holder(Generic[State]):
+class SceneAccess(Generic[State]):
     """How a state holds a scene, in a lab that takes the reader's own example."""
 
     book: Scene  # supplies what a file lacks
@@ -101,7 +103,7 @@ class Holder(Generic[State]):
 
 
 @dataclass(frozen=True, eq=False)
-class Plan(Generic[State]):
+class LabSpec(Generic[State]):
     """A lab, declared. The state is a frozen dataclass, and `draw` and `aim` are pure functions."""
 
     book: State  # what the presets and cards are written for
@@ -113,7 +115,7 @@ class Plan(Generic[State]):
     view: Showing = "picture"  # the one that it opens on
     from_book: bool = True  # whether the values of `book` are the chapter's
     codec: Codec[State] | None = None  # without one, a link holds the values of the controls
-    holder: Holder[State] | None = None
+    scene_access: SceneAccess[State] | None = None
     guided: bool = False  # one picture and its story: no tables, traces, menu or undo
     at_once: Sequence[Event] = ()  # those that the web edition answers before Python has arrived
     # From the registry
@@ -142,8 +144,8 @@ class Plan(Generic[State]):
         def labels(tokens: tuple[str, ...]) -> tuple[str, ...]:
             return tuple(map(abridged, renamed(tokens, names)))
 
-        if self.holder:
-            state = self.holder.label(state, lambda scene: scene.labelled(labels))
+        if self.scene_access:
+            state = self.scene_access.label(state, lambda scene: scene.labelled(labels))
         return state
 
     def drawn(self, state: State, view: View) -> Sheet:
@@ -151,14 +153,14 @@ class Plan(Generic[State]):
 
     def outline(self, state: State) -> object:
         """What no slider changes. Only states with the same outline can be compared."""
-        return self.holder and self.holder.get(state).outline
+        return self.scene_access and self.scene_access.get(state).outline
 
 
 @dataclass(frozen=True, eq=False)
 class Baseline(Generic[State]):
     """What the ◤ marks compare with."""
 
-    plan: Plan[State]
+    spec: LabSpec[State]
     origin: str  # a key of ORIGINS
     state: State
     _sheets: dict[tuple[str, ...], Sheet] = field(default_factory=dict)
@@ -169,77 +171,77 @@ class Baseline(Generic[State]):
 
     def sheet(self, names: tuple[str, ...]) -> Sheet:
         if names not in self._sheets:
-            view = View(self.plan.aim(self.state), names=names)
-            self._sheets[names] = self.plan.drawn(self.state, view)
+            view = View(self.spec.aim(self.state), names=names)
+            self._sheets[names] = self.spec.drawn(self.state, view)
         return self._sheets[names]
 
 
 @dataclass(frozen=True, eq=False)
-class Now(Generic[State]):
+class Snapshot(Generic[State]):
     """All that an event can change. A part answers an event with a new one."""
 
-    plan: Plan[State]
+    spec: LabSpec[State]
     state: State
     baseline: Baseline[State]
     view: View
     past: tuple[tuple[State, Baseline[State]], ...] = ()  # for undo
     download: Download | None = None  # what this event hands to the browser
 
-    def look(self, **changes: Any) -> "Now[State]":
+    def with_view(self, **changes: Any) -> "Snapshot[State]":
         return replace(self, view=replace(self.view, **changes))
 
-    def noting(self, note: object) -> "Now[State]":
+    def with_memory(self, note: object) -> "Snapshot[State]":
         """A part's own frozen dataclass, which `view.note` gives back."""
-        return self.look(notes={**self.view.notes, type(note): note})
+        return self.with_view(memories={**self.view.memories, type(note): note})
 
-    def tucked(self, control: str, *, in_use: bool) -> Slot:
+    def slot_for(self, control: str, *, in_use: bool) -> Slot:
         """The place of a control that waits in the menu until it is used, or a card asks for it."""
         wanted = in_use or control in self.view.ringed
         return "knobs" if wanted and self.view.drawer != "menu" else "menu"
 
-    def having(self, state: State) -> "Now[State]":
+    def with_state(self, state: State) -> "Snapshot[State]":
         return replace(self, state=state)
 
-    def at(self, baseline: Baseline[State]) -> "Now[State]":
+    def reset_to(self, baseline: Baseline[State]) -> "Snapshot[State]":
         return replace(self, state=baseline.state, baseline=baseline)
 
-    def taking(self, state: State, origin: str) -> "Now[State]":
+    def with_example(self, state: State, origin: str) -> "Snapshot[State]":
         """Another example. It is marked against one with its outline, or else against itself."""
-        plan = self.plan
+        spec = self.spec
         known = (
-            [plan.at_book] if state == plan.book else [self.baseline, plan.at_start, plan.at_book]
+            [spec.at_book] if state == spec.book else [self.baseline, spec.at_start, spec.at_book]
         )
-        alike = (it for it in known if plan.outline(it.state) == plan.outline(state))
-        return replace(self, state=state, baseline=next(alike, Baseline(plan, origin, state)))
+        alike = (it for it in known if spec.outline(it.state) == spec.outline(state))
+        return replace(self, state=state, baseline=next(alike, Baseline(spec, origin, state)))
 
     @property
-    def holder(self) -> Holder[State]:
-        assert self.plan.holder
-        return self.plan.holder
+    def scene_access(self) -> SceneAccess[State]:
+        assert self.spec.scene_access
+        return self.spec.scene_access
 
     @cached_property
     def scene(self) -> Scene:
-        return self.holder.get(self.state)
+        return self.scene_access.get(self.state)
 
     @property
-    def named(self) -> Scene:
+    def renamed_scene(self) -> Scene:
         """The scene under the reader's names."""
         return self.scene.labelled(lambda tokens: renamed(tokens, self.view.names))
 
     @cached_property
     def shown(self) -> State:
-        return self.plan.shown(self.state, self.view.names)
+        return self.spec.shown(self.state, self.view.names)
 
     @property
     def shown_scene(self) -> Scene:
-        return self.holder.get(self.shown)
+        return self.scene_access.get(self.shown)
 
-    def holding(self, scene: Scene) -> "Now[State]":
-        return self.having(self.holder.put(self.state, scene))
+    def with_scene(self, scene: Scene) -> "Snapshot[State]":
+        return self.with_state(self.scene_access.put(self.state, scene))
 
     @cached_property
     def parts(self) -> list[Part]:
-        return [part for each in self.plan.parts for part in each.active(self)]
+        return [part for each in self.spec.parts for part in each.active(self)]
 
     @cached_property
     def ticker(self) -> Ticker | None:
@@ -249,10 +251,10 @@ class Now(Generic[State]):
 
     @cached_property
     def sheet(self) -> Sheet:
-        return self.plan.draw(self.shown, self.view)
+        return self.spec.draw(self.shown, self.view)
 
     @cached_property
-    def traced(self) -> tuple[str, Marks]:
+    def trace(self) -> tuple[str, Marks]:
         """The picked number's arithmetic, if it is on show, and the marks that go with it."""
         start = self.baseline.sheet(self.view.names) if self.sheet.marks_changes else None
         view = self.view

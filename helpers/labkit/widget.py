@@ -36,7 +36,7 @@ class Lab(anywidget.AnyWidget):
         self.on_msg(self._receive)
 
     def _framed(self, answers: str) -> dict[str, str]:
-        return {"lab": self._model.plan.name, "markup": self._model.markup, "answers": answers}
+        return {"lab": self._model.spec.name, "markup": self._model.markup, "answers": answers}
 
     def _receive(self, _: object, message: dict[str, Any], buffers: object) -> None:
         self._pass_on(message["event"], message["id"])
@@ -61,14 +61,18 @@ class Lab(anywidget.AnyWidget):
         super().close()
 
     def __repr__(self) -> str:
-        return tr("ラボ「{title}」", title=self._model.plan.title)
+        return tr("ラボ「{title}」", title=self._model.spec.title)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         model = self._model
         with speaking(model.language):
-            data["text/html"] = first_frame(model.plan.title, model.frame)._repr_html_()
-            mark = {"lab": model.plan.name, "link": own_link(model.now), "view": model.plan.view}
+            data["text/html"] = first_frame(model.spec.title, model.frame)._repr_html_()
+            mark = {
+                "lab": model.spec.name,
+                "link": own_link(model.snapshot),
+                "view": model.spec.view,
+            }
             return data, {**metadata, MARK: mark}
 
 
@@ -82,13 +86,13 @@ class MatrixLab(Lab):
         self._publish()
 
     def _publish(self) -> None:
-        self.set_trait("scene", self._model.now.scene)
+        self.set_trait("scene", self._model.snapshot.scene)
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the scene as JSON. An existing file is replaced only with `overwrite`."""
         overwrite = as_switch(overwrite, "overwrite")
         try:
-            write_whole(as_path(path, "path"), saved(self._model.now), overwrite=overwrite)
+            write_whole(as_path(path, "path"), saved(self._model.snapshot), overwrite=overwrite)
         except FileExistsError:
             raise ValueError(
                 tr(

@@ -1,6 +1,6 @@
 """The labs. Each call makes a new one, which shares nothing with any other.
 
-A lab's own module makes its plan, and needs no ipywidgets. The names here wrap that in a widget.
+A lab's own module makes its spec, and needs no ipywidgets. The names here wrap that in a widget.
 """
 
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from functools import cache, wraps
 from typing import TYPE_CHECKING
 
 from ..labkit.model import Model
-from .registry import LABS, maker, plan_of
+from .registry import LABS, maker, spec_of
 
 if TYPE_CHECKING:
     from ..labkit.widget import Lab
@@ -25,8 +25,8 @@ def __getattr__(name: str) -> Callable[..., "Lab"]:
     def factory(*args: object, **kwargs: object) -> "Lab":
         from ..labkit.widget import Lab, MatrixLab
 
-        model = Model(plan_of(name, *args, **kwargs))
-        return MatrixLab(model) if model.plan.holder else Lab(model)
+        model = Model(spec_of(name, *args, **kwargs))
+        return MatrixLab(model) if model.spec.scene_access else Lab(model)
 
     return factory
 

@@ -10,7 +10,7 @@ from ..labkit.cards import Card, Goal, Question, changes, favourite, weight
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
-from ..labkit.plan import Plan
+from ..labkit.plan import LabSpec
 from ..language import tr
 from ..maths.scene import Scene
 
@@ -59,7 +59,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     ]
 
 
-def cross(**example: object) -> Plan[Scene]:
+def cross(**example: object) -> LabSpec[Scene]:
     """Y (with `query_tokens`) looks at X (with `tokens`). Takes the reader's own."""
     book = book_scene("cross")
     X, Y = book["X"], book["Y"]

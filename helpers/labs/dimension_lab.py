@@ -17,7 +17,7 @@ from ..labkit.cards import Card, Question, among, whether
 from ..labkit.parts.controls import Number
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
-from ..labkit.plan import Plan
+from ..labkit.plan import LabSpec
 from ..language import tr
 from ..maths.steps import Steps, forward
 
@@ -189,7 +189,7 @@ def _cards() -> list[Card[Draw]]:
     ]
 
 
-def dimension() -> Plan[Draw]:
+def dimension() -> LabSpec[Draw]:
     """A slider for d_k from 1 to 1024, and one for the random draw."""
     presets = [
         Preset("d_k = 1", tr("√1 = 1 なので、割っても割らなくても同じです。"), Draw(1)),
@@ -198,7 +198,7 @@ def dimension() -> Plan[Draw]:
     ]
     stops = sorted({*(2**power for power in range(11)), *(3 * 2**power for power in range(9))})
     controls = [Number("d_k", "d_k", 1, MOST, stops=stops), Number("seed", tr("乱数の種"), 0, 20)]
-    return Plan(
+    return LabSpec(
         Draw(),
         _sheet,
         aim=lambda _: Cell("S", 0, 0),

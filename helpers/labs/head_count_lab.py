@@ -12,7 +12,7 @@ from ..labkit.cards import Card, Question, trend
 from ..labkit.parts.controls import Number
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
-from ..labkit.plan import Plan
+from ..labkit.plan import LabSpec
 from ..language import tr
 
 D_MODEL = 512
@@ -148,7 +148,7 @@ def _cards() -> list[Card[Split]]:
     ]
 
 
-def head_count() -> Plan[Split]:
+def head_count() -> LabSpec[Split]:
     """Sliders for the number of heads and of tokens, at d_model 512."""
     presets = [
         Preset(
@@ -164,7 +164,7 @@ def head_count() -> Plan[Split]:
         Number("h", tr("ヘッド数 h"), 1, 512, stops=[2**power for power in range(10)]),
         Number("n", tr("トークン数 n"), 1, 64),
     ]
-    return Plan(
+    return LabSpec(
         Split(),
         _sheet,
         aim=lambda _: Cell("sizes", 0, 3),

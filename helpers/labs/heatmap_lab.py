@@ -11,7 +11,7 @@ from ..labkit.cards import Card, Goal, Question, among, weight, whether
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
-from ..labkit.plan import Plan
+from ..labkit.plan import LabSpec
 from ..language import tr
 from ..maths.scene import Scene
 
@@ -66,7 +66,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     ]
 
 
-def heatmap(**example: object) -> Plan[Scene]:
+def heatmap(**example: object) -> LabSpec[Scene]:
     """Sliders for X, W_Q, W_K and d_k. Takes the reader's own `tokens` and matrices."""
     book = book_scene()
     presets = [

@@ -13,7 +13,7 @@ from ..labkit.cards import Card, Goal, Question, among, trend, weight
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
-from ..labkit.plan import Plan
+from ..labkit.plan import LabSpec
 from ..language import tr
 from ..maths.scene import Scene
 
@@ -73,7 +73,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     ]
 
 
-def mask(**example: object) -> Plan[Scene]:
+def mask(**example: object) -> LabSpec[Scene]:
     """Starts with the mask on. Takes the reader's own `tokens` and matrices."""
     book = replace(book_scene(), causal=True)
     later = book.with_entry("X", 2, 2, 3)

@@ -13,7 +13,7 @@ from ..labkit.cards import Card, Goal, Question, favourite, weight, whether
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
-from ..labkit.plan import Plan
+from ..labkit.plan import LabSpec
 from ..language import tr
 from ..maths.scene import Scene
 
@@ -93,7 +93,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     ]
 
 
-def naive(**example: object) -> Plan[Scene]:
+def naive(**example: object) -> LabSpec[Scene]:
     """Sliders for X. Takes the reader's own `tokens` and `X`."""
     book = book_scene("naive")
     X = book["X"]

@@ -16,7 +16,7 @@ from ..labkit.cards import Card, Goal, Question, among, weight
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets, Stepper
-from ..labkit.plan import Plan
+from ..labkit.plan import LabSpec
 from ..language import tr
 from ..maths.rnn import MEMORY, rnn
 from ..maths.scene import Scene
@@ -163,7 +163,7 @@ def _rounds(scene: Scene) -> list[str]:
     return [tr("{number} 回目", number=at + 1) for at in range(len(scene.tokens))]
 
 
-def parallel(**example: object) -> Plan[Scene]:
+def parallel(**example: object) -> LabSpec[Scene]:
     """Opens after the first round. Takes the reader's own `tokens` and matrices."""
     book = book_scene()
     presets = [

@@ -11,7 +11,7 @@ from ..labkit.cards import Card, Goal, Question, changes, favourite, weight, whe
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
-from ..labkit.plan import Plan
+from ..labkit.plan import LabSpec
 from ..language import tr
 from ..maths.scene import Scene
 
@@ -74,7 +74,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     ]
 
 
-def qkv(**example: object) -> Plan[Scene]:
+def qkv(**example: object) -> LabSpec[Scene]:
     """Sliders for X, the three W and d_k. Takes the reader's own `tokens` and matrices."""
     book = replace(book_scene(), scale=False)
     presets = [

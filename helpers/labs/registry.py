@@ -1,6 +1,6 @@
 """Every lab: what it is called, its page, and what it needs before it starts.
 
-The lab NAME is the plan that the function NAME in NAME_lab.py returns.
+The lab NAME is the spec that the function NAME in NAME_lab.py returns.
 """
 
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Any, get_args
 
 from ..draw.sheet import Showing
-from ..labkit.plan import Plan
+from ..labkit.plan import LabSpec
 from ..language import N_, tr
 
 
@@ -45,17 +45,17 @@ LABS = {
 }
 
 
-def maker(name: str) -> Callable[..., Plan[Any]]:
-    make: Callable[..., Plan[Any]] = getattr(import_module(f".{name}_lab", __package__), name)
+def maker(name: str) -> Callable[..., LabSpec[Any]]:
+    make: Callable[..., LabSpec[Any]] = getattr(import_module(f".{name}_lab", __package__), name)
     return make
 
 
-def plan_of(name: str, /, *args: object, view: Any = None, **kwargs: object) -> Plan[Any]:
+def spec_of(name: str, /, *args: object, view: Any = None, **kwargs: object) -> LabSpec[Any]:
     """Every lab takes `view`."""
     if view is not None and repr(view) not in map(repr, get_args(Showing)):
         raise ValueError(
             tr('view が {view!r:.40} です。"picture" か "tables" が必要です。', view=view)
         )
-    entry, plan = LABS[name], maker(name)(*args, **kwargs)
-    plan = replace(plan, name=name, title=tr(entry.title), page=entry.page)
-    return plan if view in (None, plan.view) else replace(plan, view=view, turned=True)
+    entry, spec = LABS[name], maker(name)(*args, **kwargs)
+    spec = replace(spec, name=name, title=tr(entry.title), page=entry.page)
+    return spec if view in (None, spec.view) else replace(spec, view=view, turned=True)

@@ -13,7 +13,7 @@ from ..labkit.cards import Card, Question, changes
 from ..labkit.parts.controls import Number
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets, Stepper
-from ..labkit.plan import Plan
+from ..labkit.plan import LabSpec
 from ..language import N_, tr
 from ..maths.checked.inputs import as_whole
 from ..maths.steps import forward
@@ -175,7 +175,7 @@ def _cards() -> list[Card[Sizes]]:
     ]
 
 
-def shapes(*, n: int = 3, d_model: int = 4, d_k: int = 2, d_v: int = 2) -> Plan[Sizes]:
+def shapes(*, n: int = 3, d_model: int = 4, d_k: int = 2, d_v: int = 2) -> LabSpec[Sizes]:
     """Sliders for these four, and a stepper."""
     given = zip(SIZES, (n, d_model, d_k, d_v), strict=True)
     presets = [
@@ -197,7 +197,7 @@ def shapes(*, n: int = 3, d_model: int = 4, d_k: int = 2, d_v: int = 2) -> Plan[
     ]
     stops = [*range(1, 11), 12, 16, 24, 32, 48, 64, 128, 256, 512]
     controls = [Number(name, name, 1, 512, stops=stops) for name in SIZES]
-    return Plan(
+    return LabSpec(
         Sizes(),
         _sheet,
         aim=lambda _: Cell("results", 4, 2),

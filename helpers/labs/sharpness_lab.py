@@ -22,7 +22,7 @@ from ..labkit.cards import Card, Goal, Question, trend, whether
 from ..labkit.parts.controls import Number, with_settings
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
-from ..labkit.plan import Codec, Event, Now, Part, Plan
+from ..labkit.plan import Codec, Event, LabSpec, Part, Snapshot
 from ..language import tr
 from ..maths.checked.inputs import as_array, shape_of
 from ..maths.scene import MAX_VALUE
@@ -209,16 +209,18 @@ def _slider(at: int, reach: int) -> Number:
 class _Sliders(Part):
     """One for each score. They widen to hold the scores, and never narrow."""
 
-    def active(self, now: Now[Scores]) -> list[Part]:
-        reach = now.view.note(_Reach).most
-        return [self, *(_slider(at, reach) for at in range(len(now.state.scores)))]
+    def active(self, lab: Snapshot[Scores]) -> list[Part]:
+        reach = lab.view.memory(_Reach).most
+        return [self, *(_slider(at, reach) for at in range(len(lab.state.scores)))]
 
-    def settle(self, now: Now[Scores], before: Now[Scores], event: Event) -> Now[Scores]:
-        needed = math.ceil(max(map(abs, now.state.scores)))
-        return now.noting(_Reach(needed)) if needed > now.view.note(_Reach).most else now
+    def settle(
+        self, lab: Snapshot[Scores], before: Snapshot[Scores], event: Event
+    ) -> Snapshot[Scores]:
+        needed = math.ceil(max(map(abs, lab.state.scores)))
+        return lab.with_memory(_Reach(needed)) if needed > lab.view.memory(_Reach).most else lab
 
 
-def sharpness(*, scores: ArrayLike | None = None) -> Plan[Scores]:
+def sharpness(*, scores: ArrayLike | None = None) -> LabSpec[Scores]:
     """Sliders for the scores and their multiplier."""
     book = Scores(_checked(given("scores")))
     presets = [
@@ -241,7 +243,7 @@ def sharpness(*, scores: ArrayLike | None = None) -> Plan[Scores]:
             Scores(_checked(record["scores"])), [factor], {"factor": record["factor"]}
         )
 
-    return Plan(
+    return LabSpec(
         book,
         _sheet,
         aim=lambda _: Cell("A", 0, 0),

@@ -12,7 +12,7 @@ from ..labkit.cards import Card, Goal, Question, changes, trend, weight
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets, Stepper
-from ..labkit.plan import Plan
+from ..labkit.plan import LabSpec
 from ..language import tr
 from ..maths.scene import Scene
 
@@ -81,7 +81,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     ]
 
 
-def worked(code: str | None = None, **example: object) -> Plan[Scene]:
+def worked(code: str | None = None, **example: object) -> LabSpec[Scene]:
     """Every control, and a stepper. Takes the reader's own `tokens` and matrices, or the
     `code` of a worksheet."""
     book = book_scene()

@@ -11,21 +11,21 @@ from ..labkit.model import Model
 
 
 def early_frames(model: Model[Any]) -> dict[str, object]:
-    """Every state that the plan's `at_once` events reach, from the model's own: its markup, and
+    """Every state that the spec's `at_once` events reach, from the model's own: its markup, and
     where each event leads. The markups share most of their pieces, so those are listed once.
 
     host.js follows them, and names an event as is done here.
     """
-    models = {model.now.state: model}
+    models = {model.snapshot.state: model}
     states: list[object] = []
     pieces: dict[str, int] = {}
     while len(states) < len(models):
         here, leads = list(models.values())[len(states)], {}
-        for event in model.plan.at_once:
+        for event in model.spec.at_once:
             (there := copy(here)).handle(event)
-            models.setdefault(there.now.state, there)
+            models.setdefault(there.snapshot.state, there)
             name = ":".join(str(event.get(it, "")).lower() for it in ("type", "control", "value"))
-            leads[name] = list(models).index(there.now.state)
+            leads[name] = list(models).index(there.snapshot.state)
         markup = [pieces.setdefault(it, len(pieces)) for it in here.markup.split("><")]
         states.append({"markup": markup, "leads": leads})
     return {"pieces": list(pieces), "states": states}
@@ -46,7 +46,7 @@ def _tables(pen: Pen, sheet: Sheet) -> None:
 
 def drawing(model: Model[Any]) -> bytes:
     """The shapes of what the lab opens on."""
-    sheet = model.now.sheet
+    sheet = model.snapshot.sheet
     pen = Pen(sheet.tables, to_file=True)
-    _tables(pen, sheet) if model.plan.view == "tables" else sheet.picture(pen)
+    _tables(pen, sheet) if model.spec.view == "tables" else sheet.picture(pen)
     return pen.as_thumbnail().encode()

@@ -72,7 +72,7 @@ def lesson(path: Path) -> Lesson:
         contents[f"part-{at}"] = heading.get_text()
     fold(body)
     models = [model_of(str(lab["data-name"])) for lab in body.select(".lab")]
-    parts = (part for model in models for part in model.plan.parts)
+    parts = (part for model in models for part in model.spec.parts)
     drawings = {_named(svg, "svg"): svg for svg in map(drawing, models[:1])}
     asked = (
         (it, heading) for heading in body.select("h3") for it in heading.select('[id^="ask-"]')
@@ -83,7 +83,7 @@ def lesson(path: Path) -> Lesson:
         aim=body.li.get_text() if body.li else "",
         contents=contents,
         questions={str(it["id"]): heading.text.removeprefix("Q. ") for it, heading in asked},
-        labs=[model.plan.name for model in models],
+        labs=[model.spec.name for model in models],
         cards=sum(len(part.cards) for part in parts if isinstance(part, Cards)),
         exercises=len(body.select('[data-exercise]:not([data-exercise=""])')),
         drawing="".join(drawings),

@@ -3,42 +3,42 @@
 from typing import Any
 
 from ...draw.planes import WORD_PLANE, Plane, side
-from ..plan import Event, Now, Part, Slots
+from ..plan import Event, Part, Slots, Snapshot
 from .controls import Control, Number
 
 
 class Arrows(Part):
-    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+    def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         match event:
             # The tip is at (x, y) in the picture, which showed `window` when the drag started.
             case {"type": "drag", "control": control, "x": x, "y": y, "window": window}:
                 (name, token), (low, high) = control.split(":"), map(float, window.split(":"))
-                tip = Plane(low, high, side(len(now.scene.tokens))).vector(x, y)
-                now = now.holding(now.scene.with_tip(name, int(token), tip))
-                return now.look(tab=name, window=None if event["done"] else (low, high))
+                tip = Plane(low, high, side(len(lab.scene.tokens))).vector(x, y)
+                lab = lab.with_scene(lab.scene.with_tip(name, int(token), tip))
+                return lab.with_view(tab=name, window=None if event["done"] else (low, high))
             case {"type": "nudge", "control": control, "right": right, "up": up}:
                 name, token = control.split(":")
-                x, y = now.scene["X"][int(token)] @ now.scene[name]
+                x, y = lab.scene["X"][int(token)] @ lab.scene[name]
                 tip = x + right / 10, y + up / 10
-                return now.holding(now.scene.with_tip(name, int(token), tip)).look(tab=name)
-        return now
+                return lab.with_scene(lab.scene.with_tip(name, int(token), tip)).with_view(tab=name)
+        return lab
 
 
 class Tip(Control):
     """A pair of numbers, at the tip that `word_arrows` drew for this field."""
 
-    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+    def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         match event:
             case {"type": "drag", "control": self.field, "x": x, "y": y}:
                 at = x, y
             case {"type": "nudge", "control": self.field, "right": right, "up": up}:
-                x, y = self.value(now.state)
+                x, y = self.value(lab.state)
                 at = WORD_PLANE.place((x + right / 10, y + up / 10))
             case _:
-                return now
-        return now.having(self.changed(now.state, WORD_PLANE.vector(*at)))
+                return lab
+        return lab.with_state(self.changed(lab.state, WORD_PLANE.vector(*at)))
 
-    def show(self, now: Now[Any]) -> Slots:
+    def show(self, lab: Snapshot[Any]) -> Slots:
         return {}
 
     def checked(self, state: Any, value: Any) -> object:

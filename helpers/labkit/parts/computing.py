@@ -11,7 +11,7 @@ from typing import Any
 from ...language import tr
 from ...realmodel.gpt.packed import NO_MEMORY
 from ..elements import button, progress
-from ..plan import Event, Now, Slots, Ticker
+from ..plan import Event, Slots, Snapshot, Ticker
 
 _SLICE = 0.1  # seconds of work in one tick; then the page's other labs get their turn
 _WITHDRAWING = ("reset", "undo", "card", "tell", "link", "resume")
@@ -32,63 +32,63 @@ class Computing(Ticker):
     run: Callable[[Any], Iterator[float]]
     merge: Callable[[Any, Any], Any]  # the first state, as the second looks at it
 
-    def _wanting(self, now: Now[Any], state: Any) -> Now[Any]:
+    def _wanting(self, lab: Snapshot[Any], state: Any) -> Snapshot[Any]:
         steps = self.run(state) if state and self.supply.is_here() else None
-        return now.noting(Waiting(state, steps, 0, now.view.note(Waiting).download))
+        return lab.with_memory(Waiting(state, steps, 0, lab.view.memory(Waiting).download))
 
-    def react(self, now: Now[Any], event: Event) -> Now[Any]:
-        waiting = now.view.note(Waiting)
+    def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
+        waiting = lab.view.memory(Waiting)
         match event:
             case {"type": "download"} if not waiting.download:
-                return now.noting(replace(waiting, download=self.supply.download()))
+                return lab.with_memory(replace(waiting, download=self.supply.download()))
             case {"type": "cancel"} if waiting.download:
                 waiting.download.cancel()
-                return now.noting(replace(waiting, download=None))
+                return lab.with_memory(replace(waiting, download=None))
             case {"type": "cancel"}:
-                return now.noting(Waiting())
-        return now
+                return lab.with_memory(Waiting())
+        return lab
 
-    def settle(self, now: Now[Any], before: Now[Any], event: Event) -> Now[Any]:
-        if not self.known(now.state):
-            kept = now.having(self.merge(before.state, now.state)).look(message="")
-            return self._wanting(kept, now.state)
-        other = self.merge(now.state, before.state) != before.state
+    def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:
+        if not self.known(lab.state):
+            kept = lab.with_state(self.merge(before.state, lab.state)).with_view(message="")
+            return self._wanting(kept, lab.state)
+        other = self.merge(lab.state, before.state) != before.state
         return (
-            self._wanting(now, None)
+            self._wanting(lab, None)
             if other or event["type"] in _WITHDRAWING or event.get("control") == "preset"
-            else now
+            else lab
         )
 
-    def pause(self, now: Now[Any]) -> int | None:
-        waiting = now.view.note(Waiting)
+    def pause(self, lab: Snapshot[Any]) -> int | None:
+        waiting = lab.view.memory(Waiting)
         return 300 if waiting.download else 0 if waiting.steps else None
 
-    def tick(self, now: Now[Any]) -> Now[Any]:
-        waiting, end = now.view.note(Waiting), time.monotonic() + _SLICE
+    def tick(self, lab: Snapshot[Any]) -> Snapshot[Any]:
+        waiting, end = lab.view.memory(Waiting), time.monotonic() + _SLICE
         if download := waiting.download:
             if download.is_alive():
-                return now
+                return lab
             if download.failure:
                 raise download.failure
-            return self._wanting(self.stop(now), waiting.state)
+            return self._wanting(self.stop(lab), waiting.state)
         try:
             for done in waiting.steps or ():
                 if time.monotonic() > end:
-                    return now.noting(replace(waiting, done=done))
+                    return lab.with_memory(replace(waiting, done=done))
         except MemoryError:
             raise ValueError(tr(NO_MEMORY)) from None
-        return now.having(self.merge(waiting.state, now.state)).noting(Waiting())
+        return lab.with_state(self.merge(waiting.state, lab.state)).with_memory(Waiting())
 
-    def stop(self, now: Now[Any]) -> Now[Any]:
-        waiting = now.view.note(Waiting)
-        return now.noting(Waiting(waiting.state if waiting.download else None))
+    def stop(self, lab: Snapshot[Any]) -> Snapshot[Any]:
+        waiting = lab.view.memory(Waiting)
+        return lab.with_memory(Waiting(waiting.state if waiting.download else None))
 
-    def _asking(self, now: Now[Any]) -> tuple[str, str]:
+    def _asking(self, lab: Snapshot[Any]) -> tuple[str, str]:
         """What stands among the controls, and what is said with it."""
-        waiting = now.view.note(Waiting)
+        waiting = lab.view.memory(Waiting)
         if download := waiting.download:
             bar = progress(tr("ダウンロード"), download.done)
-            cancel = button("cancel", tr("やめる")) if now.plan.web else ""
+            cancel = button("cancel", tr("やめる")) if lab.spec.web else ""
             return f"{bar}{download.done:.0%}{cancel}", tr(
                 "ダウンロード中です。その間も、同梱の文は使えます。"
             )
@@ -108,6 +108,6 @@ class Computing(Ticker):
         said = tr("この計算には、モデルが必要です。図は、まだ変わっていません。")
         return button("download", label) + button("cancel", tr("やめる")), said
 
-    def show(self, now: Now[Any]) -> Slots:
-        controls, said = self._asking(now)
+    def show(self, lab: Snapshot[Any]) -> Slots:
+        controls, said = self._asking(lab)
         return {"pending": controls, "status": said}

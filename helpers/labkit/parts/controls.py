@@ -10,7 +10,7 @@ from ...files.typed import read_number
 from ...language import N_, tr
 from ...maths.checked.inputs import as_switch
 from ..elements import box, checkbox, menu, slider
-from ..plan import Codec, Event, Now, Part, Slots, State
+from ..plan import Codec, Event, Part, Slots, Snapshot, State
 
 
 @dataclass(frozen=True)
@@ -30,18 +30,18 @@ class Control(Part):
     def changed(self, state: Any, value: object) -> Any:
         return self.put(state, value) if self.put else replace(state, **{self.field: value})
 
-    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+    def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         match event:
             case {"type": "move" | "set", "control": self.field, "value": value}:
-                return now.having(self.changed(now.state, self.read(now.state, value)))
+                return lab.with_state(self.changed(lab.state, self.read(lab.state, value)))
             case {"type": "type", "control": self.field, "value": text}:
-                return now.having(self.changed(now.state, self.checked(now.state, text)))
-        return now
+                return lab.with_state(self.changed(lab.state, self.checked(lab.state, text)))
+        return lab
 
-    def show(self, now: Now[Any]) -> Slots:
-        in_use = self.rare and self.value(now.state) != self.value(now.plan.book)
-        place = now.tucked(self.field, in_use=in_use) if self.rare else "knobs"
-        return {place: self.html(now.shown, now.view)}
+    def show(self, lab: Snapshot[Any]) -> Slots:
+        in_use = self.rare and self.value(lab.state) != self.value(lab.spec.book)
+        place = lab.slot_for(self.field, in_use=in_use) if self.rare else "knobs"
+        return {place: self.html(lab.shown, lab.view)}
 
     def html(self, state: Any, view: View) -> str:
         raise NotImplementedError

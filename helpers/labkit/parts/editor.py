@@ -13,7 +13,7 @@ from ...draw.text import trimmed
 from ...files.typed import read_number
 from ...language import tr
 from ..elements import box, button, flag, slider
-from ..plan import Event, Now, Part, Slots
+from ..plan import Event, Part, Slots, Snapshot
 
 PAGE = 4
 
@@ -80,18 +80,18 @@ def _sliders(tables: Sequence[Table], view: View, marks: Marks) -> Slots:
     }
 
 
-def _entered(now: Now[Any], cell: Cell, text: str) -> Now[Any]:
-    (key, row, column), (rows, columns) = cell, now.scene[cell.key].shape
+def _entered(lab: Snapshot[Any], cell: Cell, text: str) -> Snapshot[Any]:
+    (key, row, column), (rows, columns) = cell, lab.scene[cell.key].shape
     if not (0 <= row < rows and 0 <= column < columns):  # another window has just made it smaller
         raise ValueError(tr("{key} の形が変わりました。もう一度操作してください。", key=key))
     name = tr("{key} の {row} 行 {column} 列", key=key, row=row + 1, column=column + 1)
-    return now.holding(now.scene.with_entry(key, row, column, read_number(text, name)))
+    return lab.with_scene(lab.scene.with_entry(key, row, column, read_number(text, name)))
 
 
-def _opened(now: Now[Any], cell: Cell) -> Now[Any]:
+def _opened(lab: Snapshot[Any], cell: Cell) -> Snapshot[Any]:
     """With the slider of this cell in view."""
     key, row, column = cell
-    return now.look(tab=key, page=(row - row % PAGE, column - column % PAGE))
+    return lab.with_view(tab=key, page=(row - row % PAGE, column - column % PAGE))
 
 
 @dataclass(frozen=True)
@@ -99,36 +99,38 @@ class Editor(Part):
     tabs: Sequence[str]
     first: str
 
-    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+    def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         match event:
             case {"type": "start"}:
-                return now.look(tab=self.first)
+                return lab.with_view(tab=self.first)
             case {"type": "open", "value": cell}:
-                return _opened(now, Cell.parse(cell))
+                return _opened(lab, Cell.parse(cell))
             case {"type": "move" | "type", "control": control, "value": value} if ":" in control:
-                return _entered(now, Cell.parse(control), str(value))
-        return now
+                return _entered(lab, Cell.parse(control), str(value))
+        return lab
 
-    def settle(self, now: Now[Any], before: Now[Any], event: Event) -> Now[Any]:
+    def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:
         """The sliders' range widens to hold the values, but stays as it is while one is moving."""
         if event["type"] == "move" and ":" in event["control"]:
-            return now
+            return lab
         if event["type"] == "pick":
-            now = self._following(now)
-        matrix, page = now.scene[now.view.tab], now.view.page
+            lab = self._following(lab)
+        matrix, page = lab.scene[lab.view.tab], lab.view.page
         inside = all(at < size for at, size in zip(page, matrix.shape, strict=True))
-        return now.look(reach=max(3, math.ceil(abs(matrix).max())), page=page if inside else (0, 0))
+        return lab.with_view(
+            reach=max(3, math.ceil(abs(matrix).max())), page=page if inside else (0, 0)
+        )
 
-    def _following(self, now: Now[Any]) -> Now[Any]:
+    def _following(self, lab: Snapshot[Any]) -> Snapshot[Any]:
         """Brings the picked cell's slider into view or, if none is in view yet, one that it came from."""
-        view = now.view
+        view = lab.view
         if view.pick.key in self.tabs:
-            return _opened(now, view.pick)
-        sources = [cell for cell in now.traced[1].sources if cell.key in self.tabs]
-        rows, columns = _in_view(view, now.scene[view.tab].shape)
+            return _opened(lab, view.pick)
+        sources = [cell for cell in lab.trace[1].sources if cell.key in self.tabs]
+        rows, columns = _in_view(view, lab.scene[view.tab].shape)
         seen = any(key == view.tab and i in rows and j in columns for key, i, j in sources)
-        return _opened(now, min(sources)) if sources and not seen else now
+        return _opened(lab, min(sources)) if sources and not seen else lab
 
-    def show(self, now: Now[Any]) -> Slots:
-        tables = [now.sheet.tables[name] for name in self.tabs]
-        return _sliders(tables, now.view, now.traced[1])
+    def show(self, lab: Snapshot[Any]) -> Slots:
+        tables = [lab.sheet.tables[name] for name in self.tabs]
+        return _sliders(tables, lab.view, lab.trace[1])

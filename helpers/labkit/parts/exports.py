@@ -10,7 +10,7 @@ from ...draw.sheet import Sheet
 from ...language import tr
 from ..elements import button
 from ..export import as_latex, as_numpy
-from ..plan import Event, Now, Part, Slots
+from ..plan import Event, Part, Slots, Snapshot
 
 _KINDS = {"png": "PNG", "svg": "SVG", "tex": "LaTeX", "py": "numpy"}
 _TEXTS = {"tex": as_latex, "py": as_numpy}
@@ -37,33 +37,35 @@ def _controls(sheet: Sheet, copied: str, *, web: bool) -> str:
     return f"{picture}<p>{title}</p>{buttons}<div class='ac-copy'>{box if copied else ''}</div>"
 
 
-def _whole(now: Now[Any]) -> Sheet:
+def _whole(lab: Snapshot[Any]) -> Sheet:
     """The sheet with nothing hidden by the stepper."""
-    return now.sheet if now.view.stage is None else now.look(stage=None).sheet
+    return lab.sheet if lab.view.stage is None else lab.with_view(stage=None).sheet
 
 
-def offering(now: Now[Any], name: str, content: bytes) -> Now[Any]:
-    now = now.look(message=tr("{name} のダウンロードを始めました。", name=name))
-    return replace(now, download={"name": name, "content": b64encode(content).decode()})
+def offering(lab: Snapshot[Any], name: str, content: bytes) -> Snapshot[Any]:
+    lab = lab.with_view(message=tr("{name} のダウンロードを始めました。", name=name))
+    return replace(lab, download={"name": name, "content": b64encode(content).decode()})
 
 
 class Exports(Part):
-    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+    def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         match event:
             case {"type": "drawer"}:
-                return now.look(drawer="" if now.view.drawer == "files" else "files", copied="")
+                return lab.with_view(
+                    drawer="" if lab.view.drawer == "files" else "files", copied=""
+                )
             case {"type": "export", "value": "picture"}:
-                sheet = now.sheet
+                sheet = lab.sheet
                 sheet.picture(pen := Pen(sheet.tables, to_file=True))
-                return offering(now, "attention_picture.svg", pen.as_file(sheet.headline).encode())
+                return offering(lab, "attention_picture.svg", pen.as_file(sheet.headline).encode())
             case {"type": "export", "value": kind}:
-                now = now.look(copied=kind if kind in _TEXTS else "")
-                return offering(now, f"attention_tables.{kind}", exported(_whole(now), kind))
-        return now
+                lab = lab.with_view(copied=kind if kind in _TEXTS else "")
+                return offering(lab, f"attention_tables.{kind}", exported(_whole(lab), kind))
+        return lab
 
-    def show(self, now: Now[Any]) -> Slots:
-        shown = now.view.drawer == "files"
+    def show(self, lab: Snapshot[Any]) -> Slots:
+        shown = lab.view.drawer == "files"
         return {
             "menu": button("drawer", tr("ファイル…")),
-            "drawer": _controls(_whole(now), now.view.copied, web=now.plan.web) if shown else "",
+            "drawer": _controls(_whole(lab), lab.view.copied, web=lab.spec.web) if shown else "",
         }

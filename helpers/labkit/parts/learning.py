@@ -9,7 +9,7 @@ from ...language import prose, tr
 from ...maths.scene import Scene
 from ...maths.training import ENOUGH, learn_to_look
 from ..elements import button
-from ..plan import Event, Now, Slots, Ticker
+from ..plan import Event, Slots, Snapshot, Ticker
 
 _LEARNED = {"A": ("W_Q", "W_K"), "A2": ("W_Q2", "W_K2")}
 
@@ -88,30 +88,32 @@ def _lesson(scene: Scene, shown: Scene, cell: Cell) -> Lesson:
 
 
 class Learning(Ticker):
-    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+    def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         if event["type"] != "learn":
-            return now
-        if now.view.note(Lesson).scenes:
-            return self.stop(now)
-        lesson = _lesson(now.scene, now.shown_scene, Cell.parse(event["value"]))
-        return now.noting(lesson).look(tab=lesson.tab, page=(0, 0))
+            return lab
+        if lab.view.memory(Lesson).scenes:
+            return self.stop(lab)
+        lesson = _lesson(lab.scene, lab.shown_scene, Cell.parse(event["value"]))
+        return lab.with_memory(lesson).with_view(tab=lesson.tab, page=(0, 0))
 
-    def settle(self, now: Now[Any], before: Now[Any], event: Event) -> Now[Any]:
-        scenes = now.view.note(Lesson).scenes
-        return self.stop(now) if scenes and scenes[0] != now.scene else now  # the reader stepped in
+    def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:
+        scenes = lab.view.memory(Lesson).scenes
+        return self.stop(lab) if scenes and scenes[0] != lab.scene else lab  # the reader stepped in
 
-    def pause(self, now: Now[Any]) -> int | None:
-        return 120 if now.view.note(Lesson).scenes else None
+    def pause(self, lab: Snapshot[Any]) -> int | None:
+        return 120 if lab.view.memory(Lesson).scenes else None
 
-    def tick(self, now: Now[Any]) -> Now[Any]:
-        lesson = now.view.note(Lesson)
-        now = now.holding(lesson.scenes[1]).noting(replace(lesson, scenes=lesson.scenes[1:]))
-        return self.stop(now).look(message=lesson.outcome) if len(lesson.scenes) == 2 else now
+    def tick(self, lab: Snapshot[Any]) -> Snapshot[Any]:
+        lesson = lab.view.memory(Lesson)
+        lab = lab.with_scene(lesson.scenes[1]).with_memory(
+            replace(lesson, scenes=lesson.scenes[1:])
+        )
+        return self.stop(lab).with_view(message=lesson.outcome) if len(lesson.scenes) == 2 else lab
 
-    def stop(self, now: Now[Any]) -> Now[Any]:
-        return now.noting(Lesson())
+    def stop(self, lab: Snapshot[Any]) -> Snapshot[Any]:
+        return lab.with_memory(Lesson())
 
-    def show(self, now: Now[Any]) -> Slots:
-        pick, playing = now.view.pick, bool(now.view.note(Lesson).scenes)
-        short = now.sheet.holds(pick) and now.sheet.tables[pick.key].values[pick[1:]] < ENOUGH
-        return {"offers": _offer(now.shown_scene, pick, playing) if short or playing else ""}
+    def show(self, lab: Snapshot[Any]) -> Slots:
+        pick, playing = lab.view.pick, bool(lab.view.memory(Lesson).scenes)
+        short = lab.sheet.holds(pick) and lab.sheet.tables[pick.key].values[pick[1:]] < ENOUGH
+        return {"offers": _offer(lab.shown_scene, pick, playing) if short or playing else ""}

@@ -8,7 +8,7 @@ from typing import Any
 from ...files.link import BROKEN, Record, packed, unpacked
 from ...language import prose, spoken, tr
 from ...maths.checked.inputs import as_whole
-from ..plan import Codec, Event, Now, Part, Plan, State
+from ..plan import Codec, Event, LabSpec, Part, Snapshot, State
 from .controls import Control, settings_codec
 from .names import named
 from .picking import following
@@ -20,95 +20,95 @@ class Linked:
     state: Any = None  # of the link that was opened last
 
 
-def codec_of(plan: Plan[State]) -> Codec[State]:
-    controls = [part for part in plan.parts if isinstance(part, Control)]
-    return plan.codec or settings_codec(plan.book, controls)
+def codec_of(spec: LabSpec[State]) -> Codec[State]:
+    controls = [part for part in spec.parts if isinstance(part, Control)]
+    return spec.codec or settings_codec(spec.book, controls)
 
 
-def task_of(now: Now[Any]) -> dict[str, Any]:
+def task_of(lab: Snapshot[Any]) -> dict[str, Any]:
     """Where the reader is looking. The first card, and the word that a lab opens on, go unsaid."""
-    view, aim = now.view, now.plan.aim(now.state)
-    usual = aim.row if aim.key in now.sheet.tables and now.sheet.tables[aim.key].by_query else -1
+    view, aim = lab.view, lab.spec.aim(lab.state)
+    usual = aim.row if aim.key in lab.sheet.tables and lab.sheet.tables[aim.key].by_query else -1
     task = {"card": view.card or None, "word": None if view.word == usual else view.word}
     return {name: it for name, it in task.items() if it is not None and it >= 0}
 
 
-def with_task(now: Now[Any], record: Record) -> Now[Any]:
+def with_task(lab: Snapshot[Any], record: Record) -> Snapshot[Any]:
     """The same values, looked at as the record says."""
-    plan, turned = now.plan, now
-    if cards := cards_of(plan):
+    spec, turned = lab.spec, lab
+    if cards := cards_of(spec):
         card = as_whole(record.get("card", 0), "card", 0, len(cards.cards) - 1)
-        turned = cards.turned_to(now, card) if card or now.view.card else now
-    if (showing := record.get("view", plan.view)) not in ("picture", "tables"):
+        turned = cards.turned_to(lab, card) if card or lab.view.card else lab
+    if (showing := record.get("view", spec.view)) not in ("picture", "tables"):
         raise ValueError(tr(BROKEN))
-    now = replace(now, view=turned.view)
-    now = now.look(showing=showing, pick=plan.aim(now.state), word=-1, message="")
+    lab = replace(lab, view=turned.view)
+    lab = lab.with_view(showing=showing, pick=spec.aim(lab.state), word=-1, message="")
     word = as_whole(record["word"], "word", 0, 999) if "word" in record else -1
-    return following(now, word) if word >= 0 else now
+    return following(lab, word) if word >= 0 else lab
 
 
-def link_of(now: Now[Any], **more: object) -> str:
-    codec = codec_of(now.plan)
-    if other := codec.opens_in(now.state):
+def link_of(lab: Snapshot[Any], **more: object) -> str:
+    codec = codec_of(lab.spec)
+    if other := codec.opens_in(lab.state):
         more.pop("card", None)
-    return packed(other or now.plan.name, {**codec.write(now.state, False), **more})
+    return packed(other or lab.spec.name, {**codec.write(lab.state, False), **more})
 
 
-def task_link(now: Now[Any]) -> str:
-    if now.plan.guided:
-        return link_of(now)
-    view, plan = now.view, now.plan
+def task_link(lab: Snapshot[Any]) -> str:
+    if lab.spec.guided:
+        return link_of(lab)
+    view, spec = lab.view, lab.spec
     more = {
-        "view": (plan.turned or view.showing != plan.view) and view.showing,
+        "view": (spec.turned or view.showing != spec.view) and view.showing,
         "names": view.names,
     }
-    return link_of(now, **task_of(now), **{name: it for name, it in more.items() if it})
+    return link_of(lab, **task_of(lab), **{name: it for name, it in more.items() if it})
 
 
-def own_link(now: Now[Any]) -> str:
+def own_link(lab: Snapshot[Any]) -> str:
     """Nothing if the lab would open like this anyway, or no link can hold it."""
     with suppress(ValueError):
-        if now.state != now.plan.book:
-            return link_of(now)
+        if lab.state != lab.spec.book:
+            return link_of(lab)
     return ""
 
 
-def linked_state(plan: Plan[State], link: str) -> State:
-    return codec_of(plan).read(unpacked(plan.name, link), spoken())
+def linked_state(spec: LabSpec[State], link: str) -> State:
+    return codec_of(spec).read(unpacked(spec.name, link), spoken())
 
 
-def opened(now: Now[State], state: State) -> Now[State]:
+def opened(lab: Snapshot[State], state: State) -> Snapshot[State]:
     """A link looks the same, whatever the lab showed before."""
-    return now.at(now.plan.at_start).taking(state, "link")
+    return lab.reset_to(lab.spec.at_start).with_example(state, "link")
 
 
 @contextmanager
-def refusing(now: Now[Any], lead: str) -> Iterator[None]:
+def refusing(lab: Snapshot[Any], lead: str) -> Iterator[None]:
     """Around the reading of anybody's text: says why it failed, and what is on show instead."""
     try:
         yield
     except (ValueError, LookupError, TypeError) as error:
         cause = str(error) if isinstance(error, ValueError) else tr(BROKEN)
         shown = (
-            tr("{name}を表示しています。", name=now.baseline.name)
-            if now.state == now.baseline.state
+            tr("{name}を表示しています。", name=lab.baseline.name)
+            if lab.state == lab.baseline.state
             else tr("いままでの値は、そのままです。")
         )
         raise ValueError(prose(lead, cause, shown)) from None
 
 
 class Links(Part):
-    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+    def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         if event["type"] != "link":
-            return now
-        with refusing(now, tr("リンクを開けません。")):
-            record = unpacked(now.plan.name, event["value"])
-            state = codec_of(now.plan).read(record, spoken())
-            now = opened(now, state).noting(
-                Linked(None if state == now.plan.at_start.state else state)
+            return lab
+        with refusing(lab, tr("リンクを開けません。")):
+            record = unpacked(lab.spec.name, event["value"])
+            state = codec_of(lab.spec).read(record, spoken())
+            lab = opened(lab, state).with_memory(
+                Linked(None if state == lab.spec.at_start.state else state)
             )
-            now = with_task(now, record)
-            if now.plan.holder and "names" in record:
-                now = named(now, record["names"])
-            _ = now.sheet  # values that pass their checks may still diverge
-        return now.look(message=tr("リンクの値を開きました。"))
+            lab = with_task(lab, record)
+            if lab.spec.scene_access and "names" in record:
+                lab = named(lab, record["names"])
+            _ = lab.sheet  # values that pass their checks may still diverge
+        return lab.with_view(message=tr("リンクの値を開きました。"))

@@ -8,13 +8,13 @@ from ...files.scene_file import as_tokens
 from ...language import tr
 from ...maths.checked.inputs import as_labels
 from ..elements import box, button
-from ..plan import Event, Now, Part, Slots
+from ..plan import Event, Part, Slots, Snapshot
 from .sentence import Shelf
 
 LONGEST = 20  # characters
 
 
-def named(now: Now[Any], given: object) -> Now[Any]:
+def named(lab: Snapshot[Any], given: object) -> Snapshot[Any]:
     """With a list of anybody's words. None, or the book's own, end the renaming."""
     names, book = as_tokens(given, tr("語の名前")), words(TOKENS)
     fitting = {it for it in names if len(it) <= LONGEST and it.split() == [it]}
@@ -25,54 +25,54 @@ def named(now: Now[Any], given: object) -> Now[Any]:
                 longest=LONGEST,
             )
         )
-    return now.look(names=() if names == book else names)
+    return lab.with_view(names=() if names == book else names)
 
 
-def _could_be_names(now: Now[Any]) -> bool:
+def _could_be_names(lab: Snapshot[Any]) -> bool:
     """Whether the reader has just typed a sentence of three new words."""
-    tokens = now.scene.tokens
-    return now.baseline.origin == "typed" and len(tokens) == len(set(tokens)) == 3
+    tokens = lab.scene.tokens
+    return lab.baseline.origin == "typed" and len(tokens) == len(set(tokens)) == 3
 
 
-def _is_own(now: Now[Any]) -> bool:
-    return now.scene.tokens not in (words(TOKENS), words(SENTENCE))
+def _is_own(lab: Snapshot[Any]) -> bool:
+    return lab.scene.tokens not in (words(TOKENS), words(SENTENCE))
 
 
-def _relabelled(now: Now[Any], names: list[str]) -> Now[Any]:
+def _relabelled(lab: Snapshot[Any], names: list[str]) -> Snapshot[Any]:
     """The reader's own example has no cards to keep, so its tokens themselves change."""
-    tokens = as_labels(as_tokens(names, tr("語の名前")), len(now.scene.tokens), "X")
-    state = now.holder.label(now.state, lambda scene: replace(scene, tokens=tokens))
-    return now.taking(state, "loaded")
+    tokens = as_labels(as_tokens(names, tr("語の名前")), len(lab.scene.tokens), "X")
+    state = lab.scene_access.label(lab.state, lambda scene: replace(scene, tokens=tokens))
+    return lab.with_example(state, "loaded")
 
 
 class Names(Part):
-    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+    def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         match event:
-            case {"type": "type", "control": "names", "value": text} if _is_own(now):
-                return _relabelled(now, text.split())
+            case {"type": "type", "control": "names", "value": text} if _is_own(lab):
+                return _relabelled(lab, text.split())
             case {"type": "type", "control": "names", "value": text}:
-                return named(now, text.split()).look(drawer="")
+                return named(lab, text.split()).with_view(drawer="")
             case {"type": "names", "value": names}:  # from the page, which keeps them
-                return named(now, names)
+                return named(lab, names)
             case {"type": "rename"}:
-                known = {**now.holder.book.vocabulary, **now.view.note(Shelf).words}
-                unnamed = replace(now.scene, tokens=("",) * len(now.scene.tokens))
+                known = {**lab.scene_access.book.vocabulary, **lab.view.memory(Shelf).words}
+                unnamed = replace(lab.scene, tokens=("",) * len(lab.scene.tokens))
                 scene = unnamed.with_tokens("X", words(TOKENS), known)
-                now = named(now, list(now.scene.tokens))
-                return now.taking(now.holding(scene).state, "typed")
-        return now
+                lab = named(lab, list(lab.scene.tokens))
+                return lab.with_example(lab.with_scene(scene).state, "typed")
+        return lab
 
-    def show(self, now: Now[Any]) -> Slots:
+    def show(self, lab: Snapshot[Any]) -> Slots:
         label, book = tr("語だけ替える（数はそのまま）"), " ".join(words(TOKENS))
         typed = box(
             "names",
             label,
-            " ".join(now.shown_scene.tokens if _is_own(now) else now.view.names) or book,
-            now.view,
+            " ".join(lab.shown_scene.tokens if _is_own(lab) else lab.view.names) or book,
+            lab.view,
         )
         remark = tr("ラボの語だけを替えています。本文は「{words}」のままです。", words=book)
         return {
             "menu": f'<label class="ac-wide">{label}{typed}</label>',
-            "knobs": button("rename", label) if _could_be_names(now) else "",
-            "remark": remark if now.view.names and not _is_own(now) else "",
+            "knobs": button("rename", label) if _could_be_names(lab) else "",
+            "remark": remark if lab.view.names and not _is_own(lab) else "",
         }

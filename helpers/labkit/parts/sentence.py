@@ -8,7 +8,7 @@ from ...language import tr
 from ...maths.scene import Vocabulary
 from ..elements import box
 from ..loading import embeddings_for, with_words
-from ..plan import Event, Now, Part, Slots
+from ..plan import Event, Part, Slots, Snapshot
 
 
 @dataclass(frozen=True)
@@ -17,27 +17,27 @@ class Shelf:
 
 
 class Sentence(Part):
-    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+    def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         match event:
             case {"type": "type", "control": "X" | "Y" as name, "value": text}:
-                known = {**now.holder.book.vocabulary, **now.view.note(Shelf).words}
-                scene = with_words(now.scene, name, text, {**known, **now.named.vocabulary})
-                if name == "X" and scene.tokens == now.holder.book.tokens:
-                    now = now.look(names=())  # or these words could not be typed
-                return now.taking(now.holding(scene).state, "typed")
-        return now
+                known = {**lab.scene_access.book.vocabulary, **lab.view.memory(Shelf).words}
+                scene = with_words(lab.scene, name, text, {**known, **lab.renamed_scene.vocabulary})
+                if name == "X" and scene.tokens == lab.scene_access.book.tokens:
+                    lab = lab.with_view(names=())  # or these words could not be typed
+                return lab.with_example(lab.with_scene(scene).state, "typed")
+        return lab
 
-    def settle(self, now: Now[Any], before: Now[Any], event: Event) -> Now[Any]:
+    def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:
         """After a "resume", the shelf is the one that was kept."""
-        if now.scene.outline == before.scene.outline or event["type"] == "resume":
-            return now
-        return now.noting(Shelf({**now.view.note(Shelf).words, **before.scene.vocabulary}))
+        if lab.scene.outline == before.scene.outline or event["type"] == "resume":
+            return lab
+        return lab.with_memory(Shelf({**lab.view.memory(Shelf).words, **before.scene.vocabulary}))
 
-    def show(self, now: Now[Any]) -> Slots:
-        name, scene = embeddings_for(now.view.tab), now.shown_scene
+    def show(self, lab: Snapshot[Any]) -> Slots:
+        name, scene = embeddings_for(lab.view.tab), lab.shown_scene
         label = tr("{name} の文", name=name) if scene.query_tokens else tr("文")
         text = " ".join(scene.queries if name == "Y" else scene.tokens)
-        typed = box(name, label, text, now.view, tr("空白で区切って Enter"))
+        typed = box(name, label, text, lab.view, tr("空白で区切って Enter"))
         invented = dict.fromkeys(
             clipped(word, 80)
             for word in (*scene.tokens, *scene.query_tokens)
@@ -48,8 +48,8 @@ class Sentence(Part):
             words=tr("」「").join(invented),
         )
         return {
-            now.tucked(
-                name, in_use=now.baseline is not now.plan.at_book
+            lab.slot_for(
+                name, in_use=lab.baseline is not lab.spec.at_book
             ): f'<label class="ac-wide">{label}{typed}</label>',
             "remark": remark if invented else "",
         }

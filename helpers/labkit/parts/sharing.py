@@ -9,7 +9,7 @@ from typing import Any
 from ...draw.qr import if_local, qr_code
 from ...language import FOLDERS, spoken, tr
 from ..elements import box, button, flag
-from ..plan import Event, Now, Part, Slots
+from ..plan import Event, Part, Slots, Snapshot
 from .links import codec_of, task_link, task_of
 
 SETTING = "ATTENTION_SITE"
@@ -62,19 +62,19 @@ class _Embedding:
     on: bool = False  # whether the panel shows the code for that, and not the link
 
 
-def _embed_code(now: Now[Any]) -> str:
-    page, _, link = now.view.shared.partition("#lab=")
+def _embed_code(lab: Snapshot[Any]) -> str:
+    page, _, link = lab.view.shared.partition("#lab=")
     source = f"{page.rpartition('/')[0]}/embed/{link.split('.')[1]}.html#lab={link}"
     return (
-        f'<iframe src="{escape(source)}" title="{now.plan.title}" width="100%" height="640" '
+        f'<iframe src="{escape(source)}" title="{lab.spec.title}" width="100%" height="640" '
         'style="border:0" sandbox="allow-scripts allow-same-origin allow-popups allow-downloads" '
         "allowfullscreen></iframe>"
     )
 
 
-def _panel(now: Now[Any]) -> str:
+def _panel(lab: Snapshot[Any]) -> str:
     """In Jupyter it also asks where the site is."""
-    view, web = now.view, now.plan.web
+    view, web = lab.view, lab.spec.web
     address = view.shared.rpartition("/")[0] if view.shared else ""
     site, field = (
         tr("Web 版"),
@@ -87,9 +87,9 @@ def _panel(now: Now[Any]) -> str:
             setting=SETTING,
         )
         return f"<p>{asking}</p>{where}"
-    if embedding := view.note(_Embedding).on:
+    if embedding := view.memory(_Embedding).on:
         lead = tr("授業のページやスライドの HTML に貼ると、このラボだけが入ります。")
-        label, text, copy = tr("埋め込みコード"), _embed_code(now), tr("コードをコピー")
+        label, text, copy = tr("埋め込みコード"), _embed_code(lab), tr("コードをコピー")
     else:
         lead = tr("このリンクを開くと、ラボがいまの値と問題になります。")
         label, text, copy = tr("リンク"), view.shared, tr("リンクをコピー")
@@ -103,50 +103,50 @@ def _panel(now: Now[Any]) -> str:
     )
 
 
-def _with_link(now: Now[Any]) -> Now[Any]:
-    link = task_link(now)
+def _with_link(lab: Snapshot[Any]) -> Snapshot[Any]:
+    link = task_link(lab)
     try:
-        site = now.view.site or now.plan.site or _usual_site()
+        site = lab.view.site or lab.spec.site or _usual_site()
     except ValueError as error:  # the panel stays open, to take another address
-        return now.look(message=str(error), error=True)
-    return now.look(shared=site and f"{_page_in(now.plan.page, site)}#lab={link}")
+        return lab.with_view(message=str(error), error=True)
+    return lab.with_view(shared=site and f"{_page_in(lab.spec.page, site)}#lab={link}")
 
 
 class Sharing(Part):
-    def active(self, now: Now[Any]) -> list[Part]:
-        return [self] if now.plan.page else []
+    def active(self, lab: Snapshot[Any]) -> list[Part]:
+        return [self] if lab.spec.page else []
 
-    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+    def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         match event:
-            case {"type": "share"} if now.view.drawer == "share":
-                return now.look(drawer="")
+            case {"type": "share"} if lab.view.drawer == "share":
+                return lab.with_view(drawer="")
             case {"type": "share"}:
-                return _with_link(now.look(drawer="share").noting(_Embedding()))
+                return _with_link(lab.with_view(drawer="share").with_memory(_Embedding()))
             case {"type": "embed"}:
-                return now.noting(_Embedding(not now.view.note(_Embedding).on))
+                return lab.with_memory(_Embedding(not lab.view.memory(_Embedding).on))
             case {"type": "type", "control": "site", "value": text}:
-                return _with_link(now.look(site=_site_address(text)))
-            case {"type": "copied"} if now.view.note(_Embedding).on:
-                return now.look(message=tr("コピーしました。"))
+                return _with_link(lab.with_view(site=_site_address(text)))
+            case {"type": "copied"} if lab.view.memory(_Embedding).on:
+                return lab.with_view(message=tr("コピーしました。"))
             case {"type": "copied"}:
-                return now.look(message=tr("リンクをコピーしました。"))
-        return now
+                return lab.with_view(message=tr("リンクをコピーしました。"))
+        return lab
 
-    def settle(self, now: Now[Any], before: Now[Any], event: Event) -> Now[Any]:
-        def held(it: Now[Any]) -> object:
+    def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:
+        def held(it: Snapshot[Any]) -> object:
             return (
-                codec_of(it.plan).write(it.state, True),
+                codec_of(it.spec).write(it.state, True),
                 it.view.showing,
                 it.view.names,
                 task_of(it),
             )
 
-        outdated = now.view.drawer == "share" and held(now) != held(before)
-        return now.look(drawer="") if outdated else now
+        outdated = lab.view.drawer == "share" and held(lab) != held(before)
+        return lab.with_view(drawer="") if outdated else lab
 
-    def show(self, now: Now[Any]) -> Slots:
-        shown = now.view.drawer == "share"
+    def show(self, lab: Snapshot[Any]) -> Slots:
+        shown = lab.view.drawer == "share"
         return {
             "toolbar": button("share", tr("共有"), "", flag("expanded", shown)),
-            "drawer": _panel(now) if shown else "",
+            "drawer": _panel(lab) if shown else "",
         }

@@ -7,19 +7,19 @@ from typing import Any, Generic
 from ...book.words import retold
 from ...language import tr
 from ..elements import button, flag, menu
-from ..plan import Event, Now, Part, Slots, State
+from ..plan import Event, Part, Slots, Snapshot, State
 from .links import Linked, opened
 
 
 class Menu(Part):
-    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+    def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         if event["type"] != "menu":
-            return now
-        return now.look(drawer="" if now.view.drawer in ("menu", "files") else "menu")
+            return lab
+        return lab.with_view(drawer="" if lab.view.drawer in ("menu", "files") else "menu")
 
-    def settle(self, now: Now[Any], before: Now[Any], event: Event) -> Now[Any]:
+    def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:
         """It closes on what it changed, and on a touch of anything else."""
-        done = now.state != before.state or event["type"] in (
+        done = lab.state != before.state or event["type"] in (
             "view",
             "pick",
             "word",
@@ -27,9 +27,9 @@ class Menu(Part):
             "stage",
         )
         return (
-            now.look(drawer="")
-            if done and now.view.drawer == "menu" and event["type"] != "tick"
-            else now
+            lab.with_view(drawer="")
+            if done and lab.view.drawer == "menu" and event["type"] != "tick"
+            else lab
         )
 
 
@@ -46,66 +46,68 @@ class Presets(Part):
 
     presets: Sequence[Preset[Any]]
 
-    def active(self, now: Now[Any]) -> Sequence[Part]:
-        return [self] if now.plan.at_start is now.plan.at_book else []
+    def active(self, lab: Snapshot[Any]) -> Sequence[Part]:
+        return [self] if lab.spec.at_start is lab.spec.at_book else []
 
-    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+    def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         match event:
             case {"type": "set", "control": "preset", "value": number} if int(number):
-                return now.at(now.plan.at_book).having(self.presets[int(number) - 1].state)
-        return now
+                return lab.reset_to(lab.spec.at_book).with_state(
+                    self.presets[int(number) - 1].state
+                )
+        return lab
 
-    def show(self, now: Now[Any]) -> Slots:
-        states = [it.state for it in self.presets] if now.baseline is now.plan.at_book else []
-        number = states.index(now.state) + 1 if now.state in states else 0
-        names = [tr("プリセット…"), *(retold(it.name, now.view.names) for it in self.presets)]
+    def show(self, lab: Snapshot[Any]) -> Slots:
+        states = [it.state for it in self.presets] if lab.baseline is lab.spec.at_book else []
+        number = states.index(lab.state) + 1 if lab.state in states else 0
+        names = [tr("プリセット…"), *(retold(it.name, lab.view.names) for it in self.presets)]
         return {
-            now.tucked("preset", in_use=number > 0): menu(
+            lab.slot_for("preset", in_use=number > 0): menu(
                 "preset", tr("プリセット"), names, number
             ),
-            "status": retold(self.presets[number - 1].point, now.view.names) if number else "",
+            "status": retold(self.presets[number - 1].point, lab.view.names) if number else "",
         }
 
 
-def _way_back(now: Now[Any]) -> Any:
+def _way_back(lab: Snapshot[Any]) -> Any:
     """The state of the link that was opened, unless the lab is in it."""
-    state = now.view.note(Linked).state
-    return None if state == now.state else state
+    state = lab.view.memory(Linked).state
+    return None if state == lab.state else state
 
 
-def _only_renamed(now: Now[Any]) -> bool:
-    return bool(now.view.names) and now.state == now.plan.at_start.state and not _way_back(now)
+def _only_renamed(lab: Snapshot[Any]) -> bool:
+    return bool(lab.view.names) and lab.state == lab.spec.at_start.state and not _way_back(lab)
 
 
 class History(Part):
     """Reset leads to the values of the link that was opened, from those to the start, and from
     there to the book's words."""
 
-    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+    def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         if event["type"] != "reset":
-            return now
-        if _only_renamed(now):
-            return now.look(names=())
-        return opened(now, state) if (state := _way_back(now)) else now.at(now.plan.at_start)
+            return lab
+        if _only_renamed(lab):
+            return lab.with_view(names=())
+        return opened(lab, state) if (state := _way_back(lab)) else lab.reset_to(lab.spec.at_start)
 
-    def show(self, now: Now[Any]) -> Slots:
-        if _way_back(now):
+    def show(self, lab: Snapshot[Any]) -> Slots:
+        if _way_back(lab):
             reset = tr("リンクの値に戻す")
-        elif _only_renamed(now):
+        elif _only_renamed(lab):
             reset = tr("本の語に戻す")
-        elif now.plan.at_start.origin == "book":
+        elif lab.spec.at_start.origin == "book":
             reset = tr("本の値に戻す")
         else:
             reset = tr("最初の値に戻す")
         status = ""
-        if now.state == now.baseline.state:
-            status = tr("（{name}のまま）", name=now.baseline.name)
-        elif now.sheet.marks_changes:
-            status = tr("（◤ は、{name}から変わったところ）", name=now.baseline.name)
+        if lab.state == lab.baseline.state:
+            status = tr("（{name}のまま）", name=lab.baseline.name)
+        elif lab.sheet.marks_changes:
+            status = tr("（◤ は、{name}から変わったところ）", name=lab.baseline.name)
         undo = button(
-            "undo", tr("元に戻す"), "", f'title="Ctrl+Z" {flag("disabled", not now.past)}'
+            "undo", tr("元に戻す"), "", f'title="Ctrl+Z" {flag("disabled", not lab.past)}'
         )
-        used = bool(now.past or now.view.names) or now.state != now.plan.at_start.state
+        used = bool(lab.past or lab.view.names) or lab.state != lab.spec.at_start.state
         return {"history" if used else "menu": button("reset", reset) + undo, "state": status}
 
 
@@ -117,25 +119,29 @@ class Stepper(Part):
     first: int | None = None  # where it stands at the start
     tabs: Mapping[str, str] = field(default_factory=dict)  # the matrix that predicts a stage
 
-    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+    def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         match event:
             case {"type": "start" | "reset" | "card"}:
-                return now.look(stage=self.first)
+                return lab.with_view(stage=self.first)
             case {"type": "stage", "value": value}:
-                stage, names = max(int(value), 0), self.stages(now.state)
-                now = now.look(stage=stage, panel="")
+                stage, names = max(int(value), 0), self.stages(lab.state)
+                lab = lab.with_view(stage=stage, panel="")
                 if stage < len(names) and names[stage] in self.tabs:
-                    return now.look(tab=self.tabs[names[stage]], page=(0, 0))
-        return now
+                    return lab.with_view(tab=self.tabs[names[stage]], page=(0, 0))
+        return lab
 
-    def settle(self, now: Now[Any], before: Now[Any], event: Event) -> Now[Any]:
-        return now.look(stage=None) if (now.view.stage or 0) >= len(self.stages(now.state)) else now
+    def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:
+        return (
+            lab.with_view(stage=None)
+            if (lab.view.stage or 0) >= len(self.stages(lab.state))
+            else lab
+        )
 
-    def show(self, now: Now[Any]) -> Slots:
-        stage, names = now.view.stage, self.stages(now.state)
+    def show(self, lab: Snapshot[Any]) -> Slots:
+        stage, names = lab.view.stage, self.stages(lab.state)
         if stage is None:
-            place = now.tucked(
-                "stage", in_use=now.view.showing == "tables" or self.first is not None
+            place = lab.slot_for(
+                "stage", in_use=lab.view.showing == "tables" or self.first is not None
             )
             return {place: button("stage", tr("1 段ずつ見る ▶"), 0)}
         return {

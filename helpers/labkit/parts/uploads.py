@@ -11,52 +11,56 @@ from ...language import prose, tr
 from ...maths.scene import Scene
 from ..elements import box, button
 from ..loading import adopted, embeddings_for, saved_scene, to_save, with_matrix
-from ..plan import Baseline, Event, Now, Part, Slots
+from ..plan import Baseline, Event, Part, Slots, Snapshot
 from .exports import offering
 
 
-def saved(now: Now[Any]) -> bytes:
-    return dump_scene(to_save(now.named, now.holder.switches))
+def saved(lab: Snapshot[Any]) -> bytes:
+    return dump_scene(to_save(lab.renamed_scene, lab.scene_access.switches))
 
 
-def _adopted(now: Now[Any], file: Scene) -> tuple[Scene, str]:
-    return adopted(file, now.holder.book, now.scene, now.holder.switches)
+def _adopted(lab: Snapshot[Any], file: Scene) -> tuple[Scene, str]:
+    return adopted(file, lab.scene_access.book, lab.scene, lab.scene_access.switches)
 
 
-def _brought(now: Now[Any], name: str, read: Callable[[], tuple[Scene, str]]) -> Now[Any]:
+def _brought(lab: Snapshot[Any], name: str, read: Callable[[], tuple[Scene, str]]) -> Snapshot[Any]:
     try:
         scene, remark = read()
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from None
-    now = now.taking(now.holding(scene).state, "loaded")
-    return now.look(message=prose(tr("{name}を読み込みました。", name=name), remark), drawer="")
+    lab = lab.with_example(lab.with_scene(scene).state, "loaded")
+    return lab.with_view(
+        message=prose(tr("{name}を読み込みました。", name=name), remark), drawer=""
+    )
 
 
 class Uploads(Part):
     """A file comes in base64. `view.tab` is the matrix that it replaces."""
 
-    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+    def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         match event:
             case {"type": "save"}:
-                return offering(now, "attention_scene.json", saved(now))
+                return offering(lab, "attention_scene.json", saved(lab))
             case {"type": "file", "value": kind, "name": name, "content": content}:
                 data, name = b64decode(content), tr("「{name}」", name=name)
                 if kind == "scene":
-                    return _brought(now, name, lambda: _adopted(now, saved_scene(data)))
-                return _brought(now, name, lambda: with_matrix(now.scene, now.view.tab, data))
+                    return _brought(lab, name, lambda: _adopted(lab, saved_scene(data)))
+                return _brought(lab, name, lambda: with_matrix(lab.scene, lab.view.tab, data))
             case {"type": "paste", "value": text}:
                 name = tr("貼り付けた内容")
-                return _brought(now, name, lambda: with_matrix(now.scene, now.view.tab, text))
+                return _brought(lab, name, lambda: with_matrix(lab.scene, lab.view.tab, text))
             case {"type": "type", "control": "code", "value": code} if code.strip():
-                new = _brought(now, tr("プリント"), lambda: _adopted(now, problem(code)))
-                return new.at(Baseline(new.plan, "loaded", new.state))  # even with the same words
-        return now
+                new = _brought(lab, tr("プリント"), lambda: _adopted(lab, problem(code)))
+                return new.reset_to(
+                    Baseline(new.spec, "loaded", new.state)
+                )  # even with the same words
+        return lab
 
-    def show(self, now: Now[Any]) -> Slots:
-        if now.view.drawer != "files":
+    def show(self, lab: Snapshot[Any]) -> Slots:
+        if lab.view.drawer != "files":
             return {}
         most = f'data-most="{MOST_BYTES + 1}"'  # enough of a large file to refuse it
-        tab = now.view.tab
+        tab = lab.view.tab
         if tab == embeddings_for(tab):
             upload, paste = (
                 tr("行列を読み込む（{tab} へ）", tab=tab),
@@ -67,7 +71,7 @@ class Uploads(Part):
             paste = tr("貼り付けを読み込む（{tab} へ。語が付いていれば X へ）", tab=tab)
         state, own, code = tr("ラボの状態（.json）"), tr("自分の行列（CSV など）"), tr("問題コード")
         label, hint = tr("行列を貼り付ける"), tr("Excel や Web の表は、ここに貼り付けます")
-        typed = box("code", code, "", now.view, tr("プリントのコードを入力して Enter"))
+        typed = box("code", code, "", lab.view, tr("プリントのコードを入力して Enter"))
         return {
             "files": (
                 f"<p>{state}</p>"

@@ -19,7 +19,7 @@ from ...labkit.parts.computing import Computing, Waiting
 from ...labkit.parts.controls import Number
 from ...labkit.parts.quiz import Cards
 from ...labkit.parts.toolbar import Preset, Presets
-from ...labkit.plan import Codec, Event, Now, Part, Plan, Slots
+from ...labkit.plan import Codec, Event, LabSpec, Part, Slots, Snapshot
 from ...language import N_, prose, tr
 from ...maths.checked.inputs import as_switch, as_whole
 from ...realmodel import source
@@ -131,40 +131,42 @@ class _Heads(Part):
 
     model: _Model
 
-    def react(self, now: Now[Prompt], event: Event) -> Now[Prompt]:
-        prompt, focus = now.state, self.model.focus(now.state)
+    def react(self, lab: Snapshot[Prompt], event: Event) -> Snapshot[Prompt]:
+        prompt, focus = lab.state, self.model.focus(lab.state)
         match event:
             case {"type": "pick", "value": value}:
                 key, row, column = Cell.parse(value)
                 if key == "push":
                     again = prompt.following and focus.head == (row, column)
-                    return now.having(replace(prompt, head=(row, column), following=not again))
+                    return lab.with_state(replace(prompt, head=(row, column), following=not again))
                 if key in ("chances", "points"):
-                    return now.having(replace(prompt, word=focus.words[row]))
+                    return lab.with_state(replace(prompt, word=focus.words[row]))
             case {"type": "switch"}:
-                waiting = now.view.note(Waiting)
+                waiting = lab.view.memory(Waiting)
                 base = (
                     waiting.state if waiting.steps else prompt
                 )  # presses add up while it computes
                 off = tuple(sorted({*base.off} ^ {focus.head}))
-                return now.having(replace(_seen_as(base, prompt), off=off, head=focus.head))
+                return lab.with_state(replace(_seen_as(base, prompt), off=off, head=focus.head))
             case {"type": "unfollow"}:
-                return now.having(replace(prompt, following=False))
+                return lab.with_state(replace(prompt, following=False))
             case {"type": "restore"}:
-                return now.having(replace(prompt, off=()))
-        return now
+                return lab.with_state(replace(prompt, off=()))
+        return lab
 
-    def settle(self, now: Now[Prompt], before: Now[Prompt], event: Event) -> Now[Prompt]:
+    def settle(
+        self, lab: Snapshot[Prompt], before: Snapshot[Prompt], event: Event
+    ) -> Snapshot[Prompt]:
         """A press on the map shows the head, and opens no formula over it."""
-        (key, _, column), focus = now.view.pick, self.model.focus(now.state)
+        (key, _, column), focus = lab.view.pick, self.model.focus(lab.state)
         if key == "push":
-            return now.look(pick=Cell(key, *focus.head), traced=now.view.showing == "tables")
+            return lab.with_view(pick=Cell(key, *focus.head), traced=lab.view.showing == "tables")
         if key in ("chances", "points"):
-            return now.look(pick=Cell(key, focus.words.index(focus.word), column))
-        return now
+            return lab.with_view(pick=Cell(key, focus.words.index(focus.word), column))
+        return lab
 
-    def show(self, now: Now[Prompt]) -> Slots:
-        focus, push = self.model.focus(now.state), now.sheet.tables["push"]
+    def show(self, lab: Snapshot[Prompt]) -> Slots:
+        focus, push = self.model.focus(lab.state), lab.sheet.tables["push"]
         head, off = named(focus.head), focus.head in focus.off
         switch = (
             tr("ヘッド {head} を戻す", head=head)
@@ -174,7 +176,7 @@ class _Heads(Part):
         restore = button("restore", tr("全部戻す")) if len(focus.off) > off else ""
         restore += button("unfollow", tr("弧の図へ")) if focus.following else ""
         row, heads = focus.words.index(focus.word), float(push.values.sum())
-        logit = now.sheet.tables["points"].values[row, 0]
+        logit = lab.sheet.tables["points"].values[row, 0]
         total = tr(
             "点数 {logit} ≈ ヘッド {heads} + 残り {rest}",
             logit=fixed(logit, 2),
@@ -182,12 +184,12 @@ class _Heads(Part):
             rest=fixed(logit - heads, 2),
         )
         chart = (
-            f'<div class="ac-editor ac-map">{grid(push, now.traced[1])}'
+            f'<div class="ac-editor ac-map">{grid(push, lab.trace[1])}'
             f'<button data-cell="{Cell("points", row, 0)}">{total}</button></div>'
         )
         return {
             "tabs": f'<div class="ac-group">{button("switch", switch, "", flag("pressed", off))}{restore}</div>',
-            "editor": chart if now.view.showing == "picture" else "",
+            "editor": chart if lab.view.showing == "picture" else "",
         }
 
 
@@ -197,24 +199,24 @@ class _Text(Part):
 
     model: _Model
 
-    def react(self, now: Now[Prompt], event: Event) -> Now[Prompt]:
-        prompt = replace(now.state, word=None)
+    def react(self, lab: Snapshot[Prompt], event: Event) -> Snapshot[Prompt]:
+        prompt = replace(lab.state, word=None)
         match event:
             case {"type": "type", "control": "own", "value": text}:
-                return now.having(replace(prompt, text=_checked(text), added=(), off=()))
-            case {"type": "append"} if not now.view.note(Waiting).steps:
-                return now.having(
-                    replace(prompt, added=(*prompt.added, self.model.focus(now.state).word))
+                return lab.with_state(replace(prompt, text=_checked(text), added=(), off=()))
+            case {"type": "append"} if not lab.view.memory(Waiting).steps:
+                return lab.with_state(
+                    replace(prompt, added=(*prompt.added, self.model.focus(lab.state).word))
                 )
-        return now
+        return lab
 
-    def show(self, now: Now[Prompt]) -> Slots:
-        prompt, focus = now.state, self.model.focus(now.state)
-        wanted = now.view.note(Waiting).state or prompt
+    def show(self, lab: Snapshot[Prompt]) -> Slots:
+        prompt, focus = lab.state, self.model.focus(lab.state)
+        wanted = lab.view.memory(Waiting).state or prompt
         added = self.model.runner.supply.vocabulary().text(*prompt.added) if prompt.added else ""
         text = wanted.text + (added if wanted.text == prompt.text else "").replace("\n", " ")
         name, word = tr("文"), clipped(label(focus.now.text(focus.word)), 84)
-        typed = box("own", name, text, now.view, tr("英語で入力して Enter"))
+        typed = box("own", name, text, lab.view, tr("英語で入力して Enter"))
         foreign = tr(
             "GPT-2 が知っているのは、英語だけです。日本語は、バイトの切れ端（\\xe7 など）になります。"
         )
@@ -222,7 +224,7 @@ class _Text(Part):
         if any(
             it.startswith("·")
             for key in ("A", "chances")
-            for it in now.sheet.tables[key].rows or ()
+            for it in lab.sheet.tables[key].rows or ()
         ):
             gloss = prose(gloss, tr("「·」は、前の語の続きです。"))
         return {
@@ -231,7 +233,7 @@ class _Text(Part):
                 "append",
                 tr("「{word}」を足す ▶", word=word),
                 "",
-                flag("disabled", bool(now.view.note(Waiting).steps)),
+                flag("disabled", bool(lab.view.memory(Waiting).steps)),
             ),
             "remark": foreign
             if re.search("[\u3040-\u9fff]", wanted.text)
@@ -349,7 +351,7 @@ def _codec(temperature: Number) -> Codec[Prompt]:
     return Codec(write, read)
 
 
-def gpt(*, folder: source.Folder = None) -> Plan[Prompt]:
+def gpt(*, folder: source.Folder = None) -> LabSpec[Prompt]:
     """Downloads nothing until the reader asks. `folder` holds the model, if it is not cached."""
     model = _Model(None if folder is None else as_path(folder, "folder"))
     presets = [
@@ -374,7 +376,7 @@ def gpt(*, folder: source.Folder = None) -> Plan[Prompt]:
         "temperature", tr("温度"), TEMPERATURES[0], TEMPERATURES[-1], 0.1,
         put=lambda prompt, value: replace(prompt, temperature=round(value, 1)),
     )  # fmt: skip
-    return Plan(
+    return LabSpec(
         Prompt(FISH),
         model.sheet,
         aim=lambda _: Cell("chances", 0, 0),

@@ -16,7 +16,7 @@ from ...labkit.cards import Card, Goal, Question, among, changes
 from ...labkit.matrix import matrix_lab
 from ...labkit.parts.quiz import Cards
 from ...labkit.parts.toolbar import Preset, Presets
-from ...labkit.plan import Event, Now, Part, Plan
+from ...labkit.plan import Event, LabSpec, Part, Snapshot
 from ...language import tr
 from ...maths.scene import HEAD, Scene
 from .picture import two_heads
@@ -36,7 +36,7 @@ class _Near:
 
 
 def _sheet(scene: Scene, view: View) -> Sheet:
-    head = view.note(_Near).head
+    head = view.memory(_Near).head
     result, tokens, on = scene.multi_head(), scene.tokens, (scene.head_1, scene.head_2)
     one, two = heads = [
         {
@@ -115,24 +115,26 @@ def _sheet(scene: Scene, view: View) -> Sheet:
 class _Following(Part):
     """The early tables are those of the head that the reader last touched."""
 
-    def react(self, now: Now[Scene], event: Event) -> Now[Scene]:
+    def react(self, lab: Snapshot[Scene], event: Event) -> Snapshot[Scene]:
         if event["type"] != "pick":
-            return now
+            return lab
         key, _, column = Cell.parse(event["value"])
-        width = now.state["W_V"].shape[1]
+        width = lab.state["W_V"].shape[1]
         makers = {_HEAD_OF[key]} if key in _HEAD_OF else set()
         if key == "Concat":
             makers = {int(column >= width)}
         elif key == "output":
-            makers = {int(at >= width) for at in now.state["W_O"][:, column].nonzero()[0]}
-        return now.noting(_Near(makers.pop())) if len(makers) == 1 else now
+            makers = {int(at >= width) for at in lab.state["W_O"][:, column].nonzero()[0]}
+        return lab.with_memory(_Near(makers.pop())) if len(makers) == 1 else lab
 
-    def settle(self, now: Now[Scene], before: Now[Scene], event: Event) -> Now[Scene]:
-        opened = event["type"] in ("open", "card") or now.view.tab != before.view.tab
+    def settle(
+        self, lab: Snapshot[Scene], before: Snapshot[Scene], event: Event
+    ) -> Snapshot[Scene]:
+        opened = event["type"] in ("open", "card") or lab.view.tab != before.view.tab
         return (
-            now.noting(_Near(_HEAD_OF[now.view.tab]))
-            if opened and now.view.tab in _HEAD_OF
-            else now
+            lab.with_memory(_Near(_HEAD_OF[lab.view.tab]))
+            if opened and lab.view.tab in _HEAD_OF
+            else lab
         )
 
 
@@ -188,7 +190,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     ]
 
 
-def heads(**example: object) -> Plan[Scene]:
+def heads(**example: object) -> LabSpec[Scene]:
     """Head 2's matrices are W_Q2, W_K2 and W_V2. Takes the reader's own `tokens` and matrices."""
     book = book_scene("heads")
     presets = [

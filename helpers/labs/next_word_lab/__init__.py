@@ -17,7 +17,7 @@ from ...labkit.elements import button, flag, menu
 from ...labkit.parts.controls import Control, Number, Switch, settings_codec, with_settings
 from ...labkit.parts.quiz import Cards
 from ...labkit.parts.toolbar import Preset, Presets
-from ...labkit.plan import Codec, Event, Now, Part, Plan, Slots
+from ...labkit.plan import Codec, Event, LabSpec, Part, Slots, Snapshot
 from ...language import LANGUAGES, prose, speaking, spoken, tr
 from ...maths.next_word import (
     LENGTH,
@@ -135,38 +135,38 @@ def _cards(start: Prompt) -> list[Card[Prompt]]:
     ]
 
 
-def _drawn(now: Now[Prompt]) -> Now[Prompt]:
-    prompt = now.state
+def _drawn(lab: Snapshot[Prompt]) -> Snapshot[Prompt]:
+    prompt = lab.state
     chances = prompt.predict().chances
     at = np.random.default_rng().choice(len(chances), p=chances)
     word = _known()[at]
     message = tr("確率 {value} の「{word}」を引きました。", value=fixed(chances[at], 3), word=word)
-    now = now.having(prompt.with_word(len(prompt.words), word))
-    whole = tr("できた文: {words}", words=" ".join(now.state.words))
-    return now.look(message=prose(message, whole if len(now.state.words) == LENGTH else ""))
+    lab = lab.with_state(prompt.with_word(len(prompt.words), word))
+    whole = tr("できた文: {words}", words=" ".join(lab.state.words))
+    return lab.with_view(message=prose(message, whole if len(lab.state.words) == LENGTH else ""))
 
 
 class _Words(Part):
     """Each word of the prompt is a menu, and an empty one after them adds a word."""
 
-    def react(self, now: Now[Prompt], event: Event) -> Now[Prompt]:
-        prompt, words = now.state, now.state.words
+    def react(self, lab: Snapshot[Prompt], event: Event) -> Snapshot[Prompt]:
+        prompt, words = lab.state, lab.state.words
         match event:
             case {"type": "set", "control": control, "value": value} if control.startswith("word:"):
                 place = int(control.removeprefix("word:"))
                 options = _known() if place < len(words) else ("", *_known())
                 if word := options[int(value)]:
-                    return now.having(prompt.with_word(place, word))
+                    return lab.with_state(prompt.with_word(place, word))
             case {"type": "draw"} if len(words) < LENGTH:
-                return _drawn(now)
+                return _drawn(lab)
             case {"type": "shorten"}:
-                return now.having(replace(prompt, words=words[:-1] or words))
+                return lab.with_state(replace(prompt, words=words[:-1] or words))
             case {"type": "restart"}:
-                return now.having(replace(prompt, words=words[:1]))
-        return now
+                return lab.with_state(replace(prompt, words=words[:1]))
+        return lab
 
-    def show(self, now: Now[Prompt]) -> Slots:
-        words, known = now.state.words, _known()
+    def show(self, lab: Snapshot[Prompt]) -> Slots:
+        words, known = lab.state.words, _known()
         menus = [
             menu(f"word:{at}", tr("{number} 語目", number=at + 1), known, known.index(word))
             for at, word in enumerate(words)
@@ -174,8 +174,8 @@ class _Words(Part):
         finished, short = len(words) == LENGTH, flag("disabled", len(words) == 1)
         if not finished:
             menus.append(menu(f"word:{len(words)}", tr("語を足す"), ["+", *known], 0))
-        if now.view.showing == "picture":
-            at = _place(now.state, now.view)
+        if lab.view.showing == "picture":
+            at = _place(lab.state, lab.view)
             menus = ["<label>" + tr("{number} 語目", number=at + 1) + f"{menus[at]}</label>"]
         buttons = button("draw", tr("次の語を引く ▶"), "", flag("disabled", finished)) + button(
             "shorten", tr("◀ 1 語消す"), "", short
@@ -209,7 +209,7 @@ def _codec(start: Prompt, controls: list[Control]) -> Codec[Prompt]:
     return Codec(lambda it, whole: {"words": it.words, **settings.write(it, whole)}, read)
 
 
-def next_word(*, even: bool = False, unmasked: bool = False) -> Plan[Prompt]:
+def next_word(*, even: bool = False, unmasked: bool = False) -> LabSpec[Prompt]:
     """A prompt, a temperature, and two ways to spoil the model."""
     start = Prompt(corpus(spoken())[0][:-1])
     presets = [
@@ -229,7 +229,7 @@ def next_word(*, even: bool = False, unmasked: bool = False) -> Plan[Prompt]:
         Switch("even", tr("attention を平均にする"), rare=True),
         Switch("unmasked", tr("マスクなしで学習"), rare=True),
     ]
-    return Plan(
+    return LabSpec(
         start,
         _sheet,
         aim=lambda _: Cell("chances", 0, 0),

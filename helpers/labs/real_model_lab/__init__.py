@@ -14,7 +14,7 @@ from ...labkit.elements import box, button, menu, progress
 from ...labkit.parts.controls import Choice, Control, Number, settings_codec, with_settings
 from ...labkit.parts.quiz import Cards
 from ...labkit.parts.toolbar import Preset, Presets
-from ...labkit.plan import Codec, Event, Now, Part, Plan, Slots, Ticker
+from ...labkit.plan import Codec, Event, LabSpec, Part, Slots, Snapshot, Ticker
 from ...language import listed, spoken, tr
 from ...maths.checked.inputs import as_whole
 from ...realmodel import real_attention, sentences, source
@@ -57,28 +57,28 @@ class _Pairs(Part):
 
     heads: _Heads
 
-    def _following(self, now: Now[Look], at: int) -> Now[Look]:
+    def _following(self, lab: Snapshot[Look], at: int) -> Snapshot[Look]:
         """That word of those on show, and the one that it looks at most."""
-        look, real = now.state, self.heads.on(now.state.text)
+        look, real = lab.state, self.heads.on(lab.state.text)
         if at >= len(kept := shown_tokens(real, look)):  # the column of what is left out
-            return now
+            return lab
         target = int(real.A[look.layer, look.head, kept[at]].argmax())
-        return now.having(replace(look, token=kept[at], target=target))
+        return lab.with_state(replace(look, token=kept[at], target=target))
 
-    def react(self, now: Now[Look], event: Event) -> Now[Look]:
+    def react(self, lab: Snapshot[Look], event: Event) -> Snapshot[Look]:
         if event["type"] == "word":
-            return self._following(now, int(event["value"]))
+            return self._following(lab, int(event["value"]))
         if event["type"] != "pick":
-            return now
-        look, (key, row, column) = now.state, Cell.parse(event["value"])
+            return lab
+        look, (key, row, column) = lab.state, Cell.parse(event["value"])
         if key == "heads":
-            return now.having(replace(look, layer=row, head=column))
+            return lab.with_state(replace(look, layer=row, head=column))
         real = self.heads.on(look.text)
         target = shown_keys(real, look)[row][column] if key == "A" else column
-        return now.having(replace(look, token=shown_tokens(real, look)[row], target=target))
+        return lab.with_state(replace(look, token=shown_tokens(real, look)[row], target=target))
 
-    def settle(self, now: Now[Look], before: Now[Look], event: Event) -> Now[Look]:
-        look, key = now.state, now.view.pick.key
+    def settle(self, lab: Snapshot[Look], before: Snapshot[Look], event: Event) -> Snapshot[Look]:
+        look, key = lab.state, lab.view.pick.key
         kept = shown_tokens(self.heads.on(look.text), look)
         row = kept.index(look.token)
         places = {
@@ -86,10 +86,10 @@ class _Pairs(Part):
             "A": (row, kept.index(look.target)),
             "S": (row, look.target),
         }
-        return now.look(pick=Cell(key, *places[key]))
+        return lab.with_view(pick=Cell(key, *places[key]))
 
-    def show(self, now: Now[Look]) -> Slots:
-        unknown = listed(dict.fromkeys(self.heads.on(now.state.text).unknown))
+    def show(self, lab: Snapshot[Look]) -> Slots:
+        unknown = listed(dict.fromkeys(self.heads.on(lab.state.text).unknown))
         status = tr("「{words}」は語彙にないので [UNK] になりました。", words=clipped(unknown, 120))
         marks = tr("[CLS] と [SEP] は文の両端の印、## は前の語の続きです。")
         return {"knobs": f'<p class="ac-note">{marks}</p>', "status": status if unknown else ""}
@@ -109,14 +109,14 @@ class _Sentences(Ticker):
 
     heads: _Heads
 
-    def _menu(self, now: Now[Look]) -> list[str]:
-        return list(dict.fromkeys((*sentences(), *now.view.note(_Own).typed, now.state.text)))
+    def _menu(self, lab: Snapshot[Look]) -> list[str]:
+        return list(dict.fromkeys((*sentences(), *lab.view.memory(_Own).typed, lab.state.text)))
 
-    def _turned_to(self, now: Now[Look], text: str) -> Now[Look]:
-        return now.having(self.heads.looking_at(text, now.state.layer, now.state.head))
+    def _turned_to(self, lab: Snapshot[Look], text: str) -> Snapshot[Look]:
+        return lab.with_state(self.heads.looking_at(text, lab.state.layer, lab.state.head))
 
-    def _wanting(self, now: Now[Look], typed: str) -> Now[Look]:
-        own, folder, lacking = now.view.note(_Own), self.heads.folder, False
+    def _wanting(self, lab: Snapshot[Look], typed: str) -> Snapshot[Look]:
+        own, folder, lacking = lab.view.memory(_Own), self.heads.folder, False
         text = typed and checked_text(typed, folder)
         if text and text not in sentences():
             if has_tokenizer := source.BERT.local(source.TOKENIZER, folder):
@@ -124,59 +124,61 @@ class _Sentences(Ticker):
             lacking = not (has_tokenizer and source.BERT.local(source.WEIGHTS, folder))
             if not lacking and text not in own.typed:
                 own = replace(own, typed=(*own.typed, text)[-10:])
-        return now.noting(replace(own, wanted=text, lacking=lacking))
+        return lab.with_memory(replace(own, wanted=text, lacking=lacking))
 
-    def react(self, now: Now[Look], event: Event) -> Now[Look]:
-        own = now.view.note(_Own)
+    def react(self, lab: Snapshot[Look], event: Event) -> Snapshot[Look]:
+        own = lab.view.memory(_Own)
         match event:
             case {"type": "type", "control": "own", "value": text}:
-                return self._wanting(now, text)
+                return self._wanting(lab, text)
             case {"type": "download"} if not own.download:
-                return now.noting(
+                return lab.with_memory(
                     replace(own, download=source.Download(source.BERT, self.heads.folder))
                 )
             case {"type": "reset"}:
-                return self._wanting(now, "")
+                return self._wanting(lab, "")
             # The later wish wins. A sentence that waits for the model can go on waiting.
             case {"type": "undo" | "card" | "tell" | "link"} | {"control": "preset" | "text"} if (
                 not own.lacking
             ):
-                now = self._wanting(now, "")
+                lab = self._wanting(lab, "")
         if event.get("control") == "text":
-            text = self._menu(now)[int(event["value"])]
-            return self._turned_to(now, text) if text in sentences() else self._wanting(now, text)
-        return now
+            text = self._menu(lab)[int(event["value"])]
+            return self._turned_to(lab, text) if text in sentences() else self._wanting(lab, text)
+        return lab
 
-    def pause(self, now: Now[Look]) -> int | None:
-        own = now.view.note(_Own)
+    def pause(self, lab: Snapshot[Look]) -> int | None:
+        own = lab.view.memory(_Own)
         return 300 if own.download else 30 if own.wanted and not own.lacking else None
 
-    def tick(self, now: Now[Look]) -> Now[Look]:
-        own = now.view.note(_Own)
+    def tick(self, lab: Snapshot[Look]) -> Snapshot[Look]:
+        own = lab.view.memory(_Own)
         if own.download is None:
-            return self._turned_to(self.stop(now), own.wanted)
+            return self._turned_to(self.stop(lab), own.wanted)
         if own.download.is_alive():
-            return now
+            return lab
         if own.download.failure:
             raise own.download.failure
-        return self._wanting(self.stop(now), own.wanted)
+        return self._wanting(self.stop(lab), own.wanted)
 
-    def stop(self, now: Now[Look]) -> Now[Look]:
-        own = now.view.note(_Own)
-        return now.noting(replace(own, download=None, wanted=own.wanted if own.lacking else ""))
+    def stop(self, lab: Snapshot[Look]) -> Snapshot[Look]:
+        own = lab.view.memory(_Own)
+        return lab.with_memory(
+            replace(own, download=None, wanted=own.wanted if own.lacking else "")
+        )
 
-    def show(self, now: Now[Look]) -> Slots:
-        texts, label = self._menu(now), tr("文")
+    def show(self, lab: Snapshot[Look]) -> Slots:
+        texts, label = self._menu(lab), tr("文")
         choice = menu(
-            "text", label, (clipped(it, 500) for it in texts), texts.index(now.state.text)
+            "text", label, (clipped(it, 500) for it in texts), texts.index(lab.state.text)
         )
         knobs = f'<label class="ac-wide">{label}{choice}</label>'
-        if now.plan.web:
+        if lab.spec.web:
             note = tr("自分の文を試すには、Jupyter 版が必要です。")
             return {"knobs": f'{knobs}<p class="ac-note">{note}</p>'}
-        own, label = now.view.note(_Own), tr("自分の文")
+        own, label = lab.view.memory(_Own), tr("自分の文")
         typed, (busy, status) = (
-            box("own", label, own.wanted, now.view, tr("入力して Enter")),
+            box("own", label, own.wanted, lab.view, tr("入力して Enter")),
             _progress(own),
         )
         knobs += (
@@ -230,7 +232,7 @@ def _codec(heads: _Heads, start: Look, controls: list[Control]) -> Codec[Look]:
     return Codec(write, read)
 
 
-def real_model(*, folder: source.Folder = None) -> Plan[Look]:
+def real_model(*, folder: source.Folder = None) -> LabSpec[Look]:
     """Downloads nothing until the reader asks. `folder` holds the model, if it is not cached."""
     heads = _Heads(None if folder is None else as_path(folder, "folder"))
     start = heads.looking_at(sentences()[0], 8, 2)
@@ -280,7 +282,7 @@ def real_model(*, folder: source.Folder = None) -> Plan[Look]:
             "target", tr("見られる側"), heads.tokens, put=partial(_anchored, "target"), rare=True
         ),
     ]
-    return Plan(
+    return LabSpec(
         start,
         lambda look, _: real_sheet(heads.on(look.text), look),
         aim=lambda _: Cell("heads", 0, 0),

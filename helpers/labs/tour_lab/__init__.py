@@ -26,7 +26,7 @@ from ...formula import Array, attend, softmax
 from ...labkit.elements import menu
 from ...labkit.parts.arrows import Tip
 from ...labkit.parts.controls import Choice, Control, Number, Switch, settings_codec
-from ...labkit.plan import Now, Part, Plan, Slots
+from ...labkit.plan import LabSpec, Part, Slots, Snapshot
 from ...language import spoken, tr
 from ...maths.checked.training import trained_on
 from ...maths.next_word import NextWordModel, Sentence
@@ -181,11 +181,11 @@ def _whole(tour: Tour) -> Sheet:
 class _Formula(Part):
     """Each part leads to the section of the lab that is about it."""
 
-    def show(self, now: Now[Tour]) -> Slots:
-        def part(symbol: str, name: str, lab: str, tone: str) -> str:
-            page = LABS[lab].page
+    def show(self, lab: Snapshot[Tour]) -> Slots:
+        def part(symbol: str, name: str, lab_name: str, tone: str) -> str:
+            page = LABS[lab_name].page
             label = f'<b class="ac-{tone}">{symbol}</b><small>{name}<br>{section_of(Path(page))}</small>'
-            return page_link(now, page, label)
+            return page_link(lab, page, label)
 
         Z, shares, Q, K, scale, V = map(
             part,
@@ -198,7 +198,7 @@ class _Formula(Part):
 
 
 class _InPicture(Choice):
-    def show(self, now: Now[Tour]) -> Slots:
+    def show(self, lab: Snapshot[Tour]) -> Slots:
         return {}
 
 
@@ -270,13 +270,13 @@ def _screens() -> list[Screen[Tour]]:
     ]
 
 
-def tour() -> Plan[Tour]:
+def tour() -> LabSpec[Tour]:
     """One picture, one thing to touch and a few sentences to each screen."""
     X, screens = _embeddings(), _screens()
     it = (float(X[IT, 0]), float(X[IT, 1]))
     start = Tour(embedding=it, arrow=it, query=it, score=float(X[IT] @ X[FISH]))
     controls = [part for each in screens for part in each.parts if isinstance(part, Control)]
-    return Plan(
+    return LabSpec(
         start,
         lambda state, view: screens[state.screen].draw(state),
         aim=lambda _: Cell("A", 0, 0),

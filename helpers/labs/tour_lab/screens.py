@@ -10,7 +10,7 @@ from typing import Any, Generic
 from ...draw.sheet import Sheet
 from ...files.shipped import section_of
 from ...labkit.elements import button
-from ...labkit.plan import Event, Now, Part, Slots, State
+from ...labkit.plan import Event, Part, Slots, Snapshot, State
 from ...language import tr
 
 
@@ -22,10 +22,10 @@ class Screen(Generic[State]):
     parts: Sequence[Part]
 
 
-def page_link(now: Now[Any], page: str, markup: str) -> str:
+def page_link(lab: Snapshot[Any], page: str, markup: str) -> str:
     """In Jupyter it leads to the section's lab, since the notebook may be the one that is open."""
     anchor = section_of(Path(page)).replace(".", "-")
-    address = f"{now.plan.site}{page}.html" if now.plan.web else f"{page}.ipynb#lab-{anchor}"
+    address = f"{lab.spec.site}{page}.html" if lab.spec.web else f"{page}.ipynb#lab-{anchor}"
     return f'<a href="{escape(address)}">{markup}</a>'
 
 
@@ -42,22 +42,22 @@ class Screens(Part):
     page: str
     farewell: str
 
-    def active(self, now: Now[Any]) -> Sequence[Part]:
-        return [self, *self.screens[now.state.screen].parts]
+    def active(self, lab: Snapshot[Any]) -> Sequence[Part]:
+        return [self, *self.screens[lab.state.screen].parts]
 
-    def react(self, now: Now[Any], event: Event) -> Now[Any]:
+    def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         if event["type"] != "turn":
-            return now
+            return lab
         screen = range(len(self.screens))[int(event["value"])]
-        return now.having(replace(now.state, screen=screen))
+        return lab.with_state(replace(lab.state, screen=screen))
 
-    def show(self, now: Now[Any]) -> Slots:
-        at, count = now.state.screen, len(self.screens)
+    def show(self, lab: Snapshot[Any]) -> Slots:
+        at, count = lab.state.screen, len(self.screens)
         back = button("turn", tr("← 戻る"), at - 1) if at else "<span></span>"
         onward = (
             button("turn", tr("次へ →") if at else tr("仕組みを見る →"), at + 1)
             if at + 1 < count
-            else page_link(now, self.page, self.farewell)
+            else page_link(lab, self.page, self.farewell)
         )
         return {
             "title": f"{at + 1}/{count} <b>{self.screens[at].title}</b>",

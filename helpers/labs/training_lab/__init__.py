@@ -30,7 +30,18 @@ from ...labkit.parts.quiz import Cards
 from ...labkit.parts.sentence import Sentence
 from ...labkit.parts.toolbar import Preset, Presets
 from ...labkit.parts.uploads import Uploads
-from ...labkit.plan import Baseline, Codec, Event, Holder, Now, Part, Plan, Slots, Ticker, When
+from ...labkit.plan import (
+    Baseline,
+    Codec,
+    Event,
+    LabSpec,
+    Part,
+    SceneAccess,
+    Slots,
+    Snapshot,
+    Ticker,
+    When,
+)
 from ...language import prose, tr
 from ...maths.checked.training import History, learn_to_point
 from ...maths.scene import MAX_WIDTH, Rows, Scene
@@ -163,74 +174,76 @@ class _Playing:
 
 
 class _Playback(Ticker):
-    def react(self, now: Now[Run], event: Event) -> Now[Run]:
+    def react(self, lab: Snapshot[Run], event: Event) -> Snapshot[Run]:
         match event:
-            case {"type": "play"} if not now.view.note(_Playing).on:
-                return now.having(replace(now.state, step=now.state.step % STEPS)).noting(
+            case {"type": "play"} if not lab.view.memory(_Playing).on:
+                return lab.with_state(replace(lab.state, step=lab.state.step % STEPS)).with_memory(
                     _Playing(True)
                 )
             case {"type": "play" | "reset" | "undo" | "edit" | "card" | "tell" | "link"} | {
                 "control": "step" | "preset"
             }:
-                return self.stop(now)
-        return now
+                return self.stop(lab)
+        return lab
 
-    def pause(self, now: Now[Run]) -> int | None:
-        return 450 if now.view.note(_Playing).on else None
+    def pause(self, lab: Snapshot[Run]) -> int | None:
+        return 450 if lab.view.memory(_Playing).on else None
 
-    def tick(self, now: Now[Run]) -> Now[Run]:
-        step = next(stop for stop in STOPS if stop > now.state.step)
-        return now.having(replace(now.state, step=step)).noting(_Playing(step < STEPS))
+    def tick(self, lab: Snapshot[Run]) -> Snapshot[Run]:
+        step = next(stop for stop in STOPS if stop > lab.state.step)
+        return lab.with_state(replace(lab.state, step=step)).with_memory(_Playing(step < STEPS))
 
-    def stop(self, now: Now[Run]) -> Now[Run]:
-        return now.noting(_Playing())
+    def stop(self, lab: Snapshot[Run]) -> Snapshot[Run]:
+        return lab.with_memory(_Playing())
 
-    def show(self, now: Now[Run]) -> Slots:
-        label = tr("■ 停止") if now.view.note(_Playing).on else tr("▶ 再生")
+    def show(self, lab: Snapshot[Run]) -> Slots:
+        label = tr("■ 停止") if lab.view.memory(_Playing).on else tr("▶ 再生")
         return {"knobs": button("play", label)}
 
 
 class _Relearning(Part):
     """Says what a new example has done to the run."""
 
-    def settle(self, now: Now[Run], before: Now[Run], event: Event) -> Now[Run]:
-        message = now.view.message
+    def settle(self, lab: Snapshot[Run], before: Snapshot[Run], event: Event) -> Snapshot[Run]:
+        message = lab.view.message
         if (
             event["type"] not in ("type", "file", "paste")
-            or now.state.example is before.state.example
+            or lab.state.example is before.state.example
         ):
-            return now
+            return lab
         if event["value"] == "scene" or event.get("control") == "code":
             message = prose(message, tr("W_Q と W_K は、乱数から学習し直します。"))
-        if now.state.rate != before.state.rate:
-            lowered = tr("発散しないように、学習率を {rate:g} に下げました。", rate=now.state.rate)
+        if lab.state.rate != before.state.rate:
+            lowered = tr("発散しないように、学習率を {rate:g} に下げました。", rate=lab.state.rate)
             message = prose(message, lowered)
-        return now.look(message=message)
+        return lab.with_view(message=message)
 
 
 class _Editing(Part):
     """Turns to the sliders and tables of the 8.3 lab, with the matrices learned so far, and back."""
 
-    def react(self, now: Now[Run], event: Event) -> Now[Run]:
+    def react(self, lab: Snapshot[Run], event: Event) -> Snapshot[Run]:
         if event["type"] != "edit":
-            return now
-        run = replace(now.state, editing=event["value"] == "on")
+            return lab
+        run = replace(lab.state, editing=event["value"] == "on")
         if run.editing and run == _unedited(run):
-            now = now.look(message=tr("{step} ステップ学習した W_Q と W_K です。", step=run.step))
-        return now.having(run)
+            lab = lab.with_view(
+                message=tr("{step} ステップ学習した W_Q と W_K です。", step=run.step)
+            )
+        return lab.with_state(run)
 
-    def settle(self, now: Now[Run], before: Now[Run], event: Event) -> Now[Run]:
-        run = now.state
+    def settle(self, lab: Snapshot[Run], before: Snapshot[Run], event: Event) -> Snapshot[Run]:
+        run = lab.state
         if run.editing != before.state.editing or event["type"] == "start":
-            now = now.look(tab="W_Q" if run.editing else "X", page=(0, 0), panel="")
-        if run.editing == now.baseline.state.editing:
-            return now
+            lab = lab.with_view(tab="W_Q" if run.editing else "X", page=(0, 0), panel="")
+        if run.editing == lab.baseline.state.editing:
+            return lab
         if run.editing:
-            return replace(now, baseline=Baseline(now.plan, "opened", _unedited(run)))
-        return now.at(now.plan.at_start).taking(run, "opened")
+            return replace(lab, baseline=Baseline(lab.spec, "opened", _unedited(run)))
+        return lab.reset_to(lab.spec.at_start).with_example(run, "opened")
 
-    def show(self, now: Now[Run]) -> Slots:
-        if now.state.editing:
+    def show(self, lab: Snapshot[Run]) -> Slots:
+        if lab.state.editing:
             return {"knobs": button("edit", tr("◀ 学習に戻る"), "off")}
         return {"menu": button("edit", tr("ふつうのラボで開く"), "on")}
 
@@ -276,7 +289,7 @@ def _cosine(a: Array, b: Array) -> float:
     return float(a @ b / np.linalg.norm(a) / np.linalg.norm(b))
 
 
-def training(**example: object) -> Plan[Run]:
+def training(**example: object) -> LabSpec[Run]:
     """Play or scrub through the steps. Takes the reader's own `tokens` and matrices."""
     scene = replace(book_scene(), scale=False)
     book, end = Run(scene), Run(scene, step=STEPS)
@@ -346,7 +359,7 @@ def training(**example: object) -> Plan[Run]:
     ]
     d_k = Number("d_k", "d_k", 1, MAX_WIDTH, get=lambda run: _scene(run).d_k, put=_with_d_k)
     editor = Editor(list(scene.matrices), "W_Q")
-    return Plan(
+    return LabSpec(
         book,
         _sheet,
         aim=partial(_aim, scene),
@@ -364,5 +377,5 @@ def training(**example: object) -> Plan[Run]:
         ],
         from_book=False,
         codec=_codec(book, controls),
-        holder=Holder(scene, get=_scene, put=_holding, label=_labelled),
+        scene_access=SceneAccess(scene, get=_scene, put=_holding, label=_labelled),
     )
