@@ -6,7 +6,7 @@ from typing import Any
 
 from ..draw.pen import Pen
 from ..labkit.parts.quiz import cards_of
-from ..labkit.plan import Snapshot
+from ..labkit.spec import Snapshot
 
 
 def handout(lab: Snapshot[Any]) -> str:

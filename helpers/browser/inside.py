@@ -12,7 +12,7 @@ from ..draw.show import remark
 from ..files.typed import read_score
 from ..labkit.model import Model
 from ..labkit.parts.links import linked_state
-from ..labkit.plan import Event
+from ..labkit.spec import Event
 from ..labs.registry import spec_of
 from ..language import tr
 from .handout import handout

@@ -11,7 +11,7 @@ from ..files.link import BROKEN
 from ..files.scene_file import from_json
 from ..labkit.parts.links import Linked, codec_of, refusing, task_of, with_task
 from ..labkit.parts.sentence import Shelf
-from ..labkit.plan import ORIGINS, Baseline, Event, Part, Snapshot
+from ..labkit.spec import ORIGINS, Baseline, Event, Part, Snapshot
 from ..language import LANGUAGES, spoken, tr
 from ..maths.scene import Word, fitting
 

@@ -15,7 +15,7 @@ from ..draw.show import Shown, remark
 from ..draw.table import Table, plain_html
 from ..language import N_, prose, spoken, tr
 from .elements import button, flag
-from .plan import Slots, Snapshot
+from .spec import Slots, Snapshot
 
 RUN_ALL = N_("動かすには、メニューの Run → Run All Cells を選んでください。")
 _HINT = N_("数字を押すと、その計算が出ます。")

@@ -10,7 +10,7 @@ import numpy as np
 from ..draw.sheet import Showing
 from ..language import tr
 from ..maths.scene import Scene
-from .plan import State
+from .spec import State
 
 Choices = Mapping[str, Callable[[Any], bool]]  # each answer, and whether it is true of a state
 

@@ -18,7 +18,7 @@ from .parts.learning import Learning
 from .parts.names import Names
 from .parts.sentence import Sentence
 from .parts.uploads import Uploads
-from .plan import Codec, LabSpec, Part, SceneAccess
+from .spec import Codec, LabSpec, Part, SceneAccess
 
 
 def write_scene(scene: Scene, whole: bool) -> Record:

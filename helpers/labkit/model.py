@@ -12,7 +12,7 @@ from .parts.links import Links
 from .parts.picking import Picking
 from .parts.sharing import Sharing
 from .parts.toolbar import History, Menu
-from .plan import Download, Event, LabSpec, Snapshot, State
+from .spec import Download, Event, LabSpec, Snapshot, State
 
 MOST_UNDONE = 100
 _LINKING = (Sharing(), Links())

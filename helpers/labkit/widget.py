@@ -19,8 +19,8 @@ from .board import first_frame
 from .model import Model
 from .parts.links import own_link
 from .parts.uploads import saved
-from .plan import Event
 from .sources import board_css, source
+from .spec import Event
 
 
 class Lab(anywidget.AnyWidget):

@@ -17,7 +17,7 @@ from ..labkit.cards import Card, Question, among, whether
 from ..labkit.parts.controls import Number
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
-from ..labkit.plan import LabSpec
+from ..labkit.spec import LabSpec
 from ..language import tr
 from ..maths.steps import Steps, forward
 

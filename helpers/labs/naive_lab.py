@@ -13,7 +13,7 @@ from ..labkit.cards import Card, Goal, Question, favourite, weight, whether
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
-from ..labkit.plan import LabSpec
+from ..labkit.spec import LabSpec
 from ..language import tr
 from ..maths.scene import Scene
 

@@ -16,7 +16,7 @@ from ..labkit.cards import Card, Goal, Question, among, weight
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets, Stepper
-from ..labkit.plan import LabSpec
+from ..labkit.spec import LabSpec
 from ..language import tr
 from ..maths.rnn import MEMORY, rnn
 from ..maths.scene import Scene

@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Any, get_args
 
 from ..draw.sheet import Showing
-from ..labkit.plan import LabSpec
+from ..labkit.spec import LabSpec
 from ..language import N_, tr
 
 

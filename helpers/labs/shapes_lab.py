@@ -13,7 +13,7 @@ from ..labkit.cards import Card, Question, changes
 from ..labkit.parts.controls import Number
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets, Stepper
-from ..labkit.plan import LabSpec
+from ..labkit.spec import LabSpec
 from ..language import N_, tr
 from ..maths.checked.inputs import as_whole
 from ..maths.steps import forward

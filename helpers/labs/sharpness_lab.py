@@ -22,7 +22,7 @@ from ..labkit.cards import Card, Goal, Question, trend, whether
 from ..labkit.parts.controls import Number, with_settings
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
-from ..labkit.plan import Codec, Event, LabSpec, Part, Snapshot
+from ..labkit.spec import Codec, Event, LabSpec, Part, Snapshot
 from ..language import tr
 from ..maths.checked.inputs import as_array, shape_of
 from ..maths.scene import MAX_VALUE

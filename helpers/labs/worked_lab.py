@@ -12,7 +12,7 @@ from ..labkit.cards import Card, Goal, Question, changes, trend, weight
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets, Stepper
-from ..labkit.plan import LabSpec
+from ..labkit.spec import LabSpec
 from ..language import tr
 from ..maths.scene import Scene
 

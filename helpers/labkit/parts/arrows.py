@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...draw.planes import WORD_PLANE, Plane, side
-from ..plan import Event, Part, Slots, Snapshot
+from ..spec import Event, Part, Slots, Snapshot
 from .controls import Control, Number
 
 

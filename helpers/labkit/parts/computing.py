@@ -11,7 +11,7 @@ from typing import Any
 from ...language import tr
 from ...realmodel.gpt.packed import NO_MEMORY
 from ..elements import button, progress
-from ..plan import Event, Slots, Snapshot, Ticker
+from ..spec import Event, Slots, Snapshot, Ticker
 
 _SLICE = 0.1  # seconds of work in one tick; then the page's other labs get their turn
 _WITHDRAWING = ("reset", "undo", "card", "tell", "link", "resume")

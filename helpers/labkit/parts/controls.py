@@ -10,7 +10,7 @@ from ...files.typed import read_number
 from ...language import N_, tr
 from ...maths.checked.inputs import as_switch
 from ..elements import box, checkbox, menu, slider
-from ..plan import Codec, Event, Part, Slots, Snapshot, State
+from ..spec import Codec, Event, Part, Slots, Snapshot, State
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from ...draw.text import trimmed
 from ...files.typed import read_number
 from ...language import tr
 from ..elements import box, button, flag, slider
-from ..plan import Event, Part, Slots, Snapshot
+from ..spec import Event, Part, Slots, Snapshot
 
 PAGE = 4
 

@@ -10,7 +10,7 @@ from ...draw.sheet import Sheet
 from ...language import tr
 from ..elements import button
 from ..export import as_latex, as_numpy
-from ..plan import Event, Part, Slots, Snapshot
+from ..spec import Event, Part, Slots, Snapshot
 
 _KINDS = {"png": "PNG", "svg": "SVG", "tex": "LaTeX", "py": "numpy"}
 _TEXTS = {"tex": as_latex, "py": as_numpy}

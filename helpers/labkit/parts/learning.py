@@ -9,7 +9,7 @@ from ...language import prose, tr
 from ...maths.scene import Scene
 from ...maths.training import ENOUGH, learn_to_look
 from ..elements import button
-from ..plan import Event, Slots, Snapshot, Ticker
+from ..spec import Event, Slots, Snapshot, Ticker
 
 _LEARNED = {"A": ("W_Q", "W_K"), "A2": ("W_Q2", "W_K2")}
 

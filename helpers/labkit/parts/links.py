@@ -8,7 +8,7 @@ from typing import Any
 from ...files.link import BROKEN, Record, packed, unpacked
 from ...language import prose, spoken, tr
 from ...maths.checked.inputs import as_whole
-from ..plan import Codec, Event, LabSpec, Part, Snapshot, State
+from ..spec import Codec, Event, LabSpec, Part, Snapshot, State
 from .controls import Control, settings_codec
 from .names import named
 from .picking import following

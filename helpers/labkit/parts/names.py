@@ -8,7 +8,7 @@ from ...files.scene_file import as_tokens
 from ...language import tr
 from ...maths.checked.inputs import as_labels
 from ..elements import box, button
-from ..plan import Event, Part, Slots, Snapshot
+from ..spec import Event, Part, Slots, Snapshot
 from .sentence import Shelf
 
 LONGEST = 20  # characters

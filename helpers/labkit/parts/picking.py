@@ -4,7 +4,7 @@ from typing import Any
 
 from ...draw.placing import overview
 from ...draw.table import Cell
-from ..plan import Event, Part, Snapshot
+from ..spec import Event, Part, Snapshot
 
 
 def _is_by_query(lab: Snapshot[Any], key: str) -> bool:

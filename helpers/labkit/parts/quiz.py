@@ -11,7 +11,7 @@ from ...draw.text import fixed
 from ...language import prose, tr
 from ..cards import Card, Goal, Question, moved
 from ..elements import button, flag
-from ..plan import Event, LabSpec, Part, Slots, Snapshot
+from ..spec import Event, LabSpec, Part, Slots, Snapshot
 
 
 @dataclass(frozen=True)

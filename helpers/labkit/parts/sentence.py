@@ -8,7 +8,7 @@ from ...language import tr
 from ...maths.scene import Vocabulary
 from ..elements import box
 from ..loading import embeddings_for, with_words
-from ..plan import Event, Part, Slots, Snapshot
+from ..spec import Event, Part, Slots, Snapshot
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any
 from ...draw.qr import if_local, qr_code
 from ...language import FOLDERS, spoken, tr
 from ..elements import box, button, flag
-from ..plan import Event, Part, Slots, Snapshot
+from ..spec import Event, Part, Slots, Snapshot
 from .links import codec_of, task_link, task_of
 
 SETTING = "ATTENTION_SITE"

@@ -7,7 +7,7 @@ from typing import Any, Generic
 from ...book.words import retold
 from ...language import tr
 from ..elements import button, flag, menu
-from ..plan import Event, Part, Slots, Snapshot, State
+from ..spec import Event, Part, Slots, Snapshot, State
 from .links import Linked, opened
 
 

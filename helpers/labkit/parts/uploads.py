@@ -11,7 +11,7 @@ from ...language import prose, tr
 from ...maths.scene import Scene
 from ..elements import box, button
 from ..loading import adopted, embeddings_for, saved_scene, to_save, with_matrix
-from ..plan import Baseline, Event, Part, Slots, Snapshot
+from ..spec import Baseline, Event, Part, Slots, Snapshot
 from .exports import offering
 
 

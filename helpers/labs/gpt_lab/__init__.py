@@ -19,7 +19,7 @@ from ...labkit.parts.computing import Computing, Waiting
 from ...labkit.parts.controls import Number
 from ...labkit.parts.quiz import Cards
 from ...labkit.parts.toolbar import Preset, Presets
-from ...labkit.plan import Codec, Event, LabSpec, Part, Slots, Snapshot
+from ...labkit.spec import Codec, Event, LabSpec, Part, Slots, Snapshot
 from ...language import N_, prose, tr
 from ...maths.checked.inputs import as_switch, as_whole
 from ...realmodel import source

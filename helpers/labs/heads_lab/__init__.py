@@ -16,7 +16,7 @@ from ...labkit.cards import Card, Goal, Question, among, changes
 from ...labkit.matrix import matrix_lab
 from ...labkit.parts.quiz import Cards
 from ...labkit.parts.toolbar import Preset, Presets
-from ...labkit.plan import Event, LabSpec, Part, Snapshot
+from ...labkit.spec import Event, LabSpec, Part, Snapshot
 from ...language import tr
 from ...maths.scene import HEAD, Scene
 from .picture import two_heads

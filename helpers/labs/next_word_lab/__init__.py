@@ -17,7 +17,7 @@ from ...labkit.elements import button, flag, menu
 from ...labkit.parts.controls import Control, Number, Switch, settings_codec, with_settings
 from ...labkit.parts.quiz import Cards
 from ...labkit.parts.toolbar import Preset, Presets
-from ...labkit.plan import Codec, Event, LabSpec, Part, Slots, Snapshot
+from ...labkit.spec import Codec, Event, LabSpec, Part, Slots, Snapshot
 from ...language import LANGUAGES, prose, speaking, spoken, tr
 from ...maths.next_word import (
     LENGTH,

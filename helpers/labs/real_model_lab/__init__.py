@@ -14,7 +14,7 @@ from ...labkit.elements import box, button, menu, progress
 from ...labkit.parts.controls import Choice, Control, Number, settings_codec, with_settings
 from ...labkit.parts.quiz import Cards
 from ...labkit.parts.toolbar import Preset, Presets
-from ...labkit.plan import Codec, Event, LabSpec, Part, Slots, Snapshot, Ticker
+from ...labkit.spec import Codec, Event, LabSpec, Part, Slots, Snapshot, Ticker
 from ...language import listed, spoken, tr
 from ...maths.checked.inputs import as_whole
 from ...realmodel import real_attention, sentences, source

@@ -26,7 +26,7 @@ from ...formula import Array, attend, softmax
 from ...labkit.elements import menu
 from ...labkit.parts.arrows import Tip
 from ...labkit.parts.controls import Choice, Control, Number, Switch, settings_codec
-from ...labkit.plan import LabSpec, Part, Slots, Snapshot
+from ...labkit.spec import LabSpec, Part, Slots, Snapshot
 from ...language import spoken, tr
 from ...maths.checked.training import trained_on
 from ...maths.next_word import NextWordModel, Sentence

@@ -10,7 +10,7 @@ from typing import Any, Generic
 from ...draw.sheet import Sheet
 from ...files.shipped import section_of
 from ...labkit.elements import button
-from ...labkit.plan import Event, Part, Slots, Snapshot, State
+from ...labkit.spec import Event, Part, Slots, Snapshot, State
 from ...language import tr
 
 

@@ -30,7 +30,7 @@ from ...labkit.parts.quiz import Cards
 from ...labkit.parts.sentence import Sentence
 from ...labkit.parts.toolbar import Preset, Presets
 from ...labkit.parts.uploads import Uploads
-from ...labkit.plan import (
+from ...labkit.spec import (
     Baseline,
     Codec,
     Event,
