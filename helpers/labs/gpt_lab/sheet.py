@@ -38,7 +38,7 @@ class Focus:
     @property
     def words(self) -> list[int]:
         """Those that get a bar. The chosen one is always among them."""
-        top = self.snapshot.ranked[:BARS]
+        top = self.now.ranked[:BARS]
         return top if self.word in top else [*top[:-1], self.word]
 
 
