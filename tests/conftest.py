@@ -105,7 +105,7 @@ def page(chromium, problems):
 @pytest.fixture
 def lab(jupyter):
     """The 8.6 lab, live in JupyterLab. A console error or an outside request fails the test."""
-    from page import showing
+    from tests.support.page import showing
 
     with showing(jupyter, "labs.worked()") as lab:
         yield lab

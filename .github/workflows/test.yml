@@ -26,7 +26,7 @@ jobs:
         if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y fonts-noto-cjk fonts-liberation
       - name: A browser is there, so that its tests are not skipped
-        run: python run.py test tests/test_cli.py -k jupyterlab_needs
+        run: python run.py test tests/core/test_cli.py -k jupyterlab_needs
         env:
           ATTENTION_NO_SKIPS: "1"
       - run: python run.py test --all

@@ -1,0 +1,249 @@
+"""The notebooks in real JupyterLab: before a run, during one, and reopened."""
+
+import json
+import re
+
+import pytest
+
+from tests.support.page import (
+    button,
+    cell,
+    expect,
+    follow_the_notice,
+    from_menu,
+    headline,
+    pull,
+    show_tables,
+    showing,
+    slider,
+    violations,
+)
+from tools.browser import SESSION, bring_into_view, command, resize, set_theme
+from tools.refresh import NOTEBOOKS
+
+ERROR = re.compile("Error displaying widget|Loading widget")
+RUN_AGAIN = "動かすには、メニューの"
+# Makes ipywidgets' wait for a widget run out just after the widget is restored and loads its script.
+JUST_TOO_LATE = """
+const later = setTimeout, now = Date.now, address = URL.createObjectURL, paused = [];
+window.setTimeout = (wake, ms, ...rest) =>
+  ms === 100 && new Error().stack.includes("get_model") ? paused.push(wake) : later(wake, ms, ...rest);
+URL.createObjectURL = (script) => {
+  Date.now = () => now() + 2000;
+  for (const wake of paused.splice(0)) later(wake, 50);
+  return address(script);
+};
+"""
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(path.name, marks=[pytest.mark.smoke] if "8_06" in path.name else [])
+        for path in sorted(NOTEBOOKS.glob("*.ipynb"))
+    ],
+)
+def test_notebook_runs_and_follows_a_drag(jupyter, name):
+    count = (NOTEBOOKS / name).read_text(encoding="utf-8").count("の最初の画面です")
+    jupyter.problems.clear()
+    with jupyter.notebook(name) as page:
+        expect(page.locator(".attention-lab[data-live]")).to_have_count(count)
+        expect(
+            page.locator('.jp-OutputArea [data-mime-type="application/vnd.jupyter.stderr"]')
+        ).to_have_count(0)
+        explored = page.locator('.attention-lab:not([data-lab="tour"])')
+        for lab in explored.all():
+            bring_into_view(lab)
+            if lab.locator(".ac-entries").count():
+                check_a_matrix_slider(lab)
+            else:
+                before = lab.locator(".ac-results").inner_html()
+                pull(lab.get_by_role("slider").first, 200)
+                expect(lab.locator(".ac-results")).not_to_have_js_property("innerHTML", before)
+        panel = page.locator(".attention-interact")
+        bring_into_view(panel)
+        before = panel.locator(".ac-outcome").inner_text()
+        pull(panel.get_by_role("slider").first, 40)
+        expect(panel.locator(".ac-outcome")).not_to_have_text(before, use_inner_text=True)
+        bring_into_view(page.locator("h1").first)
+        page.get_by_role("link", name="▶ ラボへ").click()
+        expect(explored.first.get_by_role("slider").first).to_be_in_viewport()
+        for theme in ("Dark", "Light"):
+            set_theme(page, theme)
+            for view in ("tables", "picture"):
+                for lab in explored.all():
+                    lab.locator(f'[data-view="{view}"]').click()
+                    expect(lab).to_have_attribute("data-showing", view)
+                assert violations(page) == [], (theme, view)
+        assert jupyter.problems == []
+
+
+def check_a_matrix_slider(lab):
+    """Drags X₁₁ to its end, 3, and works out 猫's score with itself."""
+    name = show_tables(lab).get_attribute("data-lab")
+    if name != "naive":
+        button(lab, "X").click()
+    pull(slider(lab, "X:0:0"), 60)
+    if name == "naive":
+        expect(cell(lab, "S:0:0")).to_have_text("10")
+        return
+    if name == "parallel":
+        expect(cell(lab, "V:0:0")).to_have_text("4")
+        return
+    if name == "heads":
+        button(lab, "QKᵀ₁").click()
+    expect(cell(lab, "K:0:1")).to_have_text("-2")
+    score = cell(lab, "S:0:0" if name == "qkv" else "QK:0:0")
+    expect(score).to_have_text("8" if name == "cross" else "2")
+    if name == "worked":
+        lab.get_by_label("因果マスク").check()
+        expect(cell(lab, "A:0:1")).to_have_text("0")
+    if name != "heads":
+        pull(slider(lab, "d_k"), 400)
+        expect(lab.get_by_label("d_kの値")).to_have_value("8")
+
+
+def test_a_saved_notebook_reopens_on_its_last_frame_and_runs_again(jupyter):
+    """Also in a VBox, and after being saved again with no kernel behind the labs."""
+    with showing(jupyter, "labs.worked()", "ipywidgets.VBox([labs.mask()])", fresh=True) as labs:
+        command(labs.page, "notebook:run-all-cells")  # the first two labs are no longer on show
+        labs.page.wait_for_timeout(1000)
+        expect(labs.page.locator(".attention-lab[data-live]")).to_have_count(2)
+        slider(labs.first, "W_Q:0:1").fill("0")
+        expect(headline(labs.first)).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
+        command(labs.page, "docmanager:save")
+        name = labs.page.evaluate(f"{SESSION}.path")
+    (saved,) = json.loads((jupyter.folder / name).read_bytes())["metadata"]["widgets"].values()
+    assert [each["model_name"] for each in saved["state"].values()].count("AnyModel") == 2
+    for last in (False, True):
+        jupyter.problems.clear()  # JupyterLab's debugger may complain of the last page's shutdown
+        with jupyter.notebook(name, run=False) as page:
+            labs = page.locator(".attention-lab")
+            expect(headline(labs)).to_have_text(
+                [
+                    "「それ」は「魚」をいちばん見ます（0.673）",
+                    "「魚」は、猫・魚を同じだけ見ます（0.500）",
+                ]
+            )
+            expect(labs.get_by_text(RUN_AGAIN).locator("visible=true")).to_have_count(2)
+            expect(page.locator(".jp-Notebook")).not_to_contain_text(ERROR)
+            command(page, "docmanager:save")
+            if last:
+                follow_the_notice(labs.first.locator(".ac-ended"))
+                expect(page.locator(".attention-lab[data-live]")).to_have_count(2)
+            # ipywidgets logs this one in the case that the next test forces.
+            assert [each for each in jupyter.problems if "widget model not found" not in each] == []
+
+
+def test_a_lab_that_is_restored_just_too_late_for_ipywidgets_still_shows(jupyter, monkeypatch):
+    with showing(jupyter, "labs.worked()", fresh=True) as lab:
+        command(lab.page, "docmanager:save")
+        name = lab.page.evaluate(f"{SESSION}.path")
+    late = jupyter.page()
+    late.add_init_script(JUST_TOO_LATE)
+    monkeypatch.setattr(jupyter, "page", lambda: late)
+    with jupyter.notebook(name, run=False) as page:
+        expect(headline(page)).to_have_text(["「それ」は「魚」をいちばん見ます（0.894）"])
+        expect(page.locator(".jp-Notebook")).not_to_contain_text(ERROR)
+        assert not page.evaluate("jupyterapp.shell.currentWidget.context.model.dirty")
+
+
+@pytest.mark.parametrize("ending", ["restartKernel", "shutdown"])
+def test_a_lab_says_when_its_kernel_has_gone(jupyter, ending):
+    name = jupyter.write("from helpers import labs", "labs.worked()")
+    with jupyter.notebook(name) as page:
+        lab = page.locator(".attention-lab")
+        page.evaluate(f"{SESSION}.{ending}()")
+        if ending == "shutdown":  # of which a widget learns only by trying
+            slider(lab, "W_Q:0:1").press("ArrowLeft")
+        expect(lab.get_by_text(RUN_AGAIN)).to_be_visible()
+        expect(page.locator("[data-live]")).to_have_count(0)
+        slider(lab, "W_Q:0:1").press("ArrowLeft")
+        expect(slider(lab, "W_Q:0:1")).to_have_value("1")
+        command(page, "docmanager:save")
+    with jupyter.notebook(name, run=False) as page:
+        expect(headline(page)).to_have_text("「それ」は「魚」をいちばん見ます（0.894）")
+
+
+@pytest.fixture
+def lab(jupyter):
+    with showing(jupyter, "labs.worked()", fresh=True) as lab:
+        yield lab
+
+
+def test_a_second_window_follows_both_ways(jupyter, lab):
+    command(lab.page, "docmanager:save")
+    with jupyter.open(lab.page.evaluate(f"{SESSION}.path")) as page:
+        other, downloads = page.locator(".attention-lab[data-live]"), []
+        page.on("download", downloads.append)
+        for moved, following, value in ((other, lab, "0"), (lab, other, "-1"), (other, lab, "2")):
+            slider(moved, "W_Q:0:1").fill(value)
+            expect(slider(following, "W_Q:0:1")).to_have_value(value)
+            expect(cell(following, "Q:2:1")).to_have_text(f"{int(value) + 1}")
+        from_menu(lab, button(lab, "ファイル…")).click()
+        with lab.page.expect_download():
+            button(lab, "保存").click()
+        expect(other.get_by_role("status")).to_contain_text("ダウンロード")
+        assert downloads == []
+
+
+def test_close_takes_the_lab_off_the_page(jupyter):
+    with showing(jupyter, "lab = labs.worked()\nlab") as lab:
+        lab.page.evaluate(f"void {SESSION}.session.kernel.requestExecute({{code: 'lab.close()'}})")
+        expect(lab).to_have_count(0)
+
+
+def test_a_notebook_reads_well_before_it_is_run(jupyter):
+    with jupyter.notebook("8_06_worked_example.ipynb", run=False) as page:
+        notebook = page.locator(".jp-Notebook")
+        expect(notebook).to_contain_text("ラボ「完全な手計算」の最初の画面です")
+        expect(notebook).not_to_contain_text(ERROR)
+        assert notebook.locator(".jp-OutputArea img").first.evaluate(
+            "img => img.naturalWidth > 0 && img.alt !== ''"
+        )
+
+
+def test_tokens_are_not_typeset_or_parsed(jupyter):
+    tokens = ["$x$", "<b>", r"\(y\)"]
+    name = jupyter.write(
+        f"import helpers\ntokens = {tokens!r}",
+        "helpers.show('t', [1, 2, 3], columns=tokens)",
+        "helpers.labs.naive(tokens=tokens)",
+    )
+    with jupyter.notebook(name) as page:
+        page.wait_for_timeout(1500)  # time for MathJax, if it were to act
+        expect(page.locator(".jp-RenderedHTML thead th")).to_have_text(tokens)
+        expect(page.locator(".ac-word")).to_have_text(tokens)
+        expect(page.locator(".jp-OutputArea mjx-container")).to_have_count(0)
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in NOTEBOOKS.glob("*.ipynb")))
+def test_the_link_to_the_lab_shows_all_of_it_on_half_a_laptop(jupyter, name):
+    """With a mouse, whose targets are smaller than a finger's."""
+    with jupyter.notebook(name) as page:
+        session = page.context.new_cdp_session(page)
+        session.send("Emulation.setTouchEmulationEnabled", {"enabled": False})
+        page.wait_for_function(f"{SESSION}.session.kernel.status === 'idle'")
+        resize(page, 683, 768)
+        bring_into_view(page.locator("h1").first)
+        page.get_by_role("link", name="▶ ラボへ").click()
+        lab = page.locator('.attention-lab:not([data-lab="tour"])').first
+        expect(lab).to_be_in_viewport(ratio=0.995, timeout=3000)
+
+
+def test_the_tour_can_be_skipped_and_its_links_open_notebooks_in_place(jupyter):
+    with jupyter.notebook("en/8_02_naive_attention.ipynb") as page:
+        tour, naive = (page.locator(f'[data-lab="{it}"]') for it in ("tour", "naive"))
+        expect(naive).to_have_attribute("data-live", "")
+        page.get_by_role("link", name="Skip the tour").click()
+        expect(page.get_by_text("is one piece of a text").last).to_be_in_viewport()
+        for screen in range(1, 8):
+            expect(tour).to_contain_text(f"{screen}/7")
+            tour.locator(".ac-onward > :last-child").click()
+        expect(headline(naive)).to_be_in_viewport()
+        page.evaluate("window.same = true")
+        tour.get_by_role("link", name="shrink").click()
+        expect(page.get_by_role("heading", name="8.4 Why divide")).to_be_visible()
+        assert page.evaluate("window.same")
+        page.evaluate(f"{SESSION}.ready.then(() => {SESSION}.shutdown())")
+        command(page, "docmanager:open", path="en/8_02_naive_attention.ipynb")

@@ -1,0 +1,212 @@
+"""Every lab, from a phone to a lecture hall."""
+
+import re
+from itertools import product
+
+import pytest
+
+from helpers import labs as factories
+from tests.support import board
+from tests.support.layout import IN_SIGHT, MISFITS, RESULT, SIZES, assert_in_sight
+from tests.support.page import button, cell, expect, from_menu, headline, showing, slider
+from tools.browser import bring_into_view, resize
+
+TOKENS = "猫 は 魚 を 見つけた 。 それ を 食べた 。 おいしかった よ".split()  # noqa: SIM905
+
+
+# Shows a frame that Python made beforehand, in place of a live lab's. That a lab paints each frame
+# just so is the subject of test_browser_painting.py.
+SHOW = """(lab, [name, markup]) => {
+  [lab.dataset.lab, lab.innerHTML] = [name, markup];
+  lab.scrollIntoView({block: "start"});
+}"""
+
+
+def presets_and_cards(lab):
+    """The frame at the start, at each preset, and at each card before and after its answer."""
+    yield board.markup(lab)
+    (menu,) = [it for it in board.controls(lab, "select") if it["data-control"] == "preset"]
+    for at in range(1, len(menu["options"])):
+        board.send(lab, "set", control="preset", value=str(at))
+        yield board.markup(lab)
+    board.send(lab, "reset")
+    for at in range(board.card_count(lab)):
+        for _ in range(2):  # the second time, there are no values to put back
+            board.send(lab, "card", value=str(at))
+        yield board.markup(lab)
+        board.answer(lab)
+        assert re.search('class="ac-told"[^>]*>[^<]', board.markup(lab))
+        yield board.markup(lab)
+
+
+@pytest.mark.parametrize("view", ["picture", "tables"])
+def test_a_control_the_card_and_the_result_stay_on_screen_together(lab, language, view):
+    frames = {
+        name: list(presets_and_cards(getattr(factories, name)(view=view)))
+        for name in board.EXPLORED
+    }
+    faults = []
+    for size in SIZES:
+        resize(lab.page, *size)
+        assert lab.bounding_box()["width"] > 0.7 * size[0]
+        for name, own in frames.items():
+            for at, frame in enumerate(own):
+                lab.evaluate(SHOW, [name, frame])
+                faults += [f"{size[0]} #{at} {it}" for it in lab.evaluate(IN_SIGHT, RESULT)[1]]
+    assert faults == [], "\n".join(faults)
+
+
+@pytest.mark.parametrize("width", [360, 390])
+def test_each_tab_shows_its_table_whole_on_a_phone(lab, language, width):
+    resize(lab.page, width, 844)
+    for name in board.EXPLORED:
+        desktop = getattr(factories, name)(view="tables")
+        assert len(panels := board.panels(desktop)) > 1
+        for panel in panels:
+            board.send(desktop, "panel", value=panel)
+            lab.evaluate(SHOW, [name, board.markup(desktop)])
+            expect(lab.locator(".ac-result")).to_be_visible()
+            assert lab.evaluate(MISFITS) == [], (name, panel)
+
+
+def test_a_product_stands_beside_one_factor_and_under_the_other(lab):
+    def box(name):
+        found = cell(lab, name).bounding_box()
+        return pytest.approx(found["x"], abs=1), pytest.approx(found["y"], abs=1)
+
+    for width in (1366, 390):
+        resize(lab.page, width, 844)
+        for tab, made, left, top in (
+            ("Q", "Q:2:1", "X:2:0", "W_Q:0:1"),
+            ("QKᵀ", "QK:2:1", "Q:2:0", "K:1:0"),
+            ("Z", "Z:2:1", "A:2:0", "V:0:1"),
+        ):
+            if width == 390:
+                button(lab, tab).click()
+                expect(lab.locator(".ac-panel:visible")).to_have_count(3)
+                expect(button(lab, tab)).to_have_attribute("aria-pressed", "true")
+            at = cell(lab, made).bounding_box()
+            assert (at["x"], at["y"]) == (box(top)[0], box(left)[1])
+
+
+def full_screen(lab):
+    lab.locator('[data-action="fullscreen"]').click()
+    whole = {"x": 0, "y": 0, **lab.page.viewport_size}
+    expect(lab.locator('[data-action="fullscreen"] :last-child')).to_be_visible()
+    lab.page.wait_for_timeout(200)
+    assert lab.bounding_box() == whole
+
+
+def leave_full_screen(lab):
+    lab.page.keyboard.press("Escape")
+    expect(lab.locator('[data-action="fullscreen"] :first-child')).to_be_in_viewport()
+
+
+def test_full_screen_can_be_read_from_the_back(lab, language):
+    resize(lab.page, 1920, 1080)
+    full_screen(lab)
+    for name in board.EXPLORED:
+        lab.evaluate(SHOW, [name, board.markup(getattr(factories, name)())])
+        assert_in_sight(lab)
+        sizes = lab.locator(
+            "td[data-cell], .ac-picture:not(:has(.ac-square)), .ac-headline"
+        ).evaluate_all("all => all.map((e) => parseFloat(getComputedStyle(e).fontSize))")
+        assert min(sizes) >= 24, name
+        expect(lab.locator(".ac-trace")).to_be_in_viewport(ratio=1)
+    lab.evaluate("document.exitFullscreen()")
+
+
+@pytest.mark.parametrize("allowed", [True, False], ids=["native", "as on an iPhone"])
+def test_escape_returns_with_the_state_kept(lab, allowed):
+    lab.page.evaluate(
+        "value => Object.defineProperty(document, 'fullscreenEnabled', {value, configurable: true})",
+        allowed,
+    )
+    full_screen(lab)
+    lab.page.evaluate("delete document.fullscreenEnabled")
+    slider(lab, "W_Q:0:1").fill("0")
+    leave_full_screen(lab)
+    expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
+
+
+@pytest.mark.parametrize(("count", "size"), [(6, (1366, 768)), (12, (1920, 1080))])
+def test_all_of_A_shows_with_many_tokens(jupyter, count, size):
+    example = f"view='tables', tokens={TOKENS[:count]}, X=np.random.default_rng(0).normal(size=({count}, 8))"
+    names = ("naive", "qkv", "worked", "heatmap", "heads", "mask")
+    with showing(jupyter, *(f"labs.{name}({example})" for name in names)) as labs:
+        resize(labs.page, *size)
+        for lab in labs.all():
+            bring_into_view(lab)
+            if count == 12:
+                full_screen(lab)
+            if lab.get_attribute("data-lab") == "heads":
+                button(lab, "A₁").click()
+                expect(lab.locator('.ac-result [data-cell="A:0:0"]')).to_be_visible()
+            assert assert_in_sight(lab) == count**2
+            table = lab.locator("table", has=cell(lab.page, "A:0:0"))
+            expect(table.locator("th")).to_have_text(TOKENS[:count] * 2)
+            if count == 12:
+                leave_full_screen(lab)
+        resize(labs.page, 390, 844)
+        hint = labs.first.locator(".ac-result caption p")
+        assert (hint.evaluate("p => p.clientHeight") > 0) == (count == 12)
+
+
+@pytest.mark.parametrize("size", [(1366, 768), (1920, 1080)], ids=str)
+def test_a_hall_shows_up_to_six_tokens_and_a_message_without_scrolling(lab, language, size):
+    resize(lab.page, *size)
+    full_screen(lab)
+    for name in ("naive", "qkv", "parallel", "worked", "heatmap", "cross", "heads", "mask"):
+        for count, view in product((4, 5, 6), ("picture", "tables")):
+            desktop = getattr(factories, name)(view=view)
+            board.send(desktop, "type", control="X", value=" ".join(TOKENS[:count]))
+            board.pick(desktop, "A:1:0")
+            lab.evaluate(SHOW, [name, board.markup(desktop)])
+            assert_in_sight(lab)
+            assert lab.evaluate("it => it.scrollHeight - it.clientHeight") <= 1, (name, count, view)
+    lab.evaluate("document.exitFullscreen()")
+
+
+def test_the_layout_follows_the_container_not_the_window(jupyter):
+    with showing(jupyter, "ipywidgets.HBox([labs.worked()], layout={'width': '300px'})") as lab:
+        expect(lab.locator(".ac-panel:visible")).to_have_count(2)
+        assert lab.evaluate(MISFITS) == []
+
+
+def test_large_numbers_do_not_touch(jupyter):
+    gaps = """all => all.map((td) => {
+      const text = new Range();
+      text.selectNodeContents(td);
+      return td.offsetWidth - text.getBoundingClientRect().width;
+    })"""
+    with showing(jupyter, "labs.training(view='tables')") as lab:
+        for name, text in (("学習率の値", "100"), ("乱数の種の値", "2"), ("ステップの値", "300")):
+            lab.get_by_label(name).fill(text)
+            lab.page.keyboard.press("Enter")
+        expect(cell(lab, "K:1:1")).to_have_text("-466.5")
+        assert min(lab.locator("td[data-cell]:visible").evaluate_all(gaps)) > 1
+
+
+def test_the_longest_formula_keeps_each_exponent_by_its_base(jupyter):
+    with showing(jupyter, "labs.real_model(view='tables')") as lab:
+        from_menu(lab, lab.get_by_label("プリセット")).select_option("失敗する文")
+        expect(lab).to_contain_text("飲むのは水")
+        lab.locator('[data-action="unfold"]').click()
+        expect(lab.locator(".ac-power")).to_have_count(17)
+        for width in (1366, 683, 390):
+            resize(lab.page, width, 768)
+            lines = lab.locator(".ac-power").evaluate_all("all => all.map((e) => e.offsetHeight)")
+            assert max(lines) < 30 and lab.evaluate(MISFITS) == []
+
+
+def test_labels_do_not_cover_each_other_where_arrows_coincide(lab):
+    expect(lab.locator(".ac-plane svg")).to_have_count(1)
+    for picture in lab.locator(".ac-plane svg").all():
+        boxes = picture.evaluate(
+            "svg => [...svg.querySelectorAll('.ac-halo')].map(e => e.getBoundingClientRect()).map(b => [b.left + 2, b.top + 4, b.right - 2, b.bottom - 4])"
+        )
+        assert len(boxes) == 4
+        for at, a in enumerate(boxes):
+            assert not any(
+                a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3] for b in boxes[:at]
+            )

@@ -1,0 +1,74 @@
+"""Whatever a board showed before, it ends as its latest markup would look on a fresh page."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+import helpers
+from helpers import labs
+from tests.support import board
+from tests.support.board import EXPLORED
+
+SCRIPT = (Path(helpers.__file__).parent / "labkit" / "board.js").read_text(encoding="utf-8")
+# The numbers of the frames that were painted wrongly. `meddle` does what a browser's translation does.
+PAINT = """async ([script, frames, meddle]) => {
+  const { mount } = await import(URL.createObjectURL(new Blob([script], {type: "text/javascript"})));
+  let markup = frames[0];
+  const listeners = {}, el = document.body, fresh = document.createElement("template");
+  const on = (name, listener) => (listeners[name] = listener);
+  mount({get: () => ({markup, answers: ""}), on, send() {}}, el);
+  return [...frames.keys()].filter((at) => {
+    for (const part of meddle ? el.querySelectorAll(".ac-headline, td[data-cell]") : []) part.innerHTML = `<font>${at}</font>`;
+    fresh.innerHTML = markup = frames[at];
+    listeners["change:_frame"]();
+    const painted = el.querySelector(".ac-board").cloneNode(true);
+    painted.querySelector(".ac-markers").remove();
+    return !painted.isEqualNode(fresh.content.firstChild);
+  });
+}"""
+
+
+def wander(lab):
+    """The frames of a reader who moves, types, ticks and turns tabs at random."""
+    rng = random.Random(0)
+    for _ in range(40):
+        it = rng.choice(board.controls(lab, "range"))
+        board.send(lab, "move", control=it["data-control"], value=it[rng.choice(["min", "max"])])
+        yield board.markup(lab)
+        it = rng.choice(board.controls(lab))
+        if it["type"] == "text" and it["data-typed"] != "own":  # that box would start the model
+            board.send(lab, "type", control=it["data-typed"], value=rng.choice(["2", "<a>", "b&c"]))
+        elif it["type"] == "checkbox":
+            board.send(lab, "set", control=it["data-control"], value="checked" not in it)
+        elif it.get("data-action") in (
+            "panel",
+            "card",
+            "choose",
+            "tell",
+            "stage",
+            "reset",
+            "view",
+            "menu",
+        ):
+            board.send(lab, it["data-action"], value=it["data-value"])
+        yield board.markup(lab)
+
+
+@pytest.mark.parametrize("name", EXPLORED)
+def test_every_frame_is_painted_whole(page, name):
+    frames = list(wander(getattr(labs, name)()))
+    assert len(set(frames)) > 5
+    assert page.evaluate(PAINT, [SCRIPT, frames, False]) == []
+
+
+def test_a_translated_page_keeps_no_stale_number(page):
+    assert page.evaluate(PAINT, [SCRIPT, list(wander(labs.worked())), True]) == []
+
+
+def test_one_typed_token_in_place_of_another_stays_text(page):
+    lab, frames = labs.worked(), []
+    for token in ("a", "<b>", "c&amp;", '"d"', "e"):
+        board.use(lab, "文", f"猫 {token} それ")
+        frames.append(board.markup(lab))
+    assert len(set(frames)) == 5 and page.evaluate(PAINT, [SCRIPT, frames, False]) == []

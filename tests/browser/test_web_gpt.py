@@ -1,0 +1,114 @@
+"""In Chromium: GPT-2 on a site with its weights, and on one without."""
+
+import re
+from threading import Event
+
+import pytest
+
+from helpers import gpt
+from helpers.cli import main
+from tests.support.page import button, expect, headline, live, slider
+from tools.browser import bring_into_view
+from tools.site import served
+
+OWN = "When Anna and Tom went to the park, Tom gave a ball to"
+SECTION = "8_10_causal_mask.html#gpt"
+
+
+@pytest.fixture(scope="module")
+def full(built, gpt_folder, tmp_path_factory):
+    main(
+        [
+            "site",
+            "--with-gpt",
+            "--out",
+            str(folder := tmp_path_factory.mktemp("gpt") / "class" / "site"),
+        ]
+    )
+    return folder
+
+
+def opened(page, url):
+    page.goto(url)
+    bring_into_view(page.locator('[data-lab="gpt"]'))
+    return live(page, "gpt")
+
+
+def ask(lab, text=OWN):
+    lab.get_by_label("文", exact=True).fill(text)
+    lab.page.keyboard.press("Enter")
+    return lab.get_by_role("button", name=re.compile(r"モデルをダウンロード（25\d MB）"))
+
+
+def assert_agrees(lab, text, off=()):
+    expected = gpt(text, off=off, extract=False).top(3)
+    expect(lab.locator("progress")).to_have_count(0, timeout=120_000)
+    shown = lab.locator('.ac-picture [data-cell^="chances"]').all_text_contents()
+    assert list(map(float, shown[:2])) == pytest.approx([it for _, it in expected[:2]], abs=0.002)
+
+
+def test_without_the_weights_the_lab_says_what_needs_them(site, page):
+    lab = opened(page, site.url + SECTION)
+    button(lab, "ヘッド 9.6 を止める").click()
+    expect(headline(lab)).to_contain_text("0.534 → 0.471")
+    download = ask(lab)
+    expect(lab.get_by_role("status")).to_contain_text("Jupyter 版で")
+    assert not download.count() and not list(site.folder.glob("gpt-*"))
+
+
+def test_the_weights_come_on_a_press_can_be_cancelled_and_are_kept(full, page, problems):
+    sizes = [it.stat().st_size for it in full.glob("gpt-*/*")]
+    assert 2e8 < sum(sizes) <= 260e6 and max(sizes) < 50e6
+    with served(full) as site:
+        lab = opened(page, site.url + SECTION)
+        page.evaluate("navigator.serviceWorker.ready.then(() => true)")
+        expect(download := ask(lab)).to_be_visible()
+        assert not [it for it in site.asked if "/gpt-" in it]
+
+        site.held["gpt-3.bin"] = Event()
+        download.click()
+        expect(lab.get_by_role("status")).to_contain_text(re.compile(r"3\d%"))
+        button(lab, "やめる").click()
+        expect(download).to_be_visible()
+        site.broken.add("gpt-4.bin")
+        site.held.pop("gpt-3.bin").set()
+        download.click()
+        expect(lab.get_by_role("status")).to_contain_text("HTTP 503")
+        site.broken.clear()
+        problems.clear()
+
+        download.click()
+        expect(headline(lab)).to_contain_text("Anna", timeout=120_000)
+        assert_agrees(lab, OWN)
+        lab.locator('[data-cell="push:0:10"]').click()
+        button(lab, "ヘッド 0.10 を止める").click()
+        expect(headline(lab)).to_contain_text("1 個止めると")
+        assert_agrees(lab, OWN, [(0, 10)])
+
+        ask(lab, long := " ".join([OWN] * 4).lower())  # another lab answers before this is done
+        expect(lab.locator("progress")).to_be_visible()
+        slider(other := live(page, "mask"), "W_Q:3:0").fill("3")
+        expect(other).to_contain_text("◤")
+        assert lab.locator("progress").count() == 1
+        assert_agrees(lab, long)
+
+        site.sent.clear()
+        page.reload()
+        ask(lab := opened(page, site.url + SECTION))
+        lab.get_by_role("button", name="通信なし").click()
+        expect(headline(lab)).to_contain_text("見ます", timeout=120_000)
+        expect(lab.locator(".ac-picture")).to_contain_text("Anna")
+        assert not [it for it in site.sent if it.name.startswith("gpt-")]
+
+
+def test_too_little_memory_is_said_and_the_shipped_prompts_go_on(full, page):
+    with served(full) as site:
+        lab = opened(page, f"{site.url}embed/gpt.html")
+        (worker,) = page.workers
+        worker.evaluate(
+            "() => { Blob.prototype.arrayBuffer = async () => new ArrayBuffer(2 ** 52) }"
+        )
+        ask(lab).click()
+        expect(lab.get_by_role("status")).to_contain_text("メモリが足りません")
+        button(lab, "ヘッド 9.6 を止める").click()
+        expect(headline(lab)).to_contain_text("0.534 → 0.471")

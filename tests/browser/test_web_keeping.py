@@ -1,0 +1,82 @@
+"""In Chromium: the reader's values across links, reloads, Back and the language switch."""
+
+from pathlib import Path
+from threading import Event
+
+import pytest
+
+from helpers import labs
+from tests.support import board
+from tests.support.page import button, expect, from_menu, headline, live, slider
+
+WORKED = "8_06_worked_example.html"
+
+
+@pytest.fixture
+def link(site, monkeypatch):
+    """A teacher's, on which それ → 魚 is 0.673."""
+    monkeypatch.setenv("ATTENTION_SITE", site.url)
+    board.slide(lab := labs.worked(), "W_Q", 1, 2, 0)
+    board.use(lab, "共有")
+    return board.control(lab, "リンク")["value"]
+
+
+def test_back_does_not_apply_a_link_again_and_reset_does(site, page, link):
+    site.held["library.zip"] = Event()
+    page.goto(link)
+    page.get_by_role("link", name="▶ ラボへ").click()
+    site.held.pop("library.zip").set()
+    expect(headline(lab := live(page))).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
+    slider(lab, "W_Q:0:1").fill("2")
+    expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.972）")
+    page.go_back()
+    expect(page).to_have_url(site.url + WORKED)
+    button(lab, "W_K").click()  # once this is answered, a link would have been too
+    expect(slider(lab, "W_K:0:0")).to_be_visible()
+    expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.972）")
+    button(lab, "リンクの値に戻す").click()
+    expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
+
+
+def test_a_link_and_a_move_survive_a_reload_before_python_has_arrived(site, page, link):
+    site.held["library.zip"] = Event()
+    page.goto(link)
+    slider(page, "W_Q:2:0").fill("3")
+    page.reload()
+    site.held.pop("library.zip").set()
+    expect(headline(lab := live(page))).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
+    expect(slider(lab, "W_Q:2:0")).to_have_value("3")
+
+
+def test_a_value_typed_without_enter_survives_the_switch_and_a_reload(site, page):
+    page.goto(site.url + WORKED)
+    live(page).locator('[data-typed="W_Q:0:1"]').fill("0")
+    page.get_by_role("link", name="English").click()
+    expect(page).to_have_url(f"{site.url}en/{WORKED}")
+    expect(headline(live(page))).to_have_text("“it” looks most at “fish” (0.673)")
+    live(page).locator('[data-typed="W_Q:0:1"]').fill("2")
+    page.reload()
+    expect(headline(live(page))).to_have_text("“it” looks most at “fish” (0.972)")
+
+
+def test_an_opened_file_survives_a_reload_which_has_no_chardet(site, page):
+    page.goto(site.url + WORKED)
+    from_menu(lab := live(page), button(lab, "ファイル…")).click()
+    with page.expect_file_chooser() as chooser:
+        button(lab, "開く").click()
+    chooser.value.set_files(Path(__file__).parents[1] / "data" / "scene-v2.json")
+    expect(lab).to_contain_text("を読み込みました")
+    opened = headline(lab).inner_text()
+    page.reload()
+    expect(live(page)).to_contain_text("前に動かした値の続きです")
+    expect(headline(lab)).to_have_text(opened)
+
+
+@pytest.mark.parametrize("carried", ["%", '[{"kept":"","events":[{"type":"save"}]}]'])
+def test_a_forged_carry_does_nothing(site, page, carried):
+    page.on("download", (downloads := []).append)
+    page.goto(f"{site.url}{WORKED}#carry={carried}")
+    expect(live(page).get_by_role("status")).to_have_text(
+        "「それ」は「魚」をいちばん見ます（0.894） （本の値のまま）"
+    )
+    assert downloads == []

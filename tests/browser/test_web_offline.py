@@ -1,0 +1,93 @@
+"""In Chromium: what the site fetches, what a new build makes it fetch again, and no network at all."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from helpers.files.shipped import HOME, notebooks
+from tests.browser.test_web_code import WORKED, cells_of, tables
+from tests.support.page import button, expect, from_menu, headline, live, slider
+from tools.browser import bring_into_view
+from tools.site import served
+
+CSV = Path(__file__).parents[1] / "data" / "inputs" / "excel-cp932.csv"
+KEPT = "navigator.serviceWorker.ready.then(() => true)"
+
+
+def open_a_file(lab):
+    if not button(lab, "保存").is_visible():
+        from_menu(lab, button(lab, "ファイル…")).click()
+    lab.locator('[data-action="open"]').first.dispatch_event("click")
+    with lab.page.expect_file_chooser() as chooser:
+        lab.get_by_role("button", name="行列を読み込む").click()
+    chooser.value.set_files(CSV)
+
+
+def test_one_visit_keeps_every_section_and_chardet_waits_for_a_file(site, page, problems):
+    page.goto(site.url)
+    live(page, "tour")
+    page.evaluate(KEPT)
+    large = [it.name for it in site.sent if it.suffix in (".bin", ".zip", ".npz")]
+    assert len(large) == len(set(large)) and "chardet.zip" not in large
+    client = page.context.new_cdp_session(page)
+    assert client.send("Page.getAppManifest")["errors"] == []
+    assert (
+        page.evaluate("fetch('manifest.json').then((it) => it.json())")["display"] == "standalone"
+    )
+    client.send("Network.clearBrowserCache")
+
+    site.down.set()
+    for path in notebooks():
+        page.goto(f"{site.url}en/{path.stem}.html")
+        expect(page.locator("h1")).to_contain_text(f"8.{int(path.name[2:4])}")
+    page.goto(f"{site.url}8_07_heatmaps.html")
+    page.get_by_role("heading", name="発展 4").click()
+    bring_into_view(page.locator('[data-lab="real_model"]'))
+    live(page, "real_model")
+    files = page.locator('img:not([src^="data:"])')
+    assert files.count() > 5
+    assert all(
+        files.evaluate_all("(all) => Promise.all(all.map(async (it) => (await fetch(it.src)).ok))")
+    )
+    formula, _ = cells_of(page, site.url + WORKED)
+    page.locator('[data-action="try"]').first.click()
+    assert tables(formula)[0][2][1] == "0.965" and problems == []
+
+    open_a_file(lab := live(page))
+    expect(page.locator(".refused:visible")).to_contain_text("ネットワークが必要です")
+    problems.clear()
+    site.down.clear()
+    open_a_file(lab)
+    expect(lab).to_contain_text("excel-cp932.csv」を読み込みました")
+
+
+def test_a_changed_line_is_picked_up_whole_without_fetching_python_again(built, page, tmp_path):
+    shutil.copytree(built, folder := tmp_path / "class" / "site")
+    for name in ("helpers", "notebooks", "run.py", "requirements.txt", "LICENSE"):
+        (shutil.copytree if (HOME / name).is_dir() else shutil.copy)(HOME / name, tmp_path / name)
+    source = tmp_path / "helpers" / "draw" / "stages.py"
+    source.write_bytes(
+        source.read_bytes().replace("をいちばん見ます".encode(), "を最も見ます".encode())
+    )
+
+    def moved():
+        page.goto(site.url + WORKED)
+        slider(lab := live(page), "W_Q:0:1").fill("0")
+        return expect(headline(lab))
+
+    with served(folder) as site:
+        moved().to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
+        page.evaluate(KEPT)
+        command = [sys.executable, "-m", "helpers", "site", "--out", folder]
+        subprocess.run(command, cwd=tmp_path, check=True)
+        site.sent.clear()
+        moved().to_have_text("「それ」は「魚」を最も見ます（0.673）")
+        while not page.evaluate("navigator.serviceWorker.ready.then((it) => Boolean(it.waiting))"):
+            assert page.evaluate("performance.now()") < 120_000
+            page.wait_for_timeout(200)
+        assert [it.name for it in site.sent if it.suffix in (".bin", ".zip", ".npz")] == [
+            "library.zip"
+        ]
+        site.down.set()
+        moved().to_have_text("「それ」は「魚」を最も見ます（0.673）")

@@ -1,0 +1,155 @@
+"""In Chromium: the front page's tour and record, and lessons without their code."""
+
+import json
+import re
+from pathlib import Path
+from statistics import median
+from threading import Event
+
+import pytest
+
+from helpers.files.shipped import notebooks
+from helpers.language import FOLDERS
+from tests.support.layout import MISFITS, SIZES
+from tests.support.page import button, expect, headline, live, pull, violations
+from tools.browser import resize
+
+DATA = Path(__file__).parents[1] / "data"
+NAIVE = "8_02_naive_attention.html"
+PHONE = (390, 844)
+
+
+def test_the_first_screen_answers_without_python_and_the_rest_waits_for_it(site, page):
+    site.held["worker.js"] = Event()
+    resize(page, *PHONE)
+    page.goto(f"{site.url}index.html")
+    lab = page.locator(".attention-lab")
+    for part in (page.locator("h1"), page.locator(".lead"), lab):
+        expect(part).to_be_in_viewport(ratio=1)
+    assert lab.locator("button, select, input, a, [role=button]").count() <= 6
+    lab.get_by_label("名詞").select_option("水")
+    expect(headline(lab)).to_have_text("「水」に注目して、「飲んだ」と予測")
+    lab.get_by_label("attention を使う").uncheck()
+    expect(lab.locator("[data-cell]")).to_have_text(["25%"] * 4)
+    assert sum(path.stat().st_size for path in site.sent) < 150_000
+    button(lab, "仕組みを見る →").click()
+    expect(lab).to_contain_text("2/7")
+    assert not page.locator("progress").is_visible() and lab.get_attribute("data-live") is None
+    button(lab, "次へ →").click()
+    expect(page.locator("progress")).to_be_in_viewport()
+    site.held.pop("worker.js").set()
+    expect(live(page, "tour")).to_contain_text("3/7")
+    expect(page.locator("progress")).to_be_hidden()
+    page.goto(site.url)  # the same page under its other address
+    for screen in ("3/7", "2/7"):
+        expect(live(page, "tour")).to_contain_text(screen)
+        button(lab, "← 戻る").click()
+    expect(lab.get_by_label("名詞")).to_have_value("1")
+    expect(lab.get_by_label("attention を使う")).not_to_be_checked()
+
+
+def test_every_screen_fits_and_the_last_leads_on(site, page, language):
+    page.emulate_media(color_scheme="dark" if language == "ja" else "light")
+    page.goto(site.url + FOLDERS[language])
+    lab = live(page, "tour")
+    for screen in range(1, 8):
+        expect(lab).to_contain_text(f"{screen}/7")
+        for size in SIZES:
+            page.set_viewport_size({"width": size[0], "height": size[1]})
+            page.evaluate("scrollTo(0, 0)")
+            for part in (".ac-picture", ".ac-desk", ".ac-story", ".ac-onward"):
+                expect(lab.locator(part), (screen, size)).to_be_in_viewport(ratio=0.99)
+            assert lab.evaluate(MISFITS) == []
+        if (tip := lab.locator("[data-drag]")).count():
+            before = headline(lab).inner_text()
+            pull(tip, -150, -60)
+            expect(headline(lab)).not_to_have_text(before)
+        assert violations(page, "html") == []
+        lab.locator(".ac-onward > :last-child").click()
+    expect(page).to_have_url(f"{site.url}{FOLDERS[language]}{NAIVE}")
+
+
+def test_a_link_to_the_released_front_page_opens_its_values(site, page):
+    link, *_ = json.loads((DATA / "links-v1.json").read_bytes())["worked"]
+    page.goto(f"{site.url}index.html#lab={link}")
+    expect(live(page)).to_contain_text("リンクの値を開きました")
+    expect(page).to_have_url(f"{site.url}8_06_worked_example.html")
+
+
+def test_the_front_page_shows_what_was_done_until_it_is_cleared(site, page):
+    page.goto(site.url + NAIVE)
+    button(lab := live(page, "naive"), "魚").last.click()
+    button(lab, "動かして見せる").click()
+    expect(lab).to_contain_text("当たり")
+    for answer in ("1 0 0", "0.787 0.107 0.107"):
+        page.get_by_label("答え", exact=True).fill(answer)
+        page.keyboard.press("Enter")
+        expect(page.locator("form output")).not_to_be_empty()
+    page.locator(".home").click()
+    done = page.locator("[data-deed]:visible")
+    expect(done).to_have_text(["開いた", "予想と挑戦 1/5", re.compile("練習 1/")])
+    button(page, "記録を消す").click()
+    page.reload()
+    expect(page.locator(".sections img")).to_have_count(9)
+    expect(done).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("record", "shown"),
+    [((DATA / "device-v1.json").read_text("utf-8"), 5), ("{", 0), ('{"done": {"8_02": 1}}', 0)],
+    ids=["version 1", "cut", "odd"],
+)
+def test_what_a_device_keeps_opens(site, page, record, shown):
+    page.goto(f"{site.url}licences.html")
+    page.evaluate("it => localStorage.setItem('attention-companion /class/site/', it)", record)
+    page.goto(f"{site.url}en/")
+    expect(page.locator(".lab")).to_be_enabled()
+    expect(page.locator("[data-deed]:visible")).to_have_count(shown)
+    page.goto(site.url + NAIVE)
+    expect(page.locator('[data-action="code"]')).to_be_checked(checked=bool(shown))
+
+
+def test_a_lesson_reads_without_code_until_the_switch_shows_it(site, page, language):
+    site.held["worker.js"] = Event()
+    resize(page, *PHONE)
+    heights, front = [], site.url + FOLDERS[language]
+    for path in notebooks():
+        page.goto(f"{front}{path.stem}.html")
+        expect(page.locator(".ac-here mark").first).to_be_in_viewport()
+        assert page.locator("code:visible").count() == 0
+        assert not re.search(r"numpy|Python|np\.", page.inner_text("main"))
+        first = page.locator(".lab, .output").first
+        assert "lab" in first.get_attribute("class")
+        heights.append(page.evaluate("document.documentElement.scrollHeight"))
+    assert median(heights) < 7000
+    page.locator('[data-action="code"]').click()
+    page.goto(front + NAIVE)
+    expect(page.locator("pre", has_text="def naive")).to_be_visible()
+    expect(page.locator("p code", has_text="axis=1").first).to_be_visible()
+    page.locator('[data-action="code"]').click()
+    expect(page.locator("code:visible")).to_have_count(0)
+    site.held.pop("worker.js").set()
+
+
+def test_the_questions_and_other_links_lead_to_what_can_be_seen(site, page, language):
+    site.held["worker.js"] = Event()
+    page.goto(front := site.url + FOLDERS[language])
+    questions = page.locator(".questions a").evaluate_all("all => all.map((a) => [a.href, a.text])")
+    assert len(questions) == 5
+    for address, question in questions:
+        page.goto(address)
+        expect(heading := page.get_by_role("heading", name=question)).to_be_in_viewport()
+        expect(heading.locator("xpath=following-sibling::div[2]")).to_have_class("output scrolls")
+    page.goto(f"{front}8_06_worked_example.html")
+    expect(folded := page.locator("p:has(#rounding)")).to_be_hidden()
+    page.locator('a[href="#rounding"]').click()
+    expect(folded).to_be_in_viewport()
+    colour = "part => getComputedStyle(part).color"
+    for tone in "qkvz":
+        in_prose, in_lab = (page.locator(f"{it} .ac-{tone}").last for it in ("li", ".lab"))
+        assert (
+            in_prose.evaluate(colour)
+            == in_lab.evaluate(colour)
+            != page.locator("h1").evaluate(colour)
+        )
+    site.held.pop("worker.js").set()

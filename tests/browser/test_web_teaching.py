@@ -1,0 +1,217 @@
+"""In Chromium: a teacher sets a task, embeds a lab, collects homework and prints a section."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pypdfium2
+import pytest
+import zxingcpp
+
+from helpers.files.shipped import notebooks
+from helpers.labs.registry import LABS
+from helpers.language import FOLDERS
+from tests.core.test_homework import RELEASED, assigned, receipt, solved
+from tests.support.layout import SIZES
+from tests.support.page import button, expect, from_menu, headline, live, slider, violations
+from tools.browser import watched_page
+from tools.site import served
+
+DATA = Path(__file__).parents[1] / "data"
+TASK = (DATA / "task-link-v1.txt").read_text("ascii").strip()
+SANDBOX = "allow-scripts allow-same-origin"
+
+
+def test_a_task_survives_a_reload_and_its_words_follow_the_student_until_reset(site, page):
+    page.goto(f"{site.url}8_06_worked_example.html#lab={TASK}")
+    for _ in range(2):
+        expect(live(page)).to_contain_text("挑戦 5/5")
+        expect(headline(live(page))).to_contain_text("「骨」は、犬・骨")
+        expect(page).not_to_have_url(re.compile("#"))
+        page.reload()
+    page.goto(f"{site.url}8_03_query_key_value.html")
+    lab, other = live(page, "qkv"), page.locator('[data-lab="training"]')
+    expect(lab.locator(".ac-ask")).to_contain_text("「k 犬」")
+    expect(headline(other)).to_contain_text("「骨」")
+    expect(page.locator(".handout").first).to_contain_text("「k 犬」")
+    button(lab, "本の語に戻す").click()
+    expect(headline(other)).to_contain_text("「魚」")
+    from_menu(lab, lab.get_by_label("語だけ替える")).fill("鳥 虫 これ")
+    page.keyboard.press("Enter")
+    expect(headline(other)).to_contain_text("「これ」が「虫」")
+    page.goto(f"{site.url}en/8_10_causal_mask.html")
+    expect(live(page, "mask").locator(".ac-ask")).to_contain_text("“虫 → 鳥”")
+
+
+@pytest.fixture
+def course(page, tmp_path):
+    """Puts a frame far down a page of another origin, which has the focus."""
+    (folder := tmp_path / "a" / "b").mkdir(parents=True)
+
+    def put(source, sandbox=SANDBOX):
+        frame = f'<iframe src="{source}" sandbox="{sandbox}" width="900" height="600"></iframe>'
+        html = f'<link rel="icon" href="data:,"><input autofocus><div style="height:2000px"></div>{frame}'
+        (folder / "index.html").write_text(html, "utf-8")
+        page.goto(f"{host.url}?{len(host.asked)}")
+        return page.frame_locator("iframe")
+
+    with served(folder) as host:
+        yield put
+
+
+def test_an_embedded_lab_works_from_another_origin_and_leaves_its_host_alone(
+    site, page, course, problems
+):
+    frame = course(f"{site.url}embed/worked.html#lab={TASK}")
+    expect(lab := live(frame)).to_contain_text("挑戦 5/5")
+    assert page.evaluate("[scrollY, document.activeElement.localName]") == [0, "input"]
+    assert lab.evaluate("(it) => [it.offsetWidth, it.getBoundingClientRect().bottom]") == [900, 600]
+    assert not [it for it in site.asked if "8_0" in it or "offline" in it]
+    slider(lab, "W_K:1:1").fill("3")
+    expect(lab).to_contain_text("◤")
+    frame.locator("h1 a").click()  # no new tab is allowed, so the section opens in the frame
+    box = frame.locator("form.answer input").first
+    expect(frame.locator("h1")).to_contain_text("8.6")
+    expect(live(frame)).to_contain_text("挑戦 5/5")
+    box.fill("1 0 0")
+    box.press("Enter")
+    expect(frame.locator("form.answer output").first).to_contain_text("✗")
+    problems[:] = [it for it in problems if "allow-popups" not in it]
+
+
+def test_a_stricter_sandbox_is_told_what_it_lacks(site, course, problems):
+    for sandbox, lacking in (
+        ("allow-scripts", "に allow-same-origin を"),
+        ("", "allow-scripts と"),
+    ):
+        frame = course(f"{site.url}embed/qkv.html", sandbox)
+        (said,) = [it.inner_text() for it in frame.locator(".lacking").all() if it.is_visible()]
+        assert lacking in said
+    problems.clear()  # the browser's own refusals
+
+
+def test_every_lab_has_a_page_of_its_own_that_fits_a_projector(site, page, language):
+    for name in [name for name, it in LABS.items() if it.page][language == "en" :: 2]:
+        page.goto(f"{site.url}{FOLDERS[language]}embed/{name}.html")
+        lab = live(page, name)
+        for width, height in ((1920, 1080), (1366, 768)):
+            page.set_viewport_size({"width": width, "height": height})
+            assert lab.evaluate("(it) => it.scrollHeight - it.clientHeight") == 0, (name, width)
+        button(lab, "共有" if language == "ja" else "Share").click()
+        section = f"{site.url}{FOLDERS[language]}{LABS[name].page}.html"
+        expect(lab.locator(".ac-link")).to_have_value(re.compile(f"^{section}#"))
+        assert page.locator("h1 a").evaluate("(it) => it.href") == section
+    assert violations(page, "html") == []
+
+
+def assert_fits(page):
+    for width, height in SIZES[::-1]:
+        page.set_viewport_size({"width": width, "height": height})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert violations(page, "html") == []
+
+
+def test_homework_goes_out_is_worked_over_two_visits_and_comes_back(site, page, chromium, problems):
+    page.goto(f"{site.url}homework.html")
+    expect(page.locator("main")).to_contain_text("試験には使えません")
+    page.get_by_label("題", exact=True).fill("<b>第 3 回")
+    page.locator("[name=seed]").fill("5")
+    page.get_by_label("因果マスク").check()
+    button(page, "リンクを作る").click()
+    url = page.get_by_label("リンク", exact=True).input_value(timeout=120_000)
+    page.reload()
+    expect(page.get_by_label("リンク", exact=True)).to_have_value(url, timeout=120_000)
+    assert_fits(page)
+    link = url.partition("#set=")[2]
+    entries = solved(
+        link, 7, S=lambda t: t["QKᵀ"] / 2**0.5 + np.triu(np.full((3, 3), -np.inf), 1) + 0.1
+    )
+
+    with watched_page(chromium, problems) as phone:
+        phone.goto(url)
+        phone.get_by_label("あなたの番号").fill("７", timeout=120_000)
+        phone.keyboard.press("Enter")
+        for name, verdict in zip(["Q", "K", "V", "QKᵀ", "S", "A", "Z"], "✓✓✓✓✗✓✓", strict=True):
+            for cell in (it for it in entries if it.startswith(f"{name}:")):
+                phone.locator(f'[name="{cell}"]').fill(
+                    entries[cell].removeprefix("-").replace("inf", "")
+                )
+                if entries[cell][0] == "-":
+                    button(phone, "−∞" if "inf" in entries[cell] else "符号を変える").tap()
+            if name == "S":
+                phone.goto("about:blank")
+                phone.goto(url)
+            button(phone, "答え合わせ").click(timeout=120_000)
+            expect(phone.locator("output")).to_contain_text(verdict)
+            if name in "SZ":
+                assert_fits(phone)
+            button(phone, "次へ →").click()
+        expect(phone.locator("h1:visible")).to_have_text("<b>第 3 回")
+        handed_in = phone.locator("textarea").input_value()
+        assert len(handed_in) < 250
+
+    page.get_by_role("link", name="採点ページ").click()
+    page.locator("textarea").fill(f"山田\t{handed_in}\n{RELEASED[0]['receipt']}")
+    button(page, "採点する").click()
+    expect(page.locator("tbody tr")).to_have_text(
+        [re.compile("^7○○○○×○○S 計算違い")], timeout=120_000
+    )
+    expect(page.locator("#report")).to_contain_text("別の宿題")
+    assert_fits(page)
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="CSV").click()
+    assert len(saved.value.path().read_text("utf-8-sig").splitlines()) == 42
+
+
+def test_kept_entries_of_version_1_open(site, page):
+    page.goto(f"{site.url}licences.html")
+    stored = (DATA / "device-v1.json").read_text("utf-8")
+    page.evaluate("(it) => localStorage.setItem('attention-companion /class/site/', it)", stored)
+    page.goto(f"{site.url}en/homework.html#set={next(iter(json.loads(stored)['homework']))}")
+    expect(page.locator('[name="K:2:1"]')).to_have_value("−１", timeout=120_000)
+
+
+def test_500_receipts_are_marked_with_progress(site, page):
+    link = assigned(count="500", balanced=False)
+    page.goto(f"{site.url}marking.html")
+    page.locator("textarea").fill("\n".join(receipt(link, it) for it in range(1, 501)))
+    button(page, "採点する").click()
+    expect(page.locator("#count")).to_have_text(re.compile(r"\d+ / 500"), timeout=120_000)
+    expect(page.locator("#report")).to_contain_text("全問正解は 500 人", timeout=120_000)
+
+
+@pytest.mark.parametrize("path", notebooks(), ids=lambda path: path.stem)
+def test_a_section_prints_as_a_handout(path, site, page):
+    page.emulate_media(color_scheme="dark")
+    page.goto(url := f"{site.url}{path.stem}.html")
+    page.locator(".way-back svg").wait_for(state="attached", timeout=120_000)
+    page.evaluate(
+        "document.querySelectorAll('details:not(.fold, .coding)').forEach((it) => (it.open = true))"
+    )
+    sheets = pypdfium2.PdfDocument(page.pdf(format="A4", print_background=False))
+    text = "".join("".join(it.get_textpage().get_text_range() for it in sheets).split())
+    asked = page.locator(".handout:not(.fold *) li").all_text_contents()
+    assert asked and all("".join(it.split())[:20] in text for it in asked)
+    assert all(it in text for it in ("練習1", "練習2", "まとめ")) and len(sheets) <= 7
+    assert not re.search("ヒント|解答|ラボへ|この節の目次|全画面|English", text)
+    grey = [it.render(3, grayscale=True).to_pil().convert("L") for it in sheets]
+    assert [it.text for it in zxingcpp.read_barcodes(grey[0])] == [url]
+    assert np.median(grey[0]) == 255
+    images = sum(
+        it.type == pypdfium2.raw.FPDF_PAGEOBJ_IMAGE
+        for sheet in sheets
+        for it in sheet.get_objects()
+    )
+    assert images >= page.locator(".output img:not(.fold *, .with-code *)").count()
+    if path.stem.startswith("8_03"):  # the largest weight's cell is dark, with backgrounds off
+        at, found = next(
+            (at, it)
+            for at, sheet in enumerate(sheets)
+            if at and (it := sheet.get_textpage().search("0.965").get_next())
+        )
+        left, bottom, _, top = sheets[at].get_textpage().get_charbox(found[0])
+        assert (
+            grey[at].getpixel((3 * (left - 3), 3 * (sheets[at].get_height() - (top + bottom) / 2)))
+            < 90
+        )

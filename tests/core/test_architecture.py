@@ -1,0 +1,96 @@
+"""What docs/architecture.md says of the code's shape, and of adding a lab."""
+
+import ast
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from helpers.labs.registry import LABS
+from tools.translate import ROOT
+
+PACKAGE = ROOT / "helpers"
+GUIDE = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+LAYERS = re.findall(r"^\| `helpers/(\w+)", GUIDE, re.M)
+
+
+def imports(path):
+    """The full name of each module or name that the file imports, anywhere."""
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = path.relative_to(ROOT).parts[: -node.level] if node.level else ()
+            for alias in node.names:
+                yield ".".join(filter(None, [*base, node.module, alias.name]))
+
+
+def test_a_package_imports_only_those_listed_before_it():
+    modules = {
+        path: path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        for path in PACKAGE.rglob("*.py")
+    }
+    assert set(modules.values()) - {"__init__", "__main__"} == set(LAYERS)
+    for path, layer in modules.items():
+        used = {name.split(".")[1] for name in imports(path) if name.startswith("helpers.")}
+        if layer in LAYERS:
+            assert used <= set(LAYERS[: LAYERS.index(layer) + 1]), path
+
+
+def test_the_core_imports_only_numpy():
+    assert {it.split(".")[0] for it in imports(PACKAGE / "formula.py")} == {"numpy"}
+
+
+def test_no_style_script_or_shared_part_names_a_lab():
+    paths = [it for it in PACKAGE.rglob("*") if it.suffix in (".css", ".js")]
+    paths += (PACKAGE / "labkit").rglob("*.py")
+    names = "|".join(LABS.keys() - {"naive", "cross", "heads"})  # those are kinds of scene too
+    found = [it.name for it in paths if re.search(f'"({names})"|data-lab=', it.read_text("utf-8"))]
+    assert len(paths) > 20 and found == []
+
+
+def test_a_lab_is_one_file_and_one_line(tmp_path):
+    module, line = re.findall(r"```python\n(.*?)```", GUIDE, re.S)
+    shutil.copytree(PACKAGE, tmp_path / "helpers")
+    (tmp_path / "helpers/labs/squares_lab.py").write_text(module, encoding="utf-8")
+    registry = tmp_path / "helpers/labs/registry.py"
+    registry.write_text(registry.read_text("utf-8").replace("LABS = {", "LABS = {" + line), "utf-8")
+    program = f"""import os, sys; sys.path.append({str(ROOT)!r})
+os.environ["ATTENTION_SITE"] = "http://a/"
+from tests.support.board import cells, send
+from helpers import labs
+send(lab := labs.squares(), "move", control="x", value="-3")
+send(lab, "share")
+link = [it.partition("#lab=")[2] for it in lab._frame["markup"].split('"') if "#lab=" in it]
+send(other := labs.squares(), "link", value=link[0])
+print(cells(other)["y", 0, 0])"""
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path).strip() == b"9"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "ran"),
+    [
+        ([], "quick smoke"),
+        (["--all"], "browser quick slow smoke"),
+        (["test_a.py::test_slow"], "slow"),
+        (["test_a.py"], "browser quick slow smoke"),
+        (["-k", "browser"], "browser"),
+    ],
+)
+def test_the_quick_run_says_what_it_leaves_out_and_a_named_test_runs(tmp_path, arguments, ran):
+    shutil.copy(ROOT / "conftest.py", tmp_path)
+    (tmp_path / "test_a.py").write_bytes(b"""import pytest
+@pytest.fixture
+def chromium(): pass
+def test_quick(): pass
+def test_browser(chromium): pass
+@pytest.mark.slow
+def test_slow(): pass
+@pytest.mark.smoke
+def test_smoke(chromium): pass""")
+    command = [sys.executable, "-m", "pytest", "--disable-plugin-autoload", "-rp", *arguments]
+    said = subprocess.check_output(command, cwd=tmp_path, text=True)
+    assert sorted(re.findall(r"PASSED .*::test_(\w+)", said)) == ran.split()
+    assert ("Left out" in said) == (not arguments)

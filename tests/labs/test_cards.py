@@ -1,0 +1,233 @@
+"""The questions and goals inside the labs."""
+
+import re
+
+import numpy as np
+import pytest
+
+from helpers import labs
+from tests.support.board import (
+    EXPLORED,
+    answer,
+    cells,
+    control,
+    controls,
+    drag,
+    markup,
+    plain,
+    slide,
+    status,
+    table,
+    use,
+)
+
+# The right answer to each question, and how many goals follow.
+CARDS = {
+    "naive": (["魚", "魚", "できない"], 2),
+    "qkv": (["猫", "変わらない", "見つけられない"], 2),
+    "training": (["魚のキーの向き", "別の向き", "増える"], 0),
+    "sharpness": (["減る", "変わらない"], 2),
+    "dimension": (["割らないほう", "出ない"], 0),
+    "parallel": (["attention", "9 回"], 2),
+    "shapes": (["変わらない", "変わらない"], 0),
+    "worked": (["減る", "変わらない", "増える"], 2),
+    "heatmap": (["全部濃くなる", "ならない"], 2),
+    "real_model": (["減る", "読めない"], 0),
+    "cross": (["猫", "変わらない"], 2),
+    "heads": (["右の 2 つ", "変わらない"], 2),
+    "head_count": (["変わらない", "増える"], 0),
+    "mask": (["減る", "猫"], 2),
+    "next_word": (["飲んだ", "当てられない", "偏る"], 2),
+    "gpt": (["少し減るだけ", "増える", "減る"], 2),
+}
+
+
+def part(lab, name):
+    return plain(re.search(f'<p class="ac-{name}".*?</p>', markup(lab))[0])
+
+
+def at_card(name, number):
+    lab = getattr(labs, name)()
+    for _ in range(number - 1):
+        use(lab, "次の問題")
+    return lab
+
+
+def answered(name, number):
+    answer(lab := at_card(name, number))
+    return lab
+
+
+def choices(lab):
+    return [it["aria-label"] for it in controls(lab, "button") if "data-choice" in it]
+
+
+def ringed(lab):
+    return re.findall(r'data-\w+="([\w:]+)" data-ring', markup(lab))
+
+
+@pytest.mark.parametrize("name", EXPLORED)
+def test_of_each_questions_answers_just_one_is_right(name):
+    for number, right in enumerate(CARDS[name][0], 1):
+        assert 2 <= len(offered := choices(at_card(name, number))) <= 4 and right in offered
+        for guess in offered:
+            use(lab := at_card(name, number), guess)
+            assert ringed(lab) and part(lab, "told") == "" and not choices(lab)
+            use(lab, "動かして見せる")
+            verdict = "✓ 当たり" if guess == right else f"✗ 正解は「{right}」"
+            assert part(lab, "verdict") == verdict and part(lab, "told") and "⚠" not in status(lab)
+
+
+@pytest.mark.parametrize("name", EXPLORED)
+def test_each_goal_is_met_by_its_solution_only_and_knows_that_it_was_looked_at(name):
+    questions, goals = CARDS[name]
+    lab, count = at_card(name, len(questions) + 1), len(questions) + goals
+    for at in range(len(questions), count):
+        assert f"挑戦 {at + 1}/{count}" in markup(lab) and ringed(lab)
+        limit = float(re.search(r"([\d.]+) より", part(lab, "ask"))[1])
+        before = float(part(lab, "verdict").removeprefix("まだです。いま "))
+        use(lab, "ヒント")
+        hint = part(lab, "told")
+        assert hint and "まだです" in part(lab, "verdict")
+        use(lab, "解答例")
+        after = float(part(lab, "verdict").removeprefix("解答例を見て届きました。いま "))
+        assert after < limit < before if "小さく" in part(lab, "ask") else before < limit < after
+        assert part(lab, "told") not in ("", hint) and "⚠" not in status(lab)
+        use(lab, "次の問題")
+    assert 'data-card="0"' in markup(lab)
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "ring", "move"),
+    [
+        ("worked", 1, ["W_Q:0:1"], lambda lab: use(lab, "W_Q 1行2列", 0)),
+        ("worked", 2, ["W_Q:2:0", "W_Q:2:1"], lambda lab: use(lab, "W_Q 3行1列", -1)),
+        ("qkv", 1, ["W_Q:2"], lambda lab: drag(lab, "W_Q:2", 1.8, 0.2)),
+        ("mask", 1, ["causal"], lambda lab: use(lab, "因果マスク")),
+        ("next_word", 1, ["word:2"], lambda lab: use(lab, "3 語目", "水")),
+    ],
+)
+def test_a_card_rings_its_control_and_answers_the_readers_own_move(name, number, ring, move):
+    right = CARDS[name][0][number - 1]
+    first, last = at_card(name, number), at_card(name, number)
+    use(first, right)
+    assert ringed(first) == ring and "印の所を動かして" in part(first, "verdict")
+    move(first)
+    move(last)
+    assert part(last, "told") == ""  # until the reader has guessed
+    use(last, right)
+    assert part(first, "verdict") == part(last, "verdict") == "✓ 当たり"
+
+
+def test_a_card_opens_the_view_that_it_speaks_of():
+    lab = at_card("naive", 3)
+    assert [control(lab, it)["aria-pressed"] for it in ("表", "S")] == ["true"] * 2
+    use(lab, "次の問題")
+    assert control(lab, "図解")["aria-pressed"] == "true"
+
+
+def test_a_card_never_stands_beside_another_example():
+    use(lab := labs.real_model(), "文", "犬は骨")
+    assert "data-card" not in markup(lab) and not ringed(lab)
+    use(lab, "もとの例で始める")
+    assert choices(lab) and "「魚」" in status(lab)
+    slide(lab := labs.worked(), "W_K", 1, 1, 3)
+    assert not choices(lab)
+    use(lab, "出発点の値に戻して始める")
+    assert choices(lab) and lab.scene == labs.worked().scene
+
+
+def test_a_goal_follows_the_sliders_and_its_rule():
+    lab = at_card("worked", 4)
+    assert "W_Q だけ" in part(lab, "ask") and part(lab, "verdict") == "まだです。いま 0.053"
+    slide(lab, "W_Q", 1, 1, 3)
+    assert part(lab, "verdict") == f"まだです。いま {cells(lab)['A', 2, 0]}"
+    slide(lab, "W_Q", 2, 1, 1)
+    assert part(lab, "verdict") == f"✓ 達成！いま {cells(lab)['A', 2, 0]}"
+    for cheat in (lambda: slide(lab, "W_K", 1, 1, 2), lambda: use(lab, "√d_k で割る")):
+        cheat()
+        assert "動かしてはいけない" in part(lab, "verdict")
+        use(lab, "元に戻す")
+        assert "達成" in part(lab, "verdict")
+
+
+def test_the_readers_values_come_back_after_a_new_card():
+    lab = labs.worked(tokens="犬 が 骨 を それ")
+    own = lab.scene
+    use(lab, "もとの例で始める")
+    slide(lab, "W_V", 1, 1, 3)
+    tried = lab.scene
+    use(lab, "次の問題")
+    assert lab.scene == labs.worked().scene and "元に戻す" in status(lab)
+    for expected in (tried, labs.worked().scene, own):
+        use(lab, "元に戻す")
+        assert lab.scene == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "headline"),
+    [
+        ("naive", 1, "「それ」は、魚・それを同じだけ見ます（0.422）"),
+        ("naive", 2, "「それ」は「魚」をいちばん見ます（0.665）"),
+        ("mask", 1, "「魚」は、猫・魚を同じだけ見ます（0.401）"),
+        ("qkv", 3, "「それ」は、猫・魚・それを同じだけ見ます（0.333）"),
+        ("worked", 1, "「それ」は「魚」をいちばん見ます（0.673）"),
+        ("worked", 3, "「それ」は「魚」をいちばん見ます（0.965）"),
+        ("cross", 2, "「it」は「魚」をいちばん見ます（0.972）"),
+        ("next_word", 1, "次に来るのは「飲んだ」でしょう（0.999）"),
+    ],
+)
+def test_quoted_weights(name, number, headline):
+    lab = answered(name, number)
+    assert status(lab).startswith(headline) and headline[-6:-1] in part(lab, "told")
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "changed"),
+    [
+        ("qkv", 2, {"Q": [], "K": [], "V": [0, 2], "A": [], "Z": [0, 1, 2]}),
+        ("worked", 2, {"A": [0]}),
+        ("cross", 1, {"K": [], "V": [], "A": [1], "Z": [1]}),
+        ("cross", 2, {"Q": [], "K": [1], "V": [1]}),
+        ("heads", 2, {"A": [], "A2": [0, 2]}),
+        ("mask", 2, {"Z": [1, 2]}),
+        ("mask", 1, {"A": [0, 1]}),
+        ("parallel", 1, {"H": [], "Z": [0, 1, 2]}),
+    ],
+)
+def test_answers_about_which_rows_change(name, number, changed):
+    lab = answered(name, number)
+    for key, rows in changed.items():
+        assert table(lab, key).size
+        assert sorted({i for at, i, _ in cells(lab, "ac-changed") if at == key}) == rows, key
+
+
+def test_the_other_answers():
+    S = table(answered("naive", 3), "S")
+    assert (S == S.T).all()
+
+    lab = answered("sharpness", 1)
+    assert part(lab, "told").startswith("4.7 倍")
+    for factor in (4.6, 4.7):
+        use(lab, "倍率", factor)
+        assert (table(lab, "A").max() > 0.99) == (factor == 4.7)
+    assert (table(answered("sharpness", 2), "A") == table(labs.sharpness(), "A")).all()
+
+    lab = answered("dimension", 1)
+    assert (table(lab, "A").max(axis=1) > 0.9).sum() >= 4 and table(lab, "A_scaled").max() < 0.8
+    lab = answered("dimension", 2)
+    assert (table(lab, "A") == table(lab, "A_scaled")).all()
+
+    assert "attention は 9 語" in status(answered("parallel", 2))
+    assert table(answered("heatmap", 2), "A")[1, :2].tolist() == [0.472] * 2
+    assert table(answered("heatmap", 1), "A")[:, 1].min() > 0.9
+    assert (table(answered("heads", 1), "output") == 0).all(axis=0).tolist() == [0, 0, 1, 1]
+    assert "[UNK]" in markup(answered("real_model", 2))
+    strong = (table(labs.real_model(), "heads") > 0.3).sum()
+    assert f"うち {strong} 個だけ" in part(answered("real_model", 1), "told")
+
+    lab, queries = answered("training", 1), []
+    for seed in range(3):
+        use(lab, "乱数の種", seed)
+        queries.append(table(lab, "Q")[2] / np.linalg.norm(table(lab, "Q")[2]))
+    assert queries[0] @ queries[1] > 0.95 and queries[0] @ queries[2] < 0.3

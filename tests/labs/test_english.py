@@ -1,0 +1,199 @@
+"""The package in English: the same numbers, keys and saved things, and no Japanese."""
+
+import re
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import helpers
+from helpers import book, experiments, labs, set_language
+from helpers.book.printed import RESULTS
+from helpers.classroom.exercises import EXERCISES
+from helpers.classroom.problems import codes
+from helpers.cli import launch, main
+from tests.support.board import (
+    EXPLORED,
+    card_count,
+    cells,
+    control,
+    controls,
+    markup,
+    pick,
+    send,
+    status,
+    use,
+)
+from tests.support.english import japanese_in
+from tests.support.sliders import knobs, result
+
+DATA = Path(__file__).parents[1] / "data"
+SITE = "https://example.org/class/"
+
+
+@pytest.fixture(autouse=True)
+def english(monkeypatch):
+    monkeypatch.setenv("ATTENTION_SITE", SITE)
+    set_language("en")
+
+
+def in_japanese(make):
+    set_language("ja")
+    made = make()
+    set_language("en")
+    return made
+
+
+def link_of(lab):
+    send(lab, "share")
+    return next(it["value"] for it in controls(lab) if it.get("class") == "ac-link")
+
+
+def tour(lab):
+    """Stops at every preset, answer, stage and drawer, and at a cell of every table."""
+    for at in range(
+        len(next(it for it in controls(lab, "select") if it["data-control"] == "preset")["options"])
+    ):
+        yield send(lab, "set", control="preset", value=str(at))
+    send(lab, "reset")
+    for at in range(card_count(lab)):
+        send(lab, "card", value=str(at))
+        yield send(lab, "choose", value="0")
+        yield send(lab, "tell", value="hint")
+        yield send(lab, "tell", value="answer")
+    send(lab, "reset")
+    yield send(lab, "view", value="tables")
+    for key in dict.fromkeys(key for key, _, _ in cells(lab)):
+        yield pick(lab, f"{key}:0:0")
+    for event in ("drawer", "share") if "share" in markup(lab) else ("drawer",):
+        yield send(lab, event)
+    yield send(lab, "stage", value="0")
+
+
+@pytest.mark.parametrize("name", EXPLORED)
+def test_a_lab_shows_the_same_numbers_and_keeps_its_own_language(name):
+    ours, theirs = getattr(labs, name)(), in_japanese(getattr(labs, name))
+    for _ in zip(tour(ours), tour(theirs), strict=True):
+        assert japanese_in(markup(ours)) == [] and 'lang="en"' in markup(ours)
+        assert "⚠" not in status(ours) and "元に戻す" in markup(theirs)
+        invented = name == "parallel" and len(ours.scene.tokens) == 9  # by their spelling
+        assert cells(ours) == cells(theirs) or name == "real_model" or invented
+    assert japanese_in(repr(ours) + str(ours._repr_mimebundle_())) == []
+
+
+@pytest.mark.parametrize("name", EXPLORED)
+def test_no_word_or_sentence_of_a_ready_made_example_is_cut_short(name):
+    for lab in (getattr(labs, name)(), in_japanese(getattr(labs, name))):
+        for _ in tour(lab):
+            assert set(re.findall(r"\w+…", markup(lab))) <= {
+                "Presets…",
+                "プリセット…",
+                "File…",
+                "ファイル…",
+            }
+
+
+def test_sliders_over_a_function_keep_their_language_too():
+    panel = helpers.interact(lambda x: x / 2, x=1)
+    set_language("ja")
+    knobs(panel)["x"].value = 2
+    assert "Result" in result(panel)
+
+
+def test_the_words_follow_the_language_and_a_wrong_one_changes_nothing():
+    with pytest.raises(ValueError, match="no language 'fr'"):
+        set_language("fr")
+    assert book.TOKENS == ("cat", "fish", "it") and len(book.SENTENCE) == 9
+    assert in_japanese(lambda: book.TOKENS) == ("猫", "魚", "それ")
+    assert status(labs.worked(tokens="it dog bone")).startswith("“it” looks")
+    assert " ".join(experiments.CORPUS[0]) == "Dad ’s fish was found . It was eaten"
+    model = experiments.train_next_word(causal=True, steps=5)
+    assert model.loss == in_japanese(lambda: experiments.train_next_word(causal=True, steps=5)).loss
+
+
+def test_every_key_and_its_alias_check_the_same_result():
+    check = helpers.checker({})
+    for key, printed in RESULTS.items():
+        for value in (
+            np.array(printed.cells, float),
+            np.full(np.shape(printed.cells), 7),
+            [[1] * 9],
+        ):
+            shown = check(key, value)
+            assert japanese_in(shown.html) == [] and check(printed.alias or key, value) == shown
+    assert "✓" in repr(check("8.6 行の合計", [1, 1, 1]))
+
+
+def test_verdicts():
+    for name, exercise in EXERCISES.items():
+        for made in [(), *([slip] for slip in exercise.slips)]:
+            solve = partial(exercise.solve, made)
+            answer = solve if exercise.shapes else solve()
+            said = repr(helpers.grade(name, answer))
+            assert said.startswith("✗ Not right" if made else "✓ Correct") and not japanese_in(said)
+
+
+def test_a_refused_file_gets_its_line_and_cause():
+    paths = list((DATA / "inputs").glob("refuse-*"))
+    for path in paths:
+        with pytest.raises(ValueError, match=r"Line \d, column \d: [A-Z“][ -~“”]+\.$"):
+            helpers.read_matrix(path)
+    assert len(paths) == 3
+
+
+def test_a_scene_file_keeps_its_tokens_in_either_language(tmp_path):
+    ours, theirs = labs.worked(), in_japanese(labs.worked)
+    for at, (saving, opening) in enumerate(
+        [(theirs, labs.worked()), (ours, in_japanese(labs.worked))]
+    ):
+        saving.save(tmp_path / str(at))
+        opening.load(tmp_path / str(at))
+        assert opening.scene == saving.scene
+
+
+def test_a_worksheet_code_gives_the_same_problem_in_english_words():
+    for code in islice(codes(1), 30):
+        ours, theirs = labs.worked(code), in_japanese(lambda: labs.worked(code))  # noqa: B023
+        assert cells(ours) == cells(theirs) and not japanese_in(markup(ours))
+
+
+@pytest.mark.parametrize("name", [name for name in labs.__all__ if name != "head_count"])
+def test_a_link_leads_to_the_edition_that_it_was_made_in(name):
+    page = link_of(in_japanese(getattr(labs, name))).partition("#")[0]
+    assert link_of(getattr(labs, name)()).startswith(page.replace(SITE, f"{SITE}en/"))
+
+
+def test_a_link_is_never_translated():
+    send(lab := labs.naive(), "link", value=link_of(in_japanese(labs.naive)).partition("#lab=")[2])
+    assert lab.scene.tokens == ("猫", "魚", "それ")
+    use(lab, "Share")
+    use(lab, "The web edition’s address", f"{SITE}en/index.html")
+    assert control(lab, "Link")["value"].startswith(f"{SITE}en/8_02")
+
+
+def test_the_commands(tmp_path, monkeypatch, capsys):
+    set_language("ja")
+    opened = []
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    monkeypatch.setattr(launch, "open_jupyterlab", lambda *arguments: opened.append(arguments))
+    main(["--lang", "en", "--no-browser"])
+    main(["open", "--lang=en", str(tmp_path / "a")])
+    main(["init", str(tmp_path / "a"), "--lang", "en"])
+    main(["worksheet", "--lang", "en", "--masked", "--out", str(tmp_path / "sheets")])
+    assert opened == [(tmp_path / "attention-notebooks/en", ["--no-browser"]), (tmp_path / "a", [])]
+    for command in ("open", "init", "present", "worksheet", "site", "--help"):
+        with pytest.raises(SystemExit):
+            main([command, "--lang", "en", "--help"])
+    files = [path.read_text(encoding="utf-8") for path in tmp_path.rglob("*.*") if path.is_file()]
+    assert len(files) == 9 + 9 + 4 and japanese_in("".join(files) + capsys.readouterr().out) == []
+    assert book.TOKENS[0] == "猫"
+
+
+def test_the_japanese_notebooks_do_not_pass_for_english_ones(tmp_path):
+    main(["init", str(tmp_path)])
+    for command in (["init"], ["open"], ["present", "8.6", "--dir"]):
+        with pytest.raises(SystemExit, match="holds the Japanese notebooks"):
+            main([*command, str(tmp_path), "--lang", "en"])

@@ -1,0 +1,445 @@
+"""Every control of every lab is moved, and the numbers on the board are checked."""
+
+import re
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from helpers import book, labs
+from tests.support import oracle
+from tests.support.board import (
+    assert_shows,
+    cells,
+    choose_preset,
+    control,
+    controls,
+    download,
+    drag,
+    markup,
+    open_tab,
+    panels,
+    pick,
+    plain,
+    presets,
+    send,
+    slide,
+    status,
+    table,
+    tick,
+    use,
+)
+
+MATRIX_LABS = ["naive", "qkv", "worked", "heatmap", "cross", "heads", "mask", "parallel"]
+OTHER_LABS = [
+    "training",
+    "real_model",
+    "sharpness",
+    "dimension",
+    "shapes",
+    "head_count",
+    "next_word",
+]
+
+
+def assert_right(lab):
+    """Every table on the board, against mpmath."""
+    scene = lab.scene
+    X, keys = scene["X"], {key for key, _, _ in cells(lab)}
+    options = {"scale": scene.scale and scene.kind != "naive", "causal": scene.causal}
+    if scene.kind == "cross":
+        X, options["context"] = scene["Y"], X
+    expected = {name: scene[name] for name in scene.matrices}
+    for head in ("", "2") if scene.kind == "heads" else ("",):
+        W = [
+            np.eye(X.shape[1]) if scene.kind == "naive" else scene[f"W_{name}{head}"]
+            for name in "QKV"
+        ]
+        results = oracle.attention(X, *W, **options)
+        results["QK"] = results["scores"]
+        results["SM"] = np.where(np.triu(np.ones_like(results["S"]), 1), -np.inf, results["S"])
+        expected |= {name + head: value for name, value in results.items()}
+    if scene.kind == "heads":
+        expected["Concat"] = np.hstack(
+            [expected["Z"] * scene.head_1, expected["Z2"] * scene.head_2]
+        )
+        expected["output"] = expected["Concat"] @ scene["W_O"]
+    state = 0
+    H = [state := np.tanh(v + state / 2) for v in expected["V"]]
+    expected["H"] = H[: len(table(lab, "H"))] if "H" in keys else None  # as far as it has got
+    assert "⚠" not in status(lab)
+    for key in keys:
+        assert_shows(lab, key, expected[key])
+    return keys
+
+
+@pytest.mark.parametrize(
+    ("name", "counts"),
+    [
+        ("naive", (0, 12, 0, 3)),
+        ("qkv", (1, 84, 0, 3)),
+        ("worked", (1, 84, 2, 4)),
+        ("heatmap", (1, 76, 0, 3)),
+        ("cross", (1, 92, 0, 3)),
+        ("heads", (0, 76, 3, 3)),
+        ("mask", (1, 84, 1, 3)),
+        ("parallel", (1, 84, 0, 2)),
+    ],
+)
+def test_every_slider_switch_and_preset(name, counts):
+    """`counts`: the sliders for d_k and for entries, the switches and the presets."""
+    lab, rng = getattr(labs, name)(), np.random.default_rng(0)
+    first, start, moved = cells(lab), lab.scene, 0
+    widths = [each for each in controls(lab, "range") if each["data-control"] == "d_k"]
+    for _ in widths:
+        use(lab, "d_k", 8)
+        assert lab.scene.steps().Q.shape[1] == 8
+    labels = {each["aria-label"] for each in controls(lab, "button")}
+    for matrix in [key for key in start.matrices if key in labels] or ["X"]:
+        for i, j in np.ndindex(lab.scene[matrix].shape):
+            tenths = round(lab.scene[matrix][i, j] * 10) + rng.integers(1, 41)
+            value = ((tenths + 20) % 41 - 20) / 10  # anywhere from -2 to 2 but where it is
+            slide(lab, matrix, i + 1, j + 1, value)
+            assert lab.scene[matrix][i, j] == value and "A" in assert_right(lab)
+            moved += 1
+    boxes = controls(lab, "checkbox")
+    for box in boxes:
+        before = cells(lab)
+        use(lab, box["aria-label"])
+        assert cells(lab) != before and "A" in assert_right(lab)
+    for preset in presets(lab):
+        choose_preset(lab, preset)
+        assert lab.scene != start and "A" in assert_right(lab)
+    assert (len(widths), moved, len(boxes), len(presets(lab))) == counts
+    use(lab, "最初の値に戻す" if name == "cross" else "本の値に戻す")
+    pick(lab, "output:0:0" if name == "heads" else "A:0:0")
+    assert cells(lab) == first and lab.scene == start and "のまま" in status(lab)
+
+
+@pytest.mark.parametrize(("name", "count"), [*zip(OTHER_LABS, (4, 3, 3, 3, 3, 2, 2), strict=True)])
+def test_presets_and_reset_of_the_other_labs(name, count):
+    lab = getattr(labs, name)()
+    seen = [cells(lab)]
+    for preset in presets(lab):
+        choose_preset(lab, preset)
+        assert cells(lab) not in seen and "⚠" not in status(lab)
+        assert control(lab, "プリセット")["value"] == preset
+        seen.append(cells(lab))
+    send(lab, "reset")
+    assert cells(lab) == seen[0] and len(seen) == count + 1
+
+
+def test_sharpness():
+    lab = labs.sharpness()
+    for name, value in {"候補 1": -1.2, "候補 2": 0.5, "候補 3": 0.7, "倍率": 3}.items():
+        use(lab, name, value)
+    exps = np.exp([[-3.6, 1.5, 2.1]])
+    A = exps / exps.sum()
+    assert_shows(lab, "A", A)
+    assert_shows(lab, "slope", A * (1 - A))
+
+
+def test_dimension():
+    lab = labs.dimension()
+    for seed, d_k in enumerate(sorted({2**n for n in range(11)} | {3 * 2**n for n in range(9)})):
+        use(lab, "d_k", seed)  # the slider counts through its stops
+        use(lab, "乱数の種", seed)
+        vectors = np.random.default_rng(seed).standard_normal((11, 1024))[:, :d_k]
+        for key, divisor in (("", 1), ("_scaled", d_k**0.5)):
+            S = vectors[:6] @ vectors[6:].T / divisor
+            assert_shows(lab, f"S{key}", S)
+            assert_shows(lab, f"A{key}", np.exp(S) / np.exp(S).sum(axis=1)[:, None])
+    assert d_k == 1024
+
+
+def test_shapes():
+    lab = labs.shapes()
+    for name, value in {"n": 5, "d_model": 12, "d_k": 7, "d_v": 9}.items():
+        use(lab, f"{name}の値", value)
+    assert table(lab, "inputs").tolist() == [[5, 12, 60], [12, 7, 84], [12, 7, 84], [12, 9, 108]]
+    assert table(lab, "results")[:, 2].tolist() == [35, 35, 45, 25, 25, 25, 45]
+
+
+def test_the_rnn_needs_a_round_for_each_token_and_attention_one():
+    lab, rows = labs.parallel(tokens="犬 が 骨 を それ"), []
+    for label in (*(f"次は {n} 回目 ▶" for n in range(2, 6)), None):
+        rows.append((len(table(lab, "H")), len(table(lab, "Z"))))
+        assert f"RNN は {len(rows)} 語、attention は 5 語" in status(lab) and assert_right(lab)
+        if label:
+            use(lab, label)
+    assert rows == [(n, 5) for n in range(1, 6)]
+
+
+def test_sharpness_and_shapes_start_from_the_readers_values():
+    exps = np.exp([[9, 8, 7, -1]])
+    assert_shows(labs.sharpness(scores=[9, 8, 7, -1]), "A", exps / exps.sum())
+    assert table(labs.shapes(n=5, d_model=7, d_k=3, d_v=1), "results")[-1].tolist() == [5, 1, 5]
+    for call, message in (
+        (lambda: labs.sharpness(scores=range(7)), "6 個まで"),
+        (lambda: labs.sharpness(scores=[[1], [2]]), "2×1"),
+        (lambda: labs.shapes(n=0), "n が 0"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            call()
+
+
+def test_head_count_refuses_a_misfit_and_stays_usable():
+    lab = labs.head_count()
+    use(lab, "ヘッド数 hの値", "7")
+    assert "等分できません" in status(lab) and table(lab, "sizes")[0, 2] == 8
+    use(lab, "ヘッド数 h", 4)  # 1, 2, 4, 8, 16
+    use(lab, "トークン数 n", 5)
+    assert table(lab, "sizes").tolist() == [[5, 512, 16, 32]]
+    assert table(lab, "counts")[0, 3] == 4 * 512**2 and table(lab, "weights")[0, 0] == 400
+
+
+def test_head_two_reproduces_the_books_given_values():
+    lab = labs.heads()
+    open_tab(lab, "W_Q2")
+    assert_shows(lab, "A2", book.given("A2"))
+    assert_shows(lab, "V2", book.given("V2"))
+
+
+def test_labs_share_nothing():
+    one, other = labs.worked(), labs.worked()
+    slide(one, "W_Q", 1, 2, 0)
+    assert (
+        "「魚」をいちばん見ます（0.673）" in status(one)
+        and "「魚」をいちばん見ます（0.894）" in status(other)
+        and "「魚」をいちばん見ます（0.894）" in status(labs.worked())
+    )
+
+
+def test_d_k_loses_no_edit_and_new_columns_matter():
+    lab = labs.worked()
+    use(lab, "d_k", 8)
+    assert np.all(lab.scene["W_Q"][:, 2:] != 0) and np.abs(lab.scene["W_K"][:, 2:]).max() < 0.5
+    slide(lab, "W_K", 2, 7, 1.5)
+    wide = cells(lab)
+    use(lab, "d_k", 1)
+    assert_right(lab)
+    use(lab, "d_k", 8)
+    assert cells(lab) == wide
+
+
+def test_any_exception_shows_in_the_lab(monkeypatch):
+    lab = labs.worked()
+    with monkeypatch.context() as patch:
+        patch.setattr("helpers.formula.softmax", lambda _: 1 / 0)
+        slide(lab, "W_Q", 1, 2, 0)
+    assert "ZeroDivisionError" in status(lab) and control(lab, "W_Q 1行2列")["value"] == "1.0"
+    slide(lab, "W_Q", 1, 2, 0)
+    assert "「魚」をいちばん見ます（0.673）" in status(lab)
+
+
+def test_a_reset_draws_once_and_a_drag_is_one_undo():
+    lab, frames = labs.worked(), []
+    for value in (0.5, 0.2, -2):
+        slide(lab, "W_Q", 1, 2, value)
+    slide(lab, "W_Q", 2, 1, 3)
+    edited = lab.scene
+    lab.observe(frames.append, "_frame")
+    use(lab, "本の値に戻す")
+    assert len(frames) == 1
+    use(lab, "元に戻す")
+    assert lab.scene == edited and control(lab, "W_Q 2行1列")["value"] == "3.0"
+    for _ in range(2):
+        assert control(lab, "元に戻す")["aria-disabled"] == "false"
+        use(lab, "元に戻す")
+    assert "本の値のまま" in status(lab) and control(lab, "元に戻す")["aria-disabled"] == "true"
+
+
+def test_moving_W_V_marks_V_and_Z_but_not_A():
+    lab = labs.worked()
+    slide(lab, "W_V", 1, 1, 2)
+    assert {key for key, _, _ in cells(lab, "ac-changed")} == {"V", "Z"}
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("１。５", 1.5), ("−３", -3), ("ー０．２５", -0.25), (" 40 ", 40), ("1e2", 100)],
+)
+def test_typed_values_are_kept_exactly(text, value):
+    lab = labs.worked()
+    use(lab, "W_Q 1行2列の値", text)
+    slider = control(lab, "W_Q 1行2列")
+    assert lab.scene["W_Q"][0, 1] == value and float(slider["min"]) <= value <= float(slider["max"])
+    assert_right(lab)
+
+
+@pytest.mark.parametrize(
+    "text", ["", "abc", "1,5", "1²", "①", "nan", "1e999", "1_0", "1.2.3", "99999", '"><b>']
+)
+def test_unreadable_text_is_refused_in_place(text):
+    lab = labs.worked()
+    use(lab, "W_Q 1行2列の値", text)
+    pick(lab, "W_Q:0:1")  # a click to mend it
+    assert "⚠ W_Q" in status(lab) and lab.scene["W_Q"][0, 1] == 1
+    box = control(lab, "W_Q 1行2列の値")
+    assert (box["value"], box["aria-invalid"]) == (text, "true")
+
+
+@pytest.mark.parametrize("text", ["9", "0", "2.5", "二"])
+def test_a_typed_d_k_is_never_clamped(text):
+    lab = labs.worked()
+    use(lab, "d_kの値", text)
+    assert (
+        "⚠ d_k" in status(lab) and lab.scene.d_k == 2 and control(lab, "d_kの値")["value"] == text
+    )
+    use(lab, "d_kの値", "５")
+    assert lab.scene.d_k == 5 and control(lab, "d_k")["value"] == "5"
+
+
+def test_a_widened_slider_keeps_its_range_while_it_moves():
+    lab = labs.worked()
+    use(lab, "W_Q 1行2列の値", 40)
+    for value in (5, 39):
+        use(lab, "W_Q 1行2列", value)
+        assert control(lab, "W_Q 1行2列")["max"] == "40"
+    use(lab, "本の値に戻す")
+    assert control(lab, "W_Q 1行2列")["max"] == "3"
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        {"kind": "move", "control": "W_Q:0:5", "value": "1"},
+        {"kind": "move", "control": "X:7:0", "value": "1"},
+        {"kind": "nudge", "control": "W_Q:7", "right": 1, "up": 0},
+        {"kind": "open", "value": "W_O:0:0"},
+    ],
+)
+def test_an_event_from_an_outdated_page_changes_nothing(event):
+    lab = labs.worked()
+    start = lab.scene
+    send(lab, **event)
+    assert "⚠" in status(lab) and lab.scene == start
+
+
+def test_an_event_that_no_part_knows_leaves_the_board_as_it_is():
+    before = markup(lab := labs.worked())
+    send(lab, "play")
+    assert markup(lab) == before
+
+
+@pytest.mark.parametrize(
+    "part", ["draw.attention_sheet.arrows", "lab.parts.quiz.button", "draw.placing.grid"]
+)
+def test_a_drawing_that_raises_is_answered_and_changes_nothing(monkeypatch, part):
+    lab = labs.worked()
+    start, shown = lab.scene, cells(lab)
+    with monkeypatch.context() as patch:
+        patch.setattr(f"helpers.{part}", lambda *_, **__: 1 / 0)
+        use(lab, "W_Q 1行2列", 0)
+    assert lab.get_state("_frame")["_frame"]["answers"] == "test"
+    assert "ZeroDivisionError" in status(lab) and (lab.scene, cells(lab)) == (start, shown)
+    assert control(lab, "元に戻す")["aria-disabled"] == "true"
+    use(lab, "W_Q 1行2列", 0)
+    assert "「魚」をいちばん見ます（0.673）" in status(lab) and "⚠" not in status(lab)
+
+
+def test_a_tick_that_raises_does_not_come_again(monkeypatch):
+    lab = labs.training()
+    use(lab, "▶ 再生")
+    monkeypatch.setattr("helpers.labs.training_lab.learning", lambda *_: 1 / 0)
+    assert tick(lab) and "ZeroDivisionError" in status(lab) and not tick(lab)
+
+
+def test_arrow_keys_move_a_tip_by_tenths_and_are_one_undo():
+    lab = labs.worked()
+    for right, up in ((1, 0), (1, 0), (0, -1)):
+        send(lab, "nudge", control="W_Q:2", right=right, up=up)
+    assert table(lab, "Q")[2].tolist() == [0.2, 1.9]
+    use(lab, "元に戻す")
+    assert "本の値のまま" in status(lab)
+
+
+@pytest.mark.parametrize(("name", "result"), [("W_Q", "Q"), ("W_K", "K")])
+def test_a_drag_makes_the_smallest_change(name, result):
+    lab = labs.worked()
+    x, W = lab.scene["X"][2:], lab.scene[name]
+    drag(lab, f"{name}:2", 2, -0.4)
+    assert table(lab, result)[2].tolist() == [2, -0.4]
+    assert_allclose(lab.scene[name] - W, np.linalg.lstsq(x, [2, -0.4] - x @ W)[0], atol=1e-9)
+    assert float(control(lab, f"{name} 1行1列")["value"]) == lab.scene[name][0, 0]
+    assert_right(lab)
+
+
+def test_what_cannot_be_dragged_says_so():
+    lab = labs.worked()
+    choose_preset(lab, "W_Q を 0")
+    for column in (1, 2):
+        slide(lab, "X", 3, column, 0)
+    assert 'data-drag="W_Q:2"' not in markup(lab) and "埋め込みが 0" in markup(lab)
+    use(lab, "d_k", 3)
+    assert "data-drag" not in markup(lab) and "3 成分のうち最初の 2 つ" in markup(lab)
+
+
+@pytest.mark.parametrize(
+    ("name", "counts"), [("worked", [0, 6, 12, 18, 27, 36, 45, 51]), ("shapes", range(16, 38, 3))]
+)
+def test_the_stepper_reveals_one_stage_at_a_time(name, counts):
+    def count():
+        """Of the results that are out, over all their tabs."""
+        found = set()
+        for panel in panels(lab):
+            send(lab, "panel", value=panel)
+            found |= {at for at in cells(lab) if at[0] in panels(lab)}
+        return len(found)
+
+    lab, seen = getattr(labs, name)(), []
+    for stage in ("", "Q", "K", "V", "QKᵀ", "S", "A", "Z"):
+        use(lab, f"次は {stage} ▶" if stage else "1 段ずつ見る ▶")
+        seen.append(count())
+        assert ("0.894" in markup(lab)) == (name == "worked" and len(seen) > 6)
+    assert seen == list(counts)
+    for label in ("1 段ずつ見る ▶", "次は Q ▶", "次は K ▶", "◀ 前へ"):
+        use(lab, label)
+    assert count() == seen[1]
+
+
+@pytest.mark.parametrize("name", ["worked", "shapes"])
+@pytest.mark.parametrize("way_out", ["すべて見る", "本の値に戻す"])
+def test_the_stepper_has_a_way_out(name, way_out):
+    lab = getattr(labs, name)()
+    whole = cells(lab)
+    use(lab, "1 段ずつ見る ▶")
+    assert ">?<" in markup(lab)
+    use(lab, way_out)
+    assert cells(lab) == whole and ">?<" not in markup(lab)
+
+
+@pytest.mark.parametrize("name", MATRIX_LABS)
+@pytest.mark.parametrize("tokens", [["<b>"], ["$x$", "$x$", '"><img>']])
+def test_odd_tokens_display_as_text(name, tokens):
+    lab = getattr(labs, name)(tokens=tokens, X=np.full((len(tokens), 1), -1e-9))
+    assert_right(lab)
+    for shown in (markup(lab), lab._repr_mimebundle_()[0]["text/html"]):
+        assert tokens[-1] in plain(shown) and "<img" not in shown and "-0.00" not in plain(shown)
+        assert shown.count("<b>") <= 1  # the trace's result
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", MATRIX_LABS + OTHER_LABS)
+def test_every_lab_exports(name):
+    lab, namespace = getattr(labs, name)(), {}
+    if name == "parallel":
+        use(lab, "すべて見る")
+    assert download(lab, "PNG").startswith(b"\x89PNG") and b"<svg" in download(lab, "SVG")
+    exec(download(lab, "numpy"), namespace)
+    latex = download(lab, "LaTeX").decode()
+    for (key, _, _), text in cells(lab).items():
+        assert_shows(lab, key, namespace[key])
+        written = re.escape(text.replace("−∞", r"-\infty"))
+        assert text == "·" or re.search(rf"{written}\.?0* ", latex)
+
+
+def test_exports_keep_tokens_as_text():
+    lab, namespace = labs.mask(tokens=["$x_1$", "\\end{a}%", "a\nraise"]), {}
+    latex = download(lab, "LaTeX").decode()
+    assert (
+        r"\text{\$x\_1\$} & 2.83 & -\infty & -\infty \\" in latex
+        and r"\textbackslash{}end\{a\}\%" in latex
+    )
+    exec(download(lab, "numpy"), namespace)
+    assert namespace["SM"][0, 1] == -np.inf

@@ -1,0 +1,254 @@
+"""A shared link restores exactly the lab's values, and a bad one changes nothing."""
+
+import json
+import re
+import zlib
+from base64 import urlsafe_b64encode
+from pathlib import Path
+
+import numpy as np
+import pytest
+import segno
+from hypothesis import given
+from hypothesis import strategies as st
+
+from helpers import labs
+from helpers.files.shipped import notebooks
+from tests.support.board import (
+    EXPLORED,
+    assert_says_the_same,
+    cells,
+    choose_preset,
+    control,
+    controls,
+    drag,
+    markup,
+    open_tab,
+    pick,
+    presets,
+    send,
+    status,
+    tick,
+    use,
+    wait,
+)
+
+SITE = "https://a-teachers-account.example.org/attention-companion/"
+SHARED = [name for name in EXPLORED if name != "head_count"]
+RELEASED = json.loads((Path(__file__).parents[1] / "data" / "links-v1.json").read_bytes())
+
+
+@pytest.fixture(autouse=True)
+def address(monkeypatch):
+    monkeypatch.setenv("ATTENTION_SITE", SITE)
+
+
+def url(lab):
+    use(lab, "共有")
+    found = control(lab, "リンク")["value"]
+    use(lab, "共有")
+    return found
+
+
+def opened(name, link):
+    lab = getattr(labs, name)()
+    send(lab, "link", value=link.rpartition("#lab=")[2])
+    return lab
+
+
+def assert_travels(name, lab):
+    other = opened(name, url(lab))
+    assert "⚠" not in status(other)
+    assert other._model.snapshot.state == lab._model.snapshot.state
+    return other
+
+
+def forged(name, record):
+    text = record if isinstance(record, bytes) else json.dumps(record).encode()
+    return f"1.{name}.{urlsafe_b64encode(zlib.compress(text)).decode().rstrip('=')}"
+
+
+def refusal(name, link):
+    lab = opened(name, link)
+    assert cells(lab) == cells(getattr(labs, name)())
+    assert re.search("⚠ リンクを開けません。.+の値を表示しています。", status(lab))
+    return status(lab)
+
+
+@pytest.mark.parametrize("name", SHARED)
+def test_every_preset_travels_to_the_page_that_has_the_lab(name):
+    lab = getattr(labs, name)()
+    for preset in presets(lab):
+        choose_preset(lab, preset)
+        assert_travels(name, lab)
+    (page,) = [path.stem for path in notebooks() if f"labs.{name}(".encode() in path.read_bytes()]
+    assert url(lab).startswith(f"{SITE}{page}.html#lab=1.{name}.")
+
+
+@pytest.mark.parametrize("name", SHARED)
+def test_a_link_of_version_1_opens(name):
+    link, headline = RELEASED[name]
+    said = status(lab := opened(name, link))
+    assert said.endswith(" リンクの値を開きました。")
+    assert_says_the_same(lab, headline)
+
+
+def test_edits_beyond_d_k_and_invented_words_travel():
+    lab = labs.worked(tokens="犬 骨 それ", W_V=np.full((4, 3), 1 / 3))
+    use(lab, "d_k", 4)
+    use(lab, "W_Q 1行4列", -2.5)
+    use(lab, "d_k", 1)
+    other = assert_travels("worked", lab)
+    use(other, "d_k", 4)
+    assert other.scene["W_Q"][0, 3] == -2.5 and "「犬」「骨」の埋め込みは" in status(other)
+
+
+def test_scores_beyond_the_usual_sliders_travel():
+    other = assert_travels("sharpness", labs.sharpness(scores=[80, -3.25]))
+    assert control(other, "候補 1")["max"] == "80"
+
+
+@pytest.mark.parametrize("name", ["worked", "cross", "heads"])
+@pytest.mark.parametrize("every_slider", [False, True])
+def test_the_qr_code_is_coarse_enough_for_a_projector(name, every_slider):
+    lab, rng = getattr(labs, name)(), np.random.default_rng(0)
+    for matrix in lab.scene.matrices if every_slider else ():
+        open_tab(lab, matrix)
+        for slider in controls(lab, "range"):
+            if ":" in slider["data-control"]:
+                use(lab, slider["aria-label"], rng.integers(-30, 31) / 10)
+    moved = url(lab)
+    if name == "worked":
+        drag(lab, "W_K:0", 0.37, 1.21)
+    send(lab, "learn", value=f"A:0:{cells(lab)['A', 0, 0] > '0.5':d}")
+    wait(lab)
+    assert url(lab) != moved
+    assert max(segno.make_qr(link, error="L").version for link in (moved, url(lab))) <= 15
+
+
+def test_a_link_too_long_for_a_qr_code_or_for_a_link():
+    rng = np.random.default_rng(0)
+    lab = labs.worked(
+        X=rng.normal(size=(12, 8)), **{f"W_{x}": rng.normal(size=(8, 8)) for x in "QKV"}
+    )
+    assert_travels("worked", lab)
+    use(lab, "共有")
+    assert "QR コードには入りません" in markup(lab)
+    lab = labs.naive(tokens=["猫" * 40_000, "魚", "それ"])
+    use(lab, "共有")
+    assert "リンクに入りません" in status(lab)
+
+
+@given(st.data())
+def test_a_cut_or_altered_link_is_refused(data):
+    link = RELEASED["worked"][0]
+    at = data.draw(st.integers(0, len(link) - 2))  # the last character has bits to spare
+    other = data.draw(st.sampled_from("Az09-_%<あ").filter(lambda c: c != link[at]))
+    refusal("worked", link[:at])
+    refusal("worked", link[:at] + other + link[at + 1 :])
+
+
+@pytest.mark.parametrize(
+    "mangle",
+    [
+        *(
+            lambda it, end=end: it + end
+            for end in (*".)>。A", "を開いて", "?utm_source=mail", "==")
+        ),
+        *(lambda it, gap=gap: it[:40] + gap + it[40:] for gap in (" ", "\r\n> ", "%20", "%0A")),
+        lambda it: it.replace(".", "%2E"),
+    ],
+)
+def test_a_whole_link_opens_as_a_chat_or_a_mail_leaves_it(mangle):
+    for name, (link, *_) in RELEASED.items():
+        lab = opened(name, mangle(link))
+        assert "⚠" not in status(lab) and cells(lab) == cells(opened(name, link))
+
+
+def test_half_a_character_gets_a_message_that_can_be_sent():
+    lab = opened("real_model", forged("real_model", LOOK | {"text": "\ud800"}))
+    send(other := labs.naive(), "type", control="X", value="猫 \ud800")
+    assert all("⚠".encode() in markup(it).encode() for it in (lab, other))
+
+
+def test_a_huge_token_is_shown_in_part_and_kept_whole(tmp_path):
+    token = "長" * 300_000
+    labs.worked(tokens=[token, "魚", "それ"]).save(tmp_path / "a.json")
+    (lab := labs.worked()).load(tmp_path / "a.json")
+    assert len(markup(lab)) < 100_000
+    use(lab, "文", control(lab, "文")["value"] + " 犬")
+    assert lab.scene.tokens == (token, "魚", "それ", "犬")
+
+
+X = {"tokens": ["a"], "d_k": 1, "X": [[1]]}
+LOOK = {"text": "猫は魚を見つけた。それを食べた。", "layer": 0, "head": 0, "token": 0, "target": 0}
+
+
+@pytest.mark.parametrize(
+    ("name", "link", "cause"),
+    [
+        ("naive", "2.naive.abc", "新しい版"),
+        ("naive", "1.naive." + "A" * 16_000, "長すぎます"),
+        ("naive", forged("naive", b" " * 5_000_000), "大きすぎます"),
+        ("naive", forged("naive", b"[" * 90_000), "書き換えられて"),
+        ("naive", forged("naive", b'{"X":' + b"[" * 900 + b"]" * 900 + b"}"), "書き換えられて"),
+        ("dimension", forged("dimension", b'{"seed":0,"d_k":' + b"9" * 5000 + b"}"), "数として"),
+        ("naive", forged("mask", X), "このページにない"),
+        ("naive", forged("naive", []), "書き換えられて"),
+        ("naive", forged("naive", X | {"X": [[float("nan")]]}), "有限の数"),
+        ("naive", forged("naive", X | {"X": [[1e9]]}), "大きすぎます"),
+        ("naive", forged("naive", X | {"tokens": ["\ud800"]}), "文字列のリスト"),
+        ("naive", forged("naive", X | {"causal": "x"}), "True か False"),
+        ("worked", forged("worked", X), "書き換えられて"),
+        ("dimension", forged("dimension", {"d_k": 10**9, "seed": 0}), "使えません"),
+        ("sharpness", forged("sharpness", {"scores": [1] * 7, "factor": 1}), "6 個まで"),
+        ("next_word", forged("next_word", {"words": ["<b>"]}), "知っている語"),
+        ("real_model", forged("real_model", LOOK | {"text": "犬"}), "同梱されていない"),
+        ("real_model", forged("real_model", LOOK | {"token": 99}), "選べません"),
+        ("real_model", forged("real_model", LOOK | {"anchor": [0]}), "書き換えられて"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_refusal_names_its_cause(name, link, cause):
+    assert cause in refusal(name, link)
+
+
+@pytest.mark.parametrize(
+    "typed", ["http://h:8/a", " http://h:8/a/ ", "http://h:8/a/index.html?b#c"]
+)
+def test_jupyter_asks_for_the_sites_address(typed, monkeypatch):
+    monkeypatch.delenv("ATTENTION_SITE")
+    lab = labs.mask()
+    use(lab, "共有")
+    use(lab, "Web 版のアドレス", "javascript:alert(1)")
+    assert "http:// か https://" in status(lab) and "#lab=" not in markup(lab)
+    use(lab, "Web 版のアドレス", typed)
+    assert control(lab, "リンク")["value"].startswith("http://h:8/a/8_10_causal_mask.html#lab=")
+
+
+def test_a_mistyped_setting_is_named_and_can_be_overruled(monkeypatch):
+    monkeypatch.setenv("ATTENTION_SITE", "192.168.1.5:8000")
+    lab = labs.mask()
+    use(lab, "共有")
+    assert "ATTENTION_SITE" in status(lab)
+    use(lab, "Web 版のアドレス", SITE)
+    assert control(lab, "リンク")["value"].startswith(SITE)
+
+
+def test_the_panel_never_shows_an_outdated_link():
+    lab = labs.training()
+    use(lab, "▶ 再生")
+    use(lab, "共有")
+    assert not tick(lab)
+    use(lab, "乱数の種", 3)
+    assert "#lab=" not in markup(lab) and tick(lab)
+    lab = labs.real_model()
+    use(lab, "共有")
+    pick(lab, "heads:1:1")
+    assert "#lab=" not in markup(lab)
+
+
+def test_version_1_fills_unwritten_columns_with_the_same_values():
+    lab = opened("worked", RELEASED["worked"][0])
+    use(lab, "d_k", 8)
+    assert lab.scene["W_Q"][0, 2:].tolist() == [-2.5, 0.2, -0.1, 0.3, -0.2, 0.1]

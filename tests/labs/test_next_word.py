@@ -1,0 +1,91 @@
+"""The next-word lab, against the model written out again."""
+
+import numpy as np
+import pytest
+
+from helpers import labs
+from helpers.experiments import CORPUS, train_next_word
+from tests.support import oracle
+from tests.support.board import assert_shows, control, controls, send, status, table, use
+
+WORDS = list(dict.fromkeys(word for sentence in CORPUS for word in sentence))
+
+
+@pytest.fixture(scope="module")
+def models():
+    return {causal: train_next_word(causal=causal) for causal in (True, False)}
+
+
+def prompt(lab):
+    return [each["value"] for each in controls(lab, "select") if "語目" in each["aria-label"]]
+
+
+@pytest.mark.parametrize("temperature", [0.1, 1, 3.5])
+@pytest.mark.parametrize("switch", [None, "attention を平均にする", "マスクなしで学習"])
+def test_the_bars_for_each_length_of_prompt(models, switch, temperature):
+    lab, p = labs.next_word(view="tables"), models[switch != "マスクなしで学習"].parameters
+    use(lab, "1 語目から")
+    use(lab, "温度", temperature)
+    if switch:
+        use(lab, switch)
+    for word in ("は", "水", "鳥", "鳥", "。", "それ", "を"):
+        use(lab, "語を足す", word)
+        words = prompt(lab)
+        X = p["E"][[WORDS.index(each) for each in words]] + p["P"][: len(words)]
+        steps = oracle.attention(X, p["W_Q"], p["W_K"], p["W_V"], scale=True, causal=False)
+        a = np.full(len(X), 1 / len(X)) if switch == "attention を平均にする" else steps["A"][-1]
+        exps = np.exp((X[-1] + a @ steps["V"]) @ p["U"] / temperature)
+        assert_shows(lab, "A", a[:, None])
+        assert_shows(lab, "chances", np.sort(exps)[:-7:-1, None] / exps.sum())
+        assert words[-1] == word and WORDS[exps.argmax()] in status(lab)
+    assert len(words) == 8
+
+
+def test_attention_finds_the_verb_and_an_average_does_not():
+    lab = labs.next_word(view="tables")
+    for thing, verb in {"魚": "食べた", "水": "飲んだ", "本": "読んだ", "歌": "歌った"}.items():
+        use(lab, "3 語目", thing)
+        assert f"「{verb}」でしょう（0.99" in status(lab) and table(lab, "A").argmax() == 2
+        use(lab, "attention を平均にする")
+        assert "次に来るのは「飲んだ」" in status(lab)
+        use(lab, "attention を平均にする")
+
+
+def test_only_the_masked_model_is_even_handed_about_what_it_cannot_know():
+    lab = labs.next_word(view="tables")
+    use(lab, "プリセット", "「猫 は」")
+    assert abs(table(lab, "chances")[:4] - 0.25).max() < 0.02
+    use(lab, "マスクなしで学習")
+    assert table(lab, "chances").max() > 0.5
+
+
+def test_each_visit_draws_other_sentences_and_they_end(monkeypatch):
+    seeded, chance, sentences = np.random.default_rng, np.random.default_rng(0), set()
+    monkeypatch.setattr(np.random, "default_rng", lambda *seed: seeded(*seed) if seed else chance)
+    for _ in range(6):
+        use(lab := labs.next_word(view="tables"), "1 語目から")
+        for _ in range(8):
+            use(lab, "次の語を引く ▶")
+        assert f"できた文: {' '.join(prompt(lab))}" in status(lab)
+        use(lab, "次の語を引く ▶")
+        sentences.add(tuple(prompt(lab)))
+    assert len(sentences) > 2 and sentences <= set(CORPUS) and "9 語で終わり" in status(lab)
+    assert control(lab, "次の語を引く ▶")["aria-disabled"] == "true"
+    for _ in range(9):
+        use(lab, "◀ 1 語消す")
+    send(lab, "set", control="word:5", value="99")  # from a page that is out of date
+    assert prompt(lab) == ["猫"] and "⚠" in status(lab)
+
+
+def test_generate_goes_on_from_a_prompt(models):
+    model = models[True]
+    sentences = model.generate(prompt="鳥　は 本")
+    assert sentences == model.generate(0, ["鳥", "は", "本"]) and len(sentences) == 24
+    assert set(sentences) == {words for words in CORPUS if words[:3] == ("鳥", "は", "本")}
+    for words, message in (
+        (["猫", "が"], "「が」.*猫 は 魚"),
+        ([], "0 語"),
+        (["猫"] * 10, "10 語"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            model.generate(prompt=words)

@@ -1,0 +1,70 @@
+"""A lab as an ipywidgets widget, and its model without one."""
+
+import gc
+import subprocess
+import sys
+import weakref
+
+import ipywidgets as widgets
+import pytest
+
+import helpers
+from helpers import labs
+from tests.support.board import pick, slide, status, use
+
+
+@pytest.mark.parametrize("name", labs.__all__)
+def test_a_lab_is_one_widget_and_close_frees_it(name):
+    before = set(widgets.widget._instances)
+    lab = getattr(labs, name)()
+    assert set(widgets.widget._instances) - before == {lab.model_id, lab.layout.model_id}
+    gone = weakref.ref(lab)
+    lab.close()
+    del lab
+    gc.collect()
+    assert set(widgets.widget._instances) == before and gone() is None
+
+
+def test_observers_hear_of_each_new_scene(tmp_path):
+    lab, heard = labs.worked(), []
+    assert widgets.VBox([lab]).children == (lab,)
+    lab.save(tmp_path / "a.json")
+    lab.observe(lambda change: heard.append(change.new["W_Q"][0, 1]), "scene")
+    slide(lab, "W_Q", 1, 2, 0)
+    pick(lab, "A:0:0")
+    use(lab, "W_Q 1行2列の値", "refused")
+    lab.load(tmp_path / "a.json")
+    use(lab, "元に戻す")
+    assert heard == [0, 1, 0]
+
+
+def test_an_observers_exception_shows_and_the_lab_goes_on():
+    lab = labs.worked()
+    lab.observe(lambda change: 1 / 0, "scene")
+    slide(lab, "W_Q", 1, 2, 0)
+    assert "「魚」をいちばん見ます（0.673）" in status(lab) and "ZeroDivisionError" in status(lab)
+    lab.unobserve_all("scene")
+    slide(lab, "W_Q", 1, 2, 1)
+    assert "「魚」をいちばん見ます（0.894）" in status(lab) and "⚠" not in status(lab)
+
+
+def test_every_model_runs_without_widgets_or_matplotlib():
+    program = """
+import sys
+sys.modules.update(dict.fromkeys(["ipywidgets", "anywidget", "traitlets", "matplotlib"]))
+import re
+from helpers.labkit.model import Model
+from helpers.labs.registry import LABS, spec_of
+for name in LABS:
+    model = Model(spec_of(name))
+    if name == "tour":
+        model.handle({"type": "turn", "value": "3"})
+    before = model.markup
+    control = re.search('type="range" data-control="(.*?)"', before)[1]
+    model.handle({"type": "move", "control": control, "value": "4"})
+    assert model.markup != before and not model.snapshot.view.error
+    print(name)
+"""
+    root = helpers.__path__[0] + "/.."
+    output = subprocess.check_output([sys.executable, "-c", program], cwd=root, text=True)
+    assert sorted(output.split()) == labs.__all__

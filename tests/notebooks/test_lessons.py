@@ -1,0 +1,144 @@
+"""The notebooks under a reader's edits, and the answers to their experiments."""
+
+import ast
+import re
+from functools import cache
+
+import numpy as np
+import pytest
+
+from helpers import attention, book
+from helpers.files.notebook import EXPERIMENT
+from tests.support.board import assert_shows, plain
+from tests.support.lesson import SECTIONS, execute, notebook, run_all
+from tests.support.sliders import knobs, result, tables
+
+EDITS = {
+    "a fourth token": 'tokens = tokens + ["犬"]\nX = np.vstack([X, [1, 0, 0, 1]])',
+    "an overflow": "X[0, 2] = 30",
+    "two other words": 'tokens, X = ["犬", "骨"], X[:2] - 0.5',
+    "それ first": "tokens, X = tokens[::-1], X[::-1]",
+    "other matrices": "W_Q = np.arange(12).reshape(4, 3) / 9\nW_K = np.cos(9 * W_Q)\n"
+    "W_Q2, W_K2 = W_K, W_Q\nscores = np.array([80, 0.5, -1, 3])",
+}
+# The main lab's tables, and the notebook's names for them.
+SHARED = {
+    2: {"S": "S", "A": "A", "Z": "Z"},
+    3: {"Q": "Q", "K": "K", "V": "V", "S": "S", "A": "A", "Z": "Z"},
+    4: {"A": "softmax(scores)[None]"},
+    5: {"V": "V", "A": "A", "Z": "Z"},
+    6: {"Q": "Q", "K": "K", "V": "V", "QK": "QK", "S": "S", "A": "A", "Z": "Z"},
+    7: {"A": "A"},
+    8: {"S": "S_cross", "A": "A_cross", "Z": "Z_cross"},
+    9: {"A": "A1", "A2": "A2", "Concat": "concat", "output": "concat @ W_O"},
+    10: {"SM": "S + M", "A": "A", "Z": "Z"},
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("edit", EDITS)
+@pytest.mark.parametrize("section", SECTIONS)
+def test_after_an_edit_the_cells_run_and_agree_with_the_lab(section, edit, capsys):
+    variables, results = run_all(section, EDITS[edit])
+    lab = next(each for each in results if re.match("ラボ「(?!.*ツアー)", repr(each)))
+    for key, name in SHARED[section].items():
+        assert_shows(lab, key, eval(name, variables))
+    (panel,) = [each for each in results if repr(each).startswith("スライダー")]
+    assert tables(panel) and knobs(panel)["X[0,2]"].value == variables["X"][0, 2]
+    shown = capsys.readouterr().out + "".join(map(repr, results)) + result(panel)
+    assert not re.search("✗|⚠|False|nan|Warning", shown)
+    if section in (2, 6):
+        assert np.allclose(variables["z"], variables["Z"][variables["it"]])
+    if section == 6:
+        assert np.allclose(variables["swapped"].Z, variables["Z"][variables["order"]])
+
+
+@cache
+def lesson(section):
+    """The variables, the cell with the sliders, and each experiment as (old, new, answer)."""
+    cells = notebook(section)
+    (at,) = [at for at, cell in enumerate(cells) if "helpers.interact(" in cell.source]
+    answers = re.findall("</summary>(.*?)</details>", cells[at + 1].source, re.S)
+    edits = EXPERIMENT.findall(cells[at + 1].source)
+    found = [(*edit, answer) for edit, answer in zip(edits, answers, strict=True)]
+    return run_all(section)[0], cells[at].source, found
+
+
+def experiment(section, number):
+    variables, source, found = lesson(section)
+    old, new, answer = found[number - 1]
+    assert source.count(old) == 1
+    return execute(source.replace(old, new), dict(variables)), answer.replace("−", "-")
+
+
+# Where each answer's numbers stand: a table, a row, and a column unless the whole row is quoted.
+QUOTED = {
+    (2, 1): ("A", 2),
+    (2, 2): ("A", 2, 1),
+    (3, 1): ("A", 2, 2),
+    (3, 2): ("A", 2, 0),
+    (4, 1): ("A", 2, 1),
+    (4, 2): ("A", 2, 1),
+    (5, 1): None,
+    (5, 2): ("Z", 2),
+    (6, 1): ("Z", 2),
+    (6, 2): ("A", 2),
+    (6, 3): ("Z", 2),
+    (7, 1): ("A", 2, 1),
+    (7, 2): ("A", 2),
+    (8, 1): None,
+    (8, 2): ("A", 0),
+    (9, 1): ("出力", 2),
+    (9, 2): ("出力", 0, 0),
+    (10, 1): ("A", 1, 2),
+    (10, 2): ("A", 1),
+}
+
+
+@pytest.mark.parametrize("section", SECTIONS)
+def test_the_function_is_short_and_every_input_has_sliders_that_matter(section):
+    variables, source, found = lesson(section)
+    assert len(found) == sum(at == section for at, _ in QUOTED) in (2, 3)
+    assert ast.parse(source).body[0].end_lineno <= 10
+    panel = execute(source, dict(variables))
+    names = {label.partition("[")[0] for label in knobs(panel)}
+    wanted = {2: "X", 4: "X W_Q W_K d_k", 7: "X W_Q W_K d_k"}.get(section, "X W_Q W_K W_V d_k")
+    assert names >= set(wanted.split())
+    for name in names:
+        before, knob = tables(panel), knobs(panel).get(name) or knobs(panel)[f"{name}[0,0]"]
+        knob.value = not knob.value if name == "causal" else knob.value + 1
+        assert tables(panel) and tables(panel) != before, name
+
+
+@pytest.mark.parametrize(("section", "number"), QUOTED)
+def test_an_experiment_gives_its_answer(section, number):
+    panel, answer = experiment(section, number)
+    if QUOTED[section, number] is None:
+        assert "ValueError" in answer and "⚠ ValueError" in plain(result(panel))
+        return
+    title, row, *column = QUOTED[section, number]
+    texts = tables(panel)[title][row]
+    assert (texts[column[0]] if column else f"({', '.join(texts)})") in answer
+
+
+def moved(panel, label, value):
+    knobs(panel)[label].value = value
+    return tables(panel)
+
+
+def test_what_the_answers_say_of_the_sliders_and_other_cells():
+    panel, answer = experiment(2, 1)
+    assert moved(panel, "X[0,3]", -1)["A"][0][1] == "-0.333" and "-0.333" in answer
+    assert "Z" in moved(experiment(5, 1)[0], "d_k", 3)
+    assert tables(experiment(6, 1)[0])["A"][2][1] == "0.965"
+    panel, _ = experiment(6, 3)
+    before = tables(panel)
+    assert moved(panel, "W_V[0,0]", 3) == before
+    assert all(table != before[title] for title, table in moved(panel, "W_K[0,0]", 3).items())
+    assert tables(experiment(7, 1)[0])["A"][1][2] == "0.894"
+    panel, _ = experiment(8, 2)
+    A = attention(*map(book.given, ("X", "W_Q", "W_K", "W_V"))).A
+    assert moved(panel, "Y[0,0]", 3)["A"] == [[f"{a:.3f}" for a in row] for row in A[:2]]
+    assert [row[:2] for row in tables(experiment(9, 2)[0])["出力"]] == [["2.000"] * 2] * 3
+    panel, answer = experiment(10, 2)
+    assert tables(panel)["A"][1] != moved(panel, "X[2,1]", 3)["A"][1] and "X[2,1]" in answer
