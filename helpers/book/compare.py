@@ -9,7 +9,7 @@ import numpy as np
 from ..formula import Array
 from ..language import tr
 from ..maths.checked.inputs import INFINITIES, as_array, shape_of
-from .printed import ALIASES, RESULTS, Result, agrees, decimals, given
+from .printed import RESULTS, Result, agrees, decimals, given
 from .rounding import Rounding, roundings
 
 
@@ -59,14 +59,20 @@ def _is_edited(name: str, variables: Mapping[str, object]) -> bool:
     return value.shape != book.shape or not np.allclose(value, book, rtol=0, atol=1e-10)
 
 
+def _keys_like(key: object) -> list[str]:
+    """The keys of the section that this key begins with, or all keys if it names no section."""
+    section = str(key).split()[:1]
+    return [known for known in RESULTS if known.split()[:1] == section] or list(RESULTS)
+
+
 def compare(key: str, value: object, variables: Mapping[str, object]) -> Comparison:
     """`variables` are the notebook's, to tell an edited input from a wrong calculation."""
-    if not isinstance(key, str) or (key := ALIASES.get(key, key)) not in RESULTS:
+    if not isinstance(key, str) or key not in RESULTS:
         raise ValueError(
             tr(
                 "本の結果に {key!r} はありません。あるのは {names} です。",
                 key=key,
-                names=", ".join(RESULTS),
+                names=", ".join(_keys_like(key)),
             )
         )
     result = RESULTS[key]

@@ -24,7 +24,6 @@ class Result:
     rows: str | list[str] | None = None
     columns: str | list[str] | None = None
     heat: bool = False  # weights, to be shaded
-    alias: str = ""  # a second key
 
     @property
     def cells(self) -> list[list[str]]:
@@ -32,7 +31,6 @@ class Result:
 
 
 RESULTS = {key: Result(**entry) for key, entry in _DATA["results"].items()}
-ALIASES = {result.alias: key for key, result in RESULTS.items() if result.alias}
 
 
 def given(name: str) -> Array:
