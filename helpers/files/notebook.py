@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from bs4 import BeautifulSoup
 from IPython.core.inputtransformer2 import TransformerManager
 
 from ..language import tr
@@ -17,9 +16,9 @@ from .marks import MARK
 @dataclass(frozen=True)
 class Mark:
     lab: str = ""
-    link: str | None = None  # the values that it opens on: "" for the book's, None if not saved
+    link: str | None = None  # the lab's first values: "" for the book's, None if not saved
     exercise: str = ""
-    view: str | None = None  # the one that the lab opened on
+    view: str | None = None  # "picture" or "tables", as the lab opened
     inputs: str | None = None  # of `interact`, as JSON: "{}" if they were not saved
 
 
@@ -39,12 +38,13 @@ def mark_of(cell: Any) -> Mark:
         return Mark()
     for output in cell.outputs:
         if mark := output.get("metadata", {}).get(MARK):
-            return Mark(**{it.name: mark[it.name] for it in fields(Mark) if it.name in mark})
+            names = [field.name for field in fields(Mark)]
+            return Mark(**{name: mark[name] for name in names if name in mark})
     return _from_code(cell)
 
 
 def _from_code(cell: Any) -> Mark:
-    """For a cell whose output was cleared, or saved by a release that wrote no marks."""
+    """A cell whose output was cleared has no mark, so look at what its code calls."""
     try:
         code = ast.parse(TransformerManager().transform_cell(cell.source))
     except SyntaxError:
@@ -54,15 +54,9 @@ def _from_code(cell: Any) -> Mark:
     for call in (node for node in ast.walk(code) if isinstance(node, ast.Call)):
         match ast.unparse(call.func).split("."), call.args:
             case [*_, "labs", name], _:
-                return Mark(name, _saved_link(cell) if call.args or call.keywords else "")
+                return Mark(name, link=None if call.args or call.keywords else "")
             case [*_, "grade"], [ast.Constant(str(name)), *_]:
                 return Mark(exercise=name)
             case [*_, "interact"], _:
                 return Mark(inputs="{}")
     return Mark()
-
-
-def _saved_link(cell: Any) -> str | None:
-    html = "".join(output.get("data", {}).get("text/html", "") for output in cell.outputs)
-    frame = BeautifulSoup(html, "html.parser").select_one("[data-first-frame]")
-    return str(frame["data-link"]) if frame else None

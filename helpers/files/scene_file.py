@@ -15,23 +15,9 @@ SWITCH_FIELDS = ("scale", "causal", "head_1", "head_2")
 _FIELDS = ("format", "version", "tokens", "query_tokens", "d_k", *SWITCH_FIELDS, "matrices")
 
 
-def _version(scene: Scene) -> int:
-    """1 if its matrices are just those of one lab, and fit each other: any release opens that."""
-    try:
-        Scene.of(scene.tokens, scene.matrices, scene.query_tokens)
-    except ValueError:
-        return 2
-    return 1
-
-
 def dump_scene(scene: Scene) -> bytes:
     fields = {name: getattr(scene, name) for name in _FIELDS[2:-1]}
-    data = {
-        "format": FORMAT,
-        "version": _version(scene),
-        **fields,
-        "matrices": dict(scene.matrices),
-    }
+    data = {"format": FORMAT, "version": VERSION, **fields, "matrices": dict(scene.matrices)}
     return f"{json.dumps(data, ensure_ascii=False, indent=1)}\n".encode()
 
 
