@@ -1,10 +1,9 @@
 """Make a clone's .venv and fill it. run.py loads this before any install: standard library only.
 
-uv installs several times faster than pip, so it goes first, with pip's settings. Whatever it
-cannot do (a folder of wheels without it, a login that only pip knows) is left to pip.
+uv installs several times faster than pip, so it is tried first. But uv does not read pip's settings,
+so pip does the install for a user who has set up a mirror, a proxy or a folder of wheels.
 """
 
-import ast
 import os
 import re
 import shutil
@@ -13,23 +12,20 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-import urllib.request
 import venv
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
 from ..language import N_, tr
 
 DEEPEST = 155  # the longest path inside .venv on Windows, which allows 259 characters in all
-_UV_SETTINGS = {
-    "index-url": "UV_DEFAULT_INDEX",
-    "extra-index-url": "UV_EXTRA_INDEX_URL",
-    "constraint": "UV_CONSTRAINT",
-    "trusted-host": "UV_INSECURE_HOST",
-}
-_CAUSES = {  # by what pip prints; the first that matches
+# Lines of `pip config list` that say where packages come from, or how to get there.
+_SOURCE_SETTING = re.compile(
+    r"\.((extra-)?index-url|no-index|find-links|constraint|proxy|(client-)?cert|trusted-host)="
+)
+_CAUSES = {  # a pattern in what pip prints, and the advice for it; the first match counts
     "No module named ensurepip|ensurepip is disabled": N_(
         "Python の部品が足りません。Debian や Ubuntu では、sudo apt install python3-venv で入ります。\nPart of Python is missing. On Debian and Ubuntu: sudo apt install python3-venv"
     ),
@@ -53,10 +49,10 @@ _CAUSES = {  # by what pip prints; the first that matches
 
 
 class InstallError(Exception):
-    """Holds the message. The Japanese has English beside it, since a first start may lack --lang."""
+    """Its Japanese message has English beside it, since a first start may lack --lang."""
 
     def __init__(self, output: str, cause: str = "") -> None:
-        known = next(it for sign, it in _CAUSES.items() if re.search(sign, output))
+        known = next(advice for pattern, advice in _CAUSES.items() if re.search(pattern, output))
         python = f"{sysconfig.get_python_version()}, {sysconfig.get_platform()}"
         lines = [
             *output.splitlines()[-6:],
@@ -71,14 +67,12 @@ def python_in(folder: Path) -> Path:
     return folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
-def _run(
-    folder: Path, *arguments: str, env: dict[str, str] | None = None, python: str | None = None
-) -> str:
-    """By default the environment's Python, beside the requirement lists."""
+def _run(folder: Path, *arguments: str, python: str | None = None) -> str:
+    """Run the environment's Python, or the given one, in the folder of the requirement lists."""
     done = subprocess.run(
         [python or python_in(folder), "-P", *arguments],
         cwd=folder.parent,
-        env={**os.environ, **(env or {}), "PYTHONIOENCODING": "utf-8", "PIP_NO_INPUT": "1"},
+        env={**os.environ, "PYTHONIOENCODING": "utf-8", "PIP_NO_INPUT": "1"},
         capture_output=True,
         encoding="utf-8",
         errors="replace",
@@ -89,13 +83,15 @@ def _run(
 
 
 def _add_pip(folder: Path) -> None:
-    if not (pip := python_in(folder).with_stem("pip")).exists():
+    """The reader needs a `pip` in JupyterLab's terminal that installs into .venv."""
+    pip = python_in(folder).with_stem("pip")
+    if not pip.exists():
         _run(folder, "-m", "ensurepip")
-        shutil.copy(pip.with_stem("pip3"), pip)  # ensurepip adds no script to a pip that is there
+        shutil.copy(pip.with_stem("pip3"), pip)  # ensurepip names its script pip3
 
 
-def _early_pip(folder: Path, *arguments: str) -> str:
-    """This Python's pip if it has one, since ensurepip takes as long as all of uv's work."""
+def _pip(folder: Path, *arguments: str) -> str:
+    """Borrow this Python's pip if it has one, since ensurepip takes as long as all of uv's work."""
     if find_spec("pip"):
         target = f"--python={python_in(folder)}"
         return _run(folder, "-m", "pip", target, *arguments, python=sys.executable)
@@ -103,37 +99,30 @@ def _early_pip(folder: Path, *arguments: str) -> str:
     return _run(folder, "-m", "pip", *arguments)
 
 
-def _pip_settings(folder: Path) -> dict[str, str]:
-    listed = _early_pip(folder, "config", "list")
-    return {
-        name: ast.literal_eval(value)
-        for section in ("global", "install", ":env:")  # each overrides the one before
-        for name, value in re.findall(rf"^{section}\.([\w-]+)=(.*)", listed, re.M)
-    }
-
-
 def _install_with_uv(folder: Path, requirements: str, *, repair: bool) -> None:
-    _early_pip(folder, "install", "--no-compile", "--only-binary=:all:", "uv")
-    pip = _pip_settings(folder)
-    env = {name: " ".join(pip[key].split()) for key, name in _UV_SETTINGS.items() if key in pip}
-    for scheme in ("http", "https"):
-        if proxy := pip.get("proxy") or urllib.request.getproxies().get(scheme):
-            env[f"{scheme.upper()}_PROXY"] = proxy
-    if "cert" in pip:
-        env["SSL_CERT_FILE"] = pip["cert"]
-    options = [f"--find-links={link}" for link in pip.get("find-links", "").split()]
-    if pip.get("no-index", "0").lower() not in ("0", "false", "no", "off"):
-        options.append("--no-index")
+    _pip(folder, "install", "--no-compile", "--only-binary=:all:", "uv")
+    # OneDrive refuses the links that uv would make to its cache.
+    options = [f"--python={python_in(folder)}", "--link-mode=copy", "--no-cache"]
     if repair:
         options.append("--reinstall")
-    # As pip does, take the best version of all indexes. OneDrive refuses links to a cache.
-    options += ["--index-strategy=unsafe-best-match", "--link-mode=copy", "--no-cache"]
-    target = f"--python={python_in(folder)}"
-    _run(folder, "-m", "uv", "pip", "install", target, *options, "pip", "-r", requirements, env=env)
+    _run(folder, "-m", "uv", "pip", "install", *options, "pip", "-r", requirements)
+
+
+def _install_packages(folder: Path, requirements: str, *, repair: bool) -> None:
+    """To `repair` is to write every package again, since an interrupted install may lack files."""
+    with suppress(InstallError):  # where uv fails, pip may manage, or else name the cause
+        if not _SOURCE_SETTING.search(_pip(folder, "config", "list")):
+            _install_with_uv(folder, requirements, repair=repair)
+            return
+    notice = tr("pip で続けます。数分かかります… / Continuing with pip; this takes minutes")
+    print(f"      {notice}", flush=True)
+    _add_pip(folder)
+    options = ["--ignore-installed"] if repair else []
+    _run(folder, "-m", "pip", "install", "--no-compile", *options, "-r", requirements)
 
 
 def _require_room_for_paths(root: Path) -> None:
-    """Tried out, since Windows may have long paths enabled."""
+    """Try to make a path of the longest length, since Windows may have long paths enabled."""
     longest = len(str(root / ".venv")) + 1 + DEEPEST
     if longest <= 259:
         return
@@ -148,84 +137,70 @@ def _require_room_for_paths(root: Path) -> None:
             raise InstallError("", cause) from None
 
 
-def _made_for(folder: Path) -> list[str]:
-    """Where the environment is, and what its Python is. Empty if that does not start."""
+def _identity(folder: Path) -> bytes:
+    """Where the environment is, and which Python it has. Empty if that Python does not start."""
     code = "import platform as p, sys; print(sys.platform, p.machine(), sys.version_info[:2])"
     try:
-        return [ascii(str(folder)), _run(folder, "-c", code).strip()]
+        python = _run(folder, "-c", code).strip()
     except (OSError, InstallError):
-        return []
+        return b""
+    return f"{str(folder)!a}\n{python}".encode()
 
 
-def _noted(path: Path) -> bytes:
-    return path.read_bytes() if path.exists() else b""
+def _holds(path: Path, content: bytes) -> bool:
+    return path.exists() and path.read_bytes() == content
+
+
+def _is_from_elsewhere(folder: Path) -> bool:
+    """A copied or moved environment is of no use, since its scripts hold absolute paths."""
+    if not any(folder.glob("*")):
+        return False
+    identity = _identity(folder)
+    note = folder / "made-for"
+    return not identity or (note.exists() and not _holds(note, identity))
 
 
 def _install(folder: Path, requirements: str) -> None:
-    python, unfinished = python_in(folder), folder / "unfinished"
-    repair = unfinished.exists() and any(folder.glob("installed-*"))
-    fresh = not python.exists() or (unfinished.exists() and not repair)
+    unfinished = folder / "unfinished"
+    first_try_failed = unfinished.exists() and not any(folder.glob("installed-*"))
+    from_elsewhere = _is_from_elsewhere(folder)
+    if from_elsewhere:
+        print(
+            tr(
+                ".venv は、別の場所か別の Python で作られたものなので、作り直します。 / Rebuilding a .venv from elsewhere"
+            )
+        )
     print(tr("[1/2] .venv を用意しています… / Preparing .venv"), flush=True)
-    if fresh:
+    if from_elsewhere or first_try_failed or not python_in(folder).exists():
         venv.create(folder, clear=True, symlinks=os.name != "nt")
+    repair = unfinished.exists()
     unfinished.touch()
     print(tr("[2/2] パッケージを入れています（約 450 MB）… / Installing packages"), flush=True)
-    try:
-        _install_with_uv(folder, requirements, repair=repair)
-    except InstallError:
-        print(
-            " " * 6
-            + tr("pip で続けます。数分かかります… / Continuing with pip; this takes minutes"),
-            flush=True,
-        )
-        _add_pip(folder)
-        again = ["--ignore-installed"] if repair else []
-        _run(folder, "-m", "pip", "install", "--no-compile", *again, "-r", requirements)
+    _install_packages(folder, requirements, repair=repair)
     _add_pip(folder)
-    (folder / "made-for").write_bytes("\n".join(_made_for(folder)).encode())
+    (folder / "made-for").write_bytes(_identity(folder))
     unfinished.unlink()
 
 
-def _rebuild(folder: Path, requirements: str) -> None:
-    """The old one is given up only once the new one is whole."""
-    print(
-        tr(
-            ".venv は、別の場所か別の Python で作られたものなので、作り直します。 / Rebuilding a .venv from elsewhere"
-        )
-    )
-    old = folder.with_name(".venv.old")
-    shutil.rmtree(old, ignore_errors=True)
-    folder.rename(old)
+def _try_lock(database: sqlite3.Connection) -> bool:
     try:
-        _install(folder, requirements)
-    except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
-        old.rename(folder)
-        raise
-    shutil.rmtree(old, ignore_errors=True)
+        database.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    return True
 
 
 @contextmanager
-def _alone(lock: Path) -> Iterator[None]:
+def _locked(lock: Path) -> Iterator[None]:
     """SQLite's lock works on every system, and ends with the process that holds it."""
     lock.touch()
     with closing(sqlite3.connect(lock, timeout=0.5)) as database:
-
-        def taken() -> bool:
-            try:
-                database.execute("BEGIN EXCLUSIVE")
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                    raise
-                return False
-            return True
-
-        if not taken():
-            print(
-                tr("別の run.py が準備を終えるまで待ちます… / Waiting for another run.py"),
-                flush=True,
-            )
-            while not taken():
+        if not _try_lock(database):
+            notice = tr("別の run.py が準備を終えるまで待ちます… / Waiting for another run.py")
+            print(notice, flush=True)
+            while not _try_lock(database):  # short waits, so that Ctrl+C gets through
                 pass
         yield
 
@@ -236,27 +211,19 @@ def prepare(root: Path, *lists: str) -> Path:
     stamp = folder / f"installed-{lists[-1]}"
     wanted = b"".join((root / name).read_bytes() for name in lists)
 
-    def state() -> tuple[bool, bool]:
-        """Whether it would run, and whether it was made somewhere else."""
-        now = _made_for(folder)
-        then = _noted(folder / "made-for").decode().splitlines() or now
-        runs = bool(now) and now[1:] == then[1:] and _noted(stamp) == wanted
-        return runs, any(folder.glob("*")) and (not now or now != then)
+    def is_ready() -> bool:
+        return _holds(stamp, wanted) and _holds(folder / "made-for", _identity(folder))
 
-    runs, foreign = state()
-    if runs and not foreign:
+    if is_ready():
         return python_in(folder)
     try:
         _require_room_for_paths(root)
-        with _alone(root / ".venv.lock"):
-            runs, foreign = state()  # the run that held the lock may have done it
-            if foreign or not runs:
-                (_rebuild if foreign else _install)(folder, lists[-1])
+        with _locked(root / ".venv.lock"):
+            if not is_ready():  # the run that held the lock may have done the install
+                _install(folder, lists[-1])
                 stamp.write_bytes(wanted)
-    except (InstallError, OSError, sqlite3.Error) as error:
-        failure = error if isinstance(error, InstallError) else InstallError(str(error))
-        if not runs:
-            sys.exit(str(failure))
-        print(failure)
-        print(tr("前の .venv で起動します。 / Starting with the old .venv"), flush=True)
+    except InstallError as error:
+        sys.exit(str(error))
+    except (OSError, sqlite3.Error) as error:
+        sys.exit(str(InstallError(str(error))))
     return python_in(folder)

@@ -8,9 +8,9 @@ import subprocess
 import sys
 import threading
 import time
+import venv
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
@@ -48,32 +48,25 @@ def wheels(tmp_path_factory):
     """toy 2 is there only as source, as a package is on a system that it has dropped."""
     folder = tmp_path_factory.mktemp("wheels")
     wheel(folder, "toy", "1", {"toy.py": "SAYS = 'toy 1'"})
+    script = "[console_scripts]\npip = pip:main"
+    wheel(folder, "pip", "1", {"pip.py": "", "pip-1.dist-info/entry_points.txt": script})
     for name in ("toy-2.tar.gz", "native-1.tar.gz"):
         (folder / name).write_bytes(b"needs a compiler")
     return folder
 
 
 @pytest.fixture
-def index(wheels, tmp_path):
-    """A proxy in front of an index that also has uv and pip. Gives pip's settings, and who asked."""
-    uv = pytest.importorskip("uv", reason="needs requirements-dev.txt")
-    served, clients = shutil.copytree(wheels, tmp_path / "index"), []
-    program = Path(uv.find_uv_bin())
-    for name, more in (
-        ("uv", {f"uv-1.data/scripts/{program.name}": program.read_bytes()}),
-        ("pip", {"pip-1.dist-info/entry_points.txt": "[console_scripts]\npip = pip:main"}),
-    ):
-        files = [
-            it for it in distribution(name).files if it.parts[0] == name and it.suffix != ".pyc"
-        ]
-        wheel(served, name, "1", {str(it): it.read_binary() for it in files} | more)
+def proxy(wheels):
+    """A proxy in front of an index of these wheels. Gives its address, and who asked for what."""
+    clients = []
 
     class Proxy(BaseHTTPRequestHandler):
         def do_GET(self):
             name = self.path.rstrip("/").rpartition("/")[2]
             clients.append((self.headers["User-Agent"].partition("/")[0], name))
-            links = "".join(f'<a href="{it.name}">{it.name}</a>' for it in served.glob(f"{name}-*"))
-            content = (served / name).read_bytes() if "." in name else links.encode()
+            files = [path.name for path in wheels.glob(f"{name}-*")]
+            links = "".join(f'<a href="{file}">{file}</a>' for file in files)
+            content = (wheels / name).read_bytes() if "." in name else links.encode()
             self.send_response(200)
             self.send_header("Content-Type", "text/html")
             self.send_header("Content-Length", str(len(content)))
@@ -85,13 +78,7 @@ def index(wheels, tmp_path):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Proxy) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        (tmp_path / "pip.conf").write_text(
-            "[global]\nindex-url = http://index.invalid/simple\ntrusted-host = index.invalid\n"
-            "extra-index-url = http://index.invalid/more\nno-cache-dir = true\n"
-            f"[install]\nproxy = http://127.0.0.1:{server.server_port}\n",
-            encoding="utf-8",
-        )
-        yield {"PIP_CONFIG_FILE": str(tmp_path / "pip.conf")}, clients
+        yield f"http://127.0.0.1:{server.server_port}", clients
         server.shutdown()
 
 
@@ -127,7 +114,7 @@ def start(project, *arguments, **env):
     )
 
 
-def said(project, *arguments, **env):
+def output_of(project, *arguments, **env):
     return start(project, *arguments, **env).communicate(timeout=300)[0]
 
 
@@ -136,77 +123,93 @@ def offline(wheels):
 
 
 def test_help_the_version_and_a_mistake_need_no_install(project):
-    assert helpers.__version__ in said(project, "--version")
-    assert "worksheet" in said(project, "--help") and "--no-code" in said(
+    assert helpers.__version__ in output_of(project, "--version")
+    assert "worksheet" in output_of(project, "--help") and "--no-code" in output_of(
         project, "worksheet", "-h"
     )
-    assert "使えない引数です: --force" in said(project, "init", "x", "--force")
+    assert "使えない引数です: --force" in output_of(project, "init", "x", "--force")
+    assert "--lang" in output_of(project, "--lang", "fr")
+    assert "commands" in output_of(project, "--lang=en", "-h")
     assert not (project / ".venv").exists()
 
 
-def test_a_first_start_in_english(project, wheels):
-    (project / "helpers/__main__.py").write_bytes(
-        b"import sys; print(sys.argv[1:3], sys.argv[3][-12:])"
+def test_two_first_starts_make_one_install_through_pips_proxy(project, proxy, tmp_path):
+    address, clients = proxy
+    (tmp_path / "pip.conf").write_text(
+        "[global]\nindex-url = http://index.invalid/simple\ntrusted-host = index.invalid\n"
+        f"no-cache-dir = true\n[install]\nproxy = {address}\n",
+        encoding="utf-8",
     )
-    *progress, last = said(project, "--lang", "en", **offline(wheels)).splitlines()
-    assert last == f"['--lang=en', 'open'] notebooks{os.sep}en"
-    assert "Preparing" in progress[0] and japanese_in("".join(progress)) == []
-    assert "--lang" in said(project, "--lang", "fr") and "commands" in said(
-        project, "--lang=en", "-h"
-    )
-
-
-def test_two_first_starts_make_one_install_with_uv_and_pips_settings(project, index):
-    settings, clients = index
+    settings = {"PIP_CONFIG_FILE": str(tmp_path / "pip.conf")}
     first = start(project, **settings)
     assert "[1/2]" in first.stdout.readline()
-    second = said(project, **settings).splitlines()
+    second = output_of(project, **settings).splitlines()
     assert "Waiting" in second[0] and second[1:] == ["toy 1"]
-    assert first.stdout.read().splitlines()[1:] == ["toy 1"] and first.wait() == 0
-    assert {client for client, name in clients if name.startswith("toy")} == {"uv"}
+    assert first.communicate()[0].endswith("toy 1\n") and first.returncode == 0
+    assert {client for client, _ in clients} == {"pip"}
     clients.clear()
-    assert said(project, **settings) == "toy 1\n" and clients == []
-    pip = subprocess.check_output(
-        [python_in(project / ".venv").with_stem("pip"), "--version"], env=CLEAN
+    assert output_of(project, **settings) == "toy 1\n" and clients == []
+
+    pip = python_in(project / ".venv").with_stem("pip")
+    assert "授業 1" in subprocess.check_output([pip, "--version"], env=CLEAN).decode()
+
+
+def add_uv(environment):
+    """Copy this environment's uv, so that pip has no need to fetch it."""
+    uv = pytest.importorskip("uv", reason="needs requirements-dev.txt")
+    packages = next(environment.rglob("site-packages"))
+    for folder in Path(uv.__file__).parents[1].glob("uv-*.dist-info"):
+        shutil.copytree(folder, packages / folder.name)
+    shutil.copytree(Path(uv.__file__).parent, packages / "uv")
+    shutil.copy(uv.find_uv_bin(), python_in(environment).parent)
+
+
+def test_without_pip_settings_uv_installs_and_a_moved_venv_is_rebuilt(project, proxy, wheels):
+    address, clients = proxy
+    venv.create(project / ".venv", symlinks=os.name != "nt")
+    add_uv(project / ".venv")
+    settings = {
+        "UV_DEFAULT_INDEX": "http://index.invalid/simple",
+        "HTTP_PROXY": address,
+        "HTTPS_PROXY": address,
+    }
+    (project / "helpers/__main__.py").write_bytes(
+        b"import sys, toy; print(sys.argv[1:3], sys.argv[3][-12:])"
     )
-    assert "授業 1" in pip.decode()
+    *progress, last = output_of(project, "--lang", "en", **settings).splitlines()
+    assert last == f"['--lang=en', 'open'] notebooks{os.sep}en"
+    assert "Preparing" in progress[0] and japanese_in("".join(progress)) == []
+    assert {client for client, _ in clients} == {"uv"}
+
+    moved = project.rename(project.with_name("移動先"))
+    rebuilt = output_of(moved, **offline(wheels))
+    assert "Rebuilding" in rebuilt and "'open'" in rebuilt
+    subprocess.check_call([python_in(moved / ".venv").with_stem("pip"), "--version"])
 
 
 def test_a_folder_of_wheels_is_enough_and_a_failure_names_its_cause(project, wheels):
+    python = python_in(project / ".venv")
+    python.parent.mkdir(parents=True)
+    python.write_bytes(b"#!/no/such/python\n")  # as in a .venv that came from another machine
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"http://127.0.0.1:{deaf.getsockname()[1]}/simple"
-        assert "cannot be reached" in said(project, PIP_INDEX_URL=address, PIP_RETRIES="1")
+        failure = output_of(project, PIP_INDEX_URL=address, PIP_RETRIES="1")
+    assert "Rebuilding" in failure and "cannot be reached" in failure
     (project / ".venv/half-written").touch()
-    assert said(project, **offline(wheels)).endswith("toy 1\n")
+    assert output_of(project, **offline(wheels)).endswith("toy 1\n")
     assert not (project / ".venv/half-written").exists()
 
     listed = (project / "requirements.txt").read_bytes()
     (project / "requirements.txt").write_bytes(listed + b"native\n")
-    failure = said(project, **offline(wheels))
+    failure = output_of(project, **offline(wheels))
     assert "native" in failure and "no wheel" in failure and "network" not in failure
     (project / "requirements.txt").write_bytes(listed)
-    assert said(project, PIP_NO_INDEX="1") == "toy 1\n"
+    assert output_of(project, PIP_NO_INDEX="1") == "toy 1\n"
 
     next(project.rglob("toy.py")).unlink()  # as an interrupted install might leave it
     (project / "requirements.txt").write_bytes(listed + b"# changed\n")
-    assert said(project, **offline(wheels)).endswith("toy 1\n")
-
-
-def test_a_venv_from_elsewhere_is_rebuilt_and_kept_until_that_works(project, wheels):
-    said(project, **offline(wheels))
-    moved = project.rename(project.with_name("移動先"))
-    assert said(moved, PIP_NO_INDEX="1").endswith("Starting with the old .venv\ntoy 1\n")
-    rebuilt = said(moved, **offline(wheels))
-    assert "Rebuilding" in rebuilt and "failed" not in rebuilt and rebuilt.endswith("toy 1\n")
-    subprocess.check_call([python_in(moved / ".venv").with_stem("pip"), "--version"])
-    assert said(moved) == "toy 1\n"
-
-    python_in(moved / ".venv").unlink()  # as on Windows: it is there, but its Python is not
-    python_in(moved / ".venv").write_bytes(b"#!/no/such/python\n")
-    rebuilt = said(moved, **offline(wheels))
-    assert "Rebuilding" in rebuilt and rebuilt.endswith("toy 1\n")
-    assert not (moved / ".venv.old").exists()
+    assert output_of(project, **offline(wheels)).endswith("toy 1\n")
 
 
 @posix
@@ -214,7 +217,7 @@ def test_a_path_too_long_for_the_system_is_refused_before_the_install(tmp_path):
     folder, limit = tmp_path, os.pathconf(tmp_path, "PC_PATH_MAX")
     while len(os.fsencode(folder)) < limit - DEEPEST:
         folder /= "d" * 50
-    output = said(toy_project(folder), PIP_NO_INDEX="1")
+    output = output_of(toy_project(folder), PIP_NO_INDEX="1")
     assert "path is too long" in output and "[1/2]" not in output
 
 
