@@ -11,8 +11,8 @@ from html import escape
 import numpy as np
 
 from ..classroom.assignment import Assignment, Receipt
+from ..classroom.judging import SHAPES, SOURCES, Answers, Judged, judged
 from ..classroom.problems import DOTS, MOST_SHEETS
-from ..classroom.steps import SHAPES, SOURCES, Answers, Judged, judged
 from ..draw.qr import if_local, qr_code
 from ..draw.show import remark
 from ..draw.text import fixed

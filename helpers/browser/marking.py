@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from ..classroom.assignment import Assignment, found_in
-from ..classroom.collecting import SIGNS, Row, as_csv, commonest, marked, missing, slips_of
-from ..classroom.steps import SHAPES
+from ..classroom.class_results import SIGNS, Row, as_csv, commonest, marked, missing, slips_of
+from ..classroom.judging import SHAPES
 from ..draw.show import remark
 from ..language import listed, prose, tr
 

@@ -12,8 +12,8 @@ from ..files.link import BROKEN, packed, squeezed, unpacked, unsqueezed
 from ..language import tr
 from ..maths.checked.inputs import as_switch, as_whole
 from ..maths.scene import MAX_VALUE, Scene
+from .judging import SHAPES, Answers
 from .problems import MOST_SHEETS, codes, problem
-from .steps import SHAPES, Answers
 
 VERSION = 1
 LONGEST_TITLE = 40

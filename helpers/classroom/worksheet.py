@@ -14,9 +14,9 @@ from ..formula import Array
 from ..language import prose, tr
 from ..maths.checked.inputs import as_whole
 from ..maths.scene import HEAD, Scene
-from .marking import marking_files
 from .paper import document, page
 from .problems import DOTS, MOST_SHEETS, codes, problem
+from .short_key import marking_files
 
 
 def _code_line(code: str) -> str:

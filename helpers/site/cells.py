@@ -11,13 +11,13 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from ..browser.handout import handout
-from ..browser.inside import model_of
+from ..browser.page_api import model_of
 from ..classroom.exercises import EXERCISES
 from ..files.notebook import cells_of, mark_of
 from ..labs.registry import LABS
 from ..language import tr
 from .editable import editable, with_buttons
-from .front import early_frames
+from .front_page import early_frames
 from .templating import PARTS, in_script
 
 

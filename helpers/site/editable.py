@@ -8,8 +8,8 @@ from typing import Any
 
 from bs4 import BeautifulSoup
 
-from ..browser import running
-from ..browser.sliders import sliders
+from ..browser import cell_runner
+from ..browser.slider_markup import sliders
 from ..files.notebook import EXPERIMENT, mark_of
 from ..sliders.knobs import control
 from .templating import PARTS, in_script
@@ -39,7 +39,7 @@ def editable(cells: list[Any], at: int, outputs: str) -> str:
             in_script(list(filter(None, earlier))),
             "".join(map(str, result)),
             sliders({name: control(name, value) for name, value in inputs.items()}),
-            running,
+            cell_runner,
         )
     )
 

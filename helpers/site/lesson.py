@@ -9,11 +9,11 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 from PIL import Image
 
-from ..browser.inside import model_of
+from ..browser.page_api import model_of
 from ..labkit.parts.quiz import Cards
 from .cells import notebook_html
 from .folding import fold
-from .front import drawing
+from .front_page import drawing
 from .packages import Files
 
 

@@ -15,7 +15,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from helpers import grade, labs
-from helpers.browser.inside import verdict
+from helpers.browser.page_api import verdict
 from helpers.classroom.exercises import EXERCISES
 from helpers.cli import main
 from helpers.files.shipped import notebooks

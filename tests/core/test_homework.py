@@ -15,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import labs, softmax
-from helpers.browser.inside import serve
+from helpers.browser.page_api import serve
 from helpers.cli import main
 from helpers.files.link import squeezed
 from tests.support.english import japanese_in

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from helpers import labs, realmodel
-from helpers.browser import inside
+from helpers.browser import page_api
 from helpers.labs.registry import LABS
 from helpers.language import speaking
 from tests.support.board import (
@@ -48,8 +48,8 @@ class Web:
     def _handle_custom_msg(self, message, _):
         with speaking(self.language):
             request = json.dumps(self.request | {"event": message["event"]})
-            self.answer = json.loads(inside.handle(request))
-            self.kept = inside.keep(self.request["place"])
+            self.answer = json.loads(page_api.handle(request))
+            self.kept = page_api.keep(self.request["place"])
         if self.answer["download"]:
             self.send(self.answer["download"])
 

@@ -1,7 +1,7 @@
 // homework.html. Python draws each screen; this keeps what was typed, and reports what was pressed.
 
 import { attempt, store, stored } from "./device.js";
-import { answering, assignment, call } from "./serving.js";
+import { answering, assignment, call } from "./assignment.js";
 
 const teacher = document.querySelector("#teacher"), student = document.querySelector("#student");
 

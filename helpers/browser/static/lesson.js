@@ -26,7 +26,7 @@ function answerBox(form) {
   };
 }
 
-const fromPython = async (name, request) => (await ask("serve", "inside", name, request)).result;
+const fromPython = async (name, request) => (await ask("serve", "page_api", name, request)).result;
 
 // A page cannot wait for Python once it is being printed, so a lab's handout is redrawn whenever it rests.
 function keepHandout(box, place) {

@@ -1,6 +1,6 @@
 // marking.html. Python marks a few receipts at a time, so that the page can say how far it is.
 
-import { answering, assignment, call } from "./serving.js";
+import { answering, assignment, call } from "./assignment.js";
 
 const [report, progress, count] = ["#report", "progress:not(.status *)", "#count"].map((it) => document.querySelector(it));
 

@@ -75,7 +75,7 @@ async function start(files, cache, language, touchPoints, megabytes) {
   python.runPython("import sys; sys.path.append('/library')");
   python.registerJsModule("gpt_files", gptFiles(files, python.FS, download));
   python.pyimport("helpers").set_language(language);
-  inside = python.pyimport(megabytes ? "helpers.browser.running" : "helpers.browser.inside");
+  inside = python.pyimport(megabytes ? "helpers.browser.cell_runner" : "helpers.browser.page_api");
   return blobs;
 }
 

@@ -11,8 +11,8 @@ async function started() {
 const loaded = (await started()).runPython(`
 import sys
 sys.path.append("/library")
-import helpers.browser.running
-from helpers.browser.inside import model_of
+import helpers.browser.cell_runner
+from helpers.browser.page_api import model_of
 from helpers.labs.registry import LABS, maker
 for name in LABS:
     maker(name)

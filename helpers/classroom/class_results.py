@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from ..language import prose, tr
 from .assignment import Assignment, Found
-from .marking import for_excel
-from .steps import SHAPES, Judged, judged
+from .judging import SHAPES, Judged, judged
+from .short_key import for_excel
 
 SIGNS = {"right": "○", "carried": "△", "wrong": "×"}
 

@@ -23,7 +23,7 @@ from ..draw.show import Shown, remark
 from ..language import tr
 from ..sliders.knobs import Knob, Panel, control
 from ..sliders.outcome import blame, outcome, own_line, plain
-from .sliders import sliders
+from .slider_markup import sliders
 
 SECONDS, MEGABYTES, CHARACTERS = 10, 512, 10_000  # the limits of a run
 _FILE = "cell.py"

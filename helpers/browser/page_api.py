@@ -16,7 +16,7 @@ from ..labkit.spec import Event
 from ..labs.registry import spec_of
 from ..language import tr
 from .handout import handout
-from .keeping import Resuming, kept
+from .kept_state import Resuming, kept
 
 _models: dict[int, Model[Any]] = {}  # by their place on the page
 
