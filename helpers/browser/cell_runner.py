@@ -21,8 +21,8 @@ import numpy as np
 from ..classroom.grading import Verdict
 from ..draw.show import Shown, remark
 from ..language import tr
-from ..sliders.knobs import Knob, Panel, control
-from ..sliders.outcome import blame, outcome, own_line, plain
+from ..sliders.knobs import Knob, Panel, control_for
+from ..sliders.outcome import error_remark, failing_line, outcome, plain
 from .slider_markup import sliders
 
 SECONDS, MEGABYTES, CHARACTERS = 10, 512, 10_000  # the limits of a run
@@ -34,27 +34,27 @@ class _NeedsJupyterError(Exception):
     """Its argument is what was asked for."""
 
 
-class _Flood(BaseException):
-    """No Exception, which `grade` or the reader's own loop might catch."""
+class _TooMuchOutput(BaseException):
+    """Not an Exception, since `grade` or the reader's own loop might catch that."""
 
 
-class _Printed(io.StringIO):
+class _LimitedOutput(io.StringIO):
     def write(self, text: str) -> int:
         room = CHARACTERS - self.tell()
         super().write(text[:room])
         if len(text) > room:
-            raise _Flood
+            raise _TooMuchOutput
         return len(text)
 
 
-class _Absent(ModuleType):
+class _JupyterOnlyModule(ModuleType):
     def __getattr__(self, name: str) -> NoReturn:
         if name.startswith("_"):
             raise AttributeError(name)
         raise _NeedsJupyterError(f"{self.__name__}.{name}")
 
 
-def _absent(name: str) -> Callable[..., NoReturn]:
+def _jupyter_only_function(name: str) -> Callable[..., NoReturn]:
     def refuse(*_: object, **__: object) -> NoReturn:
         raise _NeedsJupyterError(f"{name}()")
 
@@ -62,18 +62,18 @@ def _absent(name: str) -> Callable[..., NoReturn]:
 
 
 def _interact(function: Callable[..., object], /, **inputs: object) -> Panel:
-    return Panel(function, {name: control(name, value) for name, value in inputs.items()})
+    return Panel(function, {name: control_for(name, value) for name, value in inputs.items()})
 
 
 def prepare(cells: str) -> None:
-    """Run the cells above this one. If one fails here, its names are missed only when used."""
+    """Run the cells above this one. One may need Jupyter, so errors are ignored here."""
     vars(sys.modules["helpers"]).update(
         interact=_interact,
-        figures=_Absent("figures"),
-        labs=_Absent("labs"),
-        real_attention=_absent("real_attention"),
+        figures=_JupyterOnlyModule("figures"),
+        labs=_JupyterOnlyModule("labs"),
+        real_attention=_jupyter_only_function("real_attention"),
     )
-    _variables.update(__name__="__main__", input=_absent("input"))
+    _variables.update(__name__="__main__", input=_jupyter_only_function("input"))
     for source in json.loads(cells):
         with suppress(Exception), redirect_stdout(io.StringIO()):
             exec(source, _variables)
@@ -81,21 +81,21 @@ def prepare(cells: str) -> None:
 
 @contextmanager
 def _modules_restored() -> Iterator[None]:
-    modules = [it for it in sys.modules.values() if type(it) is ModuleType]
-    before = [(vars(it), dict(vars(it))) for it in modules]
+    modules = [module for module in sys.modules.values() if type(module) is ModuleType]
+    before = [(vars(module), dict(vars(module))) for module in modules]
     try:
         yield
     finally:
-        for names, were in before:
-            names.update(were)
+        for namespace, saved in before:
+            namespace.update(saved)
 
 
 def _evaluate(source: str, display: Callable[..., None]) -> object:
-    """As a notebook does: the value of the last line, if that is an expression."""
+    """Run the source. As in a notebook, a last line that is an expression gives the result."""
     linecache.cache[_FILE] = (len(source), None, source.splitlines(keepends=True), _FILE)
     variables = {
-        name: deepcopy(it) if isinstance(it, np.ndarray | list | dict) else it
-        for name, it in _variables.items()
+        name: deepcopy(value) if isinstance(value, np.ndarray | list | dict) else value
+        for name, value in _variables.items()
         if name != "__builtins__"
     }
     variables["display"] = display
@@ -107,7 +107,7 @@ def _evaluate(source: str, display: Callable[..., None]) -> object:
     return None
 
 
-def _moved(panel: Panel, positions: Mapping[str, str | bool]) -> None:
+def _move_sliders(panel: Panel, positions: Mapping[str, str | bool]) -> None:
     def move(knobs: list[Any]) -> None:
         for knob in knobs:
             if isinstance(knob, Knob) and knob.label in positions:
@@ -118,27 +118,28 @@ def _moved(panel: Panel, positions: Mapping[str, str | bool]) -> None:
     move([knob for grid in panel.grids.values() for knob in grid.knobs])
 
 
-def _limit(error: BaseException) -> str:
-    """What to say, if the error is that this is no Jupyter."""
+def _about_limit(error: BaseException) -> str:
+    """The message for an error that comes from a limit of this page, or "" for any other."""
     if isinstance(error, _NeedsJupyterError | ModuleNotFoundError):
         name = error.name if isinstance(error, ModuleNotFoundError) else error
         return tr("{name} は、このページにはありません。使うには Jupyter 版が必要です。", name=name)
     if isinstance(error, MemoryError):
         return tr("メモリが足りません。このページで使えるのは {most} MB までです。", most=MEGABYTES)
-    if isinstance(error, _Flood):
+    if isinstance(error, _TooMuchOutput):
         return tr("出力が {most:,} 文字を超えたので、そこで止めました。", most=CHARACTERS)
     return ""
 
 
 def _explained(error: BaseException) -> Shown:
-    if said := _limit(error):
-        return remark("bad", f"⚠ {said}", *own_line(error, _FILE))
-    return blame(error, _FILE)
+    if message := _about_limit(error):
+        return remark("bad", f"⚠ {message}", *failing_line(error, _FILE))
+    return error_remark(error, _FILE)
 
 
 def _answer(source: str, positions: Mapping[str, str | bool]) -> dict[str, object]:
     answer: dict[str, object] = {"failed": False, "solved": False}
-    printed, displayed = _Printed(), list[object]()
+    printed = _LimitedOutput()
+    displayed: list[object] = []
 
     def failed(error: BaseException) -> Shown:
         answer["failed"] = True
@@ -149,32 +150,33 @@ def _answer(source: str, positions: Mapping[str, str | bool]) -> dict[str, objec
             with _modules_restored():
                 result = _evaluate(source, lambda *parts: displayed.extend(parts))
                 if isinstance(result, Panel):
-                    _moved(result, positions)
+                    _move_sliders(result, positions)
                     answer["sliders"] = sliders(result.controls)
                     result = result.call()
         except BaseException as error:  # sys.exit() too
             return failed(error)
         if isinstance(result, Verdict):
             answer["solved"] = result.text.startswith("✓")
-            if result.raised and _limit(result.raised):
+            if result.raised and _about_limit(result.raised):
                 return failed(result.raised)
-            if result.raised and (line := own_line(result.raised, _FILE)):
+            if result.raised and (line := failing_line(result.raised, _FILE)):
                 answer["failed"] = True
                 result += remark("bad", *line)
         return (*displayed, result) if displayed else result
 
     @contextmanager
     def capture() -> Iterator[SimpleNamespace]:
+        output = SimpleNamespace(outputs=[])
         with redirect_stdout(printed), redirect_stderr(printed):
-            yield (output := SimpleNamespace(outputs=[]))
+            yield output
         output.stdout = printed.getvalue()
 
     shown = outcome(call, capture(), failed)
     if len(shown.html) > 20 * CHARACTERS or len(shown.text) > 2 * CHARACTERS:
-        shown = plain(shown.text[:CHARACTERS]) + failed(_Flood())
+        shown = plain(shown.text[:CHARACTERS]) + failed(_TooMuchOutput())
     return answer | {"html": shown.html}
 
 
 def run(source: str, positions: str) -> str:
-    """In a context of its own, where numpy keeps its settings."""
+    """numpy keeps its settings in the context, so a copy stops them from outlasting the run."""
     return json.dumps(copy_context().run(_answer, source, json.loads(positions)))

@@ -1,6 +1,6 @@
-"""What a page keeps of a lab across a reload or a change of language: all that a link leaves out too.
+"""What a page keeps of a lab across a reload or a change of language. It is more than a link holds.
 
-The format is in docs/files.md.
+The format is in docs/formats.md.
 """
 
 import json
@@ -19,15 +19,16 @@ VERSION = 1
 
 
 def kept(lab: Snapshot[Any]) -> str:
-    """Nothing, for a lab that stands on the book's values as it did at the start."""
-    spec, write = lab.spec, codec_of(lab.spec).write
+    """The lab as JSON, or "" if it opened on the book's values and is untouched."""
+    spec = lab.spec
+    write = codec_of(spec).write
     record: dict[str, Any] = {"state": write(lab.state, True), **task_of(lab)}
     if lab.baseline is not spec.at_book:
         record["baseline"] = [lab.baseline.origin, write(lab.baseline.state, True)]
     if linked := lab.view.memory(Linked).state:
         record["link"] = write(linked, True)
     if words := lab.view.memory(Shelf).words:
-        record["words"] = [[name, word, *it] for (name, word, _), it in words.items()]
+        record["words"] = [[name, word, *entry] for (name, word, _), entry in words.items()]
     if lab.view.showing != spec.view:
         record["view"] = lab.view.showing
     if spec.at_start is spec.at_book and record == {"state": write(spec.book, True)}:
@@ -47,12 +48,14 @@ def _shelf(words: Any) -> Shelf:
 
 
 def _resumed(lab: Snapshot[Any], text: str) -> Snapshot[Any]:
-    """It may have come in an address, so it is checked as a link is."""
+    """The language switch carries this text in an address, so it is checked as a link is."""
     try:
         record = from_json(text)
     except ValueError:
         raise ValueError(tr(BROKEN)) from None
-    spec, read, language = lab.spec, codec_of(lab.spec).read, record["language"]
+    spec = lab.spec
+    read = codec_of(spec).read
+    language = record["language"]
     if record["version"] != VERSION or language not in LANGUAGES:
         raise ValueError(tr(BROKEN))
     baseline = spec.at_book

@@ -1,20 +1,21 @@
-// The service worker. offline.py puts BUILD above this, and the whole at the top of the site.
+// The service worker. site/offline.py puts BUILD above this, and writes the result to the site's root.
 // A page names each file after its contents, so those of two builds can never be mixed.
 /* global BUILD */
 
-const { scope } = self.registration, FILES = `${scope} files`, PAGES = `${scope} pages `;
+const { scope } = self.registration;
+const FILES = `${scope} files`, PAGES = `${scope} pages `; // the names of the caches
 const PATIENCE = 4000; // milliseconds, for a network that is there but does not answer
 const address = (path) => new URL(path, scope).href;
 const checked = ([path, integrity]) => new Request(address(path), { integrity, cache: "no-cache" });
 
-// The pages come last, and all or none, so that any in the cache has all that it needs.
+// The pages are cached last, and all or none, so that a cached page finds every file that it needs.
 async function install() {
   const files = await caches.open(FILES), held = new Set((await files.keys()).map(({ url }) => url));
   await files.addAll(Object.entries(BUILD.files).filter(([path]) => !held.has(address(path))).map(checked));
   await (await caches.open(PAGES + BUILD.name)).addAll(Object.entries(BUILD.pages).map(checked));
 }
 
-// This happens only once no page of the build before is open.
+// Clears out earlier builds. The browser runs this only once none of their pages is open.
 async function activate() {
   const files = await caches.open(FILES), wanted = new Set([...Object.keys(BUILD.files), ...BUILD.later].map(address));
   for (const name of await caches.keys()) if (name.startsWith(PAGES) && name !== PAGES + BUILD.name) await caches.delete(name);
@@ -29,7 +30,7 @@ async function keptPage(url) {
   }
 }
 
-// A page is the newest that can be had. Any other file never changes.
+// A page comes from the network if that answers in time. Other files never change, so the cache will do.
 async function answer(request) {
   const file = request.cache !== "reload" && (await caches.match(request, { cacheName: FILES }));
   const page = !file && (await keptPage(request.url));

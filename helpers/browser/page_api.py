@@ -1,4 +1,7 @@
-"""What runs in the browser's Python. static/worker.js calls `handle`, `keep`, `verdict` and `serve`."""
+"""What a page can ask of the labs' Python.
+
+static/worker.js calls `handle`, `keep` and `verdict`, and reaches any other function through `serve`.
+"""
 
 import json
 import re
@@ -42,7 +45,7 @@ def _answer(
 
 def verdict(exercise: str, text: str) -> str:
     """For numbers typed in a box, with or without the brackets and commas of a list."""
-    # A comma is a decimal point if something else parts the numbers, or as in 0,787.
+    # A comma is a decimal point if spaces or semicolons separate the numbers, or as in 0,787.
     if re.search(r"[\d∞f]\s+[-−－ー]?\d|[;；]|(?<![\d.])0[,，]\d{3}", text):
         text = re.sub(r"(?<![\d.,，])(\d+)[,，](\d+)(?![\d.]|[,，]\d)", r"\1.\2", text)
     words = re.findall(r"[^\s,，、;；×xX()\[\]（）「」［］]+", text)
@@ -50,9 +53,9 @@ def verdict(exercise: str, text: str) -> str:
         numbers = [read_score(word, tr("答え")) for word in words]
     except ValueError as error:
         return remark("note", str(error)).html
-    return (
-        grade(exercise, numbers) if numbers else remark("note", tr("答えを入力してください。"))
-    ).html
+    if not numbers:
+        return remark("note", tr("答えを入力してください。")).html
+    return grade(exercise, numbers).html
 
 
 def handle(request: str) -> str:
@@ -67,12 +70,12 @@ def on_paper(place: int) -> str:
     return handout(_models[place].snapshot)
 
 
-def way_back(address: str) -> str:
+def qr_code_of(address: str) -> str:
     return qr_code(address)
 
 
 def serve(module: str, name: str, request: str) -> str:
-    """Calls a function of a page's own module, which is loaded only then."""
+    """Call a function of a module in this folder. Only the pages that need a module load it."""
     try:
         result = getattr(import_module(f".{module}", __package__), name)(**json.loads(request))
     except ValueError as error:

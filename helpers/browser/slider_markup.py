@@ -1,4 +1,4 @@
-"""A `Panel`'s controls as native ones. static/cell.js reports each by its `data-knob`."""
+"""A `Panel`'s controls as the browser's own inputs. static/cell.js reports each by its `data-knob`."""
 
 from collections.abc import Mapping
 from html import escape
@@ -13,19 +13,19 @@ def _knob(knob: Knob) -> str:
         checked = " checked" if knob.position else ""
         return f'<label><input type="checkbox" {named}{checked}>{label}</label>'
     scale = f'min="{knob.low:g}" max="{knob.high:g}" step="{10.0 ** -(knob.places or 0):g}"'
-    at = f"{knob.position:.15g}"
-    return f'<label><span>{label}</span><b>{at}</b><input type="range" {named} {scale} value="{at}"></label>'
+    value = f"{knob.position:.15g}"
+    return f'<label><span>{label}</span><b>{value}</b><input type="range" {named} {scale} value="{value}"></label>'
 
 
 def sliders(controls: Mapping[str, object]) -> dict[str, str]:
-    """The tabs, the grids behind them, which d_k may resize, and the other knobs."""
-    grids = {escape(name): it for name, it in controls.items() if isinstance(it, Grid)}
-    return {
-        "tabs": "".join(f'<button type="button">{name}</button>' for name in grids),
-        "grids": "".join(
-            f'<div style="--columns:{min(it.columns, 4)}"{" hidden" if at else ""}>'
-            f"{''.join(map(_knob, it.knobs))}</div>"
-            for at, it in enumerate(grids.values())
-        ),
-        "knobs": "".join(_knob(it) for it in controls.values() if isinstance(it, Knob)),
-    }
+    """The markup in three parts, so that moving d_k can redraw the grids alone."""
+    tabs = grids = knobs = ""
+    for name, control in controls.items():
+        if isinstance(control, Grid):
+            hidden = " hidden" if grids else ""  # only the first grid shows
+            entries = "".join(map(_knob, control.knobs))
+            tabs += f'<button type="button">{escape(name)}</button>'
+            grids += f'<div style="--columns:{min(control.columns, 4)}"{hidden}>{entries}</div>'
+        elif isinstance(control, Knob):
+            knobs += _knob(control)
+    return {"tabs": tabs, "grids": grids, "knobs": knobs}

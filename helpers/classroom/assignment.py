@@ -1,5 +1,6 @@
-"""Homework on the web: the link that sets it, and the receipts that come back. See docs/files.md."""
+"""Homework on the web: the link that sets it, and the receipts that come back. See docs/formats.md."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -20,21 +21,22 @@ LONGEST_TITLE = 40
 MOST_PASTED = 2_000_000  # characters
 MOST_RECEIPTS = 2000
 _LONGEST_RECEIPT = 1000
-_START = re.compile(r"ATTN(\d{1,3})-?(?:(\d{1,3})-)?")
+_MASKED = "M"  # how a receipt writes −∞
+_START = re.compile(r"ATTN(?P<version>\d{1,3})-?(?:(?P<number>\d{1,3})-)?")
 _NEXT = re.compile(r"ATTN\d+-\d+-")
 _LETTER = re.compile("[A-Za-z0-9_-]")
-_SCRAP = re.compile(r"(?<![\w./=#?-])[\w-]{40,}", re.ASCII)  # long, and no part of an address
+_LONG_WORD = re.compile(r"(?<![\w./=#?-])[\w-]{40,}", re.ASCII)  # unless it is part of an address
 
 
 @lru_cache(maxsize=4)
 def _series(seed: int, masked: bool, balanced: bool) -> tuple[list[str], Iterator[str]]:
-    """The codes that have been drawn so far, and those to come."""
+    """The codes drawn so far, and an iterator of the rest. Cached, since drawing them is slow."""
     return [], codes(seed, masked=masked, balanced=balanced)
 
 
 @dataclass(frozen=True)
 class Assignment:
-    """Its values are anybody's, and are checked as it is made."""
+    """Its values come from a link or a receipt, so they are checked when it is made."""
 
     title: str
     count: int
@@ -58,7 +60,7 @@ class Assignment:
     def of(cls, link: str) -> "Assignment":
         record = unpacked("homework", link)
         try:
-            return cls(*(record[it.name] for it in fields(cls)))
+            return cls(*(record[field.name] for field in fields(cls)))
         except KeyError:
             raise ValueError(tr(BROKEN)) from None
 
@@ -67,7 +69,7 @@ class Assignment:
         return packed("homework", asdict(self))
 
     def code(self, number: int) -> str:
-        """Of the sheet that `worksheet` prints with this number."""
+        """The code of the sheet that the `worksheet` command prints with this number."""
         known, coming = _series(self.seed, self.masked, self.balanced)
         known += islice(coming, max(0, number - len(known)))
         return known[number - 1]
@@ -84,24 +86,39 @@ class Receipt:
 
     def __str__(self) -> str:
         """The number also stands in front, so that a cut receipt still says whose it is."""
-        cells = [it for name in SHAPES for it in self.answers[name]]
-        short = [int(it) if isinstance(it, float) and it.is_integer() else it for it in cells]
-        texts = ["M" if it == float("-inf") else it for it in short]
-        setting = [int(it) if isinstance(it, bool) else it for it in astuple(self.assignment)]
-        return f"ATTN{VERSION}-{self.number}-{squeezed([*setting, self.number, *texts])}"
+        cells = [cell for name in SHAPES for cell in self.answers[name]]
+        values = [*astuple(self.assignment), self.number, *cells]
+        return f"ATTN{VERSION}-{self.number}-{squeezed(list(map(_shortened, values)))}"
 
 
-def _receipt(values: Any) -> Receipt:
+def _shortened(value: object) -> object:
+    """1 for True and 2 for 2.0, to keep a receipt short. JSON has no −∞, so that is a letter."""
+    if value == -math.inf:
+        return _MASKED
+    if isinstance(value, bool) or (isinstance(value, float) and value.is_integer()):
+        return int(value)
+    return value
+
+
+def _read_cell(value: object) -> float | None:
+    if value is None:
+        return None
+    if value == _MASKED:
+        return -math.inf
+    if isinstance(value, int | float) and abs(value) <= MAX_VALUE:
+        return float(value)
+    raise ValueError(tr(BROKEN))
+
+
+def _receipt_from(values: Any) -> Receipt:
+    """The list holds the assignment's six fields, the student's number, and then every cell."""
     sizes = {name: rows * columns for name, (rows, columns) in SHAPES.items()}
     if not isinstance(values, list) or len(values) != 7 + sum(sizes.values()):
         raise ValueError(tr(BROKEN))
-    assignment, number, cells = Assignment(*values[:6]), values[6], values[7:]
-    numbers = (it for it in cells if it not in (None, "M"))
-    if not all(isinstance(it, int | float) and abs(it) <= MAX_VALUE for it in numbers):
-        raise ValueError(tr(BROKEN))
-    read = (None if it is None else float("-inf" if it == "M" else it) for it in cells)
-    answers = {name: tuple(islice(read, size)) for name, size in sizes.items()}
-    return Receipt(assignment, as_whole(number, tr("番号"), 1, assignment.count), answers)
+    assignment = Assignment(*values[:6])
+    cells = map(_read_cell, values[7:])
+    answers = {name: tuple(islice(cells, size)) for name, size in sizes.items()}
+    return Receipt(assignment, as_whole(values[6], tr("番号"), 1, assignment.count), answers)
 
 
 @dataclass(frozen=True)
@@ -115,43 +132,70 @@ class Found:
     fault: str = ""
 
 
+def _found_at(
+    text: str, place: int, number: int | None, receipt: Receipt | None = None, fault: str = ""
+) -> Found:
+    """Add the line and its first words, by which the teacher can find this place in the text."""
+    start = max(text.rfind("\n", 0, place) + 1, place - 30)
+    excerpt = " ".join(text[start : place + 16].split("\n")[0].split())
+    return Found(text.count("\n", 0, place) + 1, excerpt, number, receipt, fault)
+
+
+def _read_receipt(start: re.Match[str]) -> tuple[Receipt, int]:
+    """The receipt that begins with this match of _START, and where its letters end."""
+    if int(start["version"]) > VERSION:
+        raise ValueError(
+            tr("新しい版の教材で作られています（形式 {version}）。", version=start["version"])
+        )
+    following = start.string[start.end() : start.end() + _LONGEST_RECEIPT]
+    values, length = unsqueezed(_NEXT.split(following)[0])
+    receipt = _receipt_from(values)
+    if start[0] != f"ATTN{VERSION}-{receipt.number}-":
+        raise ValueError(tr(BROKEN))
+    return receipt, start.end() + length
+
+
+def _receipts_in(text: str) -> tuple[dict[int, Found], str]:
+    """All that begins like a receipt, by its place; and the text with the whole ones blanked out.
+
+    Mail may wrap a receipt and put > before its lines, so only a receipt's own alphabet is read.
+    """
+    places = [letter.start() for letter in _LETTER.finditer(text)]
+    letters = "".join(text[place] for place in places)
+    unread = list(text)
+    found: dict[int, Found] = {}
+    end = 0
+    while len(found) <= MOST_RECEIPTS and (start := _START.search(letters, end)):
+        place = places[start.start()]
+        try:
+            receipt, end = _read_receipt(start)
+        except ValueError as error:
+            number = int(start["number"]) if start["number"] else None
+            found[place] = _found_at(text, place, number, fault=str(error))
+            end = start.end()
+        else:
+            found[place] = _found_at(text, place, receipt.number, receipt)
+            after = places[end - 1] + 1
+            unread[place:after] = " " * (after - place)
+    return found, "".join(unread)
+
+
+def _is_receipts_tail(word: str) -> bool:
+    """Packed data mixes capitals and digits, which a long word of prose does not."""
+    return not _START.search(word) and bool(re.search(r"[A-Z].*\d|\d.*[A-Z]", word[:200]))
+
+
 def found_in(pasted: str) -> list[Found]:
-    """Mail breaks a receipt's line and quotes it, so all but its own letters is passed over."""
+    """Every receipt in the pasted text, whole or damaged, in the order of the text."""
     if len(pasted) > MOST_PASTED:
         raise ValueError(
             tr("長すぎます（{most_characters:,} 文字まで）。", most_characters=MOST_PASTED)
         )
     text = re.sub("\r\n?", "\n", unicodedata.normalize("NFKC", pasted))
-    places = [it.start() for it in _LETTER.finditer(text)]
-    letters, rest = "".join(text[at] for at in places), list(text)
-    found: dict[int, tuple[int | None, Receipt | None, str]] = {}
-    end = 0
-    while len(found) <= MOST_RECEIPTS and (start := _START.search(letters, end)):
-        place, end = places[start.start()], start.end()
-        try:
-            if int(start[1]) > VERSION:
-                raise ValueError(
-                    tr("新しい版の教材で作られています（形式 {version}）。", version=start[1])
-                )
-            values, length = unsqueezed(_NEXT.split(letters[end : end + _LONGEST_RECEIPT])[0])
-            receipt = _receipt(values)
-            if start[0] != f"ATTN{VERSION}-{receipt.number}-":
-                raise ValueError(tr(BROKEN))
-            found[place], end = (receipt.number, receipt, ""), end + length
-            rest[place : places[end - 1] + 1] = " " * (places[end - 1] + 1 - place)
-        except ValueError as error:
-            found[place] = (int(start[2]) if start[2] else None, None, str(error))
-    for scrap in _SCRAP.finditer("".join(rest)):
-        if not _START.search(scrap[0]) and re.search(r"[A-Z].*\d|\d.*[A-Z]", scrap[0][:200]):
-            found[scrap.start()] = (None, None, tr("先頭の欠けた提出コードのようです。"))
-    if len(found) > MOST_RECEIPTS:
+    found, unread = _receipts_in(text)
+    tails = [word.start() for word in _LONG_WORD.finditer(unread) if _is_receipts_tail(word[0])]
+    if len({*found, *tails}) > MOST_RECEIPTS:
         raise ValueError(tr("提出コードが多すぎます（{most:,} 個まで）。", most=MOST_RECEIPTS))
-    return [_placed(text, place, *found[place]) for place in sorted(found)]
-
-
-def _placed(
-    text: str, place: int, number: int | None, receipt: Receipt | None, fault: str
-) -> Found:
-    start = max(text.rfind("\n", 0, place) + 1, place - 30)
-    excerpt = " ".join(text[start : place + 16].split("\n")[0].split())
-    return Found(text.count("\n", 0, place) + 1, excerpt, number, receipt, fault)
+    for place in tails:
+        found[place] = _found_at(text, place, None, fault=tr("先頭の欠けた提出コードのようです。"))
+    return [found[place] for place in sorted(found)]

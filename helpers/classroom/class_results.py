@@ -1,4 +1,4 @@
-"""A class's receipts, marked afresh."""
+"""A class's results. A receipt holds only answers, so each one is marked here."""
 
 import re
 from collections import Counter
@@ -20,29 +20,33 @@ class Row:
     found: Found
     verdicts: Mapping[str, Judged] = field(default_factory=dict)
     note: str = ""
-    counts: bool = False  # among the class's results
+    counts: bool = False  # whether it is among the class's results
 
     @property
     def mistakes(self) -> dict[str, Judged]:
-        return {name: it for name, it in self.verdicts.items() if it.outcome == "wrong"}
+        return {
+            name: verdict for name, verdict in self.verdicts.items() if verdict.outcome == "wrong"
+        }
 
     @property
-    def first(self) -> tuple[str, str]:
+    def first_mistake(self) -> tuple[str, str]:
         """The first table that went wrong, and why."""
-        return next(((name, it.diagnosis) for name, it in self.mistakes.items()), ("", ""))
+        for name, verdict in self.mistakes.items():
+            return name, verdict.diagnosis
+        return "", ""
 
     @property
     def remark(self) -> str:
         place = tr("{line} 行目「{excerpt}…」:", line=self.found.line, excerpt=self.found.excerpt)
-        return self.note and f"{place} {self.note}"
+        return f"{place} {self.note}" if self.note else ""
 
 
 def commonest(found: Sequence[Found]) -> Assignment | None:
-    counts = Counter(it.receipt.assignment for it in found if it.receipt)
+    counts = Counter(entry.receipt.assignment for entry in found if entry.receipt)
     return max(counts, key=counts.__getitem__, default=None)
 
 
-def _foreign(other: Assignment, ours: Assignment | None) -> str:
+def _about_other_assignment(other: Assignment, ours: Assignment | None) -> str:
     if ours and (other.title, other.seed) == (ours.title, ours.seed):
         return tr(
             "題と種は同じですが、人数か設定の違うリンクから作られています。採点していません。"
@@ -54,40 +58,50 @@ def _foreign(other: Assignment, ours: Assignment | None) -> str:
     )
 
 
+def _about_repeat(earlier: Found, last: Found) -> str:
+    if earlier.receipt == last.receipt:
+        kind = tr("同じ内容の重複です。")
+    else:
+        kind = tr("同じ番号で、答えの違う重複です。")
+    return prose(kind, tr("集計には、{line} 行目のものを使いました。", line=last.line))
+
+
 def marked(assignment: Assignment | None, found: Sequence[Found]) -> Iterator[Row]:
-    """In order of number. Of one student's receipts, the last in the text counts."""
-    last = {it.number: it for it in found if it.receipt and it.receipt.assignment == assignment}
-    for it in sorted(found, key=lambda it: (it.number is None, it.number)):
-        if not (receipt := it.receipt):
-            yield Row(it, note=it.fault)
+    """The rows in order of number. Of one student's receipts, the last in the text counts."""
+    ours = (entry for entry in found if entry.receipt and entry.receipt.assignment == assignment)
+    last = {entry.number: entry for entry in ours}
+    for entry in sorted(found, key=lambda entry: (entry.number is None, entry.number)):
+        receipt = entry.receipt
+        if not receipt:
+            yield Row(entry, note=entry.fault)
         elif receipt.assignment != assignment:
-            yield Row(it, note=_foreign(receipt.assignment, assignment))
+            yield Row(entry, note=_about_other_assignment(receipt.assignment, assignment))
         else:
             verdicts = judged(receipt.assignment.problem(receipt.number), receipt.answers)
-            later = last[it.number]
-            repeat = prose(
-                tr("同じ内容の重複です。")
-                if later.receipt == receipt
-                else tr("同じ番号で、答えの違う重複です。"),
-                tr("集計には、{line} 行目のものを使いました。", line=later.line),
-            )
-            yield Row(it, verdicts, "" if it is later else repeat, it is later)
+            if entry is last[entry.number]:
+                yield Row(entry, verdicts, counts=True)
+            else:
+                yield Row(entry, verdicts, note=_about_repeat(entry, last[entry.number]))
 
 
 def missing(assignment: Assignment, rows: Sequence[Row]) -> list[int]:
-    return sorted({*range(1, assignment.count + 1)} - {it.found.number for it in rows if it.counts})
+    handed_in = {row.found.number for row in rows if row.counts}
+    return [number for number in range(1, assignment.count + 1) if number not in handed_in]
 
 
 def slips_of(rows: Sequence[Row]) -> list[tuple[tuple[str, str], int]]:
     """Each table and diagnosis, with how many students it was given to. The commonest is first."""
     made = (pair for row in rows if row.counts for pair in row.mistakes.items())
-    return Counter((name, it.diagnosis) for name, it in made if it.slip != "blank").most_common()
+    return Counter(
+        (name, verdict.diagnosis) for name, verdict in made if verdict.slip != "blank"
+    ).most_common()
 
 
 def as_csv(assignment: Assignment, rows: Sequence[Row]) -> bytes:
     """One line for each number, to stand beside a class list, and then the receipts that do not count.
 
-    No cell but the title begins with anybody's text, and Excel would run one such as =1+1.
+    Excel would run a title such as =1+1, so it gets an apostrophe. No other cell begins with
+    typed text.
     """
     title = re.sub(r"^(?=\s*[-=+@－＝＋＠])", "'", assignment.title)
     header = ["No.", tr("状態"), tr("間違いの数"), tr("最初に間違えた表"), tr("間違い"), *SHAPES]
@@ -98,9 +112,11 @@ def as_csv(assignment: Assignment, rows: Sequence[Row]) -> bytes:
     }
     others = []
     for row in rows:
-        signs = (SIGNS[it.outcome] for it in row.verdicts.values())
-        result = [len(row.mistakes), *row.first, *signs] if row.verdicts else blank
-        state = tr("提出") if row.counts else tr("重複") if row.verdicts else tr("採点できず")
+        signs = (SIGNS[verdict.outcome] for verdict in row.verdicts.values())
+        result = [len(row.mistakes), *row.first_mistake, *signs] if row.verdicts else blank
+        state = tr("提出") if row.counts else tr("重複")
+        if not row.verdicts:
+            state = tr("採点できず")
         line = [row.found.number or "", state, *result, row.remark, title]
         if row.found.number and row.counts:
             lines[row.found.number] = line

@@ -14,12 +14,15 @@ from .slips import MASKING, ROW_SOFTMAX, SCALING, SOFTMAX, Made
 
 @dataclass(frozen=True)
 class Exercise:
-    """`shapes` makes it a coding exercise: one word per argument, a letter per axis."""
+    """`solve` takes the slips to make and, in a coding exercise, the function's arguments.
+
+    Only a coding exercise has `shapes`: a word for each argument, with a letter for each axis.
+    """
 
     solve: Callable[..., ArrayLike]
     slips: Sequence[str]
     shapes: str = ""
-    example: str = "0.5, 0.3, 0.2"  # of how to write an answer by hand
+    example: str = "0.5, 0.3, 0.2"  # shown in the web's answer box, as how to write one
     tolerance: float = 0.006  # admits the book's rounding on the way, and an answer to two decimals
 
     def cases(self) -> list[list[Array]]:
@@ -38,7 +41,7 @@ class Exercise:
 
 
 def _query(made: Made) -> ArrayLike:
-    name = "W_K" if "used_W_K" in made else "W_V" if "used_W_V" in made else "W_Q"
+    name = next((name for name in ("W_K", "W_V") if f"used_{name}" in made), "W_Q")
     return np.asarray([0.0, 1, 1, 0] @ given(name))
 
 
@@ -73,7 +76,9 @@ def _one_output(made: Made, q: Array, K: Array, V: Array) -> Array:
 
 
 def _cross_shape(made: Made) -> tuple[int, int]:
-    return (7, 5) if "row_for_column" in made else (5, 5) if "one_sentence" in made else (5, 7)
+    if "row_for_column" in made:
+        return 7, 5
+    return (5, 5) if "one_sentence" in made else (5, 7)
 
 
 _PIPELINE = (*SCALING, "by_root_d_model", "transposed", *ROW_SOFTMAX, "by_column")
@@ -108,7 +113,7 @@ EXERCISES = {
         "nd dk dk dv",
     ),
     "8.6-1": Exercise(_pronoun_weights, _PIPELINE),
-    # Worked on from the answer to 8.6-1, whose rounding it inherits threefold.
+    # The reader starts from three rounded weights of 8.6-1, so the tolerance is wider.
     "8.6-2": Exercise(
         _pronoun_output,
         (*_PIPELINE, "mixed_X", "mixed_K", "unmixed"),

@@ -24,7 +24,10 @@ def _results(exercise: Exercise, made: Sequence[str] = ()) -> list[Array]:
 
 
 def agrees(answer: Array, result: Array, tolerance: float) -> bool:
-    """Near it, or cut off at two decimals. Where a slip gives NaN, as 0/0 does, anything passes."""
+    """Whether the answer is near the result, or is the result cut off at two decimals.
+
+    Where a slip gives NaN, as 0/0 does, anything passes.
+    """
     answer, result = answer.squeeze(), result.squeeze()
     if answer.shape != result.shape:
         return False
@@ -60,16 +63,14 @@ def _grade_numbers(exercise: Exercise, answer: object) -> Shown:
         return _wrong(str(error))
     if _gives(exercise, (), answers):
         return remark("good", tr("✓ 正解です。"))
-    if slips := [
-        tr(DIAGNOSES[slip]) for slip in exercise.slips if _gives(exercise, [slip], answers)
-    ]:
+    slips = [tr(DIAGNOSES[slip]) for slip in exercise.slips if _gives(exercise, [slip], answers)]
+    if slips:  # several may give the same numbers: with the book's sizes, d_k equals √d_model
         others = (tr("あるいは、{slip}", slip=slip) for slip in slips[1:])
-        return _wrong(prose(slips[0], *others))  # with the book's sizes, d_k is √d_model
+        return _wrong(prose(slips[0], *others))
     if np.isinf(answers[0]).any():
         return _wrong(tr("−∞ にするのはスコアです。隠した相手の重みは 0 になります。"))
-    decimals = (
-        tr("小数は、第 2 位まで合えば正解です。") if (_results(exercise)[0] % 1).any() else ""
-    )
+    has_decimals = (_results(exercise)[0] % 1).any()
+    decimals = tr("小数は、第 2 位まで合えば正解です。") if has_decimals else ""
     return _wrong(_wrong_shape(exercise, answers) or prose(tr(_UNKNOWN), decimals))
 
 
@@ -85,14 +86,12 @@ def _grade_function(exercise: Exercise, function: Function) -> Shown:
             return _wrong(*(tr(DIAGNOSES[slip]) for slip in made))
     if any(np.isnan(answer).any() for answer in answers):
         return _wrong(*about_nan(exercise))
-    fixed_size = _gives(exercise, (), answers[:1]) and (
-        tr(
+    advice = tr(_UNKNOWN)
+    if _gives(exercise, (), answers[:1]):
+        advice = tr(
             "最初の入力では合いますが、大きさの違う入力では合いません。d_k などを、決まった数で書いていませんか。"
         )
-    )
-    return _wrong(
-        _wrong_shape(exercise, answers) or fixed_size or tr(_UNKNOWN), *about_inputs(function)
-    )
+    return _wrong(_wrong_shape(exercise, answers) or advice, *about_inputs(function))
 
 
 def _verdict(exercise: Exercise, answer: object) -> Shown:
@@ -132,7 +131,8 @@ def grade(name: str, answer: object) -> Shown:
             )
         )
     try:
-        verdict, raised = _verdict(EXERCISES[name], answer), None
+        verdict = _verdict(EXERCISES[name], answer)
     except TrialError as error:
-        verdict, raised = _wrong(*error.args), error.__context__
-    return Verdict(verdict.html, verdict.text, name, raised)
+        verdict = _wrong(*error.args)
+        return Verdict(verdict.html, verdict.text, name, raised=error.__context__)
+    return Verdict(verdict.html, verdict.text, name)

@@ -1,4 +1,7 @@
-"""A worksheet's tables, judged one by one. A mistake that is carried on rightly counts once."""
+"""Judge a worksheet's tables one by one.
+
+A table that is computed correctly from an earlier wrong one is "carried", so a mistake counts once.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -43,16 +46,21 @@ class Judged:
         return tr(_DIAGNOSES[self.slip]) if self.slip else ""
 
 
-def _ways(name: str, scene: Scene, tables: Mapping[str, Array]) -> Iterator[tuple[str, Array]]:
-    """This table from the earlier ones: first rightly, and then with each slip."""
-    X, M = scene["X"], causal_mask(3, 3) if scene.causal else np.zeros((3, 3))
+def _candidates(
+    name: str, scene: Scene, tables: Mapping[str, Array]
+) -> Iterator[tuple[str, Array]]:
+    """Each slip, with the table that it gives from the earlier tables. The first is no slip."""
+    X = scene["X"]
+    M = causal_mask(3, 3) if scene.causal else np.zeros((3, 3))
     Q, K, V, dots, S, A, _ = tables.values()
     match name:
         case "Q" | "K" | "V":
             yield "", X @ scene[f"W_{name}"]
             yield from (("other_W", X @ scene[W]) for W in HEAD)
         case "QKᵀ":
-            yield from {"": Q @ K.T, "transposed": K @ Q.T, "naive": X @ X.T}.items()
+            yield "", Q @ K.T
+            yield "transposed", K @ Q.T
+            yield "naive", X @ X.T
             yield "scaled", slips.scores((), Q, K)
         case "S":
             for slip in ("", *slips.SCALING, "by_root_n"):
@@ -60,11 +68,9 @@ def _ways(name: str, scene: Scene, tables: Mapping[str, Array]) -> Iterator[tupl
             S = slips.scaled((), dots, 2)
             yield "early_softmax", slips.weights([""], S + M)
             if scene.causal:
-                yield from {
-                    "unmasked": S,
-                    "zero_mask": np.tril(S),
-                    "wrong_triangle": S + M.T,
-                }.items()
+                yield "unmasked", S
+                yield "zero_mask", np.tril(S)
+                yield "wrong_triangle", S + M.T
                 yield "diagonal", S + M + np.diag([-np.inf] * 3)
         case "A":
             for slip in ("", *slips.ROW_SOFTMAX, "by_column", "whole_table"):
@@ -73,7 +79,9 @@ def _ways(name: str, scene: Scene, tables: Mapping[str, Array]) -> Iterator[tupl
             for slip in slips.MASKING if scene.causal else ():
                 yield slip, slips.masked_weights([slip], slips.scaled((), dots, 2))
         case "Z":
-            yield from {"": A @ V, "mixed_K": A @ K, "row_for_column": A.T @ V}.items()
+            yield "", A @ V
+            yield "mixed_K", A @ K
+            yield "row_for_column", A.T @ V
 
 
 @np.errstate(all="ignore")  # a student's numbers may be anything
@@ -81,30 +89,37 @@ def judged(scene: Scene, answers: Answers) -> dict[str, Judged]:
     steps = scene.steps()
     values = (steps.Q, steps.K, steps.V, steps.scores, steps.S + steps.M, steps.A, steps.Z)
     true = dict(zip(SHAPES, values, strict=True))
-    own = {name: np.array(answers[name], float).reshape(shape) for name, shape in SHAPES.items()}
+    written = {
+        name: np.array(answers[name], float).reshape(shape) for name, shape in SHAPES.items()
+    }
     verdicts: dict[str, Judged] = {}
 
-    def off(name: str, result: Array) -> tuple[int, ...]:
-        pairs = enumerate(zip(own[name].reshape(-1, 1), result.reshape(-1, 1), strict=True))
+    def differing_cells(name: str, result: Array) -> tuple[int, ...]:
+        pairs = enumerate(zip(written[name].reshape(-1, 1), result.reshape(-1, 1), strict=True))
         tolerance = _TOLERANCES.get(name, 0.006)
-        return tuple(at for at, (a, b) in pairs if np.isnan(b) or not agrees(a, b, tolerance))
+        return tuple(cell for cell, (a, b) in pairs if np.isnan(b) or not agrees(a, b, tolerance))
 
     def gives(name: str, result: Array) -> bool:
         tolerance = _TOLERANCES.get(name, 0.006)
-        return not np.isnan(result).any() and agrees(own[name], result, tolerance)
+        return not np.isnan(result).any() and agrees(written[name], result, tolerance)
 
     def judge(name: str) -> Judged:
         if gives(name, true[name]):
             return Judged("right")
-        if blanks := tuple(at for at, it in enumerate(answers[name]) if it is None):
+        blanks = tuple(cell for cell, value in enumerate(answers[name]) if value is None)
+        if blanks:
             return Judged("wrong", "blank", blanks)
-        (_, onward), *others = _ways(name, scene, own)
-        if gives(name, onward):
-            sound = all(verdicts[it].outcome == "right" for it in SOURCES[name])
+        (_, from_written), *others = _candidates(name, scene, written)
+        if gives(name, from_written):
+            sound = all(verdicts[source].outcome == "right" for source in SOURCES[name])
             return Judged("right" if sound else "carried")
-        ways = (*others, *_ways(name, scene, true))
-        slip = next((slip for slip, result in ways if gives(name, result)), "arithmetic")
-        return Judged("wrong", slip, min(off(name, onward), off(name, true[name]), key=len))
+        candidates = (*others, *_candidates(name, scene, true))
+        slip = next((slip for slip, result in candidates if gives(name, result)), "arithmetic")
+        return Judged(
+            "wrong",
+            slip,
+            min(differing_cells(name, from_written), differing_cells(name, true[name]), key=len),
+        )
 
     for name in SHAPES:
         verdicts[name] = judge(name)

@@ -1,6 +1,6 @@
 """Worksheet problems, and the codes that stand for them.
 
-A code spells out the whole problem (docs/files.md), so a printed sheet keeps opening the same
+A code spells out the whole problem (docs/formats.md), so a printed sheet keeps opening the same
 problem even if the way of choosing problems changes.
 """
 
@@ -17,10 +17,12 @@ from ..language import tr
 from ..maths.scene import HEAD, Scene
 
 MOST_SHEETS = 500
-DOTS = np.arange(-2, 7)  # all that QKᵀ can hold
+DOTS = np.arange(-2, 7)  # the values that a problem's QKᵀ may have
 _DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's base 32
 _LOOKALIKES = str.maketrans("OIL", "011", "-ー−‐ ")
-_VERSION, _CHECK, _LENGTH = "A", 1021, 16
+_VERSION = "A"
+_LENGTH = 16
+_CHECK = 1021  # a prime, so that the remainder catches any one mistyped character
 _MASKED = 1 << 63
 # Every X with three different rows of two ones each
 _ROWS = [row for row in range(16) if row.bit_count() == 2]
@@ -28,14 +30,14 @@ _EMBEDDINGS = {a | b << 4 | c << 8 for a, b, c in permutations(_ROWS, 3)}
 
 
 def _matrices(bits: int) -> list[np.ndarray]:
-    X = np.array([bits >> at & 1 for at in range(12)]).reshape(3, 4)
-    return [X, *np.array([(bits >> at & 3) - 1 for at in range(12, 60, 2)]).reshape(3, 4, 2)]
+    X = np.array([bits >> shift & 1 for shift in range(12)]).reshape(3, 4)
+    return [X, *np.array([(bits >> shift & 3) - 1 for shift in range(12, 60, 2)]).reshape(3, 4, 2)]
 
 
 def _code(bits: int) -> str:
     number = bits << 10 | bits % _CHECK
-    text = _VERSION + "".join(_DIGITS[number >> at & 31] for at in range(70, -1, -5))
-    return "-".join(text[at : at + 4] for at in range(0, _LENGTH, 4))
+    text = _VERSION + "".join(_DIGITS[number >> shift & 31] for shift in range(70, -1, -5))
+    return "-".join(text[start : start + 4] for start in range(0, _LENGTH, 4))
 
 
 def problem(code: str) -> Scene:
@@ -49,7 +51,10 @@ def problem(code: str) -> Scene:
                 length=_LENGTH,
             )
         )
-    bits, check = divmod(sum(_DIGITS.index(c) << 5 * at for at, c in enumerate(text[:0:-1])), 1024)
+    number = 0
+    for digit in text[1:]:
+        number = 32 * number + _DIGITS.index(digit)
+    bits, check = divmod(number, 1024)
     if text[0] != _VERSION or bits % _CHECK != check or bits >> 64:
         raise ValueError(
             tr(
@@ -68,14 +73,18 @@ def _rows_differ(matrix: np.ndarray) -> bool:
 
 
 def _is_balanced(scores: np.ndarray, V: np.ndarray, *, masked: bool) -> bool:
-    """Nothing comes for free: no row of A repeats or is uniform, and no column of Z is constant."""
+    """Whether no row of A repeats or is uniform, and no column of Z is constant."""
     gaps = scores - scores[:, :1]  # softmax sees only these
     uneven = gaps.any(axis=1).all() and (not masked or gaps[1, 1])
     return bool(_rows_differ(gaps) and uneven and np.ptp(V, axis=0).all())
 
 
 def codes(seed: int, *, masked: bool = False, balanced: bool = False) -> Iterator[str]:
-    """Different problems without end. Hashes and whole numbers only: the same on every machine."""
+    """An endless series of different problems.
+
+    It uses only hashes and whole numbers, so that a seed gives the same problems on every machine.
+    Teachers print keys later from their seed, so the choice must never change.
+    """
     seen = set()
     for attempt in count():
         bits = int.from_bytes(hashlib.sha256(f"{seed}:{attempt}".encode()).digest()[:8]) % _MASKED
@@ -96,4 +105,4 @@ def codes(seed: int, *, masked: bool = False, balanced: bool = False) -> Iterato
             and scores.tobytes() not in seen
         ):
             seen.add(scores.tobytes())
-            yield _code(bits | _MASKED * masked)
+            yield _code(bits | _MASKED if masked else bits)

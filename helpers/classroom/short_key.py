@@ -22,7 +22,7 @@ td:is(:nth-child(7), :nth-child(10), :nth-child(15), :nth-child(17)) { border-le
 """
 
 
-def _leading() -> list[str]:
+def _first_headings() -> list[str]:
     return ["No.", tr("問題コード"), tr("それ →")]
 
 
@@ -34,15 +34,15 @@ def _line(number: int, code: str) -> list[str]:
 
 
 def _as_html(lines: Sequence[list[str]]) -> bytes:
-    head = "".join(f"<th>{name}</th>" for name in _leading()) + "".join(
+    head = "".join(f"<th>{name}</th>" for name in _first_headings()) + "".join(
         f'<th colspan="{width}">' + tr("{name} の {row} 行目", name=name, row=row) + "</th>"
         for name, width in _WIDTHS.items()
         for row in (1, 2, 3)
     )
     rows = [f"<tr><td>{'</td><td>'.join(line)}</td></tr>" for line in lines]
     tables = (
-        f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows[at : at + _LINES])}</tbody></table>"
-        for at in range(0, len(rows), _LINES)
+        f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows[start : start + _LINES])}</tbody></table>"
+        for start in range(0, len(rows), _LINES)
     )
     beside = tr("途中の丸め方によって、0.01 ほどずれることがあります。")
     return document(tr("採点表"), (page(tr("採点表"), beside, table) for table in tables), _STYLE)
@@ -50,13 +50,14 @@ def _as_html(lines: Sequence[list[str]]) -> bytes:
 
 def for_excel(rows: Iterable[Sequence[object]]) -> bytes:
     """Excel reads UTF-8 only after a byte order mark."""
-    csv.writer(text := io.StringIO()).writerows(rows)
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
     return text.getvalue().encode("utf-8-sig")
 
 
 def _as_csv(lines: Sequence[list[str]]) -> bytes:
     header = [
-        *_leading(),
+        *_first_headings(),
         *(
             tr("{name} {row}行{column}列", name=name, row=i + 1, column=j + 1)
             for name, i, j in _ENTRIES

@@ -8,7 +8,7 @@ from ..formula import Array
 from ..language import N_
 from ..maths.checked.attention import softmax
 
-Made = Collection[str]
+Made = Collection[str]  # the slips to make, as keys of DIAGNOSES; none gives the right answer
 
 DIAGNOSES = {
     "unscaled": N_("√d_k で割るのを忘れているようです。"),
@@ -86,7 +86,9 @@ def weights(made: Made, S: Array) -> Array:
     tops: Array = np.where(np.isinf(S), 0, S) if "no_exp" in made else np.exp(S)
     if "no_total" in made:
         return tops
-    axis = 0 if "by_column" in made else None if "whole_table" in made else -1
+    axis = None if "whole_table" in made else -1
+    if "by_column" in made:
+        axis = 0
     result: Array = tops / tops.sum(axis=axis, keepdims="misaligned" not in made)
     return result
 
@@ -94,19 +96,27 @@ def weights(made: Made, S: Array) -> Array:
 def masked_weights(made: Made, S: Array) -> Array:
     future = np.triu(np.ones(S.shape, bool), k=0 if "diagonal" in made else 1)
     hidden = future.T if "wrong_triangle" in made else future
-    if "unmasked" in made or "late_mask" in made:
-        return weights(made, S) * (1 if "unmasked" in made else ~hidden)
+    if "unmasked" in made:
+        return weights(made, S)
+    if "late_mask" in made:
+        return weights(made, S) * ~hidden
     return weights(made, np.where(hidden, 0 if "zero_mask" in made else -np.inf, S))
 
 
 def attended(made: Made, Y: Array, X: Array, W_Q: Array, W_K: Array, W_V: Array) -> Array:
     """Y looks at X. For self-attention, both are the same."""
-    Y, X = (X, Y) if "swapped" in made else (Y, Y) if "one_sentence" in made else (Y, X)
-    mixed = X if "mixed_X" in made else X @ (W_K if "mixed_K" in made else W_V)
+    if "swapped" in made:
+        Y, X = X, Y
+    elif "one_sentence" in made:
+        X = Y
+    W = W_K if "mixed_K" in made else W_V
+    mixed = X if "mixed_X" in made else X @ W
     A = weights(made, scores(made, Y @ W_Q, X @ W_K, X.shape[1]))
     return A if "unmixed" in made else A @ mixed
 
 
 def combined(made: Made, Z1: Array, Z2: Array, W_O: Array) -> Array:
     concat = np.hstack([Z2, Z1] if "reversed_heads" in made else [Z1, Z2])
-    return concat if "no_W_O" in made else concat @ (W_O.T if "W_O_rows" in made else W_O)
+    if "no_W_O" in made:
+        return concat
+    return concat @ (W_O.T if "W_O_rows" in made else W_O)

@@ -17,7 +17,7 @@ from .slips import DIAGNOSES
 
 Function = Callable[..., object]
 
-_HINTS = {  # by what the error says
+_HINTS = {  # a pattern in the error's message, and the hint for it
     "not aligned|^matmul: Input operand 1": N_(
         "行列の積では、左の列の数と、右の行の数が同じでなければなりません。転置（.T）の付け忘れや、掛ける行列の選び方を確かめてください。"
     ),
@@ -40,8 +40,8 @@ class TrialError(Exception):
     """Its arguments are the lines to show."""
 
 
-class _Telling(np.ndarray[Any, Any]):
-    """`@` as `dot`, whose error gives both shapes."""
+class _ShapeNamingArray(np.ndarray[Any, Any]):
+    """Its `@` calls `np.dot`, whose error names both shapes where that of `@` does not."""
 
     def __matmul__(self, other: Any) -> Any:
         return np.dot(self, other)
@@ -61,7 +61,7 @@ def is_unwritten(function: Function) -> bool:
 
 
 def about_inputs(function: Function) -> list[str]:
-    """That the inputs are not the notebook's, and which of its variables the function reads."""
+    """Say that the inputs are not the notebook's, and name any of its variables that were used."""
     used = inspect.getclosurevars(function).globals if inspect.isfunction(function) else {}
     names = sorted(name for name, value in used.items() if isinstance(value, np.ndarray | int))
     tried = tr("答え合わせでは、ノートブックの値とは別の、大きさの違う入力を引数に渡しています。")
@@ -90,37 +90,37 @@ def about_nan(exercise: Exercise) -> list[str]:
 
 
 def hints_for(error: BaseException) -> list[str]:
-    return [tr(hint) for sign, hint in _HINTS.items() if re.search(sign, str(error))]
+    return [tr(hint) for pattern, hint in _HINTS.items() if re.search(pattern, str(error))]
 
 
 def _about_error(error: Exception) -> list[str]:
-    text = str(error).replace(_Telling.__name__, "ndarray")
+    text = str(error).replace(_ShapeNamingArray.__name__, "ndarray")
     shapes = [
         shape_of(np.broadcast_to(0, [int(size) for size in re.findall(r"\d+", shape)]))
         for shape in re.findall(r"\(\d+,[\d,]*\)", text)
     ]
     if "not aligned" in text:
-        said = tr("「{left}」に「{right}」は掛けられません。", left=shapes[0], right=shapes[1])
+        message = tr("「{left}」に「{right}」は掛けられません。", left=shapes[0], right=shapes[1])
     elif text.startswith("operands could not be broadcast"):
-        said = tr(
+        message = tr(
             "「{left}」と「{right}」は形が合わないので、成分ごとの計算ができません。",
             left=shapes[0],
             right=shapes[1],
         )
     else:
-        said = tr("エラーになりました。{kind}: {text}", kind=type(error).__name__, text=text)
-    return [said, *hints_for(error)]
+        message = tr("エラーになりました。{kind}: {text}", kind=type(error).__name__, text=text)
+    return [message, *hints_for(error)]
 
 
 def _result(function: Function, case: list[Array], exercise: Exercise) -> Array:
     invalid: list[str] = []
     try:
         with np.errstate(all="ignore", invalid="call", call=lambda kind, _: invalid.append(kind)):
-            value = function(*(matrix.view(_Telling) for matrix in case))
+            value = function(*(matrix.view(_ShapeNamingArray) for matrix in case))
     except Exception as error:  # the learner's own code may raise anything
         if isinstance(error, AllMaskedError) and "diagonal" in exercise.slips:
             raise TrialError(tr(DIAGNOSES["diagonal"])) from None
-        if invalid and " nan " in str(error):  # as helpers.softmax refuses it
+        if invalid and " nan " in str(error):  # helpers.softmax refused a NaN
             raise TrialError(*about_nan(exercise)) from None
         raise TrialError(*_about_error(error), *about_inputs(function)) from None
     if value is None:

@@ -46,12 +46,13 @@ def _headings(scene: Scene) -> list[str]:
         tr("指数をとり、行の合計で割って、重み A を求めます（小数第 3 位まで）。"),
         tr("出力 Z = AV を求めます。"),
     )
-    return [f"<h2>{at}. {text}</h2>" for at, text in enumerate(steps, 1)]
+    return [f"<h2>{number}. {text}</h2>" for number, text in enumerate(steps, 1)]
 
 
 def _sheet(number: int, code: str, *, with_code: bool) -> str:
     scene = problem(code)
-    tokens, pair = scene.tokens, ("1", "2")
+    tokens = scene.tokens
+    pair = ("1", "2")
 
     def blank(title: str, columns: tuple[str, ...]) -> str:
         rows = [html_row(token, [("", "")] * len(columns)) for token in tokens]
@@ -99,7 +100,8 @@ def _softmax_lines(scene: Scene, exps: Array, A: Array) -> str:
 
 def _key(number: int, code: str) -> str:
     scene = problem(code)
-    steps, tokens = scene.steps(), scene.tokens
+    steps = scene.steps()
+    tokens = scene.tokens
     S = steps.S + steps.M
     results = {"Q": steps.Q, "K": steps.K, "V": steps.V}
     rounding = tr("途中の丸め方によって、A と Z は 0.01 ほどずれることがあります。")
@@ -119,36 +121,33 @@ def _key(number: int, code: str) -> str:
     )
     body = _inputs(scene) + "".join(map("".join, zip(_headings(scene), answers, strict=True)))
     top = f"<b>{tokens[steps.A[2].argmax()]}</b>"
-    winner = tr(
-        "「それ」→ {token} {weight}",
-        token=top,
-        weight=fixed(steps.A[2].max(), 3),
-    )
+    winner = tr("「それ」→ {token} {weight}", token=top, weight=fixed(steps.A[2].max(), 3))
     return page(tr("解答　No. {number}", number=number), winner, body + _code_line(code), "key")
 
 
-def _counted(title: str, numbered: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """A long run says how far it is."""
-    for number, code in numbered:
+def _numbered_with_progress(title: str, chosen: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Number the codes from 1. A long run prints how far it has come."""
+    for number, code in enumerate(chosen, 1):
         yield number, code
-        last = number == len(numbered)
-        if len(numbered) > 50 and (last or number % 10 == 0):
-            print(f"\r{title} {number} / {len(numbered)}", end="\n" * last, flush=True)
+        last = number == len(chosen)
+        if len(chosen) > 50 and (last or number % 10 == 0):
+            print(f"\r{title} {number} / {len(chosen)}", end="\n" if last else "", flush=True)
 
 
 def write_worksheets(
     folder: Path, count: int, seed: int, *, masked: bool, balanced: bool, with_code: bool
 ) -> list[Path]:
-    """Writes the sheets, the key and the short key twice; or none, if one would replace a file."""
+    """Write the sheets and their keys. If any would replace a different file, none is written."""
     endless = codes(seed, masked=masked, balanced=balanced)
     chosen = list(islice(endless, as_whole(count, "--count", 1, MOST_SHEETS)))
-    numbered = list(enumerate(chosen, 1))
     sheets = (
-        _sheet(number, code, with_code=with_code) for number, code in _counted(tr("問題"), numbered)
+        _sheet(number, code, with_code=with_code)
+        for number, code in _numbered_with_progress(tr("問題"), chosen)
     )
+    keys = (_key(number, code) for number, code in _numbered_with_progress(tr("解答"), chosen))
     contents = {
         "worksheets.html": document(tr("attention の手計算"), sheets),
-        "key.html": document(tr("解答"), (_key(*it) for it in _counted(tr("解答"), numbered))),
+        "key.html": document(tr("解答"), keys),
         **marking_files(chosen),
     }
     files = {folder / name: content for name, content in contents.items()}

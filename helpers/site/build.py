@@ -47,12 +47,11 @@ def _assets(katex: Files, with_gpt: bool) -> Files:
         "board.js": source("board.js").encode(),
         "board.css": board_css().encode(),
     }
-    return {
-        f"{group}-{digest}/{name}": content
-        for group, files in groups.items()
-        for digest in [hashlib.sha256(b"".join(files.values())).hexdigest()[:12]]
-        for name, content in files.items()
-    }
+    assets: Files = {}
+    for group, files in groups.items():
+        digest = hashlib.sha256(b"".join(files.values())).hexdigest()[:12]
+        assets |= {f"{group}-{digest}/{name}": content for name, content in files.items()}
+    return assets
 
 
 def _licences(katex: Files) -> Files:
@@ -71,9 +70,11 @@ def _licences(katex: Files) -> Files:
 
 
 def _downloads() -> Files:
-    """A notebook needs `helpers`, so there is also all that run.py needs."""
+    """The notebooks, and a zip of everything that run.py needs, since a notebook needs `helpers`."""
     paths = (
-        HOME / "notebooks" / folder / it.name for folder in FOLDERS.values() for it in notebooks()
+        HOME / "notebooks" / folder / path.name
+        for folder in FOLDERS.values()
+        for path in notebooks()
     )
     books = {path.relative_to(HOME).as_posix(): path.read_bytes() for path in paths}
     beside = ("run.py", "requirements.txt", "LICENSE")
@@ -87,9 +88,10 @@ def _downloads() -> Files:
     }
 
 
-def _around(page: str, assets: Files) -> dict[str, Any]:
-    """The ways from a page of the current edition: to that one's folder, the site's, and the files."""
-    home, folder = "../" * page.count("/"), FOLDERS[spoken()]
+def _page_links(page: str, assets: Files) -> dict[str, Any]:
+    """What a page's template needs for its relative links: to its edition, the site and the files."""
+    home = "../" * page.count("/")
+    folder = FOLDERS[spoken()]
     root = home + ("../" if folder else "")
     folders = {name.partition("-")[0]: root + name.partition("/")[0] for name in assets}
     large = {
@@ -101,60 +103,48 @@ def _around(page: str, assets: Files) -> dict[str, Any]:
         (code, name, root + FOLDERS[code]) for code, name in LANGUAGES.items() if code != spoken()
     ]
     return {
-        **{"page": page, "language": spoken(), "others": others},
-        **{"home": home, "root": root, "folder": folder},
-        **{"assets": folders["assets"], "fonts": folders["katex"], "files": json.dumps(large)},
+        "page": page,
+        "language": spoken(),
+        "others": others,
+        "home": home,
+        "root": root,
+        "folder": folder,
+        "assets": folders["assets"],
+        "fonts": folders["katex"],
+        "files": json.dumps(large),
     }
 
 
 def _edition(assets: Files, katex: Files) -> Files:
     """The pages and pictures of the current language."""
-    lessons, folder = [lesson(path) for path in notebooks()], FOLDERS[spoken()]
-    packages = {
-        "pyodide": PYODIDE,
-        "numpy": NUMPY,
-        "segno": SEGNO,
-        "chardet": CHARDET,
-        "katex": KATEX,
-    }
+    lessons = [lesson(path) for path in notebooks()]
+    pages = {}
 
-    def page(template: str, name: str, **values: object) -> tuple[str, BeautifulSoup]:
-        html = TEMPLATES.get_template(template).render(
-            _around(name, assets), lessons=lessons, **values
-        )
-        return name, BeautifulSoup(html, "html.parser")
+    def add_page(template: str, name: str, **values: object) -> None:
+        links = _page_links(name, assets)
+        html = TEMPLATES.get_template(template).render(links, lessons=lessons, **values)
+        pages[name] = BeautifulSoup(html, "html.parser")
 
-    pages = dict(
-        [
-            *(
-                page("lesson.html", f"{it.name}.html", lesson=it, at=at)
-                for at, it in enumerate(lessons)
-            ),
-            *(
-                page(
-                    "embed.html",
-                    f"embed/{name}.html",
-                    lab=lab_html(name),
-                    title=tr(it.title),
-                    section=it.page,
-                )
-                for name, it in LABS.items()
-                if it.page
-            ),
-            *(page(name, name) for name in ("homework.html", "marking.html")),
-            page("index.html", "index.html", lab=lab_html("tour")),
-            page("licences.html", "licences.html", **packages),
-        ]
-    )
+    for index, section in enumerate(lessons):
+        add_page("lesson.html", f"{section.name}.html", lesson=section, index=index)
+    for name, entry in LABS.items():
+        if entry.page:
+            lab, title = lab_html(name), tr(entry.title)
+            add_page("embed.html", f"embed/{name}.html", lab=lab, title=title, section=entry.page)
+    add_page("homework.html", "homework.html")
+    add_page("marking.html", "marking.html")
+    add_page("index.html", "index.html", lab=lab_html("tour"))
+    packages = (PYODIDE, NUMPY, SEGNO, CHARDET, KATEX)
+    add_page("licences.html", "licences.html", **{package.name: package for package in packages})
     _typeset(list(pages.values()), katex)
     files = {name: html.encode() for name, html in pages.items()}
-    files |= {name: png for it in lessons for name, png in it.pictures.items()}
-    files["manifest.json"] = manifest(_around("", assets)["assets"])
-    return {folder + name: content for name, content in files.items()}
+    files |= {name: png for section in lessons for name, png in section.pictures.items()}
+    files["manifest.json"] = manifest(_page_links("", assets)["assets"])
+    return {FOLDERS[spoken()] + name: content for name, content in files.items()}
 
 
 def build(folder: Path, *, with_gpt: bool = False) -> None:
-    earlier_site(folder)  # refuses before the work, not after it
+    earlier_site(folder)  # so that a wrong folder is refused before the slow work
     katex = files_of(KATEX)
     assets = _assets(katex, with_gpt)
     files = dict(assets)

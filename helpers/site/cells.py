@@ -27,7 +27,7 @@ def _code(source: str) -> str:
 
 
 class _Prose(IPythonRenderer):
-    """Leaves the maths marked for build.py, which typesets that of all pages at once."""
+    """Leaves the maths marked for build.py, which typesets all pages in one run of Node."""
 
     def inline_math(self, body: str) -> str:
         return f'<span data-tex="{escape(body)}"></span>'
@@ -36,7 +36,7 @@ class _Prose(IPythonRenderer):
         return f'<span class="scrolls" data-tex="{escape(body)}"></span>'
 
     def block_code(self, code: str, info: str | None = None) -> str:
-        if numbers := re.fullmatch(r"answer = \[?(.*?)]?\n", code):  # as the box takes them
+        if numbers := re.fullmatch(r"answer = \[?(.*?)]?\n", code):  # a solution, as it is typed
             return f"<p>{escape(numbers[1])}</p>"
         return _code(code)
 
@@ -79,20 +79,21 @@ def _code_cell(cell: Any, html: str, name: str) -> str:
 
 def notebook_html(path: Path) -> str:
     prose = MarkdownWithMath(renderer=_Prose(escape=False, exclude_anchor_links=True))
-    cells, parts = cells_of(path), [""]
-    for at, cell in enumerate(cells):
-        tags, mark = cell.metadata.get("tags", ()), mark_of(cell)
+    cells = cells_of(path)
+    parts = [""]
+    for index, cell in enumerate(cells):
+        tags = cell.metadata.get("tags", ())
+        mark = mark_of(cell)
         if "jupyter-only" in tags or not cell.source.strip():
             continue
         outputs = "".join(map(_output, cell.get("outputs", ())))
         if cell.cell_type != "code":
-            html = prose.render(with_buttons(cells, at))
+            html = prose.render(with_buttons(cells, index))
         elif mark.inputs is not None:
-            html = editable(cells, at, outputs)
+            html = editable(cells, index, outputs)
         elif mark.exercise in EXERCISES and EXERCISES[mark.exercise].shapes:
-            html = str(
-                PARTS.coding(parts.pop() + editable(cells, at, outputs))
-            )  # with its question
+            question = parts.pop()
+            html = str(PARTS.coding(question + editable(cells, index, outputs)))
         else:
             html = _code_cell(cell, outputs, path.name)
         parts.append(f'<div class="with-code">{html}</div>' if "with-code" in tags else html)

@@ -37,29 +37,29 @@ def earlier_site(folder: Path) -> set[str]:
 
 
 def write_site(folder: Path, files: Files) -> None:
-    """All is written aside first. Pages and their worker move in last, and so find what they name."""
-    earlier, draft = earlier_site(folder), folder / _DRAFT
+    """Write everything to a draft folder first, so that a full disk leaves the old site whole.
+
+    The pages and the service worker move in last, so that the files they name are already there.
+    """
+    earlier = earlier_site(folder)
+    draft = folder / _DRAFT
     names = sorted(files, key=lambda name: (name == "offline.js", name.endswith(".html")))
-    moves = [
-        (
-            _LIST,
-            "\n".join(sorted({_LIST, *earlier, *names})).encode(),
-        ),  # should the moves be cut short
-        *((name, files[name]) for name in names),
-        (_LIST, "\n".join([_LIST, *names]).encode()),
-    ]
+    # Until the end the list names both sites' files, so that the next build accepts a half-moved one.
+    both_lists = "\n".join(sorted({_LIST, *earlier, *names})).encode()
+    moves = [(_LIST, both_lists), *((name, files[name]) for name in names)]
     draft.mkdir(parents=True, exist_ok=True)
     try:
-        for at, (_, content) in enumerate(moves):
-            (draft / str(at)).write_bytes(content)
-        for at, (name, _) in enumerate(moves[:-1]):
+        for number, (_, content) in enumerate(moves):
+            (draft / str(number)).write_bytes(content)
+        (draft / _LIST).write_bytes("\n".join([_LIST, *names]).encode())
+        for number, (name, _) in enumerate(moves):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / str(at)).replace(folder / name)
+            (draft / str(number)).replace(folder / name)
         for name in earlier - {_LIST, *names}:
             (folder / name).unlink()
             for parent in Path(name).parents[:-1]:
                 with suppress(OSError):  # not empty
                     (folder / parent).rmdir()
-        (draft / str(len(moves) - 1)).replace(folder / _LIST)
+        (draft / _LIST).replace(folder / _LIST)
     finally:
         shutil.rmtree(draft)

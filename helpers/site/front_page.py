@@ -11,31 +11,34 @@ from ..labkit.model import Model
 
 
 def early_frames(model: Model[Any]) -> dict[str, object]:
-    """Every state that the spec's `at_once` events reach, from the model's own: its markup, and
-    where each event leads. The markups share most of their pieces, so those are listed once.
+    """Precompute every state that the spec's `at_once` events reach, so that the lab can answer
+    before Python has been downloaded.
 
-    host.js follows them, and names an event as is done here.
+    Each state has its markup, and the state that each event leads to. The markups share most of
+    their pieces, so those are listed once. host.js reads this, and names events in the same way.
     """
     models = {model.snapshot.state: model}
     states: list[object] = []
     pieces: dict[str, int] = {}
     while len(states) < len(models):
-        here, leads = list(models.values())[len(states)], {}
+        current = list(models.values())[len(states)]
+        leads = {}
         for event in model.spec.at_once:
-            (there := copy(here)).handle(event)
-            models.setdefault(there.snapshot.state, there)
-            name = ":".join(str(event.get(it, "")).lower() for it in ("type", "control", "value"))
-            leads[name] = list(models).index(there.snapshot.state)
-        markup = [pieces.setdefault(it, len(pieces)) for it in here.markup.split("><")]
+            after = copy(current)
+            after.handle(event)
+            models.setdefault(after.snapshot.state, after)
+            name = ":".join(str(event.get(key, "")).lower() for key in ("type", "control", "value"))
+            leads[name] = list(models).index(after.snapshot.state)
+        markup = [pieces.setdefault(piece, len(pieces)) for piece in current.markup.split("><")]
         states.append({"markup": markup, "leads": leads})
     return {"pieces": list(pieces), "states": states}
 
 
-def _tables(pen: Pen, sheet: Sheet) -> None:
-    """Each as a shaded grid, in two lines."""
+def _draw_tables(pen: Pen, sheet: Sheet) -> None:
+    """Draw each table as a shaded grid, on two lines."""
     tables = sheet.results
     for line, row in enumerate((tables[:3], tables[3:])):
-        lefts = accumulate((it.values.shape[1] + 1 for it in row), initial=0)
+        lefts = accumulate((table.values.shape[1] + 1 for table in row), initial=0)
         for left, table in zip(lefts, row, strict=False):
             for i, values in enumerate(table.values.tolist()):
                 for j, value in enumerate(values):
@@ -45,8 +48,11 @@ def _tables(pen: Pen, sheet: Sheet) -> None:
 
 
 def drawing(model: Model[Any]) -> bytes:
-    """The shapes of what the lab opens on."""
+    """A thumbnail of the lab's first view, as SVG."""
     sheet = model.snapshot.sheet
     pen = Pen(sheet.tables, to_file=True)
-    _tables(pen, sheet) if model.spec.view == "tables" else sheet.picture(pen)
+    if model.spec.view == "tables":
+        _draw_tables(pen, sheet)
+    else:
+        sheet.picture(pen)
     return pen.as_thumbnail().encode()

@@ -21,35 +21,35 @@ from .packages import Files
 class Lesson:
     name: str  # of the notebook and of its page
     title: str
-    aim: str  # the first of those under its title
+    aim: str  # the first of the goals under its title
     contents: dict[str, str]  # headings, by their id
     questions: dict[str, str]  # those that students ask, by their anchor
     labs: list[str]
     cards: int  # how many its labs have
     exercises: int  # how many the page can grade
-    drawing: str  # of its first lab: a name among the pictures
+    drawing: str  # the file name of its first lab's thumbnail
     body: BeautifulSoup
     pictures: Files
 
 
-def _named(content: bytes, kind: str) -> str:
+def _picture_name(content: bytes, kind: str) -> str:
     return f"pictures/{hashlib.sha256(content).hexdigest()[:16]}.{kind}"
 
 
 def _pictures(body: BeautifulSoup) -> Files:
-    """Moved out to files of fewer colours, which do not hold up the page."""
+    """Move the inline PNGs out to files with fewer colours, so that the page shows sooner."""
     files = {}
     for image in body.select('img[src^="data:image/png;base64,"]'):
         picture = Image.open(io.BytesIO(b64decode(str(image["src"]).partition(",")[2])))
-        fewer = picture.convert("RGB").quantize(128)
-        fewer.save(file := io.BytesIO(), "png", optimize=True)
-        png, (width, height) = file.getvalue(), picture.size
-        name = _named(png, "png")
+        file = io.BytesIO()
+        picture.convert("RGB").quantize(128).save(file, "png", optimize=True)
+        png = file.getvalue()
+        width, height = picture.size
+        name = _picture_name(png, "png")
         files[name] = png
         image["src"], image["loading"] = name, "lazy"
-        legible = (
-            f"min-width:{0.7 * int(str(image.get('width', '0'))):.0f}px"  # a wider one scrolls
-        )
+        # Below 70% of its width a figure cannot be read, so it scrolls instead of shrinking.
+        legible = f"min-width:{0.7 * int(str(image.get('width', '0'))):.0f}px"
         image["style"] = f"aspect-ratio:{width}/{height};{legible};{image.get('style', '')}"
     return files
 
@@ -64,25 +64,27 @@ def lesson(path: Path) -> Lesson:
         del part["style"]
     for link in body.select('a[href*=".ipynb"]:not([href*="//"])'):
         link["href"] = str(link["href"]).replace(".ipynb", ".html")
-    for at, lab in enumerate(body.select(".lab"), 1):
-        lab["id"] = f"lab-{at}"
+    for number, lab in enumerate(body.select(".lab"), 1):
+        lab["id"] = f"lab-{number}"
     contents = {}
-    for at, heading in enumerate(body.select("h2"), 1):
-        heading["id"] = f"part-{at}"
-        contents[f"part-{at}"] = heading.get_text()
+    for number, heading in enumerate(body.select("h2"), 1):
+        heading["id"] = f"part-{number}"
+        contents[f"part-{number}"] = heading.get_text()
     fold(body)
     models = [model_of(str(lab["data-name"])) for lab in body.select(".lab")]
     parts = (part for model in models for part in model.spec.parts)
-    drawings = {_named(svg, "svg"): svg for svg in map(drawing, models[:1])}
-    asked = (
-        (it, heading) for heading in body.select("h3") for it in heading.select('[id^="ask-"]')
-    )
+    drawings = {_picture_name(svg, "svg"): svg for svg in map(drawing, models[:1])}
+    questions = {
+        str(anchor["id"]): heading.text.removeprefix("Q. ")
+        for heading in body.select("h3")
+        for anchor in heading.select('[id^="ask-"]')
+    }
     return Lesson(
         name=path.stem,
         title=body.h1.get_text() if body.h1 else path.stem,
         aim=body.li.get_text() if body.li else "",
         contents=contents,
-        questions={str(it["id"]): heading.text.removeprefix("Q. ") for it, heading in asked},
+        questions=questions,
         labs=[model.spec.name for model in models],
         cards=sum(len(part.cards) for part in parts if isinstance(part, Cards)),
         exercises=len(body.select('[data-exercise]:not([data-exercise=""])')),

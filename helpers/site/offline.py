@@ -15,8 +15,8 @@ from ..language import spoken, tr
 from .packages import Files
 
 LASTING = re.compile(r"(^|/)(\w+-[0-9a-f]{12}|pictures)/")  # named after their contents
-# Not kept unless a page asks: what opens files, the real models, the labs for
-# other people's pages, and fonts that no lesson uses
+# Files that are kept for offline use only once a page asks for them, since most readers never do:
+# chardet, the real models, the embedded labs, and the fonts that no lesson uses.
 _LATER = re.compile(
     r"^chardet-|^extracts-|^gpt-|embed/|KaTeX_(Caligraphic|Fraktur|SansSerif|Script|Typewriter)"
 )
@@ -24,19 +24,19 @@ ICON_SIZES = (192, 512)
 
 
 def icon(size: int) -> bytes:
-    """The chapter's weights."""
-    shades = b"".join(
-        bytes.fromhex(shade(it)[0][1:]) for it in book_scene().steps().A.ravel().tolist()
-    )
+    """The chapter's 3×3 attention weights, as shaded squares."""
+    weights = book_scene().steps().A.ravel().tolist()
+    shades = b"".join(bytes.fromhex(shade(weight)[0][1:]) for weight in weights)
     image = Image.frombytes("RGB", (3, 3), shades).resize((size, size), Image.Resampling.NEAREST)
-    image.save(png := io.BytesIO(), "png")
+    png = io.BytesIO()
+    image.save(png, "png")
     return png.getvalue()
 
 
 def manifest(assets: str) -> bytes:
     icons = [
-        {"src": f"{assets}/icon-{it}.png", "sizes": f"{it}x{it}", "type": "image/png"}
-        for it in ICON_SIZES
+        {"src": f"{assets}/icon-{size}.png", "sizes": f"{size}x{size}", "type": "image/png"}
+        for size in ICON_SIZES
     ]
     fields = {"name": tr("動かして学ぶ Attention"), "short_name": "Attention", "lang": spoken()}
     return json.dumps(
@@ -46,15 +46,15 @@ def manifest(assets: str) -> bytes:
 
 def service_worker(files: Files) -> bytes:
     later = list(filter(_LATER.search, files))
-    sums = {
+    digests = {
         name: f"sha256-{b64encode(hashlib.sha256(content).digest()).decode()}"
         for name, content in files.items()
         if name not in later
     }
     build = {
-        "name": hashlib.sha256(json.dumps(sums).encode()).hexdigest()[:12],
-        "files": {name: it for name, it in sums.items() if LASTING.search(name)},
-        "pages": {name: it for name, it in sums.items() if not LASTING.search(name)},
+        "name": hashlib.sha256(json.dumps(digests).encode()).hexdigest()[:12],
+        "files": {name: digest for name, digest in digests.items() if LASTING.search(name)},
+        "pages": {name: digest for name, digest in digests.items() if not LASTING.search(name)},
         "later": later,
     }
     script = (PACKAGE / "browser" / "offline.js").read_bytes()

@@ -29,14 +29,18 @@ class Package:
     sha256: str
 
 
-# The last with a guard for iPhones and iPads: see docs/web.md.
+# 314.0.7 is the last Pyodide that avoids WebAssembly's garbage collection on iPhones and iPads,
+# where it crashes some versions of WebKit (Pyodide issues 5428 and 5670). Newer WebKit may be fixed,
+# but that does not help a phone that gets no updates. A test checks that this guard is shipped.
+# To move on, change NUMPY and _PLATFORM too, since the wheel must match Pyodide's ABI. Its npm
+# package has no licence files, so also bring licences/ up to date with what the new build links in.
 PYODIDE = Package(
     "npm", "pyodide", "314.0.7", "66b7949e5a0cba2250b586d7e368bf12fb482800748d182c4618254b685ffaa0"
 )
 KATEX = Package(
     "npm", "katex", "0.19.1", "24da5a599eb2fcede2e270b99a6ff48bca816beecc95feeb84e8cccbd1bb34fd"
 )
-# No final release has a wheel for this Pyodide's platform.
+# A release candidate, since no final release has a wheel for this Pyodide. It may be withdrawn.
 NUMPY = Package(
     "pip", "numpy", "2.6.0rc1", "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8"
 )
@@ -123,7 +127,8 @@ def _cached(package: Package) -> bytes:
     path = folder / f"{package.name}-{package.version}"
     if path.exists() and genuine(content := path.read_bytes()):
         return content
-    if not genuine(content := _downloaded(package)):
+    content = _downloaded(package)
+    if not genuine(content):
         raise ValueError(
             tr(
                 "入手した {name} {version} は、ハッシュ値が合わないので使いません。",

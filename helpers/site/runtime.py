@@ -5,6 +5,7 @@ import io
 import json
 import lzma
 import re
+import shutil
 import tempfile
 import zipfile
 from pathlib import Path
@@ -19,7 +20,7 @@ _UNUSED = re.compile(r"/(tests|f2py|include|_examples|_pyinstaller)/|\.(pyi|pxd|
 
 
 def zipped(files: Files, method: int = zipfile.ZIP_DEFLATED) -> bytes:
-    """The same files give the same bytes."""
+    """A zip without dates, so that the same files give the same bytes."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in sorted(files.items()):
@@ -30,47 +31,52 @@ def zipped(files: Files, method: int = zipfile.ZIP_DEFLATED) -> bytes:
 
 
 def files_in(folder: Path) -> Files:
-    return {
-        path.relative_to(folder).as_posix(): path.read_bytes()
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and not re.search(r"(^|/)(\.|__pycache__)", path.relative_to(folder).as_posix())
-    }
+    """All but hidden files and bytecode."""
+    files = {}
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder).as_posix()
+        if path.is_file() and not re.search(r"(^|/)(\.|__pycache__)", name):
+            files[name] = path.read_bytes()
+    return files
 
 
 def with_node(script: str, given: Files, failure: str) -> bytes:
     """Run a script of node/ in a folder with these files. It leaves a file named "result"."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        for name, content in {
-            **given,
-            script: (PACKAGE / "site" / "node" / script).read_bytes(),
-        }.items():
+        shutil.copyfile(PACKAGE / "site" / "node" / script, folder / script)
+        for name, content in given.items():
             (folder / name).write_bytes(content)
         run("node", script, folder=folder, failure=failure)
         return (folder / "result").read_bytes()
 
 
 def _with_bytecode(files: Files, bytecode: Files) -> Files:
-    return dict(
-        (f"{name}c", bytecode[f"{name}c"]) if f"{name}c" in bytecode else (name, content)
-        for name, content in files.items()
-    )
+    """Replace each .py file by its .pyc, where there is one."""
+    result = {}
+    for name, content in files.items():
+        if f"{name}c" in bytecode:
+            result[f"{name}c"] = bytecode[f"{name}c"]
+        else:
+            result[name] = content
+    return result
 
 
 def _used(package: Package) -> Files:
-    return {name: it for name, it in files_of(package).items() if not _UNUSED.search(name)}
+    return {name: file for name, file in files_of(package).items() if not _UNUSED.search(name)}
 
 
 def _gpt_extract() -> Files:
-    """Without the weights of every token, which only `helpers.gpt` gives."""
+    """GPT-2's extract without the arrays A, which `helpers.gpt` needs but the lab does not."""
     arrays = unzipped(extract.PATH.read_bytes())
-    return {extract.PATH.name: zipped({name: it for name, it in arrays.items() if name[0] != "A"})}
+    needed = {name: array for name, array in arrays.items() if not name.startswith("A")}
+    return {extract.PATH.name: zipped(needed)}
 
 
 def runtime() -> dict[str, Files]:
-    """In groups that change apart from one another. "assets" changes with this package."""
-    pyodide, numpy = files_of(PYODIDE), _used(NUMPY)
+    """The files, in groups that are cached apart. A change to `helpers` changes only "assets"."""
+    pyodide = files_of(PYODIDE)
+    numpy = _used(NUMPY)
     library = _used(SEGNO) | {
         f"helpers/{name}": content
         for name, content in files_in(PACKAGE).items()
@@ -87,7 +93,7 @@ def runtime() -> dict[str, Files]:
         """To be compressed as a whole: by gzip, which a browser undoes, or by xz, which Python does."""
         return zipped(_with_bytecode(files, bytecode), zipfile.ZIP_STORED)
 
-    # Not .mjs, which many servers have no type for; not .gz, which some would unpack on the way.
+    # The names end in .js and .bin: many servers know no type for .mjs, and some unpack a .gz.
     return {
         "python": {
             "pyodide.js": pyodide["pyodide.mjs"],

@@ -32,22 +32,22 @@ class _Handler(SimpleHTTPRequestHandler):
         self.send_header("Cache-Control", "max-age=31536000" if lasting else "no-cache")
 
     def log_message(self, format: str, *args: object) -> None:
-        """The QR code stays on screen."""
+        """Log nothing, so that the QR code stays on screen."""
 
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 256  # forty phones scan the code at once
-    allow_reuse_address = os.name != "nt"  # there it would let two servers share a port
+    allow_reuse_address = os.name != "nt"  # on Windows it would let two servers share a port
     # Each connection holds a socket and a file, and macOS allows a process 256. The others queue.
-    _room = Semaphore(100)
+    _free_slots = Semaphore(100)
 
     def process_request(self, request: Any, client_address: Any) -> None:
-        self._room.acquire()
+        self._free_slots.acquire()
         super().process_request(request, client_address)
 
     def shutdown_request(self, request: Any) -> None:
         super().shutdown_request(request)
-        self._room.release()
+        self._free_slots.release()
 
 
 def listening(folder: Path, host: str, port: int) -> ThreadingHTTPServer:
@@ -65,7 +65,7 @@ def listening(folder: Path, host: str, port: int) -> ThreadingHTTPServer:
 
 
 def _hosts(host: str) -> dict[str, str]:
-    """0.0.0.0 is no address to hand out. Those of this machine's adapters are; each has its name."""
+    """The addresses to hand out, each with a label. For 0.0.0.0, those of the network adapters."""
     if host != "0.0.0.0":
         return {host: ""}
     up = [name for name, adapter in psutil.net_if_stats().items() if adapter.isup]
@@ -81,7 +81,8 @@ def _print_qr(address: str) -> None:
     """segno prints the light squares as blocks, so it needs white on black, whatever the theme."""
     if os.name == "nt":
         os.system("")  # switches an old console's colours on
-    segno.make_qr(address).terminal(blocks := io.StringIO(), compact=True)
+    blocks = io.StringIO()
+    segno.make_qr(address).terminal(blocks, compact=True)
     for line in blocks.getvalue().splitlines():
         print(f"\x1b[38;5;231;48;5;16m{line}\x1b[0m")
 

@@ -20,5 +20,6 @@ TEMPLATES.globals["parts"] = PARTS
 
 
 def in_script(value: object) -> str:
+    """JSON that cannot end the <script> element that holds it."""
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
     return re.sub("<(?=/?script|!--)", r"\\u003c", text, flags=re.I)

@@ -1,4 +1,5 @@
-// Stands among a panel's stock sliders, and gives them a lab's manners: no shortcuts, and a notice.
+// A widget beside a panel's sliders. It keeps the notebook's shortcuts from firing while a slider has
+// the focus, and shows a notice when the kernel is gone.
 
 import { joinNotebook, keepFromShortcuts } from "../labkit/notebook.js";
 
@@ -6,32 +7,32 @@ export default {
   initialize: ({ model }) => joinNotebook(model),
   render({ model, el }) {
     const closing = new AbortController(), { signal } = closing;
-    const stopped = (ended) => el.classList.toggle("ac-stopped", ended);
+    const showStopped = (ended) => el.classList.toggle("ac-stopped", ended);
     // A kernel that was shut down tells nobody, so ask it whenever the reader touches the panel.
-    const ask = () => {
+    const pingKernel = () => {
       try {
         model.send("hello");
       } catch {
-        stopped(true);
+        showStopped(true);
       }
     };
     const guard = ({ target }) => { // on the document, since `el` is not in its panel yet
       const panel = el.closest(".attention-interact");
       if (!panel?.contains(target)) return;
-      ask();
+      pingKernel();
       panel.addEventListener("keydown", keepFromShortcuts, { signal });
     };
-    const doubt = () => {
-      stopped(true);
-      ask();
+    const recheck = () => {
+      showStopped(true);
+      pingKernel();
     };
     el.textContent = model.get("notice");
     el.role = "alert";
     el.classList.add("ac-notice");
-    stopped(el.matches(".jupyter-widgets-disconnected"));
+    showStopped(el.matches(".jupyter-widgets-disconnected"));
     for (const name of ["focusin", "pointerdown"]) document.addEventListener(name, guard, { signal, capture: true });
-    model.on("msg:custom", () => stopped(false));
-    model.on("comm_live_update", doubt);
+    model.on("msg:custom", () => showStopped(false));
+    model.on("comm_live_update", recheck);
     return () => closing.abort();
   },
 };

@@ -16,11 +16,13 @@ from ..files.marks import MARK
 from ..labkit.board import RUN_ALL
 from ..labkit.sources import source
 from ..language import prose, speaking, spoken, tr
-from .knobs import Fixed, Grid, Knob, Panel, control
-from .outcome import blame, outcome
+from .knobs import Fixed, Grid, Knob, Panel, control_for
+from .outcome import error_remark, outcome
 
 
 class _Guard(anywidget.AnyWidget):
+    """Keeps the notebook's shortcuts off the sliders, and says so when the kernel is gone."""
+
     _esm, _css = source("../sliders/interact.js"), source("../sliders/interact.css")
     notice = traitlets.Unicode().tag(sync=True)
 
@@ -29,19 +31,19 @@ class _Guard(anywidget.AnyWidget):
         self.on_msg(lambda guard, *_: guard.send("here"))
 
 
-def _hint(name: str, value: Any) -> list[Shown]:
-    """For what ipywidgets' own `interact` would take for (min, max) or (min, max, step)."""
-    if not isinstance(value, tuple) or not all(isinstance(it, Real) for it in value):
+def _range_hint(name: str, value: Any) -> list[Shown]:
+    """A tuple is a vector here, but a range in ipywidgets' `interact`. Say so if it looks like one."""
+    if not isinstance(value, tuple) or not all(isinstance(number, Real) for number in value):
         return []
     if len(value) not in (2, 3):
         return []
     low, high, *step = value
-    if low >= high or not all(0 < it <= (high - low) / 2 for it in step):
+    if low >= high or not all(0 < size <= (high - low) / 2 for size in step):
         return []
     limits = ", ".join(
-        f"{key}={it}" for key, it in zip(("min", "max", "step"), value, strict=False)
+        f"{key}={number}" for key, number in zip(("min", "max", "step"), value, strict=False)
     )
-    kind = "IntSlider" if all(isinstance(it, int) for it in value) else "FloatSlider"
+    kind = "IntSlider" if all(isinstance(number, int) for number in value) else "FloatSlider"
     slider = f"ipywidgets.{kind}({limits})"
     hint = tr(
         "{name} はベクトルとして渡しています。範囲のつもりなら、{name}={slider} と書きます。",
@@ -55,10 +57,10 @@ def _control(name: str, value: Any) -> Any:
     if isinstance(value, widgets.ValueWidget):
         value.description = getattr(value, "description", "") or name
         return value
-    return Fixed(value.value) if isinstance(value, widgets.fixed) else control(name, value)
+    return Fixed(value.value) if isinstance(value, widgets.fixed) else control_for(name, value)
 
 
-def _stock(knob: Knob, moved: Callable[[], None]) -> Any:
+def _widget_for(knob: Knob, moved: Callable[[], None]) -> Any:
     if isinstance(knob.exact, bool):
         widget = widgets.Checkbox(knob.exact, indent=False)
     elif knob.places is None:
@@ -87,33 +89,42 @@ class Interactive(widgets.VBox):
 
     def __init__(self, function: Callable[..., object], inputs: Mapping[str, object]) -> None:
         controls = {name: _control(name, value) for name, value in inputs.items()}
-        self._panel, self._language = Panel(function, controls), spoken()
-        self._controls = {name: it for name, it in controls.items() if not isinstance(it, Fixed)}
-        self._hints = [hint for name, value in inputs.items() for hint in _hint(name, value)]
+        self._panel = Panel(function, controls)
+        self._language = spoken()
+        self._controls = {
+            name: control for name, control in controls.items() if not isinstance(control, Fixed)
+        }
+        self._hints = [hint for name, value in inputs.items() for hint in _range_hint(name, value)]
         self._sliders: dict[str, Any] = {}
         self._boxes = {name: widgets.GridBox() for name in self._panel.grids}
         tabs = [widgets.Tab(list(self._boxes.values()))] if self._boxes else []
-        for at, name in enumerate(self._boxes):
-            tabs[0].set_title(at, name)
-        knobs = [self._widget(it) for it in self._controls.values() if not isinstance(it, Grid)]
+        for index, name in enumerate(self._boxes):
+            tabs[0].set_title(index, name)
+        knobs = [
+            self._widget(control)
+            for control in self._controls.values()
+            if not isinstance(control, Grid)
+        ]
         self._result = widgets.HTML().add_class("ac-outcome")
         super().__init__([widgets.VBox([*tabs, *knobs]), self._result, _Guard()])
         self.add_class("attention-interact")
         self._call()
 
     def _widget(self, knob: Any) -> Any:
-        if not isinstance(knob, Knob):  # the reader's own
+        if not isinstance(knob, Knob):  # a widget that the reader passed in
             knob.observe(self._call, "value")
             return knob
         if knob.label not in self._sliders:
-            self._sliders[knob.label] = _stock(knob, self._call)
+            self._sliders[knob.label] = _widget_for(knob, self._call)
         return self._sliders[knob.label]
 
     def _call(self, change: object = None) -> None:
         file = getattr(getattr(self._panel.function, "__code__", None), "co_filename", "")
         with speaking(self._language):
             shown = outcome(
-                self._panel.call, capture_output(stderr=False), lambda error: blame(error, file)
+                self._panel.call,
+                capture_output(stderr=False),
+                lambda error: error_remark(error, file),
             )
         for name, grid in self._panel.grids.items():
             box = self._boxes[name]
@@ -130,11 +141,12 @@ class Interactive(widgets.VBox):
             "note", tr("関数の最初の結果です。ノートブックを実行すると、スライダーで動かせます。")
         )
         html = f"<div data-interact>{(note + self._shown)._repr_html_()}</div>"
-        ours = {name: it for name, it in self._controls.items() if isinstance(it, Knob | Grid)}
-        inputs = {
-            name: np.asarray(it.value).round(12).tolist() if isinstance(it, Grid) else it.value
-            for name, it in ours.items()
-        }
+        inputs: dict[str, object] = {}
+        for name, control in self._controls.items():
+            if isinstance(control, Grid):
+                inputs[name] = np.asarray(control.value).round(12).tolist()
+            elif isinstance(control, Knob):
+                inputs[name] = control.value
         data = {**super()._repr_mimebundle_(**options), "text/html": html}
         return data, {MARK: {"inputs": json.dumps(inputs)}}
 

@@ -29,7 +29,8 @@ _slidable = partial(
 class Knob:
     """A slider, or a checkbox if `exact` is a bool. Only a float's has `places`.
 
-    A browser snaps a slider to its steps. So the step that it starts on stands for `exact`.
+    A browser snaps a slider to its steps, which would change the reader's value. So on the step
+    where the slider started, its value is `exact`.
     """
 
     label: str
@@ -51,8 +52,8 @@ class Knob:
         return self.exact if self.position == self.snapped(self.exact) else self.position
 
 
-def _among(label: str, exact: float, values: Array) -> Knob:
-    """Its reach and its step suit the size of these values."""
+def _float_knob(label: str, exact: float, values: Array) -> Knob:
+    """A slider whose range and step suit the size of `values`, the numbers that it stands among."""
     largest = float(abs(values).max())
     power = 0 if largest < 1e-15 or 0.1 <= largest < 1 else math.floor(math.log10(largest))
     units = values / 10.0**power
@@ -71,7 +72,9 @@ class Grid:
 
     def __init__(self, name: str, given: Any) -> None:
         array = _slidable(given, name)
-        self._name, self._given, self._flat = name, given, array.ndim == 1
+        self._name = name
+        self._given = given
+        self._flat = array.ndim == 1
         self._start = np.atleast_2d(array)
         if not _fits(array):
             raise ValueError(
@@ -94,8 +97,9 @@ class Grid:
         for (i, j), value in np.ndenumerate(start):
             if (i, j) not in self._made:
                 label = f"{self._name}[{j}]" if self._flat else f"{self._name}[{i},{j}]"
-                self._made[i, j] = _among(label, float(value), start)
-        self.columns, self.knobs = columns, [self._made[i, j] for i, j in np.ndindex(start.shape)]
+                self._made[i, j] = _float_knob(label, float(value), start)
+        self.columns = columns
+        self.knobs = [self._made[i, j] for i, j in np.ndindex(start.shape)]
 
     @property
     def value(self) -> Any:
@@ -105,7 +109,8 @@ class Grid:
         if not hasattr(self._given, "iloc"):
             return values
         axes = zip(self._given.axes, values.shape, strict=True)
-        return type(self._given)(values, *(it if len(it) == size else None for it, size in axes))
+        labels = (axis if len(axis) == size else None for axis, size in axes)
+        return type(self._given)(values, *labels)
 
 
 @dataclass
@@ -123,7 +128,7 @@ class Fixed:
 
 
 def _is_numbers(value: object) -> bool:
-    """A list of tokens is not. A ragged list of numbers is, and so gets its error."""
+    """Whether it is meant as a matrix. A ragged list counts, so that Grid can explain its fault."""
     if isinstance(value, list | tuple):
         return any(isinstance(item, Real) or _is_numbers(item) for item in value)
     if hasattr(value, "iloc"):  # a pandas table that sliders cannot hold is still a good argument
@@ -133,7 +138,7 @@ def _is_numbers(value: object) -> bool:
     return isinstance(value, np.ndarray) and value.dtype.kind in "biuf"
 
 
-def control(name: str, value: Any) -> Knob | Grid | Fixed:
+def control_for(name: str, value: Any) -> Knob | Grid | Fixed:
     if name == "d_k":
         return Knob(name, as_whole(value, name, 1, MAX_WIDTH), 1, MAX_WIDTH)
     if isinstance(value, bool | np.bool_):
@@ -142,7 +147,7 @@ def control(name: str, value: Any) -> Knob | Grid | Fixed:
         reach = max(3, 2 * abs(int(_slidable(value, name))))
         return Knob(name, int(value), -reach, reach)
     if isinstance(value, Real):
-        return _among(name, float(value), _slidable(value, name))
+        return _float_knob(name, float(value), _slidable(value, name))
     return Grid(name, value) if _is_numbers(value) else Fixed(value)
 
 
@@ -158,8 +163,12 @@ class Panel:
                 )
             )
         self.function, self.controls = function, controls
-        self.grids = {name: it for name, it in controls.items() if isinstance(it, Grid)}
-        self._wide = [self.grids[it] for it in D_K_WIDE if it in self.grids and "d_k" in controls]
+        self.grids = {
+            name: control for name, control in controls.items() if isinstance(control, Grid)
+        }
+        self._wide = [
+            self.grids[name] for name in D_K_WIDE if name in self.grids and "d_k" in controls
+        ]
 
     def follow_d_k(self) -> None:
         for grid in self._wide:
@@ -167,7 +176,7 @@ class Panel:
 
     def call(self) -> object:
         self.follow_d_k()
-        values = {name: it.value for name, it in self.controls.items()}
+        values = {name: control.value for name, control in self.controls.items()}
         if self._wide and not _takes(self.function, "d_k"):
             del values["d_k"]
         return self.function(**values)
@@ -175,4 +184,7 @@ class Panel:
 
 def _takes(function: Callable[..., object], name: str) -> bool:
     parameters = inspect.signature(function).parameters.values()
-    return any(it.name == name or it.kind == it.VAR_KEYWORD for it in parameters)
+    return any(
+        parameter.name == name or parameter.kind == parameter.VAR_KEYWORD
+        for parameter in parameters
+    )

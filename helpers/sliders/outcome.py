@@ -28,31 +28,36 @@ def _open_figures() -> list[Any]:
 
 
 def _close(figure: Any) -> None:
-    """Or figures would pile up in pyplot, and the notebook would show them again."""
+    """An open figure would stay in pyplot, and the notebook would show it again."""
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close(figure)
 
 
+def _is_drawn(value: object) -> bool:
+    """Whether it is a figure of matplotlib's, or a part of one."""
+    return hasattr(value, "get_figure")
+
+
 def _parts(result: Any) -> Iterator[Any]:
     """What was returned, piece by piece. Axes and lines stand for their figure."""
-    if isinstance(result, np.ndarray) and any(hasattr(it, "get_figure") for it in result.flat[:1]):
+    if isinstance(result, np.ndarray) and result.size and _is_drawn(result.flat[0]):
         result = tuple(result.flat)
     if isinstance(result, tuple | list) and not all(
-        isinstance(x, int | float | list) for x in result
+        isinstance(part, int | float | list) for part in result
     ):
-        for item in result:
-            yield from _parts(item)
+        for part in result:
+            yield from _parts(part)
     elif result is not None:
-        yield result.figure if hasattr(result, "get_figure") else result
+        yield result.figure if _is_drawn(result) else result
 
 
 def _shown(part: Any) -> Shown:
-    if hasattr(part, "get_figure"):
+    if _is_drawn(part):
         from ..figures.picture import Picture  # only here: sliders alone need no matplotlib
 
         _close(part)
         part = Picture(part, tr("関数が描いた図"))
-    if isinstance(part, Shown) or hasattr(part, "alt"):  # the latter: one of helpers.figures
+    if isinstance(part, Shown) or hasattr(part, "alt"):  # helpers.figures' pictures have `alt`
         return cast(Shown, plain("") + part)
     if isinstance(part, np.ndarray | np.number | float | list):
         return show(tr("結果"), part)
@@ -73,12 +78,14 @@ def _displayed(data: Mapping[str, Any]) -> Shown:
 
 def _returned(result: object, drawn: list[Any]) -> list[Shown]:
     """Each figure once, whether it was returned, returned through its axes, or only drawn."""
-    parts = enumerate([*_parts(result), *drawn])
-    once = {id(it) if hasattr(it, "get_figure") else -at: it for at, it in parts}
-    return list(map(_shown, once.values()))
+    parts: list[Any] = []
+    for part in [*_parts(result), *drawn]:
+        if not (_is_drawn(part) and any(part is earlier for earlier in parts)):
+            parts.append(part)
+    return list(map(_shown, parts))
 
 
-def own_line(error: BaseException, file: str) -> list[str]:
+def failing_line(error: BaseException, file: str) -> list[str]:
     """The last line of the reader's file that the error passed through, if any."""
     places: list[tuple[int | None, str | None]] = [
         (frame.lineno, frame.line)
@@ -87,13 +94,13 @@ def own_line(error: BaseException, file: str) -> list[str]:
     ]
     if isinstance(error, SyntaxError) and error.filename == file:
         places = [(error.lineno, linecache.getline(file, error.lineno or 0).strip())]
-    return [tr("{lineno} 行目: {line}", lineno=at, line=line) for at, line in places[-1:]]
+    return [tr("{lineno} 行目: {line}", lineno=lineno, line=line) for lineno, line in places[-1:]]
 
 
-def blame(error: BaseException, file: str) -> Shown:
-    said = error.msg if isinstance(error, SyntaxError) else error
+def error_remark(error: BaseException, file: str) -> Shown:
+    message = error.msg if isinstance(error, SyntaxError) else error
     return remark(
-        "bad", f"⚠ {type(error).__name__}: {said}", *own_line(error, file), *hints_for(error)
+        "bad", f"⚠ {type(error).__name__}: {message}", *failing_line(error, file), *hints_for(error)
     )
 
 
@@ -120,8 +127,8 @@ def outcome(
             shown = [failed(error)]
             for figure in drawn():
                 _close(figure)
-    shown = [*(_displayed(it.data) for it in output.outputs), *shown]
+    shown = [*(_displayed(bundle.data) for bundle in output.outputs), *shown]
     if not shown and not output.stdout:
         shown = [remark("note", tr("関数が何も返しませんでした。見たい値を return してください。"))]
-    notes = dict.fromkeys(f"{it.category.__name__}: {it.message}" for it in caught)
+    notes = dict.fromkeys(f"{warning.category.__name__}: {warning.message}" for warning in caught)
     return sum([*shown, *(remark("note", note) for note in notes)], plain(output.stdout))

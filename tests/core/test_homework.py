@@ -42,7 +42,7 @@ def assigned(**options):
         "balanced": True,
         "graded": False,
     }
-    shown = call("homework", "setting", site="https://a/", **usual | options)
+    shown = call("homework", "teacher_link", site="https://a/", **usual | options)
     return shown.partition("#set=")[2].partition("<")[0] or shown
 
 
@@ -50,7 +50,7 @@ def screen(link, number, entries, step, checked=True):
     return soup(
         call(
             "homework",
-            "working",
+            "student_sheet",
             link=link,
             number=number,
             entries=entries,
@@ -112,7 +112,7 @@ def csv_of(page):
 
 @pytest.mark.parametrize("stored", RELEASED)
 def test_a_link_and_a_receipt_of_version_1_open(stored):
-    known = call("homework", "entering", link=stored["link"], number=str(stored["number"]))
+    known = call("homework", "check_number", link=stored["link"], number=str(stored["number"]))
     assert (known["title"], known["number"]) == (stored["title"], stored["number"])
     X = [
         float(it.text) for it in screen(stored["link"], stored["number"], {}, 0).table.select("td")
@@ -268,9 +268,9 @@ def test_bad_input_is_refused_by_name():
     ):
         assert said in assigned(**options)
     for number in ("0", "6", "1.5", "<b>", ""):
-        asked = soup(call("homework", "entering", link=assigned(), number=number)["html"])
+        asked = soup(call("homework", "check_number", link=assigned(), number=number)["html"])
         assert "番号" in asked.output.text and asked.input["value"] == number
-    assert "切れている" in call("homework", "entering", link=assigned()[:-5], number=None)
+    assert "切れている" in call("homework", "check_number", link=assigned()[:-5], number=None)
     assert "見つかりません" in report("こんにちは").text
     for pasted, said in (("a" * 2_000_001, "長すぎます"), ("ATTN1-1-a " * 2001, "多すぎます")):
         assert said in call("marking", "mark", pasted=pasted, link="")

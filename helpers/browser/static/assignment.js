@@ -13,10 +13,10 @@ export async function call(module, name, request) {
   return result;
 }
 
-// One action after another, once Python is there. A refusal takes the place of that part of the page.
-let turn = started;
-export function answering(part, action) {
-  turn = turn.then(() => (part.ariaBusy = true)).then(action).catch(({ message }) => {
+// Actions run one after another, once Python has started. If one fails, its message replaces `part`.
+let queue = started;
+export function enqueue(part, action) {
+  queue = queue.then(() => (part.ariaBusy = true)).then(action).catch(({ message }) => {
     part.replaceChildren(Object.assign(document.createElement("p"), { className: "refusal", role: "alert", textContent: `⚠ ${message}` }));
   }).then(() => (part.ariaBusy = false));
 }

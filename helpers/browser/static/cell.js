@@ -2,16 +2,17 @@
 
 import { noteDone, page, store, stored } from "./device.js";
 import { Python } from "./python.js";
-import { all } from "./reading.js";
+import { all, isEnter } from "./reading.js";
 
 const { lang } = document.documentElement;
 const keyOf = (cell) => [lang, page, cell.dataset.editable].join("/");
 const original = (cell) => cell.querySelector("textarea").defaultValue;
 const experimentsOf = (cell) => all(`[data-for="${cell.dataset.editable}"]`);
-const triesOf = (cell) => experimentsOf(cell).map((buttons) => buttons.firstElementChild);
-const tried = (cell, { dataset }) => original(cell).replace(dataset.old, () => dataset.new);
+const tryButtonsOf = (cell) => experimentsOf(cell).map((buttons) => buttons.firstElementChild);
+const withExperiment = (cell, { dataset }) => original(cell).replace(dataset.old, () => dataset.new);
 
-// The text, kept on the device. Lines that are not the lesson's are marked in a copy behind it.
+// The cell's text, which is kept on the device. A copy behind the text area marks the changed lines.
+// `before` is what "Put it back" restores, and `from` is the lesson's code that the edit began from.
 function editor(cell) {
   const area = cell.querySelector("textarea"), base = original(cell), known = base.split("\n");
   const kept = stored().cells?.[keyOf(cell)];
@@ -25,11 +26,12 @@ function editor(cell) {
     cell.querySelector(".outdated").hidden = from === base || text === base;
     cell.querySelector("[data-action=reset]").hidden = text === base;
     cell.querySelector("[data-action=back]").hidden = before === undefined || before === base;
-    for (const button of triesOf(cell)) button.nextElementSibling.hidden = before === undefined || text !== tried(cell, button);
+    for (const button of tryButtonsOf(cell)) button.nextElementSibling.hidden = before === undefined || text !== withExperiment(cell, button);
   }
 
   function write(next, earlier) {
-    [text, before] = [next, earlier];
+    text = next;
+    before = earlier;
     const untouched = text === base && (before ?? base) === base;
     if (untouched) from = base;
     store({ cells: { ...stored().cells, [keyOf(cell)]: untouched ? undefined : { text, before, from } } });
@@ -43,19 +45,24 @@ function editor(cell) {
     if (event.inputType === "insertLineBreak" && indent && document.execCommand("insertText", false, `\n${indent}`)) event.preventDefault();
   });
   show();
-  // What is put back is the reader's own text, however many experiments came after it.
-  const own = () => (before !== undefined && triesOf(cell).some((it) => tried(cell, it) === text) ? before : text);
-  return { area, replace: (next) => write(next, own()), putBack: () => write(before) };
+  // "Put it back" restores the reader's own text, however many experiments were tried after it.
+  function replace(next) {
+    const isExperiment = tryButtonsOf(cell).some((button) => withExperiment(cell, button) === text);
+    write(next, before !== undefined && isExperiment ? before : text);
+  }
+  return { area, replace, putBack: () => write(before) };
 }
 
-// A Python of the cell's own. To stop it is to end it; the next run starts another.
+// Each cell has its own Python. Running code cannot be interrupted, so Stop ends that Python,
+// and the next run starts another.
 function runner(cell, started) {
   let python, ready, timer;
   const stop = (why) => python.end({ why });
   async function run(source, positions) {
     try {
       cell.dataset.state = python ? "running" : "starting";
-      ready ??= (python = new Python()).prepare(started, cell.querySelector("script").textContent, Number(cell.dataset.megabytes));
+      python ??= new Python();
+      ready ??= python.prepare(started, cell.querySelector("script").textContent, Number(cell.dataset.megabytes));
       await ready;
       cell.dataset.state = "running";
       timer = setTimeout(stop, cell.dataset.seconds * 1000, "late");
@@ -63,8 +70,8 @@ function runner(cell, started) {
     } catch (error) {
       python.end();
       python = ready = null;
-      const said = cell.dataset[error.why] ?? cell.dataset.broken.replace("{error}", `${error.message}`.slice(0, 120));
-      return { failed: true, html: Object.assign(document.createElement("p"), { className: "halted", textContent: said }).outerHTML };
+      const message = cell.dataset[error.why] ?? cell.dataset.broken.replace("{error}", `${error.message}`.slice(0, 120));
+      return { failed: true, html: Object.assign(document.createElement("p"), { className: "halted", textContent: message }).outerHTML };
     } finally {
       clearTimeout(timer);
       cell.dataset.state = "idle";
@@ -73,32 +80,34 @@ function runner(cell, started) {
   return { run, stop: () => stop("stopped") };
 }
 
-export function enliven(cell, started) {
+export function startCell(cell, started) {
   const { area, replace, putBack } = editor(cell), python = runner(cell, started);
   const part = (name) => cell.querySelector(`.${name}`), output = cell.querySelector("output");
-  let source = original(cell), positions = {}, wanted = null, busy = false, right = false, tab = 0;
+  let source = original(cell), positions = {}, wanted = null, busy = false, wasSolved = false, tab = 0;
 
   function showTab() {
-    [...part("tabs").children].forEach((button, at) => button.setAttribute("aria-pressed", at === tab));
-    [...part("grids").children].forEach((grid, at) => (grid.hidden = at !== tab));
+    [...part("tabs").children].forEach((button, index) => button.setAttribute("aria-pressed", index === tab));
+    [...part("grids").children].forEach((grid, index) => (grid.hidden = index !== tab));
   }
 
-  function show({ html, failed, solved, sliders }, renewed) {
+  function show({ html, failed, solved, sliders }, redraw) {
     part("problem").innerHTML = failed ? html : "";
-    if (!failed || (cell.dataset.exercise && !right)) part("result").innerHTML = failed ? "" : html; // old advice would mislead
-    if (!failed) right = solved;
+    if (!failed) part("result").innerHTML = html;
+    else if (cell.dataset.exercise && !wasSolved) part("result").innerHTML = ""; // old advice would mislead
+    if (!failed) wasSolved = solved;
     output.toggleAttribute("data-old", failed && part("result").hasChildNodes());
     if (solved) noteDone(`exercise:${cell.dataset.exercise}`);
-    if (sliders || !failed) for (const name of renewed) part(name).innerHTML = sliders?.[name] ?? "";
+    if (sliders || !failed) for (const name of redraw) part(name).innerHTML = sliders?.[name] ?? "";
     if (tab >= part("tabs").children.length) tab = 0;
     showTab();
   }
 
-  // One run at a time; then the newest that was asked for meanwhile. `renewed` names the sliders to redraw.
-  async function request(...renewed) {
-    wanted = [...(wanted ?? []), ...renewed];
+  // Requests that come during a run are merged into one next run. `redraw` names parts of the sliders.
+  async function request(...redraw) {
+    wanted = [...(wanted ?? []), ...redraw];
     if (busy) return;
-    for (busy = true; wanted; ) {
+    busy = true;
+    while (wanted) {
       const names = wanted;
       wanted = null;
       const answer = await python.run(source, positions);
@@ -110,7 +119,8 @@ export function enliven(cell, started) {
   }
 
   function run() {
-    [source, positions] = [area.value, {}];
+    source = area.value;
+    positions = {};
     request("tabs", "grids", "knobs");
   }
 
@@ -119,7 +129,7 @@ export function enliven(cell, started) {
     stop: python.stop,
     reset: () => replace(original(cell)),
     back: putBack,
-    try: (button) => replace(tried(cell, button)),
+    try: (button) => replace(withExperiment(cell, button)),
   };
   function press({ target }) {
     const { action } = target.dataset;
@@ -136,10 +146,11 @@ export function enliven(cell, started) {
   part("sliders").oninput = ({ target }) => {
     positions[target.dataset.knob] = target.type === "checkbox" ? target.checked : target.value;
     target.parentElement.querySelector("b")?.replaceChildren(target.value);
-    request(...(part("grids").contains(target) ? [] : ["grids"]));
+    if (part("grids").contains(target)) request();
+    else request("grids"); // d_k may have changed their width
   };
   area.onkeydown = (event) => {
-    if (event.key !== "Enter" || !event.shiftKey || event.isComposing || event.keyCode === 229) return;
+    if (!isEnter(event) || !event.shiftKey) return;
     event.preventDefault();
     run();
   };
@@ -149,7 +160,7 @@ export function enliven(cell, started) {
   showTab();
 }
 
-// The page's notebook, with the reader's text in its cells.
+// Makes this link download the page's notebook with the reader's edits in its cells.
 export function offerEdited(link) {
   link.onclick = async (event) => {
     const edited = all("[data-editable]").filter((cell) => cell.querySelector("textarea").value !== original(cell));
@@ -157,9 +168,9 @@ export function offerEdited(link) {
     event.preventDefault();
     const notebook = await fetch(link.href).then((reply) => reply.json()).catch(() => null);
     for (const cell of edited) {
-      const own = notebook?.cells.find(({ id }, at) => `${id ?? at}` === cell.dataset.editable);
-      if (!own) return alert(link.dataset.failed);
-      Object.assign(own, { source: cell.querySelector("textarea").value, outputs: [], execution_count: null });
+      const saved = notebook?.cells.find(({ id }, index) => `${id ?? index}` === cell.dataset.editable);
+      if (!saved) return alert(link.dataset.failed);
+      Object.assign(saved, { source: cell.querySelector("textarea").value, outputs: [], execution_count: null });
     }
     const href = URL.createObjectURL(new Blob([JSON.stringify(notebook, null, 1)], { type: "application/x-ipynb+json" }));
     Object.assign(document.createElement("a"), { href, download: link.href.split("/").pop() }).click();

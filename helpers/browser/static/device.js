@@ -1,5 +1,5 @@
 // What stays on this device: whether the code is shown, and what the reader has done in each section.
-// Both editions share it. The format is in docs/files.md.
+// Both editions share it. The format is in docs/formats.md.
 
 const KEY = `attention-companion ${new URL("..", import.meta.url).pathname}`;
 export const page = document.documentElement.dataset.page;

@@ -1,11 +1,12 @@
-// The reader's values on their way: across a reload, to the other edition, and in from a link.
+// Keeps the reader's values across a reload and a change of language, and opens those of a link.
 // What is kept of a lab is { kept, events }: Python's record, and what the reader has done since.
 
 import { attempt } from "./device.js";
 
 const CARRY = "#carry=", LINK = "#lab=";
 const EDITS = ["move", "set", "type", "drag", "nudge", "link", "reset", "view", "turn", "card"];
-const embedded = document.documentElement.dataset.page.startsWith("embed/"); // its link is all that tells it from another
+// Two frames of the same lab differ only in their links, so there the link is part of the key.
+const embedded = document.documentElement.dataset.page.startsWith("embed/");
 const page = location.pathname.replace(/(index)?(\.html)?$/, "") + (embedded ? location.hash : "");
 
 const carrying = location.hash.startsWith(CARRY);
@@ -24,7 +25,7 @@ export function shelf(place, lab, start) {
   };
 }
 
-// The address is filled in as late as can be, and before any way of following it.
+// Puts the labs' values into the language switch's address just before it is followed, in any way.
 export function carryOver(labs) {
   const link = document.querySelector(".switch");
   const fill = () => (link.hash = CARRY + encodeURIComponent(JSON.stringify(labs.map((lab) => lab.values()))));

@@ -1,11 +1,11 @@
 // What a section's page adds: cells that run, answer boxes, and what it needs on paper.
 
-import { enliven, offerEdited } from "./cell.js";
+import { startCell, offerEdited } from "./cell.js";
 import { noteDone } from "./device.js";
 import { ask, started } from "./python.js";
-import { all } from "./reading.js";
+import { all, isEnter } from "./reading.js";
 
-// Nothing is submitted, since a sandbox may forbid that.
+// This does not use the form's submit event, which a sandboxed frame may block.
 function answerBox(form) {
   const line = form.querySelector(".status"), output = form.querySelector("output"), { answer } = form.elements;
   async function check() {
@@ -20,7 +20,7 @@ function answerBox(form) {
   form.oninput = () => output.replaceChildren();
   form.querySelector("fieldset button").onclick = check;
   answer.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.isComposing || event.keyCode === 229) return;
+    if (!isEnter(event)) return;
     event.preventDefault();
     check();
   };
@@ -28,7 +28,7 @@ function answerBox(form) {
 
 const fromPython = async (name, request) => (await ask("serve", "page_api", name, request)).result;
 
-// A page cannot wait for Python once it is being printed, so a lab's handout is redrawn whenever it rests.
+// A page cannot wait for Python once it is being printed, so a lab's handout is redrawn after each change.
 function keepHandout(box, place) {
   let timer;
   const redraw = async () => (box.nextElementSibling.innerHTML = await fromPython("on_paper", { place }));
@@ -38,15 +38,15 @@ function keepHandout(box, place) {
   });
 }
 
-// The way back to this page, and the figures that have not been scrolled to.
+// Paper needs a QR code that leads back to this page, and the lazy figures that are not loaded yet.
 async function readyForPaper(corner) {
   const address = (corner.textContent = location.origin + location.pathname);
   await started;
   await Promise.allSettled(all("main img").map((image) => Object.assign(image, { loading: "eager" }).decode()));
-  corner.insertAdjacentHTML("afterbegin", await fromPython("way_back", { address }));
+  corner.insertAdjacentHTML("afterbegin", await fromPython("qr_code_of", { address }));
 }
 
-all("[data-editable]").forEach((cell) => enliven(cell, started));
+all("[data-editable]").forEach((cell) => startCell(cell, started));
 all("a.notebook").forEach(offerEdited);
 all("form.answer").forEach(answerBox);
 all(".lab").forEach(keepHandout);

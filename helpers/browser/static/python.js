@@ -20,7 +20,7 @@ export class Python {
   #end;
   #ended = new Promise((_, reject) => (this.#end = reject));
 
-  // From a blob, because only such a worker inherits the page's Content-Security-Policy.
+  // The worker is made from a blob, because only such a worker inherits the page's Content-Security-Policy.
   constructor() {
     const source = `import ${JSON.stringify(new URL("worker.js", import.meta.url))}`;
     this.#worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })), { type: "module" });
@@ -38,7 +38,7 @@ export class Python {
     return new Promise((resolve, reject) => this.#asked.set(this.#count, { resolve, reject }));
   }
 
-  // For a reader's cell, from the files that the labs' Python has fetched.
+  // Starts this Python for a reader's cell, from the files that the labs' Python has fetched.
   async prepare(started, cells, megabytes) {
     await Promise.race([started, this.#ended]);
     await this.ask("start", files, "default", lang, navigator.maxTouchPoints, megabytes);
@@ -52,7 +52,7 @@ export class Python {
   }
 }
 
-let labs;
+let labs; // the Python that all labs on the page share
 export const ask = (...request) => labs.ask(...request);
 
 // Puts files where offline.js looks for them, so that it need not fetch them a second time.
@@ -70,13 +70,13 @@ export async function keepForOffline() {
     await keep([...Object.keys(files).filter((name) => files[name].blob), `extract-${lang}.npz`]);
     await navigator.serviceWorker.register(new URL("../offline.js", import.meta.url));
   } catch {
-    // all else works as ever
+    // the page itself is not affected
   }
 }
 
 // Shows its progress in these status lines. After a failure or a long silence it offers to try again,
 // but a download that is only slow goes on meanwhile.
-async function persist(lines, attempt) {
+async function downloadUntilDone(lines, attempt) {
   let timer, blobs;
   const fail = (error) => lines.forEach((line) => {
     clearTimeout(timer);
@@ -95,7 +95,9 @@ async function persist(lines, attempt) {
     progress({});
     blobs = await new Promise((resolve) => {
       for (const line of lines) line.querySelector("button").onclick = () => resolve(null);
-      attempt(cache).then(resolve, (error) => error.why === "retried" || fail(error));
+      attempt(cache).then(resolve, (error) => {
+        if (error.why !== "retried") fail(error);
+      });
     });
   }
   clearTimeout(timer);
@@ -104,15 +106,16 @@ async function persist(lines, attempt) {
 }
 
 export const lines = [...document.querySelectorAll(".status")];
-export const started = missing || !lines.length ? new Promise(() => {}) : persist(lines, (cache) => {
+export const started = missing || !lines.length ? new Promise(() => {}) : downloadUntilDone(lines, (cache) => {
   labs?.end({ why: "retried" });
-  return (labs = new Python()).ask("start", files, cache, lang, navigator.maxTouchPoints);
+  labs = new Python();
+  return labs.ask("start", files, cache, lang, navigator.maxTouchPoints);
 });
 
-// A file that only some readers need. Unless a lab can `spare` it, that waits until it has come.
-export async function add(name, line, spare) {
-  const attempt = (cache) => ask("add", { [name]: files[name] }, cache).catch((error) => (spare ? {} : Promise.reject(error)));
-  if (!files[name].blob) await persist([line], attempt);
+// Fetches a file that only some readers need, and says whether it came. Only an optional one may fail.
+export async function add(name, line, optional) {
+  const attempt = (cache) => ask("add", { [name]: files[name] }, cache).catch((error) => (optional ? {} : Promise.reject(error)));
+  if (!files[name].blob) await downloadUntilDone([line], attempt);
   if (files[name].blob) keepForOffline();
   return Boolean(files[name].blob);
 }

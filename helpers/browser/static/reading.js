@@ -4,10 +4,13 @@ import { doneIn, noteDone, store, stored } from "./device.js";
 
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
+// Not the Enter that confirms a word in a Japanese IME, which Safari reports only by its key code.
+export const isEnter = (event) => event.key === "Enter" && !event.isComposing && event.keyCode !== 229;
+
 export function reveal(part) {
   for (let fold = part; (fold = fold.parentElement.closest("details")); ) fold.open = true;
   if (window === top) part.scrollIntoView();
-  else scrollBy(0, part.getBoundingClientRect().top); // which leaves the frame's host where it is
+  else scrollBy(0, part.getBoundingClientRect().top); // scrollIntoView would scroll the frame's host too
 }
 
 function switchCode(box) {
@@ -29,7 +32,7 @@ function showRecord() {
   }
 }
 
-function copying(button) {
+function startCopyButton(button) {
   const label = button.textContent;
   button.hidden = false;
   button.onclick = () => {
@@ -47,7 +50,7 @@ function revealTarget() {
 }
 
 all("[data-action=code]").forEach(switchCode);
-all(".copy").forEach(copying);
+all(".copy").forEach(startCopyButton);
 all("[data-action=forget]").forEach((button) => (button.onclick = () => {
   store({ done: {} });
   showRecord();

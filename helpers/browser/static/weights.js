@@ -9,22 +9,28 @@ export function gptFiles(files, FS, download) {
   // The same cache as the service worker's, which clears out what a new build no longer has.
   // Plain http has none, and one may be forbidden or full.
   const opening = (async () => parts.length && caches.open(`${new URL("..", import.meta.url)} files`))().catch(() => {});
-  opening.then(async (cache) => (kept = cache && (await Promise.all(parts.map(([, { url }]) => cache.match(url)))).every(Boolean)));
+  opening.then(async (cache) => {
+    if (!cache) return;
+    const copies = await Promise.all(parts.map(([, { url }]) => cache.match(url)));
+    kept = copies.every(Boolean);
+  });
 
-  async function contents(name, file, signal, told) {
+  async function contents(name, file, signal, report) {
     const cache = await opening, copy = await cache?.match(file.url);
     if (copy) return copy.arrayBuffer();
-    const blob = (await download([[name, file]], "no-store", told, signal))[name];
+    const blob = (await download([[name, file]], "no-store", report, signal))[name];
     await cache?.put(file.url, new Response(blob)).catch(() => {});
     return blob.arrayBuffer();
   }
 
-  async function fetchAll(mine) {
-    const { signal } = mine.stopping, arrived = [];
+  async function fetchAll(state) {
+    const { signal } = state.stopping, arrived = [];
     let before = 0;
     for (const [name, file] of parts) {
-      arrived.push([name, await contents(name, file, signal, (share) => (mine.done = (before + share * file.size) / total))]);
-      mine.done = (before += file.size) / total;
+      const report = (share) => (state.done = (before + share * file.size) / total);
+      arrived.push([name, await contents(name, file, signal, report)]);
+      before += file.size;
+      state.done = before / total;
       signal.throwIfAborted();
     }
     FS.mkdirTree("/gpt");
@@ -41,10 +47,11 @@ export function gptFiles(files, FS, download) {
     failure: () => attempt.failure,
     cancel: () => attempt.stopping.abort(),
     begin() {
-      const mine = (attempt = { busy: true, done: 0, failure: "", stopping: new AbortController() });
-      fetchAll(mine).catch((error) => {
-        mine.failure = `${["RangeError", "NotReadableError"].includes(error.name) ? "memory" : "line"} ${error.message}`;
-      }).then(() => (mine.busy = false));
+      const state = { busy: true, done: 0, failure: "", stopping: new AbortController() };
+      attempt = state;
+      fetchAll(state).catch((error) => {
+        state.failure = `${["RangeError", "NotReadableError"].includes(error.name) ? "memory" : "line"} ${error.message}`;
+      }).then(() => (state.busy = false));
     },
   };
 }

@@ -2,14 +2,15 @@
 
 import { gptFiles } from "./weights.js";
 
-let python, inside;
+let python;
+let api; // page_api.py in the labs' worker, and cell_runner.py in a cell's
 
 // `why` names the advice in the page's status line.
 const failure = (why, message) => Object.assign(new Error(message), { why });
 const unpacked = (blob, headers) => new Response(blob.stream().pipeThrough(new DecompressionStream("gzip")), { headers });
 
 // The files' contents by name, each checked against its size. The page is told how much has arrived.
-async function download(files, cache, told = (progress) => postMessage({ progress }), signal = null) {
+async function download(files, cache, report = (progress) => postMessage({ progress }), signal = null) {
   const total = files.reduce((sum, [, { size }]) => sum + size, 0);
   let arrived = 0;
   return Object.fromEntries(await Promise.all(files.map(async ([name, { url, size, blob }]) => {
@@ -18,7 +19,8 @@ async function download(files, cache, told = (progress) => postMessage({ progres
     if (!reply.ok) throw failure("withheld", `${name}: HTTP ${reply.status}`);
     const reader = reply.body.getReader(), pieces = [];
     for (let piece; (piece = (await reader.read()).value); pieces.push(piece)) {
-      told((arrived += piece.length) / total);
+      arrived += piece.length;
+      report(arrived / total);
     }
     const whole = new Blob(pieces);
     if (whole.size !== size) throw failure("cut", `${name}: ${whole.size} / ${size} bytes`);
@@ -27,7 +29,7 @@ async function download(files, cache, told = (progress) => postMessage({ progres
 }
 
 // Pyodide only logs a WebAssembly module that does not start, and then waits for ever.
-function starting(load) {
+function failingLoudly(load) {
   const instantiate = WebAssembly.instantiateStreaming;
   return new Promise((resolve, reject) => {
     const fail = (error) => reject(failure("start", error));
@@ -36,7 +38,7 @@ function starting(load) {
   });
 }
 
-// Python then raises MemoryError, where a phone would have ended the page.
+// With a limit, Python raises MemoryError before a phone would kill the page.
 function limitMemory(megabytes) {
   const { grow } = WebAssembly.Memory.prototype;
   WebAssembly.Memory.prototype.grow = function (pages) {
@@ -58,24 +60,25 @@ importlib.invalidate_caches()`);
 }
 
 async function start(files, cache, language, touchPoints, megabytes) {
-  navigator.maxTouchPoints ??= touchPoints; // by which Pyodide knows an iPad; a worker is not told
+  navigator.maxTouchPoints ??= touchPoints; // Pyodide recognises an iPad by this, which a worker lacks
   if (megabytes) limitMemory(megabytes);
   const names = ["pyodide.wasm.bin", "stdlib.bin", "numpy.bin", "library.zip"];
   const beside = (name) => new URL(name, files["pyodide.wasm.bin"].url).href;
   const [blobs, { loadPyodide }, { default: createPyodideModule }] = await Promise.all([
     download(names.map((name) => [name, files[name]]), cache), import(beside("pyodide.js")), import(beside("pyodide.asm.js")),
   ]);
-  const ordinary = fetch, ready = { // Pyodide asks for these by itself
+  const ordinary = fetch;
+  const ready = { // Pyodide fetches these itself, so it is handed the unpacked downloads
     [beside("pyodide.asm.wasm")]: unpacked(blobs["pyodide.wasm.bin"], { "Content-Type": "application/wasm" }),
     [beside("python_stdlib.zip")]: unpacked(blobs["stdlib.bin"]),
   };
   self.fetch = async (url, options) => ready[url] ?? ordinary(url, options);
-  python = await starting(() => loadPyodide({ indexURL: beside("."), createPyodideModule }));
+  python = await failingLoudly(() => loadPyodide({ indexURL: beside("."), createPyodideModule }));
   for (const name of names.slice(2)) await install(name, blobs[name]);
   python.runPython("import sys; sys.path.append('/library')");
   python.registerJsModule("gpt_files", gptFiles(files, python.FS, download));
   python.pyimport("helpers").set_language(language);
-  inside = python.pyimport(megabytes ? "helpers.browser.cell_runner" : "helpers.browser.page_api");
+  api = python.pyimport(megabytes ? "helpers.browser.cell_runner" : "helpers.browser.page_api");
   return blobs;
 }
 
@@ -88,12 +91,12 @@ async function add(files, cache) {
 const JOBS = {
   start,
   add,
-  handle: (request) => JSON.parse(inside.handle(JSON.stringify(request))),
-  keep: (place) => inside.keep(place),
-  verdict: (exercise, text) => inside.verdict(exercise, text),
-  serve: (module, name, request) => JSON.parse(inside.serve(module, name, JSON.stringify(request))),
-  prepare: (cells) => inside.prepare(cells),
-  run: (source, positions) => JSON.parse(inside.run(source, JSON.stringify(positions))),
+  handle: (request) => JSON.parse(api.handle(JSON.stringify(request))),
+  keep: (place) => api.keep(place),
+  verdict: (exercise, text) => api.verdict(exercise, text),
+  serve: (module, name, request) => JSON.parse(api.serve(module, name, JSON.stringify(request))),
+  prepare: (cells) => api.prepare(cells),
+  run: (source, positions) => JSON.parse(api.run(source, JSON.stringify(positions))),
 };
 
 onmessage = async ({ data: { id, job, values } }) => {

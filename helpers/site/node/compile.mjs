@@ -2,13 +2,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { loadPyodide } from "./pyodide.mjs";
 
-async function started() {
+async function startPython() {
   const python = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
   python.unpackArchive(new Uint8Array(readFileSync("library.zip")), "zip", { extractDir: "/library" });
   return python;
 }
 
-const loaded = (await started()).runPython(`
+const loaded = (await startPython()).runPython(`
 import sys
 sys.path.append("/library")
 import helpers.browser.cell_runner
@@ -20,14 +20,14 @@ model_of("dimension", site="http://site").handle({"type": "share"})
 " ".join(sorted({getattr(module, "__file__", None) or "" for module in sys.modules.values()}))
 `);
 
-// Bytecode depends on what its Python has seen before. Another one, which meets this package last,
-// gives the same bytes for numpy and the standard library whatever has changed here.
-const python = await started();
+// Bytecode depends on what its Python has compiled before. So a fresh one compiles this package last,
+// and the bytes of numpy and the standard library stay the same when this package changes.
+const python = await startPython();
 python.globals.set("loaded", loaded);
 python.runPython(`
 import importlib.util, marshal, pathlib, zipfile
 with zipfile.ZipFile("/result", "w") as result:
-    for path in sorted(loaded.split(), key=lambda it: ("/helpers/" in it, "/numpy/" not in it)):
+    for path in sorted(loaded.split(), key=lambda file: ("/helpers/" in file, "/numpy/" not in file)):
         archive, _, name = path.removeprefix("/library/").rpartition(".zip/")
         if name.endswith(".py") and name != path:
             source = zipfile.Path(archive + ".zip", name) if archive else pathlib.Path(path)
