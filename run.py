@@ -24,7 +24,7 @@ FOR_TESTS = {"PYTHONDONTWRITEBYTECODE": "", "OPENBLAS_NUM_THREADS": "1"}
 
 
 def load(module: str) -> ModuleType:
-    """Without running its packages' __init__.py, which need numpy."""
+    """Import a module of `helpers` without running the __init__.py files, which need numpy."""
     for name in ("helpers", "helpers.cli"):
         package = ModuleType(name)
         package.__path__ = [str(ROOT.joinpath(*name.split(".")))]
@@ -63,7 +63,8 @@ def main(arguments: "list[str]") -> int:
     language, command_line = load("language"), load("cli.arguments")
     code, arguments = command_line.language_of(arguments)
     language.set_language(code)
-    lists, folder, settings = ["requirements.txt"], None, {}
+    lists = ["requirements.txt"]
+    folder, settings = None, {}
     if arguments[:1] == ["test"]:
         if not (ROOT / "tests").is_dir():
             sys.exit(

@@ -1,4 +1,4 @@
-"""The package behind the attention companion's notebooks. See docs/reference.md.
+"""The package behind the attention companion's notebooks. See docs/api.md.
 
 `helpers.labs` and `helpers.interact` (ipywidgets) and `helpers.figures` (matplotlib) load when first used.
 """

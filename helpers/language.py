@@ -14,7 +14,7 @@ LANGUAGES = {"ja": "日本語", "en": "English"}
 FOLDERS = {"ja": "", "en": "en/"}  # of each edition's notebooks, and of its pages
 LOCALE = Path(__file__).with_name("locale")
 _chosen = "ja"
-_for_now: ContextVar[str] = ContextVar("language")
+_override: ContextVar[str] = ContextVar("language")
 
 
 def set_language(code: str) -> None:
@@ -28,17 +28,17 @@ def set_language(code: str) -> None:
 
 
 def spoken() -> str:
-    return _for_now.get(_chosen)
+    return _override.get(_chosen)
 
 
 @contextmanager
 def speaking(code: str) -> Iterator[None]:
     """Another language for this block, unseen by other threads."""
-    token = _for_now.set(code)
+    token = _override.set(code)
     try:
         yield
     finally:
-        _for_now.reset(token)
+        _override.reset(token)
 
 
 @cache

@@ -1,3 +1,3 @@
-"""By itself, so that run.py can read it before anything is installed."""
+"""The version has a file of its own, so that run.py can read it before anything is installed."""
 
 __version__ = "0.1.0"

@@ -13,17 +13,14 @@ from helpers.language import LANGUAGES, speaking
 
 from .browser import browsing
 
-SIZES = {
-    (390, 844): 5,
-    (683, 768): 3,
-    (1366, 768): 2,
-    (1920, 1080): 2,
-}  # and how many stand abreast
+# Each screen size, and how many labs stand side by side on its sheet
+SIZES = {(390, 844): 5, (683, 768): 3, (1366, 768): 2, (1920, 1080): 2}
 _DARK = "--jp-ui-font-color0:#eee;--jp-layout-color0:#121417;background:#121417"
 
 
 def contact_sheet(browser: Browser, boards: list[str], size: tuple[int, int], dark: bool) -> bytes:
-    (width, height), pictures = size, []
+    width, height = size
+    pictures = []
     theme = f'class="theme-dark" style="{_DARK}"' if dark else ""
     with browser.new_page(
         viewport={"width": width, "height": height}, has_touch=width < 500

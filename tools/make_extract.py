@@ -23,12 +23,13 @@ def build() -> dict[str, Any]:
     """The extract of the current language."""
     index: dict[str, list[Any]] = {"featured": FEATURED, "sentences": [], "survey": []}
     arrays: dict[str, Any] = {}
-    for at, text in enumerate(sentences()):
+    for number, text in enumerate(sentences()):
         real = real_attention(text, extract=False)
         index["sentences"].append(_described(text, real))
         qkv = [real.qkv(*head) for head in FEATURED]
-        arrays |= {f"A{at}": real.A, f"S{at}": real.S, f"QKV{at}": qkv}
-    rows, variations = [], Path(__file__).with_name(f"variations-{spoken()}.tsv")
+        arrays |= {f"A{number}": real.A, f"S{number}": real.S, f"QKV{number}": qkv}
+    rows = []
+    variations = Path(__file__).with_name(f"variations-{spoken()}.tsv")
     for line in variations.read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
             kind, text, antecedent = line.split("\t")
@@ -44,6 +45,7 @@ def build() -> dict[str, Any]:
 
 if __name__ == "__main__":
     for language in LANGUAGES:
+        path = path_of(language)
         with speaking(language):
-            np.savez_compressed(path := path_of(language), **build())
+            np.savez_compressed(path, **build())
         print(f"{path.name}: {path.stat().st_size:,} bytes")

@@ -37,7 +37,8 @@ def refreshed(path: Path) -> str:
         code.update(cell.source.encode())
         for output in cell.outputs:
             output.get("data", {}).pop(WIDGET, None)
-        tags, timed_for = cell.metadata.get("tags", []), cell.metadata.get("timed_for")
+        tags = cell.metadata.get("tags", [])
+        timed_for = cell.metadata.get("timed_for")
         cell.metadata = nbformat.from_dict({"tags": tags} if tags else {})
         if TIMED in tags:  # wall-clock times are kept until the code above them changes
             cell.metadata.timed_for = code.hexdigest()[:12]
@@ -47,7 +48,7 @@ def refreshed(path: Path) -> str:
 
 
 if __name__ == "__main__":
-    for path in map(Path, sys.argv[1:]) if sys.argv[1:] else PATHS:
+    for path in map(Path, sys.argv[1:] or PATHS):
         text = refreshed(path).encode()
         print(path, "unchanged" if text == path.read_bytes() else "updated")
         path.write_bytes(text)

@@ -37,7 +37,8 @@ def _on_the_web(page: Page, url: str, language: str) -> None:
 
 if __name__ == "__main__":
     with jupyterlab() as jupyter, tempfile.TemporaryDirectory() as scratch:
-        build(folder := Path(scratch, "class", "site"))
+        folder = Path(scratch, "class", "site")
+        build(folder)
         for language in FOLDERS:
             _in_jupyter(jupyter, language)
             with served(folder) as site, jupyter.page() as page:

@@ -44,13 +44,15 @@ def updated() -> Catalog:
     new = Catalog("en", project=old.project, header_comment=old.header_comment, fuzzy=False)
     new.mime_headers = old.mime_headers
     for message, file, comments in _in_source():
-        english = entry.string if (entry := old.get(message)) else ""
+        entry = old.get(message)
+        english = entry.string if entry else ""
         new.add(message, english, [(file, 0)], auto_comments=comments).flags.clear()
     return new
 
 
 def compiled(catalogue: Catalog) -> bytes:
-    write_mo(buffer := BytesIO(), catalogue)
+    buffer = BytesIO()
+    write_mo(buffer, catalogue)
     return buffer.getvalue()
 
 
@@ -59,4 +61,6 @@ if __name__ == "__main__":
     with PO.open("wb") as file:
         write_po(file, catalogue, width=0, include_lineno=False)
     PO.with_suffix(".mo").write_bytes(compiled(saved()))
-    print(f"{len(catalogue)} messages, {sum(not it.string for it in catalogue)} without English")
+    print(
+        f"{len(catalogue)} messages, {sum(not entry.string for entry in catalogue)} without English"
+    )

@@ -20,18 +20,19 @@ from helpers.labs.registry import LABS, spec_of
 
 def models() -> Iterator[Model[Any]]:
     """Each lab as it opens, the real model on each sentence, and the widest tables."""
-    for name in sorted(LABS.keys() - {"tour"}):  # which exports nothing
+    for name in sorted(LABS.keys() - {"tour"}):  # the tour exports nothing
         yield Model(spec_of(name))
-    for at in range(len(realmodel.sentences())):
+    for number in range(len(realmodel.sentences())):
         model = Model(spec_of("real_model"))
-        model.handle({"type": "set", "control": "text", "value": at})
+        model.handle({"type": "set", "control": "text", "value": number})
         yield model
     tokens = ["長" * 1000, "W" * 1000, r"\end{a}%$_#&~^", *"猫は魚を見つけた。"]
     yield Model(spec_of("mask", tokens=tokens, X=np.random.default_rng(0).normal(0, 30, (12, 8))))
 
 
 if __name__ == "__main__":
-    (folder := Path(sys.argv[1])).mkdir(parents=True, exist_ok=True)
+    folder = Path(sys.argv[1])
+    folder.mkdir(parents=True, exist_ok=True)
     body = "\n\\clearpage\n".join(
         exported(model.snapshot.sheet, "tex").decode() for model in models()
     )

@@ -38,15 +38,14 @@ class Comparison:
 
 
 def _places(result: Result) -> list[list[int]]:
-    """A whole number stands for an exact value (the 0 beside 2.83), unless it is a long one."""
+    """Each cell's decimal places. A single digit, such as the 0 beside 2.83, is an exact value."""
     finest = min(3, max(decimals(text) for row in result.cells for text in row))
-    return [
-        [
-            max(finest, 0) if len(text.lstrip("-")) == 1 or "inf" in text else decimals(text)
-            for text in row
-        ]
-        for row in result.cells
-    ]
+
+    def places(text: str) -> int:
+        is_exact = len(text.lstrip("-")) == 1 or "inf" in text
+        return max(finest, 0) if is_exact else decimals(text)
+
+    return [[places(text) for text in row] for row in result.cells]
 
 
 def _is_edited(name: str, variables: Mapping[str, object]) -> bool:

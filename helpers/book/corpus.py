@@ -13,10 +13,10 @@ def corpus(language: str) -> tuple[Sentence, ...]:
     with speaking(language):
         # Translators: the next-word corpus. Keep the places, and repeat a word where the Japanese does.
         pattern = N_("{who} は {thing} を {found} 。 それ を {verb}")
-        owners, events = tr("猫 犬 鳥").split(), tr("見つけた もらった").split()
-        verbs = dict(
-            zip(tr("魚 水 本 歌").split(), tr("食べた 飲んだ 読んだ 歌った").split(), strict=True)
-        )
+        owners = tr("猫 犬 鳥").split()
+        events = tr("見つけた もらった").split()
+        things = tr("魚 水 本 歌").split()
+        verbs = dict(zip(things, tr("食べた 飲んだ 読んだ 歌った").split(), strict=True))
         return tuple(
             tuple(tr(pattern, who=who, thing=thing, found=found, verb=verbs[thing]).split())
             for who, thing, found in product(owners, verbs, events)

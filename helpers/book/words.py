@@ -33,7 +33,7 @@ def words(example: str) -> tuple[str, ...]:
 
 
 def renamed(tokens: tuple[str, ...], names: Sequence[str]) -> tuple[str, ...]:
-    """The book's example, short or long, with these names for TOKENS. Any other stays."""
+    """The book's example, short or long, with these names for TOKENS. Other tokens are unchanged."""
     if not names or tokens not in (words(TOKENS), words(SENTENCE)):
         return tokens
     new = dict(zip(words(TOKENS), names, strict=True))
@@ -48,7 +48,7 @@ def retold(text: str, names: Sequence[str]) -> str:
 
 
 def carried(tokens: tuple[str, ...], source: str) -> tuple[str, ...]:
-    """An example of the language `source` in the current one. The reader's own words stay."""
+    """Translate a ready-made example from the language `source`. The reader's own words stay."""
     with speaking(source):
         known = {words(example): example for example in (SENTENCE, TRANSLATION, *WORKSHEETS)}
     return words(known[tokens]) if tokens in known else tokens

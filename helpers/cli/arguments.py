@@ -40,7 +40,7 @@ def _parser(version: str) -> argparse.ArgumentParser:
         nargs="?",
         help=tr("省くと {folder}", folder=DEFAULT_FOLDER / FOLDERS[spoken()]),
     )
-    opening.add_argument("--port", help=argparse.SUPPRESS)  # or its value would pass for DIR
+    opening.add_argument("--port", help=argparse.SUPPRESS)  # or 8890 in `--port 8890` would be DIR
 
     init = commands.add_parser("init", help=tr("9 冊のノートブックをコピーする（上書きはしない）"))
     init.add_argument("folder", metavar="DIR", type=_folder)
@@ -88,8 +88,9 @@ def _parser(version: str) -> argparse.ArgumentParser:
         "--host", default="127.0.0.1", help=tr("省くと、このパソコンだけ。教室に配るなら 0.0.0.0")
     )
     site.add_argument("--port", type=int, default=8000, help=tr("省くと 8000"))
-    for each in (parser, *commands.choices.values()):  # for the help: `language_of` reads it
-        each.add_argument(
+    # `language_of` reads --lang. It is added here only so that the help lists it.
+    for command in (parser, *commands.choices.values()):
+        command.add_argument(
             "--lang", choices=LANGUAGES, help=tr("言語（省くと ja）。English: --lang en")
         )
     return parser

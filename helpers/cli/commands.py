@@ -40,11 +40,9 @@ def _site(arguments: argparse.Namespace) -> None:
     from ..site.serve import listening, serve
 
     out = arguments.out
-    with (
-        listening(out, arguments.host, arguments.port)
-        if arguments.serve
-        else nullcontext() as server
-    ):
+    # The port is opened first, so that one in use is reported before the slow build.
+    port = listening(out, arguments.host, arguments.port) if arguments.serve else nullcontext()
+    with port as server:
         print(tr("Web 版を作っています…"), flush=True)
         build(out, with_gpt=arguments.with_gpt)
         print(tr("{out} に書き出しました。", out=out))

@@ -14,7 +14,7 @@ from ..language import spoken, tr
 
 
 def require_edition(folder: Path) -> None:
-    """The editions share their file names, so the Japanese would pass for an asked-for English."""
+    """Refuse a folder of Japanese notebooks when English was asked for: the file names are the same."""
     paths = (folder / source.name for source in notebooks())
     call = rf"set_language(\"{spoken()}\")".encode()
     if spoken() != "ja" and any(path.is_file() and call not in path.read_bytes() for path in paths):
@@ -36,14 +36,15 @@ def copy_notebooks(folder: Path) -> list[str]:
     return [source.name for source in missing]
 
 
-def _setting(option: str) -> str:
+def _setting_name(option: str) -> str:
     return option.partition("=")[0].rpartition(".")[2].lstrip("-")
 
 
 def run(server: Any, defaults: Sequence[str], options: Sequence[str]) -> None:
     """Run a Jupyter application until it is stopped, with the settings in jupyter/."""
-    given = {_setting(option) for option in options if option.startswith("-")}
-    kept = [it for it in defaults if _setting(it) not in given]  # Jupyter refuses a setting twice
+    given = {_setting_name(option) for option in options if option.startswith("-")}
+    # Jupyter refuses a setting that is given twice.
+    kept = [option for option in defaults if _setting_name(option) not in given]
     for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
         folders = [str(PACKAGE / "cli" / "jupyter"), os.environ.get(name, "")]
         os.environ[name] = os.pathsep.join(filter(None, folders))
@@ -57,16 +58,16 @@ def run(server: Any, defaults: Sequence[str], options: Sequence[str]) -> None:
 def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     from jupyterlab.labapp import LabApp
 
-    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    # The Microsoft Store's Python and WSL keep their files where the browser cannot see them.
-    hidden = "WindowsApps" in sys.base_prefix or "microsoft" in platform.release().lower()
     defaults = [
         f"--ServerApp.root_dir={folder.resolve()}",
         # /doc starts with the file browser closed, in a workspace that no other use has opened.
         f"--LabApp.default_url=/doc/workspaces/attention/tree/{notebooks()[0].name}",
         "--ip=127.0.0.1",
         "-y",  # Ctrl+C needs no confirming
-        *(["--allow-root"] if as_root else []),
-        *(["--ServerApp.use_redirect_file=False"] if hidden else []),
     ]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        defaults.append("--allow-root")
+    # The Microsoft Store's Python and WSL keep the redirect file where the browser cannot see it.
+    if "WindowsApps" in sys.base_prefix or "microsoft" in platform.release().lower():
+        defaults.append("--ServerApp.use_redirect_file=False")
     run(LabApp, defaults, options)

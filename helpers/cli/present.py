@@ -21,7 +21,7 @@ from . import launch
 
 
 @dataclass(frozen=True)
-class _Stop:
+class _LabCell:
     """A cell that makes a lab."""
 
     notebook: str
@@ -35,39 +35,42 @@ class _Stop:
         return f"{self.notebook}?lab={self.number}"
 
 
-def _stops_in(path: Path) -> Iterator[_Stop]:
+def _labs_in_notebook(path: Path) -> Iterator[_LabCell]:
     """The first lab is named after the section, and a later one after the heading above it."""
-    cells = cells_of(path)
-    headings, number = [], 0
-    for at, cell in enumerate(cells):
+    headings = []
+    number = 0
+    for index, cell in enumerate(cells_of(path)):
         if cell.cell_type == "markdown":
             headings += re.findall(r"^#+ [\d.\s]*(.+)", cell.source, re.M)
         elif lab := mark_of(cell).lab:
-            section = "8.1" if lab == "tour" else section_of(path)
-            number += lab != "tour"
+            is_tour = lab == "tour"
+            if not is_tour:
+                number += 1
+            section = "8.1" if is_tour else section_of(path)
             heading = headings[0 if number == 1 else -1] if headings else ""
             title = tr("{section}　{heading}", section=section, heading=heading)
-            yield _Stop(path.name, section, 0 if lab == "tour" else number, at, title)
+            yield _LabCell(path.name, section, 0 if is_tour else number, index, title)
 
 
-def _stops(folder: Path) -> list[_Stop]:
+def _labs_in_folder(folder: Path) -> list[_LabCell]:
     paths = (folder / path.name for path in notebooks())
-    return [stop for path in paths if path.is_file() for stop in _stops_in(path)]
+    return [lab for path in paths if path.is_file() for lab in _labs_in_notebook(path)]
 
 
-def _down_to_the_lab(request: Any, notebook: Any, cwd: str) -> Any:
-    stops = _stops(Path(request.contents_manager.root_dir))
+def _cut_after_lab(request: Any, notebook: Any, cwd: str) -> Any:
+    """Voilà's hook before a run: keep the code down to the chosen lab, and add the menu."""
+    labs = _labs_in_folder(Path(request.contents_manager.root_dir))
     address = f"{request.path_args[0]}?lab={request.get_argument('lab', '1')}"
-    at = next((at for at, stop in enumerate(stops) if stop.address == address), None)
-    if at is None:
+    index = next((index for index, lab in enumerate(labs) if lab.address == address), None)
+    if index is None:
         raise HTTPError(404)
-    cells = notebook.cells[: stops[at].cell + 1]
+    cells = notebook.cells[: labs[index].cell + 1]
     notebook.cells = [cell for cell in cells if cell.cell_type == "code"]
     notebook.cells[-1].metadata.shown = True
-    labs = [{"title": stop.title, "address": stop.address} for stop in stops]
+    menu = [{"title": lab.title, "address": lab.address} for lab in labs]
     words = {"menu": tr("ほかのラボ"), "previous": tr("← 前のラボ"), "next": tr("次のラボ →")}
-    hall = {"labs": labs, "at": at, "language": spoken(), "words": words}
-    notebook.metadata.update(title=stops[at].title, hall=hall)
+    hall = {"labs": menu, "current": index, "language": spoken(), "words": words}
+    notebook.metadata.update(title=labs[index].title, hall=hall)
     return notebook
 
 
@@ -75,7 +78,7 @@ class _Entrance(JupyterHandler):
     @authenticated
     def get(self) -> None:
         """Trades the token for a cookie, so that it does not show on the projector."""
-        _ = self.xsrf_token  # sets the cookie without which a page that is left keeps its kernel
+        _ = self.xsrf_token  # sets the cookie that a closing page needs to end its kernel
         self.redirect(url_path_join(self.base_url, "voila/render", Hall.first))
 
 
@@ -83,7 +86,7 @@ class Hall(Voila):
     first = ""  # the lab that the bare address leads to
 
     def init_settings(self) -> Any:
-        self.voila_configuration.prelaunch_hook = _down_to_the_lab
+        self.voila_configuration.prelaunch_hook = _cut_after_lab
         self.voila_configuration.preheat_kernel = False  # Voilà refuses it beside a hook
         return super().init_settings()
 
@@ -95,7 +98,7 @@ class Hall(Voila):
         super().listen()
 
     def launch_browser(self) -> None:
-        """Voilà's own leaves out the token."""
+        """Open the address with its token, which Voilà's own method leaves out."""
         address = f"{self.connection_url}?token={self.identity_provider.token}"
         try:
             browser = webbrowser.get(self.browser or None)
@@ -119,12 +122,13 @@ def present(section: str, folder: Path | None, options: Sequence[str]) -> None:
         raise ValueError(
             tr("{path} がありません。init でコピーしたフォルダを指定してください。", path=path)
         )
-    if not (stops := [stop for stop in _stops(path.parent) if stop.section == section]):
+    labs = [lab for lab in _labs_in_folder(path.parent) if lab.section == section]
+    if not labs:
         call = "labs.tour()" if section == "8.1" else "labs.worked()"
         raise ValueError(
             tr("{path} に、ラボを作るセル（{call} など）がありません。", path=path, call=call)
         )
     launch.require_edition(path.parent)
-    Hall.first = stops[0].address
+    Hall.first = labs[0].address
     defaults = ["--Voila.ip=127.0.0.1", "--token", "--template=hall", "--show_tracebacks=True"]
     launch.run(Hall, defaults, [f"--Voila.root_dir={path.resolve().parent}", *options])

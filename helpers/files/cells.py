@@ -31,7 +31,7 @@ def counts(cells: Sequence[str], *starts: int) -> bool:
 
 
 def items(inside: str) -> list[str]:
-    """Of what stands between two brackets."""
+    """Split the text between two brackets into its items."""
     return re.split(r" ?[,，、;] ?| ", " ".join(inside.split()))
 
 
@@ -50,7 +50,7 @@ class Row:
     line: int
     cells: list[str]
     margin: int = 0  # empty columns cut from the left
-    quoted: bool = False  # every cell was
+    quoted: bool = False  # whether every cell was in quotes
 
     @cached_property
     def numbers(self) -> list[float | None]:
@@ -64,7 +64,9 @@ class Row:
     @cached_property
     def reach(self) -> int:
         """The width up to the last number."""
-        return max((at for at, it in enumerate(self.numbers, 1) if it is not None), default=0)
+        return max(
+            (at for at, number in enumerate(self.numbers, 1) if number is not None), default=0
+        )
 
     def refusal(self, column: int, cause: str) -> ValueError:
         return ValueError(
@@ -84,5 +86,5 @@ class Grid:
     rows: list[Row]
     delimiter: str = ""
     header: bool | None = None  # whether the first row is one; if settled, no row is a title
-    labels: bool | None = None  # whether the first column has them
+    labels: bool | None = None  # whether the first column holds labels
     skipped: Sequence[str] = ()  # what stood outside the rows

@@ -41,13 +41,14 @@ def _labels_come_first(names: Sequence[str], body: Sequence[Row]) -> bool:
         return True
     if failed and not (alike(names[1:]) and not alike(names)):
         return False
-    doubtful = body[0] if failed else words[0]  # the former: headed unlike the other columns
+    # With `failed`, the doubt comes from a first column that is headed unlike the others.
+    doubtful = body[0] if failed else words[0]
     cause = tr("「{cell:.20}」の列がラベルなのか値なのか、区別できません。", cell=doubtful.cells[0])
     raise doubtful.refusal(0, prose(cause, tr(AS_LABELS)))
 
 
 def _is_text(cells: Sequence[str]) -> bool:
-    """Not values that went wrong, such as 1/2 or a column of nan: those must be refused."""
+    """Whether these are words. Values that went wrong, such as 1/2 or nan, must be refused."""
     meant = any(is_number(cell) or MEANT_AS_VALUE.match(cell) for cell in cells)
     return not meant and not all(map(FAILED.fullmatch, cells))
 

@@ -7,7 +7,7 @@ from itertools import compress
 from ..language import tr
 from .cells import VECTOR, Grid, Row, is_number, spread
 
-_STARTS = r"[-+−－ー.．]?[.．]?\d"  # a number
+_STARTS = r"[-+−－ー.．]?[.．]?\d"  # the start of a number
 _GROUPED = re.compile(rf'(?<![^\s,;])"[^"]*+"|{VECTOR}')
 
 
@@ -18,7 +18,7 @@ def sample(text: str) -> list[str]:
 
 
 def mostly(pattern: str, lines: Sequence[str]) -> bool:
-    """The last line breaks a tie."""
+    """Whether most of the lines match. The last line breaks a tie."""
     votes = [re.search(pattern, line) is not None for line in lines]
     return 2 * sum(votes) + any(votes[-1:]) > len(votes)
 
@@ -45,7 +45,7 @@ def _unquoted(quoted: str | None, bare: str) -> str:
 
 
 def _separated(text: str, marks: str) -> Iterator[Row]:
-    """Not the csv module, for which a token `"` swallows the lines down to the next one. Here a
+    """The csv module would let a token `"` swallow the lines down to the next `"`. Here a
     quoted cell may hold line ends or delimiters, but not both."""
     quoted = rf'"((?>(?:[^"\n]|"")*)|(?>(?:[^"{marks}]|"")*))" *+'
     pattern = re.compile(rf" *+(?:{quoted}|([^{marks}\n]*+))([{marks}\n])")
@@ -53,20 +53,24 @@ def _separated(text: str, marks: str) -> Iterator[Row]:
     for cell in pattern.finditer(f"{text}\n"):
         found.append(cell)
         if cell[3] == "\n":
-            if any(cells := [_unquoted(it[1], it[2]) for it in found]):
-                yield Row(line, spread(cells), quoted=all(it[1] is not None for it in found))
-            line, found = line + sum(it[0].count("\n") for it in found), []
+            if any(cells := [_unquoted(match[1], match[2]) for match in found]):
+                yield Row(line, spread(cells), quoted=all(match[1] is not None for match in found))
+            line, found = line + sum(match[0].count("\n") for match in found), []
 
 
 def _blank_under(line: str, other: str) -> bool:
     """Whether the lines stand in columns, and one has a gap where the other has a number."""
-    mine, its = (
-        [it.span() for it in re.finditer(r"\S+", text) if is_number(it[0])]
+    spans, other_spans = (
+        [word.span() for word in re.finditer(r"\S+", text) if is_number(word[0])]
         for text in (line, other)
     )
-    aligned = any({it[side] for it in mine} & {it[side] for it in its} for side in (0, 1))
+    aligned = any(
+        {span[side] for span in spans} & {span[side] for span in other_spans} for side in (0, 1)
+    )
     first, last = len(line) - len(line.lstrip()), len(line.rstrip())
-    return aligned and any(first < a < last and line[a - 1 : b + 1].isspace() for a, b in its)
+    return aligned and any(
+        first < a < last and line[a - 1 : b + 1].isspace() for a, b in other_spans
+    )
 
 
 def _spaced(text: str) -> Iterator[Row]:
@@ -78,13 +82,13 @@ def _spaced(text: str) -> Iterator[Row]:
             if "   " in gapped and _blank_under(gapped, other):
                 raise ValueError(tr("{line} 行目: 列の途中に空欄があります。", line=number))
         found = list(re.finditer(r'"((?>(?:[^"]|"")*))"(?!\S)|(\S+)', line))
-        cells = [_unquoted(it[1], it[2]) for it in found]
+        cells = [_unquoted(match[1], match[2]) for match in found]
         # pandas prints its header flush right, with nothing above the labels.
         flush = (
             line[:2] == "  " and len(line) == len(below) and len(below.split()) == len(cells) + 1
         )
         corner = [""] if flush and not any(map(is_number, cells)) else []
-        yield Row(at, corner + cells, quoted=all(it[1] is not None for it in found))
+        yield Row(at, corner + cells, quoted=all(match[1] is not None for match in found))
 
 
 def delimited(text: str) -> Grid:

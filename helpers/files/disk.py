@@ -72,7 +72,7 @@ def write_whole(path: Path, content: bytes, *, overwrite: bool = False) -> None:
             file.flush()
             os.fsync(file.fileno())
         _place(draft, target, overwrite=overwrite)
-    except OSError as error:  # it names the draft, or no file at all
+    except OSError as error:  # the message should name `path`, not the draft
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         with suppress(OSError):
@@ -80,6 +80,6 @@ def write_whole(path: Path, content: bytes, *, overwrite: bool = False) -> None:
 
 
 def discard_drafts(folder: Path) -> None:
-    """Those that `write_whole` left when it was killed."""
+    """Delete the drafts that `write_whole` left behind when it was killed."""
     for draft in folder.glob(f".{'[0-9a-f]' * 12}.part"):
         draft.unlink(missing_ok=True)

@@ -28,7 +28,7 @@ def _is_words(row: Row) -> bool:
         return False
     parts = (re.split(r"[\s,，、;:=()（）\[\]［］「」]", cell) for cell in row.cells)
     counted = [
-        sum(is_number(it) or bool(re.fullmatch(ERROR, it) and it[0] != "#") for it in cell)
+        sum(is_number(word) or bool(re.fullmatch(ERROR, word) and word[0] != "#") for word in cell)
         for cell in parts
     ]
     return max(counted) < 2 and (

@@ -1,4 +1,4 @@
-"""A lab's values as text for a link's fragment. The format is in docs/files.md."""
+"""A lab's values as text for a link's fragment. The format is in docs/formats.md."""
 
 import json
 import math
@@ -30,12 +30,15 @@ def _as_json(value: object) -> bytes:
 
 
 def squeezed(value: object) -> str:
+    """The value as compressed JSON, in letters that an address may hold."""
     return urlsafe_b64encode(zlib.compress(_as_json(value), 9)).decode().rstrip("=")
 
 
 def unsqueezed(data: str) -> tuple[Any, int]:
     """The value that these letters begin with, and how many of them it takes."""
-    data, stream = data[:-1] if len(data) % 4 == 1 else data, zlib.decompressobj()  # one is no byte
+    if len(data) % 4 == 1:  # base64 refuses a last letter that makes no whole byte
+        data = data[:-1]
+    stream = zlib.decompressobj()
     try:
         content = urlsafe_b64decode(f"{data}==")
         text = stream.decompress(content, MOST_BYTES + 1)
@@ -57,7 +60,7 @@ def packed(lab: str, record: Record) -> str:
 
 
 def unpacked(lab: str, link: str) -> Record:
-    """A chat or a mail may have broken the link, or stuck something to it. The checksum decides."""
+    """A chat or a mail may wrap a link or add to its end. It opens if zlib's checksum still holds."""
     link = "".join(unquote(link).split())
     if len(link) > MOST_CHARACTERS:
         raise ValueError(
@@ -88,8 +91,9 @@ def _width(scene: Scene) -> int:
 
 
 def scene_record(scene: Scene) -> Record:
-    """Short, for the sake of the QR code: what has its usual value is left out."""
-    width, usual = _width(scene), Scene((), {}, 0)
+    """A field with its usual value is left out, to keep the QR code small."""
+    width = _width(scene)
+    usual = Scene((), {}, 0)
     record: dict[str, Any] = {"tokens": scene.tokens, "d_k": scene.d_k}
     for field in ("query_tokens", "invented", *SWITCH_FIELDS):
         if getattr(scene, field) != getattr(usual, field):

@@ -119,7 +119,7 @@ def parse_matrix(
     grid = grid_of(re.sub(r"(?<=\d)[,，](?=\d)", ".", text) if decimal_comma else text)
     if not (rows := [row for row in grid.rows if row.filled]):
         raise ValueError(tr("中身が空です。数の並んだ行が必要です。"))
-    if margin := min(next(at for at, it in enumerate(row.cells) if it.strip()) for row in rows):
+    if margin := min(next(at for at, cell in enumerate(row.cells) if cell.strip()) for row in rows):
         rows = [replace(row, cells=row.cells[margin:], margin=margin) for row in rows]
     labels = grid.labels if labels is None else labels
     heading, body = header_and_body(replace(grid, rows=rows), header, labels)
@@ -130,7 +130,11 @@ def parse_matrix(
     decimal = _commas_are_decimal(cells, grid.delimiter)
     for row in body:
         _check(row, columns, decimal=decimal)
-    if len(columns.values) == 1 and ";" not in grid.delimiter and all("," in it for it in cells):
+    if (
+        len(columns.values) == 1
+        and ";" not in grid.delimiter
+        and all("," in cell for cell in cells)
+    ):
         raise body[0].refusal(
             span.start,
             tr(
@@ -157,7 +161,7 @@ def read_matrix(
     header: bool | None = None,
     decimal_comma: bool = False,
 ) -> LabelledMatrix:
-    """A matrix from a text file, with its row labels if it has any. See docs/files.md.
+    """A matrix from a text file, with its row labels if it has any. See docs/formats.md.
 
     `labels` and `header` settle whether a first column, or a first row, of numbers is data.
     With `decimal_comma`, every comma between two digits is a decimal point.

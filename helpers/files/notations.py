@@ -60,10 +60,12 @@ def _latex(text: str) -> Grid | None:
         "", text[end : second.start()]
     ):
         names, after = _tex_rows(text, second)
-        if len(names) == len(rows) and all(len(it.cells) == 1 and not it.reach for it in names):
+        if len(names) == len(rows) and all(
+            len(name.cells) == 1 and not name.reach for name in names
+        ):
             rows = [
-                Row(it.line, name.cells + it.cells, -1)
-                for name, it in zip(names, rows, strict=True)
+                Row(row.line, name.cells + row.cells, -1)
+                for name, row in zip(names, rows, strict=True)
             ]
             end = after
     if _AROUND_TEX.sub("", text[end:]).strip(",.。、"):
@@ -82,7 +84,8 @@ def _markdown(text: str) -> Grid | None:
     for at, line in enumerate(lines, 1):
         cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|").removesuffix("|"))
         bare = [
-            re.sub(r"^(\*\*|[$`])(.+)\1$", r"\2", it.strip()).replace(r"\|", "|") for it in cells
+            re.sub(r"^(\*\*|[$`])(.+)\1$", r"\2", cell.strip()).replace(r"\|", "|")
+            for cell in cells
         ]
         if not rule or at == rule or at > rule + 1:
             rows.append(Row(at, spread(bare)))
@@ -140,7 +143,7 @@ def _matlab(text: str) -> Grid | None:
     found = re.fullmatch(r"([^\[\]]*+)\[([^\[\]]*+)\]([^\[\]]*+)", text)
     if not found or not re.search(r";|\d\.?,? *+\n\s*+-?\d", found[2]):
         return None
-    if ";" not in found[2] and "=" not in found[1]:  # numpy wraps a long vector just so
+    if ";" not in found[2] and "=" not in found[1]:  # numpy wraps a long vector in the same way
         raise ValueError(
             tr(
                 "{line} 行目: 改行が行の区切りなのか、区別できません。行列なら行の終わりに ; を付け、ベクトルなら 1 行にしてください。",
@@ -159,12 +162,12 @@ def _tuples(text: str) -> Grid | None:
     ending = rf"{VECTOR}[,，、]?$"
     lines = sample(text)
     if not mostly(ending, lines) or mostly(r"^[^(\[（]*?(\S[\t,;]|\d\s)\s*+-?\d", lines):
-        return None  # the latter: a table with a note in brackets
+        return None  # no tuples, or a table that has a note in brackets
     rows = []
     for at, line in enumerate(text.split("\n"), 1):
         if found := re.search(ending, line := line.strip()):
             label = re.sub(r"(?<=\S)\s?[:=：,]$", "", line[: found.start()].strip())
-            if any(is_number(items(it)[0]) for it in re.findall(VECTOR, label)):
+            if any(is_number(items(vector)[0]) for vector in re.findall(VECTOR, label)):
                 raise ValueError(
                     tr(
                         "{line} 行目: ベクトルが 2 つ以上あります。1 行に 1 つずつ書いてください。",

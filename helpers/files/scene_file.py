@@ -1,4 +1,4 @@
-"""A scene as a small JSON file. The format is in docs/files.md."""
+"""A scene as a small JSON file. The format is in docs/formats.md."""
 
 import json
 import re
@@ -29,10 +29,15 @@ def _require_shallow(value: object, room: int) -> None:
             _require_shallow(item, room - 1)
 
 
+def _parse_int(digits: str) -> int | float:
+    """A longer whole number would raise OverflowError where it is checked; a float becomes inf."""
+    return int(digits) if len(digits) < 300 else float(digits)
+
+
 def from_json(text: str) -> Any:
-    """Anybody's JSON, as values that can be checked and named without an error of Python's."""
+    """Parse untrusted JSON into values that can be checked, and quoted in a message, safely."""
     try:
-        data = json.loads(text, parse_int=lambda it: int(it) if len(it) < 300 else float(it))
+        data = json.loads(text, parse_int=_parse_int)
         _require_shallow(data, 12)
     except json.JSONDecodeError as error:
         raise ValueError(
@@ -86,14 +91,14 @@ def as_tokens(tokens: object, name: str) -> tuple[str, ...]:
 
 
 def parse_scene(content: bytes | str) -> Scene:
-    """As it is in the file. Since version 2, its matrices need not be one lab's, or fit."""
+    """The scene as the file has it. In version 2, its matrices need not be one lab's, or fit."""
     data = _fields(content)
     for name in ("tokens", "query_tokens"):
         as_tokens(data[name], name)
     if not isinstance(data["matrices"], dict):
         raise ValueError(tr("matrices には、名前つきの行列が必要です。"))
     if data["version"] == 1:
-        Scene.of(data["tokens"], data["matrices"], data["query_tokens"])
+        Scene.of(data["tokens"], data["matrices"], data["query_tokens"])  # raises unless they fit
     if unknown := data["matrices"].keys() - set().union(*KINDS.values()):
         raise ValueError(tr("行列 {name:.40} を使うラボはありません。", name=min(unknown)))
     if "X" not in data["matrices"]:

@@ -5,12 +5,12 @@ from pathlib import Path
 from ..language import FOLDERS, spoken
 
 PACKAGE = Path(__file__).resolve().parent.parent
-# Of the notebooks and run.py: inside the package when it is installed, and beside it in a clone.
+# The notebooks and run.py are inside the package when it is installed, and beside it in a clone.
 HOME = PACKAGE if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent
 
 
 def notebooks() -> list[Path]:
-    """Those of the current language."""
+    """The notebooks of the current language."""
     return sorted((HOME / "notebooks" / FOLDERS[spoken()]).glob("8_*.ipynb"))
 
 

@@ -1,4 +1,4 @@
-"""All that the matrix reader may pass over: plain titles, a name, and a known constructor."""
+"""Text around a matrix that the reader skips: plain titles, a name, and a known constructor."""
 
 import re
 
@@ -40,7 +40,7 @@ def require_whole(text: str) -> None:
 
 
 def left_over(text: str, line: int) -> ValueError:
-    """For a text that starts on this line."""
+    """The error for text outside the matrix that cannot be skipped. It starts on this line."""
     return ValueError(
         tr(
             "{line} 行目: 行列の外の「{text:.20}」を読めません。この部分を消して、行列 1 つだけにしてください。",

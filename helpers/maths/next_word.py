@@ -13,7 +13,9 @@ from .steps import Steps, forward
 Sentence = tuple[str, ...]
 Corpus = tuple[Sentence, ...]  # of LENGTH words each
 
-LENGTH, D_MODEL, MOMENTUM = 9, 16, 0.9
+LENGTH = 9
+D_MODEL = 16
+MOMENTUM = 0.9
 
 
 def vocabulary(corpus: Corpus) -> Sentence:
@@ -40,8 +42,8 @@ class Prediction:
     parameters: dict[str, Array]
     steps: Steps
     hidden: Array  # the last token's x + z
-    words: Sentence  # all that the model knows
-    scores: Array  # of each of those
+    words: Sentence  # the model's vocabulary
+    scores: Array  # one for each word of the vocabulary
     temperature: float
     chances: Array
 

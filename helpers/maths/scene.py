@@ -61,13 +61,13 @@ def resized(name: str, matrix: Array, rows: int, columns: int) -> Array:
 
 
 def _starting_vector(word: str, width: int) -> tuple[float, ...]:
-    """Depends on the spelling alone. All are about 1 long, so that none lies between two others,
+    """A vector from the spelling alone. All are about 1 long, so that none lies between two others,
     where no query could single it out."""
     vector = np.random.default_rng(list(map(ord, word))).normal(size=width)
     return tuple(((vector / np.linalg.norm(vector)).round(1) + 0.0).tolist())
 
 
-def _require_modest(name: str, value: float) -> None:
+def _require_within_limit(name: str, value: float) -> None:
     if not abs(value) <= MAX_VALUE:
         raise ValueError(
             tr(
@@ -80,6 +80,7 @@ def _require_modest(name: str, value: float) -> None:
 
 
 def fitting(name: str, value: object) -> Array:
+    """The value as a matrix, if its shape and its numbers are within a lab's limits."""
     matrix = as_matrix(value, name)
     most_rows = {"X": MAX_TOKENS, "Y": MAX_TOKENS, "W_O": 2 * MAX_WIDTH}.get(name, MAX_WIDTH)
     if len(matrix) > most_rows or matrix.shape[1] > MAX_WIDTH:
@@ -92,7 +93,7 @@ def fitting(name: str, value: object) -> Array:
                 max_width=MAX_WIDTH,
             )
         )
-    _require_modest(name, float(matrix.flat[np.abs(matrix).argmax()]))
+    _require_within_limit(name, float(matrix.flat[np.abs(matrix).argmax()]))
     return matrix
 
 
@@ -164,9 +165,9 @@ class Scene:
     def labelled(self, change: Callable[[tuple[str, ...]], tuple[str, ...]]) -> "Scene":
         """The same numbers under other words."""
         new: dict[str, Any] = {
-            it: change(getattr(self, it)) for it in ("tokens", "query_tokens", "invented")
+            name: change(getattr(self, name)) for name in ("tokens", "query_tokens", "invented")
         }
-        same = all(tokens == getattr(self, it) for it, tokens in new.items())
+        same = all(tokens == getattr(self, name) for name, tokens in new.items())
         return self if same else replace(self, **new, _pronoun=self.pronoun)
 
     @property
@@ -189,7 +190,8 @@ class Scene:
         words: dict[tuple[str, str, int], Word] = {}
         for name, tokens in (("X", self.tokens), ("Y", self.query_tokens)):
             for token, row in zip(tokens, self.matrices.get(name, ()), strict=True):
-                earlier = words[key].rows if (key := (name, token, len(row))) in words else ()
+                key = (name, token, len(row))
+                earlier = words[key].rows if key in words else ()
                 words[key] = Word((*earlier, row), token in self.invented)
         return words
 
@@ -200,7 +202,9 @@ class Scene:
     def steps(self) -> Steps:
         if "W_Q" not in self.matrices:
             return naive(self["X"])
-        X, context = (self["Y"], self["X"]) if "Y" in self.matrices else (self["X"], None)
+        X, context = self["X"], None
+        if "Y" in self.matrices:
+            X, context = self["Y"], self["X"]
         W_Q, W_K, W_V = (self[name] for name in HEAD)
         return forward(X, W_Q, W_K, W_V, scale=self.scale, causal=self.causal, context=context)
 
@@ -219,8 +223,8 @@ class Scene:
         return replace(self, matrices=MappingProxyType(matrices))
 
     def with_entry(self, name: str, row: int, column: int, value: float) -> "Scene":
-        """Every slider move comes through here, so it stays clear of numpy."""
-        _require_modest(name, value)
+        """Every slider move comes through here, so it avoids numpy, which is slower for one entry."""
+        _require_within_limit(name, value)
         rows = list(self.matrices[name])
         rows[row] = (*rows[row][:column], float(value), *rows[row][column + 1 :])
         return replace(self, matrices=MappingProxyType({**self.matrices, name: tuple(rows)}))
@@ -251,14 +255,21 @@ class Scene:
                     max_tokens=MAX_TOKENS,
                 )
             )
-        known, width = {**(known or {}), **self.vocabulary}, self[name].shape[1]
+        known = {**(known or {}), **self.vocabulary}
+        width = self[name].shape[1]
         others = self.tokens if name == "Y" else self.query_tokens
-        rows, invented = [], [word for word in others if word in self.invented]
-        for at, word in enumerate(words):
-            own = known.get((name, word, width)) or Word((_starting_vector(word, width),), True)
-            rows.append(own.rows[words[:at].count(word) % len(own.rows)])  # repeats pair in order
-            invented += [word] if own.invented else []
-        new = self.with_example({name: rows}, *((None, words) if name == "Y" else (words, None)))
+        invented = [word for word in others if word in self.invented]
+        rows = []
+        for place, word in enumerate(words):
+            entry = known.get((name, word, width)) or Word((_starting_vector(word, width),), True)
+            repeat = words[:place].count(word)  # a word's second use gets its second vector
+            rows.append(entry.rows[repeat % len(entry.rows)])
+            if entry.invented:
+                invented.append(word)
+        if name == "Y":
+            new = self.with_example({name: rows}, query_tokens=words)
+        else:
+            new = self.with_example({name: rows}, tokens=words)
         return replace(new, invented=tuple(dict.fromkeys(invented)))
 
     def with_example(
@@ -273,11 +284,11 @@ class Scene:
                     names=", ".join(self.matrices),
                 )
             )
-        own = {name: fitting(name, value) for name, value in given.items()}
-        arrays = {name: own.get(name, self[name]) for name in self.matrices}
-        d_model = own.get("X", arrays.get("Y", arrays["X"])).shape[1]
-        d_k = next((own[name].shape[1] for name in D_K_WIDE if name in own), self.d_k)
-        for name in arrays.keys() - own.keys():
+        supplied = {name: fitting(name, value) for name, value in given.items()}
+        arrays = {name: supplied.get(name, self[name]) for name in self.matrices}
+        d_model = supplied.get("X", arrays.get("Y", arrays["X"])).shape[1]
+        d_k = next((supplied[name].shape[1] for name in D_K_WIDE if name in supplied), self.d_k)
+        for name in arrays.keys() - supplied.keys():
             whole = np.array(self.matrices[name])
             if name in ("X", "Y"):
                 shape = (len(whole), d_model)
@@ -293,15 +304,14 @@ class Scene:
             query_tokens = self.query_tokens
         new = Scene.of(tokens, arrays, query_tokens)
         matrices = dict(new.matrices)
-        for name in matrices.keys() & set(D_K_WIDE) - own.keys():  # keep edits beyond d_k
-            matrices[name] = _stored(
-                name, resized(name, np.array(self.matrices[name]), d_model, MAX_WIDTH)
-            )
+        for name in matrices.keys() & set(D_K_WIDE) - supplied.keys():  # keep edits beyond d_k
+            whole = resized(name, np.array(self.matrices[name]), d_model, MAX_WIDTH)
+            matrices[name] = _stored(name, whole)
         return replace(
             self,
             tokens=new.tokens,
             query_tokens=new.query_tokens,
             matrices=MappingProxyType(matrices),
             d_k=new.d_k,
-            invented=() if own.keys() & {"X", "Y"} else self.invented,
+            invented=() if supplied.keys() & {"X", "Y"} else self.invented,
         )

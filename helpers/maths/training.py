@@ -9,7 +9,7 @@ from ..formula import Array
 from .gradients import backward
 from .steps import Steps, forward
 
-RUNAWAY = 10_000  # no parameter of these small models has any business being larger
+RUNAWAY = 10_000  # a parameter beyond this means that the training has diverged
 ENOUGH = 0.95  # the weight at which `learn_to_look` stops
 
 
@@ -42,18 +42,19 @@ def learn_to_look(start: Steps, row: int, column: int) -> list[Steps]:
     }
     path = [start]
     while path[-1].A[row, column] < ENOUGH and len(path) <= 80:
-        now = path[-1]
-        dS = now.A[row] - np.eye(len(source))[column]
-        query, pull = now.Q[row], dS @ now.K
-        if not (query.any() or pull.any()):  # a saddle, as when both W are 0: pick a way off it
+        current = path[-1]
+        dS = current.A[row] - np.eye(len(source))[column]
+        query, pull = current.Q[row], dS @ current.K
+        if not (query.any() or pull.any()):  # no slope, as when both W are 0: pick a direction
             query, pull = np.ones_like(query), np.full_like(query, -1)
-        dW = np.stack([np.outer(now.X[row], pull), np.outer(dS @ source, query)])
-        W = np.stack([now.W_Q, now.W_K])
+        dW = np.stack([np.outer(current.X[row], pull), np.outer(dS @ source, query)])
+        W = np.stack([current.W_Q, current.W_K])
         step = dW / (abs(dW).max() or 1) * max(0.1, abs(W).max() / 30)
-        loss = _surprise(now, row, column)
+        loss = _surprise(current, row, column)
+        # Halve the step until it lowers the loss. If none does, the training is over.
         for share in 0.5 ** np.arange(16):
             W_Q, W_K = (W - share * step).clip(-RUNAWAY, RUNAWAY)
-            tried = forward(now.X, W_Q, W_K, now.W_V, **options)
+            tried = forward(current.X, W_Q, W_K, current.W_V, **options)
             if _surprise(tried, row, column) < loss - 1e-5:
                 path.append(tried)
                 break

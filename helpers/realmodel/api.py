@@ -47,10 +47,11 @@ def checked_string(text: object) -> str:
 def checked_text(given: object, folder: source.Folder) -> str:
     """Refuses what can be refused before any download."""
     text = checked_string(given)
+    # The tokenizer gives the exact count, but is not worth a download for a text that is too long.
     surely_long = len(_AT_LEAST_ONE_TOKEN.findall(text)) + 2 > MOST_TOKENS
-    if surely_long and not source.BERT.local(source.TOKENIZER, folder):  # which would count them
+    if surely_long and not source.BERT.local(source.TOKENIZER, folder):
         raise too_long(tr("{count:,} 文字", count=len(text)))
-    return unicodedata.normalize("NFC", text.strip())  # が copied on a Mac may be か and a mark
+    return unicodedata.normalize("NFC", text.strip())  # a Mac may write が as か and ゛
 
 
 @lru_cache(maxsize=1)
@@ -91,10 +92,10 @@ def real_attention(
         return lookup(*place)
     encoding = tokenized(text, folder)
     size = (LAYERS, HEADS, len(encoding.ids), len(encoding.ids))
-    A, S, vectors = np.empty(size, np.float32), np.empty(size, np.float16), {}
-    for layer, steps in enumerate(
-        bert.layers(source.BERT.fetch(source.WEIGHTS, folder), encoding.ids)
-    ):
+    A, S = np.empty(size, np.float32), np.empty(size, np.float16)
+    vectors = {}
+    weights = source.BERT.fetch(source.WEIGHTS, folder)
+    for layer, steps in enumerate(bert.layers(weights, encoding.ids)):
         A[layer], S[layer] = steps.A, steps.S
         for head, qkv in enumerate(np.stack([steps.Q, steps.K, steps.V], axis=1)):
             vectors[layer, head] = qkv

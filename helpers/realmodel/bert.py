@@ -29,9 +29,8 @@ def _group(path: Path, prefix: str) -> Tensors:
 
 @lru_cache(maxsize=1)
 def _load(path: Path) -> tuple[Tensors, list[Tensors]]:
-    return _group(path, "bert.embeddings."), [
-        _group(path, f"bert.encoder.layer.{at}.") for at in range(LAYERS)
-    ]
+    embeddings = _group(path, "bert.embeddings.")
+    return embeddings, [_group(path, f"bert.encoder.layer.{layer}.") for layer in range(LAYERS)]
 
 
 def _dense(X: Array, tensors: Tensors, name: str) -> Array:
@@ -59,20 +58,18 @@ def layers(path: Path, ids: Sequence[int]) -> Iterator[Steps]:
     embeddings, encoder = _load(path)
     with BERT.opened(path) as file:  # the word table is half of the model; read only these rows
         words = file.get_slice(_WORDS)
-        X = np.vstack([words[at : at + 1] for at in ids])
+        X = np.vstack([words[word : word + 1] for word in ids])
     X += (
         embeddings["position_embeddings.weight"][: len(ids)]
         + embeddings["token_type_embeddings.weight"][0]
     )
     X = _normalised(X, embeddings, "LayerNorm")
     for layer in encoder:
-        steps = forward(
-            np.hstack([X, np.ones_like(X[:, :1])]), layer["query"], layer["key"], layer["value"]
-        )
+        with_ones = np.hstack([X, np.ones_like(X[:, :1])])  # the ones meet each W's row of biases
+        steps = forward(with_ones, layer["query"], layer["key"], layer["value"])
         yield steps
         concat = steps.Z.swapaxes(0, 1).reshape(X.shape).astype(np.float32)
-        X = _normalised(
-            X + _dense(concat, layer, "attention.output.dense"), layer, "attention.output.LayerNorm"
-        )
+        gathered = _dense(concat, layer, "attention.output.dense")
+        X = _normalised(X + gathered, layer, "attention.output.LayerNorm")
         wide = gelu(_dense(X, layer, "intermediate.dense"))
         X = _normalised(X + _dense(wide, layer, "output.dense"), layer, "output.LayerNorm")

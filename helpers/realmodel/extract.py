@@ -36,7 +36,7 @@ class Trial:
 
 
 def path_of(language: str) -> Path:
-    """A file for each, so that a phone fetches only its own."""
+    """Each language has its own file, so that a phone fetches only its own."""
     return Path(__file__).with_name(f"extract-{language}.npz")
 
 
@@ -61,11 +61,11 @@ def place_of(text: object) -> tuple[str, int] | None:
     return None
 
 
-def lookup(language: str, at: int) -> RealAttention:
+def lookup(language: str, number: int) -> RealAttention:
     index, arrays = _contents(language)
-    entry = index["sentences"][at]
-    vectors = dict(zip(map(tuple, index["featured"]), arrays[f"QKV{at}"], strict=True))
-    A, S = (arrays[f"{name}{at}"].astype(float) for name in "AS")
+    entry = index["sentences"][number]
+    vectors = dict(zip(map(tuple, index["featured"]), arrays[f"QKV{number}"], strict=True))
+    A, S = (arrays[f"{name}{number}"].astype(float) for name in "AS")
     return RealAttention(list(entry["tokens"]), A, S, list(entry["unknown"]), vectors)
 
 

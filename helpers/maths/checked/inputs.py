@@ -24,11 +24,11 @@ def shape_of(array: NDArray[Any]) -> str:
 
 
 def _entry(name: str, index: Iterable[int]) -> str:
-    at = [i + 1 for i in index]
-    if len(at) == 2:
-        return tr("{name} の {row} 行 {column} 列", name=name, row=at[0], column=at[1])
-    if at:
-        return tr("{name} の {place} 番目", name=name, place=", ".join(map(str, at)))
+    place = [i + 1 for i in index]
+    if len(place) == 2:
+        return tr("{name} の {row} 行 {column} 列", name=name, row=place[0], column=place[1])
+    if place:
+        return tr("{name} の {place} 番目", name=name, place=", ".join(map(str, place)))
     return tr("{name} の値", name=name)
 
 
@@ -69,10 +69,10 @@ def _from_objects(cells: NDArray[Any], name: str) -> Array:
     return array
 
 
-def _plain(value: Any, name: str) -> Any:
-    """numpy would drop the mask of a row in a list, and refuse a tensor that requires grad."""
+def _without_wrappers(value: Any, name: str) -> Any:
+    """Refuse masked values, which numpy would unmask, and unwrap tensors, which it may refuse."""
     if isinstance(value, list | tuple):
-        return [item if type(item) is float else _plain(item, name) for item in value]
+        return [item if type(item) is float else _without_wrappers(item, name) for item in value]
     if np.ma.is_masked(value):
         raise ValueError(tr("{name} に欠けた値があります。すべての成分に数が必要です。", name=name))
     return value.tolist() if hasattr(value, "requires_grad") else value
@@ -81,7 +81,7 @@ def _plain(value: Any, name: str) -> Any:
 def as_array(value: object, name: str, *, also: Sequence[float] = ()) -> Array:
     """A new float64 array of any shape that holds finite numbers, and `also` these infinities."""
     try:
-        value = _plain(value, name)
+        value = _without_wrappers(value, name)
         raw = _rectangular(value, name)
     except RecursionError:
         raise ValueError(tr("{name} の入れ子が深すぎます。", name=name)) from None
@@ -155,7 +155,7 @@ def require_finite(result: Array, name: str) -> None:
 
 
 def as_switch(value: object, name: str) -> bool:
-    """1 and 0 will do. Refuse, for instance, scale=0.5, which would otherwise pass for True."""
+    """Take True, False, 1 or 0. Refuse, for instance, scale=0.5, which would count as True."""
     if not isinstance(value, int | np.bool_ | np.integer) or value not in (0, 1):
         raise ValueError(
             tr("{name} が {value!r:.40} です。True か False が必要です。", name=name, value=value)
@@ -195,7 +195,7 @@ def as_positive(value: object, name: str) -> float:
 
 
 def as_list(items: object, name: str, example: str) -> list[Any]:
-    """Not a set, whose order is arbitrary, nor a text, which would fall into characters."""
+    """Refuse a set, whose order is arbitrary, and a text, which would be split into characters."""
     if isinstance(items, set | frozenset):
         raise ValueError(
             tr(

@@ -52,18 +52,20 @@ def learn_to_point(
     scale: bool = False,
     spread: float = 0.5,
 ) -> History:
-    """Until the last token's output is the target's value.
+    """Train W_Q and W_K, so that the last token's output becomes the target's value.
 
     The loss is the squared error, and W_Q and W_K start as normal noise of this `spread`.
     """
-    X, W_V, rate = as_matrix(X, "X"), as_matrix(W_V, "W_V"), as_positive(rate, tr("学習率"))
+    X, W_V = as_matrix(X, "X"), as_matrix(W_V, "W_V")
+    rate = as_positive(rate, tr("学習率"))
     require_size(W_V, "W_V", 0, X.shape[1], "X")
-    target, scale = as_whole(target, "target", 0, len(X) - 1), as_switch(scale, "scale")
+    target = as_whole(target, "target", 0, len(X) - 1)
+    scale = as_switch(scale, "scale")
     rng = np.random.default_rng(as_whole(seed, "seed", 0))
-    W_Q, W_K = rng.normal(
-        0, as_positive(spread, "spread"), (2, X.shape[1], as_whole(d_k, "d_k", 1, MOST_D_K))
-    )
-    count, frames = as_whole(steps, "steps", 1, MOST_STEPS) + 1, []
+    spread = as_positive(spread, "spread")
+    W_Q, W_K = rng.normal(0, spread, (2, X.shape[1], as_whole(d_k, "d_k", 1, MOST_D_K)))
+    count = as_whole(steps, "steps", 1, MOST_STEPS) + 1
+    frames = []
     path = training.learn_to_point(X, W_Q, W_K, W_V, target=target, rate=rate, scale=scale)
     with np.errstate(all="ignore"):
         for step, (result, loss) in enumerate(islice(path, count)):
@@ -117,7 +119,8 @@ def trained_on(
     attends: bool = True,
 ) -> TrainedModel:
     rng = np.random.default_rng(as_whole(seed, "seed", 0))
-    rate, known = as_positive(rate, tr("学習率")), vocabulary(corpus)
+    rate = as_positive(rate, tr("学習率"))
+    known = vocabulary(corpus)
     parameters = random_parameters(rng, len(known))
     model = TrainedModel(as_switch(causal, "causal"), corpus, known, parameters, attends=attends)
     model.first_embeddings.update(zip(known, parameters["E"].copy(), strict=True))

@@ -14,7 +14,7 @@ from .. import source
 from ..api import checked_string, too_long
 from ..result import MOST_TOKENS
 from . import model
-from .extract import Off, has, lookup, shares
+from .extract import Off, attention_weights, has, lookup
 from .forecast import TOP
 from .weights import OnDisk
 
@@ -67,21 +67,24 @@ def checked_off(off: object) -> Off:
 def _from_extract(text: str, off: Off) -> NextWord:
     found = lookup(text, off)
     chances = np.sort(found.chances())[::-1]
-    return NextWord(list(found.tokens), shares(text, off), found.ranked[:TOP], chances, found.text)
+    return NextWord(
+        list(found.tokens), attention_weights(text, off), found.ranked[:TOP], chances, found.text
+    )
 
 
 def _from_model(text: str, off: Off, folder: source.Folder) -> NextWord:
     if len(_AT_LEAST_ONE_TOKEN.findall(text)) > MOST_TOKENS:  # before any download
         raise too_long(tr("{count:,} 文字", count=len(text)))
     vocabulary = OnDisk(folder).vocabulary()
-    if len(ids := vocabulary.ids(text)) > MOST_TOKENS:
+    ids = vocabulary.ids(text)
+    if len(ids) > MOST_TOKENS:
         raise too_long(tr("{count:,} トークン", count=len(ids)))
     weights = OnDisk(folder).weights()
     done = list(model.layers(weights, ids, off))
     chances = softmax(model.logits(weights, done[-1]).astype(float))
     ranked = np.argsort(-chances, kind="stable")
-    A = np.array([model.attention(it.Q, it.K, it.V)[1] for it in done])
-    tokens = [vocabulary.text(it) for it in ids]
+    A = np.array([model.attention(layer.Q, layer.K, layer.V)[1] for layer in done])
+    tokens = [vocabulary.text(token) for token in ids]
     return NextWord(tokens, A, ranked.tolist(), chances[ranked], vocabulary.text)
 
 
@@ -94,7 +97,8 @@ def gpt(
     model is given. Anything else downloads the model (548 MB) once.
     """
     folder = None if folder is None else as_path(folder, "folder")
-    text, heads = checked_string(text), checked_off(off)
+    text = checked_string(text)
+    heads = checked_off(off)
     if as_switch(extract, "extract") and folder is None and has(text, heads):
         return _from_extract(text, heads)
     return _from_model(text, heads, folder)

@@ -6,10 +6,11 @@ Plain Python, since the tokenizers library cannot be had in a browser. A test co
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
-# The published vocabulary writes each byte as a character that can be seen.
-_SEEN = [*range(33, 127), *range(161, 173), *range(174, 256)]
-_BYTES = {256 + at: byte for at, byte in enumerate(it for it in range(256) if it not in _SEEN)}
+# The published vocabulary writes each unprintable byte as a character from 256 upwards.
+_PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
+_BYTES = dict(enumerate((byte for byte in range(256) if byte not in _PRINTABLE), 256))
 _WORD = re.compile(r"'(?:[stmd]|re|ve|ll)| ?[a-z]+| ?0+| ?[^\sa-z0]+|\s+(?!\S)|\s+")
 
 
@@ -24,26 +25,29 @@ def _kind(c: str) -> str:
 
 class Vocabulary:
     def __init__(self, published: Mapping[str, int]) -> None:
-        self._ids = {it.translate(_BYTES).encode("latin-1"): at for it, at in published.items()}
-        self._pieces = {at: piece for piece, at in self._ids.items()}
+        self._pieces = {
+            token: text.translate(_BYTES).encode("latin-1") for text, token in published.items()
+        }
+        self._ids = {piece: token for token, piece in self._pieces.items()}
 
     def _merged(self, word: bytes) -> Iterator[int]:
         """Neighbours join in the order that training found them, which is that of the ids."""
-        parts = [word[at : at + 1] for at in range(len(word))]
-        while joined := [
-            (self._ids[a + b], at)
-            for at, (a, b) in enumerate(zip(parts, parts[1:], strict=False))
-            if a + b in self._ids
+        parts = [bytes([byte]) for byte in word]
+        while known_pairs := [
+            (self._ids[left + right], place)
+            for place, (left, right) in enumerate(pairwise(parts))
+            if left + right in self._ids
         ]:
-            _, at = min(joined)
-            parts[at : at + 2] = [parts[at] + parts[at + 1]]
-        return (self._ids[it] for it in parts)
+            _, place = min(known_pairs)
+            parts[place : place + 2] = [parts[place] + parts[place + 1]]
+        return (self._ids[part] for part in parts)
 
     def ids(self, text: str) -> tuple[int, ...]:
-        words = (text[slice(*it.span())] for it in _WORD.finditer("".join(map(_kind, text))))
-        return tuple(at for word in words for at in self._merged(word.encode()))
+        kinds = "".join(map(_kind, text))
+        words = (text[found.start() : found.end()] for found in _WORD.finditer(kinds))
+        return tuple(token for word in words for token in self._merged(word.encode()))
 
     def text(self, *tokens: int) -> str:
         r"""Bytes that make no whole character are written out, as in \xe7."""
-        whole = b"".join(self._pieces[it] for it in tokens).decode(errors="backslashreplace")
+        whole = b"".join(self._pieces[token] for token in tokens).decode(errors="backslashreplace")
         return whole.replace("\ufffd", r"\xef\xbf\xbd")

@@ -31,20 +31,23 @@ GROUPS = {
     MARY: MOVERS,
     LIST: COPIERS,
 }
-# Of these, a run with heads off has only its differences from the intact one, in whole units.
+# To keep the file small, these arrays are stored as differences from the run with every head on,
+# in whole multiples of these units.
 UNITS = {"A": 0.008, "S": 0.02, "pushes": 0.01}
 
 
 def shipped(text: str) -> Iterator[Off]:
+    """The sets of switched-off heads that the extract has for this prompt, in the file's order."""
     yield from ((), *((head,) for head in EVERY_HEAD))
     for size in range(2, len(GROUPS[text]) + 1):
         yield from combinations(GROUPS[text], size)
-    yield from (EARLY, EVERY_HEAD) if text == FISH else ()
+    if text == FISH:
+        yield from (EARLY, EVERY_HEAD)
 
 
 @cache
 def _places(text: str) -> dict[Off, int]:
-    return {off: at for at, off in enumerate(shipped(text))}
+    return {off: place for place, off in enumerate(shipped(text))}
 
 
 def has(text: str, off: Off) -> bool:
@@ -63,8 +66,8 @@ def _part(name: str, text: str, off: Off) -> Array:
     return values * UNITS[name] + _stored(f"{key}-intact") if name in UNITS else values
 
 
-def shares(text: str, off: Off) -> Array:
-    """What rounding took from a row is shared out again."""
+def attention_weights(text: str, off: Off) -> Array:
+    """Stored weights are rounded, so what a row lacks of 1 is spread over its tokens."""
     A = _part("A", text, off)
     lacking = (1 - A.sum(axis=-1, keepdims=True)) / np.arange(1, A.shape[-1] + 1)[:, None]
     A = np.tril(A + lacking).clip(0)
@@ -80,7 +83,7 @@ def lookup(text: str, off: Off) -> Forecast:
         tokens=index["tokens"][text],
         S=_part("S", text, off),
         words=words,
-        texts=[index["texts"][str(it)] for it in words],
+        texts=[index["texts"][str(word)] for word in words],
         logits=logits,
         totals=_part("totals", text, off) + logits.max() / TEMPERATURES,
         pushes=_part("pushes", text, off)[:explained],

@@ -35,7 +35,7 @@ class Forecast:
 
     @property
     def ranked(self) -> list[int]:
-        return [self.words[at] for at in np.argsort(-self.logits, kind="stable")]
+        return [self.words[place] for place in np.argsort(-self.logits, kind="stable")]
 
     def text(self, word: int) -> str:
         return self.texts[self.words.index(word)]
@@ -55,7 +55,7 @@ def _pushes(weights: model.Weights, done: Sequence[model.Layer], words: Sequence
     with one direction, so it is a sum too. The direction is the word's embedding, taken back
     through the last layer norm.
     """
-    direction = model.embeddings(weights, words) - weights["wte.mean"]  # as the logits are counted
+    direction = model.embeddings(weights, words) - weights["wte.mean"]  # logits count from the mean
     direction *= weights["ln_f.weight"] / model.spread(done[-1].X[-1])
     direction -= direction.mean(axis=1, keepdims=True)
     parts = []
@@ -75,13 +75,15 @@ def forecast(
     logits = model.logits(weights, done[-1]).astype(float)
     logits -= logits.mean()
     top = np.argsort(-logits, kind="stable")[:TOP].tolist()
-    words, below = list(dict.fromkeys([*asked, *top])), logits - logits.max()
-    totals = [np.log(np.exp(below / it).sum()) + logits.max() / it for it in TEMPERATURES]
+    words = list(dict.fromkeys([*asked, *top]))
+    shifted = logits - logits.max()  # so that no exponential overflows
+    totals = [np.log(np.exp(shifted / T).sum()) + logits.max() / T for T in TEMPERATURES]
+    scores = [model.attention(layer.Q[:, -1:], layer.K, layer.V)[0][:, 0] for layer in done]
     return Forecast(
-        tokens=[vocabulary.text(it) for it in ids],
-        S=np.array([model.attention(it.Q[:, -1:], it.K, it.V)[0][:, 0] for it in done], float),
+        tokens=[vocabulary.text(token) for token in ids],
+        S=np.array(scores, float),
         words=words,
-        texts=[vocabulary.text(it) for it in words],
+        texts=[vocabulary.text(word) for word in words],
         logits=logits[words],
         totals=np.array(totals),
         pushes=_pushes(weights, done, words[: len({*asked, *top[:BARS]})]).astype(float),

@@ -33,19 +33,18 @@ _FAILURES = {
 
 
 def _blocks(weights: Weights) -> Iterator[tuple[str, Array]]:
-    """A layer's matrices are turned over: without BLAS, that layout multiplies four times sooner."""
+    """A layer's matrices are transposed: the browser has no BLAS, and is four times faster so."""
     for name, tensor in weights.items():
         if name == "wte.weight":
-            yield from (
-                (f"{name}:{at}", tensor[at : at + WORDS_AT_ONCE])
-                for at in range(0, len(tensor), WORDS_AT_ONCE)
-            )
+            for start in range(0, len(tensor), WORDS_AT_ONCE):
+                yield f"{name}:{start}", tensor[start : start + WORDS_AT_ONCE]
         else:
             yield name, tensor.T if name.startswith("h.") else tensor
 
 
 def packed(weights: Weights, tokenizer: Path) -> dict[str, bytes]:
-    parts, index = [io.BytesIO()], {}
+    parts = [io.BytesIO()]
+    index = {}
     for name, tensor in _blocks(weights):
         if parts[-1].tell() + 2 * tensor.size > _PART:
             parts.append(io.BytesIO())
@@ -58,7 +57,7 @@ def packed(weights: Weights, tokenizer: Path) -> dict[str, bytes]:
     return {
         "gpt-index.bin": json.dumps(index).encode(),
         "gpt-tokens.bin": tokenizer.read_bytes(),
-        **{f"gpt-{at}.bin": part.getvalue() for at, part in enumerate(parts, 1)},
+        **{f"gpt-{number}.bin": part.getvalue() for number, part in enumerate(parts, 1)},
     }
 
 
@@ -108,7 +107,7 @@ def _page() -> Any:
 
 
 class _Fetching:
-    """Like source.Download."""
+    """The browser's download, with the same methods as source.Download."""
 
     def __init__(self) -> None:
         _page().begin()
@@ -130,7 +129,7 @@ class _Fetching:
 
 
 class InBrowser:
-    """Like weights.OnDisk."""
+    """How a lab gets the model in a browser, with the same methods as weights.OnDisk."""
 
     _folder = Path("/gpt")
 

@@ -21,21 +21,21 @@ class Request(NamedTuple):
     off: extract.Off
 
 
-def below(done: Sequence[model.Layer], switched: Collection[model.Head]) -> list[model.Layer]:
+def unaffected_layers(
+    done: Sequence[model.Layer], switched: Collection[model.Head]
+) -> list[model.Layer]:
     """What is still known after these heads are switched on or off: the layers under the lowest."""
     lowest, _ = min(switched, default=(model.LAYERS, 0))
-    return [it if at < lowest else model.NOTHING for at, it in enumerate(done)]
+    return [layer if number < lowest else model.NOTHING for number, layer in enumerate(done)]
 
 
 class Runner:
     def __init__(self, folder: source.Folder) -> None:
         self.supply = InBrowser() if sys.platform == "emscripten" else OnDisk(folder)
         self._known: dict[Request, Forecast] = {}
-        self._last: tuple[tuple[int, ...], extract.Off, list[model.Layer]] = (
-            (),
-            (),
-            [model.NOTHING] * model.LAYERS,
-        )
+        self._last_ids: tuple[int, ...] = ()
+        self._last_off: extract.Off = ()
+        self._last_layers = [model.NOTHING] * model.LAYERS
 
     def known(self, request: Request) -> Forecast | None:
         text, added, off = request
@@ -55,24 +55,22 @@ class Runner:
             )
         return ids
 
-    def _still_true(self, ids: tuple[int, ...], off: extract.Off) -> list[model.Layer]:
-        """Of the last run: the tokens before the first that differs, in the layers below the first
-        head that was switched."""
-        old, old_off, done = self._last
-        same = next(
-            (at for at, (a, b) in enumerate(zip(ids, old, strict=False)) if a != b), len(ids)
-        )
-        return [
-            model.Layer(*(part[..., :same, :] for part in it))
-            for it in below(done, set(off) ^ set(old_off))
-        ]
+    def _reusable(self, ids: tuple[int, ...], off: extract.Off) -> list[model.Layer]:
+        """What need not be computed again from the last run: the tokens before the first that
+        differs, in the layers below the first head that was switched."""
+        pairs = enumerate(zip(ids, self._last_ids, strict=False))
+        same = next((place for place, (new, old) in pairs if new != old), len(ids))
+        layers = unaffected_layers(self._last_layers, set(off) ^ set(self._last_off))
+        return [model.Layer(*(part[..., :same, :] for part in layer)) for layer in layers]
 
     def run(self, request: Request, asked: Collection[int]) -> Iterator[float]:
-        """Yields how far it is. The forecast is then known, and explains the words `asked` for."""
-        ids, weights, done = self.ids(request), self.supply.weights(), []
-        for layer in model.layers(weights, ids, request.off, self._still_true(ids, request.off)):
+        """Yields its progress. The forecast is then known, and explains the words `asked` for."""
+        ids = self.ids(request)
+        weights = self.supply.weights()
+        done = []
+        for layer in model.layers(weights, ids, request.off, self._reusable(ids, request.off)):
             done.append(layer)
             yield len(done) / (model.LAYERS + 1)
-        self._last = (ids, request.off, done)
+        self._last_ids, self._last_off, self._last_layers = (ids, request.off, done)
         self._known = dict(list(self._known.items())[-_REMEMBERED:])
         self._known[request] = forecast(weights, self.supply.vocabulary(), ids, done, asked)

@@ -25,8 +25,8 @@ def vocabulary_in(path: Path) -> Vocabulary:
 @lru_cache(maxsize=1)
 def weights_in(path: Path) -> Weights:
     weights: dict[str, Array] = {}
-    for prefix in ("wte.", "wpe.", "ln_f.", *(f"h.{at}." for at in range(LAYERS))):
-        group = source.GPT.tensors(path, prefix, but=f"{prefix}attn.bias")  # that is only a mask
+    for prefix in ("wte.", "wpe.", "ln_f.", *(f"h.{layer}." for layer in range(LAYERS))):
+        group = source.GPT.tensors(path, prefix, but=f"{prefix}attn.bias")  # a stored mask
         weights |= {prefix + name: tensor for name, tensor in group.items()}
     return weights | {"wte.mean": weights["wte.weight"].mean(axis=0)}
 
@@ -39,7 +39,9 @@ class OnDisk(NamedTuple):
     is_kept: bool = False  # whether `download` needs no network
 
     def is_here(self) -> bool:
-        return all(source.GPT.local(it, self.folder) for it in (source.TOKENIZER, source.WEIGHTS))
+        return all(
+            source.GPT.local(name, self.folder) for name in (source.TOKENIZER, source.WEIGHTS)
+        )
 
     def download(self) -> source.Download:
         return source.Download(source.GPT, self.folder)
