@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from ..figures.flow import STAGES
 from ..language import tr
 from ..maths.scene import Scene
 from ..maths.steps import Steps
-from .flow import STAGES
 from .follow import follow
 from .planes import arrows, average
 from .sheet import Sheet, View

@@ -13,7 +13,6 @@ from matplotlib.patches import FancyBboxPatch, Rectangle
 from matplotlib.ticker import FuncFormatter, NullFormatter
 from numpy.typing import ArrayLike
 
-from ..draw.flow import Flow, attention_flow, heads_flow, model_flow
 from ..draw.palette import COLOURS, shade
 from ..draw.text import clipped, fixed, text_width, winners
 from ..formula import Array
@@ -29,6 +28,7 @@ from ..maths.checked.inputs import (
     shape_of,
 )
 from ..maths.steps import Steps
+from .flow import Flow, attention_flow, heads_flow, model_flow
 from .picture import Picture, style
 
 Labels = Iterable[object]

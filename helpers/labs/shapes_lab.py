@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..draw.flow import STAGES
 from ..draw.palette import word_colour
 from ..draw.pen import Pen, Point
 from ..draw.sheet import Sheet, Step, View
 from ..draw.table import Cell, Formula, Table
+from ..figures.flow import STAGES
 from ..labkit.cards import Card, Question, changes
 from ..labkit.parts.controls import Number
 from ..labkit.parts.quiz import Cards

@@ -5,9 +5,9 @@ from dataclasses import replace
 from ..book.scenes import book_scene
 from ..classroom.problems import problem
 from ..draw.attention_sheet import attention_sheet
-from ..draw.flow import STAGES
 from ..draw.table import Cell
 from ..draw.text import fixed
+from ..figures.flow import STAGES
 from ..labkit.cards import Card, Goal, Question, changes, trend, weight
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards

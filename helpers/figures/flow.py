@@ -9,7 +9,6 @@ from ..language import N_, tr
 from ..maths.checked.inputs import shape_of
 from ..maths.steps import Steps
 
-STAGES = ("Q", "K", "V", "QKᵀ", "S", "A", "Z")
 LEGEND = N_("★ の二重枠は、学習で決まる行列")
 
 
