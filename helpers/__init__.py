@@ -8,7 +8,8 @@ from typing import Any
 
 from . import book
 from .classroom.grading import grade
-from .draw.show import checker, facts, show, working
+from .draw.check import checker
+from .draw.show import facts, show, working
 from .files.matrix_file import read_matrix
 from .language import set_language
 from .maths.checked.attention import attention, gradients, naive_attention, softmax

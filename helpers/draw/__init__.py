@@ -1,1 +1,1 @@
-"""Values in; HTML, SVG or a matplotlib figure out. No widgets."""
+"""The pieces of drawing that labs share, as HTML and SVG. No widgets and no matplotlib."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..language import tr
 from .palette import word_colour
-from .pen import Pen, centres, shares_said
+from .pen import Pen, centres, describe_shares
 from .table import Cell
 from .text import clipped
 
@@ -12,25 +12,19 @@ from .text import clipped
 def arcs_and_grid(pen: Pen, row: int, tones: Sequence[str] = ()) -> None:
     """Of the table A. Each word heads its column, and the followed word's row is framed."""
     table = pen.tables["A"]
-    names, queries, left = table.headings, table.rows or (), 24
+    names, queries = table.headings, table.rows or ()
+    left = 24  # the rows' names stand to the left of this
     places, pitch = centres(len(names), left), (100 - left) / len(names)
     base = 5.2 if len(names) <= 6 else 4.4
     for j, x in enumerate(places):
-        pen.arc(
-            places[row], x, base, base, tones[j] if tones else word_colour(j), Cell("A", row, j)
-        )
+        tone = tones[j] if tones else word_colour(j)
+        pen.arc(places[row], x, base, base, tone, Cell("A", row, j))
     y = pen.words(names, base, row, left=left, tones=tones) + 0.4
     high = max(1.15, min(3.4, 15 / len(queries)))
     for i, name in enumerate(queries):
         top = y + i * high
-        pen.text(
-            left - 1.5,
-            top + high / 2,
-            clipped(name, 78),
-            "" if i == row else "soft",
-            "end",
-            bold=i == row,
-        )
+        tone = "" if i == row else "soft"
+        pen.text(left - 1.5, top + high / 2, clipped(name, 78), tone, "end", bold=i == row)
         for j, x in enumerate(places):
             cell = Cell("A", i, j)
             digits = len(names) <= 8 or pen.value(cell) >= 0.1
@@ -43,5 +37,5 @@ def arcs_and_grid(pen: Pen, row: int, tones: Sequence[str] = ()) -> None:
     pen.alt = tr(
         "「{word}」から各語への弧と、全部の重みの格子。取り分は {shares} です。",
         word=queries[row],
-        shares=shares_said(names, table.values[row].tolist()),
+        shares=describe_shares(names, table.values[row].tolist()),
     )

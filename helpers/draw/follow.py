@@ -7,7 +7,7 @@ from ..language import prose, tr
 from ..maths.scene import Scene
 from ..maths.steps import Steps
 from .palette import word_colour
-from .pen import ROW, Pen, centres, reach_of, shares_said
+from .pen import ROW, Pen, centres, describe_shares, reach_of
 from .table import Cell
 from .text import clipped
 
@@ -19,14 +19,13 @@ def strip_width(count: int, size: int) -> float:
     return min(92 / count, 13.0 * size)
 
 
-def asking(pen: Pen, query: Cell, x: float, y: float, tone: str, count: int, seen: int) -> None:
+def query_row(pen: Pen, query: Cell, x: float, y: float, tone: str, count: int, seen: int) -> None:
     """The query, near x, with a line to each of the first `seen` words in the row below."""
     size = pen.tables[query.key].values.shape[1]
     wide = max(strip_width(count, size), min(7.0 * size, 40))
     x = min(max(x, wide / 2), 100 - wide / 2)
-    pen.move(x)
-    pen.strip(query.key, query.row, 0, y, wide, tone)
-    pen.move(None)
+    with pen.shifted(x):
+        pen.strip(query.key, query.row, 0, y, wide, tone)
     fan(pen, x, y, count, seen)
 
 
@@ -36,7 +35,7 @@ def fan(pen: Pen, x: float, y: float, count: int, seen: int) -> None:
         pen.flow((x, y + ROW), (end, y + PITCH), "q", thick, 'stroke-opacity="0.6"')
 
 
-def across(pen: Pen, key: str, row: int) -> list[Cell]:
+def cells_of_row(pen: Pen, key: str, row: int) -> list[Cell]:
     return [Cell(key, row, j) for j in range(pen.tables[key].values.shape[1])]
 
 
@@ -62,20 +61,19 @@ def shares_row(
 def scores_and_shares(
     pen: Pen, key: str, row: int, y: float, symbols: tuple[str, str], seen: int
 ) -> float:
-    scores_row(pen, across(pen, key, row), y, symbols[0])
-    shares_row(pen, across(pen, "A", row), y + PITCH, symbols[1], seen)
+    scores_row(pen, cells_of_row(pen, key, row), y, symbols[0])
+    shares_row(pen, cells_of_row(pen, "A", row), y + PITCH, symbols[1], seen)
     return y + PITCH + ROW
 
 
 def _future(pen: Pen, steps: Steps, row: int, top: float, shares: float, bottom: float) -> None:
-    """Greys it out. A dashed frame on each bar is the share that it would have with no mask."""
+    """Greys out the masked words. A dashed frame on each bar is the share that it would have with no mask."""
     count = len(steps.A)
     edge, width = 100 * (row + 1) / count, min(94 / count, 30)
     pen.box(edge, top, 100 - edge, bottom - top, "soft", 0.16, 'rx="8" pointer-events="none"')
-    for at, line in enumerate((tr("未来の分は残りへ"), tr("点線はマスクなし"))):
-        pen.text(
-            99.5, bottom + 0.8 + 1.25 * at, line if edge < 100 else "", anchor="end", bold=not at
-        )
+    notes = (tr("未来の分は残りへ"), tr("点線はマスクなし")) if edge < 100 else ("", "")
+    pen.text(99.5, bottom + 0.8, notes[0], anchor="end", bold=True)
+    pen.text(99.5, bottom + 0.8 + 1.25, notes[1], anchor="end")
     dashed = 'stroke="currentColor" stroke-dasharray="3 2" pointer-events="none"'
     for x, share in zip(centres(count), softmax(steps.S[row]).tolist(), strict=True):
         pen.box(x - width / 2, shares, width * share if edge < 100 else 0, ROW, "", 0, dashed)
@@ -83,9 +81,11 @@ def _future(pen: Pen, steps: Steps, row: int, top: float, shares: float, bottom:
 
 def ribbons(pen: Pen, cells: Sequence[Cell], y: float, wide: float) -> float:
     """From each word to a band, where they lie side by side. Returns where that ends."""
-    narrow, x, end = min(92 / len(cells), 26), 50 - wide / 2, y + 2.7
+    narrow = min(92 / len(cells), 26)
+    x, end = 50 - wide / 2, y + 2.7
     for j, middle in enumerate(centres(len(cells))):
-        share = pen.value(weight := cells[j])
+        weight = cells[j]
+        share = pen.value(weight)
         pen.ribbon(
             (middle - narrow * share / 2, y), (x, end), (narrow, wide), word_colour(j), weight
         )
@@ -98,23 +98,21 @@ def follow(pen: Pen, scene: Scene, steps: Steps, row: int) -> None:
     naive, count = scene.kind == "naive", len(scene.tokens)
     word, places = clipped(scene.queries[row], 60), centres(count)
     Q, K, V = ("X", "X", "X") if naive else ("Q", "K", "V")
-    seen = row + 1 if scene.causal else count
-    asks, size = centres(len(scene.queries))[row], steps.Q.shape[1]
+    seen = row + 1 if scene.causal else count  # how many words it may look at
+    query_x = centres(len(scene.queries))[row]
+    size = steps.Q.shape[1]
 
-    own = ["soft"] * len(scene.queries) if scene.query_tokens else []
-    if own:
+    if scene.query_tokens:
         pen.heading(1.4, tr("見る側の文"), "Y")
-    y = (
-        pen.words(
-            scene.queries, 1.4 if own else 0.2, row, tones=own, faint=seen if scene.causal else None
-        )
-        + 1.45
-    )
+        y = pen.words(scene.queries, 1.4, row, tones=["soft"] * len(scene.queries))
+    else:
+        y = pen.words(scene.queries, 0.2, row, faint=seen)
+    y += 1.45
     same = tr("同じ x")
     pen.heading(
         y, tr("「{word}」が探すもの", word=word), tr("埋め込み x") if naive else tr("クエリ"), "q"
     )
-    asking(pen, Cell(Q, row, 0), asks, y, word_colour(row) if naive else "q", count, seen)
+    query_row(pen, Cell(Q, row, 0), query_x, y, word_colour(row) if naive else "q", count, seen)
     y += PITCH
     if scene.query_tokens:
         pen.heading(y, tr("見られる側の文"), "X")
@@ -141,14 +139,14 @@ def follow(pen: Pen, scene: Scene, steps: Steps, row: int) -> None:
     if scene.causal:
         _future(pen, steps, row, top - 0.15, shares, y + ROW + 0.15)
     wide = min(max(30, 11.0 * steps.V.shape[1]), 64)
-    y = ribbons(pen, across(pen, "A", row), y + ROW + 0.05, wide) - 0.6
+    y = ribbons(pen, cells_of_row(pen, "A", row), y + ROW + 0.05, wide) - 0.6
     pen.strip("Z", row, 50, y + 0.7, wide, "z")
     pen.heading(y, tr("新しい「{word}」", word=word), "z", "z")
     pen.height = y + ROW + 0.9
     shown = [pen.value(Cell("A", row, j)) for j in range(count)]
     pen.alt = prose(
         tr("「{word}」のクエリを各語のキーと比べ、その取り分でバリューを混ぜる図。", word=word),
-        tr("取り分は {shares} です。", shares=shares_said(scene.tokens, shown))
+        tr("取り分は {shares} です。", shares=describe_shares(scene.tokens, shown))
         if any(shown)
         else "",
     )

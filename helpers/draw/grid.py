@@ -18,13 +18,13 @@ def _scrolls() -> str:
     return f'<caption aria-hidden="true"><p>{hint}</p></caption>'
 
 
-def _matching(now: Sequence[str] | None, before: Sequence[str] | None, count: int) -> list[int]:
+def _matching(labels: Sequence[str] | None, before: Sequence[str] | None, count: int) -> list[int]:
     """Where each label stood before, or -1. A repeated label is matched in order."""
-    if not now or not before or now == before:
+    if not labels or not before or labels == before:
         return list(range(count))
     left: list[str | None] = list(before)
     places = []
-    for name in now:
+    for name in labels:
         places.append(left.index(name) if name in left else -1)
         if places[-1] >= 0:
             left[places[-1]] = None
@@ -36,37 +36,40 @@ def _changed(
 ) -> Iterator[tuple[int, int]]:
     """The cells that read differently, or are new. Rows and columns are paired by their labels."""
     before = before or replace(table, values=table.values[:0], rows=None)
-    (height, width), values, old = table.values.shape, table.values.tolist(), before.values.tolist()
+    height, width = table.values.shape
+    values, old = table.values.tolist(), before.values.tolist()
     columns = _matching(table.columns, before.columns, width)
     for i, was in enumerate(_matching(table.rows, before.rows, height)):
         row = old[was] if 0 <= was < len(old) else []
         if row == values[i] and table.columns == before.columns:
             continue
-        for j, at in enumerate(columns):
-            if not 0 <= at < len(row) or before.texts[was][at] != text(i, j):
+        for j, place in enumerate(columns):
+            if not 0 <= place < len(row) or before.texts[was][place] != text(i, j):
                 yield i, j
 
 
 @dataclass(frozen=True)
 class Marks:
-    """Which cells are picked, lit as its sources, or changed since `start`."""
+    """Which cells are picked, lit as its sources, or changed since `baseline`."""
 
     pick: Cell | None
     sources: Collection[Cell]
-    start: Sheet | None
+    baseline: Sheet | None
 
     def _changed(self, table: Table, text: Callable[[int, int], str]) -> Iterable[tuple[int, int]]:
-        if self.start is None or table.shown == 0:
+        if self.baseline is None or table.shown == 0:
             return ()
-        return _changed(table, self.start.tables.get(table.key), text)
+        return _changed(table, self.baseline.tables.get(table.key), text)
 
     def classes(self, table: Table) -> dict[tuple[int, int], str]:
         """By row and column, for the cells that have any."""
         classes = dict.fromkeys(self._changed(table, lambda i, j: table.texts[i][j]), "ac-changed")
-        lit = [(cell[1:], "ac-source") for cell in self.sources if cell.key == table.key]
+        names = [(cell[1:], "ac-source") for cell in self.sources if cell.key == table.key]
         framed = self.pick[1:] if self.pick and self.pick.key == table.key else table.current
-        for at, name in [*lit, (framed, "ac-picked")] if framed else lit:
-            classes[at] = f"{classes.get(at, '')} {name}"
+        if framed:
+            names.append((framed, "ac-picked"))
+        for place, name in names:
+            classes[place] = f"{classes.get(place, '')} {name}"
         return classes
 
     def summary(self, table: Table) -> str:
@@ -98,7 +101,7 @@ def _cell_width(table: Table) -> float:
     if table.size == "dense":
         return 1.55
     headings = () if table.by_query else table.columns or ()
-    longest = min(5, max((0.9 * text_width(it, 1) + 0.3 for it in headings), default=0))
+    longest = min(5, max((0.9 * text_width(heading, 1) + 0.3 for heading in headings), default=0))
     titled = 6.4 / len(headings) if headings else 0
     return max(3.2, 0.53 * (table.width or 6), longest, titled)
 
@@ -110,7 +113,8 @@ def _label_width(table: Table) -> float:
 def span_of(table: Table, named: bool, turned: bool) -> float:
     """Its width in em."""
     labels = _label_width(table) if named else 0
-    return int(table.values.shape[not turned]) * _cell_width(table) + labels
+    columns = table.values.shape[0 if turned else 1]
+    return int(columns) * _cell_width(table) + labels
 
 
 def _shaded(table: Table, value: float) -> str:
@@ -122,24 +126,23 @@ def _shaded(table: Table, value: float) -> str:
 def grid(table: Table, marks: Marks, *, turned: bool = False) -> str:
     """Turned, it shows the transpose. Its cells keep their names."""
     key, classes, values = table.key, marks.classes(table), table.values.tolist()
-    stop = marks.pick[1:] if marks.pick and marks.pick.key == key else (0, 0)
+    tab_stop = marks.pick[1:] if marks.pick and marks.pick.key == key else (0, 0)
 
     def cell(i: int, j: int) -> str:
         if not table.reveals(i):
             return "<td>?</td>"
         value = values[i][j]
-        text, value = (
-            _dense(table, i, j)
-            if table.size == "dense"
-            else (brief(table.texts[i][j], value), value)
-        )
+        if table.size == "dense":
+            text, value = _dense(table, i, j)
+        else:
+            text = brief(table.texts[i][j], value)
         return (
             f'<td data-cell="{key}:{i}:{j}" class="{classes.get((i, j), "")}{" ac-negative" if value < 0 else ""}" '
-            f'tabindex="{0 if stop == (i, j) else -1}" style="{_shaded(table, value)}">{text}</td>'
+            f'tabindex="{0 if tab_stop == (i, j) else -1}" style="{_shaded(table, value)}">{text}</td>'
         )
 
     rows, columns = (None, table.rows) if turned else (table.rows, table.columns)
-    height, width = table.values.shape[:: -1 if turned else 1]
+    height, width = (table.values.T if turned else table.values).shape
     body = "".join(
         f"<tr>{_label(rows[i], 'row') if rows else ''}"
         + "".join(cell(j, i) if turned else cell(i, j) for j in range(width))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from operator import mul
 
-# On a light and on a dark background. Each has a contrast of at least 4.5:1 there.
+# On a light and on a dark background. Each has a contrast of index least 4.5:1 there.
 COLOURS = {
     "q": ("#0063a3", "#6cc0f5"),
     "k": ("#b34700", "#f5a95c"),
@@ -13,7 +13,7 @@ COLOURS = {
     "minus": ("#c21f2f", "#ff8f99"),
 }
 SERIES = (*(COLOURS[name][0] for name in "qkvz"), "#555555")
-_WORDS = ("#8f66e0", "#00a08f", "#d9a000", "#e0609a", "#4f8fe0", "#7fa030")  # for shapes, on either
+_WORDS = ("#8f66e0", "#00a08f", "#d9a000", "#e0609a", "#4f8fe0", "#7fa030")  # for either theme
 
 _LIGHTEST, _DARKEST = (247, 251, 255), (8, 58, 130)
 
@@ -23,7 +23,7 @@ def _shade(percent: int) -> tuple[str, str]:
     rgb = [round(a + (b - a) * percent / 100) for a, b in zip(_LIGHTEST, _DARKEST, strict=True)]
     red, green, blue = (((c / 255 + 0.055) / 1.055) ** 2.4 for c in rgb)
     luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
-    # At 0.179 black and white tie, at 4.58:1.
+    # At a luminance of 0.179, black text and white text have the same contrast: 4.58:1.
     return "#{:02x}{:02x}{:02x}".format(*rgb), "#000" if luminance > 0.179 else "#fff"
 
 
@@ -32,13 +32,13 @@ def shade(weight: float) -> tuple[str, str]:
     return _shade(int(min(1, max(0, weight)) * 100 + 0.499))  # 0.499 keeps 0.125 off a tie
 
 
-def word_colour(at: int) -> str:
-    return _WORDS[at % len(_WORDS)]
+def word_colour(index: int) -> str:
+    return _WORDS[index % len(_WORDS)]
 
 
 def blend(shares: Sequence[float]) -> str:
     """The words' colours, mixed in these shares."""
-    paints = [bytes.fromhex(word_colour(at)[1:]) for at in range(len(shares))]
+    paints = [bytes.fromhex(word_colour(index)[1:]) for index in range(len(shares))]
     mixed = (sum(map(mul, shares, channel)) for channel in zip(*paints, strict=True))
     return f"#{bytes(map(round, mixed)).hex()}"
 

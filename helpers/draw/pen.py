@@ -6,7 +6,8 @@ calls give pixels.
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from html import escape
@@ -19,16 +20,23 @@ from .text import brief, clipped, fixed, percent, text_width
 Point = tuple[float, float]
 ROW = 1.75  # the height of a number's box
 WIDTHS = (16, 18, 20, 23, 26, 34, 38, 44, 58, 72)  # em: those that board.css can tell apart
-_FILE_EM, _FILE_WIDTH = 15, 48
+_FILE_EM = 15  # pixels to an em, in a file
+_FILE_WIDTH = 48  # em
+# What a thumbnail leaves out, to keep the front page small.
+_DETAILS = re.compile(
+    r'<text.*?</text>| (data-\w+|rx|stroke-dasharray)=".*?"'
+    r'| stroke="currentColor" stroke-width="0"|(?<=\d\d)\.\d+'
+)
+_INVISIBLE = re.compile(r'<rect [^>]*fill-opacity="0.0[0-5]"[^>]*>|<g [^>]*></g>')
 
 
 def needs(width: float) -> str:
-    """The class of a part that needs so many em."""
-    return f"ac-needs-{next((it for it in WIDTHS if width <= it), 'more')}"
+    """The CSS class of something that needs so many em. board.css tells it whether it has them."""
+    return f"ac-needs-{next((step for step in WIDTHS if width <= step), 'more')}"
 
 
 def centres(count: int, left: float = 0, right: float = 100) -> list[float]:
-    return [left + (right - left) * (at + 0.5) / count for at in range(count)]
+    return [left + (right - left) * (index + 0.5) / count for index in range(count)]
 
 
 def reach_of(largest: float, least: float) -> float:
@@ -38,16 +46,24 @@ def reach_of(largest: float, least: float) -> float:
 
 def _tone(tone: str) -> str:
     """A key of COLOURS, a colour, or nothing for the ink."""
-    return f'color="{tone}"' if tone.startswith("#") else f'class="ac-{tone}"' if tone else ""
+    if tone.startswith("#"):
+        return f'color="{tone}"'
+    return f'class="ac-{tone}"' if tone else ""
 
 
 @lru_cache(maxsize=8)
 def _longest(table: Table) -> int:
-    return max(len(brief(fixed(it, 2, 5), it)) for it in table.values.ravel().tolist())
+    return max(len(brief(fixed(value, 2, 5), value)) for value in table.values.ravel().tolist())
 
 
 @dataclass
 class Pen:
+    """A picture function draws with one, and then sets its `height` and its `alt`.
+
+    A `tone` is a key of palette.COLOURS, "soft" for grey, a colour such as "#8f66e0", or "" for
+    the text's colour. `more` holds further SVG attributes.
+    """
+
     tables: Mapping[str, Table]
     pick: Cell | None = None
     sources: frozenset[Cell] = frozenset()
@@ -60,7 +76,7 @@ class Pen:
     _under: list[str] = field(default_factory=list)
     _over: list[str] = field(default_factory=list)
     _controls: list[str] = field(default_factory=list)
-    _stop: bool = False  # whether a number is in the Tab order yet
+    _has_tab_stop: bool = False  # whether a number is in the Tab order yet
 
     def _x(self, x: float) -> str:
         return f"{x * self._width / 100:.1f}" if self.to_file else f"{x:.2f}%"
@@ -142,8 +158,11 @@ class Pen:
         look = f'{_tone(tone)} fill="none" stroke="currentColor" stroke-width="{self._y(thick)}" {more}'
         self._path("MC  " if curved else "M".ljust(len(points)), points, look)
 
-    def dot(self, at: Point, tone: str, size: float = 0.8, more: str = "") -> None:
-        self.line([at, (at[0] + 0.01, at[1])], tone, size, f'stroke-linecap="round" {more}')
+    def dot(self, point: Point, tone: str, size: float = 0.8, more: str = "") -> None:
+        """A line of almost no length, since a circle would stretch with the picture."""
+        self.line(
+            [point, (point[0] + 0.01, point[1])], tone, size, f'stroke-linecap="round" {more}'
+        )
 
     def flow(
         self, start: Point, end: Point, tone: str, thick: float = 0.12, more: str = ""
@@ -163,7 +182,8 @@ class Pen:
 
     def ribbon(self, start: Point, end: Point, wholes: Point, tone: str, weight: Cell) -> None:
         """Both points are on its left edge. At each end it has the weight's share of that whole."""
-        (a, top), (b, bottom), middle = start, end, (start[1] + end[1]) / 2
+        (a, top), (b, bottom) = start, end
+        middle = (top + bottom) / 2
         c, d = (x + whole * self.value(weight) for x, whole in zip((a, b), wholes, strict=True))
         down = [(a, top), (a, middle), (b, middle), (b, bottom)]
         up = [(d, bottom), (d, middle), (c, middle), (c, top)]
@@ -171,14 +191,15 @@ class Pen:
             "MC  LC  ", down + up, f'{_tone(tone)} fill-opacity="0.5" data-ribbon="{weight}"'
         )
 
-    def move(self, x: float | None) -> None:
-        """What is drawn until `move(None)` is shifted by x, and glides there."""
-        if x is None:
-            self._over.append("</g>")
-        elif self.to_file:
+    @contextmanager
+    def shifted(self, x: float) -> Iterator[None]:
+        """What is drawn inside is shifted by x, and glides as one piece when x changes."""
+        if self.to_file:
             self._over.append(f'<g transform="translate({self._x(x)})">')
         else:
             self._over.append(f'<g style="transform:translateX({x:.2f}%)">')
+        yield
+        self._over.append("</g>")
 
     def control(self, box: tuple[float, float, float, float], markup: str) -> None:
         """A native control that stands in the picture. A file has none."""
@@ -206,7 +227,8 @@ class Pen:
     ) -> None:
         """A number that can be picked, over its shapes. Its digits go where the box is too narrow
         for them, or for the `longest` of their kind."""
-        (x, y, width, height), table = box, self.tables[cell.key]
+        x, y, width, height = box
+        table = self.tables[cell.key]
         if not table.reveals(cell.row):
             self._over.append(f"<g>{shapes}{self._text(x + width / 2, y + height / 2, '?')}</g>")
             return
@@ -220,8 +242,11 @@ class Pen:
         if self.to_file or self.still:
             self._over.append(f'<g data-cell="{cell}">{body}</g>' if self.still else body)
             return
-        mark = "ac-picked" if cell == self.pick else "ac-source" if cell in self.sources else ""
-        stop, self._stop = not self._stop, True
+        mark = "ac-source" if cell in self.sources else ""
+        if cell == self.pick:
+            mark = "ac-picked"
+        stop = not self._has_tab_stop  # Tab reaches the first number, and arrow keys the rest
+        self._has_tab_stop = True
         self._over.append(
             f'<g data-cell="{cell}" role="button" tabindex="{0 if stop else -1}" '
             f'aria-label="{escape(table.name(*cell[1:]))} {text}">{body}'
@@ -237,14 +262,15 @@ class Pen:
         longest = _longest(self.tables[key])
         tones = [tone] * count if isinstance(tone, str) else tone
         for j, x in enumerate(centres(count, middle - width / 2, middle + width / 2)):
-            value = self.value(cell := Cell(key, row, j))
+            cell = Cell(key, row, j)
+            value = self.value(cell)
             box = (x - 0.48 * width / count, y, 0.96 * width / count, ROW)
             look = (
                 f'rx="4" fill-opacity="{strength(value):.2f}" stroke="currentColor" stroke-dasharray="3 2" '
                 f'stroke-width="{int(value < 0)}"'
             )
-            shade_ = f"<g {_tone('minus' if value < 0 else tones[j])}>{self._rect(*box, look)}</g>"
-            self.number(cell, box, shade_, places=2, longest=longest)
+            shading = f"<g {_tone('minus' if value < 0 else tones[j])}>{self._rect(*box, look)}</g>"
+            self.number(cell, box, shading, places=2, longest=longest)
 
     def bar(
         self,
@@ -305,18 +331,20 @@ class Pen:
         height = 2.8 if room <= WIDTHS[0] else max(2.8, longest + 0.6)
         width = min(0.94 * pitch, 24)
         turned = ' writing-mode="tb"' if self.to_file and room > _FILE_WIDTH else ""
-        for at, (name, x) in enumerate(zip(names, centres(len(names), left), strict=True)):
-            grey = faint is not None and at >= faint
-            tone = "soft" if grey else tones[at] if tones else word_colour(at)
-            fill = 0.05 if grey else 0.15 if tone == "soft" else 0.3
+        for index, (name, x) in enumerate(zip(names, centres(len(names), left), strict=True)):
+            tone = tones[index] if tones else word_colour(index)
+            fill = 0.15 if tone == "soft" else 0.3
+            grey = faint is not None and index >= faint
+            if grey:
+                tone, fill = "soft", 0.05
             look = (
                 f'rx="10" {_tone(tone)} fill-opacity="{fill}" stroke="currentColor" '
-                f'stroke-width="{3 if at == chosen else 0}"'
+                f'stroke-width="{3 if index == chosen else 0}"'
             )
             style = f'class="ac-word {needs(room)}{" ac-soft" if grey else ""}" font-weight="bold"{turned}'
             action = (
-                f'data-action="word" data-value="{at}" role="button" tabindex="0" '
-                f'aria-pressed="{"true" if at == chosen else "false"}" aria-label="{escape(name)}"'
+                f'data-action="word" data-value="{index}" role="button" tabindex="0" '
+                f'aria-pressed="{"true" if index == chosen else "false"}" aria-label="{escape(name)}"'
             )
             self._over.append(
                 f"<g {action if press and not (self.to_file or self.still) else ''}>"
@@ -343,15 +371,9 @@ class Pen:
 
     def as_thumbnail(self) -> str:
         """The shapes alone, on no background, for either theme."""
-        light, dark = (
-            "".join(f".ac-{name}{{color:{both[at]}}}" for name, both in COLOURS.items())
-            for at in (0, 1)
-        )
-        spare = r'<text.*?</text>| (data-\w+|rx|stroke-dasharray)=".*?"| stroke="currentColor" stroke-width="0"|(?<=\d\d)\.\d+'
-        shapes = re.sub(spare, "", "".join(self._under + self._over))
-        shapes = re.sub(
-            r'<rect [^>]*fill-opacity="0.0[0-5]"[^>]*>|<g [^>]*></g>', "", shapes
-        )  # unseen
+        light = "".join(f".ac-{name}{{color:{colour}}}" for name, (colour, _) in COLOURS.items())
+        dark = "".join(f".ac-{name}{{color:{colour}}}" for name, (_, colour) in COLOURS.items())
+        shapes = _INVISIBLE.sub("", _DETAILS.sub("", "".join(self._under + self._over)))
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self._width:.0f} {_FILE_EM * self.height:.0f}" '
             f'preserveAspectRatio="none" fill="currentColor" color="#777">'
@@ -373,7 +395,7 @@ class Pen:
         )
 
 
-def shares_said(names: Sequence[str], weights: Sequence[float]) -> str:
+def describe_shares(names: Sequence[str], weights: Sequence[float]) -> str:
     """For a picture's text equivalent."""
     return tr("、").join(
         f"{name} {fixed(weight, 2)}" for name, weight in zip(names, weights, strict=True)

@@ -8,8 +8,7 @@ from html import escape
 
 from ..formula import Array
 from ..language import prose, tr
-from .labels import labels
-from .palette import word_colour
+from .labels import Label, labels
 from .svg import label, line, points, svg
 from .text import clipped
 
@@ -44,7 +43,9 @@ class Plane:
 
     def vector(self, x: float, y: float) -> Point:
         """The point under the pointer, kept inside the square, to one decimal."""
-        x, y = (min(max(at, 0), self.size) * (self.high - self.low) / self.size for at in (x, y))
+        x, y = (
+            min(max(unit, 0), self.size) * (self.high - self.low) / self.size for unit in (x, y)
+        )
         return round(self.low + x, 1), round(self.high - y, 1)
 
     def grid(self) -> str:
@@ -68,7 +69,8 @@ class Plane:
         )
 
 
-def _flat(vectors: Array) -> list[Point]:
+def as_points(vectors: Array) -> list[Point]:
+    """The first two components of each vector."""
     return [(row[0], row[1] if len(row) > 1 else 0.0) for row in vectors.tolist()]
 
 
@@ -76,7 +78,7 @@ def _names(letter: str, tokens: Sequence[str]) -> list[str]:
     return [f"{letter} {clipped(token, 66)}" for token in tokens]
 
 
-def _mark(at: Point, style: str, half: float, *, square: bool, attributes: str = "") -> str:
+def marker(place: Point, style: str, half: float, *, square: bool, attributes: str = "") -> str:
     """With `attributes` it is a handle, with a ring, and room round it for a finger."""
     shape = (
         f'<rect x="{-half}" y="{-half}" width="{2 * half}" height="{2 * half}" class="ac-hollow"/>'
@@ -86,7 +88,7 @@ def _mark(at: Point, style: str, half: float, *, square: bool, attributes: str =
     ring = (
         '<circle r="24" fill="transparent"/><circle r="17" class="ac-ring"/>' if attributes else ""
     )
-    return f'<g transform="translate({at[0]:.1f} {at[1]:.1f})" class="{style}" {attributes}>{ring}{shape}</g>'
+    return f'<g transform="translate({place[0]:.1f} {place[1]:.1f})" class="{style}" {attributes}>{ring}{shape}</g>'
 
 
 def _arrow(start: Point, tip: Point, style: str, gap: float) -> str:
@@ -100,7 +102,7 @@ def _figure(picture: str, caption: str) -> str:
     return f'<div class="ac-plane">{picture}<div class="ac-caption ac-note">{escape(caption)}</div></div>'
 
 
-def _seen(width: int) -> str:
+def _note_on_width(width: int) -> str:
     return (
         tr("1 次元なので横軸だけです。")
         if width == 1
@@ -117,7 +119,7 @@ def arrows(
     window: tuple[float, float] | None = None,
 ) -> str:
     """One word's query (solid, round tip) and the keys (dashed, square tip). With X, tips can be dragged."""
-    queries, keys = _flat(Q), _flat(K)
+    queries, keys = as_points(Q), as_points(K)
     size = side(len(tokens))
     plane = Plane(*window, size) if window else Plane.around([queries[row], *keys], -1.5, 3, size)
     flat = Q.shape[1] == 2
@@ -133,19 +135,20 @@ def arrows(
             if movable[i]:
                 x, y = vectors[i]
                 grip = f'data-grip="{matrix}:{i}"'
-                said = tr(
+                alt = tr(
                     "{name} の先端 ({x:z.1f}, {y:z.1f})。矢印キーで動かせます。",
                     name=name,
                     x=x,
                     y=y,
                 )
-                handle = f'data-drag="{matrix}:{i}" tabindex="0" role="button" aria-label="{escape(said)}"'
+                handle = f'data-drag="{matrix}:{i}" tabindex="0" role="button" aria-label="{escape(alt)}"'
             shafts.append(_arrow(origin, tip, style, half))
-            tips.append(_mark(tip, style, half, square=letter == "k", attributes=handle))
-            items.append((tip, name, style, grip))
+            tips.append(marker(tip, style, half, square=letter == "k", attributes=handle))
+            items.append(Label(tip, name, style, grip))
     if not flat:
         caption = prose(
-            _seen(Q.shape[1]), "" if X is None else tr("ドラッグできるのは d_k = 2 のときです。")
+            _note_on_width(Q.shape[1]),
+            "" if X is None else tr("ドラッグできるのは d_k = 2 のときです。"),
         )
     elif X is None:
         caption = tr("● がクエリ、□ がキーです。")
@@ -157,44 +160,6 @@ def arrows(
     alt = tr("クエリとキーを矢印で表した図。値は Q と K の表にあります。")
     picture = svg(plane.size, plane.size, alt, body, f'data-window="{plane.low}:{plane.high}"')
     return _figure(picture, caption)
-
-
-WORD_PLANE = Plane(-1.7, 2.3, 200)
-
-
-def _word_arrow(vector: Point, colour: str) -> str:
-    x, y = tip = WORD_PLANE.place(vector)
-    turn = f"translate({x:.1f} {y:.1f})rotate({-math.degrees(math.atan2(*vector[::-1])):.0f})"
-    head = f'<path d="M2 0l-12 -6v12z" transform="{turn}" class="ac-dot"/>'
-    return f"<g {colour}>{line(*WORD_PLANE.place((0, 0)), *tip, 'ac-arrow')}{head}</g>"
-
-
-def word_arrows(X: Array, tokens: Sequence[str], control: str, query: Array | None = None) -> str:
-    """Each word as an arrow in its colour, and the last one's tip as the `control`.
-
-    With a `query`, its tip is the control, and the words' arrows are their keys.
-    """
-    plane, vectors, names = WORD_PLANE, _flat(X), list(tokens)
-    colours, styles = [f'color="{word_colour(at)}"' for at in range(len(X))], ["", ""]
-    if query is not None:
-        keys = (tr("{word}のキー", word=name) for name in names)
-        vectors, names = [*vectors, *_flat(query[None])], [*keys, tr("クエリ q")]
-        colours, styles = [*['class="ac-k"'] * len(X), 'class="ac-q"'], ["ac-k", "ac-q"]
-    body = plane.grid() + "".join(map(_word_arrow, vectors, colours))
-    for vector, name in zip(vectors[:-1], names, strict=False):
-        (x, y), right = plane.place(vector), vector[0] > 0
-        place = (x - 8, y + 28) if right else (x - 6, y - 8)
-        body += label(*place, name, "start" if right else "middle", f"{styles[0]} ac-halo")
-    (x, y), tip = vectors[-1], plane.place(vectors[-1])
-    said = tr(
-        "{name} の先端 ({x:z.1f}, {y:z.1f})。矢印キーで動かせます。", name=names[-1], x=x, y=y
-    )
-    handle = f'data-drag="{control}" data-ring tabindex="0" role="button" aria-label="{said}"'
-    body += _mark(tip, "", 0, square=False, attributes=handle)
-    above = min(max(tip[0], 28), plane.size - 28), tip[1] - 23 if tip[1] > 36 else tip[1] + 32
-    body += label(*above, names[-1], "middle", f"{styles[1]} ac-halo", f'data-grip="{control}"')
-    picture = svg(plane.size, plane.size, tr("語を矢印で表した図"), body)
-    return f'<div class="ac-plane">{picture}</div>'
 
 
 def _hull(corners: Sequence[Point]) -> list[Point]:
@@ -213,33 +178,35 @@ def _hull(corners: Sequence[Point]) -> list[Point]:
     return hull
 
 
-def average(V: Array, Z: Array, tokens: Sequence[str], queries: Sequence[str], letter: str) -> str:
+def average(V: Array, Z: Array, tokens: Sequence[str], queries: Sequence[str]) -> str:
     """The values, the shape that they span, and each output inside it."""
-    values, size = _flat(V), side(len(tokens))
-    reach = 1.4 if letter == "x" else 2.5
-    plane = Plane.around(values, -reach / 5, reach, size)
-    corners, outputs = ([plane.place(v) for v in vectors] for vectors in (values, _flat(Z)))
+    values, size = as_points(V), side(len(tokens))
+    plane = Plane.around(values, -0.5, 2.5, size)
+    corners = [plane.place(value) for value in values]
+    outputs = [plane.place(output) for output in as_points(Z)]
     hull = _hull(corners)
     items = [
-        (at, name, style, "")
-        for places, names, style in (
-            (corners, _names(letter, tokens), "ac-v"),
-            (outputs, _names("z", queries), "ac-z"),
-        )
-        for at, name in zip(places, names, strict=True)
+        *(
+            Label(place, name, "ac-v")
+            for place, name in zip(corners, _names("v", tokens), strict=True)
+        ),
+        *(
+            Label(place, name, "ac-z")
+            for place, name in zip(outputs, _names("z", queries), strict=True)
+        ),
     ]
     body = (
         plane.grid()
         + f'<polygon points="{points(hull)}" class="ac-v ac-hull"/>'
-        + "".join(_mark(at, "ac-v", 6, square=True) for at in corners)
-        + "".join(_mark(at, "ac-z", 4, square=False) for at in outputs)
+        + "".join(marker(place, "ac-v", 6, square=True) for place in corners)
+        + "".join(marker(place, "ac-z", 4, square=False) for place in outputs)
         + labels(items, size)
     )
-    caption = tr("● z は、□ {letter} が囲む図形の中にあります。", letter=letter)
+    caption = tr("● z は、□ {letter} が囲む図形の中にあります。", letter="v")
     if V.shape[1] != 2:
-        caption = prose(caption, _seen(V.shape[1]))
+        caption = prose(caption, _note_on_width(V.shape[1]))
     elif len(hull) < 3 <= len(values):
         caption = prose(
-            caption, tr("いまは {letter} が一直線に並び、図形がつぶれています。", letter=letter)
+            caption, tr("いまは {letter} が一直線に並び、図形がつぶれています。", letter="v")
         )
     return _figure(svg(size, size, prose(tr("重み付き平均の図。"), caption), body), caption)

@@ -18,11 +18,9 @@ class View:
 
     pick: Cell
     showing: Showing = "picture"
-    word: int = (
-        -1
-    )  # the one that the picture follows; none of the reader's choosing yet, if negative
+    word: int = -1  # the word that the picture follows, or -1 until one is chosen
     card: int = 0  # the question or goal on show
-    names: tuple[str, ...] = ()  # that stand for the book's three words
+    names: tuple[str, ...] = ()  # the reader's names for the book's three words
     traced: bool = False  # whether the reader has picked a number
     unfolded: bool = False  # whether its formula shows every term of a long sum
     panel: str = ""  # the table whose step is on show; the sheet's main one, if none
@@ -40,14 +38,12 @@ class View:
     refused: tuple[str, str] | None = None  # a box, and the text in it that could not be read
     message: str = ""
     error: bool = False
-    ticks: int = 0  # how many have been answered
-    slide: object = None  # the last change, if the next of its kind is undone together with it
-    memories: Mapping[type, Any] = field(
-        default_factory=dict
-    )  # what single parts keep, by its class
+    ticks: int = 0  # how many tick events have been answered
+    gesture: object = None  # the slider move or playback that the last step to undo came from
+    memories: Mapping[type, Any] = field(default_factory=dict)  # what parts keep, by its class
 
     def memory(self, kind: type[Memory]) -> Memory:
-        """As it was last noted, or else with its defaults."""
+        """What a part last kept with `with_memory`, or else a new `kind()`."""
         memory: Memory = self.memories.get(kind) or kind()
         return memory
 
@@ -62,7 +58,7 @@ class Step:
     _: KW_ONLY
     arrow: str = ""  # its label
     turned: bool = False  # `top` is transposed
-    line: int | None = 0  # its line in the overview, if it is part of that
+    line: int | None = 0  # its line in the overview of all tables, or None to stay out of that
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +70,8 @@ class Sheet:
     steps: Sequence[Step]
     _: KW_ONLY
     main: str = "A"  # the table whose step shows first
-    plane: Callable[[], str] | None = None  # stands by the sliders
-    marks_changes: bool = True  # with ◤
+    plane: Callable[[], str] | None = None  # draws the arrows that stand by the sliders
+    marks_changes: bool = True  # whether a cell that differs from the baseline gets a ◤
     unlisted: Sequence[Table] = ()  # the inputs, and other tables that a trace may pass through
 
     @cached_property
@@ -89,6 +85,10 @@ class Sheet:
     def step(self, key: str) -> Step:
         by_key = {step.result.key: step for step in self.steps}
         return by_key.get(key) or by_key[self.main]
+
+    def is_by_query(self, key: str) -> bool:
+        """Whether there is such a table, and each of its rows belongs to a word that looks."""
+        return key in self.tables and self.tables[key].by_query
 
     def holds(self, cell: Cell) -> bool:
         table = self.tables.get(cell.key)

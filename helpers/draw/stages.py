@@ -12,6 +12,7 @@ from .table import Cell, Formula, Table
 from .text import clipped, fixed, winners
 from .trace import product, softmax_of
 
+STAGES = ("Q", "K", "V", "QKᵀ", "S", "A", "Z")  # in the order that they are computed
 _INPUTS = {  # each matrix's title and colour
     "X": (N_("X 埋め込み"), ""),
     "Y": (N_("Y 見る側の文の埋め込み"), ""),
@@ -30,7 +31,8 @@ def input_tables(scene: Scene) -> list[Table]:
     tokens = {"X": scene.tokens, "Y": scene.query_tokens}
     tables = []
     for name in scene.matrices:
-        (title, colour), values = _INPUTS[name], scene[name]
+        title, colour = _INPUTS[name]
+        values = scene[name]
         rows = tokens.get(name) or [
             f"Concat {i + 1}" if name == "W_O" else tr("成分 {number}", number=i + 1)
             for i in range(len(values))
@@ -47,7 +49,8 @@ _outputs = partial(Table, places=3, symbol="z", colour="z", by_query=True)
 
 
 def naive_tables(steps: Steps, scene: Scene) -> list[Table]:
-    (n, d_model), tokens = steps.X.shape, scene.tokens
+    n, d_model = steps.X.shape
+    tokens = scene.tokens
     dot = product("X", "X", d_model, tr("埋め込みどうしの内積です。"), transposed=True)
     mix = product("A", "X", n, tr("埋め込みの重み付き平均です。"))
     square = partial(Table, rows=tokens, columns=tokens, by_query=True)
@@ -124,7 +127,8 @@ def attention_tables(
 def strongest(steps: Steps, scene: Scene, row: int) -> str:
     """A sentence that says whom a token looks at most."""
     weights, word = steps.A[row], clipped(scene.queries[row], 110)
-    value, top = fixed(weights.max(), 3), (weights > weights.max() - 1e-9).nonzero()[0].tolist()
+    value = fixed(weights.max(), 3)
+    top = (weights > weights.max() - 1e-9).nonzero()[0].tolist()
     other = winners(weights, [clipped(token, 110) for token in scene.tokens])
     if len(top) > 1:
         return tr(
@@ -141,7 +145,7 @@ def strongest(steps: Steps, scene: Scene, row: int) -> str:
 
 
 def factor(table: Table) -> Table:
-    """An input among the results, where its key is title enough."""
+    """An input as a factor of a product, where its key is enough of a title."""
     return replace(table, title=table.key)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from html import escape
 from typing import Literal, NamedTuple
 
@@ -38,14 +38,14 @@ class Sum(NamedTuple):
 
 
 # Markup of our own, a number from a table, a number worked out on the way, or a sum of these.
-Part = str | Cell | float | Sum
+Piece = str | Cell | float | Sum
 
 
 @dataclass(frozen=True)
 class Formula:
     """Expressions that each equal a cell, in the order of working, and a remark in plain text."""
 
-    sides: Sequence[Sequence[Part]] = ()
+    sides: Sequence[Sequence[Piece]] = ()
     note: str = ""
 
 
@@ -63,8 +63,8 @@ class Table:
     tab: str = ""  # its short name, where the key will not do
     symbol: str = ""  # as in q₃₂; without one, a cell is called by its labels
     caption: str = ""
-    called: str = N_("{row}・{column}")
-    explain: Callable[[int, int], Formula] | None = None
+    called: str = N_("{row}・{column}")  # how its labels make a cell's name
+    explain: Callable[[int, int], Formula] | None = None  # the arithmetic of a row and a column
     colour: str = ""  # a key of palette.COLOURS
     size: Literal["normal", "dense"] = "normal"
     upright: bool = False  # the column labels are written downwards
@@ -78,11 +78,12 @@ class Table:
     @cached_property
     def texts(self) -> list[list[str]]:
         """Most numbers need only plain formatting, which is several times quicker than `text`."""
-        plain, most = f"{{:z.{self.places}f}}".format, 0 if self.formats else self.width or 0
+        plain = f"{{:z.{self.places}f}}".format
+        most = 0 if self.formats else self.width or 0
         return [
             [
-                t if len(t) <= most and t[-1] != "f" else self.text(i, j)
-                for j, t in enumerate(plain(value * HALF_UP) for value in row)
+                text if len(text) <= most and not text.endswith("inf") else self.text(i, j)
+                for j, text in enumerate(plain(value * HALF_UP) for value in row)
             ]
             for i, row in enumerate(self.values.tolist())
         ]
@@ -99,7 +100,8 @@ class Table:
     def short_labels(self, pixels: int) -> tuple[list[str], list[str]]:
         """Of the rows and of the columns, for an export, which cannot clip them as CSS does."""
         rows = self.rows or [""] * len(self.values)
-        return [clipped(it, pixels) for it in rows], [clipped(it, pixels) for it in self.headings]
+        shorten = partial(clipped, pixels=pixels)
+        return list(map(shorten, rows)), list(map(shorten, self.headings))
 
     def reveals(self, row: int) -> bool:
         return self.shown is None or row < self.shown

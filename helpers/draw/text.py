@@ -9,7 +9,8 @@ from ..formula import Array
 from ..language import tr
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-# Python rounds 0.125 to 0.12, and a reader to 0.13. This tips a tie, and changes no tenth digit.
+# Python rounds 0.125 to 0.12, but a reader to 0.13. This factor tips such a tie upwards, and is too
+# small to change any of the first ten digits.
 HALF_UP = 1 + 1e-12
 
 
@@ -50,19 +51,18 @@ def subscript(*indices: int) -> str:
     return separator.join(str(index + 1) for index in indices).translate(_SUBSCRIPTS)
 
 
+def _character_width(character: str) -> float:
+    if unicodedata.east_asian_width(character) in "WF":
+        return 1
+    if character in "MWmw":
+        return 0.9
+    return 0.75 if character.isupper() else 0.6
+
+
 @lru_cache(maxsize=1024)
 def text_width(text: str, size: int = 13) -> float:
-    """Roughly how many pixels a label takes."""
-    return size * sum(
-        1
-        if unicodedata.east_asian_width(c) in "WF"
-        else 0.9
-        if c in "MWmw"
-        else 0.75
-        if c.isupper()
-        else 0.6
-        for c in text
-    )
+    """Roughly how many pixels a label takes. With a size of 1, that is its width in em."""
+    return size * sum(map(_character_width, text))
 
 
 def clipped(text: str, pixels: float) -> str:

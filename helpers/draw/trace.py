@@ -9,15 +9,16 @@ import numpy as np
 from ..formula import Array
 from ..language import tr
 from .sheet import Sheet
-from .table import Cell, Formula, Part, Sum
+from .table import Cell, Formula, Piece, Sum
 from .text import fixed, trimmed
 
 Explain = Callable[[int, int], Formula]
 EXP, END_EXP = '<span class="ac-power">e<sup>', "</sup></span>"  # never broken across lines
-_LONG, _KEPT = 6, 3  # a sum of more terms than the first shows as many as the second
+_LONG = 6  # a sum of more terms than this is folded
+_KEPT = 3  # how many terms a folded sum still shows
 
 
-def total(terms: Iterable[Sequence[str | Cell | float]]) -> list[Part]:
+def total(terms: Iterable[Sequence[str | Cell | float]]) -> list[Piece]:
     return [Sum(list(terms))]
 
 
@@ -34,12 +35,12 @@ def product(left: str, right: str, size: int, note: str, *, transposed: bool = F
     return explain
 
 
-def _share(cells: Sequence[Cell], scores: Array, at: int, note: str) -> Formula:
+def _share(cells: Sequence[Cell], scores: Array, index: int, note: str) -> Formula:
     powers = [(EXP, cell, END_EXP) for cell in cells]
-    sides: list[list[Part]] = [[*powers[at], " / (", *total(powers), ")"]]
+    sides: list[list[Piece]] = [[*powers[index], " / (", *total(powers), ")"]]
     if -2 < scores.max() < 12:  # otherwise the exponentials are too long or too small to read
         exps = np.exp(scores)
-        sides.append([float(exps[at]), " / ", float(exps.sum())])
+        sides.append([float(exps[index]), " / ", float(exps.sum())])
     return Formula(sides, note)
 
 
@@ -61,7 +62,7 @@ def by_slider(i: int, j: int) -> Formula:
     return Formula(note=tr("スライダーで決める値です。"))
 
 
-def _fold(sheet: Sheet, terms: Sequence[Sequence[Part]]) -> list[Sequence[Part]]:
+def _fold(sheet: Sheet, terms: Sequence[Sequence[Piece]]) -> list[Sequence[Piece]]:
     """The largest terms, and one for all the others."""
     numbers = [
         [
@@ -71,16 +72,17 @@ def _fold(sheet: Sheet, terms: Sequence[Sequence[Part]]) -> list[Sequence[Part]]
         ]
         for term in terms
     ]
-    powers, sizes = terms[0][0] == EXP, np.prod(np.array(numbers, float), axis=1)
+    powers = terms[0][0] == EXP
+    sizes = np.prod(np.array(numbers, float), axis=1)
     order = np.argsort(-(sizes if powers else abs(sizes)), kind="stable")
     others = sizes[order[_KEPT:]]
-    rest: list[Part] = [float(others.sum())]
+    rest: list[Piece] = [float(others.sum())]
     if powers:
         log = float(np.logaddexp.reduce(others))
         rest = [math.exp(log)] if log < 12 else [EXP, log, END_EXP]
     more = tr("ほか {count} 項", count=len(others))
     rest.append(f' <button data-action="unfold" class="ac-note">{more}</button>')
-    return [*(terms[at] for at in sorted(order[:_KEPT])), rest]
+    return [*(terms[index] for index in sorted(order[:_KEPT])), rest]
 
 
 def trace(sheet: Sheet, pick: Cell, *, unfolded: bool = False) -> tuple[str, set[Cell]]:
@@ -96,12 +98,12 @@ def trace(sheet: Sheet, pick: Cell, *, unfolded: bool = False) -> tuple[str, set
             rounded = True
         return trimmed(text)
 
-    def markup(part: Part, in_power: bool) -> str:
+    def markup(part: Piece, in_power: bool) -> str:
         if isinstance(part, str):
             return part
         if isinstance(part, Sum):
-            terms: Sequence[Sequence[Part]] = part.terms
-            sources.update(it for term in terms for it in term if isinstance(it, Cell))
+            terms: Sequence[Sequence[Piece]] = part.terms
+            sources.update(factor for term in terms for factor in term if isinstance(factor, Cell))
             short = unfolded or len(terms) <= _LONG
             return " + ".join(map(written, terms if short else _fold(sheet, terms)))
         if isinstance(part, Cell):
@@ -117,8 +119,8 @@ def trace(sheet: Sheet, pick: Cell, *, unfolded: bool = False) -> tuple[str, set
         label = escape(source.name(part.row, part.column))
         return f'<button data-cell="{part}" title="{label}">{text}</button>'
 
-    def written(parts: Sequence[Part]) -> str:
-        return "".join(markup(part, parts[at - 1] == EXP) for at, part in enumerate(parts))
+    def written(parts: Sequence[Piece]) -> str:
+        return "".join(markup(part, parts[index - 1] == EXP) for index, part in enumerate(parts))
 
     sides = list(map(written, formula.sides))
     value = table.values[pick.row, pick.column]

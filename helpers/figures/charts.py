@@ -117,18 +117,18 @@ def heatmaps(
     )
     figure = Figure(size, layout="constrained")
     alts = []
-    for at, (title, A) in enumerate(matrices.items()):
+    for index, (title, A) in enumerate(matrices.items()):
         queries = _short(as_labels(rows, len(A), title))
         keys = _short(as_labels(columns, A.shape[1], title, columns=True))
         axes = figure.add_subplot(
             down,
             across,
-            at + 1,
+            index + 1,
             title=clipped(title, max(200, _TITLE // across)),
-            ylabel="" if at % across else tr("見る側"),
+            ylabel="" if index % across else tr("見る側"),
         )
         _heat(axes, A, queries, keys, min(cell, 1.5 * row))
-        if at + across < len(matrices):  # the map below names the same columns
+        if index + across < len(matrices):  # the map below names the same columns
             axes.set(xticks=[], xlabel="")
         if len(A) <= 4:
             tops = (
@@ -151,11 +151,11 @@ def bars(title: str, weights: Mapping[str, ArrayLike], labels: Labels) -> Pictur
     axes = figure.add_subplot(title=_title(title), ylabel=tr("重み"), ylim=(0, 1.12))
     width = 0.8 / len(rows)
     alts = []
-    for at, ((name, row), hatch) in enumerate(zip(rows.items(), cycle(["", "//", "..", "xx"]))):
+    for index, ((name, row), hatch) in enumerate(zip(rows.items(), cycle(["", "//", "..", "xx"]))):
         values = _drawable(row, name).ravel()
         names = as_labels(labels, len(values), name, columns=True)
         texts = [fixed(value, 3) for value in values.tolist()]
-        x = np.arange(len(values)) + (at + 0.5) * width - 0.4
+        x = np.arange(len(values)) + (index + 0.5) * width - 0.4
         axes.bar_label(
             axes.bar(x, values, width, hatch=hatch, edgecolor="white"),
             texts,
@@ -188,7 +188,9 @@ def curves(
             tr("log が {log!r:.40} です。'x'、'y'、'xy' のどれかが必要です。", log=log)
         )
     looks = cycle(zip(["-", "--", ":", "-."], "os^D", strict=True))
-    for at, ((name, values), (dash, marker)) in enumerate(zip(series.items(), looks, strict=False)):
+    for index, ((name, values), (dash, marker)) in enumerate(
+        zip(series.items(), looks, strict=False)
+    ):
         rows = np.atleast_2d(_drawable(values, name))
         if rows.shape[1:] != xs.shape:
             raise ValueError(
@@ -203,7 +205,7 @@ def curves(
             raise ValueError(tr("{name} には、対数の軸に描ける正の値がありません。", name=name))
         thickness = 2 if len(rows) == 1 else 1.2
         lines = axes.plot(
-            xs, rows.T, dash, color=f"C{at}", lw=thickness, marker=marker if len(xs) < 15 else ""
+            xs, rows.T, dash, color=f"C{index}", lw=thickness, marker=marker if len(xs) < 15 else ""
         )
         handles.append(lines[0])
     for letter, axis, set_scale in (
@@ -243,8 +245,8 @@ def histograms(title: str, samples: Mapping[str, ArrayLike], x_label: str) -> Pi
     spare = 0 if np.ptp(every) > 1e-9 * abs(every).max() else abs(every).max() / 10  # all alike
     bins = np.histogram_bin_edges(every, 70, (every.min() - spare, every.max() + spare)).tolist()
     panels = figure.subplots(len(arrays), sharex=True, squeeze=False).ravel()
-    for at, (axes, (name, values)) in enumerate(zip(panels, arrays.items(), strict=True)):
-        axes.hist(values, bins, color=f"C{at}")
+    for index, (axes, (name, values)) in enumerate(zip(panels, arrays.items(), strict=True)):
+        axes.hist(values, bins, color=f"C{index}")
         axes.text(0.1, 0.7, _title(name), transform=axes.transAxes)
         axes.set_ylabel(tr("個数"))
     panels[0].set_title(_title(title))
@@ -302,4 +304,4 @@ def heads_diagram(n: int, d_model: int, h: int) -> Picture:
 def model_diagram(layers: int, d_model: int, words: int) -> Picture:
     """A whole GPT of these sizes, with attention marked."""
     sizes = {"layers": layers, "d_model": d_model, "words": words}
-    return _diagram(model_flow(*(as_whole(it, name, 1, 10**6) for name, it in sizes.items())))
+    return _diagram(model_flow(*(as_whole(size, name, 1, 10**6) for name, size in sizes.items())))

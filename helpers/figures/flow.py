@@ -34,9 +34,7 @@ class Flow:
     nodes: dict[str, Node]
     edges: Sequence[tuple[str, str]]
     legend: str = LEGEND
-    loop: tuple[float, float, float, float, str] | None = (
-        None  # a frame around nodes, and its label
-    )
+    loop: tuple[float, float, float, float, str] | None = None  # a frame round nodes, and its label
 
     def arrows(self) -> Iterator[tuple[float, float, float, float]]:
         """From the right side of one box to the left side of the next, or straight up or down."""
@@ -56,9 +54,9 @@ def attention_flow(steps: Steps) -> Flow:
     Q, K, V, scores, S, A, Z = map(shape_of, arrays)
     nodes = {
         "X": Node(42, 112, (tr("X 入力"), shape_of(steps.X)), width=80),
-        "W_Q": Node(166, 40, ("★ W_Q", shape_of(steps.W_Q)), "q", True),
-        "W_K": Node(166, 112, ("★ W_K", shape_of(steps.W_K)), "k", True),
-        "W_V": Node(166, 184, ("★ W_V", shape_of(steps.W_V)), "v", True),
+        "W_Q": Node(166, 40, ("★ W_Q", shape_of(steps.W_Q)), "q", learned=True),
+        "W_K": Node(166, 112, ("★ W_K", shape_of(steps.W_K)), "k", learned=True),
+        "W_V": Node(166, 184, ("★ W_V", shape_of(steps.W_V)), "v", learned=True),
         "Q": Node(294, 40, (tr("Q クエリ"), Q), "q"),
         "K": Node(294, 112, (tr("K キー"), K), "k"),
         "V": Node(294, 184, (tr("V バリュー"), V), "v"),
@@ -82,23 +80,19 @@ def heads_flow(n: int, d_model: int, h: int) -> Flow:
     nodes = {
         "X": Node(42, 112, (tr("X 入力"), f"{n}×{d_model}"), width=80),
         "Concat": Node(514, 112, ("Concat", tr("横につなぐ"), f"{n}×{h * d_k}")),
-        "W_O": Node(640, 112, ("★ W_O", f"{h * d_k}×{d_model}"), "", True),
+        "W_O": Node(640, 112, ("★ W_O", f"{h * d_k}×{d_model}"), learned=True),
         "out": Node(766, 112, (tr("出力"), f"{n}×{d_model}"), "z"),
     }
     edges = [("Concat", "W_O"), ("W_O", "out")]
-    for at, number in enumerate(numbers):
-        y = 112 + 72 * (at - (len(numbers) - 1) / 2)
-        name = ("… " if at == 2 and h > 3 else "") + tr("ヘッド {number}", number=number)
-        nodes[f"W{at}"] = Node(
-            194,
-            y,
-            ("★ W_Q, W_K, W_V", tr("各 {d_model}×{d_k}", d_model=d_model, d_k=d_k)),
-            "q",
-            True,
-            150,
+    for index, number in enumerate(numbers):
+        y = 112 + 72 * (index - (len(numbers) - 1) / 2)
+        name = ("… " if index == 2 and h > 3 else "") + tr("ヘッド {number}", number=number)
+        lines = ("★ W_Q, W_K, W_V", tr("各 {d_model}×{d_k}", d_model=d_model, d_k=d_k))
+        nodes[f"W{index}"] = Node(194, y, lines, "q", learned=True, width=150)
+        nodes[f"Z{index}"] = Node(
+            360, y, (name, tr("出力 {n}×{d_k}", n=n, d_k=d_k)), "z", width=120
         )
-        nodes[f"Z{at}"] = Node(360, y, (name, tr("出力 {n}×{d_k}", n=n, d_k=d_k)), "z", width=120)
-        edges += [("X", f"W{at}"), (f"W{at}", f"Z{at}"), (f"Z{at}", "Concat")]
+        edges += [("X", f"W{index}"), (f"W{index}", f"Z{index}"), (f"Z{index}", "Concat")]
     alt = tr("X を {h} 個のヘッドが別々に読み、出力を連結してから W_O で混ぜる流れ図。", h=h)
     return Flow((816, 240), alt, nodes, edges)
 
@@ -118,8 +112,8 @@ def model_flow(layers: int, d_model: int, words: int) -> Flow:
         (tr("次の語の確率"), tr("{words:,} 通り", words=words)),
     ]
     nodes = {
-        str(at): Node(140, y, lines, "q" if at == 2 else "", width=250, marked=at == 2)
-        for at, (y, lines) in enumerate(zip((20, 78, 166, 250, 338), rows, strict=True))
+        str(index): Node(140, y, lines, "q" if index == 2 else "", width=250, marked=index == 2)
+        for index, (y, lines) in enumerate(zip((20, 78, 166, 250, 338), rows, strict=True))
     }
     frame = (5, 124, 270, 168, tr("× {layers} 層", layers=layers))
     alt = tr(

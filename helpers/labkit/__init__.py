@@ -1,1 +1,1 @@
-"""What every lab shares. Only `widget` imports ipywidgets."""
+"""What every lab is built from. Start with spec.py. Only widget.py imports ipywidgets."""

@@ -88,6 +88,19 @@ function arrowheads(root) {
   return `<svg class="ac-markers" aria-hidden="true">${markers.join("")}</svg>`;
 }
 
+// Python draws an image as SVG. If a PNG was asked for, the browser turns it into pixels.
+async function download(name, base64) {
+  let href = `data:application/octet-stream;base64,${base64}`;
+  if (name.endsWith(".png")) {
+    const image = Object.assign(new Image(), { src: `data:image/svg+xml;base64,${base64}` });
+    await image.decode();
+    const canvas = Object.assign(document.createElement("canvas"), { width: 1.5 * image.width, height: 1.5 * image.height });
+    canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+    href = canvas.toDataURL();
+  }
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+}
+
 // Talking to Python
 
 // One event is in flight. A newer move of a control replaces the one waiting; nothing else is dropped.
@@ -171,7 +184,7 @@ function connect(root, model, signal) {
   });
   on("msg:custom", ({ name, content, answers }) => {
     if (answers !== flying?.id) return; // another window asked for it
-    Object.assign(document.createElement("a"), { href: `data:application/octet-stream;base64,${content}`, download: name }).click();
+    download(name, content);
   });
   signal.addEventListener("abort", () => clearTimeout(timer));
   paint();

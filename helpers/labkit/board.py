@@ -22,7 +22,7 @@ _HINT = N_("数字を押すと、その計算が出ます。")
 
 
 def _notices() -> str:
-    """Python cannot say these when they are due, so every frame has them and board.css shows one."""
+    """These are due when Python does not answer. So every frame holds them, hidden by board.css."""
 
     def notice(kind: str, what: str, in_notebook: str, in_hall: str) -> str:
         advice = f'<span class="ac-in-notebook">{in_notebook}</span><span class="ac-in-hall">{in_hall}</span>'
@@ -54,11 +54,12 @@ def _tables(sheet: Sheet, step: Step, marks: Marks) -> str:
 
 
 def _picture(sheet: Sheet, marks: Marks, *, still: bool) -> str:
-    sheet.picture(pen := Pen(sheet.tables, marks.pick, frozenset(marks.sources), still=still))
+    pen = Pen(sheet.tables, marks.pick, frozenset(marks.sources), still=still)
+    sheet.picture(pen)
     return pen.on_board()
 
 
-def _note(text: str, view: View, style: str = "", controls: str = "") -> str:
+def _message(text: str, view: View, style: str = "", controls: str = "") -> str:
     """The last event's message if it left one, and otherwise `text`."""
     if view.error:
         return (
@@ -69,11 +70,11 @@ def _note(text: str, view: View, style: str = "", controls: str = "") -> str:
 
 @dataclass(frozen=True)
 class Frame:
-    """All of a board that takes drawing, and so may fail."""
+    """The drawn pieces of a board. Drawing may fail, but putting the pieces together does not."""
 
     sheet: Sheet
-    results: str
-    across: bool  # whether they want the whole width
+    results: str  # the picture or the tables
+    across: bool  # whether the results need the board's whole width
     plane: str
     formula: str
     slots: Slots
@@ -83,14 +84,18 @@ def frame(lab: Snapshot[Any]) -> Frame:
     slots: Slots = defaultdict(str)
     for part in lab.parts:
         for slot, text in part.show(lab).items():
-            slots[slot] = (slots[slot] or text) if slot == "status" else slots[slot] + text
-    (formula, marks), sheet = lab.trace, lab.sheet
-    step, tables = sheet.step(lab.view.panel), lab.view.showing == "tables"
-    results = (
-        _tables(sheet, step, marks) if tables else _picture(sheet, marks, still=lab.spec.guided)
-    )
+            if slot != "status" or not slots[slot]:
+                slots[slot] += text
+    sheet = lab.sheet
+    if lab.view.showing == "tables":
+        step = sheet.step(lab.view.panel)
+        results = _tables(sheet, step, lab.trace.marks)
+        across = is_wide(sheet, step)
+    else:
+        results = _picture(sheet, lab.trace.marks, still=lab.spec.guided)
+        across = False
     plane = sheet.plane() if sheet.plane else ""
-    return Frame(sheet, results, tables and is_wide(sheet, step), plane, formula, slots)
+    return Frame(sheet, results, across, plane, lab.trace.formula, slots)
 
 
 def _full_screen() -> str:
@@ -98,61 +103,57 @@ def _full_screen() -> str:
     return f'<button data-action="fullscreen"><span>{fill}</span><span>{leave}</span></button>'
 
 
+def _drawer(content: str, view: View) -> str:
+    """An open drawer may cover the board's message, so it repeats it."""
+    return f'<div class="ac-drawer">{content}{_message("", view) if content else ""}</div>'
+
+
 def _toolbar(slots: Slots, view: View) -> str:
-    views = (
+    views = "".join(
         button("view", label, name, f'data-view="{name}" {flag("pressed", view.showing == name)}')
         for name, label in (("picture", tr("図解")), ("tables", tr("表")))
     )
-    more = tr("メニュー")
-    opened, drawer = view.drawer == "menu", slots["drawer"] + slots["files"]
+    label = tr("メニュー")
+    expanded = flag("expanded", view.drawer in ("menu", "files"))
+    opener = button("menu", "⋯", "", f'aria-label="{label}" {expanded}')
+    menu = f'<div class="ac-drawer" hidden>{slots["menu"]}</div>'
+    if view.drawer == "menu":
+        menu = _drawer(slots["menu"], view)
     return (
-        f'<div class="ac-toolbar">{"".join(views)}{slots["toolbar"]}{_full_screen()}'
-        + button(
-            "menu",
-            "⋯",
-            "",
-            f'aria-label="{more}" {flag("expanded", view.drawer in ("menu", "files"))}',
-        )
-        + f'<div class="ac-drawer"{"" if opened else " hidden"}>{slots["menu"]}{_note("", view) if opened else ""}</div>'
-        f'<div class="ac-drawer">{drawer and drawer + _note("", view)}</div></div>'
+        f'<div class="ac-toolbar">{views}{slots["toolbar"]}{_full_screen()}{opener}{menu}'
+        f"{_drawer(slots['drawer'] + slots['files'], view)}</div>"
     )
 
 
 def _status(frame: Frame, view: View) -> str:
-    """The message stays in sight while it has news, unless a formula does."""
+    """News sticks to the bottom of the screen (ac-urgent), unless a formula is there already."""
     slots = frame.slots
     news = (view.message or slots["status"]) and not view.traced
     style = "ac-urgent" if news or slots["pending"] else "ac-quiet"
-    note = _note(
-        prose(slots["status"] or slots["state"], slots["remark"]), view, style, slots["pending"]
-    )
-    return (
-        f'<div role="status"><b class="ac-headline">{escape(frame.sheet.headline)}</b> {note}</div>'
-    )
+    text = prose(slots["status"] or slots["state"], slots["remark"])
+    headline = f'<b class="ac-headline">{escape(frame.sheet.headline)}</b>'
+    return f'<div role="status">{headline} {_message(text, view, style, slots["pending"])}</div>'
 
 
-def _foot(frame: Frame, view: View) -> str:
-    traced, label = view.traced and frame.formula, tr("式を閉じる")
-    close = button("untrace", "✕", "", f'aria-label="{label}"') if traced else ""
-    trace = (
-        frame.formula + frame.slots["offers"]
-        if frame.formula
-        else f'<span class="ac-note">{tr(_HINT)}</span>'
-    )
-    return (
-        f'<div class="ac-trace{" ac-urgent" if traced and not (view.error or frame.slots["pending"]) else ""}">{close}{trace}</div>'
-        f'<div class="ac-history ac-group">{frame.slots["history"]}</div>'
-    )
+def _trace(frame: Frame, view: View) -> str:
+    """The formula of the picked number. One that the reader asked for sticks to the screen."""
+    if not frame.formula:
+        return f'<div class="ac-trace"><span class="ac-note">{tr(_HINT)}</span></div>'
+    label = tr("式を閉じる")
+    close = button("untrace", "✕", "", f'aria-label="{label}"') if view.traced else ""
+    sticks = view.traced and not view.error and not frame.slots["pending"]
+    classes = "ac-trace ac-urgent" if sticks else "ac-trace"
+    return f'<div class="{classes}">{close}{frame.formula}{frame.slots["offers"]}</div>'
 
 
 def _ringed(controls: str, names: Sequence[str]) -> str:
-    """A name is that of a control, a matrix or one of its rows, or `tip:` and an arrow's."""
+    """Marks the controls that a card asks for: "d_k", "W_Q", its row "W_Q:2", or "tip:W_Q:2"."""
     for name in names:
-        kind, name = (
-            ("drag", name[4:]) if name.startswith("tip:") else ("(control|action|matrix)", name)
-        )
-        column = r"(:\d+)?" if kind != "drag" else ""
-        controls = re.sub(rf' data-{kind}="{name}{column}"', r"\g<0> data-ring", controls)
+        if name.startswith("tip:"):
+            attribute = f' data-drag="{name.removeprefix("tip:")}"'
+        else:
+            attribute = rf' data-(control|action|matrix)="{name}(:\d+)?"'
+        controls = re.sub(attribute, r"\g<0> data-ring", controls)
     return controls
 
 
@@ -160,7 +161,7 @@ def _guided(frame: Frame, view: View) -> str:
     slots = frame.slots
     return (
         f'<div class="ac-toolbar"><p>{slots["title"]}</p>{slots["toolbar"]}{_full_screen()}'
-        f'<div class="ac-drawer">{slots["drawer"] and slots["drawer"] + _note("", view)}</div></div>'
+        f"{_drawer(slots['drawer'], view)}</div>"
         f'{_status(frame, view)}<div class="ac-results">{frame.results}</div>'
         f'<div class="ac-desk">{frame.plane}<div class="ac-knobs">{slots["knobs"]}</div></div>'
         f'<p class="ac-story">{slots["story"]}</p><div class="ac-onward">{slots["turning"]}</div>'
@@ -174,18 +175,23 @@ def _explored(frame: Frame, view: View) -> str:
     )
     return (
         f'{_toolbar(slots, view)}{_status(frame, view)}<div class="ac-results">{frame.results}</div>'
-        f'{slots["quiz"]}<div class="ac-desk">{_ringed(desk, view.ringed)}</div>{_foot(frame, view)}'
+        f'{slots["quiz"]}<div class="ac-desk">{_ringed(desk, view.ringed)}</div>'
+        f'{_trace(frame, view)}<div class="ac-history ac-group">{slots["history"]}</div>'
     )
 
 
 def markup(frame: Frame, lab: Snapshot[Any]) -> str:
-    view, guided = lab.view, lab.spec.guided
-    tick = f'data-tick="{view.ticks}" data-pause="{lab.ticker.pause(lab)}"' if lab.ticker else ""
-    classes = f"ac-board ac-{'across' if frame.across else 'beside'}{' ac-gliding' * view.gliding}"
-    return (
-        f'<div class="{classes}{" ac-guided" if guided else ""}" lang="{spoken()}" {tick}>'
-        f"{'' if lab.spec.web else _notices()}{(_guided if guided else _explored)(frame, view)}</div>"
-    )
+    classes = ["ac-board", "ac-across" if frame.across else "ac-beside"]
+    if lab.view.gliding:
+        classes.append("ac-gliding")
+    if lab.spec.guided:
+        classes.append("ac-guided")
+    tick = ""
+    if lab.ticker:
+        tick = f'data-tick="{lab.view.ticks}" data-pause="{lab.ticker.pause(lab)}"'
+    notices = "" if lab.spec.web else _notices()
+    body = _guided(frame, lab.view) if lab.spec.guided else _explored(frame, lab.view)
+    return f'<div class="{" ".join(classes)}" lang="{spoken()}" {tick}>{notices}{body}</div>'
 
 
 def first_frame(title: str, frame: Frame) -> Shown:

@@ -19,21 +19,24 @@ Choices = Mapping[str, Callable[[Any], bool]]  # each answer, and whether it is 
 class Card(Generic[State]):
     ask: str
     _: KW_ONLY
-    start: State | None = None  # if not the book's values
+    start: State | None = None  # the values that it begins from, if not the book's
     only: Sequence[str] = ()  # what may be moved: fields, matrices, or rows such as "W_Q:2"
-    ring: Sequence[str] = ()  # the controls to touch, if not simply those
-    view: Showing | None = None  # the one that it speaks of
-    panel: str = ""  # the table that it speaks of, which implies that view
-    word: int = -1  # the word that it speaks of
+    ring: Sequence[str] = ()  # the controls to highlight, if not those of `only` or the solution
+    view: Showing | None = None  # the view to turn to
+    panel: str = ""  # the table to turn to, in the view of the tables
+    word: int = -1  # the word to follow
 
 
 @dataclass(frozen=True)
 class Question(Card[State]):
-    """The move is to reach `shown` or, with `only`, any move of those that has the same outcome."""
+    """The reader guesses, and then moves to `solution`, where the lab finds out which choice is true.
+
+    With `only`, any move of those controls that makes the same choice true will do.
+    """
 
     choices: Choices
-    answer: str
-    shown: State
+    answer: str  # the explanation that follows the move
+    solution: State
 
 
 @dataclass(frozen=True)
@@ -42,12 +45,12 @@ class Goal(Card[State]):
 
     hint: str
     answer: str
-    shown: State  # one solution
+    solution: State
     _: KW_ONLY
     measure: Callable[[State], float]
     above: float = -math.inf
     below: float = math.inf
-    grade: Callable[[State], str] = lambda state: ""  # how well it was met
+    grade: Callable[[State], str] = lambda state: ""  # a remark on how well it was met
 
 
 def moved(state: Any, start: Any) -> list[str]:
@@ -60,9 +63,11 @@ def moved(state: Any, start: Any) -> list[str]:
     if "matrices" in names:
         names.remove("matrices")
         for name, rows in state.matrices.items():
-            now, before = np.array(rows), np.array(start.matrices[name])
-            differ = np.argwhere(now != before).tolist() if now.shape == before.shape else [[]]
-            names += [":".join([name, *map(str, at)]) for at in differ]
+            values, original = np.array(rows), np.array(start.matrices[name])
+            if values.shape == original.shape:
+                names += [f"{name}:{i}:{j}" for i, j in np.argwhere(values != original)]
+            else:
+                names.append(name)
     return names
 
 
@@ -72,14 +77,16 @@ def weight(row: int, column: int) -> Callable[[Scene], float]:
 
 
 def trend(measure: Callable[[State], float], start: State) -> Choices:
-    def way(state: State) -> float:
+    """The choices "rises", "stays" and "falls", against the measure at the start."""
+
+    def direction(state: State) -> float:
         return float(np.sign(round(measure(state) - measure(start), 9)))
 
-    return among({tr("増える"): 1, tr("変わらない"): 0, tr("減る"): -1}, way)
+    return among({tr("増える"): 1, tr("変わらない"): 0, tr("減る"): -1}, direction)
 
 
 def among(answers: Mapping[str, object], found: Callable[[Any], object]) -> Choices:
-    """The answer whose value is the one that is found in a state."""
+    """Choices that each stand for a value. The true one has the value that `found` gives."""
 
     def test(value: object) -> Callable[[Any], bool]:
         return lambda state: found(state) == value
@@ -98,6 +105,6 @@ def changes(values: Callable[[State], Any], start: State) -> Choices:
 
 
 def favourite(scene: Scene, row: int) -> Choices:
-    """Which word that one looks at most."""
-    answers = {token: at for at, token in enumerate(scene.tokens)}
+    """The words as choices. The true one is the word that `row` looks at most."""
+    answers = {token: column for column, token in enumerate(scene.tokens)}
     return among(answers, lambda state: state.steps().A[row].argmax())

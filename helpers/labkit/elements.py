@@ -9,7 +9,7 @@ from html import escape
 
 from ..draw.sheet import View
 
-_FRESH = 'autocomplete="off"'  # or, after Back, a browser fills in values of its own
+_NO_AUTOFILL = 'autocomplete="off"'  # after Back, a browser would put old values in the controls
 
 
 def button(action: str, label: str, value: object = "", attributes: str = "") -> str:
@@ -19,42 +19,40 @@ def button(action: str, label: str, value: object = "", attributes: str = "") ->
 
 
 def flag(name: str, on: bool) -> str:
-    """Buttons are never `disabled`: one that had the focus would drop it."""
+    """An ARIA state. Use it for "disabled" too, since a truly disabled button loses the focus."""
     return f'aria-{name}="{"true" if on else "false"}"'
 
 
 def slider(
-    name: str, label: str, value: float, low: float, high: float, step: float, said: str
+    name: str, label: str, value: float, low: float, high: float, step: float, spoken_value: str
 ) -> str:
     return (
         f'<input type="range" data-control="{name}" min="{low}" max="{high}" step="{step}" '
-        f'value="{value}" aria-label="{label}" aria-valuetext="{said}" {_FRESH}>'
+        f'value="{value}" aria-label="{label}" aria-valuetext="{spoken_value}" {_NO_AUTOFILL}>'
     )
 
 
 def box(name: str, label: str, text: str, view: View, hint: str = "") -> str:
-    """Text, not a number input, which misreads １。５. What was refused stays, to be mended."""
+    """A text box, since a number input misreads １。５. Refused text stays in it, to be corrected."""
     refused = view.refused[1] if view.refused and view.refused[0] == name else None
     return (
         f'<input type="text" data-typed="{name}" value="{escape(text if refused is None else refused)}" '
-        f'aria-label="{label}" {flag("invalid", refused is not None)} placeholder="{hint}" {_FRESH}>'
+        f'aria-label="{label}" {flag("invalid", refused is not None)} placeholder="{hint}" {_NO_AUTOFILL}>'
     )
 
 
 def menu(name: str, label: str, options: Iterable[str], chosen: int) -> str:
     items = "".join(
-        f'<option value="{at}"{" selected" if at == chosen else ""}>{escape(text)}</option>'
-        for at, text in enumerate(options)
+        f'<option value="{index}"{" selected" if index == chosen else ""}>{escape(text)}</option>'
+        for index, text in enumerate(options)
     )
-    return f'<select data-control="{name}" aria-label="{label}" {_FRESH}>{items}</select>'
+    return f'<select data-control="{name}" aria-label="{label}" {_NO_AUTOFILL}>{items}</select>'
 
 
 def checkbox(name: str, label: str, on: bool) -> str:
     checked = " checked" if on else ""
-    return f'<label><input type="checkbox" data-control="{name}" {_FRESH}{checked}>{label}</label>'
+    return f'<label><input type="checkbox" data-control="{name}" {_NO_AUTOFILL}{checked}>{label}</label>'
 
 
-def progress(label: str, done: float | None = None) -> str:
-    """Without `done`, it only shows that work goes on."""
-    value = "" if done is None else f' value="{round(done, 2)}"'
-    return f'<progress{value} aria-label="{label}"></progress>'
+def progress(label: str, done: float) -> str:
+    return f'<progress value="{round(done, 2)}" aria-label="{label}"></progress>'

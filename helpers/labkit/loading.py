@@ -33,8 +33,10 @@ def with_words(scene: Scene, name: str, text: str, known: Vocabulary | None = No
 
 
 def with_arguments(scene: Scene, example: Mapping[str, object]) -> Scene:
-    """Tokens that come without their matrix get vectors. A list of as many as there are rows only
-    renames those."""
+    """The scene with a lab call's arguments.
+
+    Tokens without their matrix get vectors, but a list with one token for each row only renames.
+    """
     given = dict(example)
     tokens = {"X": given.pop("tokens", None), "Y": given.pop("query_tokens", None)}
     for name in tokens.keys() & given.keys():
@@ -69,8 +71,8 @@ def carried_scene(scene: Scene, source: str) -> Scene:
     return replace(scene, tokens=tokens, query_tokens=queries, invented=invented)
 
 
-def _reshaped(new: Scene, old: Scene, names: Collection[str]) -> str:
-    """A word on the matrices that had to be cut or extended."""
+def _note_on_reshaping(new: Scene, old: Scene, names: Collection[str]) -> str:
+    """Names the matrices that had to be cut or extended, if any."""
     changed = listed(name for name in names if new[name].shape != old[name].shape)
     remark = tr(
         "形を合わせるため、{changed} の余る値は捨て、足りない値は小さな数で埋めました。",
@@ -82,7 +84,7 @@ def _reshaped(new: Scene, old: Scene, names: Collection[str]) -> str:
 def adopted(
     file: Scene, defaults: Scene, current: Scene, shown: Collection[str]
 ) -> tuple[Scene, str]:
-    """What a lab makes of a file, and a word on everything that it fills in or leaves aside."""
+    """The scene that a lab makes of a file, and a message on what it filled in or left unused."""
     used = {name: file.matrices[name] for name in defaults.matrices if name in file.matrices}
     scene = defaults.with_example({"X": file["X"]}, file.tokens)
     scene = replace(
@@ -93,7 +95,7 @@ def adopted(
         file=file,
         **{field: getattr(current, field) for field in SWITCHES},
     ).with_example({})
-    remarks = [_reshaped(scene, file, used)]
+    remarks = [_note_on_reshaping(scene, file, used)]
     if lacking := listed(name for name in defaults.matrices if name not in used):
         remarks.append(
             tr("ファイルにない {lacking} は、このラボの最初の値で補いました。", lacking=lacking)
@@ -122,7 +124,7 @@ def adopted(
 
 
 def to_save(scene: Scene, shown: Collection[str]) -> Scene:
-    """The scene, with all that its lab left aside of the file that it came from."""
+    """The scene, together with the parts of its file that this lab does not use."""
     if (file := scene.file) is None:
         return scene
     aside = [field for field in SWITCHES if field not in shown and "W_Q" in file.matrices]
@@ -151,11 +153,11 @@ def embeddings_for(tab: str) -> str:
 
 def _quoted(texts: Sequence[str]) -> str:
     shown = [tr("「{name}」", name=abridged(text)) for text in texts[: 2 * MAX_TOKENS]]
-    return listed(shown + ["…"] * (len(texts) > len(shown)))
+    return listed([*shown, "…"] if len(texts) > len(shown) else shown)
 
 
 def with_matrix(scene: Scene, tab: str, content: bytes | str) -> tuple[Scene, str]:
-    """This scene with one matrix replaced, and a word on which. Rows with names are embeddings."""
+    """The scene with one matrix replaced, and a message. Rows with names are taken as embeddings."""
     if FORMAT in (text := as_text(content)):
         raise ValueError(tr("ラボの状態のファイルです。「開く」を使ってください。"))
     matrix = parse_matrix(text)
@@ -167,19 +169,11 @@ def with_matrix(scene: Scene, tab: str, content: bytes | str) -> tuple[Scene, st
     except ValueError as error:
         hint = "" if name in ("X", "Y") else tr("埋め込みなら、先に X のタブを選んでください。")
         raise ValueError(prose(str(error), hint)) from None
+    shape = shape_of(matrix.values)
+    remarks = [tr("{name} を、この {shape} の行列に置き換えました。", name=name, shape=shape)]
+    if matrix.labels:
+        remarks.append(tr("行の名前は {names} です。", names=_quoted(matrix.labels)))
+    if matrix.skipped:
+        remarks.append(tr("{parts}は読み飛ばしました。", parts=_quoted(matrix.skipped)))
     others = [other for other in new.matrices if other != name]
-    return (
-        new,
-        prose(
-            tr(
-                "{name} を、この {shape} の行列に置き換えました。",
-                name=name,
-                shape=shape_of(matrix.values),
-            ),
-            tr("行の名前は {names} です。", names=_quoted(matrix.labels)) if matrix.labels else "",
-            tr("{parts}は読み飛ばしました。", parts=_quoted(matrix.skipped))
-            if matrix.skipped
-            else "",
-            _reshaped(new, scene, others),
-        ),
-    )
+    return new, prose(*remarks, _note_on_reshaping(new, scene, others))

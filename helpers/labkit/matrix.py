@@ -22,7 +22,7 @@ from .spec import Codec, LabSpec, Part, SceneAccess
 
 
 def write_scene(scene: Scene, whole: bool) -> Record:
-    """Whole, it includes the file that it came from, of which the lab may have left some aside."""
+    """A reload also keeps the file that the scene came from, which may hold more than the lab uses."""
     file = {"file": dump_scene(scene.file).decode()} if whole and scene.file else {}
     return {**scene_record(scene), **file}
 
@@ -33,8 +33,8 @@ def read_scene(like: Scene, record: Record, language: str) -> Scene:
     return scene if language == spoken() else carried_scene(scene, language)
 
 
-def aim_at(pick: Cell, book: Scene, scene: Scene) -> Cell:
-    """`pick` is for the book's words. Among others, the pronoun's row takes its place."""
+def pick_in(pick: Cell, book: Scene, scene: Scene) -> Cell:
+    """`pick` suits the book's words. In another sentence, the pronoun's row is picked."""
     same = (scene.tokens, scene.queries) == (book.tokens, book.queries)
     return pick if same else Cell(pick.key, scene.pronoun, 0)
 
@@ -53,11 +53,11 @@ def matrix_lab(
     view: Showing = "picture",
     start: Scene | None = None,
 ) -> LabSpec[Scene]:
-    """Adds to `parts` the reader's words and files, controls for the scene's `fields`
-    (the `rare` switches in the menu), the
-    sliders of its matrices, dragged arrows and learning.
+    """A lab with sliders for its matrices, arrows to drag, and the reader's own words and files.
 
-    `example` holds the reader's own tokens, matrices and settings, which replace those of `book`.
+    `example` holds the reader's tokens, matrices and settings, which replace those of `book`.
+    `tab` is the matrix that is open at first, among `tabs` (by default, all of them).
+    `fields` are the settings that get a control, and the `rare` ones wait in the menu.
     """
     controls: list[Control] = [
         Switch(field, tr(SWITCHES[field]), rare=field in rare)
@@ -70,7 +70,7 @@ def matrix_lab(
     return LabSpec(
         book,
         draw,
-        aim=partial(aim_at, pick, book),
+        default_pick=partial(pick_in, pick, book),
         parts=[Sentence(), Names(), Uploads(), *controls, editor, Arrows(), Learning(), *parts],
         start=with_settings(with_arguments(start or book, matrices), controls, example),
         view=view,

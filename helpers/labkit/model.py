@@ -1,4 +1,4 @@
-"""A lab without a screen: events go in and markup comes out. It is not a widget."""
+"""A lab without a screen: events go in and markup comes out. Jupyter and the web both run this."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -15,43 +15,31 @@ from .parts.toolbar import History, Menu
 from .spec import Download, Event, LabSpec, Snapshot, State
 
 MOST_UNDONE = 100
-_LINKING = (Sharing(), Links())
-_EXPLORING = (Picking(), History(), Exports(), Menu())
-_GLANCES = (
-    "hello",
-    "names",
-    "view",
-    "word",
-    "pick",
-    "unfold",
-    "untrace",
-    "panel",
-    "tick",
-)  # these leave a message where it is
-_DRAGS = ("move", "drag", "nudge")  # the picture follows these at once
-_SLIDES = (*_DRAGS, "tick")  # a run of one of these is undone in one step
+# Events that only look around. They leave the last message on the board.
+_LOOKING = ("hello", "names", "view", "word", "pick", "unfold", "untrace", "panel", "tick")
+# Events of a hand on a slider or an arrow.
+_DRAGGING = ("move", "drag", "nudge")
 
 
 class Model(Generic[State]):
-    """Each event is one transaction, from the parts' answers to the finished markup."""
-
     snapshot: Snapshot[State]
     frame: board.Frame
     markup: str
 
     def __init__(self, spec: LabSpec[State]) -> None:
-        parts = (*spec.parts, *(() if spec.guided else _EXPLORING), *_LINKING)
-        self.spec = spec = replace(spec, parts=parts)
-        self.language, start = spoken(), spec.at_start
-        lab = Snapshot(spec, start.state, start, View(spec.aim(start.state), spec.view))
-        self._commit(_after(lab, {"type": "start"}))
+        exploring = [] if spec.guided else [Picking(), History(), Exports(), Menu()]
+        self.spec = replace(spec, parts=[*spec.parts, *exploring, Sharing(), Links()])
+        self.language = spoken()
+        start = self.spec.at_start
+        view = View(spec.default_pick(start.state), spec.view)
+        self._commit(apply_event(Snapshot(self.spec, start.state, start, view), {"type": "start"}))
 
     def handle(self, event: Event) -> Download | None:
         """If anything raises, the old state stays and the board says what went wrong."""
         before = self.snapshot
         try:
-            self._commit(_remembering(_after(before, event), before, event))
-        except Exception as error:  # in a widget's callback, it would show nothing at all
+            self._commit(_add_undo_step(apply_event(before, event), before, event))
+        except Exception as error:  # Jupyter shows nothing of an error in a widget's callback
             if event["type"] == "tick" and before.ticker:
                 before = before.ticker.stop(before)
             typed = (event["control"], event["value"]) if event["type"] == "type" else None
@@ -61,54 +49,88 @@ class Model(Generic[State]):
         return self.snapshot.download
 
     def complain(self, error: Exception) -> None:
-        text = (
-            str(error)
-            if isinstance(error, ValueError)
-            else tr("エラーが起きました（{error!r}）", error=error)
-        )
-        self.snapshot = self.snapshot.with_view(message=text, error=True)
-        with suppress(Exception):  # then the message goes under the last frame that could be drawn
+        message = str(error)
+        if not isinstance(error, ValueError):
+            message = tr("エラーが起きました（{error!r}）", error=error)
+        self.snapshot = self.snapshot.with_view(message=message, error=True)
+        with suppress(Exception):  # if drawing fails too, the message goes under the last frame
             self.frame = board.frame(self.snapshot)
-        # It may quote half a character, which could not be sent.
+        # The message may quote a broken character from the reader's text, which cannot be sent.
         self.markup = board.markup(self.frame, self.snapshot).encode(errors="replace").decode()
 
     def _commit(self, lab: Snapshot[State]) -> None:
         frame = board.frame(lab)
-        self.snapshot, self.frame, self.markup = lab, frame, board.markup(frame, lab)
+        markup = board.markup(frame, lab)
+        self.snapshot, self.frame, self.markup = lab, frame, markup
 
 
-def _after(before: Snapshot[State], event: Event) -> Snapshot[State]:
-    kind, aim = event["type"], before.spec.aim
+def apply_event(before: Snapshot[State], event: Event) -> Snapshot[State]:
     lab = replace(before, download=None)
-    if kind not in _GLANCES:
-        lab = lab.with_view(message="", error=False, refused=None, window=None)
-    if kind == "undo" and lab.past:
-        state, baseline = lab.past[-1]
-        lab = replace(lab, state=state, baseline=baseline, past=lab.past[:-1])
-    # Two windows both send each tick; the second is dropped.
-    if kind == "tick" and before.ticker and int(event["value"]) == lab.view.ticks:
-        lab = before.ticker.tick(lab.with_view(ticks=lab.view.ticks + 1))
+    if event["type"] not in _LOOKING:
+        lab = lab.without_message().with_view(window=None)
+    if event["type"] == "undo":
+        lab = _undo(lab)
+    if event["type"] == "tick":
+        lab = _tick(lab, int(event["value"]))
     for part in before.parts:
         lab = part.react(lab, event)
     if lab.state != before.state:
-        if kind in _GLANCES and lab.view.message == before.view.message:
-            lab = lab.with_view(message="", error=False, refused=None)
-        if aim(lab.state) != aim(before.state) and kind not in ("link", "resume"):
-            lab = lab.with_view(pick=aim(lab.state), word=lab.view.word if kind == "card" else -1)
+        lab = _drop_outdated_message(lab, before, event)
+        lab = _follow_default_pick(lab, before, event)
     for part in lab.parts:
         lab = part.settle(lab, before, event)
-    followed = (lab.view.word, lab.view.pick) != (before.view.word, before.view.pick)
-    moved = followed or lab.state != before.state
-    return lab.with_view(gliding=moved and kind not in (*_DRAGS, "start", "turn"))
+    return lab.with_view(gliding=_should_glide(lab, before, event))
 
 
-def _remembering(lab: Snapshot[State], before: Snapshot[State], event: Event) -> Snapshot[State]:
-    """With a step to undo, unless this event only continues the last."""
+def _undo(lab: Snapshot[State]) -> Snapshot[State]:
+    if not lab.past:
+        return lab
+    state, baseline = lab.past[-1]
+    return replace(lab, state=state, baseline=baseline, past=lab.past[:-1])
+
+
+def _tick(lab: Snapshot[State], number: int) -> Snapshot[State]:
+    """Two windows on one lab both send each tick, so ticks are numbered and a repeat is ignored."""
+    if not lab.ticker or number != lab.view.ticks:
+        return lab
+    return lab.ticker.tick(lab.with_view(ticks=number + 1))
+
+
+def _drop_outdated_message(
+    lab: Snapshot[State], before: Snapshot[State], event: Event
+) -> Snapshot[State]:
+    """Looking around can change the values too, as when a press chooses another head."""
+    outdated = event["type"] in _LOOKING and lab.view.message == before.view.message
+    return lab.without_message() if outdated else lab
+
+
+def _follow_default_pick(
+    lab: Snapshot[State], before: Snapshot[State], event: Event
+) -> Snapshot[State]:
+    """A new sentence has its own number to pick, and word to follow, unless the event names them."""
+    pick = lab.spec.default_pick(lab.state)
+    if pick == lab.spec.default_pick(before.state) or event["type"] in ("link", "resume"):
+        return lab
+    return lab.with_view(pick=pick, word=lab.view.word if event["type"] == "card" else -1)
+
+
+def _should_glide(lab: Snapshot[State], before: Snapshot[State], event: Event) -> bool:
+    """The picture glides to a new state, but keeps up with a hand and starts a new screen at once."""
+    if event["type"] in (*_DRAGGING, "start", "turn"):
+        return False
+    looks_elsewhere = (lab.view.word, lab.view.pick) != (before.view.word, before.view.pick)
+    return looks_elsewhere or lab.state != before.state
+
+
+def _add_undo_step(lab: Snapshot[State], before: Snapshot[State], event: Event) -> Snapshot[State]:
+    """All the moves of one slider, or all the ticks of one playback, are undone together."""
     kind = event["type"]
-    slide = (kind, event.get("control"), event.get("started")) if kind in _SLIDES else None
+    gesture = None
+    if kind in (*_DRAGGING, "tick"):
+        gesture = (kind, event.get("control"), event.get("started"))
     if lab.state == before.state or kind == "undo":
-        return lab if slide or kind in _GLANCES else lab.with_view(slide=None)
-    if slide and slide == lab.view.slide:
+        return lab if gesture or kind in _LOOKING else lab.with_view(gesture=None)
+    if gesture and gesture == lab.view.gesture:
         return lab
     past = (*lab.past, (before.state, before.baseline))[-MOST_UNDONE:]
-    return replace(lab, past=past).with_view(slide=slide)
+    return replace(lab, past=past).with_view(gesture=gesture)

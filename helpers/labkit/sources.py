@@ -1,4 +1,4 @@
-"""The scripts and style sheets beside this file, as anywidget takes them."""
+"""Reads a script or a style sheet for anywidget, by its path from this folder."""
 
 import re
 from pathlib import Path

@@ -1,9 +1,14 @@
-"""What a lab is made of, and one moment of it. All of these are values: nothing here changes."""
+"""The three things that a lab's author meets.
+
+A `LabSpec` declares a lab. A `Snapshot` is that lab at one moment. A `Part` is a group of controls:
+it shows a snapshot as markup, and answers an event with a new snapshot. None of them ever changes,
+so an event that fails leaves the lab as it was.
+"""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from ..book.words import renamed
 from ..draw.grid import Marks
@@ -14,17 +19,33 @@ from ..files.link import Record
 from ..language import N_, tr
 from ..maths.scene import Scene, abridged
 
-State = TypeVar("State", bound=Any)
-Event = Mapping[str, Any]
+State = TypeVar("State", bound=Any)  # a lab's values, as a frozen dataclass
+Event = Mapping[str, Any]  # what the reader did: {"type": "move", "control": "d_k", "value": "3"}
 Download = dict[str, str]  # a file's name, and its content in base64
 
-# The places of board.py. The last three take plain text. The first status wins, and hides the state.
+# The places on a board that parts can fill. board.py puts them together.
 Slot = Literal[
-    "toolbar", "menu", "drawer", "files", "quiz", "tabs", "editor", "knobs",
-    "title", "story", "turning", "offers", "history", "pending", "status", "state", "remark",
-]  # fmt: skip
+    "toolbar",  # buttons beside Full screen
+    "menu",  # controls under the ⋯ button
+    "drawer",  # the open sharing or export panel
+    "files",  # more of the export panel
+    "quiz",  # the card
+    "tabs",  # buttons over the matrix editor
+    "editor",  # the open matrix's sliders
+    "knobs",  # all other controls
+    "offers",  # buttons after the formula of the picked number
+    "history",  # Reset and Undo
+    "pending",  # a progress bar or a download button, after the message
+    "status",  # plain text: news. If several parts have some, the first is shown.
+    "state",  # plain text, shown when there is no news
+    "remark",  # plain text, shown after either
+    "title",  # this and the next two are in a guided lab only
+    "story",
+    "turning",
+]
 Slots = dict[Slot, str]
 
+# Where a baseline's values came from, and what the reader is told to call them.
 ORIGINS = {
     "book": N_("本の値"),
     "start": N_("最初の値"),
@@ -36,19 +57,20 @@ ORIGINS = {
 
 
 class Part:
-    """A piece of a lab. Every part sees every event, and leaves alone those that are not its own."""
+    """A group of controls. Every part sees every event, and ignores those that are not its own."""
 
     def active(self, lab: "Snapshot[Any]") -> Sequence["Part"]:
-        """The parts that stand in this one's place at the moment."""
+        """The parts that take this one's place at the moment: none, itself, or several."""
         return [self]
 
     def react(self, lab: "Snapshot[Any]", event: Event) -> "Snapshot[Any]":
+        """Answer an event of this part's own controls. A lab's first event is "start"."""
         return lab
 
     def settle(
         self, lab: "Snapshot[Any]", before: "Snapshot[Any]", event: Event
     ) -> "Snapshot[Any]":
-        """Once all have reacted: follow what the others did. A lab begins with a "start" event."""
+        """Adjust to what the other parts did. This is called once all of them have reacted."""
         return lab
 
     def show(self, lab: "Snapshot[Any]") -> Slots:
@@ -56,23 +78,23 @@ class Part:
 
 
 class Ticker(Part):
-    """A part that goes on by itself: playback, learning, a download."""
+    """A part that goes on by itself, such as playback. The page sends it "tick" events."""
 
     def pause(self, lab: "Snapshot[Any]") -> int | None:
-        """After how many milliseconds a tick is due, if one is."""
+        """The milliseconds until the next tick, or None while there is nothing to do."""
         raise NotImplementedError
 
     def tick(self, lab: "Snapshot[Any]") -> "Snapshot[Any]":
         raise NotImplementedError
 
     def stop(self, lab: "Snapshot[Any]") -> "Snapshot[Any]":
-        """After a tick that raised, which would otherwise come again."""
+        """Ask for no more ticks. This is also called when a tick has raised an error."""
         raise NotImplementedError
 
 
 @dataclass(frozen=True)
 class When(Part):
-    """Parts that are there in some states only."""
+    """Parts that are there only while `test` is true of the state."""
 
     test: Callable[[Any], bool]
     parts: Sequence[Part]
@@ -83,52 +105,59 @@ class When(Part):
 
 @dataclass(frozen=True)
 class Codec(Generic[State]):
-    """A state as JSON: short for a link, or whole for a reload."""
+    """Turns a state into JSON values and back, for a link or for a page that is reloaded."""
 
-    write: Callable[[State, bool], Record]  # the state, and whether whole
-    read: Callable[[Record, str], State]  # anybody's text, and the language to translate it from
-    opens_in: Callable[[State], str] = lambda state: ""  # another lab, whose link this is
+    # The second argument is False for a link, which must stay short, and True for a reload.
+    write: Callable[[State, bool], Record]
+    # The record may come from anyone, so this checks it. The second argument is its language.
+    read: Callable[[Record, str], State]
+    # The name of another lab, if a link to this state should open that one.
+    opens_in: Callable[[State], str] = lambda state: ""
 
 
 @dataclass(frozen=True)
 class SceneAccess(Generic[State]):
-    """How a state holds a scene, in a lab that takes the reader's own example."""
+    """How the shared parts reach the scene in a lab's state. By default the state is the scene."""
 
-    book: Scene  # supplies what a file lacks
-    switches: Collection[str] = ()  # those of a scene's that the lab shows
+    book: Scene  # supplies the matrices that a loaded file lacks
+    switches: Collection[str] = ()  # the scene's switches that this lab has a control for
     get: Callable[[State], Scene] = lambda state: state
     put: Callable[[State, Scene], Any] = lambda state, scene: scene
-    # The state with each of its scenes given other words
-    label: Callable[[State, Callable[[Scene], Scene]], Any] = lambda state, change: change(state)
+    # Applies a change to every scene in the state. Renaming the words needs this.
+    change_all: Callable[[State, Callable[[Scene], Scene]], Any] = lambda state, change: change(
+        state
+    )
 
 
 @dataclass(frozen=True, eq=False)
 class LabSpec(Generic[State]):
-    """A lab, declared. The state is a frozen dataclass, and `draw` and `aim` are pure functions."""
+    """A lab, declared. `draw` and `default_pick` must be pure functions."""
 
-    book: State  # what the presets and cards are written for
+    book: State  # the values that the presets and cards are written for
     draw: Callable[[State, View], Sheet]
     _: KW_ONLY
-    aim: Callable[[State], Cell]  # the cell to pick at the start, and whenever this answer changes
+    # The number that is picked at the start, and again whenever this gives a different one.
+    default_pick: Callable[[State], Cell]
     parts: Sequence[Part]
-    start: State | None = None  # where the lab opens, if not on `book`
-    view: Showing = "picture"  # the one that it opens on
-    from_book: bool = True  # whether the values of `book` are the chapter's
+    start: State | None = None  # the values that the lab opens on, if not `book`
+    view: Showing = "picture"  # the view that it opens on
+    from_book: bool = True  # whether the chapter prints the values of `book`
     codec: Codec[State] | None = None  # without one, a link holds the values of the controls
-    scene_access: SceneAccess[State] | None = None
+    scene_access: SceneAccess[State] | None = None  # for a lab that takes the reader's matrices
     guided: bool = False  # one picture and its story: no tables, traces, menu or undo
-    at_once: Sequence[Event] = ()  # those that the web edition answers before Python has arrived
-    # From the registry
+    at_once: Sequence[Event] = ()  # events that the web edition answers before Python has loaded
+    # labs/registry.py fills in these four.
     name: str = ""
     title: str = ""
     page: str = ""
-    turned: bool = False  # whether the caller chose `view`
-    # From the host
-    web: bool = False  # in a browser, which has neither matplotlib nor the real model
-    site: str = ""  # the web edition's address
+    view_was_given: bool = False
+    # The web edition fills in these two.
+    web: bool = False
+    site: str = ""  # its address
 
     @cached_property
     def at_book(self) -> "Baseline[State]":
+        # A start that equals the book may still differ in fields that are not compared.
         state = self.start if self.start is not None and self.start == self.book else self.book
         return Baseline(self, "book" if self.from_book else "start", state)
 
@@ -138,27 +167,24 @@ class LabSpec(Generic[State]):
             return self.at_book
         return Baseline(self, "start", self.start)
 
-    def shown(self, state: State, names: Sequence[str]) -> State:
-        """For the screen: under the reader's names, and with long words cut short."""
+    def for_display(self, state: State, names: Sequence[str]) -> State:
+        """The state with the reader's names for the words, and with long words cut short."""
 
         def labels(tokens: tuple[str, ...]) -> tuple[str, ...]:
             return tuple(map(abridged, renamed(tokens, names)))
 
         if self.scene_access:
-            state = self.scene_access.label(state, lambda scene: scene.labelled(labels))
+            state = self.scene_access.change_all(state, lambda scene: scene.labelled(labels))
         return state
 
-    def drawn(self, state: State, view: View) -> Sheet:
-        return self.draw(self.shown(state, view.names), view)
-
     def outline(self, state: State) -> object:
-        """What no slider changes. Only states with the same outline can be compared."""
-        return self.scene_access and self.scene_access.get(state).outline
+        """The tokens and shapes. Two states can be compared cell by cell if these are equal."""
+        return self.scene_access.get(state).outline if self.scene_access else None
 
 
 @dataclass(frozen=True, eq=False)
 class Baseline(Generic[State]):
-    """What the ◤ marks compare with."""
+    """The values that the ◤ marks compare with."""
 
     spec: LabSpec[State]
     origin: str  # a key of ORIGINS
@@ -170,49 +196,61 @@ class Baseline(Generic[State]):
         return tr(ORIGINS[self.origin])
 
     def sheet(self, names: tuple[str, ...]) -> Sheet:
+        """Every frame compares with this sheet, so it is drawn once for each set of names."""
         if names not in self._sheets:
-            view = View(self.spec.aim(self.state), names=names)
-            self._sheets[names] = self.spec.drawn(self.state, view)
+            view = View(self.spec.default_pick(self.state), names=names)
+            self._sheets[names] = self.spec.draw(self.spec.for_display(self.state, names), view)
         return self._sheets[names]
+
+
+class Trace(NamedTuple):
+    formula: str  # as markup
+    marks: Marks
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot(Generic[State]):
-    """All that an event can change. A part answers an event with a new one."""
+    """A lab at one moment: all that an event can change. The `with_` methods return a new one."""
 
     spec: LabSpec[State]
     state: State
     baseline: Baseline[State]
     view: View
-    past: tuple[tuple[State, Baseline[State]], ...] = ()  # for undo
-    download: Download | None = None  # what this event hands to the browser
+    past: tuple[tuple[State, Baseline[State]], ...] = ()  # the steps that can be undone
+    download: Download | None = None  # a file that this event hands to the browser
+
+    def with_state(self, state: State) -> "Snapshot[State]":
+        return replace(self, state=state)
+
+    def with_scene(self, scene: Scene) -> "Snapshot[State]":
+        return self.with_state(self.scene_access.put(self.state, scene))
 
     def with_view(self, **changes: Any) -> "Snapshot[State]":
         return replace(self, view=replace(self.view, **changes))
 
-    def with_memory(self, note: object) -> "Snapshot[State]":
-        """A part's own frozen dataclass, which `view.note` gives back."""
-        return self.with_view(memories={**self.view.memories, type(note): note})
+    def without_message(self) -> "Snapshot[State]":
+        return self.with_view(message="", error=False, refused=None)
 
-    def slot_for(self, control: str, *, in_use: bool) -> Slot:
-        """The place of a control that waits in the menu until it is used, or a card asks for it."""
-        wanted = in_use or control in self.view.ringed
-        return "knobs" if wanted and self.view.drawer != "menu" else "menu"
-
-    def with_state(self, state: State) -> "Snapshot[State]":
-        return replace(self, state=state)
+    def with_memory(self, memory: object) -> "Snapshot[State]":
+        """Keep a part's own frozen dataclass. `view.memory(ItsClass)` gives it back."""
+        return self.with_view(memories={**self.view.memories, type(memory): memory})
 
     def reset_to(self, baseline: Baseline[State]) -> "Snapshot[State]":
         return replace(self, state=baseline.state, baseline=baseline)
 
     def with_example(self, state: State, origin: str) -> "Snapshot[State]":
-        """Another example. It is marked against one with its outline, or else against itself."""
+        """A state that may have other tokens or shapes, with a baseline that it can be compared to."""
         spec = self.spec
-        known = (
-            [spec.at_book] if state == spec.book else [self.baseline, spec.at_start, spec.at_book]
-        )
-        alike = (it for it in known if spec.outline(it.state) == spec.outline(state))
-        return replace(self, state=state, baseline=next(alike, Baseline(spec, origin, state)))
+        baselines = [self.baseline, spec.at_start, spec.at_book]
+        for baseline in [spec.at_book] if state == spec.book else baselines:
+            if spec.outline(baseline.state) == spec.outline(state):
+                return replace(self, state=state, baseline=baseline)
+        return self.reset_to(Baseline(spec, origin, state))
+
+    def slot_for(self, control: str, *, in_use: bool) -> Slot:
+        """Where a rarely used control goes: in the menu, until it is in use or a card asks for it."""
+        wanted = in_use or control in self.view.ringed
+        return "knobs" if wanted and self.view.drawer != "menu" else "menu"
 
     @property
     def scene_access(self) -> SceneAccess[State]:
@@ -225,40 +263,40 @@ class Snapshot(Generic[State]):
 
     @property
     def renamed_scene(self) -> Scene:
-        """The scene under the reader's names."""
+        """The scene with the reader's names for the words, as it is saved."""
         return self.scene.labelled(lambda tokens: renamed(tokens, self.view.names))
 
     @cached_property
-    def shown(self) -> State:
-        return self.spec.shown(self.state, self.view.names)
+    def shown_state(self) -> State:
+        return self.spec.for_display(self.state, self.view.names)
 
     @property
     def shown_scene(self) -> Scene:
-        return self.scene_access.get(self.shown)
-
-    def with_scene(self, scene: Scene) -> "Snapshot[State]":
-        return self.with_state(self.scene_access.put(self.state, scene))
+        return self.scene_access.get(self.shown_state)
 
     @cached_property
     def parts(self) -> list[Part]:
-        return [part for each in self.spec.parts for part in each.active(self)]
+        return [part for declared in self.spec.parts for part in declared.active(self)]
 
     @cached_property
     def ticker(self) -> Ticker | None:
-        """The part whose tick is due. None is while a link is on show: that is of one moment."""
-        due = (it for it in self.parts if isinstance(it, Ticker) and it.pause(self) is not None)
-        return None if self.view.drawer == "share" else next(due, None)
+        """The part that wants a tick. All wait while a link is on show, which a tick would outdate."""
+        if self.view.drawer != "share":
+            for part in self.parts:
+                if isinstance(part, Ticker) and part.pause(self) is not None:
+                    return part
+        return None
 
     @cached_property
     def sheet(self) -> Sheet:
-        return self.spec.draw(self.shown, self.view)
+        return self.spec.draw(self.shown_state, self.view)
 
     @cached_property
-    def trace(self) -> tuple[str, Marks]:
-        """The picked number's arithmetic, if it is on show, and the marks that go with it."""
-        start = self.baseline.sheet(self.view.names) if self.sheet.marks_changes else None
+    def trace(self) -> Trace:
+        """The picked number's formula, if that is on show, and the marks for the cells."""
         view = self.view
+        baseline = self.baseline.sheet(view.names) if self.sheet.marks_changes else None
         if not (self.sheet.holds(view.pick) and (view.traced or view.showing == "tables")):
-            return "", Marks(None, (), start)
+            return Trace("", Marks(None, (), baseline))
         formula, sources = trace(self.sheet, view.pick, unfolded=view.unfolded)
-        return formula, Marks(view.pick, sources, start)
+        return Trace(formula, Marks(view.pick, sources, baseline))

@@ -18,7 +18,7 @@ from ..maths.scene import Scene
 from .board import first_frame
 from .model import Model
 from .parts.links import own_link
-from .parts.uploads import saved
+from .parts.uploads import scene_file
 from .sources import board_css, source
 from .spec import Event
 
@@ -47,7 +47,7 @@ class Lab(anywidget.AnyWidget):
                 self.send({**download, "answers": answers})
             try:
                 self._publish()
-            except Exception as error:  # in the reader's observer, where nothing would show it
+            except Exception as error:  # Jupyter shows nothing of an error in an observer
                 self._model.complain(error)
             self._frame = self._framed(answers)
 
@@ -92,7 +92,9 @@ class MatrixLab(Lab):
         """Write the scene as JSON. An existing file is replaced only with `overwrite`."""
         overwrite = as_switch(overwrite, "overwrite")
         try:
-            write_whole(as_path(path, "path"), saved(self._model.snapshot), overwrite=overwrite)
+            write_whole(
+                as_path(path, "path"), scene_file(self._model.snapshot), overwrite=overwrite
+            )
         except FileExistsError:
             raise ValueError(
                 tr(

@@ -28,7 +28,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         ),
         Question(
             tr("X の魚の第 4 成分を 3 にします。Q は変わるでしょうか。"),
-            changes(lambda it: it.steps().Q, book),
+            changes(lambda scene: scene.steps().Q, book),
             tr(
                 "変わりません。X から作るのは K と V だけです。魚のキーが長くなるので、「it → 魚」は {value} に上がります。",
                 value=fixed(to_fish(longer), 3),

@@ -21,11 +21,13 @@ from ..labkit.spec import LabSpec
 from ..language import tr
 from ..maths.steps import Steps, forward
 
-MOST, QUERIES, KEYS, TERMS = 1024, 6, 5, 3
+MOST = 1024  # dimensions
+QUERIES, KEYS = 6, 5
+TERMS = 3  # of a dot product, that its formula writes out
 
 
 @dataclass(frozen=True)
-class Draw:
+class Sample:
     d_k: int = 64
     seed: int = 0
 
@@ -46,11 +48,11 @@ def _weights(key: str, title: str, tab: str, steps: Steps, S: Table) -> Table:
 def _picture(pen: Pen) -> None:
     """Both halves have the same fixed axis: three standard deviations at the largest d_k."""
     halves = (("S", "A", tr("割らない"), "k"), ("S_scaled", "A_scaled", tr("√d_k で割る"), "q"))
-    for at, (scores, weights, title, tone) in enumerate(halves):
-        y = 1.5 + 12 * at
+    for half, (scores, weights, title, tone) in enumerate(halves):
+        y = 1.5 + 12 * half
         pen.heading(y, title, tr("点はスコア、色はキー"), tone)
         pen.text(86, y - 0.65, tr("ばらつき"), "soft", "end")
-        pen.number(Cell("spread", 0, at), (86, y - 0.65 - ROW / 2, 14, ROW), places=1)
+        pen.number(Cell("spread", 0, half), (86, y - 0.65 - ROW / 2, 14, ROW), places=1)
         pen.box(0, y + 0.3, 100, 3.5, "", 0.05, 'rx="6"')
         for (i, j), score in np.ndenumerate(pen.tables[scores].values):
             x = 50 + 49 * float(np.clip(score / (3 * MOST**0.5), -1, 1))
@@ -61,21 +63,15 @@ def _picture(pen: Pen) -> None:
         ):
             tops = y + 5.3 + 4.8 * (shares.cumsum() - shares)
             for j, share in enumerate(shares.tolist()):
-                pen.box(
-                    x - 7,
-                    tops[j],
-                    14,
-                    4.8 * share,
-                    word_colour(j),
-                    0.5,
-                    f'stroke="#666" data-bar="{weights}:{i}:{j}"',  # edged, for black and white
-                )
+                # The edge keeps the shares apart when they are printed in black and white.
+                edge = f'stroke="#666" data-bar="{weights}:{i}:{j}"'
+                pen.box(x - 7, tops[j], 14, 4.8 * share, word_colour(j), 0.5, edge)
             most = int(shares.argmax())
             pen.number(
                 Cell(weights, i, most), (x - 7, tops[most], 14, 4.8 * shares[most]), places=2
             )
     pen.height = 23.8
-    plain, scaled = (fixed(it, 1) for it in pen.tables["spread"].values[0])
+    plain, scaled = (fixed(spread, 1) for spread in pen.tables["spread"].values[0])
     pen.alt = tr(
         "スコアのばらつきは、割らないと {plain}、割ると {scaled} です。その下は、重みの帯です。",
         plain=plain,
@@ -83,22 +79,20 @@ def _picture(pen: Pen) -> None:
     )
 
 
-def _scores(draw: Draw, key: str) -> Array:
-    return _sheet(draw, View(Cell(key, 0, 0))).tables[key].values
+def _scores(sample: Sample, key: str) -> Array:
+    return _sheet(sample, View(Cell(key, 0, 0))).tables[key].values
 
 
-def _sheet(draw: Draw, view: View) -> Sheet:
-    d_k = draw.d_k
-    Q, K = np.split(_vectors(draw.seed)[:, :d_k], [QUERIES])
+def _sheet(sample: Sample, view: View) -> Sheet:
+    d_k = sample.d_k
+    Q, K = np.split(_vectors(sample.seed)[:, :d_k], [QUERIES])
     # Tokens are one-hot, so the rows of W_Q and W_K are the queries and keys themselves.
     plain, scaled = (
         forward(np.eye(QUERIES), Q, K, K[:, :1], scale=on, context=np.eye(KEYS))
         for on in (False, True)
     )
-    rows, columns = (
-        [tr("クエリ {number}", number=i + 1) for i in range(QUERIES)],
-        [tr("キー {number}", number=j + 1) for j in range(KEYS)],
-    )
+    rows = [tr("クエリ {number}", number=i + 1) for i in range(QUERIES)]
+    columns = [tr("キー {number}", number=j + 1) for j in range(KEYS)]
 
     def dot(i: int, j: int) -> Formula:
         terms: list[list[str | float]] = [
@@ -155,7 +149,7 @@ def _sheet(draw: Draw, view: View) -> Sheet:
     )
 
 
-def _cards() -> list[Card[Draw]]:
+def _cards() -> list[Card[Sample]]:
     return [
         Question(
             tr("d_k を 1024 まで上げます。スコアが大きく散らばるのは、どちらでしょうか。"),
@@ -165,15 +159,15 @@ def _cards() -> list[Card[Draw]]:
                     tr("割るほう"): (False, True),
                     tr("両方"): (True, True),
                 },
-                lambda it: tuple(
-                    _scores(it, key).std() > 2 * _scores(Draw(), key).std()
+                lambda sample: tuple(
+                    _scores(sample, key).std() > 2 * _scores(Sample(), key).std()
                     for key in ("S", "S_scaled")
                 ),
             ),
             tr(
                 "内積のばらつきは √d_k に比例するので、割らないと 1 位の総取りになります。割れば、ばらつきは 1 前後のままです。"
             ),
-            Draw(MOST),
+            Sample(MOST),
             view="picture",
         ),
         Question(
@@ -181,27 +175,27 @@ def _cards() -> list[Card[Draw]]:
             whether(
                 tr("出る"),
                 tr("出ない"),
-                lambda it: not np.allclose(_scores(it, "S"), _scores(it, "S_scaled")),
+                lambda sample: not np.allclose(_scores(sample, "S"), _scores(sample, "S_scaled")),
             ),
             tr("√1 = 1 なので、割っても割らなくても同じです。"),
-            Draw(1),
+            Sample(1),
         ),
     ]
 
 
-def dimension() -> LabSpec[Draw]:
+def dimension() -> LabSpec[Sample]:
     """A slider for d_k from 1 to 1024, and one for the random draw."""
     presets = [
-        Preset("d_k = 1", tr("√1 = 1 なので、割っても割らなくても同じです。"), Draw(1)),
-        Preset("d_k = 2", tr("低い次元では、割っても割らなくても大差ありません。"), Draw(2)),
-        Preset("d_k = 512", tr("割らないとほぼ総取りで、割れば混ざったままです。"), Draw(512)),
+        Preset("d_k = 1", tr("√1 = 1 なので、割っても割らなくても同じです。"), Sample(1)),
+        Preset("d_k = 2", tr("低い次元では、割っても割らなくても大差ありません。"), Sample(2)),
+        Preset("d_k = 512", tr("割らないとほぼ総取りで、割れば混ざったままです。"), Sample(512)),
     ]
     stops = sorted({*(2**power for power in range(11)), *(3 * 2**power for power in range(9))})
     controls = [Number("d_k", "d_k", 1, MOST, stops=stops), Number("seed", tr("乱数の種"), 0, 20)]
     return LabSpec(
-        Draw(),
+        Sample(),
         _sheet,
-        aim=lambda _: Cell("S", 0, 0),
+        default_pick=lambda _: Cell("S", 0, 0),
         parts=[*controls, Presets(presets), Cards(_cards())],
         from_book=False,
     )

@@ -167,6 +167,6 @@ def head_count() -> LabSpec[Split]:
     return LabSpec(
         Split(),
         _sheet,
-        aim=lambda _: Cell("sizes", 0, 3),
+        default_pick=lambda _: Cell("sizes", 0, 3),
         parts=[*controls, Presets(presets), Cards(_cards())],
     )

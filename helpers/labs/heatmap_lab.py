@@ -28,7 +28,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             tr("W_K の 4 行目を (3, 3) にします。魚の列は、どうなるでしょうか。"),
             among(
                 {tr("全部濃くなる"): 3, tr("1 マスだけ濃い"): 1},
-                lambda it: (it.steps().A[:, 1] > 0.9).sum(),
+                lambda scene: (scene.steps().A[:, 1] > 0.9).sum(),
             ),
             tr("全員が魚を見ます。列は全部濃くなれますが、行は合計が 1 なので、そうはなりません。"),
             book.with_entry("W_K", 3, 0, 3).with_entry("W_K", 3, 1, 3),
@@ -36,7 +36,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         ),
         Question(
             tr("プリセットで、W_Q を 3 倍にします。魚の行は、1 マスだけが濃くなるでしょうか。"),
-            whether(tr("なる"), tr("ならない"), lambda it: it.steps().A[1].max() > 0.6),
+            whether(tr("なる"), tr("ならない"), lambda scene: scene.steps().A[1].max() > 0.6),
             tr("なりません。魚の行は猫と魚のスコアが同点なので、何倍しても 2 マスで分け合います。"),
             book.with_values(W_Q=3 * book["W_Q"]),
             ring=["preset"],

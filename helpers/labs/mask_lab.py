@@ -34,9 +34,9 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         Question(
             tr("X の魚の行を動かします。新しいベクトル Z が変わらないのは、どの語でしょうか。"),
             among(
-                {token: [at] for at, token in enumerate(book.tokens)},
-                lambda it: (
-                    np.isclose(it.steps().Z, book.steps().Z).all(axis=1).nonzero()[0].tolist()
+                {token: [row] for row, token in enumerate(book.tokens)},
+                lambda scene: (
+                    np.isclose(scene.steps().Z, book.steps().Z).all(axis=1).nonzero()[0].tolist()
                 ),
             ),
             tr("猫の行です。魚は猫にとって未来ですが、「それ」にとっては過去です。"),

@@ -19,7 +19,8 @@ from ..maths.scene import Scene
 
 
 def _sheet(scene: Scene, view: View) -> Sheet:
-    steps, row, (X,) = scene.steps(), followed(scene, view), input_tables(scene)
+    steps, row = scene.steps(), followed(scene, view)
+    (X,) = input_tables(scene)
     S, A, Z = naive_tables(steps, scene)
     return Sheet(
         strongest(steps, scene, row),
@@ -34,17 +35,15 @@ def _sheet(scene: Scene, view: View) -> Sheet:
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:
-    apart, longer, to_fish = (
-        book.with_entry("X", 2, 0, 0),
-        book.with_entry("X", 1, 1, 3),
-        weight(2, 1),
-    )
+    apart = book.with_entry("X", 2, 0, 0)
+    longer = book.with_entry("X", 1, 1, 3)
+    to_fish = weight(2, 1)
     return [
         Question(
             tr(
                 "「それ」の第 1 成分を 0 にします。猫への重みと魚への重みは、どちらが大きくなるでしょうか。"
             ),
-            whether(tr("猫"), tr("魚"), lambda it: weight(2, 0)(it) > to_fish(it)),
+            whether(tr("猫"), tr("魚"), lambda scene: weight(2, 0)(scene) > to_fish(scene)),
             tr(
                 "魚です。猫との内積が 0 になるからです。ただし魚への重みは {value} で、自分への重みと並ぶだけです。",
                 value=fixed(to_fish(apart), 3),
@@ -63,7 +62,9 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         Question(
             tr("X を動かして、スコア S の「それ → 魚」と「魚 → それ」を違う値にできるでしょうか。"),
             whether(
-                tr("できる"), tr("できない"), lambda it: not np.allclose(S := it.steps().S, S.T)
+                tr("できる"),
+                tr("できない"),
+                lambda scene: not np.allclose(scene.steps().S, scene.steps().S.T),
             ),
             tr(
                 "内積は順番によらないので、S はいつも対称です。重み A は行ごとに割るので、対称とは限りません。"

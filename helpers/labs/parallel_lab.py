@@ -22,7 +22,7 @@ from ..maths.rnn import MEMORY, rnn
 from ..maths.scene import Scene
 
 
-def _state(i: int, j: int) -> Formula:
+def _explain_state(i: int, j: int) -> Formula:
     if i == 0:
         return Formula(
             [["tanh(", Cell("V", i, j), ")"]], tr("tanh は、値を −1 と 1 の間に縮める関数です。")
@@ -48,12 +48,8 @@ def _picture(pen: Pen, scene: Scene, rounds: int) -> None:
         if i:
             tail, tip, y = places[i - 1] + width / 2, x - width / 2, 3.1 + ROW / 2
             head = min(2, (tip - tail) / 2)
-            pen.line(
-                [(tail, y), (tip, y), (tip - head, y - 0.4), (tip, y), (tip - head, y + 0.4)],
-                "k",
-                0.18,
-                done,
-            )
+            arrow = [(tail, y), (tip, y), (tip - head, y - 0.4), (tip, y), (tip - head, y + 0.4)]
+            pen.line(arrow, "k", 0.18, done)
         for j, source in enumerate(places):
             thick = 0.04 + 0.8 * pen.value(Cell("A", i, j))
             pen.flow((source, top), (x, top + 5), word_colour(j), thick, 'stroke-opacity="0.65"')
@@ -79,7 +75,7 @@ def _sheet(scene: Scene, view: View) -> Sheet:
         width=5,
         tab="RNN",
         symbol="h",
-        explain=_state,
+        explain=_explain_state,
         shown=rounds,
     )
     Z = replace(Z, title=tr("attention の Z"), tab="attention", width=5, shown=done)
@@ -105,9 +101,9 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             tr("X の「それ」の行を動かします。文頭の猫の結果が変わるのは、どちらでしょうか。"),
             among(
                 {"RNN": (True, False), "attention": (False, True), tr("両方"): (True, True)},
-                lambda it: (
-                    not np.allclose(rnn(it.steps().V)[0], rnn(book.steps().V)[0]),
-                    not np.allclose(it.steps().Z[0], book.steps().Z[0]),
+                lambda scene: (
+                    not np.allclose(rnn(scene.steps().V)[0], rnn(book.steps().V)[0]),
+                    not np.allclose(scene.steps().Z[0], book.steps().Z[0]),
                 ),
             ),
             tr(
@@ -119,7 +115,8 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         Question(
             tr("プリセットで、文を 9 トークンにします。RNN は何回の計算で終わるでしょうか。"),
             among(
-                {tr("{count} 回", count=it): it for it in (1, 3, 9)}, lambda it: len(_rounds(it))
+                {tr("{count} 回", count=count): count for count in (1, 3, 9)},
+                lambda scene: len(_rounds(scene)),
             ),
             tr(
                 "RNN は前の語を待つので、語の数だけかかります。attention はどの語もほかの結果を待たないので、1 回のままです。"
@@ -160,7 +157,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
 
 def _rounds(scene: Scene) -> list[str]:
     """The RNN needs one for each token."""
-    return [tr("{number} 回目", number=at + 1) for at in range(len(scene.tokens))]
+    return [tr("{number} 回目", number=i + 1) for i in range(len(scene.tokens))]
 
 
 def parallel(**example: object) -> LabSpec[Scene]:

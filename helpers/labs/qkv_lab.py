@@ -17,7 +17,9 @@ from ..maths.scene import Scene
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:
-    onto_cat, narrow, to_cat = book.with_tip("W_Q", 2, (2, 0)), replace(book, d_k=1), weight(2, 0)
+    onto_cat = book.with_tip("W_Q", 2, (2, 0))
+    narrow = replace(book, d_k=1)
+    to_cat = weight(2, 0)
     return [
         Question(
             tr("「q それ」の ● を「k 猫」の □ までドラッグします。「それ」は誰を見るでしょうか。"),
@@ -32,7 +34,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         ),
         Question(
             tr("W_V のスライダーを、どれか動かします。注目の取り分は変わるでしょうか。"),
-            changes(lambda it: it.steps().A, book),
+            changes(lambda scene: scene.steps().A, book),
             tr(
                 "変わるのは、渡す中身と新しいベクトルだけです。誰を見るかは、バリューとは無関係に決まります。"
             ),
@@ -42,7 +44,11 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         ),
         Question(
             tr("d_k を 1 にします。「それ」は、まだ魚を見つけられるでしょうか。"),
-            whether(tr("見つける"), tr("見つけられない"), lambda it: weight(2, 1)(it) > to_cat(it)),
+            whether(
+                tr("見つける"),
+                tr("見つけられない"),
+                lambda scene: weight(2, 1)(scene) > to_cat(scene),
+            ),
             tr(
                 "見つけられません。「それ」のクエリは第 1 成分が 0 なので、スコアが全部 0 になり、重みは {value} ずつです。",
                 value=fixed(to_cat(narrow), 3),

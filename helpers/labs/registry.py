@@ -1,6 +1,7 @@
 """Every lab: what it is called, its page, and what it needs before it starts.
 
-The lab NAME is the spec that the function NAME in NAME_lab.py returns.
+The lab NAME is the `LabSpec` that the function NAME returns, in NAME_lab.py or the folder NAME_lab.
+The suffix is needed, since a module called NAME would hide the public call `labs.NAME`.
 """
 
 from collections.abc import Callable
@@ -51,11 +52,12 @@ def maker(name: str) -> Callable[..., LabSpec[Any]]:
 
 
 def spec_of(name: str, /, *args: object, view: Any = None, **kwargs: object) -> LabSpec[Any]:
-    """Every lab takes `view`."""
+    """The lab's spec, with its entry filled in. `view` is an argument that every lab takes."""
     if view is not None and repr(view) not in map(repr, get_args(Showing)):
         raise ValueError(
             tr('view が {view!r:.40} です。"picture" か "tables" が必要です。', view=view)
         )
-    entry, spec = LABS[name], maker(name)(*args, **kwargs)
+    entry = LABS[name]
+    spec = maker(name)(*args, **kwargs)
     spec = replace(spec, name=name, title=tr(entry.title), page=entry.page)
-    return spec if view in (None, spec.view) else replace(spec, view=view, turned=True)
+    return spec if view in (None, spec.view) else replace(spec, view=view, view_was_given=True)

@@ -7,8 +7,9 @@ import numpy as np
 from ..draw.palette import word_colour
 from ..draw.pen import Pen, Point
 from ..draw.sheet import Sheet, Step, View
+from ..draw.stages import STAGES
 from ..draw.table import Cell, Formula, Table
-from ..figures.flow import STAGES
+from ..formula import Array
 from ..labkit.cards import Card, Question, changes
 from ..labkit.parts.controls import Number
 from ..labkit.parts.quiz import Cards
@@ -66,11 +67,12 @@ _PRODUCTS = (
 _WIDE, _SLOT = 26, 7  # em: the picture, and the most that one block may take of it
 
 
-def _block(pen: Pen, name: str, at: Point, unit: float) -> tuple[float, float]:
+def _block(pen: Pen, name: str, corner: Point, unit: float) -> tuple[float, float]:
     """One cell of it is `unit` em. Returns its width and height as drawn."""
     matrix, axes = ("K", (1, 0)) if name == "Kᵀ" else (name, (0, 1))
     key = "inputs" if name in ("X", "W_Q") else "results"
-    (x, y), row = at, list(pen.tables[key].rows or ()).index(matrix)
+    x, y = corner
+    row = list(pen.tables[key].rows or ()).index(matrix)
     rows, columns = (pen.value(Cell(key, row, axis)) for axis in axes)
     width, height = unit * columns * 100 / _WIDE, unit * rows
     pen.text(x, y - 0.9, name, anchor="start", bold=True)
@@ -148,14 +150,15 @@ def _sheet(sizes: Sizes, view: View) -> Sheet:
     )
 
 
+def _table(sizes: Sizes, key: str) -> Array:
+    return _sheet(sizes, View(Cell(key, 0, 0))).tables[key].values
+
+
 def _cards() -> list[Card[Sizes]]:
     return [
         Question(
             tr("n を 3 から 6 にします。学習する行列 W_Q の形は変わるでしょうか。"),
-            changes(
-                lambda it: _sheet(it, View(Cell("inputs", 0, 0))).tables["inputs"].values[1],
-                Sizes(),
-            ),
+            changes(lambda sizes: _table(sizes, "inputs")[1], Sizes()),
             tr(
                 "変わりません。形に n が入っていないので、同じモデルで長さの違う文を読めます。スコアの個数は 4 倍になります。"
             ),
@@ -163,10 +166,7 @@ def _cards() -> list[Card[Sizes]]:
         ),
         Question(
             tr("d_k を 8 にします。A と Z の形は変わるでしょうか。"),
-            changes(
-                lambda it: _sheet(it, View(Cell("results", 0, 0))).tables["results"].values[-2:],
-                Sizes(),
-            ),
+            changes(lambda sizes: _table(sizes, "results")[-2:], Sizes()),
             tr(
                 "どちらも変わりません。d_k は、内積をとった時点で形から消えます。Z の列の数を決めるのは d_v です。"
             ),
@@ -200,7 +200,7 @@ def shapes(*, n: int = 3, d_model: int = 4, d_k: int = 2, d_v: int = 2) -> LabSp
     return LabSpec(
         Sizes(),
         _sheet,
-        aim=lambda _: Cell("results", 4, 2),
+        default_pick=lambda _: Cell("results", 4, 2),
         start=Sizes(*(as_whole(size, name, 1, 512) for name, size in given)),
         parts=[*controls, Presets(presets), Cards(_cards()), Stepper(lambda _: STAGES)],
     )

@@ -52,11 +52,14 @@ def _slope(i: int, j: int) -> Formula:
 
 def _picture(pen: Pen, chosen: int) -> None:
     """The curve is one candidate's weight, as its score moves and the others stay."""
-    (S,), names = pen.tables["S"].values, pen.tables["S"].headings
+    (S,) = pen.tables["S"].values
+    names = pen.tables["S"].headings
     y = pen.words(names, 0.2, chosen) + 1.5
     y = scores_and_shares(pen, "S", 0, y, (tr("スコア × 倍率"), "softmax"), len(S)) + 1.8
+    # A weight depends only on its score's lead over the others: weight = 1 / (1 + e^-lead).
     lead = float(S[chosen] - np.logaddexp.reduce(np.delete(S, chosen))) if len(S) > 1 else 12.0
-    reach, top, bottom, tone = reach_of(abs(lead), 12), y + 0.4, y + 8, word_colour(chosen)
+    reach = reach_of(abs(lead), 12)
+    top, bottom = y + 0.4, y + 8
 
     def place(ahead: float, share: float) -> tuple[float, float]:
         return 50 + 46 * ahead / reach, bottom - (bottom - top) * share
@@ -67,12 +70,14 @@ def _picture(pen: Pen, chosen: int) -> None:
         pen.line(
             [place(-reach, level), place(reach, level)], "soft", 0.05, 'stroke-dasharray="3 3"'
         )
-    leads = reach * np.linspace(-1, 1, 61) ** 3  # closest where it bends
-    pen.line([place(it, 0.5 + math.tanh(it / 2) / 2) for it in leads.tolist()], tone, 0.22)
+    leads = reach * np.linspace(-1, 1, 61) ** 3  # the points lie closest where the curve bends
+    curve = [place(ahead, 0.5 + math.tanh(ahead / 2) / 2) for ahead in leads.tolist()]
+    pen.line(curve, word_colour(chosen), 0.22)
     share, slope = pen.value(Cell("A", 0, chosen)), pen.value(Cell("slope", 0, chosen))
     half = min(reach / 4, 0.45 / max(slope, 1e-9))
     ends = (max(lead - half, -1.08 * reach), min(lead + half, 1.08 * reach))
-    pen.line([place(it, share + slope * (it - lead)) for it in ends], "k", 0.2, "data-tangent=''")
+    tangent = [place(end, share + slope * (end - lead)) for end in ends]
+    pen.line(tangent, "k", 0.2, "data-tangent=''")
     pen.dot(place(lead, share), "")
     pen.text(72, bottom - 1.6, tr("傾き"), "k", "end", bold=True)
     pen.number(Cell("slope", 0, chosen), (73, bottom - 1.6 - ROW / 2, 24, ROW))
@@ -90,17 +95,15 @@ def _sheet(state: Scores, view: View) -> Sheet:
     scores = np.array([state.scores], float)
     S = scores * state.factor
     A = softmax(S)
-    table = partial(Table, columns=[tr("候補 {number}", number=at + 1) for at in range(S.size)])
+    table = partial(
+        Table, columns=[tr("候補 {number}", number=index + 1) for index in range(S.size)]
+    )
     fine = partial(table, places=5, width=8)
-    inputs, factor, scaled = [
-        table("scores", tr("スコア"), scores, tab=tr("スコア")),
-        table("factor", tr("倍率"), np.array([[state.factor]], float), columns=[tr("倍率")]),
-        table("S", tr("スコア × 倍率"), S, symbol="s", explain=_multiplied),
-    ]
-    weights, slope = [
-        fine("A", tr("重み（softmax）"), A, heat=True, symbol="a", explain=softmax_of("S", S)),
-        fine("slope", tr("傾き a(1 − a)"), A * (1 - A), explain=_slope, tab=tr("傾き")),
-    ]
+    inputs = table("scores", tr("スコア"), scores, tab=tr("スコア"))
+    factor = table("factor", tr("倍率"), np.array([[state.factor]], float), columns=[tr("倍率")])
+    scaled = table("S", tr("スコア × 倍率"), S, symbol="s", explain=_multiplied)
+    weights = fine("A", tr("重み（softmax）"), A, heat=True, symbol="a", explain=softmax_of("S", S))
+    slope = fine("slope", tr("傾き a(1 − a)"), A * (1 - A), explain=_slope, tab=tr("傾き"))
     return Sheet(
         tr("1 位の取り分は {value} です", value=fixed(A.max(), 5)),
         lambda pen: _picture(pen, max(0, min(view.word, S.size - 1))),
@@ -126,7 +129,7 @@ def _first_slope(state: Scores) -> float:
 def _cards(book: Scores) -> list[Card[Scores]]:
     tries = (replace(book, factor=tenths / 10) for tenths in range(10, 200))
     sharp = next(state for state in tries if _weights(state).max() > 0.99)
-    sliders = [f"s{at + 1}" for at in range(len(book.scores))]
+    sliders = [f"s{index + 1}" for index in range(len(book.scores))]
     return [
         Question(
             tr("倍率を 10 まで上げます。1 位の接線の傾きは、どうなるでしょうか。"),
@@ -143,7 +146,7 @@ def _cards(book: Scores) -> list[Card[Scores]]:
             whether(
                 tr("尖る"),
                 tr("変わらない"),
-                lambda it: not np.allclose(_weights(it), _weights(book)),
+                lambda state: not np.allclose(_weights(state), _weights(book)),
             ),
             tr(
                 "まったく変わりません。分子と分母に同じ e³ が掛かり、約分されます。尖るかどうかは、スコアの差で決まります。"
@@ -198,12 +201,14 @@ class _Reach:
     most: int = 5
 
 
-def _slider(at: int, reach: int) -> Number:
+def _slider(index: int, reach: int) -> Number:
     def put(state: Scores, score: float) -> Scores:
-        return replace(state, scores=(*state.scores[:at], score, *state.scores[at + 1 :]))
+        return replace(state, scores=(*state.scores[:index], score, *state.scores[index + 1 :]))
 
-    label = tr("候補 {number}", number=at + 1)
-    return Number(f"s{at + 1}", label, -reach, reach, 0.1, get=lambda it: it.scores[at], put=put)
+    label = tr("候補 {number}", number=index + 1)
+    return Number(
+        f"s{index + 1}", label, -reach, reach, 0.1, get=lambda state: state.scores[index], put=put
+    )
 
 
 class _Sliders(Part):
@@ -211,7 +216,7 @@ class _Sliders(Part):
 
     def active(self, lab: Snapshot[Scores]) -> list[Part]:
         reach = lab.view.memory(_Reach).most
-        return [self, *(_slider(at, reach) for at in range(len(lab.state.scores)))]
+        return [self, *(_slider(index, reach) for index in range(len(lab.state.scores)))]
 
     def settle(
         self, lab: Snapshot[Scores], before: Snapshot[Scores], event: Event
@@ -246,7 +251,7 @@ def sharpness(*, scores: ArrayLike | None = None) -> LabSpec[Scores]:
     return LabSpec(
         book,
         _sheet,
-        aim=lambda _: Cell("A", 0, 0),
+        default_pick=lambda _: Cell("A", 0, 0),
         start=book if scores is None else Scores(_checked(scores)),
         parts=[factor, _Sliders(), Presets(presets), Cards(_cards(book))],
         codec=Codec(lambda state, whole: vars(state), read),

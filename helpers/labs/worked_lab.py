@@ -5,9 +5,9 @@ from dataclasses import replace
 from ..book.scenes import book_scene
 from ..classroom.problems import problem
 from ..draw.attention_sheet import attention_sheet
+from ..draw.stages import STAGES
 from ..draw.table import Cell
 from ..draw.text import fixed
-from ..figures.flow import STAGES
 from ..labkit.cards import Card, Goal, Question, changes, trend, weight
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
@@ -18,11 +18,9 @@ from ..maths.scene import Scene
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:
-    shorter, plain, to_fish = (
-        book.with_entry("W_Q", 0, 1, 0),
-        replace(book, scale=False),
-        weight(2, 1),
-    )
+    shorter = book.with_entry("W_Q", 0, 1, 0)
+    plain = replace(book, scale=False)
+    to_fish = weight(2, 1)
     return [
         Question(
             tr(
@@ -37,7 +35,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         ),
         Question(
             tr("W_Q の 3 行目を動かします。A の「それ」の行は変わるでしょうか。"),
-            changes(lambda it: it.steps().A[2], book),
+            changes(lambda scene: scene.steps().A[2], book),
             tr(
                 "変わりません。「それ」の埋め込みは第 3 成分が 0 なので、3 行目には 0 が掛かります。"
             ),

@@ -161,3 +161,22 @@ class Download(threading.Thread):
                     self._model.fetch(name, self._folder, self._progress)
         except ValueError as error:
             self.failure = error
+
+
+@dataclass(frozen=True)
+class OnDisk:
+    """How a lab in Jupyter gets a model's files."""
+
+    model: Model
+    folder: Folder
+    is_kept = False  # only a browser can have a model that is stored but has to be opened
+
+    @property
+    def megabytes(self) -> int:
+        return self.model.megabytes
+
+    def is_here(self) -> bool:
+        return all(self.model.local(name, self.folder) for name in (TOKENIZER, WEIGHTS))
+
+    def download(self) -> Download:
+        return Download(self.model, self.folder)

@@ -1,46 +1,60 @@
-"""For a lab whose states take a while to compute, and may need a model first.
+"""For a lab whose states take a while to compute, and may need a model to be downloaded first.
 
-A state that is not known yet never shows. It waits here, while the one before stays on the board.
+A state that has not been computed is never drawn. It waits here, and the board keeps the last one.
 """
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Protocol
 
 from ...language import tr
 from ...realmodel.gpt.packed import NO_MEMORY
 from ..elements import button, progress
 from ..spec import Event, Slots, Snapshot, Ticker
 
-_SLICE = 0.1  # seconds of work in one tick; then the page's other labs get their turn
-_WITHDRAWING = ("reset", "undo", "card", "tell", "link", "resume")
+_SECONDS_PER_TICK = 0.1  # after this much work, the page's other labs get their turn
+_CANCELLING = ("reset", "undo", "card", "tell", "link", "resume")  # events that end the wait
+
+
+class SlowModel(Protocol):
+    supply: Any  # where the model's files come from: see OnDisk in realmodel/source.py
+
+    def request(self, state: Any) -> object:
+        """The part of a state that has to be computed. The rest only says where to look."""
+
+    def is_computed(self, state: Any) -> bool: ...
+
+    def compute(self, state: Any) -> Iterator[float]:
+        """Does the work in steps, and yields the share that is done."""
+
+    def viewed_like(self, state: Any, other: Any) -> Any:
+        """A computed state, with the settings that the reader chose in the other one."""
 
 
 @dataclass(frozen=True)
 class Waiting:
     state: Any = None
-    steps: Iterator[float] | None = None  # None, for as long as the model is lacking
+    steps: Iterator[float] | None = None  # None until the model is there
     done: float = 0
     download: Any = None
 
 
 @dataclass(frozen=True)
 class Computing(Ticker):
-    supply: Any  # of the model: its size, whether it is here, and its download
-    known: Callable[[Any], object]
-    run: Callable[[Any], Iterator[float]]
-    merge: Callable[[Any, Any], Any]  # the first state, as the second looks at it
+    """List this first among a lab's parts, so that the others settle on a computed state."""
 
-    def _wanting(self, lab: Snapshot[Any], state: Any) -> Snapshot[Any]:
-        steps = self.run(state) if state and self.supply.is_here() else None
-        return lab.with_memory(Waiting(state, steps, 0, lab.view.memory(Waiting).download))
+    model: SlowModel
+
+    def _wait_for(self, lab: Snapshot[Any], state: Any) -> Snapshot[Any]:
+        steps = self.model.compute(state) if self.model.supply.is_here() else None
+        return lab.with_memory(Waiting(state, steps, download=lab.view.memory(Waiting).download))
 
     def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         waiting = lab.view.memory(Waiting)
         match event:
             case {"type": "download"} if not waiting.download:
-                return lab.with_memory(replace(waiting, download=self.supply.download()))
+                return lab.with_memory(replace(waiting, download=self.model.supply.download()))
             case {"type": "cancel"} if waiting.download:
                 waiting.download.cancel()
                 return lab.with_memory(replace(waiting, download=None))
@@ -49,65 +63,70 @@ class Computing(Ticker):
         return lab
 
     def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:
-        if not self.known(lab.state):
-            kept = lab.with_state(self.merge(before.state, lab.state)).with_view(message="")
-            return self._wanting(kept, lab.state)
-        other = self.merge(lab.state, before.state) != before.state
-        return (
-            self._wanting(lab, None)
-            if other or event["type"] in _WITHDRAWING or event.get("control") == "preset"
-            else lab
-        )
+        if not self.model.is_computed(lab.state):
+            on_show = lab.with_state(self.model.viewed_like(before.state, lab.state))
+            return self._wait_for(on_show.with_view(message=""), lab.state)
+        moved_on = self.model.request(lab.state) != self.model.request(before.state)
+        if moved_on or event["type"] in _CANCELLING or event.get("control") == "preset":
+            return lab.with_memory(Waiting(download=lab.view.memory(Waiting).download))
+        return lab
 
     def pause(self, lab: Snapshot[Any]) -> int | None:
         waiting = lab.view.memory(Waiting)
-        return 300 if waiting.download else 0 if waiting.steps else None
+        if waiting.download:
+            return 300
+        return 0 if waiting.steps else None
 
     def tick(self, lab: Snapshot[Any]) -> Snapshot[Any]:
-        waiting, end = lab.view.memory(Waiting), time.monotonic() + _SLICE
-        if download := waiting.download:
-            if download.is_alive():
-                return lab
-            if download.failure:
-                raise download.failure
-            return self._wanting(self.stop(lab), waiting.state)
+        waiting = lab.view.memory(Waiting)
+        if waiting.download:
+            return self._check_download(lab, waiting)
+        deadline = time.monotonic() + _SECONDS_PER_TICK
         try:
             for done in waiting.steps or ():
-                if time.monotonic() > end:
+                if time.monotonic() > deadline:
                     return lab.with_memory(replace(waiting, done=done))
         except MemoryError:
             raise ValueError(tr(NO_MEMORY)) from None
-        return lab.with_state(self.merge(waiting.state, lab.state)).with_memory(Waiting())
+        return self.stop(lab).with_state(self.model.viewed_like(waiting.state, lab.state))
+
+    def _check_download(self, lab: Snapshot[Any], waiting: Waiting) -> Snapshot[Any]:
+        if waiting.download.is_alive():
+            return lab
+        if waiting.download.failure:
+            raise waiting.download.failure
+        lab = self.stop(lab)
+        return self._wait_for(lab, waiting.state) if waiting.state else lab
 
     def stop(self, lab: Snapshot[Any]) -> Snapshot[Any]:
+        """After a download the state goes on waiting, so that a failed one can be tried again."""
         waiting = lab.view.memory(Waiting)
         return lab.with_memory(Waiting(waiting.state if waiting.download else None))
 
-    def _asking(self, lab: Snapshot[Any]) -> tuple[str, str]:
-        """What stands among the controls, and what is said with it."""
+    def show(self, lab: Snapshot[Any]) -> Slots:
         waiting = lab.view.memory(Waiting)
-        if download := waiting.download:
-            bar = progress(tr("ダウンロード"), download.done)
+        if waiting.download:
+            done = waiting.download.done
             cancel = button("cancel", tr("やめる")) if lab.spec.web else ""
-            return f"{bar}{download.done:.0%}{cancel}", tr(
-                "ダウンロード中です。その間も、同梱の文は使えます。"
-            )
+            return {
+                "pending": progress(tr("ダウンロード"), done) + f"{done:.0%}{cancel}",
+                "status": tr("ダウンロード中です。その間も、同梱の文は使えます。"),
+            }
         if waiting.steps:
-            return progress(tr("計算"), waiting.done), tr("計算しています…")
-        if not waiting.state:
-            return "", ""
-        if not (size := self.supply.megabytes):
-            return "", tr(
+            return {"pending": progress(tr("計算"), waiting.done), "status": tr("計算しています…")}
+        return self._offer_download() if waiting.state else {}
+
+    def _offer_download(self) -> Slots:
+        megabytes = self.model.supply.megabytes
+        if not megabytes:
+            lacking = tr(
                 "この計算には、モデルが必要です。このサイトにはないので、Jupyter 版で試してください。"
             )
-        label = (
-            tr("保存してあるモデルを開く（{megabytes} MB、通信なし）", megabytes=size)
-            if self.supply.is_kept
-            else tr("モデルをダウンロード（{megabytes} MB）", megabytes=size)
-        )
-        said = tr("この計算には、モデルが必要です。図は、まだ変わっていません。")
-        return button("download", label) + button("cancel", tr("やめる")), said
-
-    def show(self, lab: Snapshot[Any]) -> Slots:
-        controls, said = self._asking(lab)
-        return {"pending": controls, "status": said}
+            return {"status": lacking}
+        label = tr("モデルをダウンロード（{megabytes} MB）", megabytes=megabytes)
+        if self.model.supply.is_kept:
+            label = tr("保存してあるモデルを開く（{megabytes} MB、通信なし）", megabytes=megabytes)
+        return {
+            "pending": button("download", label) + button("cancel", tr("やめる")),
+            "status": tr("この計算には、モデルが必要です。図は、まだ変わっていません。"),
+        }

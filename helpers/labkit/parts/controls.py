@@ -15,14 +15,14 @@ from ..spec import Codec, Event, Part, Slots, Snapshot, State
 
 @dataclass(frozen=True)
 class Control(Part):
-    """For a value that is not simply the state's `field`, give `get` and `put`."""
+    """Shows the state's `field`. For a value that lies deeper in the state, give `get` and `put`."""
 
     field: str
     label: str
     _: KW_ONLY
     get: Callable[[Any], Any] | None = None
     put: Callable[[Any, Any], Any] | None = None
-    rare: bool = False  # it waits in the menu
+    rare: bool = False  # a rare control waits in the menu until it is used
 
     def value(self, state: Any) -> Any:
         return self.get(state) if self.get else getattr(state, self.field)
@@ -41,7 +41,7 @@ class Control(Part):
     def show(self, lab: Snapshot[Any]) -> Slots:
         in_use = self.rare and self.value(lab.state) != self.value(lab.spec.book)
         place = lab.slot_for(self.field, in_use=in_use) if self.rare else "knobs"
-        return {place: self.html(lab.shown, lab.view)}
+        return {place: self.html(lab.shown_state, lab.view)}
 
     def html(self, state: Any, view: View) -> str:
         raise NotImplementedError
@@ -51,7 +51,7 @@ class Control(Part):
         raise NotImplementedError
 
     def checked(self, state: Any, value: object) -> object:
-        """A value that was typed, passed or found in a link."""
+        """Reads a value that was typed, passed or found in a link. A bad one raises ValueError."""
         raise NotImplementedError
 
 
@@ -100,7 +100,8 @@ class Number(Control):
 
     def html(self, state: Any, view: View) -> str:
         value = self.value(state)
-        text, scale = f"{value:zg}", (value, self.low, self.high, self.step)
+        text = f"{value:zg}"
+        scale = (value, self.low, self.high, self.step)
         if self.stops:
             nearest = min(self.stops, key=lambda stop: abs(stop - value))
             scale = (self.stops.index(nearest), 0, len(self.stops) - 1, 1)
@@ -114,17 +115,16 @@ class Number(Control):
         return self.stops[int(value)] if self.stops else self.checked(state, value)
 
     def checked(self, state: Any, value: object) -> object:
-        value, whole = read_number(str(value), self.label), self.step == 1
+        value = read_number(str(value), self.label)
+        whole = self.step == 1
         if not self.low <= value <= self.high or (whole and value % 1):
-            need = (
-                N_(
+            need = N_(
+                "{label}: {value:.16g} は使えません。{low:g} から {high:g} までの数が必要です。"
+            )
+            if whole:
+                need = N_(
                     "{label}: {value:.16g} は使えません。{low:g} から {high:g} までの整数が必要です。"
                 )
-                if whole
-                else N_(
-                    "{label}: {value:.16g} は使えません。{low:g} から {high:g} までの数が必要です。"
-                )
-            )
             raise ValueError(tr(need, label=self.label, value=value, low=self.low, high=self.high))
         return int(value) if whole else value
 
@@ -138,12 +138,13 @@ def with_settings(state: Any, controls: Iterable[Control], given: Mapping[str, o
 
 
 def settings_codec(book: State, controls: Sequence[Control]) -> Codec[State]:
-    """The values of these controls. A link is anybody's text, so each passes its control's check."""
+    """Keeps the values of these controls. A link may come from anyone, so each is checked."""
 
     def write(state: State, whole: bool) -> Record:
         return {control.field: control.value(state) for control in controls}
 
     def read(record: Record, language: str) -> Any:
-        return with_settings(book, controls, {it.field: record[it.field] for it in controls})
+        values = {control.field: record[control.field] for control in controls}
+        return with_settings(book, controls, values)
 
     return Codec(write, read)

@@ -20,7 +20,7 @@ PAGE = 4
 
 def _in_view(view: View, shape: tuple[int, ...]) -> list[range]:
     """The rows and the columns that have sliders."""
-    return [range(size)[at : at + PAGE] for at, size in zip(view.page, shape, strict=True)]
+    return [range(size)[first : first + PAGE] for first, size in zip(view.page, shape, strict=True)]
 
 
 def _pager(table: Table, view: View) -> str:
@@ -31,46 +31,39 @@ def _pager(table: Table, view: View) -> str:
             last = min(size, first + PAGE)
             span = f"{first + 1}-{last}" if last > first + 1 else last
             pressed = flag("pressed", (row, column) == view.page)
-            buttons.append(
-                button(
-                    "open",
-                    tr("{span}列", span=span) if axis else tr("{span}行", span=span),
-                    Cell(table.key, row, column),
-                    pressed,
-                )
-            )
+            label = tr("{span}列", span=span) if axis else tr("{span}行", span=span)
+            buttons.append(button("open", label, Cell(table.key, row, column), pressed))
     return "".join(buttons)
 
 
+def _entry(table: Table, i: int, j: int, view: View) -> str:
+    """The box and the slider of one number."""
+    value = float(table.values[i, j])
+    text = trimmed(table.texts[i][j])
+    if text == "0" and value:
+        text = f"{value:.0e}"  # too small for three decimals, but not 0
+    name = str(Cell(table.key, i, j))
+    label = tr("{key} {row}行{column}列", key=table.key, row=i + 1, column=j + 1)
+    typed = box(name, tr("{label}の値", label=label), text, view)
+    return typed + slider(name, label, value, -view.reach, view.reach, 0.1, text)
+
+
 def _sliders(tables: Sequence[Table], view: View, marks: Marks) -> Slots:
+    def tab(table: Table) -> str:
+        attributes = f'class="{marks.summary(table)}" {flag("pressed", table.key == view.tab)}'
+        return button("open", table.key, Cell(table.key, 0, 0), attributes)
+
+    tabs = "".join(map(tab, tables))
     (table,) = (table for table in tables if table.key == view.tab)
-    tabs = "".join(
-        button(
-            "open",
-            t.key,
-            Cell(t.key, 0, 0),
-            f'class="{marks.summary(t)}" {flag("pressed", t is table)}',
-        )
-        for t in tables
-    )
-    (rows, columns), classes = _in_view(view, table.values.shape), marks.classes(table)
+    rows, columns = _in_view(view, table.values.shape)
+    classes = marks.classes(table)
     items = ["<span></span>", *(f"<span>{j + 1}</span>" for j in columns)]
     for i in rows:
         label = escape(table.rows[i]) if table.rows and table.key in "XY" else i + 1
         items.append(f'<span title="{label}">{label}</span>')
         for j in columns:
-            value, text = float(table.values[i, j]), trimmed(table.texts[i][j])
-            if text == "0" and value:
-                text = f"{value:.0e}"  # too small for three decimals, but not 0
-            name, said = (
-                str(Cell(table.key, i, j)),
-                tr("{key} {row}行{column}列", key=table.key, row=i + 1, column=j + 1),
-            )
-            typed = box(name, tr("{label}の値", label=said), text, view)
-            items.append(
-                f'<span class="ac-entry {classes.get((i, j), "")}">{typed}'
-                f"{slider(name, said, value, -view.reach, view.reach, 0.1, text)}</span>"
-            )
+            entry = _entry(table, i, j, view)
+            items.append(f'<span class="ac-entry {classes.get((i, j), "")}">{entry}</span>')
     many = " ac-many" if len(columns) > 2 else ""
     return {
         "tabs": f'<div class="ac-group">{tabs if len(tables) > 1 else ""}</div>',
@@ -80,15 +73,16 @@ def _sliders(tables: Sequence[Table], view: View, marks: Marks) -> Slots:
     }
 
 
-def _entered(lab: Snapshot[Any], cell: Cell, text: str) -> Snapshot[Any]:
-    (key, row, column), (rows, columns) = cell, lab.scene[cell.key].shape
+def _with_entry(lab: Snapshot[Any], cell: Cell, text: str) -> Snapshot[Any]:
+    key, row, column = cell
+    rows, columns = lab.scene[key].shape
     if not (0 <= row < rows and 0 <= column < columns):  # another window has just made it smaller
         raise ValueError(tr("{key} の形が変わりました。もう一度操作してください。", key=key))
     name = tr("{key} の {row} 行 {column} 列", key=key, row=row + 1, column=column + 1)
     return lab.with_scene(lab.scene.with_entry(key, row, column, read_number(text, name)))
 
 
-def _opened(lab: Snapshot[Any], cell: Cell) -> Snapshot[Any]:
+def _open_at(lab: Snapshot[Any], cell: Cell) -> Snapshot[Any]:
     """With the slider of this cell in view."""
     key, row, column = cell
     return lab.with_view(tab=key, page=(row - row % PAGE, column - column % PAGE))
@@ -104,9 +98,9 @@ class Editor(Part):
             case {"type": "start"}:
                 return lab.with_view(tab=self.first)
             case {"type": "open", "value": cell}:
-                return _opened(lab, Cell.parse(cell))
+                return _open_at(lab, Cell.parse(cell))
             case {"type": "move" | "type", "control": control, "value": value} if ":" in control:
-                return _entered(lab, Cell.parse(control), str(value))
+                return _with_entry(lab, Cell.parse(control), str(value))
         return lab
 
     def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:
@@ -114,23 +108,23 @@ class Editor(Part):
         if event["type"] == "move" and ":" in event["control"]:
             return lab
         if event["type"] == "pick":
-            lab = self._following(lab)
+            lab = self._show_picked(lab)
         matrix, page = lab.scene[lab.view.tab], lab.view.page
-        inside = all(at < size for at, size in zip(page, matrix.shape, strict=True))
+        inside = all(first < size for first, size in zip(page, matrix.shape, strict=True))
         return lab.with_view(
             reach=max(3, math.ceil(abs(matrix).max())), page=page if inside else (0, 0)
         )
 
-    def _following(self, lab: Snapshot[Any]) -> Snapshot[Any]:
+    def _show_picked(self, lab: Snapshot[Any]) -> Snapshot[Any]:
         """Brings the picked cell's slider into view or, if none is in view yet, one that it came from."""
         view = lab.view
         if view.pick.key in self.tabs:
-            return _opened(lab, view.pick)
-        sources = [cell for cell in lab.trace[1].sources if cell.key in self.tabs]
+            return _open_at(lab, view.pick)
+        sources = [cell for cell in lab.trace.marks.sources if cell.key in self.tabs]
         rows, columns = _in_view(view, lab.scene[view.tab].shape)
         seen = any(key == view.tab and i in rows and j in columns for key, i, j in sources)
-        return _opened(lab, min(sources)) if sources and not seen else lab
+        return _open_at(lab, min(sources)) if sources and not seen else lab
 
     def show(self, lab: Snapshot[Any]) -> Slots:
         tables = [lab.sheet.tables[name] for name in self.tabs]
-        return _sliders(tables, lab.view, lab.trace[1])
+        return _sliders(tables, lab.view, lab.trace.marks)

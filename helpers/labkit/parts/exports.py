@@ -9,32 +9,31 @@ from ...draw.pen import Pen
 from ...draw.sheet import Sheet
 from ...language import tr
 from ..elements import button
-from ..export import as_latex, as_numpy
+from ..export import as_latex, as_numpy, as_svg
 from ..spec import Event, Part, Slots, Snapshot
 
-_KINDS = {"png": "PNG", "svg": "SVG", "tex": "LaTeX", "py": "numpy"}
+_LABELS = {"png": "PNG", "svg": "SVG", "tex": "LaTeX", "py": "numpy"}
 _TEXTS = {"tex": as_latex, "py": as_numpy}
 
 
 def exported(sheet: Sheet, kind: str) -> bytes:
+    """For "png" this gives SVG too. The browser has the fonts, so board.js makes the pixels."""
     if kind in _TEXTS:
         return _TEXTS[kind](list(sheet.tables.values())).encode()
-    from ...figures.tables import as_image  # only here: a lab itself never needs matplotlib
-
-    inputs = [table for table in sheet.unlisted if table.explain is None]
-    rows = (sheet.results[at : at + 4] for at in range(0, len(sheet.results), 4))
-    return as_image([row for row in (inputs, *rows) if row], kind)
+    return as_svg(sheet).encode()
 
 
 def _controls(sheet: Sheet, copied: str, *, web: bool) -> str:
     """Each button downloads a file. LaTeX and numpy also appear in a box, to copy."""
-    kinds = _TEXTS if web else _KINDS  # the tables' images need matplotlib
-    buttons = "".join(button("export", _KINDS[kind], kind) for kind in kinds)
-    text = escape(exported(sheet, copied).decode()) if copied else ""
+    kinds = _TEXTS if web else _LABELS
+    buttons = "".join(button("export", _LABELS[kind], kind) for kind in kinds)
     title, label = tr("いまの表を書き出す"), tr("書き出した内容")
-    box = f'<textarea readonly rows="6" aria-label="{label}">{text}</textarea>'
+    box = ""
+    if copied:
+        text = escape(exported(sheet, copied).decode())
+        box = f'<textarea readonly rows="6" aria-label="{label}">{text}</textarea>'
     picture = button("export", tr("図を SVG で保存"), "picture")
-    return f"{picture}<p>{title}</p>{buttons}<div class='ac-copy'>{box if copied else ''}</div>"
+    return f"{picture}<p>{title}</p>{buttons}<div class='ac-copy'>{box}</div>"
 
 
 def _whole(lab: Snapshot[Any]) -> Sheet:
@@ -56,7 +55,8 @@ class Exports(Part):
                 )
             case {"type": "export", "value": "picture"}:
                 sheet = lab.sheet
-                sheet.picture(pen := Pen(sheet.tables, to_file=True))
+                pen = Pen(sheet.tables, to_file=True)
+                sheet.picture(pen)
                 return offering(lab, "attention_picture.svg", pen.as_file(sheet.headline).encode())
             case {"type": "export", "value": kind}:
                 lab = lab.with_view(copied=kind if kind in _TEXTS else "")

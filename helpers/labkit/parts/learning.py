@@ -11,11 +11,12 @@ from ...maths.training import ENOUGH, learn_to_look
 from ..elements import button
 from ..spec import Event, Slots, Snapshot, Ticker
 
+# For each table of weights, the two matrices that decide it.
 _LEARNED = {"A": ("W_Q", "W_K"), "A2": ("W_Q2", "W_K2")}
 
 
 @dataclass(frozen=True)
-class Lesson:
+class _Training:
     scenes: tuple[Scene, ...] = ()  # the one on show, and those to come
     tab: str = ""
     outcome: str = ""
@@ -40,8 +41,10 @@ def _offer(scene: Scene, pick: Cell, playing: bool) -> str:
     )
 
 
-def _lesson(scene: Scene, shown: Scene, cell: Cell) -> Lesson:
-    (Q, K), (looker, target) = _LEARNED[cell.key], _pair(shown, cell)
+def _train(scene: Scene, shown: Scene, cell: Cell) -> _Training:
+    """All the steps are computed at once. The ticks then show them one by one."""
+    Q, K = _LEARNED[cell.key]
+    looker, target = _pair(shown, cell)
     if scene.causal and cell.column > cell.row:
         raise ValueError(
             tr(
@@ -83,37 +86,41 @@ def _lesson(scene: Scene, shown: Scene, cell: Cell) -> Lesson:
     if after < ENOUGH:
         outcome = prose(outcome, tr("もう一度押すと続けます。"), stuck)
     # With all their digits, the values would make a QR code too fine to scan.
-    scenes = [scene.with_values(**{Q: s.W_Q.round(6), K: s.W_K.round(6)}) for s in path[1:]]
-    return Lesson((scene, *scenes), Q, outcome)
+    scenes = [
+        scene.with_values(**{Q: step.W_Q.round(6), K: step.W_K.round(6)}) for step in path[1:]
+    ]
+    return _Training((scene, *scenes), Q, outcome)
 
 
 class Learning(Ticker):
     def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         if event["type"] != "learn":
             return lab
-        if lab.view.memory(Lesson).scenes:
+        if lab.view.memory(_Training).scenes:
             return self.stop(lab)
-        lesson = _lesson(lab.scene, lab.shown_scene, Cell.parse(event["value"]))
-        return lab.with_memory(lesson).with_view(tab=lesson.tab, page=(0, 0))
+        training = _train(lab.scene, lab.shown_scene, Cell.parse(event["value"]))
+        return lab.with_memory(training).with_view(tab=training.tab, page=(0, 0))
 
     def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:
-        scenes = lab.view.memory(Lesson).scenes
+        scenes = lab.view.memory(_Training).scenes
         return self.stop(lab) if scenes and scenes[0] != lab.scene else lab  # the reader stepped in
 
     def pause(self, lab: Snapshot[Any]) -> int | None:
-        return 120 if lab.view.memory(Lesson).scenes else None
+        return 120 if lab.view.memory(_Training).scenes else None
 
     def tick(self, lab: Snapshot[Any]) -> Snapshot[Any]:
-        lesson = lab.view.memory(Lesson)
-        lab = lab.with_scene(lesson.scenes[1]).with_memory(
-            replace(lesson, scenes=lesson.scenes[1:])
+        training = lab.view.memory(_Training)
+        lab = lab.with_scene(training.scenes[1]).with_memory(
+            replace(training, scenes=training.scenes[1:])
         )
-        return self.stop(lab).with_view(message=lesson.outcome) if len(lesson.scenes) == 2 else lab
+        return (
+            self.stop(lab).with_view(message=training.outcome) if len(training.scenes) == 2 else lab
+        )
 
     def stop(self, lab: Snapshot[Any]) -> Snapshot[Any]:
-        return lab.with_memory(Lesson())
+        return lab.with_memory(_Training())
 
     def show(self, lab: Snapshot[Any]) -> Slots:
-        pick, playing = lab.view.pick, bool(lab.view.memory(Lesson).scenes)
-        short = lab.sheet.holds(pick) and lab.sheet.tables[pick.key].values[pick[1:]] < ENOUGH
-        return {"offers": _offer(lab.shown_scene, pick, playing) if short or playing else ""}
+        pick, playing = lab.view.pick, bool(lab.view.memory(_Training).scenes)
+        can_rise = lab.sheet.holds(pick) and lab.sheet.tables[pick.key].values[pick[1:]] < ENOUGH
+        return {"offers": _offer(lab.shown_scene, pick, playing) if can_rise or playing else ""}

@@ -10,14 +10,14 @@ from ...language import prose, spoken, tr
 from ...maths.checked.inputs import as_whole
 from ..spec import Codec, Event, LabSpec, Part, Snapshot, State
 from .controls import Control, settings_codec
-from .names import named
-from .picking import following
+from .names import with_names
+from .picking import follow_word
 from .quiz import cards_of
 
 
 @dataclass(frozen=True)
 class Linked:
-    state: Any = None  # of the link that was opened last
+    state: Any = None  # that of the last link opened, for Reset to go back to
 
 
 def codec_of(spec: LabSpec[State]) -> Codec[State]:
@@ -26,25 +26,28 @@ def codec_of(spec: LabSpec[State]) -> Codec[State]:
 
 
 def task_of(lab: Snapshot[Any]) -> dict[str, Any]:
-    """Where the reader is looking. The first card, and the word that a lab opens on, go unsaid."""
-    view, aim = lab.view, lab.spec.aim(lab.state)
-    usual = aim.row if aim.key in lab.sheet.tables and lab.sheet.tables[aim.key].by_query else -1
-    task = {"card": view.card or None, "word": None if view.word == usual else view.word}
-    return {name: it for name, it in task.items() if it is not None and it >= 0}
+    """The card and the followed word. To keep links short, their usual values are left out."""
+    task = {"card": lab.view.card} if lab.view.card else {}
+    pick = lab.spec.default_pick(lab.state)
+    usual_word = pick.row if lab.sheet.is_by_query(pick.key) else -1
+    if lab.view.word >= 0 and lab.view.word != usual_word:
+        task["word"] = lab.view.word
+    return task
 
 
 def with_task(lab: Snapshot[Any], record: Record) -> Snapshot[Any]:
-    """The same values, looked at as the record says."""
-    spec, turned = lab.spec, lab
+    """The same values, with the card, the view and the followed word that the record names."""
+    spec = lab.spec
     if cards := cards_of(spec):
         card = as_whole(record.get("card", 0), "card", 0, len(cards.cards) - 1)
-        turned = cards.turned_to(lab, card) if card or lab.view.card else lab
-    if (showing := record.get("view", spec.view)) not in ("picture", "tables"):
+        if card or lab.view.card:  # take only the view, since turning also resets the values
+            lab = replace(lab, view=cards.turned_to(lab, card).view)
+    showing = record.get("view", spec.view)
+    if showing not in ("picture", "tables"):
         raise ValueError(tr(BROKEN))
-    lab = replace(lab, view=turned.view)
-    lab = lab.with_view(showing=showing, pick=spec.aim(lab.state), word=-1, message="")
+    lab = lab.with_view(showing=showing, pick=spec.default_pick(lab.state), word=-1, message="")
     word = as_whole(record["word"], "word", 0, 999) if "word" in record else -1
-    return following(lab, word) if word >= 0 else lab
+    return follow_word(lab, word) if word >= 0 else lab
 
 
 def link_of(lab: Snapshot[Any], **more: object) -> str:
@@ -57,16 +60,16 @@ def link_of(lab: Snapshot[Any], **more: object) -> str:
 def task_link(lab: Snapshot[Any]) -> str:
     if lab.spec.guided:
         return link_of(lab)
-    view, spec = lab.view, lab.spec
-    more = {
-        "view": (spec.turned or view.showing != spec.view) and view.showing,
-        "names": view.names,
-    }
-    return link_of(lab, **task_of(lab), **{name: it for name, it in more.items() if it})
+    task = task_of(lab)
+    if lab.spec.view_was_given or lab.view.showing != lab.spec.view:
+        task["view"] = lab.view.showing
+    if lab.view.names:
+        task["names"] = lab.view.names
+    return link_of(lab, **task)
 
 
 def own_link(lab: Snapshot[Any]) -> str:
-    """Nothing if the lab would open like this anyway, or no link can hold it."""
+    """A link to the lab's values. It is empty if they are the book's, or if no link can hold them."""
     with suppress(ValueError):
         if lab.state != lab.spec.book:
             return link_of(lab)
@@ -77,14 +80,14 @@ def linked_state(spec: LabSpec[State], link: str) -> State:
     return codec_of(spec).read(unpacked(spec.name, link), spoken())
 
 
-def opened(lab: Snapshot[State], state: State) -> Snapshot[State]:
-    """A link looks the same, whatever the lab showed before."""
+def open_state(lab: Snapshot[State], state: State) -> Snapshot[State]:
+    """Goes by way of the start, so that a link looks the same whatever the lab showed before."""
     return lab.reset_to(lab.spec.at_start).with_example(state, "link")
 
 
 @contextmanager
 def refusing(lab: Snapshot[Any], lead: str) -> Iterator[None]:
-    """Around the reading of anybody's text: says why it failed, and what is on show instead."""
+    """Turns any failure to read a link into a message: its cause, and what is on show instead."""
     try:
         yield
     except (ValueError, LookupError, TypeError) as error:
@@ -104,11 +107,10 @@ class Links(Part):
         with refusing(lab, tr("リンクを開けません。")):
             record = unpacked(lab.spec.name, event["value"])
             state = codec_of(lab.spec).read(record, spoken())
-            lab = opened(lab, state).with_memory(
-                Linked(None if state == lab.spec.at_start.state else state)
-            )
+            linked = Linked(None if state == lab.spec.at_start.state else state)
+            lab = open_state(lab, state).with_memory(linked)
             lab = with_task(lab, record)
             if lab.spec.scene_access and "names" in record:
-                lab = named(lab, record["names"])
-            _ = lab.sheet  # values that pass their checks may still diverge
+                lab = with_names(lab, record["names"])
+            _ = lab.sheet  # drawing can fail on valid values too, as when a training diverges
         return lab.with_view(message=tr("リンクの値を開きました。"))

@@ -14,10 +14,11 @@ from .sentence import Shelf
 LONGEST = 20  # characters
 
 
-def named(lab: Snapshot[Any], given: object) -> Snapshot[Any]:
-    """With a list of anybody's words. None, or the book's own, end the renaming."""
-    names, book = as_tokens(given, tr("語の名前")), words(TOKENS)
-    fitting = {it for it in names if len(it) <= LONGEST and it.split() == [it]}
+def with_names(lab: Snapshot[Any], given: object) -> Snapshot[Any]:
+    """Checks the names, which may come from a link. An empty list, or the book's words, ends them."""
+    names = as_tokens(given, tr("語の名前"))
+    book = words(TOKENS)
+    fitting = {name for name in names if len(name) <= LONGEST and name.split() == [name]}
     if names and not len(names) == len(fitting) == len(book):
         raise ValueError(
             tr(
@@ -34,45 +35,42 @@ def _could_be_names(lab: Snapshot[Any]) -> bool:
     return lab.baseline.origin == "typed" and len(tokens) == len(set(tokens)) == 3
 
 
-def _is_own(lab: Snapshot[Any]) -> bool:
+def _has_own_sentence(lab: Snapshot[Any]) -> bool:
     return lab.scene.tokens not in (words(TOKENS), words(SENTENCE))
 
 
 def _relabelled(lab: Snapshot[Any], names: list[str]) -> Snapshot[Any]:
     """The reader's own example has no cards to keep, so its tokens themselves change."""
     tokens = as_labels(as_tokens(names, tr("語の名前")), len(lab.scene.tokens), "X")
-    state = lab.scene_access.label(lab.state, lambda scene: replace(scene, tokens=tokens))
+    state = lab.scene_access.change_all(lab.state, lambda scene: replace(scene, tokens=tokens))
     return lab.with_example(state, "loaded")
 
 
 class Names(Part):
     def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         match event:
-            case {"type": "type", "control": "names", "value": text} if _is_own(lab):
+            case {"type": "type", "control": "names", "value": text} if _has_own_sentence(lab):
                 return _relabelled(lab, text.split())
             case {"type": "type", "control": "names", "value": text}:
-                return named(lab, text.split()).with_view(drawer="")
+                return with_names(lab, text.split()).with_view(drawer="")
             case {"type": "names", "value": names}:  # from the page, which keeps them
-                return named(lab, names)
-            case {"type": "rename"}:
+                return with_names(lab, names)
+            case {"type": "rename"}:  # the typed words become names for the book's three
                 known = {**lab.scene_access.book.vocabulary, **lab.view.memory(Shelf).words}
                 unnamed = replace(lab.scene, tokens=("",) * len(lab.scene.tokens))
                 scene = unnamed.with_tokens("X", words(TOKENS), known)
-                lab = named(lab, list(lab.scene.tokens))
+                lab = with_names(lab, list(lab.scene.tokens))
                 return lab.with_example(lab.with_scene(scene).state, "typed")
         return lab
 
     def show(self, lab: Snapshot[Any]) -> Slots:
-        label, book = tr("語だけ替える（数はそのまま）"), " ".join(words(TOKENS))
-        typed = box(
-            "names",
-            label,
-            " ".join(lab.shown_scene.tokens if _is_own(lab) else lab.view.names) or book,
-            lab.view,
-        )
+        label = tr("語だけ替える（数はそのまま）")
+        book = " ".join(words(TOKENS))
+        names = lab.shown_scene.tokens if _has_own_sentence(lab) else lab.view.names
+        typed = box("names", label, " ".join(names) or book, lab.view)
         remark = tr("ラボの語だけを替えています。本文は「{words}」のままです。", words=book)
         return {
             "menu": f'<label class="ac-wide">{label}{typed}</label>',
             "knobs": button("rename", label) if _could_be_names(lab) else "",
-            "remark": remark if lab.view.names and not _is_own(lab) else "",
+            "remark": remark if lab.view.names and not _has_own_sentence(lab) else "",
         }

@@ -7,24 +7,20 @@ from ...draw.table import Cell
 from ..spec import Event, Part, Snapshot
 
 
-def _is_by_query(lab: Snapshot[Any], key: str) -> bool:
-    return key in lab.sheet.tables and lab.sheet.tables[key].by_query
-
-
 def _panel_for(lab: Snapshot[Any], key: str) -> str:
-    """The step that makes this table, unless that would leave an overview which has it."""
+    """The step to show when a number of this table is picked. An overview that has it stays."""
     sheet = lab.sheet
     for step in sheet.steps:
         if step.top and step.top.key == key and overview(sheet, step):
             return step.result.key if step.top.explain else lab.view.panel
-    return key if key in (it.key for it in sheet.results) else lab.view.panel
+    return key if key in (table.key for table in sheet.results) else lab.view.panel
 
 
-def following(lab: Snapshot[Any], word: int) -> Snapshot[Any]:
+def follow_word(lab: Snapshot[Any], word: int) -> Snapshot[Any]:
     pick = lab.view.pick
-    return lab.with_view(
-        word=word, pick=pick._replace(row=word) if _is_by_query(lab, pick.key) else pick
-    )
+    if lab.sheet.is_by_query(pick.key):
+        pick = pick._replace(row=word)
+    return lab.with_view(word=word, pick=pick)
 
 
 class Picking(Part):
@@ -33,11 +29,11 @@ class Picking(Part):
         match event:
             case {"type": "view", "value": "picture" | "tables" as showing}:
                 return lab.with_view(showing=showing)
-            case {"type": "word", "value": at}:
-                return following(lab, int(at))
+            case {"type": "word", "value": word}:
+                return follow_word(lab, int(word))
             case {"type": "pick", "value": value}:
                 cell = Cell.parse(value)
-                word = cell.row if _is_by_query(lab, cell.key) else view.word
+                word = cell.row if lab.sheet.is_by_query(cell.key) else view.word
                 panel = _panel_for(lab, cell.key)
                 return lab.with_view(pick=cell, word=word, panel=panel, traced=True, unfolded=False)
             case {"type": "unfold"}:
@@ -50,6 +46,6 @@ class Picking(Part):
 
     def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:
         """Until the reader chooses a word, it is that of the picked number."""
-        if lab.view.word < 0 and _is_by_query(lab, lab.view.pick.key):
+        if lab.view.word < 0 and lab.sheet.is_by_query(lab.view.pick.key):
             return lab.with_view(word=lab.view.pick.row)
         return lab

@@ -1,10 +1,10 @@
-"""One card at a time: guess, make the move, and read why; or a goal that the lab checks."""
+"""One card number a time: guess, make the move, and read why; or a goal that the lab checks."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...book.words import retold
 from ...draw.text import fixed
@@ -19,7 +19,13 @@ class _Progress:
     guess: int | None = None
     right: int | None = None  # the true answer, once the move has been made
     told: str = ""  # "hint" or "answer", while that is on show
-    peeked: bool = False  # at a goal's solution
+    peeked: bool = False  # whether the reader has seen the solution
+
+
+class _Body(NamedTuple):
+    verdict: str = ""  # markup
+    explanation: str = ""  # plain text
+    buttons: str = ""
 
 
 def _start(card: Card[Any], lab: Snapshot[Any]) -> Any:
@@ -28,82 +34,92 @@ def _start(card: Card[Any], lab: Snapshot[Any]) -> Any:
 
 def _movable(card: Card[Any], lab: Snapshot[Any]) -> Sequence[str]:
     assert isinstance(card, Question | Goal)
-    return card.only or moved(card.shown, _start(card, lab))
+    return card.only or moved(card.solution, _start(card, lab))
 
 
-def _strayed(card: Card[Any], lab: Snapshot[Any]) -> bool:
+def _moved_too_much(card: Card[Any], lab: Snapshot[Any]) -> bool:
     allowed = tuple(f"{name}:" for name in _movable(card, lab))
     return not all(f"{name}:".startswith(allowed) for name in moved(lab.state, _start(card, lab)))
 
 
-def _outcome(question: Question[Any], state: Any) -> int | None:
-    return next((at for at, holds in enumerate(question.choices.values()) if holds(state)), None)
+def _true_choice(question: Question[Any], state: Any) -> int | None:
+    tests = question.choices.values()
+    return next((number for number, is_true in enumerate(tests) if is_true(state)), None)
 
 
-def _made(question: Question[Any], lab: Snapshot[Any]) -> bool:
+def _move_is_made(question: Question[Any], lab: Snapshot[Any]) -> bool:
     if not question.only:
-        return bool(lab.state == question.shown)
-    tried = lab.state != _start(question, lab) and not _strayed(question, lab)
-    return tried and _outcome(question, lab.state) == _outcome(question, question.shown)
+        return bool(lab.state == question.solution)
+    tried = lab.state != _start(question, lab) and not _moved_too_much(question, lab)
+    return tried and _true_choice(question, lab.state) == _true_choice(question, question.solution)
 
 
-def _met(text: str) -> str:
+def _success(text: str) -> str:
     return f'<b class="ac-met">{text}</b>'
 
 
-def _question(card: Question[Any], lab: Snapshot[Any], progress: _Progress) -> tuple[str, str, str]:
-    """The verdict, what is told, and the buttons."""
-    labels = [retold(it, lab.view.names) for it in card.choices]
+def _question(card: Question[Any], lab: Snapshot[Any], progress: _Progress) -> _Body:
+    labels = [retold(choice, lab.view.names) for choice in card.choices]
     if progress.guess is not None and progress.right is not None:
-        verdict = (
-            _met(tr("✓ 当たり"))
-            if progress.guess == progress.right
-            else "<b>" + escape(tr("✗ 正解は「{answer}」", answer=labels[progress.right])) + "</b>"
-        )
-        return verdict, card.answer, ""
-    if progress.right is None and _strayed(card, lab):
-        return "", "", button("card", tr("出発点の値に戻して始める"), lab.view.card)
+        if progress.guess == progress.right:
+            return _Body(_success(tr("✓ 当たり")), card.answer)
+        verdict = tr("✗ 正解は「{answer}」", answer=labels[progress.right])
+        return _Body(f"<b>{escape(verdict)}</b>", card.answer)
+    if progress.right is None and _moved_too_much(card, lab):
+        return _Body(buttons=button("card", tr("出発点の値に戻して始める"), lab.view.card))
     if progress.guess is None:
-        choices = (button("choose", it, at, f'data-choice="{at}"') for at, it in enumerate(labels))
-        return "", "", "".join(choices)
-    said = tr("予想は「{guess}」。印の所を動かして確かめましょう。", guess=labels[progress.guess])
-    return escape(said), "", button("tell", tr("動かして見せる"), "answer")
+        choices = (
+            button("choose", label, number, f'data-choice="{number}"')
+            for number, label in enumerate(labels)
+        )
+        return _Body(buttons="".join(choices))
+    prompt = tr("予想は「{guess}」。印の所を動かして確かめましょう。", guess=labels[progress.guess])
+    return _Body(escape(prompt), buttons=button("tell", tr("動かして見せる"), "answer"))
 
 
-def _goal(card: Goal[Any], lab: Snapshot[Any], progress: _Progress) -> tuple[str, str, str]:
-    def teller(what: str, label: str) -> str:
-        return button("tell", label, what, flag("pressed", progress.told == what))
-
-    buttons = teller("hint", tr("ヒント")) + teller("answer", tr("解答例"))
-    told = getattr(card, progress.told, "")
-    if _strayed(card, lab):
+def _goal(card: Goal[Any], lab: Snapshot[Any], progress: _Progress) -> _Body:
+    if _moved_too_much(card, lab):
         again = button("card", tr("やり直す"), lab.view.card)
-        return tr("✗ 動かしてはいけない値も変わっています。"), "", again
+        return _Body(tr("✗ 動かしてはいけない値も変わっています。"), buttons=again)
     value = card.measure(lab.state)
     if not card.above < value < card.below:
-        said = tr("まだです。")
+        verdict = tr("まだです。")
     elif progress.peeked:
-        said = tr("解答例を見て届きました。")
+        verdict = tr("解答例を見て届きました。")
     else:
-        said = prose(_met(tr("✓ 達成！")), card.grade(lab.state))
+        verdict = prose(_success(tr("✓ 達成！")), card.grade(lab.state))
     reading = tr("いま {value}", value=fixed(value, 3))
-    return prose(said, f'<span aria-hidden="true">{reading}</span>'), told, buttons
+    buttons = "".join(
+        button("tell", label, what, flag("pressed", progress.told == what))
+        for what, label in (("hint", tr("ヒント")), ("answer", tr("解答例")))
+    )
+    explanation = {"": "", "hint": card.hint, "answer": card.answer}[progress.told]
+    return _Body(prose(verdict, f'<span aria-hidden="true">{reading}</span>'), explanation, buttons)
+
+
+def _turning(number: int, count: int) -> str:
+    previous, following = tr("前の問題"), tr("次の問題")
+    back = button("card", "‹", (number - 1) % count, f'aria-label="{previous}"')
+    onward = button("card", "›", (number + 1) % count, f'aria-label="{following}"')
+    return f'<span class="ac-turning">{back}{onward}</span>'
 
 
 @dataclass(frozen=True)
 class Cards(Part):
     cards: Sequence[Card[Any]]
-    example: Callable[[Any], object] | None = None  # what a card is about, if not the outline
+    # What makes two states the same example. By default, that is their tokens and shapes.
+    example: Callable[[Any], object] | None = None
 
-    def _fits(self, lab: Snapshot[Any]) -> bool:
+    def _applies(self, lab: Snapshot[Any]) -> bool:
+        """Whether the lab is still on the example that the card was written for."""
         card: Any = self.cards[lab.view.card]
         example = self.example or lab.spec.outline
-        own = (example(_start(card, lab)), example(card.shown))
-        return lab.baseline is lab.spec.at_book and example(lab.state) in own
+        written_for = (example(_start(card, lab)), example(card.solution))
+        return lab.baseline is lab.spec.at_book and example(lab.state) in written_for
 
-    def turned_to(self, lab: Snapshot[Any], at: int) -> Snapshot[Any]:
+    def turned_to(self, lab: Snapshot[Any], number: int) -> Snapshot[Any]:
         """Each card begins afresh, in the view and with the sliders that it speaks of."""
-        card, spec = self.cards[at], lab.spec
+        card, spec = self.cards[number], lab.spec
         start = _start(card, lab)
         if lab.state != start and lab.state != spec.book:
             lab = lab.with_view(
@@ -114,11 +130,11 @@ class Cards(Part):
         matrices = getattr(start, "matrices", ())
         return lab.with_view(
             showing="tables" if card.panel else card.view or spec.view,
-            card=at,
+            card=number,
             panel=card.panel,
             tab=next((name for name in names if name in matrices), lab.view.tab),
             page=(0, 0),
-            pick=spec.aim(start),
+            pick=spec.default_pick(start),
             word=card.word,
             traced=False,
         )
@@ -141,48 +157,56 @@ class Cards(Part):
                 return lab.with_memory(replace(progress, told="hint"))
             case {"type": "tell", "value": "answer"}:
                 told = "answer" if isinstance(card, Goal) else ""
-                return lab.with_state(card.shown).with_memory(
+                return lab.with_state(card.solution).with_memory(
                     replace(progress, told=told, peeked=True)
                 )
         return lab
 
     def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:
-        progress, fits = lab.view.memory(_Progress), self._fits(lab)
+        progress = lab.view.memory(_Progress)
+        applies = self._applies(lab)
         card = self.cards[lab.view.card]
-        if fits and progress.right is None and isinstance(card, Question) and _made(card, lab):
-            lab = lab.with_memory(replace(progress, right=_outcome(card, lab.state)))
-        ringed = tuple(card.ring or _movable(card, lab)) if fits else ()
+        if (
+            applies
+            and progress.right is None
+            and isinstance(card, Question)
+            and _move_is_made(card, lab)
+        ):
+            lab = lab.with_memory(replace(progress, right=_true_choice(card, lab.state)))
+        ringed = tuple(card.ring or _movable(card, lab)) if applies else ()
         return lab if ringed == lab.view.ringed else lab.with_view(ringed=ringed)
 
     def on_paper(self, lab: Snapshot[Any]) -> list[tuple[str, list[str]]]:
         """Each card's question, and the answers to choose from."""
-        told = partial(retold, names=lab.view.names)
-        return [(told(it.ask), list(map(told, getattr(it, "choices", ())))) for it in self.cards]
+        renamed = partial(retold, names=lab.view.names)
+        return [
+            (renamed(card.ask), [renamed(choice) for choice in getattr(card, "choices", ())])
+            for card in self.cards
+        ]
 
     def show(self, lab: Snapshot[Any]) -> Slots:
         progress = lab.view.memory(_Progress)
-        at, count = lab.view.card, len(self.cards)
-        if not self._fits(lab):
+        number, count = lab.view.card, len(self.cards)
+        if not self._applies(lab):
             note = tr("予想と挑戦は、もとの例で出題します。")
-            again = button("card", tr("もとの例で始める"), at)
+            again = button("card", tr("もとの例で始める"), number)
             return {
                 "quiz": f'<div class="ac-quiz ac-group"><span class="ac-note">{note}</span>{again}</div>'
             }
-        card: Any = self.cards[at]
-        kind, fill = (tr("挑戦"), _goal) if isinstance(card, Goal) else (tr("予想"), _question)
-        verdict, told, buttons = fill(card, lab, progress)
-        back, on = (f'aria-label="{it}"' for it in (tr("前の問題"), tr("次の問題")))
-        turning = button("card", "‹", (at - 1) % count, back) + button(
-            "card", "›", (at + 1) % count, on
-        )
-        ask, told = (retold(it, lab.view.names) for it in (card.ask, told))
-        answered = isinstance(card, Question) and told  # the answer takes the question's room
+        card: Any = self.cards[number]
+        if isinstance(card, Goal):
+            kind, body = tr("挑戦"), _goal(card, lab, progress)
+        else:
+            kind, body = tr("予想"), _question(card, lab, progress)
+        answered = isinstance(card, Question) and body.explanation
+        ask = "" if answered else retold(card.ask, lab.view.names)  # the answer needs its room
+        explanation = retold(body.explanation, lab.view.names)
         return {
-            "quiz": f'<div class="ac-quiz{" ac-answered" if answered else ""}" data-card="{at}"><span class="ac-turning">{turning}</span>'
-            f'<b class="ac-kind">{kind} {at + 1}/{count}</b> '
-            f'<p class="ac-ask">{"" if answered else escape(ask)}</p> '
-            f'<span aria-live="polite"><p class="ac-verdict">{verdict}</p> <p class="ac-told">{escape(told)}</p></span>'
-            f'<div class="ac-group">{buttons}</div></div>'
+            "quiz": f'<div class="ac-quiz{" ac-answered" if answered else ""}" data-card="{number}">'
+            f'{_turning(number, count)}<b class="ac-kind">{kind} {number + 1}/{count}</b> '
+            f'<p class="ac-ask">{escape(ask)}</p> <span aria-live="polite">'
+            f'<p class="ac-verdict">{body.verdict}</p> <p class="ac-told">{escape(explanation)}</p>'
+            f'</span><div class="ac-group">{body.buttons}</div></div>'
         }
 
 

@@ -23,12 +23,12 @@ class Sentence(Part):
                 known = {**lab.scene_access.book.vocabulary, **lab.view.memory(Shelf).words}
                 scene = with_words(lab.scene, name, text, {**known, **lab.renamed_scene.vocabulary})
                 if name == "X" and scene.tokens == lab.scene_access.book.tokens:
-                    lab = lab.with_view(names=())  # or these words could not be typed
+                    lab = lab.with_view(names=())  # otherwise the names would hide what was typed
                 return lab.with_example(lab.with_scene(scene).state, "typed")
         return lab
 
     def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:
-        """After a "resume", the shelf is the one that was kept."""
+        """Shelves the words that have just left. A "resume" brings the shelf that the page kept."""
         if lab.scene.outline == before.scene.outline or event["type"] == "resume":
             return lab
         return lab.with_memory(Shelf({**lab.view.memory(Shelf).words, **before.scene.vocabulary}))
@@ -47,9 +47,8 @@ class Sentence(Part):
             "「{words}」の埋め込みは、意味とは関係のない仮の値から始めています。",
             words=tr("」「").join(invented),
         )
+        slot = lab.slot_for(name, in_use=lab.baseline is not lab.spec.at_book)
         return {
-            lab.slot_for(
-                name, in_use=lab.baseline is not lab.spec.at_book
-            ): f'<label class="ac-wide">{label}{typed}</label>',
+            slot: f'<label class="ac-wide">{label}{typed}</label>',
             "remark": remark if invented else "",
         }

@@ -7,21 +7,23 @@ from html import escape
 from typing import Any
 
 from ...draw.qr import if_local, qr_code
+from ...draw.sheet import View
 from ...language import FOLDERS, spoken, tr
 from ..elements import box, button, flag
 from ..spec import Event, Part, Slots, Snapshot
 from .links import codec_of, task_link, task_of
 
 SETTING = "ATTENTION_SITE"
+_ADDRESS = re.compile(
+    r"(https?://[^\s/?#\[\]]+|https?://\[[0-9a-f:]+\][:0-9]*)"  # the host, by name or by IPv6
+    r"(/[^\s?#]*)?([?#]\S*)?",  # the path, and whatever follows it
+    re.I,
+)
 
 
 def _site_address(text: str, name: str = "") -> str:
     """The site's folder, from the address of that or of any page in it."""
-    found = re.fullmatch(
-        r"(https?://[^\s/?#\[\]]+|https?://\[[0-9a-f:]+\][:0-9]*)(/[^\s?#]*)?([?#]\S*)?",
-        text.strip(),
-        re.I,
-    )
+    found = _ADDRESS.fullmatch(text.strip())
     if not found:
         name = name or tr("アドレス")
         raise ValueError(
@@ -43,7 +45,7 @@ def _page_in(page: str, site: str) -> str:
 
 def _usual_site() -> str:
     text = os.environ.get(SETTING, "")
-    return text and _site_address(text, tr("環境変数 {setting}", setting=SETTING))
+    return _site_address(text, tr("環境変数 {setting}", setting=SETTING)) if text else ""
 
 
 def _pictures(url: str) -> str:
@@ -59,7 +61,7 @@ def _pictures(url: str) -> str:
 
 @dataclass(frozen=True)
 class _Embedding:
-    on: bool = False  # whether the panel shows the code for that, and not the link
+    on: bool = False  # whether the panel shows an <iframe> in place of the link
 
 
 def _embed_code(lab: Snapshot[Any]) -> str:
@@ -72,15 +74,17 @@ def _embed_code(lab: Snapshot[Any]) -> str:
     )
 
 
+def _site_box(view: View) -> str:
+    """Jupyter does not know where the web edition is, so there the panel asks."""
+    address = view.shared.rpartition("/")[0]
+    label = tr("Web 版")
+    field = box("site", tr("Web 版のアドレス"), address, view, tr("https://… を入力して Enter"))
+    return f'<label class="ac-wide">{label}{field}</label>'
+
+
 def _panel(lab: Snapshot[Any]) -> str:
-    """In Jupyter it also asks where the site is."""
-    view, web = lab.view, lab.spec.web
-    address = view.shared.rpartition("/")[0] if view.shared else ""
-    site, field = (
-        tr("Web 版"),
-        box("site", tr("Web 版のアドレス"), address, view, tr("https://… を入力して Enter")),
-    )
-    where = "" if web else f'<label class="ac-wide">{site}{field}</label>'
+    view = lab.view
+    where = "" if lab.spec.web else _site_box(view)
     if not view.shared:
         asking = tr(
             "いまの値を、Web 版で開くリンクにします。Web 版のアドレスを入れてください（環境変数 {setting} でも設定できます）。",
@@ -109,7 +113,12 @@ def _with_link(lab: Snapshot[Any]) -> Snapshot[Any]:
         site = lab.view.site or lab.spec.site or _usual_site()
     except ValueError as error:  # the panel stays open, to take another address
         return lab.with_view(message=str(error), error=True)
-    return lab.with_view(shared=site and f"{_page_in(lab.spec.page, site)}#lab={link}")
+    return lab.with_view(shared=f"{_page_in(lab.spec.page, site)}#lab={link}" if site else "")
+
+
+def _shared_part(lab: Snapshot[Any]) -> object:
+    values = codec_of(lab.spec).write(lab.state, True)
+    return values, lab.view.showing, lab.view.names, task_of(lab)
 
 
 class Sharing(Part):
@@ -133,15 +142,8 @@ class Sharing(Part):
         return lab
 
     def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:
-        def held(it: Snapshot[Any]) -> object:
-            return (
-                codec_of(it.spec).write(it.state, True),
-                it.view.showing,
-                it.view.names,
-                task_of(it),
-            )
-
-        outdated = lab.view.drawer == "share" and held(lab) != held(before)
+        """The panel closes as soon as its link no longer matches the lab."""
+        outdated = lab.view.drawer == "share" and _shared_part(lab) != _shared_part(before)
         return lab.with_view(drawer="") if outdated else lab
 
     def show(self, lab: Snapshot[Any]) -> Slots:

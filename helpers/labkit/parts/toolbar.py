@@ -8,7 +8,7 @@ from ...book.words import retold
 from ...language import tr
 from ..elements import button, flag, menu
 from ..spec import Event, Part, Slots, Snapshot, State
-from .links import Linked, opened
+from .links import Linked, open_state
 
 
 class Menu(Part):
@@ -18,19 +18,11 @@ class Menu(Part):
         return lab.with_view(drawer="" if lab.view.drawer in ("menu", "files") else "menu")
 
     def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:
-        """It closes on what it changed, and on a touch of anything else."""
-        done = lab.state != before.state or event["type"] in (
-            "view",
-            "pick",
-            "word",
-            "card",
-            "stage",
-        )
-        return (
-            lab.with_view(drawer="")
-            if done and lab.view.drawer == "menu" and event["type"] != "tick"
-            else lab
-        )
+        """The menu closes once it has changed a value, or when the reader touches something else."""
+        if lab.view.drawer != "menu" or event["type"] == "tick":
+            return lab
+        elsewhere = event["type"] in ("view", "pick", "word", "card", "stage")
+        return lab.with_view(drawer="") if elsewhere or lab.state != before.state else lab
 
 
 @dataclass(frozen=True)
@@ -58,40 +50,42 @@ class Presets(Part):
         return lab
 
     def show(self, lab: Snapshot[Any]) -> Slots:
-        states = [it.state for it in self.presets] if lab.baseline is lab.spec.at_book else []
-        number = states.index(lab.state) + 1 if lab.state in states else 0
-        names = [tr("プリセット…"), *(retold(it.name, lab.view.names) for it in self.presets)]
+        states = [preset.state for preset in self.presets]
+        matches = lab.baseline is lab.spec.at_book and lab.state in states
+        number = states.index(lab.state) + 1 if matches else 0  # option 0 is the menu's title
+        names = [retold(preset.name, lab.view.names) for preset in self.presets]
+        choice = menu("preset", tr("プリセット"), [tr("プリセット…"), *names], number)
         return {
-            lab.slot_for("preset", in_use=number > 0): menu(
-                "preset", tr("プリセット"), names, number
-            ),
-            "status": retold(self.presets[number - 1].point, lab.view.names) if number else "",
+            lab.slot_for("preset", in_use=matches): choice,
+            "status": retold(self.presets[number - 1].point, lab.view.names) if matches else "",
         }
 
 
-def _way_back(lab: Snapshot[Any]) -> Any:
+def _linked_state(lab: Snapshot[Any]) -> Any:
     """The state of the link that was opened, unless the lab is in it."""
     state = lab.view.memory(Linked).state
     return None if state == lab.state else state
 
 
 def _only_renamed(lab: Snapshot[Any]) -> bool:
-    return bool(lab.view.names) and lab.state == lab.spec.at_start.state and not _way_back(lab)
+    return bool(lab.view.names) and lab.state == lab.spec.at_start.state and not _linked_state(lab)
 
 
 class History(Part):
-    """Reset leads to the values of the link that was opened, from those to the start, and from
-    there to the book's words."""
+    """Undo and Reset. Each Reset goes one stage back: to the link that was opened, then to the
+    starting values, and then to the book's words."""
 
     def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         if event["type"] != "reset":
             return lab
         if _only_renamed(lab):
             return lab.with_view(names=())
-        return opened(lab, state) if (state := _way_back(lab)) else lab.reset_to(lab.spec.at_start)
+        if state := _linked_state(lab):
+            return open_state(lab, state)
+        return lab.reset_to(lab.spec.at_start)
 
     def show(self, lab: Snapshot[Any]) -> Slots:
-        if _way_back(lab):
+        if _linked_state(lab):
             reset = tr("リンクの値に戻す")
         elif _only_renamed(lab):
             reset = tr("本の語に戻す")
@@ -117,7 +111,7 @@ class Stepper(Part):
 
     stages: Callable[[Any], Sequence[str]]  # their names, in this state
     first: int | None = None  # where it stands at the start
-    tabs: Mapping[str, str] = field(default_factory=dict)  # the matrix that predicts a stage
+    tabs: Mapping[str, str] = field(default_factory=dict)  # for a stage, the matrix to open with it
 
     def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         match event:
@@ -131,11 +125,8 @@ class Stepper(Part):
         return lab
 
     def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:
-        return (
-            lab.with_view(stage=None)
-            if (lab.view.stage or 0) >= len(self.stages(lab.state))
-            else lab
-        )
+        finished = (lab.view.stage or 0) >= len(self.stages(lab.state))
+        return lab.with_view(stage=None) if finished else lab
 
     def show(self, lab: Snapshot[Any]) -> Slots:
         stage, names = lab.view.stage, self.stages(lab.state)

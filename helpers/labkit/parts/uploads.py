@@ -15,7 +15,7 @@ from ..spec import Baseline, Event, Part, Slots, Snapshot
 from .exports import offering
 
 
-def saved(lab: Snapshot[Any]) -> bytes:
+def scene_file(lab: Snapshot[Any]) -> bytes:
     return dump_scene(to_save(lab.renamed_scene, lab.scene_access.switches))
 
 
@@ -23,7 +23,9 @@ def _adopted(lab: Snapshot[Any], file: Scene) -> tuple[Scene, str]:
     return adopted(file, lab.scene_access.book, lab.scene, lab.scene_access.switches)
 
 
-def _brought(lab: Snapshot[Any], name: str, read: Callable[[], tuple[Scene, str]]) -> Snapshot[Any]:
+def _with_loaded(
+    lab: Snapshot[Any], name: str, read: Callable[[], tuple[Scene, str]]
+) -> Snapshot[Any]:
     try:
         scene, remark = read()
     except ValueError as error:
@@ -40,32 +42,30 @@ class Uploads(Part):
     def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         match event:
             case {"type": "save"}:
-                return offering(lab, "attention_scene.json", saved(lab))
+                return offering(lab, "attention_scene.json", scene_file(lab))
             case {"type": "file", "value": kind, "name": name, "content": content}:
-                data, name = b64decode(content), tr("「{name}」", name=name)
+                data = b64decode(content)
+                name = tr("「{name}」", name=name)
                 if kind == "scene":
-                    return _brought(lab, name, lambda: _adopted(lab, saved_scene(data)))
-                return _brought(lab, name, lambda: with_matrix(lab.scene, lab.view.tab, data))
+                    return _with_loaded(lab, name, lambda: _adopted(lab, saved_scene(data)))
+                return _with_loaded(lab, name, lambda: with_matrix(lab.scene, lab.view.tab, data))
             case {"type": "paste", "value": text}:
                 name = tr("貼り付けた内容")
-                return _brought(lab, name, lambda: with_matrix(lab.scene, lab.view.tab, text))
+                return _with_loaded(lab, name, lambda: with_matrix(lab.scene, lab.view.tab, text))
             case {"type": "type", "control": "code", "value": code} if code.strip():
-                new = _brought(lab, tr("プリント"), lambda: _adopted(lab, problem(code)))
-                return new.reset_to(
-                    Baseline(new.spec, "loaded", new.state)
-                )  # even with the same words
+                new = _with_loaded(lab, tr("プリント"), lambda: _adopted(lab, problem(code)))
+                # ◤ compares with the worksheet, even if it has the words that were on show.
+                return new.reset_to(Baseline(new.spec, "loaded", new.state))
         return lab
 
     def show(self, lab: Snapshot[Any]) -> Slots:
         if lab.view.drawer != "files":
             return {}
-        most = f'data-most="{MOST_BYTES + 1}"'  # enough of a large file to refuse it
+        most = f'data-most="{MOST_BYTES + 1}"'  # the page reads no more than it takes to refuse
         tab = lab.view.tab
         if tab == embeddings_for(tab):
-            upload, paste = (
-                tr("行列を読み込む（{tab} へ）", tab=tab),
-                tr("貼り付けを読み込む（{tab} へ）", tab=tab),
-            )
+            upload = tr("行列を読み込む（{tab} へ）", tab=tab)
+            paste = tr("貼り付けを読み込む（{tab} へ）", tab=tab)
         else:
             upload = tr("行列を読み込む（{tab} へ。語が付いていれば X へ）", tab=tab)
             paste = tr("貼り付けを読み込む（{tab} へ。語が付いていれば X へ）", tab=tab)

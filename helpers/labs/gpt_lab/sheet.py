@@ -2,32 +2,36 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
 
 import numpy as np
 
 from ...draw.follow import PITCH, fan, ribbons, scores_row, shares_row
+from ...draw.next_words import (
+    column_table,
+    draw_chances,
+    draw_prompt,
+    logits_table,
+    temperature_table,
+)
 from ...draw.pen import ROW, Pen, centres
 from ...draw.sheet import Sheet, Step
-from ...draw.table import Cell, Formula, Part, Table
+from ...draw.table import Cell, Formula, Table
 from ...draw.text import clipped, fixed
 from ...draw.trace import END_EXP, EXP, softmax_down, total
 from ...formula import Array, softmax
 from ...language import N_, tr
 from ...realmodel.gpt.forecast import BARS, Forecast
 from ...realmodel.gpt.model import HEADS, LAYERS, Head
-from ..next_word_lab.sheet import last_word, next_words, said
 
 MOST_SHOWN = 14  # tokens
-_TALLER = 3.4  # em that following a head takes. Left free, so that the map stays under the finger.
+_TALLER = 3.4  # em: how much taller the picture is while it follows a head
 
 
 @dataclass(frozen=True)
 class Focus:
     """A forecast, and what the reader is looking at in it."""
 
-    now: Forecast
+    forecast: Forecast
     intact: Forecast | None  # the same prompt with no head off, if any is off and that is known
     off: Collection[Head]
     temperature: float
@@ -38,33 +42,31 @@ class Focus:
     @property
     def words(self) -> list[int]:
         """Those that get a bar. The chosen one is always among them."""
-        top = self.now.ranked[:BARS]
+        top = self.forecast.ranked[:BARS]
         return top if self.word in top else [*top[:-1], self.word]
 
 
 def label(token: str) -> str:
     """Without the space that begins a word. A piece that goes on from the last one has a dot."""
     text = token.replace("\n", "↵")
-    return text.strip() or "␣" if text[0] == " " or not text[0].isalpha() else f"·{text}"
+    return f"·{text}" if text[0].isalpha() else text.strip() or "␣"
 
 
-def named(head: Head) -> str:
+def head_name(head: Head) -> str:
     return "{}.{}".format(*head)
 
 
 def _attended(focus: Focus) -> tuple[list[str], Array]:
     """The tokens and their scores. Of a long prompt, the weakest are lumped together in front."""
-    S, names = focus.now.S[focus.head], list(map(label, focus.now.tokens))
+    S, names = focus.forecast.S[focus.head], list(map(label, focus.forecast.tokens))
     names[0] = names[0].removeprefix("·")
     if len(S) <= MOST_SHOWN:
         return names, S
     order = np.argsort(-S[:-1], kind="stable")
     kept = [*sorted(order[: MOST_SHOWN - 2]), len(S) - 1]
     rest = np.logaddexp.reduce(S[order[MOST_SHOWN - 2 :]])
-    return [
-        tr("その他"),
-        *(("…" if at and at - 1 not in kept else "") + names[at] for at in kept),
-    ], np.array([rest, *S[kept]])
+    labels = [("…" if i and i - 1 not in kept else "") + names[i] for i in kept]
+    return [tr("その他"), *labels], np.array([rest, *S[kept]])
 
 
 def _letters(pen: Pen, y: float, letter: str, places: Sequence[float], width: float) -> None:
@@ -83,51 +85,53 @@ def _followed(pen: Pen, focus: Focus) -> float:
     pen.heading(
         y,
         tr("「{word}」が探すもの", word=word),
-        tr("ヘッド {head} のクエリ", head=named(focus.head)),
+        tr("ヘッド {head} のクエリ", head=head_name(focus.head)),
         "q",
     )
     _letters(pen, y, "q", places[-1:], width)
     fan(pen, places[-1], y, count, count)
-    pen.heading(y := y + PITCH, tr("各語の見出し"), tr("キー"), "k")
+    y += PITCH
+    pen.heading(y, tr("各語の見出し"), tr("キー"), "k")
     _letters(pen, y, "k", places, width)
-    scores_row(pen, [Cell("S", j, 0) for j in range(count)], y := y + PITCH, tr("内積 ÷ √64"), 1)
+    y += PITCH
+    scores_row(pen, [Cell("S", j, 0) for j in range(count)], y, tr("内積 ÷ √64"), 1)
+    y += PITCH
     shares = [Cell("A", j, 0) for j in range(count)]
-    shares_row(pen, shares, y := y + PITCH, "softmax", count, 2)
+    shares_row(pen, shares, y, "softmax", count, 2)
     y = ribbons(pen, shares, y + ROW + 0.05, 30)
     off = focus.head in focus.off
-    pen.text(
-        67,
-        y - 0.5,
-        tr("停止中: 0") if off else tr("出力 z"),
-        "z",
-        "start",
-        bold=True,
-    )
+    pen.text(67, y - 0.5, tr("停止中: 0") if off else tr("出力 z"), "z", "start", bold=True)
     pen.box(35, y - 0.9, 30, 0.9, "soft", 1 if off else 0)
     pen.margin = False  # so many words need the whole width
     return y + 1
 
 
+def _chance_before(focus: Focus, word: int) -> float:
+    """With no head switched off, or 0 if that is not known."""
+    if focus.intact and word in focus.intact.words:
+        return focus.intact.chance(word, focus.temperature)
+    return 0
+
+
 def _picture(pen: Pen, focus: Focus) -> None:
-    words, chosen = focus.words, focus.words.index(focus.word)
-    title = tr("ヘッド {head} で、最後の語が見るところ", head=named(focus.head))
-    y = _followed(pen, focus) if focus.following else last_word(pen, title)
-    rows = [0, max(chosen, 1)] if focus.following else list(range(len(words)))
-    before = [
-        intact.chance(words[at], focus.temperature)
-        if (intact := focus.intact) and words[at] in intact.words
-        else 0
-        for at in rows
-    ]
+    chosen = focus.words.index(focus.word)
+    if focus.following:
+        y = _followed(pen, focus)
+        rows = [0, max(chosen, 1)]
+    else:
+        y = draw_prompt(
+            pen, tr("ヘッド {head} で、最後の語が見るところ", head=head_name(focus.head))
+        )
+        rows = list(range(len(focus.words)))
+    before = [_chance_before(focus, focus.words[row]) for row in rows]
     pen.text(100, y, tr("点線は、止める前") if any(before) else "", "soft", "end")
-    next_words(pen, y, rows, chosen, before)
+    draw_chances(pen, y, rows, chosen, before)
     if not focus.following:
-        pen.height += _TALLER
-    pen.alt = said(pen)
+        pen.height += _TALLER  # so that the map below stays put when a head is pressed
 
 
 def _pushes(focus: Focus) -> Table:
-    word = label(focus.now.text(focus.word))
+    word = label(focus.forecast.text(focus.word))
     note = tr(
         "このヘッドの出力 z に W_O を掛け、「{word}」の向きに測った値です。あとの層を通る影響は、含みません。",
         word=word,
@@ -135,9 +139,9 @@ def _pushes(focus: Focus) -> Table:
     return Table(
         "push",
         tr("各ヘッドが「{word}」を押す強さ", word=clipped(word, 84)),
-        focus.now.pushing(focus.word),
-        rows=[str(it) for it in range(LAYERS)],
-        columns=[str(it) for it in range(HEADS)],
+        focus.forecast.pushing(focus.word),
+        rows=[str(layer) for layer in range(LAYERS)],
+        columns=[str(head) for head in range(HEADS)],
         tab=tr("ヘッド"),
         explain=lambda i, j: Formula(note=note),
         caption=tr("行が層、列がヘッド。赤は、逆向きに押します。"),
@@ -150,103 +154,66 @@ def _pushes(focus: Focus) -> Table:
 
 
 def _headline(focus: Focus, A: Table) -> str:
-    top, word = focus.now.ranked[0], focus.word
-    value = fixed(focus.now.chance(top, focus.temperature), 3)
+    top, word = focus.forecast.ranked[0], focus.word
+    value = fixed(focus.forecast.chance(top, focus.temperature), 3)
     if focus.intact and word in focus.intact.words:
         return tr(
             "ヘッドを {count} 個止めると、「{word}」は {before} → {after}",
             count=len(focus.off),
-            word=label(focus.now.text(word)),
+            word=label(focus.forecast.text(word)),
             before=fixed(focus.intact.chance(word, focus.temperature), 3),
-            after=fixed(focus.now.chance(word, focus.temperature), 3),
+            after=fixed(focus.forecast.chance(word, focus.temperature), 3),
         )
     if focus.following and not focus.off:
         return tr(
             "ヘッド {head} は「{word}」をいちばん見ます（{value}）",
-            head=named(focus.head),
+            head=head_name(focus.head),
             word=(A.rows or ())[int(A.values.argmax())],
             value=fixed(A.values.max(), 2),
         )
     return tr(
         "次に来るのは「{winners}」でしょう（{value}）",
-        winners=label(focus.now.text(top)),
+        winners=label(focus.forecast.text(top)),
         value=value,
     )
 
 
 def gpt_sheet(focus: Focus) -> Sheet:
-    now, T, (tokens, scores), push = focus.now, focus.temperature, _attended(focus), _pushes(focus)
-    places = [now.words.index(it) for it in focus.words]
-    names, logits = [label(now.texts[at]) for at in places], now.logits[places]
+    forecast, temperature = focus.forecast, focus.temperature
+    tokens, scores = _attended(focus)
+    push = _pushes(focus)
+    places = [forecast.words.index(word) for word in focus.words]
+    names = [label(forecast.texts[place]) for place in places]
+    logits = forecast.logits[places]
 
-    def points(i: int, j: int) -> Formula:
-        if j == 1:
-            return Formula(
-                [[Cell("points", i, 0), " / ", Cell("T", 0, 0)]], tr("点数を温度で割ります。")
-            )
+    def explain_score(i: int, j: int) -> Formula:
+        return Formula(note=tr("モデルの q・k を √64 で割ったスコアです。"))
+
+    def explain_logit(i: int) -> Formula:
         if focus.words[i] != focus.word:
             return Formula()
-        heads = total([Cell("push", *at)] for at in np.ndindex(LAYERS, HEADS))
+        heads = total([Cell("push", *head)] for head in np.ndindex(LAYERS, HEADS))
         note = tr(
             "144 個のヘッドの分と、残り（埋め込み、FFN、バイアス）の和です。点数は、全部の語の平均を 0 としています。"
         )
         rest = float(logits[i] - push.values.sum())
         return Formula([[*heads, " + ", rest], [float(push.values.sum()), " + ", rest]], note)
 
-    def chance(i: int, j: int) -> Formula:
-        quotient: list[Part] = [
-            EXP,
-            Cell("points", i, 1),
-            END_EXP,
-            " / ",
-            EXP,
-            now.total(T),
-            END_EXP,
-        ]
-        return Formula(
-            [quotient],
-            tr(
-                "この語の指数を、全部の語の指数の合計で割ります。合計は、e の何乗かに直して書いています。"
-            ),
+    def explain_chance(i: int, j: int) -> Formula:
+        note = tr(
+            "この語の指数を、全部の語の指数の合計で割ります。合計は、e の何乗かに直して書いています。"
         )
+        logit, log_total = Cell("points", i, 1), forecast.total(temperature)
+        return Formula([[EXP, logit, END_EXP, " / ", EXP, log_total, END_EXP]], note)
 
-    def column(
-        key: str, title: str, values: Array, rows: Sequence[str], name: str, **more: Any
-    ) -> Table:
-        return Table(
-            key,
-            title,
-            values[:, None],
-            rows=rows,
-            columns=[name],
-            tab=name,
-            called=N_("{row}の{column}"),
-            **more,
-        )
-
-    bars, head = partial(column, places=3, width=5, heat=True), named(focus.head)
-    dot = Formula(note=tr("モデルの q・k を √64 で割ったスコアです。"))
-    S = column("S", tr("S の最後の行"), scores, tokens, tr("スコア"), explain=lambda i, j: dot)
-    A = bars(
-        "A",
-        tr("ヘッド {head}", head=head),
-        softmax(scores),
-        tokens,
-        tr("重み"),
-        explain=softmax_down("S", scores, 0),
-    )
-    chances = bars(
-        "chances", tr("次に来る語"), now.chances(T)[places], names, tr("確率"), explain=chance
-    )
-    summed = Table(
-        "points",
-        tr("語の点数"),
-        np.column_stack([logits, logits / T]),
-        rows=names,
-        columns=[tr("点数"), tr("点数 ÷ 温度")],
-        tab=tr("点数"),
-        called=N_("{row}の{column}"),
-        explain=points,
+    S = column_table("S", tr("S の最後の行"), scores, tokens, tr("スコア"), explain_score)
+    title = tr("ヘッド {head}", head=head_name(focus.head))
+    explain_weight = softmax_down("S", scores, 0)
+    A = column_table("A", title, softmax(scores), tokens, tr("重み"), explain_weight, shares=True)
+    points = logits_table(names, logits, temperature, explain_logit)
+    values = forecast.chances(temperature)[places]
+    chances = column_table(
+        "chances", tr("次に来る語"), values, names, tr("確率"), explain_chance, shares=True
     )
     return Sheet(
         _headline(focus, A),
@@ -255,10 +222,10 @@ def gpt_sheet(focus: Focus) -> Sheet:
             Step(S, line=None),
             Step(A, S, arrow="softmax", line=None),
             Step(push, line=None),
-            Step(summed),
-            Step(chances, summed, arrow="softmax"),
+            Step(points),
+            Step(chances, points, arrow="softmax"),
         ],
         main="chances",
         marks_changes=False,
-        unlisted=[Table("T", tr("温度"), np.array([[T]]), columns=[tr("温度")])],
+        unlisted=[temperature_table(temperature)],
     )

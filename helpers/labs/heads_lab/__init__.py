@@ -31,35 +31,36 @@ _HEAD_OF = {
 
 
 @dataclass(frozen=True)
-class _Near:
-    head: int = 0  # whose early tables show
+class _ShownHead:
+    head: int = 0  # there is room for Q, K, V and the scores of only one head at a time
 
 
 def _sheet(scene: Scene, view: View) -> Sheet:
-    head = view.memory(_Near).head
-    result, tokens, on = scene.multi_head(), scene.tokens, (scene.head_1, scene.head_2)
+    head = view.memory(_ShownHead).head
+    result, tokens = scene.multi_head(), scene.tokens
+    on = (scene.head_1, scene.head_2)
     one, two = heads = [
         {
             name: replace(
                 table,
-                title=tr("ヘッド {number} の {name}", number=at + 1, name=name),
-                tab=f"{name}{'₁₂'[at]}",
-                off=not on[at],
+                title=tr("ヘッド {number} の {name}", number=index + 1, name=name),
+                tab=f"{name}{'₁₂'[index]}",
+                off=not on[index],
             )
-            for name, table in attention_tables(steps, scene, _SUFFIXES[at]).items()
+            for name, table in attention_tables(steps, scene, _SUFFIXES[index]).items()
         }
-        for at, steps in enumerate(result.heads)
+        for index, steps in enumerate(result.heads)
     ]
-    near, width = heads[head], result.heads[0].Z.shape[1]
+    shown_tables, width = heads[head], result.heads[0].Z.shape[1]
 
     def joined(i: int, j: int) -> Formula:
-        at, source = (0, Cell("Z", i, j)) if j < width else (1, Cell("Z2", i, j - width))
-        if on[at]:
+        index, source = (0, Cell("Z", i, j)) if j < width else (1, Cell("Z2", i, j - width))
+        if on[index]:
             return Formula(
-                [[source]], tr("ヘッド {number} の出力を、そのまま並べます。", number=at + 1)
+                [[source]], tr("ヘッド {number} の出力を、そのまま並べます。", number=index + 1)
             )
         return Formula(
-            [[source, "×0"]], tr("ヘッド {number} はオフなので、0 にします。", number=at + 1)
+            [[source, "×0"]], tr("ヘッド {number} はオフなので、0 にします。", number=index + 1)
         )
 
     mix = product("Concat", "W_O", result.concat.shape[1], tr("Concat の行と W_O の列の内積です。"))
@@ -76,9 +77,12 @@ def _sheet(scene: Scene, view: View) -> Sheet:
     )
     row, inputs = followed(scene, view), input_tables(scene)
     given = {table.key: table for table in inputs}
-    early = attention_steps(given | near, scene, _SUFFIXES[head])[:-2]
-    shares = [Step(it["A"], it.get("S+M", it["S"]), arrow="softmax", line=None) for it in heads]
-    late = [Step(it["Z"], it["A"], it["V"]) for it in heads]
+    early = attention_steps(given | shown_tables, scene, _SUFFIXES[head])[:-2]
+    shares = [
+        Step(tables["A"], tables.get("S+M", tables["S"]), arrow="softmax", line=None)
+        for tables in heads
+    ]
+    late = [Step(tables["Z"], tables["A"], tables["V"]) for tables in heads]
     words = [tr("「{name}」", name=clipped(token, 80)) for token in tokens]
     seen = [winners(steps.A[row], words) for steps in result.heads]
     if all(on):
@@ -112,7 +116,7 @@ def _sheet(scene: Scene, view: View) -> Sheet:
     )
 
 
-class _Following(Part):
+class _ShowTouchedHead(Part):
     """The early tables are those of the head that the reader last touched."""
 
     def react(self, lab: Snapshot[Scene], event: Event) -> Snapshot[Scene]:
@@ -120,22 +124,20 @@ class _Following(Part):
             return lab
         key, _, column = Cell.parse(event["value"])
         width = lab.state["W_V"].shape[1]
-        makers = {_HEAD_OF[key]} if key in _HEAD_OF else set()
+        source_heads = {_HEAD_OF[key]} if key in _HEAD_OF else set()
         if key == "Concat":
-            makers = {int(column >= width)}
+            source_heads = {int(column >= width)}
         elif key == "output":
-            makers = {int(at >= width) for at in lab.state["W_O"][:, column].nonzero()[0]}
-        return lab.with_memory(_Near(makers.pop())) if len(makers) == 1 else lab
+            source_heads = {int(row >= width) for row in lab.state["W_O"][:, column].nonzero()[0]}
+        return lab.with_memory(_ShownHead(source_heads.pop())) if len(source_heads) == 1 else lab
 
     def settle(
         self, lab: Snapshot[Scene], before: Snapshot[Scene], event: Event
     ) -> Snapshot[Scene]:
         opened = event["type"] in ("open", "card") or lab.view.tab != before.view.tab
-        return (
-            lab.with_memory(_Near(_HEAD_OF[lab.view.tab]))
-            if opened and lab.view.tab in _HEAD_OF
-            else lab
-        )
+        if opened and lab.view.tab in _HEAD_OF:
+            return lab.with_memory(_ShownHead(_HEAD_OF[lab.view.tab]))
+        return lab
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:
@@ -147,7 +149,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             tr("「ヘッド 2」のチェックを外します。出力のどの成分が 0 になるでしょうか。"),
             among(
                 {tr("左の 2 つ"): [0, 1], tr("右の 2 つ"): [2, 3], tr("どれもならない"): []},
-                lambda it: (it.multi_head().output == 0).all(axis=0).nonzero()[0].tolist(),
+                lambda scene: (scene.multi_head().output == 0).all(axis=0).nonzero()[0].tolist(),
             ),
             tr(
                 "この W_O では、右の 2 つがヘッド 2 だけからできています。どの成分にも両方を混ぜる W_O なら、0 にはなりません。"
@@ -156,7 +158,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         ),
         Question(
             tr("W_Q2 を動かします。ヘッド 1 の A は変わるでしょうか。"),
-            changes(lambda it: it.multi_head().heads[0].A, book),
+            changes(lambda scene: scene.multi_head().heads[0].A, book),
             tr("変わりません。ヘッドどうしは、連結されるまで互いに無関係です。"),
             book.with_entry("W_Q2", 0, 0, -2),
             only=["W_Q2"],
@@ -218,5 +220,5 @@ def heads(**example: object) -> LabSpec[Scene]:
         pick=Cell("output", 1, 0),  # the row where the two heads disagree
         fields=["head_1", "head_2", "causal"],
         rare=["causal"],
-        parts=[Presets(presets), Cards(_cards(book)), _Following()],
+        parts=[Presets(presets), Cards(_cards(book)), _ShowTouchedHead()],
     )

@@ -35,7 +35,7 @@ def _trained(causal: bool, language: str) -> NextWordModel:
         return train_next_word(causal=causal)
 
 
-def _known() -> Sentence:
+def _vocabulary() -> Sentence:
     return vocabulary(corpus(spoken()))
 
 
@@ -56,14 +56,14 @@ class Prompt:
         return model.predict(self.read, temperature=self.temperature, even=self.even)
 
     def chance(self, word: str) -> float:
-        return float(self.predict().chances[_known().index(word)])
+        return float(self.predict().chances[_vocabulary().index(word)])
 
-    def with_word(self, at: int, word: str) -> "Prompt":
-        return replace(self, words=(*self.words[:at], word, *self.words[at + 1 :]))
+    def with_word(self, place: int, word: str) -> "Prompt":
+        return replace(self, words=(*self.words[:place], word, *self.words[place + 1 :]))
 
 
 def _place(prompt: Prompt, view: View) -> int:
-    """Of the word that the picture offers to change: at first the third, which decides the verb."""
+    """The place of the word that the picture offers to change: at first the third, which decides the verb."""
     return min(2 if view.word < 0 else view.word, len(prompt.read) - 1)
 
 
@@ -72,7 +72,7 @@ def _sheet(prompt: Prompt, view: View) -> Sheet:
 
 
 def _likeliest(prompt: Prompt) -> str:
-    return _known()[prompt.predict().chances.argmax()]
+    return _vocabulary()[prompt.predict().chances.argmax()]
 
 
 def _cards(start: Prompt) -> list[Card[Prompt]]:
@@ -93,7 +93,7 @@ def _cards(start: Prompt) -> list[Card[Prompt]]:
         ),
         Question(
             tr("「attention を平均にする」を入れます。「食べた」を当てられるでしょうか。"),
-            whether(tr("当てられる"), tr("当てられない"), lambda it: it.chance(ate) > 0.5),
+            whether(tr("当てられる"), tr("当てられない"), lambda prompt: prompt.chance(ate) > 0.5),
             tr(
                 "「食べた」は {value} に落ちます。3 語目がほかの 7 語に薄められ、何に替えても同じ動詞を答えます。",
                 value=fixed(even.chance(ate), 3),
@@ -104,7 +104,9 @@ def _cards(start: Prompt) -> list[Card[Prompt]]:
             tr(
                 "「猫 は」の次は、4 語が同じ確率です。「マスクなしで学習」を入れると、どうなるでしょうか。"
             ),
-            whether(tr("偏る"), tr("同じまま"), lambda it: it.predict().chances.max() > 0.5),
+            whether(
+                tr("偏る"), tr("同じまま"), lambda prompt: prompt.predict().chances.max() > 0.5
+            ),
             tr("学習中は答えをのぞけたので、のぞけないときの予測を練習していません。"),
             replace(short, unmasked=True),
             start=short,
@@ -135,12 +137,14 @@ def _cards(start: Prompt) -> list[Card[Prompt]]:
     ]
 
 
-def _drawn(lab: Snapshot[Prompt]) -> Snapshot[Prompt]:
+def _with_sampled_word(lab: Snapshot[Prompt]) -> Snapshot[Prompt]:
     prompt = lab.state
     chances = prompt.predict().chances
-    at = np.random.default_rng().choice(len(chances), p=chances)
-    word = _known()[at]
-    message = tr("確率 {value} の「{word}」を引きました。", value=fixed(chances[at], 3), word=word)
+    drawn = np.random.default_rng().choice(len(chances), p=chances)
+    word = _vocabulary()[drawn]
+    message = tr(
+        "確率 {value} の「{word}」を引きました。", value=fixed(chances[drawn], 3), word=word
+    )
     lab = lab.with_state(prompt.with_word(len(prompt.words), word))
     whole = tr("できた文: {words}", words=" ".join(lab.state.words))
     return lab.with_view(message=prose(message, whole if len(lab.state.words) == LENGTH else ""))
@@ -154,11 +158,11 @@ class _Words(Part):
         match event:
             case {"type": "set", "control": control, "value": value} if control.startswith("word:"):
                 place = int(control.removeprefix("word:"))
-                options = _known() if place < len(words) else ("", *_known())
+                options = _vocabulary() if place < len(words) else ("", *_vocabulary())
                 if word := options[int(value)]:
                     return lab.with_state(prompt.with_word(place, word))
             case {"type": "draw"} if len(words) < LENGTH:
-                return _drawn(lab)
+                return _with_sampled_word(lab)
             case {"type": "shorten"}:
                 return lab.with_state(replace(prompt, words=words[:-1] or words))
             case {"type": "restart"}:
@@ -166,20 +170,20 @@ class _Words(Part):
         return lab
 
     def show(self, lab: Snapshot[Prompt]) -> Slots:
-        words, known = lab.state.words, _known()
+        words, known = lab.state.words, _vocabulary()
         menus = [
-            menu(f"word:{at}", tr("{number} 語目", number=at + 1), known, known.index(word))
-            for at, word in enumerate(words)
+            menu(f"word:{place}", tr("{number} 語目", number=place + 1), known, known.index(word))
+            for place, word in enumerate(words)
         ]
-        finished, short = len(words) == LENGTH, flag("disabled", len(words) == 1)
+        finished = len(words) == LENGTH
+        if_longer = flag("disabled", len(words) == 1)
         if not finished:
             menus.append(menu(f"word:{len(words)}", tr("語を足す"), ["+", *known], 0))
         if lab.view.showing == "picture":
-            at = _place(lab.state, lab.view)
-            menus = ["<label>" + tr("{number} 語目", number=at + 1) + f"{menus[at]}</label>"]
-        buttons = button("draw", tr("次の語を引く ▶"), "", flag("disabled", finished)) + button(
-            "shorten", tr("◀ 1 語消す"), "", short
-        )
+            place = _place(lab.state, lab.view)
+            menus = ["<label>" + tr("{number} 語目", number=place + 1) + f"{menus[place]}</label>"]
+        buttons = button("draw", tr("次の語を引く ▶"), "", flag("disabled", finished))
+        buttons += button("shorten", tr("◀ 1 語消す"), "", if_longer)
         remark = tr(
             "このモデルの文は {length} 語で終わりです。見えているのは、最後の語を予測したときのものです。",
             length=LENGTH,
@@ -187,7 +191,7 @@ class _Words(Part):
         return {
             "knobs": f'<div class="ac-group">{"".join(menus)}</div>'
             f'<div class="ac-group">{buttons}</div>',
-            "menu": button("restart", tr("1 語目から"), "", short),
+            "menu": button("restart", tr("1 語目から"), "", if_longer),
             "remark": remark if finished else "",
         }
 
@@ -198,15 +202,19 @@ def _codec(start: Prompt, controls: list[Control]) -> Codec[Prompt]:
     def read(record: Record, language: str) -> Prompt:
         """The words may be those of either language."""
         words = as_tokens(record["words"], "words")
-        places = {word: at for it in LANGUAGES for at, word in enumerate(vocabulary(corpus(it)))}
+        places = {
+            word: place for code in LANGUAGES for place, word in enumerate(vocabulary(corpus(code)))
+        }
         if not 1 <= len(words) <= LENGTH or not set(words) <= places.keys():
             raise ValueError(
                 tr("文は、モデルの知っている語が 1 個から {length} 個までです。", length=LENGTH)
             )
-        own = tuple(_known()[places[word]] for word in words)
+        own = tuple(_vocabulary()[places[word]] for word in words)
         return replace(settings.read(record, language), words=own)
 
-    return Codec(lambda it, whole: {"words": it.words, **settings.write(it, whole)}, read)
+    return Codec(
+        lambda prompt, whole: {"words": prompt.words, **settings.write(prompt, whole)}, read
+    )
 
 
 def next_word(*, even: bool = False, unmasked: bool = False) -> LabSpec[Prompt]:
@@ -232,13 +240,13 @@ def next_word(*, even: bool = False, unmasked: bool = False) -> LabSpec[Prompt]:
     return LabSpec(
         start,
         _sheet,
-        aim=lambda _: Cell("chances", 0, 0),
+        default_pick=lambda _: Cell("chances", 0, 0),
         start=with_settings(start, controls, {"even": even, "unmasked": unmasked}),
         parts=[
             _Words(),
             *controls,
             Presets(presets),
-            Cards(_cards(start), lambda it: len(it.words)),
+            Cards(_cards(start), lambda prompt: len(prompt.words)),
         ],
         codec=_codec(start, controls),
         from_book=False,

@@ -17,21 +17,20 @@ from ...book.printed import given
 from ...book.scenes import book_scene
 from ...book.words import TOKENS, words
 from ...draw.attention_sheet import attention_sheet
-from ...draw.planes import word_arrows
 from ...draw.sheet import Sheet, Step, View
 from ...draw.table import Cell, Table
 from ...draw.text import fixed, percent, trimmed, winners
 from ...files.shipped import section_of
 from ...formula import Array, attend, softmax
 from ...labkit.elements import menu
-from ...labkit.parts.arrows import Tip
 from ...labkit.parts.controls import Choice, Control, Number, Switch, settings_codec
 from ...labkit.spec import LabSpec, Part, Slots, Snapshot
 from ...language import spoken, tr
 from ...maths.checked.training import trained_on
 from ...maths.next_word import NextWordModel, Sentence
 from ..registry import LABS
-from . import pictures as pictures
+from . import pictures
+from .arrows import Tip, word_arrows
 from .screens import Screen, Screens, page_link
 
 NOUN = 2  # its place in a sentence of the corpus
@@ -43,11 +42,11 @@ Vector = tuple[float, float]
 class Tour:
     """Each screen has values of its own, which stay while the reader is on another."""
 
-    embedding: Vector
-    arrow: Vector
-    query: Vector
-    score: float
-    pull: float = 4
+    embedding: Vector  # the pronoun's, on screen 2
+    arrow: Vector  # the same, on screen 3
+    query: Vector  # on screen 6
+    score: float  # that of the fish, on screen 4
+    pull: float = 4  # the same, on screen 5
     noun: int = 0
     attention: bool = True
     screen: int = 0
@@ -60,23 +59,25 @@ def _model(attends: bool, language: str) -> NextWordModel:
 
 
 def _sentences() -> list[Sentence]:
-    """The first with each noun."""
-    return list({it[NOUN]: it for it in reversed(corpus(spoken()))}.values())[::-1]
+    """For each noun, the first sentence of the corpus that has it."""
+    by_noun = {sentence[NOUN]: sentence for sentence in reversed(corpus(spoken()))}
+    return list(reversed(by_noun.values()))
 
 
 def _purpose(tour: Tour) -> Sheet:
-    nouns, verbs = ([it[at] for it in _sentences()] for at in (NOUN, -1))
+    nouns = [sentence[NOUN] for sentence in _sentences()]
+    verbs = [sentence[-1] for sentence in _sentences()]
     prompt = _sentences()[tour.noun][:-1]
     result = _model(tour.attention, spoken()).predict(prompt)
     chances = result.chances[list(map(result.words.index, verbs))]
     looks = result.steps.A[-1:] * tour.attention
-    said = tr(
+    headline = tr(
         "「{noun}」に注目して、「{verb}」と予測",
         noun=prompt[looks.argmax()],
         verb=verbs[chances.argmax()],
     )
     return Sheet(
-        said if tour.attention else tr("前の語が見えないので、決められません"),
+        headline if tour.attention else tr("前の語が見えないので、決められません"),
         lambda pen: pictures.prediction(pen, NOUN, menu("noun", tr("名詞"), nouns, tour.noun)),
         [
             Step(Table("A", tr("重み"), looks, columns=prompt, places=3)),
@@ -85,9 +86,9 @@ def _purpose(tour: Tour) -> Sheet:
     )
 
 
-def _embeddings(it: Vector | None = None) -> Array:
+def _embeddings(pronoun: Vector | None = None) -> Array:
     X = given("X")[:, :2]
-    return np.vstack([X[:IT], X[IT] if it is None else it])
+    return np.vstack([X[:IT], X[IT] if pronoun is None else pronoun])
 
 
 def _short(value: float) -> str:
@@ -108,7 +109,8 @@ def _rows(
 
 
 def _numbers(tour: Tour) -> Sheet:
-    X, (x, y) = _embeddings(tour.embedding), map(_short, tour.embedding)
+    X = _embeddings(tour.embedding)
+    x, y = map(_short, tour.embedding)
     return _rows(
         tr("「それ」は、右へ {x}、上へ {y} の矢印", x=x, y=y),
         lambda: word_arrows(X, words(TOKENS), "embedding"),
@@ -120,12 +122,12 @@ def _dot_product(tour: Tour) -> Sheet:
     X = _embeddings(tour.arrow)
     scores, *_ = attend(X[IT:], X, X, scale=False)
     terms = (
-        "×".join(f"({_short(it)})" if it < 0 else _short(it) for it in pair)
+        "×".join(f"({_short(value)})" if value < 0 else _short(value) for value in pair)
         for pair in zip(X[IT], X[FISH], strict=True)
     )
-    sum_ = f"{' + '.join(terms)} = {_short(scores[0, FISH])}"
+    working = f"{' + '.join(terms)} = {_short(scores[0, FISH])}"
     return _rows(
-        tr("「それ」と「魚」: {sum}", sum=sum_),
+        tr("「それ」と「魚」: {sum}", sum=working),
         lambda: word_arrows(X, words(TOKENS), "arrow"),
         X=X,
         S=scores[0],
@@ -142,14 +144,14 @@ def _with_score(score: float) -> tuple[Array, Array, Array]:
 
 def _shares(tour: Tour) -> Sheet:
     X, S, A = _with_score(tour.score)
-    said = tr("「魚」の取り分は {share}", share=percent(A[FISH]))
-    return _rows(said, supposed=tour.score != X[IT] @ X[FISH], X=X, S=S, A=A)
+    headline = tr("「魚」の取り分は {share}", share=percent(A[FISH]))
+    return _rows(headline, supposed=tour.score != X[IT] @ X[FISH], X=X, S=S, A=A)
 
 
 def _mix(tour: Tour) -> Sheet:
     X, S, A = _with_score(tour.pull)
-    said = tr("新しい「それ」の {share} は「魚」", share=percent(A[FISH]))
-    return _rows(said, supposed=True, X=X, S=S, A=A, Z=A @ X)
+    headline = tr("新しい「それ」の {share} は「魚」", share=percent(A[FISH]))
+    return _rows(headline, supposed=True, X=X, S=S, A=A, Z=A @ X)
 
 
 def _favourite(shares: Array) -> str:
@@ -160,7 +162,8 @@ def _favourite(shares: Array) -> str:
 
 
 def _query_and_key(tour: Tour) -> Sheet:
-    X, q, names = _embeddings(), np.array([tour.query]), words(TOKENS)
+    X, names = _embeddings(), words(TOKENS)
+    q = np.array([tour.query])
     _, S, A, Z = attend(q, X, X, scale=False)
     return _rows(
         _favourite(A[0]),
@@ -198,6 +201,8 @@ class _Formula(Part):
 
 
 class _InPicture(Choice):
+    """A menu that the picture draws in its own place."""
+
     def show(self, lab: Snapshot[Tour]) -> Slots:
         return {}
 
@@ -273,20 +278,20 @@ def _screens() -> list[Screen[Tour]]:
 def tour() -> LabSpec[Tour]:
     """One picture, one thing to touch and a few sentences to each screen."""
     X, screens = _embeddings(), _screens()
-    it = (float(X[IT, 0]), float(X[IT, 1]))
-    start = Tour(embedding=it, arrow=it, query=it, score=float(X[IT] @ X[FISH]))
-    controls = [part for each in screens for part in each.parts if isinstance(part, Control)]
+    pronoun = (float(X[IT, 0]), float(X[IT, 1]))
+    start = Tour(embedding=pronoun, arrow=pronoun, query=pronoun, score=float(X[IT] @ X[FISH]))
+    controls = [part for screen in screens for part in screen.parts if isinstance(part, Control)]
     return LabSpec(
         start,
         lambda state, view: screens[state.screen].draw(state),
-        aim=lambda _: Cell("A", 0, 0),
+        default_pick=lambda _: Cell("A", 0, 0),
         parts=[Screens(screens, LABS["naive"].page, tr("8.2 へ進む →"))],
         codec=settings_codec(start, [Number("screen", "screen", 0, len(screens) - 1), *controls]),
         guided=True,
         at_once=[
             *(
-                {"type": "set", "control": "noun", "value": str(at)}
-                for at in range(len(_sentences()))
+                {"type": "set", "control": "noun", "value": str(noun)}
+                for noun in range(len(_sentences()))
             ),
             *({"type": "set", "control": "attention", "value": on} for on in (False, True)),
             *({"type": "turn", "value": to} for to in "01"),

@@ -29,7 +29,7 @@ def page_link(lab: Snapshot[Any], page: str, markup: str) -> str:
     return f'<a href="{escape(address)}">{markup}</a>'
 
 
-def _told(story: str) -> str:
+def _story_markup(story: str) -> str:
     story = re.sub(r"\*(.+?)\*", r"<mark>\1</mark>", escape(story))
     return re.sub(r"\[(\w):(.+?)\]", r'<b class="ac-\1">\2</b>', story)
 
@@ -52,15 +52,15 @@ class Screens(Part):
         return lab.with_state(replace(lab.state, screen=screen))
 
     def show(self, lab: Snapshot[Any]) -> Slots:
-        at, count = lab.state.screen, len(self.screens)
-        back = button("turn", tr("← 戻る"), at - 1) if at else "<span></span>"
+        number, count = lab.state.screen, len(self.screens)
+        back = button("turn", tr("← 戻る"), number - 1) if number else "<span></span>"
         onward = (
-            button("turn", tr("次へ →") if at else tr("仕組みを見る →"), at + 1)
-            if at + 1 < count
+            button("turn", tr("次へ →") if number else tr("仕組みを見る →"), number + 1)
+            if number + 1 < count
             else page_link(lab, self.page, self.farewell)
         )
         return {
-            "title": f"{at + 1}/{count} <b>{self.screens[at].title}</b>",
-            "story": _told(self.screens[at].story),
+            "title": f"{number + 1}/{count} <b>{self.screens[number].title}</b>",
+            "story": _story_markup(self.screens[number].story),
             "turning": back + onward,
         }

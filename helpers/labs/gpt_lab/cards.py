@@ -1,0 +1,98 @@
+"""The GPT-2 lab's questions and goals."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...draw.text import fixed
+from ...labkit.cards import Card, Goal, Question, among, trend
+from ...language import tr
+from ...realmodel.gpt.extract import COPIERS, EARLY, FISH, LIST, MOUSE, MOVERS
+from .prompt import Gpt, Prompt
+
+
+def cards(model: Gpt) -> list[Card[Prompt]]:
+    start = Prompt(FISH)
+    mouse = Prompt(MOUSE)
+    word_list = Prompt(LIST, head=(5, 5), following=True)
+    one_off = replace(start, off=MOVERS[:1])
+    movers_off = replace(mouse, off=MOVERS)
+    copiers_off = replace(word_list, off=COPIERS)
+    previous = replace(start, head=(4, 11), following=True)
+
+    def value(prompt: Prompt) -> str:
+        return fixed(model.chance(prompt), 2)
+
+    def how_much_is_left(prompt: Prompt) -> int:
+        """0 for less than a quarter of the chance at the start, 2 for over three quarters, else 1."""
+        return int(np.digitize(model.chance(prompt) / model.chance(start), (0.25, 0.75)))
+
+    return [
+        Question(
+            tr("fish をいちばん強く押すヘッド 9.6 を止めます。fish の確率は、どうなるでしょうか。"),
+            among({tr("ほぼ 0"): 0, tr("半分に減る"): 1, tr("少し減るだけ"): 2}, how_much_is_left),
+            tr(
+                "{value} に減るだけです。同じ役目のヘッドが、ほかにもあるからです。",
+                value=value(one_off),
+            ),
+            one_off,
+            ring=["switch"],
+        ),
+        Question(
+            tr(
+                "mouse を強く押す 9.6、9.9、10.0 を、地図で順に選んで止めます。mouse の確率は、どうなるでしょうか。"
+            ),
+            trend(model.chance, mouse),
+            tr(
+                "{value} に上がります。あとの層のヘッドも変わるからです。10.2 や 11.2 が、代わりに強く押しています。",
+                value=value(movers_off),
+            ),
+            movers_off,
+            start=mouse,
+            ring=["switch"],
+        ),
+        Question(
+            tr(
+                "5.5 は、前の bird の次の語を見ています。これと 5.1、6.9、7.2、7.10 を順に選んで止めると、seed の確率は？"
+            ),
+            trend(model.chance, word_list),
+            tr(
+                "{value} に落ちます。前に出た並びを探して続きを写すヘッドで、induction head と呼ばれます。",
+                value=value(copiers_off),
+            ),
+            copiers_off,
+            start=word_list,
+            ring=["switch"],
+        ),
+        Goal(
+            tr(
+                "地図のマスを選んで、直前の語 ate への重みが 0.9 より大きいヘッドを探してください。"
+            ),
+            tr("層 4 の、右のほうにあります。fish を直接は押さないので、地図では目立ちません。"),
+            tr(
+                "ヘッド 4.11 です。各語に「1 つ前の語は何か」を書き込み、あとの層がそれを使います。"
+            ),
+            previous,
+            only=["head"],
+            ring=["switch"],
+            measure=model.weight_on_previous,
+            above=0.9,
+        ),
+        Goal(
+            tr("止めるヘッドをなるべく少なくして、fish の確率を 0.3 より小さくしてください。"),
+            tr("1 つでは届きません。地図の濃い青のヘッドなら、3 つで届きます。"),
+            tr(
+                "0.10 と 2.0 の 2 つで、cat が 1 位になります。地図では薄いヘッドも、あとの層を通して効いています。"
+            ),
+            replace(start, off=EARLY, head=EARLY[1]),
+            only=["off"],
+            ring=["switch"],
+            measure=model.chance,
+            below=0.3,
+            grade=lambda prompt: tr(
+                "止めたのは {count} 個で、最少は {least} 個です。",
+                count=len(prompt.off),
+                least=len(EARLY),
+            ),
+        ),
+    ]

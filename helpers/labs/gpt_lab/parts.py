@@ -1,0 +1,167 @@
+"""The GPT-2 lab's own controls: the map of the heads, and the prompt."""
+
+import re
+from dataclasses import dataclass, replace
+
+from ...draw.grid import grid
+from ...draw.table import Cell
+from ...draw.text import clipped, fixed
+from ...labkit.elements import box, button, flag
+from ...labkit.parts.computing import Waiting
+from ...labkit.spec import Event, Part, Slots, Snapshot
+from ...language import N_, prose, tr
+from ...realmodel.gpt.extract import FISH, LIST, MARY, MOUSE
+from .prompt import Gpt, Prompt, checked_text
+from .sheet import Focus, head_name, label
+
+_JAPANESE = re.compile("[\u3040-\u9fff]")
+_TRANSLATIONS = {
+    FISH: N_("訳: 猫は魚を見つけた。そして猫が食べたのは？（fish は魚）"),
+    MOUSE: N_("訳: 猫はネズミを見つけた。そして猫が食べたのは？（mouse はネズミ）"),
+    MARY: N_("訳: Mary と John が店に行ったとき、John が飲み物を渡した相手は？"),
+    LIST: N_("訳: 猫 魚 犬 骨 鳥 種 猫 魚 犬 骨 鳥 の次は？（seed は種）"),
+}
+
+
+def _map(lab: Snapshot[Prompt], focus: Focus) -> str:
+    """Each head's push towards the chosen word, over the sum that they are part of."""
+    pushes = lab.sheet.tables["push"]
+    row = focus.words.index(focus.word)
+    logit = lab.sheet.tables["points"].values[row, 0]
+    heads = float(pushes.values.sum())
+    total = tr(
+        "点数 {logit} ≈ ヘッド {heads} + 残り {rest}",
+        logit=fixed(logit, 2),
+        heads=fixed(heads, 2),
+        rest=fixed(logit - heads, 2),
+    )
+    return (
+        f'<div class="ac-editor ac-map">{grid(pushes, lab.trace.marks)}'
+        f'<button data-cell="{Cell("points", row, 0)}">{total}</button></div>'
+    )
+
+
+def _head_buttons(focus: Focus) -> str:
+    head = head_name(focus.head)
+    is_off = focus.head in focus.off
+    text = (
+        tr("ヘッド {head} を戻す", head=head) if is_off else tr("ヘッド {head} を止める", head=head)
+    )
+    buttons = button("switch", text, "", flag("pressed", is_off))
+    if any(other != focus.head for other in focus.off):
+        buttons += button("restore", tr("全部戻す"))
+    if focus.following:
+        buttons += button("unfollow", tr("弧の図へ"))
+    return f'<div class="ac-group">{buttons}</div>'
+
+
+@dataclass(frozen=True)
+class HeadMap(Part):
+    """The map of the heads, and the switch of the chosen one."""
+
+    model: Gpt
+
+    def react(self, lab: Snapshot[Prompt], event: Event) -> Snapshot[Prompt]:
+        prompt = lab.state
+        match event:
+            case {"type": "pick", "value": cell}:
+                return lab.with_state(self._picked(prompt, Cell.parse(cell)))
+            case {"type": "switch"}:
+                return lab.with_state(self._switched(prompt, lab.view.memory(Waiting)))
+            case {"type": "unfollow"}:
+                return lab.with_state(replace(prompt, following=False))
+            case {"type": "restore"}:
+                return lab.with_state(replace(prompt, off=()))
+        return lab
+
+    def _picked(self, prompt: Prompt, cell: Cell) -> Prompt:
+        focus = self.model.focus(prompt)
+        if cell.key == "push":
+            head = (cell.row, cell.column)
+            pressed_again = prompt.following and focus.head == head
+            return replace(prompt, head=head, following=not pressed_again)
+        if cell.key in ("chances", "points"):
+            return replace(prompt, word=focus.words[cell.row])
+        return prompt
+
+    def _switched(self, prompt: Prompt, waiting: Waiting) -> Prompt:
+        head = self.model.focus(prompt).head
+        if waiting.steps:  # an earlier press is still being computed, and this one adds to it
+            prompt = self.model.viewed_like(waiting.state, prompt)
+        return replace(prompt, off=tuple(sorted(set(prompt.off) ^ {head})), head=head)
+
+    def settle(
+        self, lab: Snapshot[Prompt], before: Snapshot[Prompt], event: Event
+    ) -> Snapshot[Prompt]:
+        """Keeps the pick on the chosen head or word. No formula opens over the map."""
+        key, _, column = lab.view.pick
+        focus = self.model.focus(lab.state)
+        if key == "push":
+            return lab.with_view(pick=Cell(key, *focus.head), traced=lab.view.showing == "tables")
+        if key in ("chances", "points"):
+            return lab.with_view(pick=Cell(key, focus.words.index(focus.word), column))
+        return lab
+
+    def show(self, lab: Snapshot[Prompt]) -> Slots:
+        focus = self.model.focus(lab.state)
+        return {
+            "tabs": _head_buttons(focus),
+            "editor": _map(lab, focus) if lab.view.showing == "picture" else "",
+        }
+
+
+def _reading_help(lab: Snapshot[Prompt], waiting: Waiting) -> str:
+    prompt = waiting.state or lab.state
+    if _JAPANESE.search(prompt.text):
+        return tr(
+            "GPT-2 が知っているのは、英語だけです。日本語は、バイトの切れ端（\\xe7 など）になります。"
+        )
+    if waiting.state:
+        return ""
+    remarks = []
+    if prompt.text in _TRANSLATIONS and not prompt.added:
+        remarks.append(tr(_TRANSLATIONS[prompt.text]))
+    tokens = [token for key in ("A", "chances") for token in lab.sheet.tables[key].rows or ()]
+    if any(token.startswith("·") for token in tokens):
+        remarks.append(tr("「·」は、前の語の続きです。"))
+    return prose(*remarks)
+
+
+@dataclass(frozen=True)
+class PromptBox(Part):
+    """The box for the prompt, and the button that appends the chosen word to it."""
+
+    model: Gpt
+
+    def react(self, lab: Snapshot[Prompt], event: Event) -> Snapshot[Prompt]:
+        prompt = replace(lab.state, word=None)
+        match event:
+            case {"type": "type", "control": "own", "value": text}:
+                return lab.with_state(replace(prompt, text=checked_text(text), added=(), off=()))
+            case {"type": "append"} if not lab.view.memory(Waiting).steps:
+                word = self.model.focus(lab.state).word
+                return lab.with_state(replace(prompt, added=(*prompt.added, word)))
+        return lab
+
+    def _text(self, prompt: Prompt, waiting: Waiting) -> str:
+        """A new prompt stays in the box while it waits, although the picture is of the old one."""
+        if waiting.state and waiting.state.text != prompt.text:
+            return str(waiting.state.text)
+        if not prompt.added:
+            return prompt.text
+        return prompt.text + self.model.supply.vocabulary().text(*prompt.added).replace("\n", " ")
+
+    def show(self, lab: Snapshot[Prompt]) -> Slots:
+        waiting = lab.view.memory(Waiting)
+        name = tr("文")
+        typed = box(
+            "own", name, self._text(lab.state, waiting), lab.view, tr("英語で入力して Enter")
+        )
+        focus = self.model.focus(lab.state)
+        word = clipped(label(focus.forecast.text(focus.word)), 84)
+        busy = flag("disabled", bool(waiting.steps))
+        append = button("append", tr("「{word}」を足す ▶", word=word), "", busy)
+        return {
+            "knobs": f'<label class="ac-wide">{name}{typed}</label>{append}',
+            "remark": _reading_help(lab, waiting),
+        }
