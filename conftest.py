@@ -1,49 +1,50 @@
 """Settings for the whole test run, notebooks included."""
 
 import os
+from pathlib import Path
 
 import pytest
 
-SLOW_FIXTURES = {"chromium", "built", "model", "gpt_folder", "package_index"}
-LEFT_OUT = (
-    "Left out: all browser tests but one, the site, the model, installs and other slow tests."
-    " `run.py test --all` runs them too."
+TESTS = Path(__file__).parent / "tests"
+# The quick run is these folders of tests/, and nbval on the notebooks. Any other folder is slow.
+QUICK_FOLDERS = {"core", "labs", "notebooks"}
+SLOW_FOLDERS = sorted(
+    {path.parent for path in TESTS.glob("*/test_*.py") if path.parent.name not in QUICK_FOLDERS}
 )
 
 
 def pytest_addoption(parser):
-    parser.addoption("--all", action="store_true", help="run the slow tests too")
+    parser.addoption("--all", action="store_true", help="run the slow folders too")
 
 
 def is_quick(config):
-    """Whatever is asked for on the command line runs."""
-    named = config.args_source == config.ArgsSource.ARGS
-    return not (named or any(map(config.getoption, ("all", "keyword", "markexpr", "lf"))))
+    """A run is quick unless it asks for everything, or chooses its tests itself."""
+    paths_given = config.args_source == config.ArgsSource.ARGS
+    return not (paths_given or any(map(config.getoption, ("all", "keyword", "markexpr", "lf"))))
 
 
-def is_slow(item):
-    return bool(
-        item.get_closest_marker("slow") or SLOW_FIXTURES & {*getattr(item, "fixturenames", ())}
-    )
-
-
-def pytest_collection_modifyitems(config, items):
-    if is_quick(config):
-        left_out = [it for it in items if is_slow(it) and not it.get_closest_marker("smoke")]
-        config.hook.pytest_deselected(items=left_out)
-        items[:] = [it for it in items if it not in left_out]
-    # A file goes to one worker whole. With the slow ones first, the workers end together.
-    slow_files = {it.path for it in items if is_slow(it)}
-    items.sort(key=lambda it: it.path not in slow_files)
+def pytest_ignore_collect(collection_path, config):
+    return True if is_quick(config) and collection_path in SLOW_FOLDERS else None
 
 
 def pytest_terminal_summary(terminalreporter, config):
     if is_quick(config):
-        terminalreporter.write_line(LEFT_OUT)
+        names = ", ".join(f"tests/{folder.name}" for folder in SLOW_FOLDERS)
+        terminalreporter.write_line(f"Left out: {names}. `run.py test --all` runs them too.")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    # The workers take tests one by one. With the slow ones first, they finish together.
+    items.sort(key=lambda item: item.path.parent not in SLOW_FOLDERS)
+    # The cells of a notebook share a kernel, so they go to one worker, in order.
+    for item in items:
+        if item.path.suffix == ".ipynb":
+            item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{item.path.stem}"))
 
 
 def pytest_collectstart(collector):
-    # A figure is HTML around a PNG, whose bytes vary by machine.
+    # A figure is HTML around a PNG, whose bytes vary by machine. nbval must not compare them.
     if hasattr(collector, "sanitize_patterns"):
         collector.sanitize_patterns[r"base64,[A-Za-z0-9+/=]+"] = "base64,PNG"
 

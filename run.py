@@ -17,8 +17,8 @@ from types import ModuleType
 
 ROOT = Path(__file__).resolve().parent
 GRACE_SECONDS = 10
-# A file's tests stay together and in order: a notebook's cells share a kernel.
-SIDE_BY_SIDE = ["-nauto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
+# One worker for each core. conftest.py groups a notebook's cells, so that one worker runs them all.
+SIDE_BY_SIDE = ["-nauto", "--maxprocesses=4", "--dist=loadgroup", "--no-loadscope-reorder"]
 # The tests start Python hundreds of times, so it keeps its bytecode; and each worker has one core.
 FOR_TESTS = {"PYTHONDONTWRITEBYTECODE": "", "OPENBLAS_NUM_THREADS": "1"}
 

@@ -1,15 +1,13 @@
+"""Fixtures for every folder. Those that need a browser or a model are in those folders."""
+
 import os
-import shutil
+import threading
 
 import ipywidgets
 import pytest
-from filelock import FileLock
 from hypothesis import settings
 
 from helpers import book, set_language
-from helpers.cli import main
-from helpers.realmodel import source
-from tools.site import served
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
@@ -39,73 +37,31 @@ def package_index():
         pytest.skip("asks the package index; set ATTENTION_NETWORK=1")
 
 
-def browser_tools():
-    pytest.importorskip("playwright", reason="the browser tests need requirements-dev.txt")
-    from tools import browser
-
-    if browser.chromium() is None:
-        pytest.skip(
-            "no Chromium, Chrome or Edge was found; install one, or set CHROMIUM to a browser's path"
-        )
-    return browser
-
-
-@pytest.fixture(scope="session")
-def chromium():
-    with browser_tools().browsing() as browser:
-        yield browser
-
-
-@pytest.fixture(scope="session")
-def jupyter(chromium):
-    with browser_tools().jupyterlab(chromium) as server:
-        yield server
-
-
-@pytest.fixture(scope="session")
-def built(tmp_path_factory):
-    """Once, by whichever worker comes first."""
-    if shutil.which("npm") is None:
-        pytest.skip("the web edition is built with npm")
-    home = tmp_path_factory.getbasetemp()
-    www = (home.parent if "PYTEST_XDIST_WORKER" in os.environ else home) / "www"
-    with FileLock(www.with_suffix(".lock")):
-        if not (folder := www / "class" / "site").exists():
-            main(["site", "--out", str(folder)])
-    return folder
-
-
-@pytest.fixture(scope="session")
-def gpt_folder():
-    paths = [source.GPT.local(name) for name in (source.TOKENIZER, source.WEIGHTS)]
-    if not all(paths):
-        pytest.skip("GPT-2 (548 MB) is not on this machine; see docs/real-model.md")
-    return paths[0].parent
-
-
 @pytest.fixture
-def site(built):
-    with served(built) as site:
-        yield site
+def hub(monkeypatch):
+    """A stand-in for the model hub, with an empty cache.
 
+    A download stops at 25% until `go` is set. Then it fails, unless there is a `folder` to serve.
+    """
 
-@pytest.fixture
-def problems():
-    """Console errors and outside requests. Any that are left at the end fail the test."""
-    yield (found := [])
-    assert found == []
+    class Hub:
+        folder, cached, asked, go = None, {}, [], threading.Event()
 
+        def download(self, repository, name, *, revision, tqdm_class):
+            self.asked.append(name)
+            if tqdm_class:
+                with tqdm_class(total=714e6, mininterval=0) as bar:
+                    bar.update(714e6 / 4)
+                self.go.wait(30)
+            if self.folder is None:
+                raise ConnectionError
+            return self.cached.setdefault(name, str(self.folder / name))
 
-@pytest.fixture
-def page(chromium, problems):
-    with browser_tools().watched_page(chromium, problems) as page:
-        yield page
-
-
-@pytest.fixture
-def lab(jupyter):
-    """The 8.6 lab, live in JupyterLab. A console error or an outside request fails the test."""
-    from tests.support.page import showing
-
-    with showing(jupyter, "labs.worked()") as lab:
-        yield lab
+    hub = Hub()
+    for setting in ("ATTENTION_MODEL_DIR", "ATTENTION_GPT_DIR"):
+        monkeypatch.delenv(setting, raising=False)
+    monkeypatch.setattr(
+        "huggingface_hub.try_to_load_from_cache", lambda _, name, **__: hub.cached.get(name)
+    )
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", hub.download)
+    return hub

@@ -16,7 +16,7 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
         python: ["3.11", "3.13"]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 90
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
@@ -26,7 +26,7 @@ jobs:
         if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y fonts-noto-cjk fonts-liberation
       - name: A browser is there, so that its tests are not skipped
-        run: python run.py test tests/core/test_cli.py -k jupyterlab_needs
+        run: python run.py test tests/browser/test_open.py -k jupyterlab_needs
         env:
           ATTENTION_NO_SKIPS: "1"
       - run: python run.py test --all

@@ -10,10 +10,11 @@ import pytest
 
 from helpers import labs
 from helpers.cli import main
+from tests.support import ROOT
 from tests.support.english import japanese_in
 from tests.support.layout import SIZES, assert_in_sight
 from tests.support.page import expect, headline, slider, violations
-from tools.browser import ROOT, free_port, resize, serving
+from tools.browser import free_port, resize, serving
 
 LIVE = ".attention-lab[data-live]"
 
@@ -35,7 +36,7 @@ def presenting(page, folder, *arguments):
         page.goto("about:blank")
 
 
-def test_it_opens_on_the_lab_and_leads_to_every_other(page, tmp_path):
+def test_present_opens_on_the_lab_and_leads_to_every_other(page, tmp_path):
     resize(page, 1920, 1080)
     with presenting(page, tmp_path, "8.6") as server:
         lab = page.locator(LIVE)
@@ -62,7 +63,7 @@ def test_it_opens_on_the_lab_and_leads_to_every_other(page, tmp_path):
             lab.evaluate("lab => (lab.dataset.silence = 'ended')")
             text = page.inner_text("body")
             assert "再読み込み" in text
-            assert not [it for it in ("Run", "None", "セル", "import") if it in text]
+            assert not [word for word in ("Run", "None", "セル", "import") if word in text]
             if not (onward := page.get_by_role("link", name="次のラボ")).count():
                 break
             with page.expect_navigation(timeout=90_000):
@@ -77,7 +78,7 @@ def test_it_opens_on_the_lab_and_leads_to_every_other(page, tmp_path):
             direct.open(f"{server}/voila/api/contents/8_06_worked_example.ipynb")
 
 
-def test_edited_notebooks_and_voilas_options(page, tmp_path):
+def test_present_uses_edited_notebooks_and_voilas_options(page, tmp_path):
     main(["init", str(folder := tmp_path / "授業 1")])
     (folder / "8_05_matrix_form.ipynb").unlink()
     (folder / "mine.txt").write_text("犬 骨 それ", encoding="utf-8")
@@ -108,7 +109,7 @@ def test_8_1_is_the_tour_and_it_ends_at_8_2(page, tmp_path):
         expect(lab).to_have_attribute("data-lab", "naive", timeout=60_000)
 
 
-def test_in_english(page, tmp_path):
+def test_present_speaks_english_when_asked(page, tmp_path):
     with presenting(page, tmp_path, "8.6", "--lang", "en"):
         expect(headline(page.locator(LIVE))).to_have_text(
             "“it” looks most at “fish” (0.894)", timeout=60_000
@@ -116,24 +117,5 @@ def test_in_english(page, tmp_path):
         for size in SIZES:
             resize(page, *size)
             assert_in_sight(page.locator(LIVE))
-        assert (
-            japanese_in(
-                page.locator(".hall-menu[lang=en]").text_content() + page.inner_text("body")
-            )
-            == []
-        )
-
-
-def test_refusals(tmp_path):
-    path = tmp_path / "8_06_worked_example.ipynb"
-    with pytest.raises(SystemExit, match="8.2, .*8.10"):
-        main(["present", "8.11"])
-    for content, message in (
-        (None, "がありません。init で"),
-        ("{", "ノートブックとして読めません"),
-        (nbformat.writes(nbformat.v4.new_notebook()), "ラボを作るセル"),
-    ):
-        if content:
-            path.write_text(content, encoding="utf-8")
-        with pytest.raises(SystemExit, match=message):
-            main(["present", "8.6", "--dir", str(tmp_path)])
+        menu = page.locator(".hall-menu[lang=en]").text_content()
+        assert japanese_in(menu + page.inner_text("body")) == []

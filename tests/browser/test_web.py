@@ -6,31 +6,31 @@ from pathlib import Path
 from threading import Event
 
 import pytest
-from bs4 import BeautifulSoup
 
 from helpers import grade, labs
 from helpers.labs.registry import LABS
 from helpers.language import FOLDERS
-from tests.support import board
+from tests.support import DATA, board
 from tests.support.english import japanese_in
-from tests.support.layout import SIZES, assert_in_sight
+from tests.support.layout import HALF_A_LAPTOP, SIZES, assert_in_sight
+from tests.support.lesson import PATHS
 from tests.support.page import (
+    WORKED,
     button,
     cell,
     expect,
     from_menu,
     headline,
+    in_turns,
     live,
     pull,
     slider,
     violations,
 )
-from tools.browser import bring_into_view, watched_page
+from tools.browser import bring_into_view, resize, watched_page
 
-WORKED = "8_06_worked_example.html"
 PAGES = {name: LABS[name].page for name in board.EXPLORED if LABS[name].page}
 NUMBERS = ".ac-results [data-cell]"
-DATA = Path(__file__).parents[1] / "data"
 BROKEN_WORDS = """[...document.querySelectorAll("main > table :is(td, th)")].flatMap(({ firstChild: text }) =>
   [...(text?.data ?? "").matchAll(/[a-z]+/gi)].filter((word) => {
     const range = new Range();
@@ -41,15 +41,11 @@ BROKEN_WORDS = """[...document.querySelectorAll("main > table :is(td, th)")].fla
 
 
 def assert_agrees(lab, desktop):
-    markup = BeautifulSoup(board.markup(desktop), "html.parser")
-    expect(headline(lab)).to_have_text(markup.select_one(".ac-headline").text)
+    """The lab in the browser shows the headline and numbers of the one in this process."""
+    expect(headline(lab)).to_have_text(board.text_of(desktop, ".ac-headline"))
     read = "all => Object.fromEntries(all.map((e) => [e.dataset.cell, e.textContent]))"
-    numbers = markup.select(NUMBERS)
-    assert (
-        lab.locator(NUMBERS).evaluate_all(read)
-        == {it["data-cell"]: it.text for it in numbers}
-        != {}
-    )
+    expected = {cell.attrs["data-cell"]: cell.text() for cell in board.select(desktop, NUMBERS)}
+    assert lab.locator(NUMBERS).evaluate_all(read) == expected != {}
 
 
 def shared(lab):
@@ -57,7 +53,7 @@ def shared(lab):
     return lab.locator(".ac-link").input_value()
 
 
-@pytest.mark.parametrize("name", sorted(set(PAGES.values())))
+@pytest.mark.parametrize(("name", "language"), in_turns("ja", "en"), indirect=["language"])
 def test_every_lab_agrees_with_the_desktop_fits_and_is_accessible(site, page, name, language):
     page.goto(f"{site.url}{FOLDERS[language]}{name}.html")
     here = [lab for lab, at in PAGES.items() if at == name]
@@ -73,7 +69,7 @@ def test_every_lab_agrees_with_the_desktop_fits_and_is_accessible(site, page, na
             page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
             bring_into_view(lab)
             assert_in_sight(lab)
-        last = board.controls(desktop, "range")[-1]
+        last = board.controls(desktop, "[type=range]")[-1]
         board.send(desktop, "move", control=last["data-control"], value=last["max"])
         slider(lab, last["data-control"]).fill(last["max"])
         expect(lab.locator('[data-action="undo"]')).to_have_attribute("aria-disabled", "false")
@@ -90,22 +86,21 @@ def test_every_lab_agrees_with_the_desktop_fits_and_is_accessible(site, page, na
             assert violations(page, f'[data-lab="{which}"]') == []
     page.evaluate("document.querySelectorAll('details').forEach((part) => (part.open = true))")
     assert shared(lab).startswith(f"{site.url}{FOLDERS[language]}8_")
-    scheme, width = {"ja": ("dark", 390), "en": ("light", 1366)}[
-        language
-    ]  # the twins share the job
+    scheme, width = ("dark", 390) if language == "ja" else ("light", 1366)
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 844})
     assert violations(page, "html") == []
 
 
-@pytest.mark.parametrize("name", sorted(set(PAGES.values())))
-def test_the_link_to_the_lab_shows_all_of_it_on_half_a_laptop(site, page, name, language):
-    site.held["library.zip"] = Event()  # the first frame is enough
-    page.set_viewport_size({"width": 683, "height": 768})
-    page.goto(f"{site.url}{FOLDERS[language]}{name}.html")
-    page.get_by_role("link", name=re.compile("^▶ (ラボへ|Go to the lab)")).click()
-    expect(page.locator(".attention-lab").first).to_be_in_viewport(ratio=0.995, timeout=3000)
-    site.held.pop("library.zip").set()
+def test_the_link_to_the_lab_shows_all_of_it_on_half_a_laptop(site, page, language):
+    site.held["worker.js"] = Event()  # the first frame is enough, so Python never starts
+    resize(page, *HALF_A_LAPTOP)
+    for path in PATHS:
+        page.goto(f"{site.url}{FOLDERS[language]}{path.stem}.html")
+        page.get_by_role("link", name=re.compile("^▶ (ラボへ|Go to the lab)")).click()
+        lab = page.locator(".attention-lab").first
+        expect(lab, path.stem).to_be_in_viewport(ratio=0.995, timeout=3000)
+    site.held.pop("worker.js").set()
 
 
 def test_a_link_reaches_another_device_and_a_reload_keeps_the_readers_own(site, page, problems):
@@ -212,14 +207,14 @@ def refused(status=200, kind="text/javascript"):
     [
         (
             "board.js",
-            lambda it: it.fulfill(body="const a = (", content_type="text/javascript"),
+            lambda route: route.fulfill(body="const a = (", content_type="text/javascript"),
             "途中で切れて",
         ),
         ("board.js", refused(kind="text/plain"), "text/javascript として"),
         ("library.zip", refused(403), "渡しません.*library.zip: HTTP 403"),
         (
             "pyodide.wasm.bin",
-            lambda it: it.fulfill(body=bytes(len(it.fetch().body()))),
+            lambda route: route.fulfill(body=bytes(len(route.fetch().body()))),
             "起動できません",
         ),
     ],
@@ -281,7 +276,7 @@ def test_on_a_phone_typing_behaves_and_a_mangled_link_opens(site, page):
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
-def test_drags_learning_files_and_copying(site, page):
+def test_copying_dragging_learning_and_files_work(site, page):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto(site.url + WORKED)
     page.locator('[data-action="code"]').click()
@@ -297,13 +292,13 @@ def test_drags_learning_files_and_copying(site, page):
     expect(lab).to_contain_text("ステップ学習して", timeout=60_000)
     page.keyboard.press("Escape")
 
-    for label, path in (("開く", "scene-v2.json"), ("行列を読み込む", "inputs/excel-cp932.csv")):
+    for kind, path in (("scene", "scene-v2.json"), ("matrix", "inputs/excel-cp932.csv")):
         board.open_tab(desktop, "X")
-        board.upload(desktop, label, (DATA / path).read_bytes())
+        board.upload(desktop, kind, (DATA / path).read_bytes())
         lab.locator('[data-action="open"]').first.click()
         from_menu(lab, button(lab, "ファイル…")).click()
         with page.expect_file_chooser() as chooser:
-            lab.get_by_role("button", name=label).click()
+            lab.locator(f'[data-action="file"][data-value="{kind}"]').click()
         chooser.value.set_files(DATA / path)
         expect(lab).to_contain_text(f"{Path(path).name}」を読み込みました")
         assert_agrees(lab, desktop)
@@ -330,7 +325,7 @@ def test_on_plain_http_the_real_models_data_is_fetched_when_it_is_reached(site, 
 
 
 @pytest.mark.parametrize("lacking", ["JavaScript", "WebAssembly"])
-def test_a_page_is_readable_without(site, chromium, lacking):
+def test_a_page_is_readable_without_javascript_or_webassembly(site, chromium, lacking):
     with chromium.new_page(java_script_enabled=lacking != "JavaScript") as page:
         page.add_init_script("delete window.WebAssembly")
         page.goto(site.url + WORKED)

@@ -1,4 +1,4 @@
-"""In Chromium: the cells that run on the web, with the lessons' code and with a reader's worst."""
+"""In Chromium: the cells that run on the web, with the lessons' code and with code that goes wrong."""
 
 import json
 import re
@@ -11,27 +11,22 @@ from helpers import grade
 from helpers.files.notebook import EXPERIMENT
 from helpers.files.shipped import notebooks
 from helpers.language import FOLDERS
-from tests.notebooks.test_lessons import QUOTED
-from tests.support.page import expect, headline, live, slider, violations
+from tests.support import DATA, ROOT
+from tests.support.lesson import QUOTED
+from tests.support.page import (
+    WORKED,
+    code_cells,
+    expect,
+    headline,
+    in_turns,
+    live,
+    result_tables,
+    settled,
+    slider,
+    store_on_device,
+    violations,
+)
 from tools.browser import resize
-
-WORKED = "8_06_worked_example.html"
-ROWS = """output => [...output.querySelectorAll(".result table")].map((table) =>
-  [...table.tBodies[0].rows].map((row) => [...row.querySelectorAll("td")].map((it) => it.textContent)))"""
-
-
-def cells_of(page, address):
-    """The formula's and the exercise's, opened while the page's other code stays hidden."""
-    page.goto(address)
-    for summary in page.locator(".coding > summary").all():
-        summary.click()
-    expect(cells := page.locator("[data-editable]:enabled")).to_have_count(2)
-    return cells.all()
-
-
-def settled(cell):
-    expect(cell).to_have_attribute("data-state", "idle", timeout=120_000)
-    return cell.locator("output")
 
 
 def run(cell, source):
@@ -40,20 +35,15 @@ def run(cell, source):
     return settled(cell)
 
 
-def tables(cell):
-    return settled(cell).evaluate(ROWS)
-
-
-@pytest.mark.parametrize("path", notebooks(), ids=lambda path: path.stem)
-def test_every_experiment_and_solution_does_what_the_prose_says(site, page, path, language):
+@pytest.mark.parametrize(("name", "language"), in_turns("en", "ja"))
+def test_every_experiment_and_solution_does_what_the_prose_says(site, page, name, language):
     resize(page, 390, 844)
-    formula, exercise = cells_of(page, f"{site.url}{FOLDERS[language]}{path.stem}.html")
-    sources = [
-        it.source for it in nbformat.read(path.parent / FOLDERS[language] / path.name, 4).cells
-    ]
-    at = next(at for at, it in enumerate(sources) if "helpers.interact(" in it)
+    formula, exercise = code_cells(page, f"{site.url}{FOLDERS[language]}{name}.html")
+    path = ROOT / "notebooks" / FOLDERS[language] / f"{name}.ipynb"
+    sources = [cell.source for cell in nbformat.read(path, 4).cells]
+    at = next(at for at, source in enumerate(sources) if "helpers.interact(" in source)
     answers = re.findall("</summary>(.*?)</details>", sources[at + 1], re.S)
-    first, section = tables(formula), int(path.name[2:4])
+    first, section = result_tables(formula), int(path.name[2:4])
     expect(buttons := page.locator('[data-action="try"]')).to_have_count(len(answers))
     for number, (old, new) in enumerate(EXPERIMENT.findall(sources[at + 1])):
         buttons.nth(number).click()
@@ -62,17 +52,17 @@ def test_every_experiment_and_solution_does_what_the_prose_says(site, page, path
         expect(output := settled(formula)).to_be_in_viewport(ratio=0.99)
         if quoted := QUOTED[section, number + 1]:
             title, row, *column = quoted
-            second = title in ("Z", "出力") or section == 4  # its place among the two tables
-            texts = tables(formula)[second][row]
+            second = title in ("Z", "出力") or section == 4  # of the two tables that are shown
+            texts = result_tables(formula)[second][row]
             assert (texts[column[0]] if column else f"({', '.join(texts)})") in answers[number]
         else:
             expect(output).to_contain_text(re.compile(r"ValueError.*\d.*: Z = ", re.S))
         buttons.nth(number).locator("+ button").click()
-        assert tables(formula) == first != []
+        assert result_tables(formula) == first != []
     (solution,) = re.findall("```python\n(def .*?)```", "".join(sources), re.S)
     call = exercise.locator("textarea").input_value().rpartition("\n")[2]
     exercise.locator("textarea").fill(solution + call)
-    exercise.locator('[data-action="run"]').tap()  # which must stay put as the text loses the focus
+    exercise.locator('[data-action="run"]').tap()  # it must not move as the text loses the focus
     expect(settled(exercise)).to_contain_text("✓")
     expect(page.locator("[data-editable] progress:visible")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
@@ -81,19 +71,19 @@ def test_every_experiment_and_solution_does_what_the_prose_says(site, page, path
 
 
 def test_the_sliders_drive_the_readers_function(site, page):
-    formula, _ = cells_of(page, f"{site.url}8_10_causal_mask.html")
+    formula, _ = code_cells(page, f"{site.url}8_10_causal_mask.html")
     formula.get_by_label("causal").uncheck()  # before anything has run
-    assert tables(formula)[0][0] == ["0.673", "0.164", "0.164"]
+    assert result_tables(formula)[0][0] == ["0.673", "0.164", "0.164"]
     formula.get_by_role("button", name="W_Q").click()
     formula.get_by_label("W_Q[0,1]").fill("0")
-    assert tables(formula)[0][2][1] == "0.673"
+    assert result_tables(formula)[0][2][1] == "0.673"
     for d_k in (3, 1, 2):
         formula.get_by_label("d_k").fill(str(d_k))
         expect(formula.locator('[data-knob^="W_Q"]:visible')).to_have_count(4 * d_k)
-    assert tables(formula)[0][2][1] == "0.673"
+    assert result_tables(formula)[0][2][1] == "0.673"
     run(formula, "helpers.interact(lambda n, rate: n * rate, n=2, rate=0.25)")
     formula.get_by_label("n", exact=True).fill("3")
-    assert tables(formula) == [[["0.750"]]]
+    assert result_tables(formula) == [[["0.750"]]]
 
 
 MISHAPS = {
@@ -117,12 +107,12 @@ MISHAPS = {
 
 
 def test_a_mishap_is_named_and_the_last_result_marked_old(site, page):
-    formula, exercise = cells_of(page, site.url + WORKED)
-    first = tables(formula)
+    formula, exercise = code_cells(page, site.url + WORKED)
+    first = result_tables(formula)
     for source, said in MISHAPS.items():
         text = run(formula, source).inner_text()
         assert said in text and "前の結果" in text and "helpers/" not in text, source
-        assert len(text) < 11_000 and tables(formula) == first
+        assert len(text) < 11_000 and result_tables(formula) == first
     output = run(
         formula, "print('<b>a</b>')\nclass B:\n    _repr_html_ = lambda _: '<b>'\nB(), '<b>c</b>'"
     )
@@ -137,15 +127,15 @@ def test_a_mishap_is_named_and_the_last_result_marked_old(site, page):
 
 
 def test_what_a_cell_spoils_stays_in_that_run(site, page):
-    formula, exercise = cells_of(page, site.url + WORKED)
-    first = tables(formula)
+    formula, exercise = code_cells(page, site.url + WORKED)
+    first = result_tables(formula)
     run(
         formula,
         "X[:] = 0; tokens.clear(); np.exp = np.sqrt = abs; del helpers.interact\n"
         "helpers.set_language('en'); helpers.classroom.exercises.EXERCISES.clear()",
     )
     formula.locator('[data-action="reset"]').click()
-    assert tables(formula) == first
+    assert result_tables(formula) == first
     right = "helpers.grade('8.6-3', lambda q, K, V: softmax(q @ K.T / np.sqrt(len(q))) @ V)"
     expect(run(exercise, right)).to_contain_text("✓ 正解です")
     slider(lab := live(page), "W_Q:0:1").fill("0")
@@ -153,7 +143,7 @@ def test_what_a_cell_spoils_stays_in_that_run(site, page):
 
 
 def test_an_endless_loop_is_stopped_and_not_run_again_unasked(site, page):
-    formula, _ = cells_of(page, site.url + WORKED)
+    formula, _ = code_cells(page, site.url + WORKED)
     slider(lab := live(page), "W_Q:0:1").fill("0")
     formula.locator("textarea").fill("while True: pass")
     formula.locator('[data-action="run"]').click()
@@ -164,8 +154,8 @@ def test_an_endless_loop_is_stopped_and_not_run_again_unasked(site, page):
     expect(settled(formula)).to_contain_text("実行を止めました")
     formula.locator('[data-action="run"]').click()
     expect(settled(formula)).to_contain_text("10 秒たっても終わらない")
-    assert [it.name for it in site.sent].count("numpy.bin") == 1
-    formula, _ = cells_of(page, site.url + WORKED)
+    assert [path.name for path in site.sent].count("numpy.bin") == 1
+    formula, _ = code_cells(page, site.url + WORKED)
     expect(headline(live(page))).to_have_text("「それ」は「魚」をいちばん見ます（0.972）")
     expect(formula.locator("textarea")).to_have_value("while True: pass")
     assert formula.get_attribute("data-state") == "idle" and len(page.workers) == 1
@@ -173,7 +163,7 @@ def test_an_endless_loop_is_stopped_and_not_run_again_unasked(site, page):
 
 
 def test_edits_are_kept_put_back_and_downloaded(site, page):
-    formula, exercise = cells_of(page, site.url + WORKED)
+    formula, exercise = code_cells(page, site.url + WORKED)
     area, original = formula.locator("textarea"), formula.locator("textarea").input_value()
     area.fill("if 1:\n    a = 1")
     area.press("Enter")
@@ -185,7 +175,7 @@ def test_edits_are_kept_put_back_and_downloaded(site, page):
     own = "if 1:\n    a = 1\n    b = '猫'"
     for button in page.locator('[data-action="try"]').all()[:2]:
         button.click()
-    formula, exercise = cells_of(page, site.url + WORKED)
+    formula, exercise = code_cells(page, site.url + WORKED)
     page.get_by_role("button", name="試す前に戻す").click()
     expect(area).to_have_value(own)
 
@@ -193,8 +183,10 @@ def test_edits_are_kept_put_back_and_downloaded(site, page):
     with page.expect_download() as download:
         page.get_by_role("link", name="この節のノートブック").click()
     nbformat.validate(notebook := nbformat.read(download.value.path(), 4))
-    saved = [it.source for it in nbformat.read(notebooks()[4], 4).cells]
-    assert [it.source for it in notebook.cells] == [own if it == original else it for it in saved]
+    saved = [cell.source for cell in nbformat.read(notebooks()[4], 4).cells]
+    assert [cell.source for cell in notebook.cells] == [
+        own if source == original else source for source in saved
+    ]
     assert download.value.suggested_filename == notebooks()[4].name
 
     formula.locator('[data-action="reset"]').click()
@@ -204,9 +196,8 @@ def test_edits_are_kept_put_back_and_downloaded(site, page):
 
 
 def test_an_edit_to_an_earlier_version_of_the_cell_is_kept_and_said_to_be(site, page):
-    record = (notebooks()[0].parent.parent / "tests/data/device-v1.json").read_text("utf-8")
-    page.goto(f"{site.url}licences.html")
-    page.evaluate("it => localStorage.setItem('attention-companion /class/site/', it)", record)
+    record = (DATA / "device-v1.json").read_text("utf-8")
+    store_on_device(page, site, record)
     page.goto(f"{site.url}8_02_naive_attention.html")
     (kept,) = json.loads(record)["cells"].values()
     expect((formula := page.locator("[data-editable]").first).locator("textarea")).to_have_value(
@@ -215,4 +206,4 @@ def test_an_edit_to_an_earlier_version_of_the_cell_is_kept_and_said_to_be(site, 
     expect(notice := formula.get_by_text("教材の側で新しくなりました")).to_be_visible()
     formula.get_by_role("button", name="最初に戻す").click()
     expect(notice).to_be_hidden()
-    assert tables(formula)[0][2] == ["0.212", "0.212", "0.576"]
+    assert result_tables(formula)[0][2] == ["0.212", "0.212", "0.576"]

@@ -7,24 +7,24 @@ import pytest
 
 from helpers import gpt
 from helpers.cli import main
+from helpers.realmodel import source
+from tests.support.models import folder_of
 from tests.support.page import button, expect, headline, live, slider
 from tools.browser import bring_into_view
 from tools.site import served
 
 OWN = "When Anna and Tom went to the park, Tom gave a ball to"
+pytestmark = pytest.mark.xdist_group("gpt")  # one worker, so that `full` is built once
+
 SECTION = "8_10_causal_mask.html#gpt"
 
 
 @pytest.fixture(scope="module")
-def full(built, gpt_folder, tmp_path_factory):
-    main(
-        [
-            "site",
-            "--with-gpt",
-            "--out",
-            str(folder := tmp_path_factory.mktemp("gpt") / "class" / "site"),
-        ]
-    )
+def full(built, tmp_path_factory):
+    """A site that was built with GPT-2's weights."""
+    folder_of(source.GPT)
+    folder = tmp_path_factory.mktemp("gpt") / "class" / "site"
+    main(["site", "--with-gpt", "--out", str(folder)])
     return folder
 
 
@@ -44,7 +44,9 @@ def assert_agrees(lab, text, off=()):
     expected = gpt(text, off=off, extract=False).top(3)
     expect(lab.locator("progress")).to_have_count(0, timeout=120_000)
     shown = lab.locator('.ac-picture [data-cell^="chances"]').all_text_contents()
-    assert list(map(float, shown[:2])) == pytest.approx([it for _, it in expected[:2]], abs=0.002)
+    assert list(map(float, shown[:2])) == pytest.approx(
+        [chance for _, chance in expected[:2]], abs=0.002
+    )
 
 
 def test_without_the_weights_the_lab_says_what_needs_them(site, page):
@@ -57,13 +59,13 @@ def test_without_the_weights_the_lab_says_what_needs_them(site, page):
 
 
 def test_the_weights_come_on_a_press_can_be_cancelled_and_are_kept(full, page, problems):
-    sizes = [it.stat().st_size for it in full.glob("gpt-*/*")]
+    sizes = [path.stat().st_size for path in full.glob("gpt-*/*")]
     assert 2e8 < sum(sizes) <= 260e6 and max(sizes) < 50e6
     with served(full) as site:
         lab = opened(page, site.url + SECTION)
         page.evaluate("navigator.serviceWorker.ready.then(() => true)")
         expect(download := ask(lab)).to_be_visible()
-        assert not [it for it in site.asked if "/gpt-" in it]
+        assert not [address for address in site.asked if "/gpt-" in address]
 
         site.held["gpt-3.bin"] = Event()
         download.click()
@@ -98,7 +100,7 @@ def test_the_weights_come_on_a_press_can_be_cancelled_and_are_kept(full, page, p
         lab.get_by_role("button", name="通信なし").click()
         expect(headline(lab)).to_contain_text("見ます", timeout=120_000)
         expect(lab.locator(".ac-picture")).to_contain_text("Anna")
-        assert not [it for it in site.sent if it.name.startswith("gpt-")]
+        assert not [path for path in site.sent if path.name.startswith("gpt-")]
 
 
 def test_too_little_memory_is_said_and_the_shipped_prompts_go_on(full, page):

@@ -1,15 +1,12 @@
 """In Chromium: the reader's values across links, reloads, Back and the language switch."""
 
-from pathlib import Path
 from threading import Event
 
 import pytest
 
 from helpers import labs
-from tests.support import board
-from tests.support.page import button, expect, from_menu, headline, live, slider
-
-WORKED = "8_06_worked_example.html"
+from tests.support import DATA, board
+from tests.support.page import WORKED, button, expect, from_menu, headline, live, slider
 
 
 @pytest.fixture
@@ -59,12 +56,12 @@ def test_a_value_typed_without_enter_survives_the_switch_and_a_reload(site, page
     expect(headline(live(page))).to_have_text("“it” looks most at “fish” (0.972)")
 
 
-def test_an_opened_file_survives_a_reload_which_has_no_chardet(site, page):
+def test_an_opened_file_survives_a_reload(site, page):
     page.goto(site.url + WORKED)
     from_menu(lab := live(page), button(lab, "ファイル…")).click()
     with page.expect_file_chooser() as chooser:
         button(lab, "開く").click()
-    chooser.value.set_files(Path(__file__).parents[1] / "data" / "scene-v2.json")
+    chooser.value.set_files(DATA / "scene-v2.json")
     expect(lab).to_contain_text("を読み込みました")
     opened = headline(lab).inner_text()
     page.reload()
@@ -73,7 +70,7 @@ def test_an_opened_file_survives_a_reload_which_has_no_chardet(site, page):
 
 
 @pytest.mark.parametrize("carried", ["%", '[{"kept":"","events":[{"type":"save"}]}]'])
-def test_a_forged_carry_does_nothing(site, page, carried):
+def test_forged_events_in_the_address_do_nothing(site, page, carried):
     page.on("download", (downloads := []).append)
     page.goto(f"{site.url}{WORKED}#carry={carried}")
     expect(live(page).get_by_role("status")).to_have_text(

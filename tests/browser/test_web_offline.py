@@ -3,15 +3,24 @@
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 from helpers.files.shipped import HOME, notebooks
-from tests.browser.test_web_code import WORKED, cells_of, tables
-from tests.support.page import button, expect, from_menu, headline, live, slider
+from tests.support import DATA
+from tests.support.page import (
+    WORKED,
+    button,
+    code_cells,
+    expect,
+    from_menu,
+    headline,
+    live,
+    result_tables,
+    slider,
+)
 from tools.browser import bring_into_view
 from tools.site import served
 
-CSV = Path(__file__).parents[1] / "data" / "inputs" / "excel-cp932.csv"
+CSV = DATA / "inputs" / "excel-cp932.csv"
 KEPT = "navigator.serviceWorker.ready.then(() => true)"
 
 
@@ -28,12 +37,13 @@ def test_one_visit_keeps_every_section_and_chardet_waits_for_a_file(site, page, 
     page.goto(site.url)
     live(page, "tour")
     page.evaluate(KEPT)
-    large = [it.name for it in site.sent if it.suffix in (".bin", ".zip", ".npz")]
+    large = [path.name for path in site.sent if path.suffix in (".bin", ".zip", ".npz")]
     assert len(large) == len(set(large)) and "chardet.zip" not in large
     client = page.context.new_cdp_session(page)
     assert client.send("Page.getAppManifest")["errors"] == []
     assert (
-        page.evaluate("fetch('manifest.json').then((it) => it.json())")["display"] == "standalone"
+        page.evaluate("fetch('manifest.json').then((reply) => reply.json())")["display"]
+        == "standalone"
     )
     client.send("Network.clearBrowserCache")
 
@@ -48,11 +58,13 @@ def test_one_visit_keeps_every_section_and_chardet_waits_for_a_file(site, page, 
     files = page.locator('img:not([src^="data:"])')
     assert files.count() > 5
     assert all(
-        files.evaluate_all("(all) => Promise.all(all.map(async (it) => (await fetch(it.src)).ok))")
+        files.evaluate_all(
+            "(all) => Promise.all(all.map(async (image) => (await fetch(image.src)).ok))"
+        )
     )
-    formula, _ = cells_of(page, site.url + WORKED)
+    formula, _ = code_cells(page, site.url + WORKED)
     page.locator('[data-action="try"]').first.click()
-    assert tables(formula)[0][2][1] == "0.965" and problems == []
+    assert result_tables(formula)[0][2][1] == "0.965" and problems == []
 
     open_a_file(lab := live(page))
     expect(page.locator(".refused:visible")).to_contain_text("ネットワークが必要です")
@@ -83,10 +95,12 @@ def test_a_changed_line_is_picked_up_whole_without_fetching_python_again(built, 
         subprocess.run(command, cwd=tmp_path, check=True)
         site.sent.clear()
         moved().to_have_text("「それ」は「魚」を最も見ます（0.673）")
-        while not page.evaluate("navigator.serviceWorker.ready.then((it) => Boolean(it.waiting))"):
+        while not page.evaluate(
+            "navigator.serviceWorker.ready.then((worker) => Boolean(worker.waiting))"
+        ):
             assert page.evaluate("performance.now()") < 120_000
             page.wait_for_timeout(200)
-        assert [it.name for it in site.sent if it.suffix in (".bin", ".zip", ".npz")] == [
+        assert [path.name for path in site.sent if path.suffix in (".bin", ".zip", ".npz")] == [
             "library.zip"
         ]
         site.down.set()

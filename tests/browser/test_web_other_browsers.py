@@ -35,7 +35,7 @@ find(".coding").open = true;
 (await until("fieldset:enabled > [data-action=try]")).click();
 await until("[data-editable] mark");
 await until("[data-exercise=''][data-state=idle]");
-const tried = [...find(".result tbody tr:last-child").cells].map((it) => it.textContent);
+const tried = [...find(".result tbody tr:last-child").cells].map((cell) => cell.textContent);
 const exercise = find("[data-exercise='8.6-3']"), area = exercise.querySelector("textarea");
 area.value = area.value.replace("None", "softmax(q @ K.T / len(q) ** 0.5) @ V");
 exercise.querySelector("[data-action=run]").click();

@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 from statistics import median
 from threading import Event
 
@@ -10,13 +9,12 @@ import pytest
 
 from helpers.files.shipped import notebooks
 from helpers.language import FOLDERS
-from tests.support.layout import MISFITS, SIZES
-from tests.support.page import button, expect, headline, live, pull, violations
+from tests.support import DATA
+from tests.support.layout import MISFITS, PHONE, SIZES
+from tests.support.page import button, expect, headline, live, pull, store_on_device, violations
 from tools.browser import resize
 
-DATA = Path(__file__).parents[1] / "data"
 NAIVE = "8_02_naive_attention.html"
-PHONE = (390, 844)
 
 
 def test_the_first_screen_answers_without_python_and_the_rest_waits_for_it(site, page):
@@ -100,8 +98,7 @@ def test_the_front_page_shows_what_was_done_until_it_is_cleared(site, page):
     ids=["version 1", "cut", "odd"],
 )
 def test_what_a_device_keeps_opens(site, page, record, shown):
-    page.goto(f"{site.url}licences.html")
-    page.evaluate("it => localStorage.setItem('attention-companion /class/site/', it)", record)
+    store_on_device(page, site, record)
     page.goto(f"{site.url}en/")
     expect(page.locator(".lab")).to_be_enabled()
     expect(page.locator("[data-deed]:visible")).to_have_count(shown)
@@ -146,10 +143,7 @@ def test_the_questions_and_other_links_lead_to_what_can_be_seen(site, page, lang
     expect(folded).to_be_in_viewport()
     colour = "part => getComputedStyle(part).color"
     for tone in "qkvz":
-        in_prose, in_lab = (page.locator(f"{it} .ac-{tone}").last for it in ("li", ".lab"))
-        assert (
-            in_prose.evaluate(colour)
-            == in_lab.evaluate(colour)
-            != page.locator("h1").evaluate(colour)
-        )
+        in_prose, in_lab = (page.locator(f"{parent} .ac-{tone}").last for parent in ("li", ".lab"))
+        assert in_prose.evaluate(colour) == in_lab.evaluate(colour)
+        assert in_prose.evaluate(colour) != page.locator("h1").evaluate(colour)
     site.held.pop("worker.js").set()

@@ -2,7 +2,7 @@
 
 import json
 import re
-from pathlib import Path
+from threading import Event
 
 import numpy as np
 import pypdfium2
@@ -12,13 +12,22 @@ import zxingcpp
 from helpers.files.shipped import notebooks
 from helpers.labs.registry import LABS
 from helpers.language import FOLDERS
-from tests.core.test_homework import RELEASED, assigned, receipt, solved
-from tests.support.layout import SIZES
-from tests.support.page import button, expect, from_menu, headline, live, slider, violations
+from tests.support import DATA
+from tests.support.homework import STORED_HOMEWORK, assigned, receipt, solved
+from tests.support.layout import HALL, LAPTOP, SIZES
+from tests.support.page import (
+    button,
+    expect,
+    from_menu,
+    headline,
+    live,
+    slider,
+    store_on_device,
+    violations,
+)
 from tools.browser import watched_page
 from tools.site import served
 
-DATA = Path(__file__).parents[1] / "data"
 TASK = (DATA / "task-link-v1.txt").read_text("ascii").strip()
 SANDBOX = "allow-scripts allow-same-origin"
 
@@ -66,8 +75,11 @@ def test_an_embedded_lab_works_from_another_origin_and_leaves_its_host_alone(
     frame = course(f"{site.url}embed/worked.html#lab={TASK}")
     expect(lab := live(frame)).to_contain_text("挑戦 5/5")
     assert page.evaluate("[scrollY, document.activeElement.localName]") == [0, "input"]
-    assert lab.evaluate("(it) => [it.offsetWidth, it.getBoundingClientRect().bottom]") == [900, 600]
-    assert not [it for it in site.asked if "8_0" in it or "offline" in it]
+    assert lab.evaluate("(lab) => [lab.offsetWidth, lab.getBoundingClientRect().bottom]") == [
+        900,
+        600,
+    ]
+    assert not [address for address in site.asked if "8_0" in address or "offline" in address]
     slider(lab, "W_K:1:1").fill("3")
     expect(lab).to_contain_text("◤")
     frame.locator("h1 a").click()  # no new tab is allowed, so the section opens in the frame
@@ -77,7 +89,7 @@ def test_an_embedded_lab_works_from_another_origin_and_leaves_its_host_alone(
     box.fill("1 0 0")
     box.press("Enter")
     expect(frame.locator("form.answer output").first).to_contain_text("✗")
-    problems[:] = [it for it in problems if "allow-popups" not in it]
+    problems[:] = [problem for problem in problems if "allow-popups" not in problem]
 
 
 def test_a_stricter_sandbox_is_told_what_it_lacks(site, course, problems):
@@ -86,22 +98,27 @@ def test_a_stricter_sandbox_is_told_what_it_lacks(site, course, problems):
         ("", "allow-scripts と"),
     ):
         frame = course(f"{site.url}embed/qkv.html", sandbox)
-        (said,) = [it.inner_text() for it in frame.locator(".lacking").all() if it.is_visible()]
+        (said,) = [
+            notice.inner_text() for notice in frame.locator(".lacking").all() if notice.is_visible()
+        ]
         assert lacking in said
     problems.clear()  # the browser's own refusals
 
 
 def test_every_lab_has_a_page_of_its_own_that_fits_a_projector(site, page, language):
-    for name in [name for name, it in LABS.items() if it.page][language == "en" :: 2]:
+    """Each is measured on its first frame. Python is started for the last one only."""
+    site.held["worker.js"] = Event()
+    for name in [name for name in LABS if LABS[name].page][language == "en" :: 2]:
         page.goto(f"{site.url}{FOLDERS[language]}embed/{name}.html")
-        lab = live(page, name)
-        for width, height in ((1920, 1080), (1366, 768)):
+        lab = page.locator(f'.attention-lab[data-lab="{name}"]')
+        for width, height in (HALL, LAPTOP):
             page.set_viewport_size({"width": width, "height": height})
-            assert lab.evaluate("(it) => it.scrollHeight - it.clientHeight") == 0, (name, width)
-        button(lab, "共有" if language == "ja" else "Share").click()
+            assert lab.evaluate("lab => lab.scrollHeight - lab.clientHeight") == 0, (name, width)
         section = f"{site.url}{FOLDERS[language]}{LABS[name].page}.html"
-        expect(lab.locator(".ac-link")).to_have_value(re.compile(f"^{section}#"))
-        assert page.locator("h1 a").evaluate("(it) => it.href") == section
+        assert page.locator("h1 a").evaluate("link => link.href") == section
+    site.held.pop("worker.js").set()
+    live(page, name).locator('[data-action="share"]').click()
+    expect(lab.locator(".ac-link")).to_have_value(re.compile(f"^{section}#"))
     assert violations(page, "html") == []
 
 
@@ -133,7 +150,7 @@ def test_homework_goes_out_is_worked_over_two_visits_and_comes_back(site, page, 
         phone.get_by_label("あなたの番号").fill("７", timeout=120_000)
         phone.keyboard.press("Enter")
         for name, verdict in zip(["Q", "K", "V", "QKᵀ", "S", "A", "Z"], "✓✓✓✓✗✓✓", strict=True):
-            for cell in (it for it in entries if it.startswith(f"{name}:")):
+            for cell in (entry for entry in entries if entry.startswith(f"{name}:")):
                 phone.locator(f'[name="{cell}"]').fill(
                     entries[cell].removeprefix("-").replace("inf", "")
                 )
@@ -152,7 +169,7 @@ def test_homework_goes_out_is_worked_over_two_visits_and_comes_back(site, page, 
         assert len(handed_in) < 250
 
     page.get_by_role("link", name="採点ページ").click()
-    page.locator("textarea").fill(f"山田\t{handed_in}\n{RELEASED[0]['receipt']}")
+    page.locator("textarea").fill(f"山田\t{handed_in}\n{STORED_HOMEWORK[0]['receipt']}")
     button(page, "採点する").click()
     expect(page.locator("tbody tr")).to_have_text(
         [re.compile("^7○○○○×○○S 計算違い")], timeout=120_000
@@ -165,9 +182,8 @@ def test_homework_goes_out_is_worked_over_two_visits_and_comes_back(site, page, 
 
 
 def test_kept_entries_of_version_1_open(site, page):
-    page.goto(f"{site.url}licences.html")
     stored = (DATA / "device-v1.json").read_text("utf-8")
-    page.evaluate("(it) => localStorage.setItem('attention-companion /class/site/', it)", stored)
+    store_on_device(page, site, stored)
     page.goto(f"{site.url}en/homework.html#set={next(iter(json.loads(stored)['homework']))}")
     expect(page.locator('[name="K:2:1"]')).to_have_value("−１", timeout=120_000)
 
@@ -175,7 +191,7 @@ def test_kept_entries_of_version_1_open(site, page):
 def test_500_receipts_are_marked_with_progress(site, page):
     link = assigned(count="500", balanced=False)
     page.goto(f"{site.url}marking.html")
-    page.locator("textarea").fill("\n".join(receipt(link, it) for it in range(1, 501)))
+    page.locator("textarea").fill("\n".join(receipt(link, number) for number in range(1, 501)))
     button(page, "採点する").click()
     expect(page.locator("#count")).to_have_text(re.compile(r"\d+ / 500"), timeout=120_000)
     expect(page.locator("#report")).to_contain_text("全問正解は 500 人", timeout=120_000)
@@ -187,28 +203,28 @@ def test_a_section_prints_as_a_handout(path, site, page):
     page.goto(url := f"{site.url}{path.stem}.html")
     page.locator(".way-back svg").wait_for(state="attached", timeout=120_000)
     page.evaluate(
-        "document.querySelectorAll('details:not(.fold, .coding)').forEach((it) => (it.open = true))"
+        "document.querySelectorAll('details:not(.fold, .coding)').forEach((part) => (part.open = true))"
     )
     sheets = pypdfium2.PdfDocument(page.pdf(format="A4", print_background=False))
-    text = "".join("".join(it.get_textpage().get_text_range() for it in sheets).split())
+    text = "".join("".join(sheet.get_textpage().get_text_range() for sheet in sheets).split())
     asked = page.locator(".handout:not(.fold *) li").all_text_contents()
-    assert asked and all("".join(it.split())[:20] in text for it in asked)
-    assert all(it in text for it in ("練習1", "練習2", "まとめ")) and len(sheets) <= 7
+    assert asked and all("".join(question.split())[:20] in text for question in asked)
+    assert all(heading in text for heading in ("練習1", "練習2", "まとめ")) and len(sheets) <= 7
     assert not re.search("ヒント|解答|ラボへ|この節の目次|全画面|English", text)
-    grey = [it.render(3, grayscale=True).to_pil().convert("L") for it in sheets]
-    assert [it.text for it in zxingcpp.read_barcodes(grey[0])] == [url]
+    grey = [sheet.render(3, grayscale=True).to_pil().convert("L") for sheet in sheets]
+    assert [code.text for code in zxingcpp.read_barcodes(grey[0])] == [url]
     assert np.median(grey[0]) == 255
     images = sum(
-        it.type == pypdfium2.raw.FPDF_PAGEOBJ_IMAGE
+        part.type == pypdfium2.raw.FPDF_PAGEOBJ_IMAGE
         for sheet in sheets
-        for it in sheet.get_objects()
+        for part in sheet.get_objects()
     )
     assert images >= page.locator(".output img:not(.fold *, .with-code *)").count()
     if path.stem.startswith("8_03"):  # the largest weight's cell is dark, with backgrounds off
         at, found = next(
-            (at, it)
+            (at, hit)
             for at, sheet in enumerate(sheets)
-            if at and (it := sheet.get_textpage().search("0.965").get_next())
+            if at and (hit := sheet.get_textpage().search("0.965").get_next())
         )
         left, bottom, _, top = sheets[at].get_textpage().get_charbox(found[0])
         assert (

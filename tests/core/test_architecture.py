@@ -9,11 +9,15 @@ import sys
 import pytest
 
 from helpers.labs.registry import LABS
-from tools.translate import ROOT
+from tests.support import ROOT
 
 PACKAGE = ROOT / "helpers"
 GUIDE = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-LAYERS = re.findall(r"^\| `helpers/(\w+)", GUIDE, re.M)
+# Each room of the package may import only from those before it.
+ROOMS = [
+    *("version", "language", "formula", "maths", "book", "experiments", "files", "realmodel"),
+    *("draw", "figures", "classroom", "labkit", "sliders", "labs", "browser", "site", "cli"),
+]
 
 
 def imports(path):
@@ -27,27 +31,29 @@ def imports(path):
                 yield ".".join(filter(None, [*base, node.module, alias.name]))
 
 
-def test_a_package_imports_only_those_listed_before_it():
-    modules = {
+def test_a_room_imports_only_those_listed_before_it():
+    rooms = {
         path: path.relative_to(PACKAGE).parts[0].removesuffix(".py")
         for path in PACKAGE.rglob("*.py")
     }
-    assert set(modules.values()) - {"__init__", "__main__"} == set(LAYERS)
-    for path, layer in modules.items():
+    assert set(rooms.values()) - {"__init__", "__main__"} == set(ROOMS)
+    for path, room in rooms.items():
         used = {name.split(".")[1] for name in imports(path) if name.startswith("helpers.")}
-        if layer in LAYERS:
-            assert used <= set(LAYERS[: LAYERS.index(layer) + 1]), path
+        if room in ROOMS:
+            assert used <= set(ROOMS[: ROOMS.index(room) + 1]), path
 
 
 def test_the_core_imports_only_numpy():
-    assert {it.split(".")[0] for it in imports(PACKAGE / "formula.py")} == {"numpy"}
+    assert {name.split(".")[0] for name in imports(PACKAGE / "formula.py")} == {"numpy"}
 
 
 def test_no_style_script_or_shared_part_names_a_lab():
-    paths = [it for it in PACKAGE.rglob("*") if it.suffix in (".css", ".js")]
+    paths = [path for path in PACKAGE.rglob("*") if path.suffix in (".css", ".js")]
     paths += (PACKAGE / "labkit").rglob("*.py")
     names = "|".join(LABS.keys() - {"naive", "cross", "heads"})  # those are kinds of scene too
-    found = [it.name for it in paths if re.search(f'"({names})"|data-lab=', it.read_text("utf-8"))]
+    found = [
+        path.name for path in paths if re.search(f'"({names})"|data-lab=', path.read_text("utf-8"))
+    ]
     assert len(paths) > 20 and found == []
 
 
@@ -60,37 +66,28 @@ def test_a_lab_is_one_file_and_one_line(tmp_path):
     program = f"""import os, sys; sys.path.append({str(ROOT)!r})
 os.environ["ATTENTION_SITE"] = "http://a/"
 from tests.support.board import cells, send
+from tests.support.links import opened, url
 from helpers import labs
 send(lab := labs.squares(), "move", control="x", value="-3")
-send(lab, "share")
-link = [it.partition("#lab=")[2] for it in lab._frame["markup"].split('"') if "#lab=" in it]
-send(other := labs.squares(), "link", value=link[0])
-print(cells(other)["y", 0, 0])"""
+print(cells(opened("squares", url(lab)))["y", 0, 0])"""
     assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path).strip() == b"9"
 
 
 @pytest.mark.parametrize(
     ("arguments", "ran"),
     [
-        ([], "quick smoke"),
-        (["--all"], "browser quick slow smoke"),
-        (["test_a.py::test_slow"], "slow"),
-        (["test_a.py"], "browser quick slow smoke"),
-        (["-k", "browser"], "browser"),
+        ([], ["core"]),
+        (["--all"], ["browser", "core", "new"]),
+        (["tests/browser"], ["browser"]),
+        (["-k", "test_new"], ["new"]),
     ],
 )
 def test_the_quick_run_says_what_it_leaves_out_and_a_named_test_runs(tmp_path, arguments, ran):
     shutil.copy(ROOT / "conftest.py", tmp_path)
-    (tmp_path / "test_a.py").write_bytes(b"""import pytest
-@pytest.fixture
-def chromium(): pass
-def test_quick(): pass
-def test_browser(chromium): pass
-@pytest.mark.slow
-def test_slow(): pass
-@pytest.mark.smoke
-def test_smoke(chromium): pass""")
+    for name in ("core", "browser", "new"):
+        (folder := tmp_path / "tests" / name).mkdir(parents=True)
+        (folder / f"test_{name}.py").write_text(f"def test_{name}(): pass", encoding="utf-8")
     command = [sys.executable, "-m", "pytest", "--disable-plugin-autoload", "-rp", *arguments]
     said = subprocess.check_output(command, cwd=tmp_path, text=True)
-    assert sorted(re.findall(r"PASSED .*::test_(\w+)", said)) == ran.split()
-    assert ("Left out" in said) == (not arguments)
+    assert sorted(re.findall(r"PASSED .*::test_(\w+)", said)) == ran
+    assert ("Left out: tests/browser, tests/new." in said) == (not arguments)

@@ -1,3 +1,5 @@
+"""The formula against mpmath, and what it says of bad input."""
+
 import subprocess
 import sys
 
@@ -9,20 +11,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import helpers
 from helpers import attention, book, labs, multi_head, naive_attention, softmax
-from tests.support import oracle
+from tests.support import ROOT, oracle
+from tests.support.oracle import random_inputs
 
 
-@st.composite
-def problems(draw):
-    n, d_model, d_k, d_v = (draw(st.integers(1, 5)) for _ in range(4))
-    rng = np.random.default_rng(draw(st.integers(0, 10_000)))
-    return [
-        rng.uniform(-3, 3, shape)
-        for shape in ((n, d_model), (d_model, d_k), (d_model, d_k), (d_model, d_v))
-    ]
-
-
-@given(problems(), st.booleans(), st.booleans(), st.booleans())
+@given(random_inputs(), st.booleans(), st.booleans(), st.booleans())
 def test_every_stage_agrees_with_mpmath(problem, scale, causal, cross):
     options = {
         "scale": scale,
@@ -35,14 +28,14 @@ def test_every_stage_agrees_with_mpmath(problem, scale, causal, cross):
     assert_allclose(steps.A.sum(axis=1), 1)
 
 
-@given(problems(), st.randoms())
+@given(random_inputs(), st.randoms())
 def test_reordering_tokens_reorders_outputs(problem, random):
     X, *W = problem
     order = random.sample(range(len(X)), len(X))
     assert_allclose(attention(X[order], *W).Z, attention(X, *W).Z[order], atol=1e-10)
 
 
-@given(problems())
+@given(random_inputs())
 def test_the_future_never_reaches_the_past(problem):
     X, *W = problem
     changed = np.vstack([X[:-1], X[-1] + 7])
@@ -51,7 +44,7 @@ def test_the_future_never_reaches_the_past(problem):
     assert not np.triu(after.A, k=1).any()
 
 
-@given(problems(), st.booleans())
+@given(random_inputs(), st.booleans())
 def test_multi_head_mixes_independent_heads(problem, causal):
     X, W_Q, W_K, W_V = problem
     heads = [(W_Q, W_K, W_V), (W_K, -W_Q, X.T)]
@@ -71,11 +64,8 @@ def test_naive_attention_is_unscaled():
 
 def test_extreme_scores_give_right_weights_without_a_warning():
     with np.errstate(all="raise"):
-        assert softmax([[1e4, -1e4, 1e4], [-1e4, -np.inf, -1e4], [1e308, -1e308, 0]]).tolist() == [
-            [0.5, 0, 0.5],
-            [0.5, 0, 0.5],
-            [1, 0, 0],
-        ]
+        A = softmax([[1e4, -1e4, 1e4], [-1e4, -np.inf, -1e4], [1e308, -1e308, 0]])
+    assert A.tolist() == [[0.5, 0, 0.5], [0.5, 0, 0.5], [1, 0, 0]]
 
 
 def test_inputs_are_neither_changed_nor_shared(inputs):
@@ -130,7 +120,7 @@ def test_bad_matrices_are_named_with_the_cause(inputs, at, name, value, cause):
         (lambda X, *_: helpers.show("X", X, ["猫"]), "トークンが 1 個.*3 個必要"),
     ],
 )
-def test_misfits_say_what_they_got_and_need(inputs, call, message):
+def test_shapes_that_do_not_fit_say_what_was_given_and_what_is_needed(inputs, call, message):
     with pytest.raises(ValueError, match=message):
         call(*inputs)
 
@@ -140,11 +130,7 @@ def test_importing_and_running_a_lab_loads_no_heavy_library():
         "import sys, helpers; assert 'ipywidgets' not in sys.modules; helpers.labs.worked();"
         "print({'matplotlib', 'tokenizers', 'safetensors', 'huggingface_hub'} & set(sys.modules))"
     )
-    root = helpers.__path__[0] + "/.."
-    assert (
-        subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).strip()
-        == "set()"
-    )
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"set()"
 
 
 class Tensor:
@@ -162,16 +148,14 @@ class Tensor:
 def test_tensors_are_read_whole_or_by_row(inputs):
     X, *W = inputs
     for given_X in (Tensor(X), list(map(Tensor, X))):
-        assert_array_equal(
-            helpers.attention(given_X, *map(Tensor, W)).Z, helpers.attention(*inputs).Z
-        )
+        assert_array_equal(attention(given_X, *map(Tensor, W)).Z, attention(*inputs).Z)
 
 
 @pytest.mark.parametrize("name", ["W_Q", "W_K", "W_V"])
 def test_a_transposed_matrix_gets_a_hint(inputs, name):
     X, *W = inputs
     good = dict(zip(("W_Q", "W_K", "W_V"), W, strict=True))
-    for call in (helpers.attention, labs.worked):
+    for call in (attention, labs.worked):
         with pytest.raises(ValueError, match=rf"{name} の形が 2×4.*\.T"):
             call(X=X, **good | {name: good[name].T})
         with pytest.raises(ValueError, match="4 行が必要です。$"):
@@ -180,24 +164,24 @@ def test_a_transposed_matrix_gets_a_hint(inputs, name):
 
 def test_one_and_zero_will_do_for_a_switch(inputs):
     expected = oracle.attention(*inputs, scale=False, causal=True)["A"]
-    assert_allclose(helpers.attention(*inputs, scale=0, causal=1).A, expected)
+    assert_allclose(attention(*inputs, scale=0, causal=1).A, expected)
 
 
 @pytest.mark.parametrize("active", [[1, 2], [0.5, 1], True, [[True], [True]], "ab"])
-def test_active_is_on_or_off(inputs, active):
+def test_active_takes_only_one_switch_for_each_head(inputs, active):
     X, *W = inputs
-    assert not helpers.multi_head(X, [W, W], np.eye(4), active=[1, 0]).output[:, 2:].any()
+    assert not multi_head(X, [W, W], np.eye(4), active=[1, 0]).output[:, 2:].any()
     with pytest.raises(ValueError, match="active"):
-        helpers.multi_head(X, [W, W], np.eye(4), active=active)
+        multi_head(X, [W, W], np.eye(4), active=active)
 
 
 @pytest.mark.parametrize("rows", [[np.ma.array([1, 2], mask=[0, 1])], [[1, np.ma.masked]]])
 def test_a_masked_value_in_a_list_is_not_used(rows):
     with pytest.raises(ValueError, match="欠けた値"):
-        helpers.naive_attention(rows)
+        naive_attention(rows)
 
 
 def test_naive_attention_builds_no_square_matrix():
-    steps = helpers.naive_attention(np.ones((3, 1_000_000)))  # that would be 8 TB
+    steps = naive_attention(np.ones((3, 1_000_000)))  # that would be 8 TB
     assert_allclose(steps.A, 1 / 3)
-    assert_array_equal(helpers.naive_attention(np.ones((2, 5))).W_Q, np.eye(5))
+    assert_array_equal(naive_attention(np.ones((2, 5))).W_Q, np.eye(5))

@@ -1,3 +1,5 @@
+"""`check`, which compares a reader's results with the numbers printed in the chapter."""
+
 import numpy as np
 import pytest
 
@@ -44,3 +46,11 @@ def test_an_edited_input_is_reported_only_where_it_matters(inputs, edited):
     check, steps = helpers.checker({"W_V": edited}), helpers.attention(*inputs)
     assert "W_V が本の値ではない" in repr(check("8.6 Z", np.ones((5, 3))))
     assert "✓" in repr(check("8.6 A", steps.A))
+
+
+@pytest.mark.parametrize("key", ["8.6 行の合計", "8.6 nothing"])
+def test_an_unknown_key_is_answered_with_the_keys_of_its_section(key):
+    with pytest.raises(ValueError) as refusal:
+        helpers.checker({})(key, [1, 1, 1])
+    listed = [known for known in RESULTS if known in str(refusal.value)]
+    assert listed == [known for known in RESULTS if known.startswith("8.6 ")] != []

@@ -6,11 +6,12 @@ from string import Formatter
 
 import pytest
 
+from tests.support import ROOT
 from tests.support.english import japanese_in
-from tools.translate import PO, ROOT, compiled, saved, updated
+from tools.translate import PO, compiled, saved, updated
 
 ENGLISH = {entry.id: entry.string for entry in saved() if entry.id}
-# These read Japanese, in files, typed numbers and sentences.
+# These modules and strings recognise Japanese in files, typed numbers and sentences. They show none.
 READERS = {"cells", "delimited", "notations", "signs", "typed"}
 READ = {"それ", "それ|^it$", "＼", "合計", "総計", "計", "日本語"}
 
@@ -34,8 +35,10 @@ def test_no_entry_is_missing_stale_or_uncompiled():
     ],
     ids=["blanks", "numbers", "markup"],
 )
-def test_the_english_has_the_same(part):
-    assert [ours for theirs, ours in ENGLISH.items() if part(theirs) != part(ours)] == []
+def test_a_translation_keeps_the_blanks_numbers_and_markup(part):
+    assert [
+        english for japanese, english in ENGLISH.items() if part(japanese) != part(english)
+    ] == []
 
 
 def test_the_english_has_no_japanese_and_every_blank_a_name():
@@ -51,7 +54,7 @@ def test_every_japanese_string_is_a_message_and_every_call_fills_its_blanks():
         for call in (node for node in nodes if isinstance(node, ast.Call)):
             if ast.unparse(call.func) in ("tr", "N_") and isinstance(call.args[0], ast.Constant):
                 known.append(message := call.args[0])
-                assert message.value in ENGLISH, path  # as one inside an f-string is not
+                assert message.value in ENGLISH, path  # the extractor misses a call in an f-string
                 if call.func.id == "tr":
                     names = {name for name, *_ in blanks(message.value)}
                     assert names == {keyword.arg for keyword in call.keywords}, message.value
@@ -66,7 +69,9 @@ def test_every_japanese_string_is_a_message_and_every_call_fills_its_blanks():
 
 def test_no_template_or_script_has_japanese_of_its_own():
     paths = [
-        it for it in (ROOT / "helpers").rglob("*") if it.suffix in (".html", ".j2", ".js", ".css")
+        path
+        for path in (ROOT / "helpers").rglob("*")
+        if path.suffix in (".html", ".j2", ".js", ".css")
     ]
     texts = (re.sub(r'tr\(".*?"', "", path.read_text(encoding="utf-8")) for path in paths)
-    assert paths and [it for text in texts for it in japanese_in(text)] == []
+    assert paths and [word for text in texts for word in japanese_in(text)] == []

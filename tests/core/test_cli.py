@@ -1,20 +1,18 @@
-import os
-import re
-import signal
-import socket
+"""The commands, as far as they can be tried without starting a server."""
+
 import subprocess
 import sys
-import urllib.error
-import urllib.request
 
+import nbformat
 import pytest
 
 import helpers
 from helpers.cli import launch, main
 from helpers.files.shipped import notebooks
+from tests.support import ROOT
 
 
-def test_init_copies_nine_and_never_overwrites(tmp_path, capsys):
+def test_init_copies_the_nine_notebooks_and_never_overwrites(tmp_path, capsys):
     folder = tmp_path / "授業 1"
     main(["init", str(folder)])
     edited, removed, *others = sorted(folder.iterdir())
@@ -38,7 +36,7 @@ def test_no_command_opens_a_default_folder(tmp_path, monkeypatch):
     assert opened[1] == (tmp_path / "attention-notebooks", ["--port=8890"])
 
 
-def test_version_and_refusals(tmp_path, capsys):
+def test_the_version_is_printed_and_a_file_is_refused_as_a_folder(tmp_path, capsys):
     with pytest.raises(SystemExit):
         main(["--version"])
     assert helpers.__version__ in capsys.readouterr().out
@@ -66,75 +64,25 @@ def test_no_redirect_file_where_the_browser_cannot_see_it(
     assert ("--ServerApp.use_redirect_file=False" in given) == direct
 
 
-def test_jupyterlab_needs_its_token_and_shows_the_notebook_alone(chromium, tmp_path):
-    from tests.support.page import expect
-    from tools.browser import ROOT, free_port, serving, watched_page
-
-    port, page = free_port(), watched_page(chromium, problems := [])
-    env = {
-        "PYTHONPATH": str(ROOT),
-        "JUPYTER_TOKEN": "secret",
-        "JUPYTER_CONFIG_DIR": str(tmp_path / "config"),
-    }
-    command = [sys.executable, "-m", "helpers", "open", "授業 1", "--no-browser", f"--port={port}"]
-    with serving(command, port, tmp_path, env):
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with pytest.raises(urllib.error.HTTPError, match="403"):
-            direct.open(urllib.request.Request(f"http://127.0.0.1:{port}/api/kernels", b"{}"))
-        page.goto(f"http://127.0.0.1:{port}/?token=secret", timeout=90_000)
-        expect(page).to_have_title(re.compile("8_02"), timeout=60_000)
-        expect(page.locator(".jp-Notebook")).to_be_visible(timeout=60_000)
-        page.wait_for_timeout(3000)  # time for the file browser or a news prompt to open
-        expect(page.locator("#filebrowser")).to_be_hidden()
-        expect(page.get_by_text("Jupyter news")).to_have_count(0)
-        expect(page.get_by_role("button", name="Voilà")).to_have_count(0)
-        page.close()
-    assert [problem for problem in problems if problem.startswith("http")] == []
-    assert b"yarn" not in (tmp_path / "server.log").read_bytes()  # a screenful, if Node is there
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX terminal")
-def test_one_ctrl_c_ends_jupyterlab_though_a_thread_of_it_hangs(tmp_path):
-    code = """import sys, threading, helpers.cli
-threading.Thread(target=threading.Event().wait).start()
-helpers.cli.main(["open", sys.argv[1], "--no-browser", "--port=0"])"""
-    keyboard, terminal = os.openpty()  # on a terminal, Jupyter would ask before it stops
-    with subprocess.Popen(
-        [sys.executable, "-c", code, tmp_path],
-        cwd=helpers.__path__[0] + "/..",
-        stdin=terminal,
-        stderr=subprocess.PIPE,
-    ) as server:
-        try:
-            assert any(b"Control-C" in line for line in server.stderr)
-            server.send_signal(signal.SIGINT)
-            assert server.wait(60) == 0
-        finally:
-            server.kill()
-            os.close(keyboard)
-            os.close(terminal)
-
-
-def test_a_test_server_that_will_not_stop_is_ended(tmp_path, monkeypatch):
-    pytest.importorskip("playwright", reason="needs requirements-dev.txt")
-    from tools import browser
-
-    monkeypatch.setattr(browser, "_GRACE_SECONDS", 0.1)
-    port = browser.free_port()
-    stubborn = (
-        "import signal, socket, time; signal.signal(signal.SIGTERM, signal.SIG_IGN);"
-        f"listener = socket.create_server(('127.0.0.1', {port})); time.sleep(60)"
-    )
-    with browser.serving([sys.executable, "-c", stubborn], port, tmp_path, {}):
-        socket.create_connection(("127.0.0.1", port)).close()
-    with pytest.raises(ConnectionError):
-        socket.create_connection(("127.0.0.1", port))
-
-
 def test_an_unknown_option_is_refused():
     result = subprocess.run(
         [sys.executable, "-m", "helpers", "init", "x", "--force"],
-        cwd=helpers.__path__[0] + "/..",
+        cwd=ROOT,
         capture_output=True,
     )
     assert result.returncode == 2 and b"--force" in result.stderr
+
+
+def test_present_refuses_a_missing_section_or_notebook(tmp_path):
+    path = tmp_path / "8_06_worked_example.ipynb"
+    with pytest.raises(SystemExit, match="8.2, .*8.10"):
+        main(["present", "8.11"])
+    for content, message in (
+        (None, "がありません。init で"),
+        ("{", "ノートブックとして読めません"),
+        (nbformat.writes(nbformat.v4.new_notebook()), "ラボを作るセル"),
+    ):
+        if content:
+            path.write_text(content, encoding="utf-8")
+        with pytest.raises(SystemExit, match=message):
+            main(["present", "8.6", "--dir", str(tmp_path)])

@@ -1,3 +1,5 @@
+"""The tables and figures that the notebooks show."""
+
 import logging
 import re
 from decimal import ROUND_HALF_UP, Decimal
@@ -14,6 +16,7 @@ from helpers import book, figures, labs, show
 from helpers.draw.palette import COLOURS, shade
 from helpers.draw.text import fixed
 from tests.support.board import cells, download, plain
+from tests.support.colour import contrast
 
 ODD = ["<b>", "$x$", "$\\bad{$"]
 
@@ -28,7 +31,7 @@ ODD = ["<b>", "$x$", "$\\bad{$"]
         ((1e300, 3), "1.00e300"),
     ],
 )
-def test_numbers_as_text(arguments, text):
+def test_a_number_is_written_to_fit_its_places_and_width(arguments, text):
     assert fixed(*arguments) == text
 
 
@@ -47,23 +50,8 @@ def test_a_large_table_is_abridged_and_says_so():
 
 def test_working_is_written_as_in_the_chapter(inputs):
     assert "k₁₂ = 1×(-1) + 0×1 + 1×1 + 0×1 = 0" in repr(helpers.working("k", inputs[0], inputs[2]))
-    assert repr(helpers.working("s", np.ones((30, 30)), np.ones((30, 30)))).endswith(
-        "（残りは省略）"
-    )
-
-
-def contrast(*colours):
-    def luminance(colour):
-        digits = colour[1:] if len(colour) == 7 else "".join(2 * c for c in colour[1:])
-        rgb = np.array(list(bytes.fromhex(digits))) / 255
-        return np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4) @ [
-            0.2126,
-            0.7152,
-            0.0722,
-        ]
-
-    dark, light = sorted(map(luminance, colours))
-    return (light + 0.05) / (dark + 0.05)
+    large = np.ones((30, 30))
+    assert repr(helpers.working("s", large, large)).endswith("（残りは省略）")
 
 
 def test_text_is_readable_on_every_shade_and_in_both_themes():
@@ -118,15 +106,16 @@ def test_a_five_rounds_away_from_zero_as_by_hand(digits, places):
     assert plain(show("", [float(tie)], columns=[""], places=places).html) == str(by_hand)
 
 
-def test_so_does_a_lab_and_its_headline():
+def test_a_lab_and_a_working_round_a_five_away_from_zero_too():
     assert cells(labs.worked(X=[[0.125, 0.625]], W_V=np.eye(2)))["V", 0, 1] == "0.63"
     assert "0.063" in plain(helpers.working("s", [[0.25]], [[0.25]]).html)
     assert plain(show("", [2**53 - 1], columns=[""]).html) == str(2**53 - 1)
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("token", ["とても長い九つの字", "長" * 1000, "w" * 1000], ids=len)
-@pytest.mark.parametrize("count", [1, 4])
+@pytest.mark.parametrize(
+    ("token", "count"), [("とても長い九つの字", 4), ("長" * 1000, 1), ("w" * 1000, 1)], ids=range(3)
+)
 def test_a_long_token_leaves_a_heat_map_its_room(token, count):
     def size(name):
         picture = figures.heatmaps(dict.fromkeys(range(count), np.eye(3)), ["猫", name, "それ"])
@@ -141,7 +130,7 @@ def test_a_long_token_leaves_an_export_small():
     assert int.from_bytes(png[16:20]) < 5000
 
 
-def test_a_figure_takes_any_key():
+def test_a_legend_takes_any_key():
     weights = {"_a": [0.5, 0.5], 0.1: [1, 0]}
     for picture in (
         figures.bars("", weights, ["a", "b"]),

@@ -1,3 +1,5 @@
+"""`grade`: right answers pass, and a wrong one is told which slip it made."""
+
 import re
 
 import numpy as np
@@ -9,17 +11,17 @@ import helpers
 from helpers import grade, softmax
 from helpers.classroom.exercises import EXERCISES
 from helpers.classroom.slips import DIAGNOSES
-from tests.notebooks.test_notebooks import PATHS, cells
+from tests.support.lesson import PATHS, cells_of
 
-SOLUTIONS = {
-    name: re.search(r"解答</summary>\n\n```python\n(.*?)```", question.source, re.S)[1]
-    for path in PATHS
-    for question, name in zip(
-        (cell for cell in cells(path, "markdown") if "解答</summary>" in cell.source),
-        re.findall(r'grade\("(.*?)"', "".join(cell.source for cell in cells(path, "code"))),
-        strict=True,
+
+def solution(name):
+    """The code under an exercise's 解答 in its notebook."""
+    (path,) = [path for path in PATHS if name.startswith(f"8.{int(path.name[2:4])}-")]
+    prose, code = (
+        "".join(cell.source for cell in cells_of(path, kind)) for kind in ("markdown", "code")
     )
-}
+    solutions = re.findall(r"解答</summary>\n\n```python\n(.*?)```", prose, re.S)
+    return dict(zip(re.findall(r'grade\("(.*?)"', code), solutions, strict=True))[name]
 
 
 def slips_named(name, answer):
@@ -31,7 +33,7 @@ def slips_named(name, answer):
 @pytest.mark.parametrize("name", EXERCISES)
 def test_the_notebooks_solution_passes_and_no_answer_is_no_error(name):
     namespace = {"np": np, "helpers": helpers}
-    exec(SOLUTIONS[name], namespace)
+    exec(solution(name), namespace)
     assert repr(grade(name, list(namespace.values())[-1])).startswith("✓")
     assert "まだ答えが" in repr(grade(name, (lambda *_: None) if EXERCISES[name].shapes else None))
 
@@ -53,10 +55,11 @@ def test_no_slip_is_mistaken_for_another(name, slip):
 
 
 def cut(values):
+    """Cut off after two decimals."""
     return np.trunc(np.round(np.multiply(values, 100), 6)) / 100
 
 
-def rows(values):
+def normalised(values):
     return values / values.sum(axis=1, keepdims=True)
 
 
@@ -69,17 +72,15 @@ def rows(values):
         (["by_column"], lambda X, Q, K, V, d: softmax((Q @ K.T).T / d**0.5).T @ V),
         (["transposed"], lambda X, Q, K, V, d: softmax(K @ Q.T / d**0.5) @ V),
         (["mixed_X"], lambda X, Q, K, V, d: softmax(Q @ K.T / d**0.5) @ X),
-        (["no_exp"], lambda X, Q, K, V, d: rows(Q @ K.T / d**0.5) @ V),
+        (["no_exp"], lambda X, Q, K, V, d: normalised(Q @ K.T / d**0.5) @ V),
         (["unscaled", "mixed_X"], lambda X, Q, K, V, d: softmax(Q @ K.T) @ X),
     ],
 )
-def test_slips_as_a_learner_writes_them(slips, body):
-    assert (
-        slips_named(
-            "8.5-2", lambda X, W_Q, W_K, W_V: body(X, X @ W_Q, X @ W_K, X @ W_V, W_K.shape[1])
-        )
-        == slips
-    )
+def test_slips_are_recognised_as_a_learner_writes_them(slips, body):
+    def answer(X, W_Q, W_K, W_V):
+        return body(X, X @ W_Q, X @ W_K, X @ W_V, W_K.shape[1])
+
+    assert slips_named("8.5-2", answer) == slips
 
 
 @pytest.mark.parametrize(
@@ -90,19 +91,18 @@ def test_slips_as_a_learner_writes_them(slips, body):
         ("wrong_triangle", lambda S: softmax(S + np.tril(np.full(S.shape, -np.inf), -1))),
         ("diagonal", lambda S: softmax(S + np.triu(np.full(S.shape, -np.inf)))),
         ("diagonal", lambda S: softmax(S + np.triu(np.full(S.shape, -1e9)))),
-        ("diagonal", lambda S: rows(np.tril(np.exp(S), -1))),
+        ("diagonal", lambda S: normalised(np.tril(np.exp(S), -1))),
     ],
 )
-def test_masking_slips_as_a_learner_writes_them(slip, answer):
+def test_masking_slips_are_recognised_as_a_learner_writes_them(slip, answer):
     assert slips_named("8.10-2", answer) == [slip]
 
 
 def test_rounding_as_the_book_does_is_right():
     exps = np.exp((np.array([6, 0, 3]) / 1.414).round(2)).round(2)
     weights = (exps / exps.sum()).round(3)
-    assert "✓" in repr(grade("8.6-1", weights)) and "✓" in repr(
-        grade("8.6-2", weights @ [[2, 0], [0, 2], [1, 1]])
-    )
+    assert "✓" in repr(grade("8.6-1", weights))
+    assert "✓" in repr(grade("8.6-2", weights @ [[2, 0], [0, 2], [1, 1]]))
     assert "✗" in repr(grade("8.6-1", [0.9, 0, 0.1]))
 
 

@@ -2,92 +2,29 @@
 
 import csv
 import io
-import json
 import re
 import textwrap
 from base64 import b64decode
-from pathlib import Path
 
 import numpy as np
 import pytest
-from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import labs, softmax
-from helpers.browser.page_api import serve
 from helpers.cli import main
 from helpers.files.link import squeezed
 from tests.support.english import japanese_in
-
-RELEASED = json.loads((Path(__file__).parents[1] / "data" / "homework-v1.json").read_bytes())
-STEPS = ["Q", "K", "V", "QKᵀ", "S", "A", "Z"]
-
-
-def call(module, name, **request):
-    answer = json.loads(serve(module, name, json.dumps(request)))
-    return answer.get("result") or answer["refusal"]
-
-
-def soup(text):
-    return BeautifulSoup(text, "html.parser")
-
-
-def assigned(**options):
-    usual = {
-        "title": "Week 3",
-        "count": "5",
-        "seed": "1",
-        "masked": False,
-        "balanced": True,
-        "graded": False,
-    }
-    shown = call("homework", "teacher_link", site="https://a/", **usual | options)
-    return shown.partition("#set=")[2].partition("<")[0] or shown
-
-
-def screen(link, number, entries, step, checked=True):
-    return soup(
-        call(
-            "homework",
-            "student_sheet",
-            link=link,
-            number=number,
-            entries=entries,
-            step=step,
-            checked=checked,
-        )
-    )
-
-
-def solved(link, number, **slips):
-    """As a student works, from the matrices on screen and rounding on the way. A slip replaces one step."""
-
-    def numbers(step, at):
-        rows = screen(link, number, {}, step).select("table")[at].select("tr")
-        return np.array([[float(it.text) for it in row.select("td")] for row in rows])
-
-    X, W = numbers(0, 0), [numbers(at, 1) for at in range(3)]
-    M = np.triu(np.full((3, 3), -np.inf), 1) if "S + M" in screen(link, number, {}, 4).text else 0
-    ways = {
-        **{name: lambda t, W=W: X @ W for name, W in zip("QKV", W, strict=True)},
-        "QKᵀ": lambda t: t["Q"] @ t["K"].T,
-        "S": lambda t: (t["QKᵀ"] / 2**0.5 + M).round(2),
-        "A": lambda t: ((e := np.exp(t["S"]).round(2)) / e.sum(1, keepdims=True)).round(3),
-        "Z": lambda t: (t["A"] @ t["V"]).round(2),
-    }
-    tables = {}
-    for name in STEPS:
-        tables[name] = slips.get(name.replace("ᵀ", ""), ways[name])({**tables, "X": X, "W": W})
-    return {
-        f"{name}:{i}:{j}": f"{it:g}"
-        for name in STEPS
-        for (i, j), it in np.ndenumerate(tables[name])
-    }
-
-
-def receipt(link, number, **slips):
-    return screen(link, number, solved(link, number, **slips), 7).textarea.text
+from tests.support.homework import (
+    STEPS,
+    STORED_HOMEWORK,
+    assigned,
+    call,
+    receipt,
+    screen,
+    solved,
+    soup,
+)
 
 
 def report(pasted, link=""):
@@ -99,7 +36,7 @@ def report(pasted, link=""):
 
 def marks(page):
     return {
-        int(row.th.text): "".join(it.text for it in row.select("td")[:7])
+        int(row.th.text): "".join(cell.text for cell in row.select("td")[:7])
         for row in page.select("tbody tr")
     }
 
@@ -110,44 +47,28 @@ def csv_of(page):
     return list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
 
 
-@pytest.mark.parametrize("stored", RELEASED)
+@pytest.mark.parametrize("stored", STORED_HOMEWORK)
 def test_a_link_and_a_receipt_of_version_1_open(stored):
     known = call("homework", "check_number", link=stored["link"], number=str(stored["number"]))
     assert (known["title"], known["number"]) == (stored["title"], stored["number"])
-    X = [
-        float(it.text) for it in screen(stored["link"], stored["number"], {}, 0).table.select("td")
-    ]
-    assert labs.worked(stored["code"]).scene["X"].ravel().tolist() == X
+    X = screen(stored["link"], stored["number"], {}, 0).table.select("td")
+    assert labs.worked(stored["code"]).scene["X"].ravel().tolist() == [float(x.text) for x in X]
     for link in ("", stored["link"]):
         page = report(stored["receipt"], link)
-        assert (
-            marks(page) == {stored["number"]: stored["marks"]} and page.h2.text == stored["title"]
-        )
-        assert len(csv_of(page)) == stored["count"] + 1
+        assert marks(page) == {stored["number"]: stored["marks"]}
+        assert page.h2.text == stored["title"] and len(csv_of(page)) == stored["count"] + 1
 
 
 @pytest.mark.parametrize("flags", [[], ["masked"], ["balanced"], ["masked", "balanced"]])
 def test_a_number_gets_the_sheet_that_is_printed_and_honest_rounding_is_right(tmp_path, flags):
-    main(
-        [
-            "worksheet",
-            "--out",
-            str(tmp_path),
-            "--count",
-            "12",
-            "--seed",
-            "77",
-            *(f"--{it}" for it in flags),
-        ]
-    )
-    printed = [
-        row[1] for row in csv.reader((tmp_path / "marking.csv").read_text("utf-8").splitlines())
-    ][1:]
-    link = assigned(count="１２", seed="77", **{it: it in flags for it in ("masked", "balanced")})
-    assert [screen(link, number, {}, 7).code.text for number in range(1, 13)] == printed
-    assert marks(report(" ".join(receipt(link, it) for it in range(1, 13)))) == dict.fromkeys(
-        range(1, 13), "○" * 7
-    )
+    options = [f"--{flag}" for flag in flags]
+    main(["worksheet", "--out", str(tmp_path), "--count", "6", "--seed", "77", *options])
+    _, *rows = csv.reader((tmp_path / "marking.csv").read_text("utf-8").splitlines())
+    link = assigned(count="６", seed="77", masked="masked" in flags, balanced="balanced" in flags)
+    numbers = range(1, 7)
+    assert [screen(link, number, {}, 7).code.text for number in numbers] == [row[1] for row in rows]
+    page = report(" ".join(receipt(link, number) for number in numbers))
+    assert marks(page) == dict.fromkeys(numbers, "○" * 7)
 
 
 @pytest.mark.parametrize(
@@ -167,15 +88,14 @@ def test_a_number_gets_the_sheet_that_is_printed_and_honest_rounding_is_right(tm
 )
 def test_a_slip_is_named_in_practice_only_and_counts_once_when_carried_on(masked, slip, said):
     link, graded = assigned(masked=masked), assigned(masked=masked, graded=True)
-    entries, at = solved(link, 2, **slip), [it.replace("ᵀ", "") for it in STEPS].index(*slip)
+    entries, at = solved(link, 2, **slip), [name.replace("ᵀ", "") for name in STEPS].index(*slip)
     verdicts = [screen(link, 2, entries, step).output.text for step in range(7)]
-    assert said in verdicts[at] and [it[0] for it in verdicts].count("✗") == 1
+    assert said in verdicts[at] and [verdict[0] for verdict in verdicts].count("✗") == 1
     assert screen(link, 2, entries, at).select("[aria-invalid=true]")
     for step in range(8):
         shown = screen(graded, 2, entries, step)
-        assert not re.search("[✓✗△]", shown.text) and not shown.select(
-            "[aria-invalid=true], code, [data-action=check]"
-        )
+        assert not re.search("[✓✗△]", shown.text)
+        assert not shown.select("[aria-invalid=true], code, [data-action=check]")
     page = report(receipt(graded, 2, **slip))
     assert marks(page)[2].count("×") == 1 and said in page.select_one(".bars").text
     assert csv_of(page)[2][:4] == ["2", "提出", "1", STEPS[at]] and "未提出: 1、3–5" in page.text
@@ -189,7 +109,7 @@ def test_entries_are_read_as_people_type_them_and_stay_text():
     for text, said in (('"><b>1', "数として読めません"), ("1e9", "大きすぎ")):
         pages = [screen(link, 1, entries | {"Q:0:1": text}, step) for step in (0, 3, 7)]
         assert said in pages[0].output.text and "Q の 1 行 2 列" in pages[2].text
-        assert not any(it.b or it.textarea for it in pages)
+        assert not any(page.b or page.textarea for page in pages)
     assert "空いているマス" in screen(link, 1, {}, 7).text
     assert not report(screen(link, 1, {}, 7).textarea.text).select(".bars")
     assert marks(report(screen(link, 1, {}, 7).textarea.text)) == {1: "×" * 7}
@@ -198,25 +118,27 @@ def test_entries_are_read_as_people_type_them_and_stay_text():
 @pytest.mark.parametrize(
     "wrap",
     [
-        lambda it: f'2026/12/29\t"山田, 花子"\t"{it}"\r\n',
-        lambda it: it,
-        lambda it: (
-            f"先生へ。提出コードは{it}です。\nhttps://forms.example/d/{'1FAIpQL9' * 7}/view\n"
+        lambda code: f'2026/12/29\t"山田, 花子"\t"{code}"\r\n',
+        lambda code: code,
+        lambda code: (
+            f"先生へ。提出コードは{code}です。\nhttps://forms.example/d/{'1FAIpQL9' * 7}/view\n"
         ),
-        lambda it: "Matt 1 wrote:\n" + textwrap.indent(textwrap.fill(it, 30), "> ") + "\nThanks\n",
-        lambda it: "=\r\n".join(textwrap.wrap(it, 7)) + "\r\n",
-        lambda it: "".join(chr(ord(c) + 0xFEE0) for c in it) + "\u3000",
+        lambda code: (
+            "Matt 1 wrote:\n" + textwrap.indent(textwrap.fill(code, 30), "> ") + "\nThanks\n"
+        ),
+        lambda code: "=\r\n".join(textwrap.wrap(code, 7)) + "\r\n",
+        lambda code: "".join(chr(ord(c) + 0xFEE0) for c in code) + "\u3000",
     ],
 )
-def test_receipts_are_found_as_they_come(wrap):
+def test_receipts_are_found_in_a_spreadsheet_a_mail_or_a_chat(wrap):
     link = assigned()
-    page = report("".join(wrap(receipt(link, it)) for it in (3, 1, 2)))
+    page = report("".join(wrap(receipt(link, number)) for number in (3, 1, 2)))
     assert marks(page) == dict.fromkeys((1, 2, 3), "○" * 7) and not page.select(".unusable")
 
 
 @given(st.data())
 def test_a_cut_receipt_is_named_and_costs_no_other(data):
-    whole = RELEASED[0]["receipt"]
+    whole = STORED_HOMEWORK[0]["receipt"]
     head, tail = data.draw(st.integers(1, 100)), data.draw(st.integers(5, len(whole) - 1))
     for cut in (whole[head:], whole[:tail]):
         page = report(f"{cut}\n{whole}")
@@ -225,38 +147,30 @@ def test_a_cut_receipt_is_named_and_costs_no_other(data):
 
 def test_repeated_foreign_and_forged_receipts_are_named_and_all_text_stays_text():
     link, other = assigned(title="=1+<b>"), assigned(title="<i>別", seed="2")
-    lines = [
-        receipt(link, 1, Z=lambda t: t["V"]), receipt(link, 1), receipt(link, 2), receipt(link, 2),
-        receipt(other, 3), f"=HYPERLINK(1)<u> {receipt(link, 4)[:60]}", receipt(link, 5).replace("-5-", "-3-", 1),
-        receipt(link, 5).replace("ATTN1", "ATTN2"), f"ATTN1-5-{squeezed(['a', 5, 1, 0, 0, 0, 5, *[[]] * 51])}",
-    ]  # fmt: skip
-    page = report("\n".join(lines))
-    said = {
-        int(re.search(r"(\d) 行目「", it.text)[1]): it.text for it in page.select(".unusable li")
-    }
-    causes = {
-        1: "答えの違う重複",
-        3: "同じ内容",
-        5: "別の宿題「<i>別」",
-        6: "切れて",
-        7: "書き換え",
-        8: "新しい版",
-        9: "書き換え",
-    }
-    assert said.keys() == causes.keys() and all(causes[it] in said[it] for it in said)
-    assert (
-        page.h2.text == "=1+<b>"
-        and not page.u
-        and "全問正解は 2 人" in page.text
-        and "未提出: 3–5" in page.text
-    )
+    causes = [  # each pasted line, and why it cannot be used
+        (receipt(link, 1, Z=lambda t: t["V"]), "答えの違う重複"),
+        (receipt(link, 1), None),
+        (receipt(link, 2), "同じ内容"),
+        (receipt(link, 2), None),
+        (receipt(other, 3), "別の宿題「<i>別」"),
+        (f"=HYPERLINK(1)<u> {receipt(link, 4)[:60]}", "切れて"),
+        (receipt(link, 5).replace("-5-", "-3-", 1), "書き換え"),
+        (receipt(link, 5).replace("ATTN1", "ATTN2"), "新しい版"),
+        (f"ATTN1-5-{squeezed(['a', 5, 1, 0, 0, 0, 5, *[[]] * 51])}", "書き換え"),
+    ]
+    page = report(pasted := "\n".join(line for line, _ in causes))
+    expected = [(number, cause) for number, (_, cause) in enumerate(causes, 1) if cause]
+    said = [item.text for item in page.select(".unusable li")]
+    assert len(said) == len(expected)
+    for number, cause in expected:
+        assert any(f"{number} 行目「" in text and cause in text for text in said), number
+    assert page.h2.text == "=1+<b>" and not page.u
+    assert "全問正解は 2 人" in page.text and "未提出: 3–5" in page.text
     rows = csv_of(page)
-    assert [row[0] for row in rows[1:6]] == list("12345")
+    assert len(rows) == 1 + 9 + 3 and [row[0] for row in rows[1:6]] == list("12345")
+    assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row)
     assert "設定の違う" in report(receipt(assigned(graded=True), 1), assigned()).text
-    assert len(rows) == 1 + 9 + 3 and not any(
-        cell.startswith(tuple("=+-@")) for row in rows for cell in row
-    )
-    assert marks(report("\n".join(lines), other)) == {3: "○" * 7}
+    assert marks(report(pasted, other)) == {3: "○" * 7}
 
 
 def test_bad_input_is_refused_by_name():

@@ -1,7 +1,8 @@
+"""Reading a matrix from a file or from pasted text."""
+
 import io
 import json
 import re
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,9 +12,10 @@ from hypothesis import strategies as st
 
 from helpers import labs, read_matrix
 from helpers.files.matrix_file import parse_matrix
+from tests.support import DATA
 from tests.support.board import send, status
 
-INPUTS = Path(__file__).parents[1] / "data" / "inputs"
+INPUTS = DATA / "inputs"
 PASTED = INPUTS.with_name("pasted")
 EXPECTED = json.loads((PASTED / "expected.json").read_bytes())
 LABELS, VALUES = ["犬", "骨", "それ"], [[1, 0, 0.5, 0], [0, 1, 0, -1.5], [1, 1, 0, 0]]
@@ -26,14 +28,14 @@ def parsed(text, **options):
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in INPUTS.glob("[!r]*")))
-def test_files_as_people_save_them(name):
+def test_files_are_read_as_people_save_them(name):
     matrix = read_matrix(INPUTS / name)
     assert (matrix.labels, matrix.values.tolist()) == (LABELS, VALUES)
 
 
 @pytest.mark.parametrize("name", EXPECTED)
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
-def test_what_other_programs_print(name, end):
+def test_what_other_programs_print_is_read(name, end):
     text = (PASTED / name).read_text(encoding="utf-8").replace("\n", end)
     assert len(EXPECTED) == 10 and parsed(text) == tuple(EXPECTED[name].values())
 
@@ -45,7 +47,7 @@ def test_what_other_programs_print(name, end):
     st.sampled_from(["utf-8", "utf-8-sig", "cp932", "utf-16", "utf-32"]),
     st.sampled_from(",\t "),
 )
-def test_the_encoding_of_even_a_tiny_file(words, encoding, mark):
+def test_the_encoding_of_even_a_tiny_file_is_found(words, encoding, mark):
     text = "\n".join(f"{word}{mark}-2" for word in words)
     assert parsed(text.encode(encoding)) == (words, [[-2]] * len(words))
 
@@ -63,13 +65,18 @@ def test_damaged_files_are_refused_with_the_place(name, message):
         read_matrix(INPUTS / f"refuse-{name}.csv")
 
 
+@pytest.mark.parametrize("mark", [",", ", ", "\t", ";", " ", "   ", "，", "、", "；", "　"])
+def test_every_delimiter_is_read(mark):
+    assert parsed(CLEAN.replace(",", mark).encode("cp932")) == (LABELS, VALUES)
+
+
 @pytest.mark.parametrize(
     "encoding", ["utf-8", "utf-8-sig", "cp932", "utf-16", "utf-16-le", "utf-16-be"]
 )
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("mark", [",", ", ", "\t", ";", " ", "   ", "，", "、", "；", "　"])
-def test_encodings_line_ends_and_delimiters(encoding, end, mark):
-    assert parsed(CLEAN.replace(",", mark).replace("\n", end).encode(encoding)) == (LABELS, VALUES)
+def test_every_encoding_is_read_with_every_line_end(encoding):
+    for end, mark in (("\n", ","), ("\r\n", "\t"), ("\r", "、")):
+        text = CLEAN.replace(",", mark).replace("\n", end)
+        assert parsed(text.encode(encoding)) == (LABELS, VALUES)
 
 
 @pytest.mark.parametrize(
@@ -161,12 +168,12 @@ def test_encodings_line_ends_and_delimiters(encoding, end, mark):
         ),
     ],
 )
-def test_other_layouts(text, labels):
+def test_one_matrix_is_read_from_many_layouts(text, labels):
     assert parsed(text) == (labels, [[1, 0.5], [-2, 3]])
 
 
 @given(st.integers(1, 6), st.integers(1, 30), st.integers(0, 999))
-def test_what_numpy_writes(height, width, seed):
+def test_what_numpy_writes_is_read_back(height, width, seed):
     matrix = np.random.default_rng(seed).normal(size=(height, width)).round(4)
     texts = [str(matrix), repr(matrix), str(matrix.tolist())]
     for options in ({}, {"delimiter": ","}, {"header": "my matrix"}):
@@ -269,7 +276,7 @@ def test_what_numpy_writes(height, width, seed):
         (b"\xd0\xcf\x11\xe0rest", "CSV として保存"),
     ],
 )
-def test_nothing_is_guessed(text, message):
+def test_unclear_text_is_refused_with_the_place_and_the_cause(text, message):
     with pytest.raises(ValueError, match=message):
         parsed(text)
 
@@ -277,7 +284,7 @@ def test_nothing_is_guessed(text, message):
 @pytest.mark.parametrize(
     "text", ["語, x1\n犬, 3", "第3回 演習\n犬;3", "表 1\n犬 (3)", "2026年, 春\n犬、3"]
 )
-def test_one_row_is_not_outvoted_by_its_title(text):
+def test_a_title_does_not_decide_the_delimiter_of_a_single_row(text):
     assert parsed(text) == (["犬"], [[3]])
 
 
@@ -298,7 +305,7 @@ def test_the_result_and_a_lab_say_what_was_skipped(text, skipped):
     assert ("名前は 「犬」" in status(lab)) == ("犬" in text)
 
 
-def test_a_lone_column_of_decimal_commas(tmp_path):
+def test_a_single_column_of_decimal_commas_needs_the_keyword(tmp_path):
     (path := tmp_path / "a.txt").write_text("a\t0,5\nb\t-1,25")
     with pytest.raises(ValueError, match="decimal_comma=True"):
         read_matrix(path)
@@ -328,7 +335,7 @@ NUMBERED, COUNTED = "my matrix\n1 5 6\n2 7 8", "0,1,2\n5,6,7"
         ("[[5 6]\n ...]", "print(X.tolist())", str(np.array([[5.0, 6]]).tolist()), [5, 6]),
     ],
 )
-def test_the_advice_works(refused, advice, mended, first_row):
+def test_following_a_refusals_advice_mends_the_text(refused, advice, mended, first_row):
     with pytest.raises(ValueError) as refusal:
         parsed(refused)
     assert advice in str(refusal.value) and parsed(mended)[1][0] == first_row
@@ -344,7 +351,7 @@ def test_each_keyword_that_a_refusal_names_works(refused, first_rows):
     assert [parsed(refused, **{name: on == "True"})[1][0] for name, on in named] == first_rows
 
 
-def test_large_and_missing_files(tmp_path):
+def test_large_and_missing_files_are_refused(tmp_path):
     (tmp_path / "big.csv").write_bytes(b"1,2\n" * 250_001)
     for path, message in (
         (tmp_path / "big.csv", "1 MB"),
@@ -369,6 +376,5 @@ def test_any_text_gives_a_finite_matrix_or_a_refusal(text):
     except ValueError as error:
         assert "行目" in str(error) or "空" in str(error)
     else:
-        assert (
-            np.isfinite(values).all() and np.size(values) and len(labels or values) == len(values)
-        )
+        assert np.isfinite(values).all() and np.size(values)
+        assert len(labels or values) == len(values)

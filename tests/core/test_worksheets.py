@@ -1,3 +1,5 @@
+"""The worksheet command, and the codes printed on its sheets."""
+
 import csv
 import errno
 import hashlib
@@ -13,13 +15,7 @@ from helpers import labs
 from helpers.classroom.problems import codes, problem
 from helpers.cli import main
 from tests.support import oracle
-from tests.support.board import (
-    control,
-    open_drawer,
-    plain,
-    status,
-    use,
-)
+from tests.support.board import control, open_drawer, plain, status, use
 
 
 def write(folder, *options):
@@ -30,11 +26,9 @@ def write(folder, *options):
 def test_a_printed_code_and_a_seed_keep_their_meaning():
     assert next(codes(1)) == "A0RZ-E4FR-MWP9-CTQF"
     scene = problem("A0RZ-E4FR-MWP9-CTQF")
-    assert (scene.tokens, scene["X"].tolist(), scene.steps().scores.tolist()) == (
-        ("猫", "魚", "それ"),
-        [[0, 1, 0, 1], [1, 0, 0, 1], [1, 0, 1, 0]],
-        [[4, -2, 4], [0, 0, 3], [2, -1, -1]],
-    )
+    assert scene.tokens == ("猫", "魚", "それ")
+    assert scene["X"].tolist() == [[0, 1, 0, 1], [1, 0, 0, 1], [1, 0, 1, 0]]
+    assert scene.steps().scores.tolist() == [[4, -2, 4], [0, 0, 3], [2, -1, -1]]
 
 
 @pytest.mark.parametrize("masked", [False, True])
@@ -49,9 +43,8 @@ def test_each_sheet_is_different_small_and_has_one_winner_and_a_right_key(tmp_pa
         expected = oracle.attention(*matrices, causal=masked)
         assert expected["A"][2, :2].max() > 0.8 and code in page and ("−∞" in page) == masked
         for name in "AZ":
-            assert all(
-                "".join(f"{value:z.3f}" for value in row) in plain(page) for row in expected[name]
-            )
+            rows = ["".join(f"{value:z.3f}" for value in row) for row in expected[name]]
+            assert all(row in plain(page) for row in rows)
 
 
 def printed_codes(html):
@@ -60,21 +53,19 @@ def printed_codes(html):
 
 def test_a_seed_gives_the_problems_of_the_first_release(tmp_path):
     sheets, _ = write(tmp_path, "--count", "40", "--seed", "1")
-    assert (
-        hashlib.sha256(" ".join(printed_codes(sheets)).encode()).hexdigest()[:16]
-        == "0d9010ea7bd20c57"
-    )
+    digest = hashlib.sha256(" ".join(printed_codes(sheets)).encode()).hexdigest()
+    assert digest[:16] == "0d9010ea7bd20c57"
 
 
 @pytest.mark.parametrize("balanced", [False, True])
-def test_balanced_sheets_give_nothing_for_free(tmp_path, balanced):
+def test_balanced_sheets_have_no_repeated_or_flat_rows(tmp_path, balanced):
     sheets, _ = write(tmp_path, "--count", "120", "--seed", "1", *["--balanced"] * balanced)
     steps = [problem(code).steps() for code in printed_codes(sheets)]
     free = [
-        any(len(np.unique(it.Q, axis=0)) < 3 for it in steps),
-        any(len(np.unique(it.A.round(9), axis=0)) < 3 for it in steps),
-        any(np.ptp(it.A, axis=1).min() < 1e-9 for it in steps),
-        any(np.ptp(it.Z, axis=0).min() < 1e-9 for it in steps),
+        any(len(np.unique(sheet.Q, axis=0)) < 3 for sheet in steps),
+        any(len(np.unique(sheet.A.round(9), axis=0)) < 3 for sheet in steps),
+        any(np.ptp(sheet.A, axis=1).min() < 1e-9 for sheet in steps),
+        any(np.ptp(sheet.Z, axis=0).min() < 1e-9 for sheet in steps),
     ]
     assert len(steps) == 120 and free == [not balanced] * 4
 
@@ -104,13 +95,14 @@ def test_the_short_key_has_one_right_line_for_each_student(tmp_path, masked):
     ]
     for line in lines:
         scene, named = problem(line[1]), dict(zip(header, line, strict=True))
-        right = oracle.attention(*(scene[it] for it in ("X", "W_Q", "W_K", "W_V")), causal=masked)
+        right = oracle.attention(
+            *(scene[name] for name in ("X", "W_Q", "W_K", "W_V")), causal=masked
+        )
         assert named["それ →"] == scene.tokens[right["A"][2].argmax()]
         for name in "AZ":
             for (i, j), value in np.ndenumerate(right[name]):
-                assert float(named[f"{name} {i + 1}行{j + 1}列"]) == pytest.approx(
-                    value, abs=5.1e-4
-                )
+                shown = float(named[f"{name} {i + 1}行{j + 1}列"])
+                assert shown == pytest.approx(value, abs=5.1e-4)
 
 
 def test_the_same_seed_repeats_and_other_files_are_never_replaced(tmp_path):
@@ -128,7 +120,7 @@ def test_a_code_opens_in_a_lab_however_it_is_typed():
     open_drawer(lab)
     use(lab, "問題コード", "1234")
     assert "16 文字" in status(lab) and "0.894" in status(lab)
-    assert control(lab, "問題コード")["value"] == "1234"  # to be mended
+    assert control(lab, "問題コード")["value"] == "1234"  # it stays, so that it can be corrected
     use(lab, "問題コード", "".join(chr(ord(c) + 0xFEE0) for c in code.lower().replace("0", "o")))
     assert lab.scene == problem(code) == labs.worked(code).scene
     assert "checked" in control(lab, "因果マスク")
@@ -143,21 +135,7 @@ def test_any_one_mistyped_character_is_caught():
                     problem(typo)
 
 
-@pytest.mark.parametrize("options", [["--masked"], ["--balanced", "--no-code"]])
-def test_each_student_gets_one_a4_page_and_a_class_one_page_to_mark_by(
-    page, tmp_path, options, language
-):
-    write(tmp_path, "--count", "45", "--lang", language, *options)
-    page.emulate_media(media="print")
-    page.set_viewport_size({"width": 704, "height": 1000})  # A4, less its margins
-    for name, pages in (("worksheets", 45), ("key", 45), ("marking", 1)):
-        page.set_content((tmp_path / f"{name}.html").read_text(encoding="utf-8"))
-        assert page.evaluate("document.documentElement.scrollWidth") == 704
-        pdf = page.pdf(prefer_css_page_size=True)
-        assert len(re.findall(rb"/MediaBox \[0 0 59[45][.\d]* 84[12]", pdf)) == pages
-
-
-def test_a_long_run_counts_and_clears_what_a_killed_one_left(tmp_path, capsys):
+def test_a_long_run_shows_progress_and_clears_what_a_killed_one_left(tmp_path, capsys):
     (tmp_path / ".0123456789ab.part").touch()
     (tmp_path / ".mine.part").touch()
     write(tmp_path, "--count", "60")

@@ -20,7 +20,6 @@ import run
 from helpers.cli.install import DEEPEST, InstallError, python_in
 from tests.support.english import japanese_in
 
-pytestmark = pytest.mark.slow
 posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals or paths")
 CLEAN = {
     name: value

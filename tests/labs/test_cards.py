@@ -9,15 +9,16 @@ from helpers import labs
 from tests.support.board import (
     EXPLORED,
     answer,
+    attribute,
     cells,
     control,
-    controls,
     drag,
     markup,
-    plain,
+    select,
     slide,
     status,
     table,
+    text_of,
     use,
 )
 
@@ -43,7 +44,8 @@ CARDS = {
 
 
 def part(lab, name):
-    return plain(re.search(f'<p class="ac-{name}".*?</p>', markup(lab))[0])
+    """What the card asks ("ask"), its "verdict", or its hint or explanation ("told")."""
+    return text_of(lab, f".ac-{name}")
 
 
 def at_card(name, number):
@@ -59,11 +61,14 @@ def answered(name, number):
 
 
 def choices(lab):
-    return [it["aria-label"] for it in controls(lab, "button") if "data-choice" in it]
+    return [button.text() for button in select(lab, "[data-choice]")]
 
 
 def ringed(lab):
-    return re.findall(r'data-\w+="([\w:]+)" data-ring', markup(lab))
+    """The names of the controls that the card marks with a ring."""
+    rings = [element.attributes for element in select(lab, "[data-ring]")]
+    names = ("data-control", "data-drag", "data-matrix", "data-cell", "data-value")
+    return [ring[name] for ring in rings for name in names if name in ring]
 
 
 @pytest.mark.parametrize("name", EXPLORED)
@@ -79,7 +84,7 @@ def test_of_each_questions_answers_just_one_is_right(name):
 
 
 @pytest.mark.parametrize("name", EXPLORED)
-def test_each_goal_is_met_by_its_solution_only_and_knows_that_it_was_looked_at(name):
+def test_each_goal_is_unmet_at_the_start_and_met_by_its_solution(name):
     questions, goals = CARDS[name]
     lab, count = at_card(name, len(questions) + 1), len(questions) + goals
     for at in range(len(questions), count):
@@ -94,7 +99,7 @@ def test_each_goal_is_met_by_its_solution_only_and_knows_that_it_was_looked_at(n
         assert after < limit < before if "小さく" in part(lab, "ask") else before < limit < after
         assert part(lab, "told") not in ("", hint) and "⚠" not in status(lab)
         use(lab, "次の問題")
-    assert 'data-card="0"' in markup(lab)
+    assert attribute(lab, "data-card") == ["0"]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +126,7 @@ def test_a_card_rings_its_control_and_answers_the_readers_own_move(name, number,
 
 def test_a_card_opens_the_view_that_it_speaks_of():
     lab = at_card("naive", 3)
-    assert [control(lab, it)["aria-pressed"] for it in ("表", "S")] == ["true"] * 2
+    assert [control(lab, label)["aria-pressed"] for label in ("表", "S")] == ["true"] * 2
     use(lab, "次の問題")
     assert control(lab, "図解")["aria-pressed"] == "true"
 
@@ -177,7 +182,7 @@ def test_the_readers_values_come_back_after_a_new_card():
         ("next_word", 1, "次に来るのは「飲んだ」でしょう（0.999）"),
     ],
 )
-def test_quoted_weights(name, number, headline):
+def test_the_weight_that_a_card_quotes_is_the_one_on_show(name, number, headline):
     lab = answered(name, number)
     assert status(lab).startswith(headline) and headline[-6:-1] in part(lab, "told")
 
@@ -195,14 +200,14 @@ def test_quoted_weights(name, number, headline):
         ("parallel", 1, {"H": [], "Z": [0, 1, 2]}),
     ],
 )
-def test_answers_about_which_rows_change(name, number, changed):
+def test_a_card_is_right_about_which_rows_change(name, number, changed):
     lab = answered(name, number)
     for key, rows in changed.items():
         assert table(lab, key).size
         assert sorted({i for at, i, _ in cells(lab, "ac-changed") if at == key}) == rows, key
 
 
-def test_the_other_answers():
+def test_the_other_claims_of_the_cards_hold():
     S = table(answered("naive", 3), "S")
     assert (S == S.T).all()
 

@@ -3,7 +3,6 @@
 import re
 from functools import partial
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,28 +13,27 @@ from helpers.book.printed import RESULTS
 from helpers.classroom.exercises import EXERCISES
 from helpers.classroom.problems import codes
 from helpers.cli import launch, main
+from tests.support import DATA
 from tests.support.board import (
     EXPLORED,
     card_count,
     cells,
     control,
-    controls,
     markup,
     pick,
+    presets,
+    select,
     send,
     status,
     use,
 )
 from tests.support.english import japanese_in
+from tests.support.links import SITE, link_of, url
 from tests.support.sliders import knobs, result
-
-DATA = Path(__file__).parents[1] / "data"
-SITE = "https://example.org/class/"
 
 
 @pytest.fixture(autouse=True)
-def english(monkeypatch):
-    monkeypatch.setenv("ATTENTION_SITE", SITE)
+def english():
     set_language("en")
 
 
@@ -46,20 +44,13 @@ def in_japanese(make):
     return made
 
 
-def link_of(lab):
-    send(lab, "share")
-    return next(it["value"] for it in controls(lab) if it.get("class") == "ac-link")
-
-
-def tour(lab):
-    """Stops at every preset, answer, stage and drawer, and at a cell of every table."""
-    for at in range(
-        len(next(it for it in controls(lab, "select") if it["data-control"] == "preset")["options"])
-    ):
-        yield send(lab, "set", control="preset", value=str(at))
+def walk(lab):
+    """Pauses at every preset, answer, stage and drawer, and at a cell of every table."""
+    for preset in range(len(presets(lab)) + 1):
+        yield send(lab, "set", control="preset", value=str(preset))
     send(lab, "reset")
-    for at in range(card_count(lab)):
-        send(lab, "card", value=str(at))
+    for card in range(card_count(lab)):
+        send(lab, "card", value=str(card))
         yield send(lab, "choose", value="0")
         yield send(lab, "tell", value="hint")
         yield send(lab, "tell", value="answer")
@@ -72,27 +63,23 @@ def tour(lab):
     yield send(lab, "stage", value="0")
 
 
-@pytest.mark.parametrize("name", EXPLORED)
-def test_a_lab_shows_the_same_numbers_and_keeps_its_own_language(name):
-    ours, theirs = getattr(labs, name)(), in_japanese(getattr(labs, name))
-    for _ in zip(tour(ours), tour(theirs), strict=True):
-        assert japanese_in(markup(ours)) == [] and 'lang="en"' in markup(ours)
-        assert "⚠" not in status(ours) and "元に戻す" in markup(theirs)
-        invented = name == "parallel" and len(ours.scene.tokens) == 9  # by their spelling
-        assert cells(ours) == cells(theirs) or name == "real_model" or invented
-    assert japanese_in(repr(ours) + str(ours._repr_mimebundle_())) == []
+def numbers(lab):
+    """Of whichever view is on show."""
+    return {cell.attrs["data-cell"]: cell.text() for cell in select(lab, ".ac-results [data-cell]")}
 
 
 @pytest.mark.parametrize("name", EXPLORED)
-def test_no_word_or_sentence_of_a_ready_made_example_is_cut_short(name):
-    for lab in (getattr(labs, name)(), in_japanese(getattr(labs, name))):
-        for _ in tour(lab):
-            assert set(re.findall(r"\w+…", markup(lab))) <= {
-                "Presets…",
-                "プリセット…",
-                "File…",
-                "ファイル…",
-            }
+def test_a_lab_keeps_its_own_language_shows_the_same_numbers_and_cuts_no_word_short(name):
+    english, japanese = getattr(labs, name)(), in_japanese(getattr(labs, name))
+    for _ in zip(walk(english), walk(japanese), strict=True):
+        assert japanese_in(markup(english)) == [] and 'lang="en"' in markup(english)
+        assert "⚠" not in status(english) and "元に戻す" in markup(japanese)
+        both = markup(english) + markup(japanese)
+        assert not re.search(r"\w(?<!Presets)(?<!プリセット)(?<!File)(?<!ファイル)…", both)
+        # BERT reads another sentence, and a typed word's vector follows from its spelling.
+        differ = name == "real_model" or (name == "parallel" and len(english.scene.tokens) == 9)
+        assert differ or numbers(english) == numbers(japanese) != {}
+    assert japanese_in(repr(english) + str(english._repr_mimebundle_())) == []
 
 
 def test_sliders_over_a_function_keep_their_language_too():
@@ -113,20 +100,15 @@ def test_the_words_follow_the_language_and_a_wrong_one_changes_nothing():
     assert model.loss == in_japanese(lambda: experiments.train_next_word(causal=True, steps=5)).loss
 
 
-def test_every_key_and_its_alias_check_the_same_result():
+def test_every_check_answers_in_english():
     check = helpers.checker({})
     for key, printed in RESULTS.items():
-        for value in (
-            np.array(printed.cells, float),
-            np.full(np.shape(printed.cells), 7),
-            [[1] * 9],
-        ):
-            shown = check(key, value)
-            assert japanese_in(shown.html) == [] and check(printed.alias or key, value) == shown
-    assert "✓" in repr(check("8.6 行の合計", [1, 1, 1]))
+        right = np.array(printed.cells, float)
+        for value in (right, np.full_like(right, 7), [[1] * 9]):
+            assert japanese_in(check(key, value).html) == []
 
 
-def test_verdicts():
+def test_every_verdict_is_in_english():
     for name, exercise in EXERCISES.items():
         for made in [(), *([slip] for slip in exercise.slips)]:
             solve = partial(exercise.solve, made)
@@ -144,36 +126,34 @@ def test_a_refused_file_gets_its_line_and_cause():
 
 
 def test_a_scene_file_keeps_its_tokens_in_either_language(tmp_path):
-    ours, theirs = labs.worked(), in_japanese(labs.worked)
-    for at, (saving, opening) in enumerate(
-        [(theirs, labs.worked()), (ours, in_japanese(labs.worked))]
-    ):
-        saving.save(tmp_path / str(at))
-        opening.load(tmp_path / str(at))
+    for order in (1, -1):
+        saving, opening = [labs.worked(), in_japanese(labs.worked)][::order]
+        saving.save(tmp_path / "a.json", overwrite=True)
+        opening.load(tmp_path / "a.json")
         assert opening.scene == saving.scene
 
 
 def test_a_worksheet_code_gives_the_same_problem_in_english_words():
     for code in islice(codes(1), 30):
-        ours, theirs = labs.worked(code), in_japanese(lambda: labs.worked(code))  # noqa: B023
-        assert cells(ours) == cells(theirs) and not japanese_in(markup(ours))
+        english, japanese = labs.worked(code), in_japanese(partial(labs.worked, code))
+        assert cells(english) == cells(japanese) and not japanese_in(markup(english))
 
 
 @pytest.mark.parametrize("name", [name for name in labs.__all__ if name != "head_count"])
 def test_a_link_leads_to_the_edition_that_it_was_made_in(name):
-    page = link_of(in_japanese(getattr(labs, name))).partition("#")[0]
-    assert link_of(getattr(labs, name)()).startswith(page.replace(SITE, f"{SITE}en/"))
+    page = url(in_japanese(getattr(labs, name))).partition("#")[0]
+    assert url(getattr(labs, name)()).startswith(page.replace(SITE, f"{SITE}en/"))
 
 
 def test_a_link_is_never_translated():
-    send(lab := labs.naive(), "link", value=link_of(in_japanese(labs.naive)).partition("#lab=")[2])
+    send(lab := labs.naive(), "link", value=link_of(in_japanese(labs.naive)))
     assert lab.scene.tokens == ("猫", "魚", "それ")
     use(lab, "Share")
     use(lab, "The web edition’s address", f"{SITE}en/index.html")
     assert control(lab, "Link")["value"].startswith(f"{SITE}en/8_02")
 
 
-def test_the_commands(tmp_path, monkeypatch, capsys):
+def test_the_commands_print_and_write_only_english(tmp_path, monkeypatch, capsys):
     set_language("ja")
     opened = []
     monkeypatch.setenv("HOME", str(tmp_path))
@@ -192,7 +172,7 @@ def test_the_commands(tmp_path, monkeypatch, capsys):
     assert book.TOKENS[0] == "猫"
 
 
-def test_the_japanese_notebooks_do_not_pass_for_english_ones(tmp_path):
+def test_a_folder_of_japanese_notebooks_is_refused_when_english_is_asked_for(tmp_path):
     main(["init", str(tmp_path)])
     for command in (["init"], ["open"], ["present", "8.6", "--dir"]):
         with pytest.raises(SystemExit, match="holds the Japanese notebooks"):

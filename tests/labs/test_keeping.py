@@ -2,7 +2,6 @@
 
 import json
 from itertools import count
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,13 +10,12 @@ from helpers import labs, realmodel
 from helpers.browser import page_api
 from helpers.labs.registry import LABS
 from helpers.language import speaking
+from tests.support import DATA
 from tests.support.board import (
     EXPLORED,
-    assert_says_the_same,
     cells,
     choose_preset,
     control,
-    controls,
     download,
     markup,
     open_tab,
@@ -29,16 +27,18 @@ from tests.support.board import (
     tick,
     upload,
     use,
+    wait,
 )
 from tests.support.english import japanese_in
+from tests.support.links import link_of
+from tests.support.numbers import assert_says_the_same
 
-DATA = Path(__file__).parents[1] / "data"
 ON_THE_WEB = [name for name in EXPLORED if LABS[name].page]
 PLACES = count()
 
 
 class Web:
-    """A lab of the web edition, as its page reaches it, for the functions of board.py."""
+    """A lab of the web edition. It has the widget's methods that support/board.py calls."""
 
     def __init__(self, name, language="ja", start=""):
         self.request = {"place": next(PLACES), "lab": name, "start": start, "site": "http://a/"}
@@ -66,11 +66,6 @@ class Web:
         return other
 
 
-def link_of(lab):
-    use(lab, "共有")
-    return control(lab, "リンク")["value"].partition("#lab=")[2]
-
-
 def teachers_link(words="猫 魚 それ"):
     use(lab := Web("worked"), "文", words)
     slide(lab, "W_Q", 1, 2, 2)
@@ -87,7 +82,7 @@ def test_every_preset_survives_a_reload_and_the_switch_both_ways(name):
         english = lab.reloaded("en")
         back = english.reloaded("ja")
         assert japanese_in(markup(english)) == []
-        if name == "real_model":  # its twin sentence has other tokens
+        if name == "real_model":  # the English sentence has other tokens
             assert control(english, "Head")["value"] == control(lab, "ヘッド")["value"]
             assert control(back, "文")["value"] == control(lab, "文")["value"]
         else:
@@ -129,14 +124,12 @@ def test_a_damaged_record_is_refused(change):
     slide(lab := Web("worked"), "W_Q", 1, 2, 0)
     for text in (json.dumps(json.loads(lab.kept) | change), lab.kept[:-9], "[]"):
         send(other := Web("worked"), "resume", value=text)
-        assert "「それ」は「魚」をいちばん見ます（0.894） ⚠ 前に動かした値を開けません。" in status(
-            other
-        )
+        assert "（0.894） ⚠ 前に動かした値を開けません。" in status(other)
 
 
 @pytest.mark.parametrize("name", ["parallel", "naive", "training"])
-def test_what_a_lab_left_aside_of_a_file_is_saved_after_a_reload(name):
-    upload(lab := Web(name), "開く", download(labs.heads(head_2=False), "保存"))
+def test_matrices_that_a_lab_does_not_use_are_still_saved_after_a_reload(name):
+    upload(lab := Web(name), "scene", download(labs.heads(head_2=False), "保存"))
     saved = download(lab, "保存")
     assert "W_O" in json.loads(saved)["matrices"]
     assert download(lab.reloaded().reloaded("en").reloaded("ja"), "保存") == saved
@@ -252,12 +245,11 @@ def test_edits_of_the_learned_matrices_are_kept():
     assert (cells(lab), cells(lab, "ac-changed")) == (edited, marked)
 
 
-def test_those_edits_can_be_observed_learned_on_and_undone():
+def test_edits_of_the_learned_matrices_can_be_observed_learned_on_and_undone():
     lab = edited_training(labs.training())
     assert lab.scene["W_Q"][0, 0] == 3 and lab.scene.d_k == 3
     send(lab, "learn", value="A:0:2")
-    while tick(lab):
-        pass
+    wait(lab)
     assert table(lab, "A")[0, 2] >= 0.95
     lab.observe(lambda change: 1 / 0, "scene")
     open_tab(lab, "W_Q")
@@ -282,4 +274,4 @@ def test_a_half_typed_sentence_does_not_win_over_what_is_pressed_next(later):
     use(lab, "自分の文", realmodel.sentences()[1])  # the box sends it on losing the focus
     later(lab)
     assert not tick(lab) and control(lab, "文")["value"] == realmodel.sentences()[0]
-    assert [it["value"] for it in controls(lab) if it.get("data-typed") == "own"] == [""]
+    assert control(lab, "自分の文")["value"] == ""

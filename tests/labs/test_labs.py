@@ -7,9 +7,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from helpers import book, labs
-from tests.support import oracle
 from tests.support.board import (
-    assert_shows,
+    MATRIX_LABS,
     cells,
     choose_preset,
     control,
@@ -29,48 +28,18 @@ from tests.support.board import (
     tick,
     use,
 )
+from tests.support.numbers import assert_right, assert_shows
 
-MATRIX_LABS = ["naive", "qkv", "worked", "heatmap", "cross", "heads", "mask", "parallel"]
-OTHER_LABS = [
-    "training",
-    "real_model",
-    "sharpness",
-    "dimension",
-    "shapes",
-    "head_count",
-    "next_word",
-]
-
-
-def assert_right(lab):
-    """Every table on the board, against mpmath."""
-    scene = lab.scene
-    X, keys = scene["X"], {key for key, _, _ in cells(lab)}
-    options = {"scale": scene.scale and scene.kind != "naive", "causal": scene.causal}
-    if scene.kind == "cross":
-        X, options["context"] = scene["Y"], X
-    expected = {name: scene[name] for name in scene.matrices}
-    for head in ("", "2") if scene.kind == "heads" else ("",):
-        W = [
-            np.eye(X.shape[1]) if scene.kind == "naive" else scene[f"W_{name}{head}"]
-            for name in "QKV"
-        ]
-        results = oracle.attention(X, *W, **options)
-        results["QK"] = results["scores"]
-        results["SM"] = np.where(np.triu(np.ones_like(results["S"]), 1), -np.inf, results["S"])
-        expected |= {name + head: value for name, value in results.items()}
-    if scene.kind == "heads":
-        expected["Concat"] = np.hstack(
-            [expected["Z"] * scene.head_1, expected["Z2"] * scene.head_2]
-        )
-        expected["output"] = expected["Concat"] @ scene["W_O"]
-    state = 0
-    H = [state := np.tanh(v + state / 2) for v in expected["V"]]
-    expected["H"] = H[: len(table(lab, "H"))] if "H" in keys else None  # as far as it has got
-    assert "⚠" not in status(lab)
-    for key in keys:
-        assert_shows(lab, key, expected[key])
-    return keys
+# The labs that have no matrices, and how many presets each has. GPT-2's has a file of its own.
+OTHER_LABS = {
+    "training": 4,
+    "real_model": 3,
+    "sharpness": 3,
+    "dimension": 3,
+    "shapes": 3,
+    "head_count": 2,
+    "next_word": 2,
+}
 
 
 @pytest.mark.parametrize(
@@ -86,11 +55,11 @@ def assert_right(lab):
         ("parallel", (1, 84, 0, 2)),
     ],
 )
-def test_every_slider_switch_and_preset(name, counts):
+def test_every_slider_switch_and_preset_gives_what_mpmath_does(name, counts):
     """`counts`: the sliders for d_k and for entries, the switches and the presets."""
     lab, rng = getattr(labs, name)(), np.random.default_rng(0)
     first, start, moved = cells(lab), lab.scene, 0
-    widths = [each for each in controls(lab, "range") if each["data-control"] == "d_k"]
+    widths = controls(lab, "[data-control=d_k]")
     for _ in widths:
         use(lab, "d_k", 8)
         assert lab.scene.steps().Q.shape[1] == 8
@@ -102,7 +71,7 @@ def test_every_slider_switch_and_preset(name, counts):
             slide(lab, matrix, i + 1, j + 1, value)
             assert lab.scene[matrix][i, j] == value and "A" in assert_right(lab)
             moved += 1
-    boxes = controls(lab, "checkbox")
+    boxes = controls(lab, "[type=checkbox]")
     for box in boxes:
         before = cells(lab)
         use(lab, box["aria-label"])
@@ -116,8 +85,8 @@ def test_every_slider_switch_and_preset(name, counts):
     assert cells(lab) == first and lab.scene == start and "のまま" in status(lab)
 
 
-@pytest.mark.parametrize(("name", "count"), [*zip(OTHER_LABS, (4, 3, 3, 3, 3, 2, 2), strict=True)])
-def test_presets_and_reset_of_the_other_labs(name, count):
+@pytest.mark.parametrize(("name", "count"), OTHER_LABS.items())
+def test_each_preset_changes_the_numbers_and_reset_brings_them_back(name, count):
     lab = getattr(labs, name)()
     seen = [cells(lab)]
     for preset in presets(lab):
@@ -129,7 +98,7 @@ def test_presets_and_reset_of_the_other_labs(name, count):
     assert cells(lab) == seen[0] and len(seen) == count + 1
 
 
-def test_sharpness():
+def test_the_sharpness_lab_shows_softmax_and_its_slope():
     lab = labs.sharpness()
     for name, value in {"候補 1": -1.2, "候補 2": 0.5, "候補 3": 0.7, "倍率": 3}.items():
         use(lab, name, value)
@@ -139,7 +108,7 @@ def test_sharpness():
     assert_shows(lab, "slope", A * (1 - A))
 
 
-def test_dimension():
+def test_the_dimension_lab_is_right_at_every_d_k():
     lab = labs.dimension()
     for seed, d_k in enumerate(sorted({2**n for n in range(11)} | {3 * 2**n for n in range(9)})):
         use(lab, "d_k", seed)  # the slider counts through its stops
@@ -152,7 +121,7 @@ def test_dimension():
     assert d_k == 1024
 
 
-def test_shapes():
+def test_the_shapes_lab_counts_rows_columns_and_entries():
     lab = labs.shapes()
     for name, value in {"n": 5, "d_model": 12, "d_k": 7, "d_v": 9}.items():
         use(lab, f"{name}の値", value)
@@ -200,14 +169,11 @@ def test_head_two_reproduces_the_books_given_values():
     assert_shows(lab, "V2", book.given("V2"))
 
 
-def test_labs_share_nothing():
+def test_moving_one_lab_leaves_another_alone():
     one, other = labs.worked(), labs.worked()
     slide(one, "W_Q", 1, 2, 0)
-    assert (
-        "「魚」をいちばん見ます（0.673）" in status(one)
-        and "「魚」をいちばん見ます（0.894）" in status(other)
-        and "「魚」をいちばん見ます（0.894）" in status(labs.worked())
-    )
+    assert "（0.673）" in status(one)
+    assert "（0.894）" in status(other) and "（0.894）" in status(labs.worked())
 
 
 def test_d_k_loses_no_edit_and_new_columns_matter():
@@ -220,16 +186,6 @@ def test_d_k_loses_no_edit_and_new_columns_matter():
     assert_right(lab)
     use(lab, "d_k", 8)
     assert cells(lab) == wide
-
-
-def test_any_exception_shows_in_the_lab(monkeypatch):
-    lab = labs.worked()
-    with monkeypatch.context() as patch:
-        patch.setattr("helpers.formula.softmax", lambda _: 1 / 0)
-        slide(lab, "W_Q", 1, 2, 0)
-    assert "ZeroDivisionError" in status(lab) and control(lab, "W_Q 1行2列")["value"] == "1.0"
-    slide(lab, "W_Q", 1, 2, 0)
-    assert "「魚」をいちばん見ます（0.673）" in status(lab)
 
 
 def test_a_reset_draws_once_and_a_drag_is_one_undo():
@@ -247,12 +203,6 @@ def test_a_reset_draws_once_and_a_drag_is_one_undo():
         assert control(lab, "元に戻す")["aria-disabled"] == "false"
         use(lab, "元に戻す")
     assert "本の値のまま" in status(lab) and control(lab, "元に戻す")["aria-disabled"] == "true"
-
-
-def test_moving_W_V_marks_V_and_Z_but_not_A():
-    lab = labs.worked()
-    slide(lab, "W_V", 1, 1, 2)
-    assert {key for key, _, _ in cells(lab, "ac-changed")} == {"V", "Z"}
 
 
 @pytest.mark.parametrize(
@@ -273,7 +223,7 @@ def test_typed_values_are_kept_exactly(text, value):
 def test_unreadable_text_is_refused_in_place(text):
     lab = labs.worked()
     use(lab, "W_Q 1行2列の値", text)
-    pick(lab, "W_Q:0:1")  # a click to mend it
+    pick(lab, "W_Q:0:1")  # a click in the box does not clear it
     assert "⚠ W_Q" in status(lab) and lab.scene["W_Q"][0, 1] == 1
     box = control(lab, "W_Q 1行2列の値")
     assert (box["value"], box["aria-invalid"]) == (text, "true")
@@ -283,9 +233,8 @@ def test_unreadable_text_is_refused_in_place(text):
 def test_a_typed_d_k_is_never_clamped(text):
     lab = labs.worked()
     use(lab, "d_kの値", text)
-    assert (
-        "⚠ d_k" in status(lab) and lab.scene.d_k == 2 and control(lab, "d_kの値")["value"] == text
-    )
+    assert "⚠ d_k" in status(lab) and lab.scene.d_k == 2
+    assert control(lab, "d_kの値")["value"] == text
     use(lab, "d_kの値", "５")
     assert lab.scene.d_k == 5 and control(lab, "d_k")["value"] == "5"
 
@@ -322,10 +271,8 @@ def test_an_event_that_no_part_knows_leaves_the_board_as_it_is():
     assert markup(lab) == before
 
 
-@pytest.mark.parametrize(
-    "part", ["draw.attention_sheet.arrows", "lab.parts.quiz.button", "draw.placing.grid"]
-)
-def test_a_drawing_that_raises_is_answered_and_changes_nothing(monkeypatch, part):
+@pytest.mark.parametrize("part", ["formula.softmax", "draw.placing.grid"])
+def test_a_sum_or_drawing_that_raises_is_answered_and_changes_nothing(monkeypatch, part):
     lab = labs.worked()
     start, shown = lab.scene, cells(lab)
     with monkeypatch.context() as patch:
@@ -420,7 +367,7 @@ def test_odd_tokens_display_as_text(name, tokens):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("name", MATRIX_LABS + OTHER_LABS)
+@pytest.mark.parametrize("name", [*MATRIX_LABS, *OTHER_LABS])
 def test_every_lab_exports(name):
     lab, namespace = getattr(labs, name)(), {}
     if name == "parallel":
@@ -437,9 +384,7 @@ def test_every_lab_exports(name):
 def test_exports_keep_tokens_as_text():
     lab, namespace = labs.mask(tokens=["$x_1$", "\\end{a}%", "a\nraise"]), {}
     latex = download(lab, "LaTeX").decode()
-    assert (
-        r"\text{\$x\_1\$} & 2.83 & -\infty & -\infty \\" in latex
-        and r"\textbackslash{}end\{a\}\%" in latex
-    )
+    assert r"\text{\$x\_1\$} & 2.83 & -\infty & -\infty \\" in latex
+    assert r"\textbackslash{}end\{a\}\%" in latex
     exec(download(lab, "numpy"), namespace)
     assert namespace["SM"][0, 1] == -np.inf

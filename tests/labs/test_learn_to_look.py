@@ -1,7 +1,6 @@
 """Pick a cell of A, and have W_Q and W_K learned."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,13 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import labs
-from tests.labs.test_labs import assert_right
+from tests.support import ROOT
 from tests.support.board import (
     cells,
     control,
     controls,
-    markup,
+    operate,
     pick,
+    select,
     send,
     slide,
     status,
@@ -24,12 +24,16 @@ from tests.support.board import (
     use,
     wait,
 )
+from tests.support.numbers import assert_right
+
+ZEROS = [[0, 0]] * 4
 
 
 def learn(lab, cell):
+    """Pick a weight and press the button that learns it. Returns that button's label."""
     pick(lab, cell)
-    (offer,) = [each for each in controls(lab, "button") if each.get("data-action") == "learn"]
-    use(lab, offer["aria-label"])
+    (offer,) = controls(lab, "[data-action=learn]")
+    operate(lab, offer)
     return offer["aria-label"]
 
 
@@ -62,8 +66,7 @@ def test_any_typed_word_can_learn_to_look_at_any_other(words, data):
     row, column = (data.draw(st.integers(0, len(words) - 1)) for _ in range(2))
     lab = labs.worked(tokens=" ".join(words))
     learn(lab, f"A:{row}:{column}")
-    while tick(lab):
-        pass
+    wait(lab)
     assert table(lab, "A")[row, column] > 0.9
 
 
@@ -74,9 +77,9 @@ def test_in_cross_attention_the_row_is_a_word_of_Y():
     assert table(lab, "A")[0, 2] >= 0.95
 
 
-@pytest.mark.parametrize("example", [{"W_Q": np.zeros((4, 2)), "W_K": np.zeros((4, 2))}, {}])
-def test_it_gets_away_from_zero_matrices_and_from_a_weight_of_zero(example):
-    lab = labs.worked(**example or {"W_Q": [[0, 900], [0, 0], [0, 0], [0, 0]]})
+@pytest.mark.parametrize("example", [{"W_Q": ZEROS, "W_K": ZEROS}, {"W_Q": [[0, 900], *ZEROS[1:]]}])
+def test_learning_gets_away_from_zero_matrices_and_from_a_weight_of_zero(example):
+    lab = labs.worked(**example)
     learn(lab, "A:2:0")
     wait(lab)
     assert table(lab, "A")[2, 0] >= 0.95
@@ -106,14 +109,15 @@ def test_what_cannot_be_learned_says_why(make, cell, cause):
     lab = make()
     before = cells(lab)
     pick(lab, cell)
-    assert ('data-action="learn"' in markup(lab)) == ("埋め込み" in cause)  # or it could only warn
+    offered = bool(select(lab, "[data-action=learn]"))
+    assert offered == ("埋め込み" in cause)  # the other causes are known before the press
     send(lab, "learn", value=cell)
     assert cause in status(lab) and not tick(lab) and cells(lab) == before
 
 
 @pytest.mark.parametrize(("guide", "language"), [("", "ja"), (".en", "en")], indirect=["language"])
 def test_the_guides_sentence_has_something_to_learn(guide, language):
-    text = (Path(__file__).parents[2] / "docs" / f"teaching-guide{guide}.md").read_text("utf-8")
+    text = (ROOT / "docs" / f"teaching-guide{guide}.md").read_text("utf-8")
     lab = labs.qkv(tokens=re.search(r"14–20.*?`(.*?)`", text)[1])
     assert table(lab, "A")[2, 1] < 0.35
     learn(lab, "A:2:1")

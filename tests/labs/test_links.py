@@ -1,11 +1,5 @@
 """A shared link restores exactly the lab's values, and a bad one changes nothing."""
 
-import json
-import re
-import zlib
-from base64 import urlsafe_b64encode
-from pathlib import Path
-
 import numpy as np
 import pytest
 import segno
@@ -15,9 +9,6 @@ from hypothesis import strategies as st
 from helpers import labs
 from helpers.files.shipped import notebooks
 from tests.support.board import (
-    EXPLORED,
-    assert_says_the_same,
-    cells,
     choose_preset,
     control,
     controls,
@@ -27,52 +18,22 @@ from tests.support.board import (
     pick,
     presets,
     send,
+    snapshot,
     status,
+    table,
     tick,
     use,
     wait,
 )
-
-SITE = "https://a-teachers-account.example.org/attention-companion/"
-SHARED = [name for name in EXPLORED if name != "head_count"]
-RELEASED = json.loads((Path(__file__).parents[1] / "data" / "links-v1.json").read_bytes())
-
-
-@pytest.fixture(autouse=True)
-def address(monkeypatch):
-    monkeypatch.setenv("ATTENTION_SITE", SITE)
-
-
-def url(lab):
-    use(lab, "共有")
-    found = control(lab, "リンク")["value"]
-    use(lab, "共有")
-    return found
-
-
-def opened(name, link):
-    lab = getattr(labs, name)()
-    send(lab, "link", value=link.rpartition("#lab=")[2])
-    return lab
+from tests.support.links import SHARED, SITE, STORED_LINKS, forged, opened, refusal, url
+from tests.support.numbers import assert_says_the_same
 
 
 def assert_travels(name, lab):
     other = opened(name, url(lab))
     assert "⚠" not in status(other)
-    assert other._model.snapshot.state == lab._model.snapshot.state
+    assert snapshot(other).state == snapshot(lab).state
     return other
-
-
-def forged(name, record):
-    text = record if isinstance(record, bytes) else json.dumps(record).encode()
-    return f"1.{name}.{urlsafe_b64encode(zlib.compress(text)).decode().rstrip('=')}"
-
-
-def refusal(name, link):
-    lab = opened(name, link)
-    assert cells(lab) == cells(getattr(labs, name)())
-    assert re.search("⚠ リンクを開けません。.+の値を表示しています。", status(lab))
-    return status(lab)
 
 
 @pytest.mark.parametrize("name", SHARED)
@@ -87,7 +48,7 @@ def test_every_preset_travels_to_the_page_that_has_the_lab(name):
 
 @pytest.mark.parametrize("name", SHARED)
 def test_a_link_of_version_1_opens(name):
-    link, headline = RELEASED[name]
+    link, headline = STORED_LINKS[name]
     said = status(lab := opened(name, link))
     assert said.endswith(" リンクの値を開きました。")
     assert_says_the_same(lab, headline)
@@ -114,19 +75,21 @@ def test_the_qr_code_is_coarse_enough_for_a_projector(name, every_slider):
     lab, rng = getattr(labs, name)(), np.random.default_rng(0)
     for matrix in lab.scene.matrices if every_slider else ():
         open_tab(lab, matrix)
-        for slider in controls(lab, "range"):
+        for slider in controls(lab, "[type=range]"):
             if ":" in slider["data-control"]:
                 use(lab, slider["aria-label"], rng.integers(-30, 31) / 10)
     moved = url(lab)
     if name == "worked":
         drag(lab, "W_K:0", 0.37, 1.21)
-    send(lab, "learn", value=f"A:0:{cells(lab)['A', 0, 0] > '0.5':d}")
+    column = int(table(lab, "A")[0, 0] > 0.5)  # a weight that has something to learn
+    send(lab, "view", value="tables" if name == "worked" else "picture")
+    send(lab, "learn", value=f"A:0:{column}")
     wait(lab)
     assert url(lab) != moved
     assert max(segno.make_qr(link, error="L").version for link in (moved, url(lab))) <= 15
 
 
-def test_a_link_too_long_for_a_qr_code_or_for_a_link():
+def test_values_too_long_for_a_qr_code_or_for_a_link_get_a_message():
     rng = np.random.default_rng(0)
     lab = labs.worked(
         X=rng.normal(size=(12, 8)), **{f"W_{x}": rng.normal(size=(8, 8)) for x in "QKV"}
@@ -141,34 +104,28 @@ def test_a_link_too_long_for_a_qr_code_or_for_a_link():
 
 @given(st.data())
 def test_a_cut_or_altered_link_is_refused(data):
-    link = RELEASED["worked"][0]
+    link = STORED_LINKS["worked"][0]
     at = data.draw(st.integers(0, len(link) - 2))  # the last character has bits to spare
     other = data.draw(st.sampled_from("Az09-_%<あ").filter(lambda c: c != link[at]))
     refusal("worked", link[:at])
     refusal("worked", link[:at] + other + link[at + 1 :])
 
 
-@pytest.mark.parametrize(
-    "mangle",
-    [
-        *(
-            lambda it, end=end: it + end
-            for end in (*".)>。A", "を開いて", "?utm_source=mail", "==")
-        ),
-        *(lambda it, gap=gap: it[:40] + gap + it[40:] for gap in (" ", "\r\n> ", "%20", "%0A")),
-        lambda it: it.replace(".", "%2E"),
-    ],
-)
-def test_a_whole_link_opens_as_a_chat_or_a_mail_leaves_it(mangle):
-    for name, (link, *_) in RELEASED.items():
-        lab = opened(name, mangle(link))
-        assert "⚠" not in status(lab) and cells(lab) == cells(opened(name, link))
+@pytest.mark.parametrize("name", STORED_LINKS)
+def test_a_whole_link_opens_as_a_chat_or_a_mail_leaves_it(name):
+    link = STORED_LINKS[name][0]
+    mangled = [link + end for end in (*".)>。A", "を開いて", "?utm_source=mail", "==")]
+    mangled += [link[:40] + gap + link[40:] for gap in (" ", "\r\n> ", "%20", "%0A")]
+    expected = snapshot(opened(name, link)).state
+    for text in (*mangled, link.replace(".", "%2E")):
+        lab = opened(name, text)
+        assert "⚠" not in status(lab) and snapshot(lab).state == expected, text
 
 
 def test_half_a_character_gets_a_message_that_can_be_sent():
     lab = opened("real_model", forged("real_model", LOOK | {"text": "\ud800"}))
     send(other := labs.naive(), "type", control="X", value="猫 \ud800")
-    assert all("⚠".encode() in markup(it).encode() for it in (lab, other))
+    assert all("⚠".encode() in markup(each).encode() for each in (lab, other))
 
 
 def test_a_huge_token_is_shown_in_part_and_kept_whole(tmp_path):
@@ -249,6 +206,6 @@ def test_the_panel_never_shows_an_outdated_link():
 
 
 def test_version_1_fills_unwritten_columns_with_the_same_values():
-    lab = opened("worked", RELEASED["worked"][0])
+    lab = opened("worked", STORED_LINKS["worked"][0])
     use(lab, "d_k", 8)
     assert lab.scene["W_Q"][0, 2:].tolist() == [-2.5, 0.2, -0.1, 0.3, -0.2, 0.1]

@@ -1,7 +1,5 @@
 """Notes, marks and highlights follow from the state."""
 
-import re
-
 import pytest
 
 from helpers import labs
@@ -13,9 +11,11 @@ from tests.support.board import (
     markup,
     panels,
     pick,
+    select,
+    show_tables,
     slide,
     status,
-    tables,
+    text_of,
     use,
 )
 
@@ -75,14 +75,14 @@ def test_the_early_tables_are_those_of_the_head_behind_the_pick(picks, shown):
 def test_a_head_that_is_off_looks_off():
     lab = labs.heads()
     use(lab, "ヘッド 2")
-    off = re.findall(r'<table [^>]*aria-label="([^"]*)" class="[^"]*ac-off', tables(lab))
-    assert sorted(off) == [f"ヘッド 2 の {name}（オフ）" for name in "AVZ"]
     assert ">ヘッド 2（オフ）<" in markup(lab)
+    off = [grid.attributes["aria-label"] for grid in select(show_tables(lab), "table.ac-off")]
+    assert sorted(off) == [f"ヘッド 2 の {name}（オフ）" for name in "AVZ"]
 
 
 def test_the_text_to_copy_follows_the_sliders():
     lab = labs.worked()
     assert b"0.894" in download(lab, "LaTeX")
     use(lab, "W_Q 1行2列", 0)
-    text = re.search("<textarea.*</textarea>", markup(lab), re.S)[0]
+    text = text_of(lab, ".ac-copy textarea")
     assert "0.673" in text and "0.894" not in text

@@ -6,7 +6,8 @@ import pytest
 from helpers import labs
 from helpers.experiments import CORPUS, train_next_word
 from tests.support import oracle
-from tests.support.board import assert_shows, control, controls, send, status, table, use
+from tests.support.board import control, controls, send, status, table, use
+from tests.support.numbers import assert_shows
 
 WORDS = list(dict.fromkeys(word for sentence in CORPUS for word in sentence))
 
@@ -22,7 +23,7 @@ def prompt(lab):
 
 @pytest.mark.parametrize("temperature", [0.1, 1, 3.5])
 @pytest.mark.parametrize("switch", [None, "attention を平均にする", "マスクなしで学習"])
-def test_the_bars_for_each_length_of_prompt(models, switch, temperature):
+def test_the_bars_are_right_for_each_length_of_prompt(models, switch, temperature):
     lab, p = labs.next_word(view="tables"), models[switch != "マスクなしで学習"].parameters
     use(lab, "1 語目から")
     use(lab, "温度", temperature)

@@ -1,16 +1,14 @@
 """A reader's own tokens and matrices."""
 
-from pathlib import Path
-
 import numpy as np
+import pandas as pd
 import pytest
 
 from helpers import figures, labs, show
 from helpers.classroom.problems import codes, problem
-from tests.labs.test_labs import MATRIX_LABS, assert_right
-from tests.support import oracle
+from tests.support import DATA, oracle
 from tests.support.board import (
-    assert_shows,
+    MATRIX_LABS,
     cells,
     control,
     markup,
@@ -25,8 +23,7 @@ from tests.support.board import (
     upload,
     use,
 )
-
-DATA = Path(__file__).parents[1] / "data"
+from tests.support.numbers import assert_right, assert_shows
 
 
 @pytest.mark.parametrize("name", MATRIX_LABS)
@@ -70,22 +67,19 @@ def test_what_does_not_fit_is_refused(example, message):
 def test_an_upload_replaces_the_open_matrix_and_can_be_undone():
     lab = labs.worked()
     start, dog = lab.scene, (DATA / "inputs/excel-cp932.csv").read_bytes()
-    upload(lab, "行列を読み込む", b"1 0 0 0\n0 1 0 0\n0 0 1 0")
+    upload(lab, "matrix", b"1 0 0 0\n0 1 0 0\n0 0 1 0")
     assert "W_Q の形が 3×4" in status(lab) and lab.scene == start
     assert "X のタブ" in status(lab)
-    upload(lab, "開く", dog)
+    upload(lab, "scene", dog)
     assert "「行列を読み込む」を使って" in status(lab)
-    upload(lab, "行列を読み込む", (DATA / "scene-v1.json").read_bytes())
+    upload(lab, "matrix", (DATA / "scene-v1.json").read_bytes())
     assert "「開く」を使って" in status(lab)
     open_tab(lab, "X")
-    upload(lab, "行列を読み込む", dog)
-    assert (
-        lab.scene.tokens == ("犬", "骨", "それ")
-        and lab.scene["X"][1, 3] == -1.5
-        and "<b>.txt" in status(lab)
-    )
+    upload(lab, "matrix", dog)
+    assert lab.scene.tokens == ("犬", "骨", "それ") and lab.scene["X"][1, 3] == -1.5
+    assert "<b>.txt" in status(lab)
     assert_right(lab)
-    upload(lab, "行列を読み込む", b"1 2\n3 4")
+    upload(lab, "matrix", b"1 2\n3 4")
     assert "W_Q、W_K、W_V の余る値は捨て" in status(lab)
     for _ in range(2):
         use(lab, "元に戻す")
@@ -107,13 +101,10 @@ def test_named_rows_are_X_and_the_lab_says_what_it_replaced(way, text, replaced,
     open_drawer(lab)
     assert control(lab, "行列を読み込む（W_Q へ。語が付いていれば X へ）")
     if way == "file":
-        upload(lab, "行列を読み込む", text.encode())
+        upload(lab, "matrix", text.encode())
     else:
-        send(
-            lab,
-            control(lab, "貼り付けを読み込む（W_Q へ。語が付いていれば X へ）")["data-action"],
-            value=text,
-        )
+        assert control(lab, "貼り付けを読み込む（W_Q へ。語が付いていれば X へ）")
+        send(lab, "paste", value=text)
     assert lab.scene[replaced].tolist() == [[1, 0], [0, 1], [1, 1], [2, 0]]
     assert lab.scene.tokens == tokens and f"{replaced} を、この 4×2 の行列に" in status(lab)
 
@@ -123,7 +114,7 @@ def test_a_loaded_example_is_marked_against_itself(way):
     lab = labs.worked()
     if way == "file":
         open_tab(lab, "X")
-        upload(lab, "行列を読み込む", "犬,1,0\n骨,0,1".encode())
+        upload(lab, "matrix", "犬,1,0\n骨,0,1".encode())
     else:
         open_drawer(lab)
         use(lab, "問題コード", next(c for c in codes(1) if problem(c).tokens == lab.scene.tokens))
@@ -143,7 +134,7 @@ def test_the_headline_follows_the_pronoun_or_the_last_token(name, tokens, follow
     given, loaded = getattr(labs, name)(tokens=tokens.split(), X=np.eye(4)), getattr(labs, name)()
     open_tab(loaded, "X")
     rows = (f"{token},{at},1,0,0" for at, token in enumerate(tokens.split()))
-    upload(loaded, "行列を読み込む", "\n".join(rows).encode())
+    upload(loaded, "matrix", "\n".join(rows).encode())
     for lab in (given, loaded):
         assert status(lab).startswith(f"「{followed}」は")
         pick(lab, "X:0:0")
@@ -189,22 +180,12 @@ def test_a_word_keeps_its_vector_and_a_list_of_three_only_renames():
     assert np.array_equal(lab.scene["X"], X)
 
 
-class Frame:
-    """What a pandas DataFrame offers."""
-
-    index, columns = ("犬", "骨"), ("丸い", "白い")
-
-    def __array__(self, dtype=None, copy=None):
-        return np.array([[1.0, 0], [0, 2]])
-
-
-def test_a_frames_index_gives_the_tokens():
-    assert (
-        labs.worked(X=Frame()).scene.tokens == labs.training(X=Frame()).scene.tokens == Frame.index
-    )
-    assert labs.cross(Y=Frame()).scene.query_tokens == Frame.index
-    assert labs.naive(X=Frame(), tokens=["a", "b"]).scene.tokens == ("a", "b")
-    assert plain(show("X", Frame()).html) == "X丸い白い犬10骨02"
+def test_a_data_frames_index_gives_the_tokens():
+    frame = pd.DataFrame([[1.0, 0], [0, 2]], ["犬", "骨"], ["丸い", "白い"])
+    assert labs.worked(X=frame).scene.tokens == labs.training(X=frame).scene.tokens == ("犬", "骨")
+    assert labs.cross(Y=frame).scene.query_tokens == ("犬", "骨")
+    assert labs.naive(X=frame, tokens=["a", "b"]).scene.tokens == ("a", "b")
+    assert plain(show("X", frame).html) == "X丸い白い犬10骨02"
 
 
 def test_a_lab_takes_the_settings_that_it_shows(inputs):
@@ -221,7 +202,7 @@ def test_a_lab_takes_the_settings_that_it_shows(inputs):
         labs.worked(scale=0.5)
 
 
-def test_a_set_has_no_order_to_label_by():
+def test_a_set_is_refused_as_labels_since_it_has_no_order():
     tokens, A = {"猫", "魚", "それ"}, np.eye(3)
     for call in (
         lambda: labs.worked(tokens=tokens),

@@ -4,15 +4,15 @@ import json
 import os
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from helpers import labs
 from helpers.classroom.problems import codes, problem
-from tests.labs.test_labs import MATRIX_LABS, assert_right
+from tests.support import DATA
 from tests.support.board import (
+    MATRIX_LABS,
     cells,
     choose_preset,
     markup,
@@ -25,8 +25,7 @@ from tests.support.board import (
     upload,
     use,
 )
-
-DATA = Path(__file__).parents[1] / "data"
+from tests.support.numbers import assert_right
 
 
 @pytest.mark.parametrize("name", MATRIX_LABS)
@@ -41,13 +40,9 @@ def test_a_scene_comes_back_whole(name, tmp_path):
 
 def test_version_1_still_opens():
     lab = labs.worked()
-    upload(lab, "開く", (DATA / "scene-v1.json").read_bytes())
-    assert (lab.scene.tokens, lab.scene.d_k, lab.scene.causal, lab.scene.scale) == (
-        ("犬", "骨", "それ"),
-        2,
-        True,
-        False,
-    )
+    upload(lab, "scene", (DATA / "scene-v1.json").read_bytes())
+    assert lab.scene.tokens == ("犬", "骨", "それ")
+    assert (lab.scene.d_k, lab.scene.causal, lab.scene.scale) == (2, True, False)
     assert "「それ」は「骨」をいちばん見ます（0.965）" in status(lab)
     use(lab, "d_k", 8)
     assert lab.scene["W_K"][1, 6] == 1.5  # an edit beyond d_k was saved too
@@ -102,7 +97,7 @@ def test_a_damaged_file_names_the_cause_and_the_lab_keeps_its_state(content, cau
     lab = labs.worked()
     slide(lab, "W_Q", 1, 1, 2)
     before = lab.scene
-    upload(lab, "開く", content)
+    upload(lab, "scene", content)
     assert cause in status(lab) and "⚠" in status(lab) and lab.scene == before
 
 
@@ -119,10 +114,8 @@ def test_a_damaged_file_names_the_cause_and_the_lab_keeps_its_state(content, cau
 def test_a_lab_takes_only_the_switches_that_it_shows(
     saver, opener, scale, causal, remark, tmp_path
 ):
-    saved, lab = (
-        getattr(labs, saver)(tokens=list("犬骨肉"), W_Q=np.ones((4, 3))),
-        getattr(labs, opener)(),
-    )
+    saved = getattr(labs, saver)(tokens=list("犬骨肉"), W_Q=np.ones((4, 3)))
+    lab = getattr(labs, opener)()
     saved.save(tmp_path / "a.json")
     lab.load(tmp_path / "a.json")
     assert lab.scene == replace(saved.scene, scale=scale, causal=causal) and remark in status(lab)
@@ -168,7 +161,7 @@ def test_a_scene_opens_in_every_lab_and_loses_nothing_there(saver, opener, tmp_p
         assert all(np.array_equal(last.scene[n], learned.get(n, first.scene[n])) for n in had)
     else:
         assert last.scene == first.scene
-    assert json.loads((tmp_path / "a.json").read_bytes())["version"] == 1
+    assert json.loads((tmp_path / "a.json").read_bytes())["version"] == 2
 
 
 def test_version_2_still_opens():
@@ -184,7 +177,7 @@ def test_version_2_still_opens():
 def test_the_lab_of_8_2_can_change_X_under_matrices_that_it_does_not_use(tmp_path):
     naive, worked = labs.naive(), labs.worked()
     naive.load(DATA / "scene-v1.json")
-    upload(naive, "行列を読み込む", b"1 2\n3 4")
+    upload(naive, "matrix", b"1 2\n3 4")
     naive.save(tmp_path / "a.json")
     saved, old = (json.loads(p.read_bytes()) for p in (tmp_path / "a.json", DATA / "scene-v1.json"))
     assert saved["version"] == 2 and saved["matrices"]["W_K"] == old["matrices"]["W_K"]

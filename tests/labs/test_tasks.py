@@ -2,37 +2,43 @@
 
 import html
 import re
-from pathlib import Path
+from functools import partial
 
 import pytest
 
 from helpers import labs
 from helpers.files.link import unpacked
-from tests.labs.test_labs import MATRIX_LABS
-from tests.labs.test_links import SHARED, SITE, address, forged, opened, refusal, url  # noqa: F401
+from tests.support import DATA
 from tests.support.board import (
+    MATRIX_LABS,
     answer,
+    attribute,
     card_count,
     cells,
     control,
     controls,
     markup,
-    plain,
+    operate,
     presets,
+    select,
     send,
     slide,
     status,
+    text_of,
     use,
     wait,
 )
+from tests.support.links import SHARED, SITE, forged, link_of, opened, refusal, url
 
 RENAME = "語だけ替える（数はそのまま）"
 
 
 def looking(lab):
-    return re.findall(
-        r'data-card="\d+"|data-(?:view|value)="\w+"[^>]* aria-pressed="true"', markup(lab)
-    )
+    """The card on show, and the first buttons that are pressed in: the view, then a word or table."""
+    pressed = [
+        button.attributes["data-value"] for button in select(lab, "[aria-pressed=true][data-value]")
+    ]
+    return attribute(lab, "data-card"), pressed[:2]
 
 
 @pytest.mark.parametrize("name", SHARED)
@@ -44,16 +50,16 @@ def test_a_link_opens_on_the_card_the_view_and_the_word(name):
         send(lab, "word", value=1)
         send(lab, "view", value=("picture", "tables")[card % 2])
         other = opened(name, url(lab))
-        assert looking(other)[:3] == looking(lab)[:3] and f'data-card="{card}"' in markup(other)
-        assert status(other).startswith(plain(re.search('"ac-headline">(.*?)</b>', markup(lab))[1]))
+        assert looking(other) == looking(lab) and attribute(other, "data-card") == [str(card)]
+        assert text_of(other, ".ac-headline") == text_of(lab, ".ac-headline")
 
 
 def test_a_stored_task_link_opens_and_an_older_link_goes_back_to_the_first_card():
-    link = (Path(__file__).parents[1] / "data" / "task-link-v1.txt").read_text("ascii")
+    link = (DATA / "task-link-v1.txt").read_text("ascii")
     lab = opened("worked", link)
     assert "挑戦 5/5" in markup(lab) and status(lab).startswith("「骨」は、犬・骨を同じだけ")
     assert control(lab, "図解")["aria-pressed"] == "true"
-    send(lab, "link", value=url(labs.worked()).partition("#lab=")[2])
+    send(lab, "link", value=link_of(labs.worked()))
     assert "予想 1/5" in markup(lab) and status(lab).startswith("「それ」は「骨」")
 
 
@@ -62,33 +68,32 @@ def test_a_stored_task_link_opens_and_an_older_link_goes_back_to_the_first_card(
     [{"card": 5}, {"card": "1"}, {"word": -1}, {"view": []}, {"names": "犬"}, {"names": [1, 2, 3]}],
 )
 def test_a_link_with_a_bad_task_is_refused(field):
-    record = unpacked("worked", url(labs.worked()).partition("#lab=")[2])
+    record = unpacked("worked", link_of(labs.worked()))
     refusal("worked", forged("worked", record | field))
 
 
 @pytest.mark.parametrize("name", [*MATRIX_LABS, "training"])
 def test_renaming_keeps_every_number_and_card_and_leaves_none_of_the_books_words(name, language):
-    lab, plain_lab = getattr(labs, name)(), getattr(labs, name)()
-    send(
-        lab, "type", control="names", value="それ <i>骨 this"
-    )  # the pronoun's name on another word
+    lab, original = getattr(labs, name)(), getattr(labs, name)()
+    send(lab, "type", control="names", value="それ <i>骨 this")  # それ now names the first word
+    books_words = r"猫|魚" if language == "ja" else r"\b[Cc]at\b|\b[Ff]ish\b|“it”"
     for card in range(card_count(lab)):
-        for step in (lambda it: send(it, "card", value=card), answer):  # noqa: B023
-            step(lab), step(plain_lab)
-            assert cells(lab) == cells(plain_lab) and cells(lab, "changed") == cells(
-                plain_lab, "changed"
-            )
-            shown = re.sub(r'<div role="status">.*?</div>|placeholder=".*?"', "", markup(lab))
-            assert "data-card" in shown and "<i>" not in shown and "&lt;i&gt;骨" in shown
-            book = r"猫|魚" if language == "ja" else r"\b[Cc]at\b|\b[Ff]ish\b|“it”"
-            assert not re.findall(book, shown)
+        for step in (partial(send, kind="card", value=card), answer):
+            step(lab)
+            step(original)
+            for view in ("picture", "tables"):
+                send(lab, "view", value=view)
+                shown = re.sub(r'<div role="status">.*?</div>|placeholder=".*?"', "", markup(lab))
+                assert "data-card" in shown and "<i>" not in shown and "&lt;i&gt;骨" in shown
+                assert not re.findall(books_words, shown)
+            assert cells(lab) == cells(original)
+            assert cells(lab, "ac-changed") == cells(original, "ac-changed")
 
 
 def test_names_travel_reach_files_and_end_with_the_last_reset(tmp_path):
     use(lab := labs.worked(), RENAME, "犬　骨 あれ")
-    assert "「あれ」は「骨」をいちばん見ます（0.894）" in status(
-        lab
-    ) and "本文は「猫 魚 それ」のまま" in status(lab)
+    assert "「あれ」は「骨」をいちばん見ます（0.894）" in status(lab)
+    assert "本文は「猫 魚 それ」のまま" in status(lab)
     assert presets(lab)[0] == "「あれ」に犬を探させる"
     send(lab, "learn", value="A:2:0")
     wait(lab)
@@ -108,12 +113,10 @@ def test_a_typed_sentence_offers_to_keep_the_numbers_and_goes_on_from_the_names(
     before = cells(lab)
     use(lab, "文", "犬 骨 それ")
     assert cells(lab) != before
-    send(lab, *[it["data-action"] for it in controls(lab, "button") if it["aria-label"] == RENAME])
-    assert (
-        cells(lab) == before
-        and "data-card" in markup(lab)
-        and control(lab, "文")["value"] == "犬 骨 それ"
-    )
+    (offer,) = [button for button in controls(lab, "button") if button["aria-label"] == RENAME]
+    operate(lab, offer)
+    assert cells(lab) == before and select(lab, "[data-card]")
+    assert control(lab, "文")["value"] == "犬 骨 それ"
     use(lab, "文", "骨 犬 それ を")
     assert lab.scene["X"][1, 0] == 2
     own = cells(lab)

@@ -4,13 +4,22 @@ import math
 import re
 
 import pytest
-from bs4 import BeautifulSoup
 
 from helpers import experiments, labs
 from helpers.files.shipped import notebooks
-from tests.labs.test_links import RELEASED, forged
-from tests.support.board import control, controls, markup, send, status, use
+from tests.support.board import (
+    attribute,
+    control,
+    controls,
+    markup,
+    select,
+    send,
+    status,
+    text_of,
+    use,
+)
 from tests.support.english import japanese_in
+from tests.support.links import STORED_LINKS, forged
 
 
 def at_screen(number):
@@ -20,20 +29,18 @@ def at_screen(number):
     return lab
 
 
-def page(lab):
-    return BeautifulSoup(markup(lab), "html.parser")
-
-
 def row(lab, key):
-    return [float(it.text.rstrip("%")) for it in page(lab).select(f'[data-cell^="{key}:"]')]
+    return [float(cell.text().rstrip("%")) for cell in select(lab, f'[data-cell^="{key}:"]')]
 
 
 def shares(*scores):
-    return pytest.approx([math.exp(it) / sum(map(math.exp, scores)) for it in scores], abs=5e-4)
+    return pytest.approx(
+        [math.exp(score) / sum(map(math.exp, scores)) for score in scores], abs=5e-4
+    )
 
 
 def nudge(lab, right, up):
-    send(lab, "nudge", control=page(lab).select_one("[data-drag]")["data-drag"], right=right, up=up)
+    send(lab, "nudge", control=attribute(lab, "data-drag")[0], right=right, up=up)
 
 
 def test_the_noun_decides_the_verb_and_without_attention_nothing_does():
@@ -47,11 +54,11 @@ def test_the_noun_decides_the_verb_and_without_attention_nothing_does():
         assert row(lab, "chances")[at] == pytest.approx(100 * truth, abs=0.05)
         use(lab, "attention を使う")
         assert row(lab, "chances") == [25] * 4
-        assert {it["stroke-width"] for it in page(lab).select("[data-arc]")} == {"0.00em"}
+        assert {arc.attrs["stroke-width"] for arc in select(lab, "[data-arc]")} == {"0.00em"}
         use(lab, "attention を使う")
 
 
-def test_an_arrow_is_its_numbers_and_its_scores_are_dot_products():
+def test_moving_an_arrow_changes_its_numbers_and_its_dot_products():
     nudge(lab := at_screen(2), -15, 5)
     assert row(lab, "X") == [1, 0, 0, 1, -0.5, 1.5]
     assert row(lab := at_screen(3), "S") == [1, 1, 2]  # as in 8.2
@@ -68,16 +75,16 @@ def test_scores_become_shares_and_the_mix_takes_their_colour():
     lab, colours = at_screen(5), []
     for score in (-1.5, 5):
         use(lab, "魚のスコア", score)
-        cat, fish, it = row(lab, "A")
-        assert [cat, fish, it] == shares(1, score, 2)
+        cat, fish, pronoun = row(lab, "A")
+        assert [cat, fish, pronoun] == shares(1, score, 2)
         z = re.search(r"それ \((.*?), (.*?)\)", markup(lab)).groups()
-        assert list(map(float, z)) == pytest.approx([cat + it, fish + it], abs=0.007)
-        colours.append(bytes.fromhex(page(lab).select("rect[color]")[-1]["color"][1:]))
-    fish = bytes.fromhex(page(lab).select("rect[color]")[1]["color"][1:])
+        assert list(map(float, z)) == pytest.approx([cat + pronoun, fish + pronoun], abs=0.007)
+        colours.append(bytes.fromhex(select(lab, "rect[color]")[-1].attrs["color"][1:]))
+    fish = bytes.fromhex(select(lab, "rect[color]")[1].attrs["color"][1:])
     assert math.dist(colours[1], fish) < 20 < 200 < math.dist(colours[0], fish)
 
 
-def test_alone_it_looks_at_itself_and_a_query_finds_fish():
+def test_the_pronoun_looks_at_itself_until_its_query_is_moved_to_the_fish():
     assert "自分をいちばん見ます（58%）" in status(lab := at_screen(6))
     nudge(lab, -20, 10)
     assert row(lab, "A") == shares(-1, 2, 1) and "「魚」をいちばん" in status(lab)
@@ -87,20 +94,20 @@ def test_alone_it_looks_at_itself_and_a_query_finds_fish():
 def test_the_formula_leads_to_its_sections_and_the_tour_to_8_2():
     assert row(lab := at_screen(7), "A") == [0.053, 0.894, 0.053]
     sections = {}
-    for link in page(lab).select("a"):
-        name, anchor = link["href"].split("#")
-        (path,) = [it for it in notebooks() if it.name == name]
+    for link in select(lab, "a"):
+        name, anchor = link.attrs["href"].split("#")
+        (path,) = [path for path in notebooks() if path.name == name]
         assert f'id=\\"{anchor}\\"' in path.read_text(encoding="utf-8")
-        sections[(link.b or link).text] = int(name[2:4])
+        sections[(link.css_first("b") or link).text()] = int(name[2:4])
     assert sections == {"Z": 6, "softmax": 2, "Q": 3, "Kᵀ": 3, "√dk": 4, "V": 3, "8.2 へ進む →": 2}
 
 
 @pytest.mark.parametrize("number", range(1, 8))
-def test_a_screen_is_small(number, language):
-    shown = page(lab := at_screen(number))
-    assert 2 <= len(re.findall(r"。|\.”?(?= |$)", shown.select_one(".ac-story").text)) <= 3
-    assert len(shown.select(".ac-story mark")) == len(shown.select(".ac-picture")) == 1
-    assert len(shown.select("button, select, input, [role=button]")) <= 6
+def test_a_screen_has_few_sentences_and_controls(number, language):
+    lab = at_screen(number)
+    assert 2 <= len(re.findall(r"。|\.”?(?= |$)", text_of(lab, ".ac-story"))) <= 3
+    assert len(select(lab, ".ac-story mark")) == len(select(lab, ".ac-picture")) == 1
+    assert len(select(lab, "button, select, input, [role=button]")) <= 6
     assert language == "ja" or not japanese_in(markup(lab))
 
 
@@ -118,7 +125,7 @@ def test_values_stay_when_going_back_and_travel_in_a_link(monkeypatch):
 
 
 def test_a_link_of_version_1_opens():
-    send(lab := labs.tour(), "link", value=RELEASED["tour"][0])
+    send(lab := labs.tour(), "link", value=STORED_LINKS["tour"][0])
     assert row(lab, "A") == shares(-1, 2, 1)
 
 

@@ -6,23 +6,23 @@ import sys
 import weakref
 
 import ipywidgets as widgets
-import pytest
 
-import helpers
 from helpers import labs
+from tests.support import ROOT
 from tests.support.board import pick, slide, status, use
 
 
-@pytest.mark.parametrize("name", labs.__all__)
-def test_a_lab_is_one_widget_and_close_frees_it(name):
-    before = set(widgets.widget._instances)
-    lab = getattr(labs, name)()
-    assert set(widgets.widget._instances) - before == {lab.model_id, lab.layout.model_id}
-    gone = weakref.ref(lab)
-    lab.close()
+def test_a_lab_is_one_widget_and_close_frees_it():
+    before, closed = set(widgets.widget._instances), {}
+    for name in labs.__all__:
+        lab = getattr(labs, name)()
+        assert set(widgets.widget._instances) - before == {lab.model_id, lab.layout.model_id}
+        lab.close()
+        assert set(widgets.widget._instances) == before
+        closed[name] = weakref.ref(lab)
     del lab
     gc.collect()
-    assert set(widgets.widget._instances) == before and gone() is None
+    assert [name for name, reference in closed.items() if reference()] == []
 
 
 def test_observers_hear_of_each_new_scene(tmp_path):
@@ -65,6 +65,5 @@ for name in LABS:
     assert model.markup != before and not model.snapshot.view.error
     print(name)
 """
-    root = helpers.__path__[0] + "/.."
-    output = subprocess.check_output([sys.executable, "-c", program], cwd=root, text=True)
+    output = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
     assert sorted(output.split()) == labs.__all__

@@ -6,18 +6,19 @@ from functools import cache
 
 import numpy as np
 import pytest
+from numpy.testing import assert_allclose
 
 from helpers import attention, book
 from helpers.files.notebook import EXPERIMENT
-from tests.support.board import assert_shows, plain
-from tests.support.lesson import SECTIONS, execute, notebook, run_all
+from tests.support.board import plain
+from tests.support.lesson import QUOTED, SECTIONS, execute, notebook, run_all
+from tests.support.numbers import assert_shows
 from tests.support.sliders import knobs, result, tables
 
 EDITS = {
-    "a fourth token": 'tokens = tokens + ["犬"]\nX = np.vstack([X, [1, 0, 0, 1]])',
-    "an overflow": "X[0, 2] = 30",
+    "one more token, another order and a large entry": "X[0, 2] = 30\n"
+    'tokens, X = [*tokens[::-1], "犬"], np.vstack([X[::-1], [1, 0, 0, 1]])',
     "two other words": 'tokens, X = ["犬", "骨"], X[:2] - 0.5',
-    "それ first": "tokens, X = tokens[::-1], X[::-1]",
     "other matrices": "W_Q = np.arange(12).reshape(4, 3) / 9\nW_K = np.cos(9 * W_Q)\n"
     "W_Q2, W_K2 = W_K, W_Q\nscores = np.array([80, 0.5, -1, 3])",
 }
@@ -71,30 +72,6 @@ def experiment(section, number):
     return execute(source.replace(old, new), dict(variables)), answer.replace("−", "-")
 
 
-# Where each answer's numbers stand: a table, a row, and a column unless the whole row is quoted.
-QUOTED = {
-    (2, 1): ("A", 2),
-    (2, 2): ("A", 2, 1),
-    (3, 1): ("A", 2, 2),
-    (3, 2): ("A", 2, 0),
-    (4, 1): ("A", 2, 1),
-    (4, 2): ("A", 2, 1),
-    (5, 1): None,
-    (5, 2): ("Z", 2),
-    (6, 1): ("Z", 2),
-    (6, 2): ("A", 2),
-    (6, 3): ("Z", 2),
-    (7, 1): ("A", 2, 1),
-    (7, 2): ("A", 2),
-    (8, 1): None,
-    (8, 2): ("A", 0),
-    (9, 1): ("出力", 2),
-    (9, 2): ("出力", 0, 0),
-    (10, 1): ("A", 1, 2),
-    (10, 2): ("A", 1),
-}
-
-
 @pytest.mark.parametrize("section", SECTIONS)
 def test_the_function_is_short_and_every_input_has_sliders_that_matter(section):
     variables, source, found = lesson(section)
@@ -126,7 +103,7 @@ def moved(panel, label, value):
     return tables(panel)
 
 
-def test_what_the_answers_say_of_the_sliders_and_other_cells():
+def test_what_the_answers_say_of_the_sliders_and_other_cells_is_true():
     panel, answer = experiment(2, 1)
     assert moved(panel, "X[0,3]", -1)["A"][0][1] == "-0.333" and "-0.333" in answer
     assert "Z" in moved(experiment(5, 1)[0], "d_k", 3)
@@ -142,3 +119,24 @@ def test_what_the_answers_say_of_the_sliders_and_other_cells():
     assert [row[:2] for row in tables(experiment(9, 2)[0])["出力"]] == [["2.000"] * 2] * 3
     panel, answer = experiment(10, 2)
     assert tables(panel)["A"][1] != moved(panel, "X[2,1]", 3)["A"][1] and "X[2,1]" in answer
+
+
+def notebook_variables(section, seed):
+    return run_all(section, "", lambda code: code.replace("_rng(", f"_rng({seed} + "))[0]
+
+
+@pytest.mark.parametrize("seed", [10, 20, 30])
+def test_the_notebooks_claims_hold_for_other_seeds(seed):
+    found = notebook_variables(3, seed)
+    assert [row[1] for row in found["rows"]] == [2, 64, 512]
+    assert np.allclose(found["X"] @ found["B"] @ found["X"].T, found["S"])
+
+    found = notebook_variables(4, seed)
+    assert_allclose(found["measured"], np.sqrt([2, 64, 512]), rtol=0.06)
+    results = np.reshape(found["results"], (3, 3, 4))  # [d_k, divisor, measure]
+    spread, top, mean, median = np.moveaxis(results, 2, 0)
+    assert np.all(abs(spread[:, 1] - 1) < 0.35) and top[2, 0] > 0.9 and top[2, 2] < 0.14
+    assert mean[2, 0] > 100 * median[2, 0] and median[2, 1] > 0.2
+
+    rnn, attending = notebook_variables(5, seed)["effects"]
+    assert rnn[0] > 1 and rnn[-1] < 1e-9 and attending[-1] > 1e-3

@@ -1,4 +1,4 @@
-"""The English notebooks cannot drift from the Japanese, whose lessons the other tests check."""
+"""The English notebooks agree with the Japanese ones, whose lessons the other tests check."""
 
 import ast
 import re
@@ -7,9 +7,9 @@ from collections import Counter
 import pytest
 
 from helpers import real_attention, realmodel, set_language
-from tests.notebooks.test_notebooks import PATHS, cells
 from tests.support.board import plain
 from tests.support.english import japanese_in
+from tests.support.lesson import PATHS, cells_of
 from tools.refresh import TIMED
 
 # The cells whose numbers differ, by their first word: the real model reads each edition's own sentences.
@@ -18,12 +18,14 @@ OWN_SENTENCES = {
     "8_09": ["best"],
 }
 each_pair = pytest.mark.parametrize(
-    "pair", [(path, path.parent / "en" / path.name) for path in PATHS], ids=lambda it: it[0].stem
+    "pair",
+    [(path, path.parent / "en" / path.name) for path in PATHS],
+    ids=lambda pair: pair[0].stem,
 )
 
 
 def without_strings(source):
-    """Comments go with the parsing. The expressions inside an f-string stay."""
+    """The code without its comments and text. The expressions inside an f-string stay."""
     tree = ast.parse(source)
     for node in ast.walk(tree):
         if isinstance(node, ast.JoinedStr):
@@ -34,7 +36,9 @@ def without_strings(source):
 
 
 def numbers(cell):
-    html = "".join(it.get("text") or it.data.get("text/html", "") for it in cell.outputs)
+    html = "".join(
+        output.get("text") or output.data.get("text/html", "") for output in cell.outputs
+    )
     return re.findall(
         r"-?\d+\.\d+|(?<=>)-?[\d,]+(?=</td>)", re.sub(r"<img.*?>| style=\".*?\"", "", html)
     )
@@ -43,16 +47,17 @@ def numbers(cell):
 @each_pair
 def test_the_code_agrees_and_gives_the_same_numbers(pair):
     differing = []
-    for theirs, ours in zip(*(cells(path, "code") for path in pair), strict=True):
-        assert without_strings(theirs.source) == without_strings(ours.source), ours.source
+    for japanese, english in zip(*(cells_of(path, "code") for path in pair), strict=True):
+        assert without_strings(japanese.source) == without_strings(english.source), english.source
         keys = [
-            re.findall(r'(?:check|grade|given)\(\s*"(.*?)"', it.source) for it in (theirs, ours)
+            re.findall(r'(?:check|grade|given)\(\s*"(.*?)"', cell.source)
+            for cell in (japanese, english)
         ]
-        assert keys[0] == keys[1] and theirs.metadata.get("tags") == ours.metadata.get("tags")
-        timed = TIMED in ours.metadata.get("tags", ())
-        if not timed and Counter(numbers(theirs)) != Counter(numbers(ours)):
-            differing.append(ours.source.split()[0])
-        marks = [re.findall("[✓✗✎]", str(it.outputs)) for it in (theirs, ours)]
+        assert keys[0] == keys[1] and japanese.metadata.get("tags") == english.metadata.get("tags")
+        timed = TIMED in english.metadata.get("tags", ())
+        if not timed and Counter(numbers(japanese)) != Counter(numbers(english)):
+            differing.append(english.source.split()[0])
+        marks = [re.findall("[✓✗✎]", str(cell.outputs)) for cell in (japanese, english)]
         assert marks[0] == marks[1]
     assert differing == OWN_SENTENCES.get(pair[0].name[:4], [])
 
@@ -60,9 +65,10 @@ def test_the_code_agrees_and_gives_the_same_numbers(pair):
 @each_pair
 def test_the_experiments_and_exercises_have_the_same_code_and_answers(pair):
     def facts(path):
-        asking = [cell.source for cell in cells(path, "markdown") if "<details" in cell.source]
+        asking = [cell.source for cell in cells_of(path, "markdown") if "<details" in cell.source]
         found = (
-            re.findall(r"```.*?```|`.*?`|\d\.\d{3}|\([\d.]+,[\d., ]*\)", it, re.S) for it in asking
+            re.findall(r"```.*?```|`.*?`|\d\.\d{3}|\([\d.]+,[\d., ]*\)", source, re.S)
+            for source in asking
         )
         return list(map(set, found))
 
@@ -70,16 +76,18 @@ def test_the_experiments_and_exercises_have_the_same_code_and_answers(pair):
 
 
 @each_pair
-def test_it_is_english_from_end_to_end(pair):
+def test_the_english_notebook_has_no_japanese(pair):
     assert japanese_in(pair[1].read_text(encoding="utf-8")) == []
     for path, code in zip(pair, ("ja", "en"), strict=True):
-        assert f'set_language("{code}")' in cells(path, "code")[0].source
+        assert f'set_language("{code}")' in cells_of(path, "code")[0].source
 
 
-def test_what_the_english_prose_says_of_the_real_model():
+def test_what_the_english_prose_says_of_the_real_model_is_true():
     set_language("en")
     prose = plain(
-        "".join(it.source for it in cells(PATHS[5].parent / "en" / PATHS[5].name, "markdown"))
+        "".join(
+            cell.source for cell in cells_of(PATHS[5].parent / "en" / PATHS[5].name, "markdown")
+        )
     )
     tops = [(trial, trial.weights.argmax()) for trial in realmodel.survey()]
     misses = [(trial, top) for trial, top in tops if trial.tokens[top] not in trial.pieces]
@@ -92,8 +100,5 @@ def test_what_the_english_prose_says_of_the_real_model():
         row = real.A[8, 2, real.tokens.index("it")]
         return [real.tokens[at] for at in row.argsort()[::-1][:2]]
 
-    assert [looks_at(0), looks_at(1), looks_at(4)] == [
-        ["fish", "a"],
-        ["a", "cat"],
-        ["newspaper", "water"],
-    ]
+    assert looks_at(0) == ["fish", "a"] and looks_at(1) == ["a", "cat"]
+    assert looks_at(4) == ["newspaper", "water"]

@@ -4,6 +4,6 @@ import re
 
 
 def japanese_in(text):
-    """Letters and punctuation, anywhere but in the book's title."""
+    """Each run of Japanese letters or punctuation, except the book's title."""
     rest = text.replace("『ゼロから理解するTransformer』", "")
     return re.findall("[\u3000-\u9fff\uff00-\uffef]+", rest)

@@ -1,9 +1,13 @@
 """Whether a lab fits the screen, in Jupyter and on the web alike."""
 
-SIZES = [(390, 844), (683, 768), (1366, 768), (1920, 1080)]
+PHONE = (390, 844)
+HALF_A_LAPTOP = (683, 768)
+LAPTOP = (1366, 768)
+HALL = (1920, 1080)
+SIZES = [PHONE, HALF_A_LAPTOP, LAPTOP, HALL]
 RESULT = ".ac-picture > svg, .ac-result td[data-cell]"
-# Whatever is cut off or too small to use. A real model's grids are 12 and more cells wide on a phone
-# too, and may scroll; the sliders and the words do what their cells do.
+# Lists whatever is cut off or too small to use. A real model's grids are 12 or more cells wide, so on
+# a phone they may scroll and have small cells.
 MISFITS = """lab => {
   const found = [], shown = (selector) => [...lab.querySelectorAll(selector)].filter((e) => e.checkVisibility());
   const edge = lab.querySelector('.ac-results').getBoundingClientRect(), wide = edge.width < 340 ? ':not(:has(.ac-dense))' : '';
@@ -20,8 +24,9 @@ MISFITS = """lab => {
   }
   return found;
 }"""
-# How many parts the result has, and all that keeps it, the card or a control from being seen.
-# The control is the one that the card rings, or else any slider, or a cell of GPT-2's map. A phone may have to scroll to the result.
+# Counts the parts of the result, and lists what keeps the result, the card or a control out of sight.
+# The control is the one that the card rings, or else any slider or a cell of GPT-2's map. On a phone,
+# the reader may have to scroll to the result.
 IN_SIGHT = f"""(lab, main) => {{
   const laidOut = (selector) => [...lab.querySelectorAll(selector)].filter((e) => e.checkVisibility());
   const seen = (e) => {{
@@ -40,7 +45,7 @@ IN_SIGHT = f"""(lab, main) => {{
 
 
 def assert_in_sight(lab, main=RESULT):
-    """A control, the card and all of the result, together. Returns how many parts that result has."""
+    """A control, the card and the whole result are on screen. Returns the result's number of parts."""
     count, faults = lab.evaluate(IN_SIGHT, main)
     assert not faults, faults
     return count

@@ -1,4 +1,4 @@
-"""Run a notebook's cells in this process, as a reader who edits them would."""
+"""Read the notebooks, and run their cells in this process as a reader who edits them would."""
 
 import ast
 import re
@@ -8,6 +8,34 @@ import nbformat
 from tools.refresh import NOTEBOOKS, TIMED
 
 SECTIONS = range(2, 11)
+PATHS = sorted(NOTEBOOKS.glob("*.ipynb"))  # the Japanese edition
+# For each (section, experiment), where the numbers that its answer quotes are shown: a table, a row
+# and perhaps a column. None means that the experiment ends in an error.
+QUOTED = {
+    (2, 1): ("A", 2),
+    (2, 2): ("A", 2, 1),
+    (3, 1): ("A", 2, 2),
+    (3, 2): ("A", 2, 0),
+    (4, 1): ("A", 2, 1),
+    (4, 2): ("A", 2, 1),
+    (5, 1): None,
+    (5, 2): ("Z", 2),
+    (6, 1): ("Z", 2),
+    (6, 2): ("A", 2),
+    (6, 3): ("Z", 2),
+    (7, 1): ("A", 2, 1),
+    (7, 2): ("A", 2),
+    (8, 1): None,
+    (8, 2): ("A", 0),
+    (9, 1): ("出力", 2),
+    (9, 2): ("出力", 0, 0),
+    (10, 1): ("A", 1, 2),
+    (10, 2): ("A", 1),
+}
+
+
+def cells_of(path, kind):
+    return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == kind]
 
 
 def notebook(section):
@@ -24,7 +52,7 @@ def execute(source, variables):
 
 
 def run_all(section, edit="", rewrite=lambda source: source):
-    """The variables, and each cell's result. `edit` goes where the notebook invites one."""
+    """The variables, and each cell's result. `edit` replaces the comment that invites an edit."""
     variables, results, invitations = {"display": lambda _: None}, [], 0
     for cell in notebook(section):
         if cell.cell_type == "code" and TIMED not in cell.metadata.get("tags", ()):

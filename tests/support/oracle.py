@@ -2,6 +2,7 @@
 
 import mpmath
 import numpy as np
+from hypothesis import strategies as st
 
 mpmath.mp.dps = 40
 
@@ -22,3 +23,14 @@ def attention(X, W_Q, W_K, W_V, scale=True, causal=False, context=None):
             A[i, j] = mpmath.exp(S[i, j]) / mpmath.fsum(mpmath.exp(S[i, m]) for m in visible)
     results = {"Q": Q, "K": K, "V": V, "scores": scores, "S": S, "A": A, "Z": A * V}
     return {name: np.array(value.tolist(), float) for name, value in results.items()}
+
+
+@st.composite
+def random_inputs(draw):
+    """X, W_Q, W_K and W_V of any small sizes that fit together."""
+    n, d_model, d_k, d_v = (draw(st.integers(1, 5)) for _ in range(4))
+    rng = np.random.default_rng(draw(st.integers(0, 10_000)))
+    return [
+        rng.uniform(-3, 3, shape)
+        for shape in ((n, d_model), (d_model, d_k), (d_model, d_k), (d_model, d_v))
+    ]

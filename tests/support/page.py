@@ -1,20 +1,19 @@
-"""Use a lab in a real browser. Importing this skips a test file if playwright is missing."""
+"""Use a lab in a real browser."""
 
 import re
 from contextlib import contextmanager, nullcontext
-
-import pytest
-
-pytest.importorskip("playwright", reason="the browser tests need requirements-dev.txt")
+from itertools import cycle
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.support.lesson import PATHS
 from tools.browser import bring_into_view, centre
 
 expect.set_options(timeout=20_000)
 
 
+WORKED = "8_06_worked_example.html"
 SETUP = """import ipywidgets, numpy as np, helpers
 from helpers import labs
 ipywidgets.Widget.close_all()
@@ -41,7 +40,7 @@ def showing(jupyter, *cells, setup="", fresh=False):
 
 
 def follow_the_notice(notice):
-    """Choose the menu item that it names."""
+    """Choose the menu item that the notice names."""
     expect(notice).to_contain_text("→", use_inner_text=True)
     for item in re.search(r"(\w+) → ([\w ]+) ", notice.inner_text(), re.ASCII).groups():
         labels = notice.page.locator(".lm-MenuBar-itemLabel, .lm-Menu-itemLabel")
@@ -72,7 +71,7 @@ def headline(lab):
 
 
 def pull(handle, dx, dy=0, *, release=True, start=(0, 0)):
-    """With the mouse, from `start` pixels off the centre."""
+    """Drag with the mouse, starting `start` pixels off the handle's centre."""
     mouse, (x, y) = handle.page.mouse, centre(handle)
     mouse.move(x + start[0], y + start[1])
     mouse.down()
@@ -82,14 +81,15 @@ def pull(handle, dx, dy=0, *, release=True, start=(0, 0)):
 
 
 def swipe(handle, dx, dy):
-    """With a finger."""
+    """Drag with a finger."""
     screen, (x, y) = handle.page.context.new_cdp_session(handle.page), centre(handle)
     for step, kind in enumerate(["touchStart", *["touchMove"] * 10, "touchEnd"]):
         points = [] if step > 10 else [{"x": x + dx * step / 10, "y": y + dy * step / 10}]
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
 
-def violations(page, context=".attention-lab, .jp-OutputArea-output img"):
+def violations(page, context):
+    """What axe-core finds inaccessible in the elements that this selector matches."""
     results = Axe().run(page, context=context)
     return [
         (rule["id"], node["html"][:120])
@@ -106,7 +106,41 @@ def from_menu(lab, control):
     return control
 
 
-def show_tables(lab):
+def press_tables(lab):
     lab.locator('[data-view="tables"]').click()
     expect(lab).to_have_attribute("data-showing", "tables")
     return lab
+
+
+ROWS = """output => [...output.querySelectorAll(".result table")].map((table) =>
+  [...table.tBodies[0].rows].map((row) => [...row.querySelectorAll("td")].map((cell) => cell.textContent)))"""
+
+
+def code_cells(page, address):
+    """Open a lesson's two editable cells: the formula's and the exercise's."""
+    page.goto(address)
+    for summary in page.locator(".coding > summary").all():
+        summary.click()
+    expect(cells := page.locator("[data-editable]:enabled")).to_have_count(2)
+    return cells.all()
+
+
+def settled(cell):
+    expect(cell).to_have_attribute("data-state", "idle", timeout=120_000)
+    return cell.locator("output")
+
+
+def result_tables(cell):
+    return settled(cell).evaluate(ROWS)
+
+
+def in_turns(*languages):
+    """Each lesson's name with one language. Starting Python on a page takes seconds, so the tests
+    that visit every lesson share out the two editions."""
+    return list(zip((path.stem for path in PATHS), cycle(languages)))
+
+
+def store_on_device(page, site, record):
+    """Leave a record in the browser's storage, as an earlier visit would have."""
+    page.goto(f"{site.url}licences.html")
+    page.evaluate("text => localStorage.setItem('attention-companion /class/site/', text)", record)

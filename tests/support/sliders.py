@@ -1,10 +1,8 @@
 """Use what `helpers.interact` returns, and read what it shows."""
 
-import re
-
 import ipywidgets
 
-from tests.support.board import plain
+from tests.support.board import parse
 
 
 def _on_show(widget):
@@ -26,9 +24,8 @@ def result(panel):
 def tables(panel):
     """Each table's rows of text, by its title."""
     return {
-        plain(title): [
-            [plain(cell) for cell in re.findall("<td.*?</td>", row)]
-            for row in re.findall("<tr.*?</tr>", body)
+        table.prev.text(): [
+            [cell.text() for cell in row.css("td")] for row in table.css("tbody tr")
         ]
-        for title, body in re.findall(">([^<]*)</div><table.*?<tbody>(.*?)</table>", result(panel))
+        for table in parse(result(panel)).css("table")
     }

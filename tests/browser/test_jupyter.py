@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from tests.support.board import EXPLORED
+from tests.support.lesson import PATHS
 from tests.support.page import (
     button,
     cell,
@@ -12,17 +14,17 @@ from tests.support.page import (
     follow_the_notice,
     from_menu,
     headline,
+    press_tables,
     pull,
-    show_tables,
     showing,
     slider,
     violations,
 )
 from tools.browser import SESSION, bring_into_view, command, resize, set_theme
-from tools.refresh import NOTEBOOKS
 
 ERROR = re.compile("Error displaying widget|Loading widget")
 RUN_AGAIN = "動かすには、メニューの"
+PRESS_ALL = "buttons => buttons.forEach((button) => button.click())"
 # Makes ipywidgets' wait for a widget run out just after the widget is restored and loads its script.
 JUST_TOO_LATE = """
 const later = setTimeout, now = Date.now, address = URL.createObjectURL, paused = [];
@@ -36,23 +38,24 @@ URL.createObjectURL = (script) => {
 """
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param(path.name, marks=[pytest.mark.smoke] if "8_06" in path.name else [])
-        for path in sorted(NOTEBOOKS.glob("*.ipynb"))
-    ],
-)
-def test_notebook_runs_and_follows_a_drag(jupyter, name):
-    count = (NOTEBOOKS / name).read_text(encoding="utf-8").count("の最初の画面です")
+@pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
+def test_a_notebook_reads_well_then_runs_and_follows_a_drag(jupyter, path):
+    count = path.read_text(encoding="utf-8").count("の最初の画面です")
     jupyter.problems.clear()
-    with jupyter.notebook(name) as page:
-        expect(page.locator(".attention-lab[data-live]")).to_have_count(count)
-        expect(
-            page.locator('.jp-OutputArea [data-mime-type="application/vnd.jupyter.stderr"]')
-        ).to_have_count(0)
-        explored = page.locator('.attention-lab:not([data-lab="tour"])')
-        for lab in explored.all():
+    with jupyter.notebook(path.name, run=False) as page:
+        notebook = page.locator(".jp-Notebook")
+        expect(notebook.get_by_text("の最初の画面です")).to_have_count(count)
+        expect(notebook).not_to_contain_text(ERROR)
+        figure = notebook.locator(".jp-OutputArea img").first
+        assert figure.evaluate("img => img.naturalWidth > 0 && img.alt !== ''")
+
+        command(page, "notebook:run-all-cells")
+        expect(page.locator(".attention-lab[data-live]")).to_have_count(count, timeout=60_000)
+        page.wait_for_function(f"{SESSION}.session.kernel.status === 'idle'")
+        expect(page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)
+        labs = page.locator('.attention-lab:not([data-lab="tour"])')
+        check_the_link_shows_the_whole_lab(page, labs.first)
+        for lab in labs.all():
             bring_into_view(lab)
             if lab.locator(".ac-entries").count():
                 check_a_matrix_slider(lab)
@@ -60,27 +63,28 @@ def test_notebook_runs_and_follows_a_drag(jupyter, name):
                 before = lab.locator(".ac-results").inner_html()
                 pull(lab.get_by_role("slider").first, 200)
                 expect(lab.locator(".ac-results")).not_to_have_js_property("innerHTML", before)
-        panel = page.locator(".attention-interact")
-        bring_into_view(panel)
+        bring_into_view(panel := page.locator(".attention-interact"))
         before = panel.locator(".ac-outcome").inner_text()
         pull(panel.get_by_role("slider").first, 40)
         expect(panel.locator(".ac-outcome")).not_to_have_text(before, use_inner_text=True)
-        bring_into_view(page.locator("h1").first)
-        page.get_by_role("link", name="▶ ラボへ").click()
-        expect(explored.first.get_by_role("slider").first).to_be_in_viewport()
-        for theme in ("Dark", "Light"):
-            set_theme(page, theme)
-            for view in ("tables", "picture"):
-                for lab in explored.all():
-                    lab.locator(f'[data-view="{view}"]').click()
-                    expect(lab).to_have_attribute("data-showing", view)
-                assert violations(page) == [], (theme, view)
         assert jupyter.problems == []
+
+
+def check_the_link_shows_the_whole_lab(page, lab):
+    """On half a laptop's screen, with a mouse, whose targets are smaller than a finger's."""
+    session = page.context.new_cdp_session(page)
+    session.send("Emulation.setTouchEmulationEnabled", {"enabled": False})
+    resize(page, 683, 768)
+    bring_into_view(page.locator("h1").first)
+    page.get_by_role("link", name="▶ ラボへ").click()
+    expect(lab).to_be_in_viewport(ratio=0.995, timeout=3000)
+    session.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    resize(page, 1366, 768)
 
 
 def check_a_matrix_slider(lab):
     """Drags X₁₁ to its end, 3, and works out 猫's score with itself."""
-    name = show_tables(lab).get_attribute("data-lab")
+    name = press_tables(lab).get_attribute("data-lab")
     if name != "naive":
         button(lab, "X").click()
     pull(slider(lab, "X:0:0"), 60)
@@ -101,6 +105,19 @@ def check_a_matrix_slider(lab):
     if name != "heads":
         pull(slider(lab, "d_k"), 400)
         expect(lab.get_by_label("d_kの値")).to_have_value("8")
+
+
+def test_every_lab_is_accessible_in_both_views_and_themes(jupyter):
+    with showing(jupyter, *(f"labs.{name}()" for name in EXPLORED)) as labs:
+        for lab in labs.all():  # a move brings out the marks on the numbers that changed
+            lab.get_by_role("slider").and_(lab.locator("input")).first.press("ArrowRight")
+        for theme in ("Dark", "Light"):
+            set_theme(labs.page, theme)
+            for view in ("tables", "picture"):
+                labs.locator(f'[data-view="{view}"]').evaluate_all(PRESS_ALL)
+                turned = labs.page.locator(f'.attention-lab[data-showing="{view}"]')
+                expect(turned).to_have_count(len(EXPLORED))
+                assert violations(labs.page, ".attention-lab") == [], (theme, view)
 
 
 def test_a_saved_notebook_reopens_on_its_last_frame_and_runs_again(jupyter):
@@ -149,42 +166,49 @@ def test_a_lab_that_is_restored_just_too_late_for_ipywidgets_still_shows(jupyter
 
 
 @pytest.mark.parametrize("ending", ["restartKernel", "shutdown"])
-def test_a_lab_says_when_its_kernel_has_gone(jupyter, ending):
-    name = jupyter.write("from helpers import labs", "labs.worked()")
-    with jupyter.notebook(name) as page:
-        lab = page.locator(".attention-lab")
+def test_a_lab_and_an_interact_panel_say_when_their_kernel_has_gone(jupyter, ending):
+    cells = ("import helpers", "helpers.interact(lambda n: 10 * n, n=1)", "helpers.labs.worked()")
+    with jupyter.notebook(name := jupyter.write(*cells)) as page:
+        lab, panel = page.locator(".attention-lab"), page.locator(".attention-interact")
+        panel.get_by_role("slider").press("ArrowRight")
+        expect(panel.locator(".ac-outcome")).to_have_text("20")
+        expect(panel.get_by_role("alert")).to_be_hidden()
         page.evaluate(f"{SESSION}.{ending}()")
-        if ending == "shutdown":  # of which a widget learns only by trying
+        if ending == "shutdown":  # a widget notices this only when it next tries to send
+            panel.click()
             slider(lab, "W_Q:0:1").press("ArrowLeft")
+        expect(panel.get_by_role("alert")).to_be_visible()
+        expect(panel.get_by_role("slider")).to_be_hidden()
         expect(lab.get_by_text(RUN_AGAIN)).to_be_visible()
-        expect(page.locator("[data-live]")).to_have_count(0)
+        expect(page.locator(".attention-lab[data-live]")).to_have_count(0)
         slider(lab, "W_Q:0:1").press("ArrowLeft")
         expect(slider(lab, "W_Q:0:1")).to_have_value("1")
         command(page, "docmanager:save")
     with jupyter.notebook(name, run=False) as page:
+        panel = page.locator(".attention-interact")
         expect(headline(page)).to_have_text("「それ」は「魚」をいちばん見ます（0.894）")
+        expect(panel.locator(".ac-outcome")).to_have_text("20")
+        expect(panel.get_by_role("slider")).to_be_hidden()
+        follow_the_notice(panel.get_by_role("alert"))
+        panel.get_by_role("slider").press("ArrowLeft")
+        expect(panel.locator(".ac-outcome")).to_have_text("0")
 
 
-@pytest.fixture
-def lab(jupyter):
+def test_a_second_window_follows_both_ways(jupyter):
     with showing(jupyter, "labs.worked()", fresh=True) as lab:
-        yield lab
-
-
-def test_a_second_window_follows_both_ways(jupyter, lab):
-    command(lab.page, "docmanager:save")
-    with jupyter.open(lab.page.evaluate(f"{SESSION}.path")) as page:
-        other, downloads = page.locator(".attention-lab[data-live]"), []
-        page.on("download", downloads.append)
-        for moved, following, value in ((other, lab, "0"), (lab, other, "-1"), (other, lab, "2")):
-            slider(moved, "W_Q:0:1").fill(value)
-            expect(slider(following, "W_Q:0:1")).to_have_value(value)
-            expect(cell(following, "Q:2:1")).to_have_text(f"{int(value) + 1}")
-        from_menu(lab, button(lab, "ファイル…")).click()
-        with lab.page.expect_download():
-            button(lab, "保存").click()
-        expect(other.get_by_role("status")).to_contain_text("ダウンロード")
-        assert downloads == []
+        command(lab.page, "docmanager:save")
+        with jupyter.open(lab.page.evaluate(f"{SESSION}.path")) as page:
+            other, downloads = page.locator(".attention-lab[data-live]"), []
+            page.on("download", downloads.append)
+            for moved, following, value in ((other, lab, 0), (lab, other, -1), (other, lab, 2)):
+                slider(moved, "W_Q:0:1").fill(str(value))
+                expect(slider(following, "W_Q:0:1")).to_have_value(str(value))
+                expect(cell(following, "Q:2:1")).to_have_text(str(value + 1))
+            from_menu(lab, button(lab, "ファイル…")).click()
+            with lab.page.expect_download():
+                button(lab, "保存").click()
+            expect(other.get_by_role("status")).to_contain_text("ダウンロード")
+            assert downloads == []
 
 
 def test_close_takes_the_lab_off_the_page(jupyter):
@@ -193,47 +217,19 @@ def test_close_takes_the_lab_off_the_page(jupyter):
         expect(lab).to_have_count(0)
 
 
-def test_a_notebook_reads_well_before_it_is_run(jupyter):
-    with jupyter.notebook("8_06_worked_example.ipynb", run=False) as page:
-        notebook = page.locator(".jp-Notebook")
-        expect(notebook).to_contain_text("ラボ「完全な手計算」の最初の画面です")
-        expect(notebook).not_to_contain_text(ERROR)
-        assert notebook.locator(".jp-OutputArea img").first.evaluate(
-            "img => img.naturalWidth > 0 && img.alt !== ''"
-        )
-
-
 def test_tokens_are_not_typeset_or_parsed(jupyter):
     tokens = ["$x$", "<b>", r"\(y\)"]
-    name = jupyter.write(
-        f"import helpers\ntokens = {tokens!r}",
-        "helpers.show('t', [1, 2, 3], columns=tokens)",
-        "helpers.labs.naive(tokens=tokens)",
-    )
-    with jupyter.notebook(name) as page:
-        page.wait_for_timeout(1500)  # time for MathJax, if it were to act
-        expect(page.locator(".jp-RenderedHTML thead th")).to_have_text(tokens)
-        expect(page.locator(".ac-word")).to_have_text(tokens)
-        expect(page.locator(".jp-OutputArea mjx-container")).to_have_count(0)
-
-
-@pytest.mark.parametrize("name", sorted(path.name for path in NOTEBOOKS.glob("*.ipynb")))
-def test_the_link_to_the_lab_shows_all_of_it_on_half_a_laptop(jupyter, name):
-    """With a mouse, whose targets are smaller than a finger's."""
-    with jupyter.notebook(name) as page:
-        session = page.context.new_cdp_session(page)
-        session.send("Emulation.setTouchEmulationEnabled", {"enabled": False})
-        page.wait_for_function(f"{SESSION}.session.kernel.status === 'idle'")
-        resize(page, 683, 768)
-        bring_into_view(page.locator("h1").first)
-        page.get_by_role("link", name="▶ ラボへ").click()
-        lab = page.locator('.attention-lab:not([data-lab="tour"])').first
-        expect(lab).to_be_in_viewport(ratio=0.995, timeout=3000)
+    table = f"display(helpers.show('t', [1, 2, 3], columns={tokens!r}))"
+    with showing(jupyter, f"{table}\nlabs.naive(tokens={tokens!r})") as lab:
+        lab.page.wait_for_timeout(1500)  # time for MathJax, if it were to act
+        expect(lab.page.locator(".jp-RenderedHTML thead th")).to_have_text(tokens)
+        expect(lab.locator(".ac-word")).to_have_text(tokens)
+        expect(lab.page.locator(".jp-OutputArea mjx-container")).to_have_count(0)
 
 
 def test_the_tour_can_be_skipped_and_its_links_open_notebooks_in_place(jupyter):
     with jupyter.notebook("en/8_02_naive_attention.ipynb") as page:
-        tour, naive = (page.locator(f'[data-lab="{it}"]') for it in ("tour", "naive"))
+        tour, naive = (page.locator(f'[data-lab="{name}"]') for name in ("tour", "naive"))
         expect(naive).to_have_attribute("data-live", "")
         page.get_by_role("link", name="Skip the tour").click()
         expect(page.get_by_text("is one piece of a text").last).to_be_in_viewport()

@@ -67,7 +67,7 @@ CALLS = {
     "grade": (helpers.grade, {"name": "8.2-1", "answer": [1, 0, 0]}),
     "grade a function": (lambda result: helpers.grade("8.2-2", lambda S: result), {"result": X}),
     "interact": (
-        lambda function, **it: helpers.interact(function, **it),
+        lambda function, **inputs: helpers.interact(function, **inputs),
         {"function": lambda W_Q, a: W_Q, "W_Q": W_Q, "d_k": 2, "a": 1.5},
     ),
     "heatmaps": (figures.heatmaps, {"weights": {"A": STEPS.A}, "rows": TOKENS, "columns": None}),
@@ -98,7 +98,10 @@ CALLS = {
     "real_model": (labs.real_model, {"folder": None}),
     "the GPT lab": (labs.gpt, {"folder": None}),
     "next_word": (labs.next_word, {"even": True, "unmasked": False}),
-    "save": (lambda **it: labs.worked().save(**it), {"path": "new.json", "overwrite": True}),
+    "save": (
+        lambda **options: labs.worked().save(**options),
+        {"path": "new.json", "overwrite": True},
+    ),
     "load": (lambda path: labs.worked().load(path), {"path": "X.csv"}),
 }
 TAKE_NOTHING = {"Steps", "book", "CORPUS", "corpus_entropy", "dimension", "head_count", "tour"}
@@ -125,7 +128,7 @@ ODD = [
 
 
 def spoiled(good, odd):
-    """In place of the argument, or of its first item, key or value."""
+    """The odd value in place of the argument, or of its first item, its keys or its values."""
     yield odd
     if isinstance(good, list):
         yield [odd, *good[1:]]
@@ -165,9 +168,8 @@ def test_every_public_name_is_tried_and_its_good_call_works(tmp_path, monkeypatc
         CALLS[name][0](**CALLS[name][1])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("name", "argument"), [(name, it) for name in CALLS for it in CALLS[name][1]]
+    ("name", "argument"), [(name, argument) for name in CALLS for argument in CALLS[name][1]]
 )
 def test_a_call_works_or_says_why(name, argument):
     good, languages = CALLS[name][1], cycle(["ja", "en"])

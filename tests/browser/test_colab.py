@@ -8,13 +8,16 @@ import nbformat
 import pytest
 
 from helpers.cli.install import python_in
-from tests.notebooks.test_notebooks import PATHS
+from tests.support import ROOT
+from tests.support.lesson import PATHS
 from tests.support.page import expect, headline, slider
-from tools.browser import ROOT, free_port, serving
+from tools.browser import free_port, serving
+
+pytestmark = pytest.mark.xdist_group("colab")  # one worker, so that the packages are installed once
 
 # From googlecolab/backend-info, pip-freeze.txt
 COLAB = """anywidget==0.9.21 chardet==5.2.0 ipykernel==6.17.1 ipython==7.34.0 ipywidgets==7.7.1 matplotlib==3.10.0
-notebook==6.5.7 numpy==2.1.3 setuptools==80.10.2 traitlets==5.7.1""".split()  # noqa: SIM905
+notebook==6.5.7 numpy==2.1.3 setuptools==80.10.2 traitlets==5.7.1"""
 UPLOAD = """import chardet, sys, types
 sys.modules["google.colab"] = colab = types.SimpleNamespace(
     files=types.SimpleNamespace(upload=lambda: {{{zip!r}: b""}}),
@@ -39,7 +42,9 @@ def colab(package_index, tmp_path_factory):
     subprocess.check_call(
         [sys.executable, "-m", "uv", "venv", "--seed", "-p", sys.executable, folder]
     )
-    subprocess.check_call([sys.executable, "-m", "uv", "pip", "install", "-p", python, *COLAB])
+    subprocess.check_call(
+        [sys.executable, "-m", "uv", "pip", "install", "-p", python, *COLAB.split()]
+    )
     return python
 
 
@@ -75,7 +80,7 @@ def test_every_notebook_runs_and_no_package_is_replaced(colab, write, tmp_path):
     )
     assert before <= installed() and "ipywidgets==7.7.1" in before
     ran = nbformat.read(tmp_path / "a.ipynb", 4).cells[2:]
-    assert not [it for cell in ran for it in cell.outputs if it.get("name") == "stderr"]
+    assert not [output for cell in ran for output in cell.outputs if output.get("name") == "stderr"]
     widgets = [cell for cell in ran if re.search(r"^(labs\.|helpers\.interact)", cell.source, re.M)]
     assert len(widgets) >= 14 + 9
     assert all("widget-view" in str(cell.outputs) for cell in widgets)

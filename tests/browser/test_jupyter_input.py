@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import helpers
+from tests.support.colour import contrast
 from tests.support.page import (
     button,
     cell,
@@ -214,7 +215,7 @@ def test_a_change_of_word_glides_unless_motion_is_reduced_and_a_drag_never(jupyt
     with showing(jupyter, "labs.qkv()") as lab:
         lab.page.emulate_media(reduced_motion=motion)
         lab.evaluate(
-            "it => { window.runs = 0; it.addEventListener('transitionrun', () => runs++) }"
+            "lab => { window.runs = 0; lab.addEventListener('transitionrun', () => runs++) }"
         )
         slider(lab, "W_Q:0:1").fill("0")
         expect(headline(lab)).to_contain_text("0.787")
@@ -256,8 +257,6 @@ def test_typing_again_replaces_what_is_in_the_box_and_can_be_undone(lab):
 
 
 def test_lines_and_focus_rings_can_be_seen_in_the_dark(jupyter):
-    from tests.core.test_draw import contrast
-
     colour = """(e, property) => {
       const pen = document.createElement("canvas").getContext("2d");
       pen.fillStyle = getComputedStyle(e)[property];
@@ -277,7 +276,7 @@ def test_lines_and_focus_rings_can_be_seen_in_the_dark(jupyter):
         set_theme(lab.page, "Light")
 
 
-def test_exporting_uploading_saving_and_opening(lab, tmp_path):
+def test_files_are_exported_uploaded_saved_and_opened(lab, tmp_path):
     page, status = lab.page, lab.get_by_role("status")
 
     def choose(label, content):
@@ -294,7 +293,7 @@ def test_exporting_uploading_saving_and_opening(lab, tmp_path):
     button(lab, "X").click()
     from_menu(lab, button(lab, "ファイル…")).click()
     scene = download("保存")
-    assert download("PNG").startswith(b"\x89PNG") and violations(page) == []
+    assert download("PNG").startswith(b"\x89PNG") and violations(page, ".attention-lab") == []
     choose("行列を読み込む", b"1,2\n" * 5_000_000)
     expect(status).to_contain_text("1 MB まで")
     choose("行列を読み込む", "犬,9876.54,0\r\n骨,0,1".encode("cp932"))
@@ -343,3 +342,15 @@ def test_sharing_from_jupyter_fills_the_screen_with_the_qr_code(lab):
     lab.locator(".ac-poster").click()
     link = lab.get_by_label("リンク", exact=True).input_value()
     assert link.startswith("https://example.org/class/8_06_worked_example.html#lab=1.worked.")
+
+
+def test_the_prompt_is_built_from_menus_and_a_button(jupyter):
+    with showing(jupyter, "labs.next_word(view='tables')") as lab:
+        lab.get_by_label("3 語目").select_option("水")
+        expect(headline(lab)).to_contain_text("次に来るのは「飲んだ」")
+        from_menu(lab, button(lab, "1 語目から")).click()
+        lab.get_by_label("語を足す").select_option("は")
+        expect(lab.get_by_label("2 語目").locator(":checked")).to_have_text("は")
+        expect(lab.get_by_label("語を足す")).to_have_value("0")
+        button(lab, "次の語を引く ▶").click()
+        expect(headline(lab)).to_contain_text("次に来るのは「を」")

@@ -1,9 +1,7 @@
-"""`helpers.interact` in real JupyterLab, whose sliders have a will of their own."""
+"""`helpers.interact` in real JupyterLab, whose stock sliders round a value to their step."""
 
-import pytest
-
-from tests.support.page import expect, follow_the_notice
-from tools.browser import SESSION, bring_into_view, centre, command
+from tests.support.page import expect
+from tools.browser import bring_into_view, centre
 
 SLOW = """
 import time
@@ -78,27 +76,3 @@ def test_a_slow_function_neither_queues_nor_flickers(jupyter):
     expect(result).to_contain_text("回目 3.0")
     texts = result.page.evaluate("texts")
     assert all("回目" in text for text in texts) and int(texts[-1].split()[0]) < 20
-
-
-@pytest.mark.parametrize("ending", ["restartKernel", "shutdown"])
-def test_without_a_kernel_a_notice_takes_the_place_of_the_sliders(jupyter, ending):
-    name = jupyter.write("import helpers", "helpers.interact(lambda n: 10 * n, n=1)")
-    with jupyter.notebook(name, run=False) as page:
-        command(page, "notebook:run-all-cells")
-        panel = page.locator(".attention-interact")
-        panel.get_by_role("slider").press("ArrowRight")
-        expect(panel.locator(".ac-outcome")).to_have_text("20")
-        expect(panel.get_by_role("alert")).to_be_hidden()
-        page.evaluate(f"{SESSION}.{ending}()")
-        if ending == "shutdown":  # of which a widget learns only by trying
-            panel.click()
-        expect(panel.get_by_role("alert")).to_be_visible()
-        expect(panel.get_by_role("slider")).to_be_hidden()
-        command(page, "docmanager:save")
-    with jupyter.notebook(name, run=False) as page:
-        panel = page.locator(".attention-interact")
-        expect(panel.locator(".ac-outcome")).to_have_text("20")
-        expect(panel.get_by_role("slider")).to_be_hidden()
-        follow_the_notice(panel.get_by_role("alert"))
-        panel.get_by_role("slider").press("ArrowLeft")
-        expect(panel.locator(".ac-outcome")).to_have_text("0")

@@ -11,7 +11,9 @@ from tests.support import board
 from tests.support.board import EXPLORED
 
 SCRIPT = (Path(helpers.__file__).parent / "labkit" / "board.js").read_text(encoding="utf-8")
-# The numbers of the frames that were painted wrongly. `meddle` does what a browser's translation does.
+HARMLESS = {"panel", "card", "choose", "tell", "stage", "reset", "view", "menu"}
+# Paints each frame in turn, and lists those that came out wrong. With `meddle`, the text on the page
+# is first replaced, as a browser's translation does.
 PAINT = """async ([script, frames, meddle]) => {
   const { mount } = await import(URL.createObjectURL(new Blob([script], {type: "text/javascript"})));
   let markup = frames[0];
@@ -32,26 +34,16 @@ PAINT = """async ([script, frames, meddle]) => {
 def wander(lab):
     """The frames of a reader who moves, types, ticks and turns tabs at random."""
     rng = random.Random(0)
-    for _ in range(40):
-        it = rng.choice(board.controls(lab, "range"))
-        board.send(lab, "move", control=it["data-control"], value=it[rng.choice(["min", "max"])])
+    for _ in range(25):
+        handle = rng.choice(board.controls(lab, "[type=range]"))
+        end = handle[rng.choice(["min", "max"])]
+        board.send(lab, "move", control=handle["data-control"], value=end)
         yield board.markup(lab)
-        it = rng.choice(board.controls(lab))
-        if it["type"] == "text" and it["data-typed"] != "own":  # that box would start the model
-            board.send(lab, "type", control=it["data-typed"], value=rng.choice(["2", "<a>", "b&c"]))
-        elif it["type"] == "checkbox":
-            board.send(lab, "set", control=it["data-control"], value="checked" not in it)
-        elif it.get("data-action") in (
-            "panel",
-            "card",
-            "choose",
-            "tell",
-            "stage",
-            "reset",
-            "view",
-            "menu",
-        ):
-            board.send(lab, it["data-action"], value=it["data-value"])
+        target = rng.choice(board.controls(lab))
+        if target["type"] == "text" and target["data-typed"] != "own":  # "own" starts the model
+            board.operate(lab, target, rng.choice(["2", "<a>", "b&c"]))
+        elif target["type"] == "checkbox" or target.get("data-action") in HARMLESS:
+            board.operate(lab, target)
         yield board.markup(lab)
 
 

@@ -1,62 +1,75 @@
 """Every lab, from a phone to a lecture hall."""
 
-import re
 from itertools import product
 
 import pytest
 
 from helpers import labs as factories
 from tests.support import board
-from tests.support.layout import IN_SIGHT, MISFITS, RESULT, SIZES, assert_in_sight
+from tests.support.layout import (
+    HALF_A_LAPTOP,
+    HALL,
+    IN_SIGHT,
+    LAPTOP,
+    MISFITS,
+    PHONE,
+    RESULT,
+    assert_in_sight,
+)
 from tests.support.page import button, cell, expect, from_menu, headline, showing, slider
 from tools.browser import bring_into_view, resize
 
-TOKENS = "猫 は 魚 を 見つけた 。 それ を 食べた 。 おいしかった よ".split()  # noqa: SIM905
+SENTENCE = "猫 は 魚 を 見つけた 。 それ を 食べた 。 おいしかった よ"
+TOKENS = SENTENCE.split()
 
 
-# Shows a frame that Python made beforehand, in place of a live lab's. That a lab paints each frame
-# just so is the subject of test_browser_painting.py.
+# Puts a frame that Python made beforehand in place of a live lab's. test_painting.py shows that a
+# lab paints each frame exactly so.
 SHOW = """(lab, [name, markup]) => {
   [lab.dataset.lab, lab.innerHTML] = [name, markup];
   lab.scrollIntoView({block: "start"});
 }"""
+FAULTS_OF_FRAMES = f"""(lab, [name, frames]) => frames.flatMap((markup, at) => {{
+  ({SHOW})(lab, [name, markup]);
+  return ({IN_SIGHT})(lab, {RESULT!r})[1].map((fault) => `frame ${{at}} of ${{fault}}`);
+}})"""
 
 
 def presets_and_cards(lab):
     """The frame at the start, at each preset, and at each card before and after its answer."""
     yield board.markup(lab)
-    (menu,) = [it for it in board.controls(lab, "select") if it["data-control"] == "preset"]
-    for at in range(1, len(menu["options"])):
-        board.send(lab, "set", control="preset", value=str(at))
+    for preset in board.presets(lab):
+        board.choose_preset(lab, preset)
         yield board.markup(lab)
     board.send(lab, "reset")
-    for at in range(board.card_count(lab)):
-        for _ in range(2):  # the second time, there are no values to put back
-            board.send(lab, "card", value=str(at))
+    for card in range(board.card_count(lab)):
+        for _ in range(2):  # the second time clears the message about the values put back
+            board.send(lab, "card", value=str(card))
         yield board.markup(lab)
         board.answer(lab)
-        assert re.search('class="ac-told"[^>]*>[^<]', board.markup(lab))
+        assert board.text_of(lab, ".ac-told")
         yield board.markup(lab)
 
 
 @pytest.mark.parametrize("view", ["picture", "tables"])
-def test_a_control_the_card_and_the_result_stay_on_screen_together(lab, language, view):
-    frames = {
-        name: list(presets_and_cards(getattr(factories, name)(view=view)))
-        for name in board.EXPLORED
-    }
+@pytest.mark.parametrize(
+    ("language", "size"),
+    [("ja", PHONE), ("en", PHONE), ("en", HALF_A_LAPTOP), ("ja", LAPTOP)],
+    indirect=["language"],
+    ids=str,
+)
+def test_a_control_the_card_and_the_result_stay_on_screen_together(lab, language, size, view):
+    """At every preset and card. The tests below, and those of the web edition, add a hall's screen."""
+    resize(lab.page, *size)
+    assert lab.bounding_box()["width"] > 0.7 * size[0]
     faults = []
-    for size in SIZES:
-        resize(lab.page, *size)
-        assert lab.bounding_box()["width"] > 0.7 * size[0]
-        for name, own in frames.items():
-            for at, frame in enumerate(own):
-                lab.evaluate(SHOW, [name, frame])
-                faults += [f"{size[0]} #{at} {it}" for it in lab.evaluate(IN_SIGHT, RESULT)[1]]
+    for name in board.EXPLORED:
+        frames = list(presets_and_cards(getattr(factories, name)(view=view)))
+        faults += lab.evaluate(FAULTS_OF_FRAMES, [name, frames])
     assert faults == [], "\n".join(faults)
 
 
-@pytest.mark.parametrize("width", [360, 390])
+@pytest.mark.parametrize(("language", "width"), [("ja", 390), ("en", 360)], indirect=["language"])
 def test_each_tab_shows_its_table_whole_on_a_phone(lab, language, width):
     resize(lab.page, width, 844)
     for name in board.EXPLORED:
@@ -129,7 +142,7 @@ def test_escape_returns_with_the_state_kept(lab, allowed):
     expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
 
 
-@pytest.mark.parametrize(("count", "size"), [(6, (1366, 768)), (12, (1920, 1080))])
+@pytest.mark.parametrize(("count", "size"), [(6, LAPTOP), (12, HALL)])
 def test_all_of_A_shows_with_many_tokens(jupyter, count, size):
     example = f"view='tables', tokens={TOKENS[:count]}, X=np.random.default_rng(0).normal(size=({count}, 8))"
     names = ("naive", "qkv", "worked", "heatmap", "heads", "mask")
@@ -152,18 +165,24 @@ def test_all_of_A_shows_with_many_tokens(jupyter, count, size):
         assert (hint.evaluate("p => p.clientHeight") > 0) == (count == 12)
 
 
-@pytest.mark.parametrize("size", [(1366, 768), (1920, 1080)], ids=str)
+@pytest.mark.parametrize(
+    ("language", "size"), [("ja", HALL), ("en", LAPTOP)], indirect=["language"]
+)
 def test_a_hall_shows_up_to_six_tokens_and_a_message_without_scrolling(lab, language, size):
     resize(lab.page, *size)
     full_screen(lab)
-    for name in ("naive", "qkv", "parallel", "worked", "heatmap", "cross", "heads", "mask"):
+    for name in board.MATRIX_LABS:
         for count, view in product((4, 5, 6), ("picture", "tables")):
             desktop = getattr(factories, name)(view=view)
             board.send(desktop, "type", control="X", value=" ".join(TOKENS[:count]))
             board.pick(desktop, "A:1:0")
             lab.evaluate(SHOW, [name, board.markup(desktop)])
             assert_in_sight(lab)
-            assert lab.evaluate("it => it.scrollHeight - it.clientHeight") <= 1, (name, count, view)
+            assert lab.evaluate("lab => lab.scrollHeight - lab.clientHeight") <= 1, (
+                name,
+                count,
+                view,
+            )
     lab.evaluate("document.exitFullscreen()")
 
 

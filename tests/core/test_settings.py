@@ -1,0 +1,55 @@
+"""The project's lists of packages and its settings."""
+
+import tomllib
+import warnings
+from importlib.metadata import distributions
+
+import pytest
+import yaml
+from packaging.requirements import Requirement
+
+from helpers.cli.install import DEEPEST
+from tests.support import ROOT
+
+
+def read(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def requirements(lines):
+    return {
+        Requirement(line.replace("matplotlib-base", "matplotlib"))
+        for line in lines
+        if line[0] not in "#-"
+    }
+
+
+def test_the_dependency_lists_agree():
+    project = tomllib.loads(read("pyproject.toml"))["project"]
+    python, *conda, pip, from_pip = yaml.safe_load(read("environment.yml"))["dependencies"]
+    listed = requirements(read("requirements.txt").splitlines())
+    assert listed == requirements(
+        project["dependencies"] + project["optional-dependencies"]["test"]
+    )
+    assert {package for package in listed if not package.marker} == requirements(
+        conda + from_pip["pip"]
+    )
+    assert (python, pip) == ("python" + project["requires-python"], "pip")
+    assert read("requirements.txt").isascii() and read("requirements-dev.txt").isascii()
+
+
+def test_no_installed_file_lies_deeper_than_run_py_allows_for():
+    paths = [str(path) for package in distributions() for path in package.files or ()]
+    on_windows = [
+        path.lstrip("./") if path[:2] == ".." else f"Lib/site-packages/{path}" for path in paths
+    ]
+    assert 100 < max(map(len, on_windows)) <= DEEPEST
+
+
+def test_a_runtime_warning_fails_a_test_unless_it_is_pyzmqs_on_windows():
+    proactor = (
+        "Proactor event loop does not implement add_reader family of methods required for zmq."
+    )
+    warnings.warn(proactor, RuntimeWarning, stacklevel=1)
+    with pytest.raises(RuntimeWarning):
+        warnings.warn("overflow", RuntimeWarning, stacklevel=1)

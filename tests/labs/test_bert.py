@@ -1,0 +1,111 @@
+"""BERT and its lab, from the extract that the package ships. No model is needed."""
+
+import math
+import unicodedata
+
+import numpy as np
+import pytest
+from filelock import FileLock
+from numpy.testing import assert_allclose
+
+from helpers import labs, real_attention, softmax
+from helpers.realmodel import extract, sentences
+from helpers.realmodel.bert import gelu
+from tests.support.board import choose_preset, control, markup, pick, show_tables, status, use
+from tests.support.models import DOWNLOAD_BERT, TEXT, assert_bert_reference, finish_download
+from tests.support.numbers import assert_shows
+
+
+def test_the_extract_needs_no_model_and_agrees_with_itself(hub, language):
+    assert_bert_reference(real_attention(TEXT), 1e-3)
+    for real in map(real_attention, sentences()):
+        Q, K, _ = real.qkv(8, 2)
+        assert_allclose(softmax(Q @ K.T / 8), real.A[8, 2], atol=1e-3)
+        assert_allclose(softmax(real.S), real.A, atol=4e-3)
+    assert hub.asked == [] and extract.path_of(language).stat().st_size < 1_000_000
+    with pytest.raises(ValueError, match="extract=False"):
+        real.qkv(0, 0)
+
+
+def test_gelu_is_the_exact_one():
+    x = np.linspace(-8, 8, 321)
+    assert_allclose(gelu(x), [v * (1 + math.erf(v / 2**0.5)) / 2 for v in x], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "空"),
+        (" 　\n", "空"),
+        (None, "文字列"),
+        ("猫" * 511, "（511 文字）.*512"),
+        ("a " * 600, "512"),
+        ("あ" * 10**6, "512"),
+        ("\ud800", "文字化け"),
+    ],
+    ids=range(7),
+)
+def test_refusals_come_before_any_download(hub, text, cause):
+    with pytest.raises(ValueError, match=cause):
+        real_attention(text)
+    assert hub.asked == []
+
+
+def test_a_decomposed_sentence_is_the_same_sentence():
+    apart = unicodedata.normalize("NFD", TEXT)
+    assert apart != TEXT and real_attention(apart).tokens == real_attention(TEXT).tokens
+
+
+def test_a_download_clears_what_a_killed_one_left(hub, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    name = "models--google-bert--bert-base-multilingual-cased"
+    kept = {"running.0badf00d.incomplete", "resumable.incomplete", "whole"}
+    for folder in (blobs := tmp_path / name / "blobs", locks := tmp_path / ".locks" / name):
+        folder.mkdir(parents=True)
+    for part in (*kept, "killed.12345678.incomplete"):
+        (blobs / part).touch()
+    with FileLock(locks / "running.lock"), pytest.raises(ValueError, match="ダウンロード"):
+        real_attention("犬")
+    assert {path.name for path in blobs.iterdir()} == kept
+
+
+def test_every_control_of_the_lab_works(hub):
+    lab = labs.real_model()
+    settings = {"文": "猫は鰯", "層": 3, "ヘッド": 7, "見る側": "4 ", "見られる側": "1 "}
+    for name, value in settings.items():
+        use(lab, name, value)
+    A = real_attention(sentences()[5]).A
+    assert_shows(lab, "A", A[3, 7])
+    assert_shows(lab, "heads", A[:, :, 4, 1])
+    assert "「鰯」は語彙にない" in status(lab)
+    pick(lab, "A:9:8")
+    assert "強い順に 層 5・ヘッド 10" in markup(show_tables(lab))
+    pick(lab, "heads:5:10")
+    assert control(lab, "層")["value"] == "5" and control(lab, "見られる側")["value"] == "8 。"
+    assert_shows(lab, "A", A[5, 10])
+    for preset, headline in (
+        ("猫と魚", "「それを」が「猫」"),
+        ("失敗", "「それを」が「を」"),
+        ("直前", "「それを」が「。」を見る重みは 0.96"),
+    ):
+        choose_preset(lab, preset)
+        assert headline in status(lab)
+
+
+def test_a_presets_note_goes_when_it_no_longer_holds(hub):
+    lab = labs.real_model()
+    choose_preset(lab, "猫と魚")
+    assert "新しい目的語" in status(lab)
+    pick(lab, "heads:0:0")
+    assert "新しい目的語" not in status(lab)
+    assert control(lab, "プリセット")["value"] == "プリセット…"
+
+
+def test_the_lab_asks_first_and_survives_a_failed_download(hub):
+    lab = labs.real_model()
+    use(lab, "自分の文", "犬が走る。")
+    assert "714 MB" in status(lab) and hub.asked == []
+    finish_download(lab, hub)
+    assert "ダウンロードできませんでした" in status(lab) and control(lab, DOWNLOAD_BERT)
+    use(lab, "層", 5)
+    assert_shows(lab, "A", real_attention(TEXT).A[5, 2])
