@@ -1,9 +1,12 @@
 """Mouse, finger and keyboard, in real JupyterLab."""
 
+import io
 import re
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import helpers
 from tests.support.colour import contrast
@@ -293,7 +296,14 @@ def test_files_are_exported_uploaded_saved_and_opened(lab, tmp_path):
     button(lab, "X").click()
     from_menu(lab, button(lab, "ファイル…")).click()
     scene = download("保存")
-    assert download("PNG").startswith(b"\x89PNG") and violations(page, ".attention-lab") == []
+    png, svg = Image.open(io.BytesIO(download("PNG"))), ElementTree.fromstring(download("SVG"))
+    assert png.format == "PNG" and png.width >= float(svg.get("width"))
+    assert png.width / png.height == pytest.approx(
+        float(svg.get("width")) / float(svg.get("height")), abs=0.01
+    )
+    grey = np.array(png.convert("L"))
+    assert np.median(grey) == 255 and (grey < 100).mean() > 0.001  # dark text on white paper
+    assert violations(page, ".attention-lab") == []
     choose("行列を読み込む", b"1,2\n" * 5_000_000)
     expect(status).to_contain_text("1 MB まで")
     choose("行列を読み込む", "犬,9876.54,0\r\n骨,0,1".encode("cp932"))

@@ -1,11 +1,9 @@
 """The files of a built web edition, and the server that hands them out."""
 
 import re
-import shutil
 import socket
 import subprocess
 import sys
-import urllib.request
 import zipfile
 
 import nbformat
@@ -96,23 +94,6 @@ def test_the_download_runs_by_itself_and_the_licences_are_whole(built, tmp_path)
 
 def test_the_shipped_python_keeps_its_guard_for_iphones(built):
     assert any(b"iPad|iPhone|iPod" in path.read_bytes() for path in built.glob("*/pyodide*.js"))
-
-
-def test_serve_rebuilds_from_the_cache_and_prints_a_loopback_address(built, tmp_path):
-    shutil.copytree(built, folder := tmp_path / "授業 1")
-    command = [sys.executable, "-Xutf8", "-m", "helpers", "site", "--out", folder]
-    command += ["--serve", "--port=0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
-        try:
-            said = ""
-            while "Ctrl+C" not in said:
-                said += (line := server.stdout.readline())
-                assert line, said
-            assert re.search("\x1b\\[38;5;231;48;5;16m█+", said) and "入手" not in said
-            with urllib.request.urlopen(re.search(r"http://127\.0\.0\.1:\d+/", said)[0]) as reply:
-                assert reply.read() == (folder / "index.html").read_bytes()
-        finally:
-            server.terminate()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit")

@@ -1,8 +1,10 @@
 """In Chromium: what the site fetches, what a new build makes it fetch again, and no network at all."""
 
+import re
 import shutil
 import subprocess
 import sys
+import urllib.request
 
 from helpers.files.shipped import HOME, notebooks
 from tests.support import DATA
@@ -74,6 +76,23 @@ def test_one_visit_keeps_every_section_and_chardet_waits_for_a_file(site, page, 
     expect(lab).to_contain_text("excel-cp932.csv」を読み込みました")
 
 
+def rebuild_and_serve(folder, source):
+    """`site --serve` fetches nothing a second time, and prints a QR code and a working address."""
+    command = [sys.executable, "-Xutf8", "-m", "helpers", "site", "--out", folder]
+    command += ["--serve", "--port=0"]
+    with subprocess.Popen(command, cwd=source, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            said = ""
+            while "Ctrl+C" not in said:
+                said += (line := server.stdout.readline())
+                assert line, said
+            assert re.search("\x1b\\[38;5;231;48;5;16m█+", said) and "入手" not in said
+            with urllib.request.urlopen(re.search(r"http://127\.0\.0\.1:\d+/", said)[0]) as reply:
+                assert reply.read() == (folder / "index.html").read_bytes()
+        finally:
+            server.terminate()
+
+
 def test_a_changed_line_is_picked_up_whole_without_fetching_python_again(built, page, tmp_path):
     shutil.copytree(built, folder := tmp_path / "class" / "site")
     for name in ("helpers", "notebooks", "run.py", "requirements.txt", "LICENSE"):
@@ -91,8 +110,7 @@ def test_a_changed_line_is_picked_up_whole_without_fetching_python_again(built, 
     with served(folder) as site:
         moved().to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
         page.evaluate(KEPT)
-        command = [sys.executable, "-m", "helpers", "site", "--out", folder]
-        subprocess.run(command, cwd=tmp_path, check=True)
+        rebuild_and_serve(folder, source=tmp_path)
         site.sent.clear()
         moved().to_have_text("「それ」は「魚」を最も見ます（0.673）")
         while not page.evaluate(

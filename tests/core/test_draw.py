@@ -126,8 +126,8 @@ def test_a_long_token_leaves_a_heat_map_its_room(token, count):
 
 
 def test_a_long_token_leaves_an_export_small():
-    png = download(labs.worked(tokens=["猫", "長" * 1000, "それ"]), "PNG")
-    assert int.from_bytes(png[16:20]) < 5000
+    image = download(labs.worked(tokens=["猫", "長" * 1000, "それ"]), "SVG")
+    assert float(ElementTree.fromstring(image).get("width")) < 2500
 
 
 def test_a_legend_takes_any_key():

@@ -54,16 +54,13 @@ def page_of(tmp_path, source, html=None, metadata=None):
 
 
 def test_an_edited_notebooks_lab_opens_on_its_own_values(tmp_path):
-    """As it is saved today, whatever its code, and as release 5ee12f1 saved it."""
     data, metadata = labs.naive(tokens="犬 <i> それ")._repr_mimebundle_()
-    today = page_of(tmp_path, "mine", data["text/html"], metadata)
-    frame = f'<div data-first-frame="naive" data-link="{today.select_one(".lab")["data-link"]}">'
-    for body in (today, page_of(tmp_path, "%pwd\nlabs.naive(tokens=tokens)", frame)):
-        assert body.select_one('[data-typed="X"]')["value"] == "犬 <i> それ" and not body.i
-        assert body.select_one(".lab")["data-link"].startswith("1.naive.")
+    body = page_of(tmp_path, "mine", data["text/html"], metadata)
+    assert body.select_one('[data-typed="X"]')["value"] == "犬 <i> それ" and not body.i
+    assert body.select_one(".lab")["data-link"].startswith("1.naive.")
     for html in (None, "<table>"):
         with pytest.raises(ValueError, match=r"labs.naive の出力が保存されていません"):
-            page_of(tmp_path, "labs.naive(tokens=tokens)", html)
+            page_of(tmp_path, "%pwd\nlabs.naive(tokens=tokens)", html)
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,10 @@ def test_the_readers_own_words_are_not_translated():
 def test_what_version_1_kept_opens():
     for name, (kept, said) in json.loads((DATA / "kept-v1.json").read_bytes()).items():
         send(lab := Web(name), "resume", value=json.dumps(kept))
-        assert status(lab).endswith(" 前に動かした値の続きです。") and json.loads(lab.kept) == kept
+        assert status(lab).endswith(" 前に動かした値の続きです。")
+        # It is kept again unchanged, except that a scene file inside it is now of version 2.
+        again = json.dumps(kept).replace(r"\"version\": 1", r"\"version\": 2")
+        assert json.loads(lab.kept) == json.loads(again)
         assert_says_the_same(lab, said)
 
 

@@ -1,6 +1,7 @@
 """Every control of every lab is moved, and the numbers on the board are checked."""
 
 import re
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -288,7 +289,7 @@ def test_a_sum_or_drawing_that_raises_is_answered_and_changes_nothing(monkeypatc
 def test_a_tick_that_raises_does_not_come_again(monkeypatch):
     lab = labs.training()
     use(lab, "▶ 再生")
-    monkeypatch.setattr("helpers.labs.training_lab.learning", lambda *_: 1 / 0)
+    monkeypatch.setattr("helpers.formula.softmax", lambda _: 1 / 0)
     assert tick(lab) and "ZeroDivisionError" in status(lab) and not tick(lab)
 
 
@@ -372,11 +373,17 @@ def test_every_lab_exports(name):
     lab, namespace = getattr(labs, name)(), {}
     if name == "parallel":
         use(lab, "すべて見る")
-    assert download(lab, "PNG").startswith(b"\x89PNG") and b"<svg" in download(lab, "SVG")
+    image = download(lab, "SVG")
+    assert download(lab, "PNG") == image  # the page turns it into a PNG
+    texts = ElementTree.fromstring(image).itertext()
+    in_image = np.array([float(text) for text in texts if re.fullmatch(r"-?\d+\.?\d*", text)])
     exec(download(lab, "numpy"), namespace)
     latex = download(lab, "LaTeX").decode()
-    for (key, _, _), text in cells(lab).items():
+    for key in {key for key, _, _ in cells(lab)}:
         assert_shows(lab, key, namespace[key])
+    for weight in np.ravel(namespace.get("A", [])):
+        assert abs(in_image - weight).min() < 0.0051
+    for text in cells(lab).values():
         written = re.escape(text.replace("−∞", r"-\infty"))
         assert text == "·" or re.search(rf"{written}\.?0* ", latex)
 

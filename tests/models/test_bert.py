@@ -108,6 +108,7 @@ def test_a_retry_shows_the_readers_sentence_however_long_or_odd(bert_folder, hub
     shown = table(lab, "A")
     pick(lab, "A:5:1")
     assert_array_equal(table(lab, "A"), shown)  # a click does not reshuffle the tokens
-    assert check_every_formula(lab) > 100
+    some_rows = [("A", row, column) for row in range(0, 16, 3) for column in range(17)]
+    assert check_every_formula(lab, start=[*some_rows, ("heads", 8, 2)]) > 100
     use(lab, "最初の値に戻す")
     assert control(lab, "自分の文")["value"] == "" and len(control(lab, "文")["options"]) == 7

@@ -104,6 +104,7 @@ CALLS = {
     ),
     "load": (lambda path: labs.worked().load(path), {"path": "X.csv"}),
 }
+CAPTIONS = {"title", "x_label", "y_label", "rows", "columns", "labels"}
 TAKE_NOTHING = {"Steps", "book", "CORPUS", "corpus_entropy", "dimension", "head_count", "tour"}
 ODD = [
     *(None, True, ..., 0, -1, 2, 1.5, 1e308, 10**400, np.nan, np.inf, -np.inf, 1j, np.int8(1)),
@@ -139,7 +140,7 @@ def spoiled(good, odd):
             yield dict.fromkeys([odd], *good.values())
 
 
-def attempt(name, arguments, language):
+def attempt(name, arguments, language, draw):
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         np.savetxt("X.csv", X)
         try:
@@ -147,7 +148,7 @@ def attempt(name, arguments, language):
         except ValueError as error:
             assert bool(re.search("(す|ん|い|た)[。（]", str(error))) == (language == "ja"), error
         else:
-            if isinstance(result, Picture | Shown):
+            if isinstance(result, Shown) or (draw and isinstance(result, Picture)):
                 assert result._repr_html_()
 
 
@@ -174,6 +175,8 @@ def test_every_public_name_is_tried_and_its_good_call_works(tmp_path, monkeypatc
 def test_a_call_works_or_says_why(name, argument):
     good, languages = CALLS[name][1], cycle(["ja", "en"])
     for odd in ODD:
+        # Drawing a figure is slow, and in a caption only odd text can make it fail.
+        draw = argument not in CAPTIONS or isinstance(odd, str)
         for value in spoiled(good[argument], odd):
             helpers.set_language(language := next(languages))
-            attempt(name, good | {argument: value}, language)
+            attempt(name, good | {argument: value}, language, draw)

@@ -106,9 +106,12 @@ def evaluate(side, texts):
     return eval(code, {"v": named, **functions, "minus_infinity": iv.mpf("-inf")})
 
 
-def check_every_formula(lab):
-    """Follows each formula back to the sliders. Returns how many expressions it evaluated."""
-    waiting, seen, count = [":".join(map(str, cell)) for cell in cells(lab)], set(), 0
+def check_every_formula(lab, start=None):
+    """Follows the formula of each cell, or of those in `start`, back to the sliders.
+
+    Returns how many expressions it evaluated.
+    """
+    waiting, seen, count = [":".join(map(str, cell)) for cell in start or cells(lab)], set(), 0
     while waiting:
         cell = waiting.pop()
         if cell in seen:
