@@ -117,16 +117,29 @@ def span_of(table: Table, named: bool, turned: bool) -> float:
     return int(columns) * _cell_width(table) + labels
 
 
-def _shaded(table: Table, value: float) -> str:
-    if table.heat and not table.off:
-        return heat_style(value)
-    return f"--tint:{0 if table.places == 0 or table.off else strength(value):.0%}"
+@lru_cache(maxsize=2048)
+def _cell(name: str, value: float, text: str, classes: str, is_tab_stop: bool, shading: str) -> str:
+    """A move leaves most cells as they were, so their markup is kept and not written again."""
+    if shading == "heat":
+        style = heat_style(value)
+    else:
+        style = f"--tint:{strength(value) if shading == 'tint' else 0:.0%}"
+    if value < 0:
+        classes += " ac-negative"
+    return (
+        f'<td data-cell="{name}" class="{classes}" '
+        f'tabindex="{0 if is_tab_stop else -1}" style="{style}">{text}</td>'
+    )
 
 
 def grid(table: Table, marks: Marks, *, turned: bool = False) -> str:
     """Turned, it shows the transpose. Its cells keep their names."""
-    key, classes, values = table.key, marks.classes(table), table.values.tolist()
+    key, values = table.key, table.values.tolist()
+    classes = marks.classes(table)
     tab_stop = marks.pick[1:] if marks.pick and marks.pick.key == key else (0, 0)
+    shading = "heat" if table.heat else "tint"
+    if table.off or (table.places == 0 and not table.heat):
+        shading = "none"
 
     def cell(i: int, j: int) -> str:
         if not table.reveals(i):
@@ -136,10 +149,8 @@ def grid(table: Table, marks: Marks, *, turned: bool = False) -> str:
             text, value = _dense(table, i, j)
         else:
             text = brief(table.texts[i][j], value)
-        return (
-            f'<td data-cell="{key}:{i}:{j}" class="{classes.get((i, j), "")}{" ac-negative" if value < 0 else ""}" '
-            f'tabindex="{0 if tab_stop == (i, j) else -1}" style="{_shaded(table, value)}">{text}</td>'
-        )
+        marked = classes.get((i, j), "")
+        return _cell(f"{key}:{i}:{j}", value, text, marked, tab_stop == (i, j), shading)
 
     rows, columns = (None, table.rows) if turned else (table.rows, table.columns)
     height, width = (table.values.T if turned else table.values).shape

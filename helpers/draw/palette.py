@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from operator import mul
 
-# On a light and on a dark background. Each has a contrast of index least 4.5:1 there.
+# On a light and on a dark background. Each has a contrast of at least 4.5:1 there.
 COLOURS = {
     "q": ("#0063a3", "#6cc0f5"),
     "k": ("#b34700", "#f5a95c"),

@@ -4,9 +4,11 @@ Each table is written once, with its place in the overview and its place in the 
 board.css takes the overview if that fits.
 """
 
+import math
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from html import escape
+from typing import NamedTuple
 
 from .grid import Marks, grid, span_of
 from .pen import WIDTHS, needs
@@ -21,18 +23,13 @@ _MOST_ROWS = 17  # of tables, one above another
 _MOST_ROWS_ACROSS = 11  # the same, when the sliders stand under the tables
 
 
-@dataclass(frozen=True)
-class _Place:
+class _Place(NamedTuple):
     table: Table
     row: int
     column: int
     named: bool  # whether its rows need their labels
     turned: bool = False
     arrow: str = ""
-
-    @property
-    def span(self) -> float:
-        return span_of(self.table, self.named, self.turned) + (_ARROW if self.arrow else 0.6)
 
     def css(self, suffix: str) -> str:
         named = int(self.named)
@@ -58,65 +55,74 @@ def _placed(steps: Sequence[Step]) -> dict[str, _Place]:
     return places
 
 
-def _span(places: dict[str, _Place]) -> float:
-    columns = {place.column for place in places.values()}
-    return sum(
-        max(place.span for place in places.values() if place.column == column) for column in columns
+class Arrangement:
+    """Tables in the rows and columns of a grid, and the room that they need."""
+
+    def __init__(self, places: dict[str, _Place]) -> None:
+        self.places = places
+        widths: dict[int, float] = defaultdict(float)  # by the grid's column, in em
+        lines: dict[int, int] = defaultdict(int)  # by the grid's row, in rows of a table
+        for place in places.values():
+            gap = _ARROW if place.arrow else 0.6
+            width = span_of(place.table, place.named, place.turned) + gap
+            widths[place.column] = max(widths[place.column], width)
+            rows = place.table.values.shape[1 if place.turned else 0] + 1
+            lines[place.row] = max(lines[place.row], rows)
+        self.width = sum(widths.values())
+        self.lines = sum(lines.values())
+        self.height = 1.72 * self.lines + 1.4 * len(lines)  # em, with the titles
+        if any(place.table.upright for place in places.values()):
+            self.height += 5  # for headings that are written downwards
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it needs the whole width of a board."""
+        return self.width * _SHRUNK > _WIDE
+
+
+def overview(sheet: Sheet, step: Step) -> Arrangement:
+    """All the tables at once. It is empty if they lack this step, or would fit no screen."""
+    whole = Arrangement(_placed([listed for listed in sheet.steps if listed.line is not None]))
+    most_lines = _MOST_ROWS_ACROSS if whole.is_wide else _MOST_ROWS
+    fits = whole.width * _SHRUNK <= WIDTHS[-1] and whole.lines <= most_lines
+    return whole if fits and step.line is not None else Arrangement({})
+
+
+def _panel(place: _Place, role: str, style: str, marks: Marks) -> str:
+    arrow = f'<div class="ac-by"><span>{escape(place.arrow)}</span></div>' if place.arrow else ""
+    return (
+        f'<div class="ac-panel {role}" style="{style}">{arrow}'
+        f'<div class="ac-table">{grid(place.table, marks, turned=place.turned)}</div></div>'
     )
 
 
-def _rows(places: dict[str, _Place]) -> int:
-    heights = {place.row: 0 for place in places.values()}
-    for place in places.values():
-        heights[place.row] = max(heights[place.row], place.table.values.shape[place.turned] + 1)
-    return sum(heights.values())
-
-
-def _height(places: dict[str, _Place]) -> float:
-    """In em, with the titles, and with room for headings that are written downwards."""
-    upright = any(place.table.upright for place in places.values())
-    return 1.72 * _rows(places) + 1.4 * len({place.row for place in places.values()}) + 5 * upright
-
-
-def overview(sheet: Sheet, step: Step) -> dict[str, _Place]:
-    """The places of all tables column once. It is empty if they lack this step, or would fit no screen."""
-    places = _placed([listed for listed in sheet.steps if listed.line is not None])
-    width = _span(places) * _SHRUNK
-    fits = width <= WIDTHS[-1] and _rows(places) <= (
-        _MOST_ROWS if width <= _WIDE else _MOST_ROWS_ACROSS
-    )
-    return places if fits and step.line is not None else {}
-
-
-def is_wide(sheet: Sheet, step: Step) -> bool:
-    """Whether the overview wants the whole width of a board."""
-    return _span(overview(sheet, step)) * _SHRUNK > _WIDE
-
-
-def placed_tables(sheet: Sheet, step: Step, marks: Marks, tabs: str) -> str:
-    whole, alone = overview(sheet, step), _placed([step])
-    room = _span(alone) * _SHRUNK_ALONE
-    crowded = _rows(alone) > _MOST_ROWS  # then the result stands without its factors
-    solo, panels = {step.result.key: alone[step.result.key]}, []
-    for key, place in (alone | whole).items():
-        by_itself, among_all = alone.get(key, place), whole.get(key, place)
-        role = "ac-factor" if key in alone else "ac-rest"
+def placed_tables(sheet: Sheet, step: Step, whole: Arrangement, marks: Marks, tabs: str) -> str:
+    """`whole` is the sheet's overview."""
+    alone = Arrangement(_placed([step]))
+    result = Arrangement({step.result.key: alone.places[step.result.key]})
+    panels = ""
+    for key, place in (alone.places | whole.places).items():
+        role = "ac-factor" if key in alone.places else "ac-rest"
         if key == step.result.key:
             role = "ac-result"
-        style = f"{by_itself.css('')};{among_all.css('-2')}"
-        arrow = (
-            f'<div class="ac-by"><span>{escape(place.arrow)}</span></div>' if place.arrow else ""
-        )
-        panels.append(
-            f'<div class="ac-panel {role}" style="{style}">{arrow}'
-            f'<div class="ac-table">{grid(place.table, marks, turned=place.turned)}</div></div>'
-        )
+        by_itself, among_all = alone.places.get(key, place), whole.places.get(key, place)
+        panels += _panel(place, role, f"{by_itself.css('')};{among_all.css('-2')}", marks)
+
+    outer = needs(whole.width * _SHRUNK if whole.places else math.inf)
+    in_overview = {place.table.key for place in whole.places.values()}
+    if all(table.key in in_overview for table in sheet.results):
+        outer += " ac-everything"  # then the overview needs no tabs
+    crowded = alone.lines > _MOST_ROWS  # then the result stands without its factors
+    inner = needs(math.inf if crowded else alone.width * _SHRUNK_ALONE)
+    sizes = (
+        f"--alone:{alone.width:.1f};--all:{whole.width:.1f};--all-tall:{whole.height:.1f};"
+        f"--alone-tall:{(result if crowded else alone).height:.1f};"
+        f"--single:{span_of(step.result, True, False) + 0.7:.1f}"
+    )
+    return (
+        f'<div class="ac-tables {outer}"><div>{tabs}</div>'
+        f'<div class="ac-products {inner}" style="{sizes}">{panels}</div></div>'
+    )
     everything = {table.key for table in sheet.results} <= {
         place.table.key for place in whole.values()
     }
-    return (
-        f'<div class="ac-tables {needs(_span(whole) * _SHRUNK if whole else 999)}{" ac-everything" if everything else ""}"><div>{tabs}</div>'
-        f'<div class="ac-products {needs(999 if crowded else room)}" style="--alone:{_span(alone):.1f};--all:{_span(whole):.1f};'
-        f"--all-tall:{_height(whole):.1f};--alone-tall:{_height(solo if crowded else alone):.1f};"
-        f'--single:{span_of(step.result, True, False) + 0.7:.1f}">{"".join(panels)}</div></div>'
-    )

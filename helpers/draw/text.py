@@ -35,6 +35,7 @@ def trimmed(text: str) -> str:
     return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
 
 
+@lru_cache(maxsize=2048)
 def brief(text: str, value: float) -> str:
     """2 for exactly 2, but 2.00 for what only rounds to that."""
     return trimmed(text) if text[-1] == "0" and abs(float(text) - value) < 1e-12 else text

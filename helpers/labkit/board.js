@@ -2,6 +2,7 @@
 // Of its host it needs model.get("_frame"), model.on() and model.send({ id, event }).
 
 const SLIDES = ["move", "drag"];
+const SHARED_ACTIONS = ["open", "panel", "card", "tell", "view", "word", "turn"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const composing = (event) => event.isComposing || event.keyCode === 229; // Safari ends the composition first
 const unique = () => Math.random().toString(36).slice(2);
@@ -10,54 +11,56 @@ const typedIn = (box) => ({ type: "type", control: box.dataset.typed, value: box
 
 // Painting
 
-function assign(element, name, value) {
-  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
-}
-
-// Patch the page in place, so that focus, a drag and half-typed text all survive an update.
+// Makes the children of `live` match those of `next`. Nodes are changed in place and not replaced,
+// so that the focus, a drag and half-typed text all survive a new frame.
 function morph(live, next) {
-  const wanted = [...next.childNodes];
-  wanted.forEach((node, at) => {
-    const old = live.childNodes[at];
-    if (!old) return live.append(node);
-    if (old.isEqualNode(node)) return;
-    if (old.nodeName !== node.nodeName) return old.replaceWith(node);
-    if (node.nodeType === Node.TEXT_NODE) return void (old.data = node.data);
-    for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
-    for (const { name, value } of node.attributes) assign(old, name, value);
-    morph(old, node);
-  });
-  while (live.childNodes.length > wanted.length) live.lastChild.remove();
+  let old = live.firstChild;
+  for (const node of [...next.childNodes]) {
+    const following = old?.nextSibling;
+    if (!old) live.append(node);
+    else if (old.nodeName !== node.nodeName) old.replaceWith(node);
+    else if (!old.isEqualNode(node)) update(old, node);
+    old = following;
+  }
+  while (old) {
+    const following = old.nextSibling;
+    old.remove();
+    old = following;
+  }
 }
 
-// Most moves change only texts and attribute values. Writing those into their nodes needs no parsing.
-// `was` and `now` list two frames' tags and texts. If this returns false, morph must do the job.
-function refill(root, was, now) {
-  const walker = document.createTreeWalker(root), blank = (tag) => tag.replace(/"[^"]*"/g, "");
-  return was.length === now.length && now.every((part, at) => {
-    if (part.startsWith("</")) return part === was[at];
-    const node = walker.nextNode(), isText = part[0] !== "<";
-    if (!(node instanceof (isText ? Text : Element))) return false; // as after a browser's translation
-    if (part === was[at]) return true;
-    if (part.includes("&") || (!isText && blank(part) !== blank(was[at]))) return false;
-    if (isText) node.data = part;
-    else for (const [, name, value] of part.matchAll(/ ([\w-]+)="([^"]*)"/g)) assign(node, name, value);
-    return true;
-  });
+function update(old, node) {
+  if (node.nodeType === Node.TEXT_NODE) {
+    old.data = node.data;
+    return;
+  }
+  for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
+  for (const name of node.getAttributeNames()) {
+    const value = node.getAttribute(name);
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  morph(old, node);
 }
 
+// What makes an element the same control in two frames. Buttons that share an action differ by label.
 function identity({ tagName, textContent, dataset: { control, typed, cell, drag, action } }) {
-  return [tagName, control, typed, cell, drag, action, ["open", "panel", "card", "tell", "view", "word", "turn"].includes(action) && textContent].join();
+  const label = SHARED_ACTIONS.includes(action) ? textContent : "";
+  return [tagName, control, typed, cell, drag, action, label].join();
 }
 
-// Focus that fell to the page would hand the next key to the notebook.
+// A selector for where the focus should go if this element leaves the board.
+function successor(element) {
+  if (element.closest(".ac-trace")) return ".ac-formula button";
+  if (element.closest(".ac-quiz")) return "[data-action=tell], .ac-turning :last-child";
+  return element.closest(".ac-drawer") ? "[data-action=menu]" : ":not(*)";
+}
+
+// If the focus fell to the page, the next key would go to the notebook and might fire a shortcut.
 function keepingFocus(root, paint) {
   const focused = document.activeElement;
   if (!root.contains(focused) || (window !== top && !document.hasFocus())) return paint();
   const was = identity(focused);
-  const near = focused.closest(".ac-trace") ? ".ac-formula button"
-    : focused.closest(".ac-quiz") ? "[data-action=tell], .ac-turning :last-child"
-    : focused.closest(".ac-drawer") ? "[data-action=menu]" : ":not(*)";
+  const near = successor(focused);
   paint();
   if (root.contains(focused) && identity(focused) === was && focused.getClientRects().length) return;
   const next = [
@@ -68,8 +71,8 @@ function keepingFocus(root, paint) {
   (next.find((element) => element.getClientRects().length) ?? root).focus({ preventScroll: true });
 }
 
-// A control that the reader has touched no longer follows its attributes by itself.
-function follow(control) {
+// Once the reader has touched a control, it ignores its attributes, so its value is set from them.
+function showDefault(control) {
   if (control.type === "checkbox") control.checked = control.defaultChecked;
   else if (control.options) control.querySelector("[selected]").selected ||= true;
   else if (control.value !== control.defaultValue) {
@@ -106,66 +109,67 @@ async function download(name, base64) {
 // One event is in flight. A newer move of a control replaces the one waiting; nothing else is dropped.
 function connect(root, model, signal) {
   const template = document.createElement("template"), markers = arrowheads(root);
-  const lab = { held: null, typing: null, send };
-  let parts = [], waiting = [], flying = null, timer;
+  const lab = { held: null, typing: null, send }; // the slider under the hand, and the box being typed in
+  let waiting = [], inFlight = null, timer;
 
-  function settle() {
-    const busy = [flying?.event, ...waiting].map((event) => event?.control);
+  function syncControls() {
+    const busy = [inFlight?.event, ...waiting].map((event) => event?.control);
     for (const control of root.querySelectorAll("input, select")) {
       const name = control.dataset.control ?? control.dataset.typed;
-      if (control !== lab.held && control !== lab.typing && !busy.includes(name)) follow(control);
+      if (control !== lab.held && control !== lab.typing && !busy.includes(name)) showDefault(control);
     }
   }
 
   function paint() {
-    const was = parts, typed = lab.typing?.dataset.typed;
+    const typed = lab.typing?.dataset.typed;
     let { markup } = model.get("_frame");
-    // Tables that grow may want another arrangement. A slider must not leave the hand that holds it.
-    if (lab.held) markup = markup.replace(ARRANGEMENT, was[0].match(ARRANGEMENT)[0]);
-    parts = markup.match(/<[^>]*>|[^<]+/g);
+    // Tables that grow may want another layout. That waits, so that a held slider stays under the hand.
+    if (lab.held) markup = markup.replace(ARRANGEMENT, root.firstChild.className.match(ARRANGEMENT)[0]);
     keepingFocus(root, () => {
-      if (refill(root, was, parts)) return;
       template.innerHTML = markup;
       template.content.firstChild.insertAdjacentHTML("beforeend", markers);
       morph(root, template.content);
     });
     root.dataset.showing = root.querySelector("[data-view][aria-pressed=true]")?.dataset.view ?? "picture";
     if (lab.typing?.dataset.typed !== typed) lab.typing = null;
-    settle();
+    syncControls();
   }
 
-  function pump() {
-    if (flying) return;
+  function sendNext() {
+    if (inFlight) return;
     clearTimeout(timer);
     const { tick, pause } = root.firstChild.dataset;
-    if (!waiting.length) return void (timer = tick && setTimeout(send, pause, { type: "tick", value: tick }));
-    flying = { id: unique(), event: waiting.shift() };
-    if (flying.event.type !== "tick") timer = setTimeout(() => (root.dataset.silence ??= "waiting"), 4000);
+    if (!waiting.length) {
+      if (tick) timer = setTimeout(send, pause, { type: "tick", value: tick });
+      return;
+    }
+    inFlight = { id: unique(), event: waiting.shift() };
+    if (inFlight.event.type !== "tick") timer = setTimeout(() => (root.dataset.silence ??= "waiting"), 4000);
     try {
-      model.send(flying);
+      model.send(inFlight);
     } catch {
       end();
     }
   }
 
   function send(event) {
-    if (root.dataset.silence === "ended") return settle();
-    const at = waiting.findLastIndex(({ type, control }) => !SLIDES.includes(type) || control === event.control);
-    if (SLIDES.includes(event.type) && waiting[at]?.type === event.type) waiting[at] = event;
+    if (root.dataset.silence === "ended") return syncControls();
+    const last = waiting.findLastIndex(({ type, control }) => !SLIDES.includes(type) || control === event.control);
+    if (SLIDES.includes(event.type) && waiting[last]?.type === event.type) waiting[last] = event;
     else waiting.push(event);
-    pump();
+    sendNext();
   }
 
   function end() {
-    [waiting, flying] = [[], null];
+    [waiting, inFlight] = [[], null];
     root.dataset.silence = "ended";
     delete root.dataset.live;
-    settle();
+    syncControls();
   }
 
   function greet() {
     waiting.unshift({ type: "hello" });
-    pump();
+    sendNext();
   }
 
   function on(name, listener) {
@@ -174,16 +178,16 @@ function connect(root, model, signal) {
   }
 
   on("change:_frame", () => {
-    if (model.get("_frame").answers === flying?.id) {
-      flying = null;
+    if (model.get("_frame").answers === inFlight?.id) {
+      inFlight = null;
       root.toggleAttribute("data-live", !model.get("_frame").early);
       delete root.dataset.silence;
     }
     paint();
-    pump();
+    sendNext();
   });
   on("msg:custom", ({ name, content, answers }) => {
-    if (answers !== flying?.id) return; // another window asked for it
+    if (answers !== inFlight?.id) return; // another window asked for it
     download(name, content);
   });
   signal.addEventListener("abort", () => clearTimeout(timer));
@@ -208,7 +212,7 @@ function chooseFile(lab, { value, most, accept = "" }) {
 // fills the window instead: unlike position: fixed, it escapes the notebook's clipping.
 async function toggleFullScreen(root) {
   if (document.fullscreenElement === root) return document.exitFullscreen();
-  if (root.popover) return void (root.popover = null);
+  if (root.popover) return root.removeAttribute("popover");
   root.parentElement.style.setProperty("--height", `${root.offsetHeight}px`); // holds its place
   if (document.fullscreenEnabled) return root.requestFullscreen();
   root.popover = "manual";
@@ -304,19 +308,19 @@ function listenToDrags(root, lab, listen) {
     const svg = tip.ownerSVGElement, zoom = svg.getScreenCTM().a, { e, f } = tip.transform.baseVal[0].matrix;
     const gesture = { type: "drag", control: tip.dataset.drag, window: svg.dataset.window, started: down.timeStamp };
     const dragging = new AbortController();
-    let at = null;
+    let point = null;
     tip.focus({ preventScroll: true });
     root.setPointerCapture(down.pointerId);
     root.addEventListener("pointermove", ({ clientX, clientY, pointerId }) => {
       const dx = clientX - down.clientX, dy = clientY - down.clientY;
-      if (pointerId !== down.pointerId || (!at && Math.hypot(dx, dy) < 3)) return;
-      at = { x: e + dx / zoom, y: f + dy / zoom };
-      lab.send({ ...gesture, ...at, done: false });
+      if (pointerId !== down.pointerId || (!point && Math.hypot(dx, dy) < 3)) return;
+      point = { x: e + dx / zoom, y: f + dy / zoom };
+      lab.send({ ...gesture, ...point, done: false });
     }, { signal: dragging.signal });
     root.addEventListener("lostpointercapture", ({ target }) => {
       if (target !== root) return;
       dragging.abort();
-      if (at) lab.send({ ...gesture, ...at, done: true });
+      if (point) lab.send({ ...gesture, ...point, done: true });
       else tips[(chosen + 1) % tips.length].focus({ preventScroll: true });
     }, { signal: dragging.signal });
   });

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..draw.grid import Marks
 from ..draw.pen import Pen
-from ..draw.placing import is_wide, placed_tables
+from ..draw.placing import overview, placed_tables
 from ..draw.sheet import Sheet, Step, View
 from ..draw.show import Shown, remark
 from ..draw.table import Table, plain_html
@@ -43,14 +43,14 @@ def _notices() -> str:
     return f'<div class="ac-notices" role="alert">{ended}{waiting}</div>'
 
 
-def _tables(sheet: Sheet, step: Step, marks: Marks) -> str:
+def _tabs(sheet: Sheet, step: Step, marks: Marks) -> str:
     def tab(table: Table) -> str:
         attributes = f'class="{marks.summary(table)}" {flag("pressed", table is step.result)}'
         return button("panel", table.tab or table.key, table.key, attributes)
 
     label = tr("表示する表")
-    tabs = f'<div class="ac-tabs" role="group" aria-label="{label}">{"".join(map(tab, sheet.results))}</div>'
-    return placed_tables(sheet, step, marks, tabs)
+    tabs = "".join(map(tab, sheet.results))
+    return f'<div class="ac-tabs" role="group" aria-label="{label}">{tabs}</div>'
 
 
 def _picture(sheet: Sheet, marks: Marks, *, still: bool) -> str:
@@ -86,13 +86,14 @@ def frame(lab: Snapshot[Any]) -> Frame:
         for slot, text in part.show(lab).items():
             if slot != "status" or not slots[slot]:
                 slots[slot] += text
-    sheet = lab.sheet
+    sheet, marks = lab.sheet, lab.trace.marks
     if lab.view.showing == "tables":
         step = sheet.step(lab.view.panel)
-        results = _tables(sheet, step, lab.trace.marks)
-        across = is_wide(sheet, step)
+        whole = overview(sheet, step)
+        results = placed_tables(sheet, step, whole, marks, _tabs(sheet, step, marks))
+        across = whole.is_wide
     else:
-        results = _picture(sheet, lab.trace.marks, still=lab.spec.guided)
+        results = _picture(sheet, marks, still=lab.spec.guided)
         across = False
     plane = sheet.plane() if sheet.plane else ""
     return Frame(sheet, results, across, plane, lab.trace.formula, slots)

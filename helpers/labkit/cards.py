@@ -63,6 +63,8 @@ def moved(state: Any, start: Any) -> list[str]:
     if "matrices" in names:
         names.remove("matrices")
         for name, rows in state.matrices.items():
+            if rows == start.matrices[name]:
+                continue
             values, original = np.array(rows), np.array(start.matrices[name])
             if values.shape == original.shape:
                 names += [f"{name}:{i}:{j}" for i, j in np.argwhere(values != original)]

@@ -11,7 +11,7 @@ def _panel_for(lab: Snapshot[Any], key: str) -> str:
     """The step to show when a number of this table is picked. An overview that has it stays."""
     sheet = lab.sheet
     for step in sheet.steps:
-        if step.top and step.top.key == key and overview(sheet, step):
+        if step.top and step.top.key == key and overview(sheet, step).places:
             return step.result.key if step.top.explain else lab.view.panel
     return key if key in (table.key for table in sheet.results) else lab.view.panel
 

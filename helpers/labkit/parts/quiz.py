@@ -1,4 +1,4 @@
-"""One card number a time: guess, make the move, and read why; or a goal that the lab checks."""
+"""One card at a time: guess, make the move, and read why; or a goal that the lab checks."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
