@@ -50,7 +50,7 @@ if __name__ == "__main__":
             with tempfile.TemporaryDirectory() as scratch:
                 results.append(start(way, Path(scratch)))
     plain, ours = (
-        [statistics.median(it) for it in zip(*rows, strict=True)] for rows in runs.values()
+        [statistics.median(column) for column in zip(*rows, strict=True)] for rows in runs.values()
     )
     print("| Median | venv and pip | run.py | Ratio |\n|---|---|---|---|")
     for name, before, after in zip(
