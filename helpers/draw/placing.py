@@ -123,6 +123,3 @@ def placed_tables(sheet: Sheet, step: Step, whole: Arrangement, marks: Marks, ta
         f'<div class="ac-tables {outer}"><div>{tabs}</div>'
         f'<div class="ac-products {inner}" style="{sizes}">{panels}</div></div>'
     )
-    everything = {table.key for table in sheet.results} <= {
-        place.table.key for place in whole.values()
-    }

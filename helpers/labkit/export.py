@@ -59,7 +59,7 @@ def as_latex(tables: Sequence[Table]) -> str:
 
 
 def as_numpy(tables: Sequence[Table]) -> str:
-    """Python source that defines each table under its key, column full precision."""
+    """Python source that defines each table under its key, at full precision."""
     blocks = ["import numpy as np"]
     for table in tables:
         rows = "".join(f"    {row!r},\n" for row in (table.values + 0.0).tolist()).replace(
