@@ -38,13 +38,11 @@ def test_both_languages_give_the_same_cell():
 
 @pytest.fixture(scope="module")
 def colab(package_index, tmp_path_factory):
+    """The Python of an environment with Colab's packages."""
     python = python_in(folder := tmp_path_factory.mktemp("colab"))
-    subprocess.check_call(
-        [sys.executable, "-m", "uv", "venv", "--seed", "-p", sys.executable, folder]
-    )
-    subprocess.check_call(
-        [sys.executable, "-m", "uv", "pip", "install", "-p", python, *COLAB.split()]
-    )
+    uv = [sys.executable, "-m", "uv"]
+    subprocess.check_call([*uv, "venv", "--seed", "-p", sys.executable, folder])
+    subprocess.check_call([*uv, "pip", "install", "-p", python, *COLAB.split()])
     return python
 
 

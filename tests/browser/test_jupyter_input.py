@@ -298,9 +298,8 @@ def test_files_are_exported_uploaded_saved_and_opened(lab, tmp_path):
     scene = download("保存")
     png, svg = Image.open(io.BytesIO(download("PNG"))), ElementTree.fromstring(download("SVG"))
     assert png.format == "PNG" and png.width >= float(svg.get("width"))
-    assert png.width / png.height == pytest.approx(
-        float(svg.get("width")) / float(svg.get("height")), abs=0.01
-    )
+    width, height = float(svg.get("width")), float(svg.get("height"))
+    assert png.width / png.height == pytest.approx(width / height, abs=0.01)
     grey = np.array(png.convert("L"))
     assert np.median(grey) == 255 and (grey < 100).mean() > 0.001  # dark text on white paper
     assert violations(page, ".attention-lab") == []

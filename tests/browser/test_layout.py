@@ -178,11 +178,8 @@ def test_a_hall_shows_up_to_six_tokens_and_a_message_without_scrolling(lab, lang
             board.pick(desktop, "A:1:0")
             lab.evaluate(SHOW, [name, board.markup(desktop)])
             assert_in_sight(lab)
-            assert lab.evaluate("lab => lab.scrollHeight - lab.clientHeight") <= 1, (
-                name,
-                count,
-                view,
-            )
+            overflow = lab.evaluate("lab => lab.scrollHeight - lab.clientHeight")
+            assert overflow <= 1, (name, count, view)
     lab.evaluate("document.exitFullscreen()")
 
 

@@ -38,9 +38,8 @@ def test_jupyterlab_needs_its_token_and_shows_the_notebook_alone(chromium, tmp_p
         expect(page.get_by_role("button", name="Voilà")).to_have_count(0)
         page.close()
     assert [problem for problem in problems if problem.startswith("http")] == []
-    assert (
-        b"yarn" not in (tmp_path / "server.log").read_bytes()
-    )  # with Node, a needless build check prints it
+    # Where Node is installed, JupyterLab's build check would print a screenful about yarn.
+    assert b"yarn" not in (tmp_path / "server.log").read_bytes()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX terminal")

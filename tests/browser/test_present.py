@@ -32,6 +32,7 @@ def presenting(page, folder, *arguments):
                 break
             page.wait_for_timeout(100)
         page.goto(opened.read_bytes().decode(), timeout=90_000)
+        page.wait_for_selector(LIVE, timeout=60_000)
         yield f"http://127.0.0.1:{port}"
         page.goto("about:blank")
 
@@ -40,9 +41,7 @@ def test_present_opens_on_the_lab_and_leads_to_every_other(page, tmp_path):
     resize(page, 1920, 1080)
     with presenting(page, tmp_path, "8.6") as server:
         lab = page.locator(LIVE)
-        expect(headline(lab)).to_have_text(
-            "「それ」は「魚」をいちばん見ます（0.894）", timeout=60_000
-        )
+        expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.894）")
         assert "token" not in page.url and violations(page, ".hall-menu") == []
         slider(lab, "W_Q:0:1").fill("0")
         expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
@@ -89,7 +88,7 @@ def test_present_uses_edited_notebooks_and_voilas_options(page, tmp_path):
     options = ["--theme=dark", "--base_url=/hall/", "--show_tracebacks=True"]
     with presenting(page, tmp_path, "8.6", "--dir", "授業 1", *options):
         expect(headline(page.locator(LIVE))).to_have_text(
-            "「それ」は「骨」をいちばん見ます（0.894）", timeout=60_000
+            "「それ」は「骨」をいちばん見ます（0.894）"
         )
         expect(page.locator(LIVE)).to_have_css("color-scheme", "dark")
         expect(page.locator(".hall-menu summary")).to_have_text("8.6　<i>犬</i>")
@@ -111,9 +110,7 @@ def test_8_1_is_the_tour_and_it_ends_at_8_2(page, tmp_path):
 
 def test_present_speaks_english_when_asked(page, tmp_path):
     with presenting(page, tmp_path, "8.6", "--lang", "en"):
-        expect(headline(page.locator(LIVE))).to_have_text(
-            "“it” looks most at “fish” (0.894)", timeout=60_000
-        )
+        expect(headline(page.locator(LIVE))).to_have_text("“it” looks most at “fish” (0.894)")
         for size in SIZES:
             resize(page, *size)
             assert_in_sight(page.locator(LIVE))

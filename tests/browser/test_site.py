@@ -63,21 +63,18 @@ def test_a_page_has_all_of_its_notebook(path, built, pages, language):
     code = [cell for cell in code if cell.source != "labs.tour()"]  # it is the front page
     shown = [block.get_text().strip() for block in main.select("pre code, textarea")]
     assert all(cell.source.strip() in shown for cell in code if "answer = None" not in cell.source)
-    assert [lab["data-lab"] for lab in main.select("[data-lab]")] == re.findall(
-        r"^labs\.(\w+)", "\n".join(cell.source for cell in code), re.M
-    )
-    assert [form["data-exercise"] for form in main.select("form")] == [
-        name for name in BY_HAND if name.startswith(f"8.{int(path.name[2:4])}-")
-    ]
+    called = re.findall(r"^labs\.(\w+)", "\n".join(cell.source for cell in code), re.M)
+    assert [lab["data-lab"] for lab in main.select("[data-lab]")] == called
+    by_hand = [name for name in BY_HAND if name.startswith(f"8.{int(path.name[2:4])}-")]
+    assert [form["data-exercise"] for form in main.select("form")] == by_hand
     for form in main.select("form"):  # the box suggests what the notebook's comment does
         (source,) = [cell.source for cell in code if form["data-exercise"] in cell.source]
         assert re.search(r": \[?(.*?)]?\n", source)[1] == form.input["placeholder"].split(": ")[1]
     assert len(main.select("[data-editable]")) == 2 and main.select(".katex")
     assert (built / "notebooks" / FOLDERS[language] / path.name).read_bytes() == path.read_bytes()
     prose = "".join(p.get_text() for p in main.select("p, li, .output"))
-    assert not re.findall(
-        r"\$|\*\*\S+\*\*|Run All|Shift \+ Enter|ノートブックを実行|Run the notebook", prose
-    )
+    only_for_jupyter = r"Run All|Shift \+ Enter|ノートブックを実行|Run the notebook"
+    assert not re.findall(rf"\$|\*\*\S+\*\*|{only_for_jupyter}", prose)
 
 
 def test_the_download_runs_by_itself_and_the_licences_are_whole(built, tmp_path):

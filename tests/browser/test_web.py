@@ -193,9 +193,8 @@ def test_a_failed_download_is_retried_and_what_was_done_meanwhile_counts(site, p
     site.broken.clear()
     button(page.locator(".lab"), "もう一度試す").click()
     expect(headline(live(page))).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
-    expect(form.locator("output")).to_have_text(
-        repr(grade("8.6-1", [1, 0, 0])), use_inner_text=True
-    )
+    verdict = repr(grade("8.6-1", [1, 0, 0]))
+    expect(form.locator("output")).to_have_text(verdict, use_inner_text=True)
 
 
 def refused(status=200, kind="text/javascript"):

@@ -184,9 +184,8 @@ def test_edits_are_kept_put_back_and_downloaded(site, page):
         page.get_by_role("link", name="この節のノートブック").click()
     nbformat.validate(notebook := nbformat.read(download.value.path(), 4))
     saved = [cell.source for cell in nbformat.read(notebooks()[4], 4).cells]
-    assert [cell.source for cell in notebook.cells] == [
-        own if source == original else source for source in saved
-    ]
+    expected = [own if source == original else source for source in saved]
+    assert [cell.source for cell in notebook.cells] == expected
     assert download.value.suggested_filename == notebooks()[4].name
 
     formula.locator('[data-action="reset"]').click()
@@ -200,9 +199,8 @@ def test_an_edit_to_an_earlier_version_of_the_cell_is_kept_and_said_to_be(site, 
     store_on_device(page, site, record)
     page.goto(f"{site.url}8_02_naive_attention.html")
     (kept,) = json.loads(record)["cells"].values()
-    expect((formula := page.locator("[data-editable]").first).locator("textarea")).to_have_value(
-        kept["text"]
-    )
+    formula = page.locator("[data-editable]").first
+    expect(formula.locator("textarea")).to_have_value(kept["text"])
     expect(notice := formula.get_by_text("教材の側で新しくなりました")).to_be_visible()
     formula.get_by_role("button", name="最初に戻す").click()
     expect(notice).to_be_hidden()

@@ -44,9 +44,8 @@ def assert_agrees(lab, text, off=()):
     expected = gpt(text, off=off, extract=False).top(3)
     expect(lab.locator("progress")).to_have_count(0, timeout=120_000)
     shown = lab.locator('.ac-picture [data-cell^="chances"]').all_text_contents()
-    assert list(map(float, shown[:2])) == pytest.approx(
-        [chance for _, chance in expected[:2]], abs=0.002
-    )
+    chances = [chance for _, chance in expected[:2]]
+    assert list(map(float, shown[:2])) == pytest.approx(chances, abs=0.002)
 
 
 def test_without_the_weights_the_lab_says_what_needs_them(site, page):

@@ -43,10 +43,8 @@ def test_one_visit_keeps_every_section_and_chardet_waits_for_a_file(site, page, 
     assert len(large) == len(set(large)) and "chardet.zip" not in large
     client = page.context.new_cdp_session(page)
     assert client.send("Page.getAppManifest")["errors"] == []
-    assert (
-        page.evaluate("fetch('manifest.json').then((reply) => reply.json())")["display"]
-        == "standalone"
-    )
+    manifest = page.evaluate("fetch('manifest.json').then((reply) => reply.json())")
+    assert manifest["display"] == "standalone"
     client.send("Network.clearBrowserCache")
 
     site.down.set()
@@ -59,11 +57,8 @@ def test_one_visit_keeps_every_section_and_chardet_waits_for_a_file(site, page, 
     live(page, "real_model")
     files = page.locator('img:not([src^="data:"])')
     assert files.count() > 5
-    assert all(
-        files.evaluate_all(
-            "(all) => Promise.all(all.map(async (image) => (await fetch(image.src)).ok))"
-        )
-    )
+    fetched = "all => Promise.all(all.map(async (image) => (await fetch(image.src)).ok))"
+    assert all(files.evaluate_all(fetched))
     formula, _ = code_cells(page, site.url + WORKED)
     page.locator('[data-action="try"]').first.click()
     assert result_tables(formula)[0][2][1] == "0.965" and problems == []
@@ -118,8 +113,7 @@ def test_a_changed_line_is_picked_up_whole_without_fetching_python_again(built, 
         ):
             assert page.evaluate("performance.now()") < 120_000
             page.wait_for_timeout(200)
-        assert [path.name for path in site.sent if path.suffix in (".bin", ".zip", ".npz")] == [
-            "library.zip"
-        ]
+        large = [path.name for path in site.sent if path.suffix in (".bin", ".zip", ".npz")]
+        assert large == ["library.zip"]
         site.down.set()
         moved().to_have_text("「それ」は「魚」を最も見ます（0.673）")

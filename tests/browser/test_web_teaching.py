@@ -75,10 +75,8 @@ def test_an_embedded_lab_works_from_another_origin_and_leaves_its_host_alone(
     frame = course(f"{site.url}embed/worked.html#lab={TASK}")
     expect(lab := live(frame)).to_contain_text("挑戦 5/5")
     assert page.evaluate("[scrollY, document.activeElement.localName]") == [0, "input"]
-    assert lab.evaluate("(lab) => [lab.offsetWidth, lab.getBoundingClientRect().bottom]") == [
-        900,
-        600,
-    ]
+    corner = lab.evaluate("lab => [lab.offsetWidth, lab.getBoundingClientRect().bottom]")
+    assert corner == [900, 600]
     assert not [address for address in site.asked if "8_0" in address or "offline" in address]
     slider(lab, "W_K:1:1").fill("3")
     expect(lab).to_contain_text("◤")
@@ -98,9 +96,7 @@ def test_a_stricter_sandbox_is_told_what_it_lacks(site, course, problems):
         ("", "allow-scripts と"),
     ):
         frame = course(f"{site.url}embed/qkv.html", sandbox)
-        (said,) = [
-            notice.inner_text() for notice in frame.locator(".lacking").all() if notice.is_visible()
-        ]
+        (said,) = frame.locator(".lacking:visible").all_inner_texts()
         assert lacking in said
     problems.clear()  # the browser's own refusals
 
@@ -141,9 +137,8 @@ def test_homework_goes_out_is_worked_over_two_visits_and_comes_back(site, page, 
     expect(page.get_by_label("リンク", exact=True)).to_have_value(url, timeout=120_000)
     assert_fits(page)
     link = url.partition("#set=")[2]
-    entries = solved(
-        link, 7, S=lambda t: t["QKᵀ"] / 2**0.5 + np.triu(np.full((3, 3), -np.inf), 1) + 0.1
-    )
+    mask = np.triu(np.full((3, 3), -np.inf), 1)
+    entries = solved(link, 7, S=lambda t: t["QKᵀ"] / 2**0.5 + mask + 0.1)
 
     with watched_page(chromium, problems) as phone:
         phone.goto(url)
@@ -151,9 +146,8 @@ def test_homework_goes_out_is_worked_over_two_visits_and_comes_back(site, page, 
         phone.keyboard.press("Enter")
         for name, verdict in zip(["Q", "K", "V", "QKᵀ", "S", "A", "Z"], "✓✓✓✓✗✓✓", strict=True):
             for cell in (entry for entry in entries if entry.startswith(f"{name}:")):
-                phone.locator(f'[name="{cell}"]').fill(
-                    entries[cell].removeprefix("-").replace("inf", "")
-                )
+                digits = entries[cell].removeprefix("-").replace("inf", "")
+                phone.locator(f'[name="{cell}"]').fill(digits)
                 if entries[cell][0] == "-":
                     button(phone, "−∞" if "inf" in entries[cell] else "符号を変える").tap()
             if name == "S":
@@ -214,11 +208,8 @@ def test_a_section_prints_as_a_handout(path, site, page):
     grey = [sheet.render(3, grayscale=True).to_pil().convert("L") for sheet in sheets]
     assert [code.text for code in zxingcpp.read_barcodes(grey[0])] == [url]
     assert np.median(grey[0]) == 255
-    images = sum(
-        part.type == pypdfium2.raw.FPDF_PAGEOBJ_IMAGE
-        for sheet in sheets
-        for part in sheet.get_objects()
-    )
+    kinds = [part.type for sheet in sheets for part in sheet.get_objects()]
+    images = kinds.count(pypdfium2.raw.FPDF_PAGEOBJ_IMAGE)
     assert images >= page.locator(".output img:not(.fold *, .with-code *)").count()
     if path.stem.startswith("8_03"):  # the largest weight's cell is dark, with backgrounds off
         at, found = next(
@@ -227,7 +218,5 @@ def test_a_section_prints_as_a_handout(path, site, page):
             if at and (hit := sheet.get_textpage().search("0.965").get_next())
         )
         left, bottom, _, top = sheets[at].get_textpage().get_charbox(found[0])
-        assert (
-            grey[at].getpixel((3 * (left - 3), 3 * (sheets[at].get_height() - (top + bottom) / 2)))
-            < 90
-        )
+        x, y = left - 3, sheets[at].get_height() - (top + bottom) / 2  # just left of the number
+        assert grey[at].getpixel((3 * x, 3 * y)) < 90

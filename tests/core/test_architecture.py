@@ -51,9 +51,8 @@ def test_no_style_script_or_shared_part_names_a_lab():
     paths = [path for path in PACKAGE.rglob("*") if path.suffix in (".css", ".js")]
     paths += (PACKAGE / "labkit").rglob("*.py")
     names = "|".join(LABS.keys() - {"naive", "cross", "heads"})  # those are kinds of scene too
-    found = [
-        path.name for path in paths if re.search(f'"({names})"|data-lab=', path.read_text("utf-8"))
-    ]
+    naming = re.compile(f'"({names})"|data-lab=')
+    found = [path.name for path in paths if naming.search(path.read_text("utf-8"))]
     assert len(paths) > 20 and found == []
 
 

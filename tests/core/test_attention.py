@@ -17,11 +17,8 @@ from tests.support.oracle import random_inputs
 
 @given(random_inputs(), st.booleans(), st.booleans(), st.booleans())
 def test_every_stage_agrees_with_mpmath(problem, scale, causal, cross):
-    options = {
-        "scale": scale,
-        "causal": causal,
-        "context": np.vstack([problem[0], -problem[0]]) if cross else None,
-    }
+    context = np.vstack([problem[0], -problem[0]]) if cross else None
+    options = {"scale": scale, "causal": causal, "context": context}
     steps = attention(*problem, **options)
     for name, expected in oracle.attention(*problem, **options).items():
         assert_allclose(getattr(steps, name), expected, atol=1e-10, err_msg=name)
@@ -57,9 +54,8 @@ def test_multi_head_mixes_independent_heads(problem, causal):
 
 def test_naive_attention_is_unscaled():
     X, identity = book.given("X"), np.eye(4)
-    assert_allclose(
-        naive_attention(X).Z, oracle.attention(X, identity, identity, identity, scale=False)["Z"]
-    )
+    expected = oracle.attention(X, identity, identity, identity, scale=False)
+    assert_allclose(naive_attention(X).Z, expected["Z"])
 
 
 def test_extreme_scores_give_right_weights_without_a_warning():

@@ -36,9 +36,7 @@ def test_no_entry_is_missing_stale_or_uncompiled():
     ids=["blanks", "numbers", "markup"],
 )
 def test_a_translation_keeps_the_blanks_numbers_and_markup(part):
-    assert [
-        english for japanese, english in ENGLISH.items() if part(japanese) != part(english)
-    ] == []
+    assert [text for text in ENGLISH if part(text) != part(ENGLISH[text])] == []
 
 
 def test_the_english_has_no_japanese_and_every_blank_a_name():
@@ -68,10 +66,7 @@ def test_every_japanese_string_is_a_message_and_every_call_fills_its_blanks():
 
 
 def test_no_template_or_script_has_japanese_of_its_own():
-    paths = [
-        path
-        for path in (ROOT / "helpers").rglob("*")
-        if path.suffix in (".html", ".j2", ".js", ".css")
-    ]
+    suffixes = (".html", ".j2", ".js", ".css")
+    paths = [path for path in (ROOT / "helpers").rglob("*") if path.suffix in suffixes]
     texts = (re.sub(r'tr\(".*?"', "", path.read_text(encoding="utf-8")) for path in paths)
     assert paths and [word for text in texts for word in japanese_in(text)] == []

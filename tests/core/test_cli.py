@@ -65,11 +65,8 @@ def test_no_redirect_file_where_the_browser_cannot_see_it(
 
 
 def test_an_unknown_option_is_refused():
-    result = subprocess.run(
-        [sys.executable, "-m", "helpers", "init", "x", "--force"],
-        cwd=ROOT,
-        capture_output=True,
-    )
+    command = [sys.executable, "-m", "helpers", "init", "x", "--force"]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True)
     assert result.returncode == 2 and b"--force" in result.stderr
 
 

@@ -1,6 +1,7 @@
 """`grade`: right answers pass, and a wrong one is told which slip it made."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pytest
@@ -17,9 +18,8 @@ from tests.support.lesson import PATHS, cells_of
 def solution(name):
     """The code under an exercise's 解答 in its notebook."""
     (path,) = [path for path in PATHS if name.startswith(f"8.{int(path.name[2:4])}-")]
-    prose, code = (
-        "".join(cell.source for cell in cells_of(path, kind)) for kind in ("markdown", "code")
-    )
+    prose = "".join(cell.source for cell in cells_of(path, "markdown"))
+    code = "".join(cell.source for cell in cells_of(path, "code"))
     solutions = re.findall(r"解答</summary>\n\n```python\n(.*?)```", prose, re.S)
     return dict(zip(re.findall(r'grade\("(.*?)"', code), solutions, strict=True))[name]
 
@@ -44,9 +44,8 @@ def test_the_notebooks_solution_passes_and_no_answer_is_no_error(name):
 )
 def test_no_slip_is_mistaken_for_another(name, slip):
     exercise = EXERCISES[name]
-    answer = (
-        (lambda *case: exercise.solve([slip], *case)) if exercise.shapes else exercise.solve([slip])
-    )
+    solve = partial(exercise.solve, [slip])
+    answer = solve if exercise.shapes else solve()
     alike = ["by_d_k", "by_root_d_model"]  # the book's d_k is 2, and its d_model 4
     both = name in ("8.6-1", "8.6-2") and slip in alike
     assert slips_named(name, answer) == (alike if both else [slip])

@@ -61,10 +61,8 @@ def test_bad_training_input_and_divergence_get_plain_messages(inputs):
 
 @pytest.mark.parametrize("target", [0, 1])
 def test_pointing_is_learned_from_every_start(inputs, target):
-    assert all(
-        learn_to_point(inputs[0], inputs[3], target, seed=seed).weight[-1] > 0.99
-        for seed in range(20, 30)
-    )
+    for seed in range(20, 30):
+        assert learn_to_point(inputs[0], inputs[3], target, seed=seed).weight[-1] > 0.99
 
 
 def test_without_scaling_many_starts_stall(inputs):
@@ -82,10 +80,8 @@ def test_without_scaling_many_starts_stall(inputs):
 def test_the_mask_stops_the_loss_at_the_entropy_and_cheating_breaks_generation():
     floor = corpus_entropy()
     assert floor == pytest.approx(np.log(4 * 2) / 8)  # four things, two verbs, eight predictions
-    masked, unmasked = (
-        [train_next_word(causal=causal, seed=seed) for seed in range(8, 14)]
-        for causal in (True, False)
-    )
+    masked = [train_next_word(causal=True, seed=seed) for seed in range(8, 14)]
+    unmasked = [train_next_word(causal=False, seed=seed) for seed in range(8, 14)]
     assert all(min(model.loss) > floor for model in masked)
     learned = [model for model in masked if model.loss[-1] < floor + 0.01]
     cheats = [model for model in unmasked if model.loss[-1] < floor - 0.1]

@@ -31,9 +31,8 @@ def test_the_dependency_lists_agree():
     assert listed == requirements(
         project["dependencies"] + project["optional-dependencies"]["test"]
     )
-    assert {package for package in listed if not package.marker} == requirements(
-        conda + from_pip["pip"]
-    )
+    for_every_system = {package for package in listed if not package.marker}
+    assert for_every_system == requirements(conda + from_pip["pip"])
     assert (python, pip) == ("python" + project["requires-python"], "pip")
     assert read("requirements.txt").isascii() and read("requirements-dev.txt").isascii()
 

@@ -95,9 +95,8 @@ def test_the_short_key_has_one_right_line_for_each_student(tmp_path, masked):
     ]
     for line in lines:
         scene, named = problem(line[1]), dict(zip(header, line, strict=True))
-        right = oracle.attention(
-            *(scene[name] for name in ("X", "W_Q", "W_K", "W_V")), causal=masked
-        )
+        matrices = [scene[name] for name in ("X", "W_Q", "W_K", "W_V")]
+        right = oracle.attention(*matrices, causal=masked)
         assert named["それ →"] == scene.tokens[right["A"][2].argmax()]
         for name in "AZ":
             for (i, j), value in np.ndenumerate(right[name]):

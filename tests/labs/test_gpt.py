@@ -88,9 +88,8 @@ def test_the_lab_follows_a_head_switches_it_off_and_its_sums_add_up(hub):
         send(lab, "unfold")
         _, *sides, result = re.split(" [=≈] ", formula(lab))
         texts = all_texts(lab)
-        assert sides and all(
-            abs(evaluate(side, texts).mid - float(plain(result))) < 0.06 for side in sides
-        )
+        values = [evaluate(side, texts).mid for side in sides]
+        assert values and all(abs(value - float(plain(result))) < 0.06 for value in values)
         assert formula(lab).count('data-cell="push:') == 144 * (cell == "points:1:0")
     assert markup(opened("gpt", url(lab))).count("ヘッド 8.11 を戻す") == 1 and hub.asked == []
 

@@ -111,9 +111,8 @@ def test_each_figure_is_shown_once_and_none_stays_open(function, count):
 )
 def test_a_slider_suits_its_value(value, step, reach):
     knob = knobs(interact(lambda x: x, x=value))["x"]
-    assert (knob.value, knob.step, knob.min, knob.max) == pytest.approx(
-        (value, step, -reach, reach)
-    )
+    expected = (value, step, -reach, reach)
+    assert (knob.value, knob.step, knob.min, knob.max) == pytest.approx(expected)
 
 
 def test_a_table_gets_sliders_keeps_its_labels_and_is_never_changed():

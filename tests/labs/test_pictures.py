@@ -93,9 +93,8 @@ def test_each_lab_that_follows_one_word_draws_it_to_scale(name):
     scene = lab.scene
     W = [scene[f"W_{letter}"] if name != "naive" else np.eye(4) for letter in "QKV"]
     X, context = (scene["Y"], {"context": scene["X"]}) if name == "cross" else (scene["X"], {})
-    expected = oracle.attention(
-        X, *W, scale=name in ("cross", "mask"), causal=scene.causal, **context
-    )
+    scale = name in ("cross", "mask")
+    expected = oracle.attention(X, *W, scale=scale, causal=scene.causal, **context)
     for row, word in enumerate(scene.queries):
         send(lab, "word", value=str(row))
         assert_follows(lab, expected, row)

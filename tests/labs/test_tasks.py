@@ -35,9 +35,7 @@ RENAME = "語だけ替える（数はそのまま）"
 
 def looking(lab):
     """The card on show, and the first buttons that are pressed in: the view, then a word or table."""
-    pressed = [
-        button.attributes["data-value"] for button in select(lab, "[aria-pressed=true][data-value]")
-    ]
+    pressed = [tab["data-value"] for tab in controls(lab, "[aria-pressed=true][data-value]")]
     return attribute(lab, "data-card"), pressed[:2]
 
 

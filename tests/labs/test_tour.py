@@ -34,9 +34,8 @@ def row(lab, key):
 
 
 def shares(*scores):
-    return pytest.approx(
-        [math.exp(score) / sum(map(math.exp, scores)) for score in scores], abs=5e-4
-    )
+    total = sum(map(math.exp, scores))
+    return pytest.approx([math.exp(score) / total for score in scores], abs=5e-4)
 
 
 def nudge(lab, right, up):

@@ -51,11 +51,8 @@ def test_every_formula_gives_its_result(name, count):
     lab = getattr(labs, name)()
     for target in used:
         lowest = max(-30, round(10 * float(target.get("min", 0))))
-        use(
-            lab,
-            target["aria-label"],
-            3 if target.get("step") == "1" else rng.integers(lowest, 30) / 10,
-        )
+        value = 3 if target.get("step") == "1" else rng.integers(lowest, 30) / 10
+        use(lab, target["aria-label"], value)
         assert "⚠" not in status(lab)
     assert check_every_formula(lab) >= 6
 

@@ -27,9 +27,8 @@ def test_the_extract_is_what_the_model_gives(bert_folder, language):
         rebuilt = build()
         assert json.loads(shipped["index"].tobytes()) == json.loads(rebuilt.pop("index").tobytes())
         for name, values in rebuilt.items():
-            assert_allclose(
-                shipped[name], values, atol=1e-3, rtol=0 if name[0] in "As" else 2e-3, err_msg=name
-            )
+            relative = 0 if name[0] in "As" else 2e-3
+            assert_allclose(shipped[name], values, atol=1e-3, rtol=relative, err_msg=name)
 
 
 @pytest.mark.parametrize("library", ["huggingface_hub", "tokenizers", "safetensors"])

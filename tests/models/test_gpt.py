@@ -61,12 +61,10 @@ def test_a_heads_push_is_its_own_term_of_the_logit(gpt_folder):
     done, found = list(model.layers(weights, ids)), extract.lookup(MARY, ())
     for at, head in [*MOVERS, (10, 7), (0, 0)]:
         term = done[at].Z[head, -1] @ weights[f"h.{at}.attn.c_proj.weight"][64 * head :][:64]
-        logits = weights["wte.weight"] @ (
-            (term - term.mean()) / done[-1].X[-1].std() * weights["ln_f.weight"]
-        )
-        assert logits[ids[1]] - logits.mean() == pytest.approx(
-            found.pushing(ids[1])[at, head], abs=0.01
-        )
+        normalised = (term - term.mean()) / done[-1].X[-1].std() * weights["ln_f.weight"]
+        logits = weights["wte.weight"] @ normalised
+        push = found.pushing(ids[1])[at, head]
+        assert logits[ids[1]] - logits.mean() == pytest.approx(push, abs=0.01)
 
 
 def test_the_lab_computes_only_what_has_changed_and_gets_what_a_whole_run_does(

@@ -75,12 +75,8 @@ def test_the_idea_and_the_lab_come_first_and_every_link_has_its_anchor(path):
 
 @each_notebook
 def test_a_picture_is_saved_once_and_with_its_alt_text(path):
-    data = [
-        output.data
-        for cell in cells_of(path, "code")
-        for output in cell.outputs
-        if "data" in output
-    ]
+    outputs = [output for cell in cells_of(path, "code") for output in cell.outputs]
+    data = [output.data for output in outputs if "data" in output]
     images = re.findall("<img .*?>", "".join(bundle.get("text/html", "") for bundle in data))
     assert images and all(re.match('<img alt="[^"]', image) for image in images)
     assert not any("image/png" in bundle for bundle in data)
@@ -102,13 +98,9 @@ def test_saved_outputs_are_clean_and_all_compared(path):
 
 @each_notebook
 def test_each_lab_and_exercise_is_marked_in_its_output(path):
-    marked = [
-        output.metadata[MARK]
-        for cell in cells_of(path, "code")
-        for output in cell.outputs
-        if "inputs" not in output.get("metadata", {}).get(MARK, {"inputs": ""})
-    ]
-    calls = re.findall(
-        r'labs\.(\w+)\(|grade\("(.*?)"', "".join(cell.source for cell in cells_of(path, "code"))
-    )
+    outputs = [output for cell in cells_of(path, "code") for output in cell.outputs]
+    marks = [output.metadata[MARK] for output in outputs if MARK in output.get("metadata", {})]
+    marked = [mark for mark in marks if "inputs" not in mark]  # those are interact's
+    code = "".join(cell.source for cell in cells_of(path, "code"))
+    calls = re.findall(r'labs\.(\w+)\(|grade\("(.*?)"', code)
     assert [(mark.get("lab", ""), mark.get("exercise", "")) for mark in marked] == calls != []

@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from helpers import real_attention, realmodel, set_language
+from tests.support import ROOT
 from tests.support.board import plain
 from tests.support.english import japanese_in
 from tests.support.lesson import PATHS, cells_of
@@ -39,9 +40,8 @@ def numbers(cell):
     html = "".join(
         output.get("text") or output.data.get("text/html", "") for output in cell.outputs
     )
-    return re.findall(
-        r"-?\d+\.\d+|(?<=>)-?[\d,]+(?=</td>)", re.sub(r"<img.*?>| style=\".*?\"", "", html)
-    )
+    text = re.sub(r"<img.*?>| style=\".*?\"", "", html)
+    return re.findall(r"-?\d+\.\d+|(?<=>)-?[\d,]+(?=</td>)", text)
 
 
 @each_pair
@@ -49,10 +49,8 @@ def test_the_code_agrees_and_gives_the_same_numbers(pair):
     differing = []
     for japanese, english in zip(*(cells_of(path, "code") for path in pair), strict=True):
         assert without_strings(japanese.source) == without_strings(english.source), english.source
-        keys = [
-            re.findall(r'(?:check|grade|given)\(\s*"(.*?)"', cell.source)
-            for cell in (japanese, english)
-        ]
+        key = r'(?:check|grade|given)\(\s*"(.*?)"'
+        keys = [re.findall(key, cell.source) for cell in (japanese, english)]
         assert keys[0] == keys[1] and japanese.metadata.get("tags") == english.metadata.get("tags")
         timed = TIMED in english.metadata.get("tags", ())
         if not timed and Counter(numbers(japanese)) != Counter(numbers(english)):
@@ -66,10 +64,8 @@ def test_the_code_agrees_and_gives_the_same_numbers(pair):
 def test_the_experiments_and_exercises_have_the_same_code_and_answers(pair):
     def facts(path):
         asking = [cell.source for cell in cells_of(path, "markdown") if "<details" in cell.source]
-        found = (
-            re.findall(r"```.*?```|`.*?`|\d\.\d{3}|\([\d.]+,[\d., ]*\)", source, re.S)
-            for source in asking
-        )
+        code_or_number = r"```.*?```|`.*?`|\d\.\d{3}|\([\d.]+,[\d., ]*\)"
+        found = (re.findall(code_or_number, source, re.S) for source in asking)
         return list(map(set, found))
 
     assert facts(pair[0]) == facts(pair[1]) != []
@@ -84,11 +80,8 @@ def test_the_english_notebook_has_no_japanese(pair):
 
 def test_what_the_english_prose_says_of_the_real_model_is_true():
     set_language("en")
-    prose = plain(
-        "".join(
-            cell.source for cell in cells_of(PATHS[5].parent / "en" / PATHS[5].name, "markdown")
-        )
-    )
+    path = ROOT / "notebooks/en/8_07_heatmaps.ipynb"
+    prose = plain("".join(cell.source for cell in cells_of(path, "markdown")))
     tops = [(trial, trial.weights.argmax()) for trial in realmodel.survey()]
     misses = [(trial, top) for trial, top in tops if trial.tokens[top] not in trial.pieces]
     near = [trial.tokens[top] for trial, top in misses if trial.tokens[top + 1] in trial.pieces]

@@ -43,9 +43,8 @@ def assert_says_the_same(lab, headline):
         return set(map(float, re.findall(r"\d[\d.]*", text)))
 
     assert numbers(headline) <= numbers(" ".join([status(lab), *cells(lab).values()]))
-    assert all(
-        word in re.sub("[「」]", "", status(lab)) for word in re.findall(r"→ (\S+)", headline)
-    )
+    for word in re.findall(r"→ (\S+)", headline):
+        assert word in re.sub("[「」]", "", status(lab))
 
 
 def assert_right(lab):
@@ -136,9 +135,8 @@ def check_every_formula(lab, start=None):
                 assert value.b == iv.mpf("-inf") and plain(result) == shown
             else:
                 assert float(plain(result)) == float(shown)
-                assert value.a <= interval(shown).b and interval(shown).a <= value.b, plain(
-                    formula(lab)
-                )
+                overlap = value.a <= interval(shown).b and interval(shown).a <= value.b
+                assert overlap, plain(formula(lab))
             count += 1
     return count
 

@@ -30,7 +30,5 @@ def random_inputs(draw):
     """X, W_Q, W_K and W_V of any small sizes that fit together."""
     n, d_model, d_k, d_v = (draw(st.integers(1, 5)) for _ in range(4))
     rng = np.random.default_rng(draw(st.integers(0, 10_000)))
-    return [
-        rng.uniform(-3, 3, shape)
-        for shape in ((n, d_model), (d_model, d_k), (d_model, d_k), (d_model, d_v))
-    ]
+    shapes = ((n, d_model), (d_model, d_k), (d_model, d_k), (d_model, d_v))
+    return [rng.uniform(-3, 3, shape) for shape in shapes]

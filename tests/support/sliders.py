@@ -6,10 +6,8 @@ from tests.support.board import parse
 
 
 def _on_show(widget):
-    return [
-        widget,
-        *(each for child in getattr(widget, "children", ()) for each in _on_show(child)),
-    ]
+    children = getattr(widget, "children", ())
+    return [widget, *(each for child in children for each in _on_show(child))]
 
 
 def knobs(panel):
