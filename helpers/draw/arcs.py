@@ -10,7 +10,7 @@ from .text import clipped
 
 
 def arcs_and_grid(pen: Pen, row: int, tones: Sequence[str] = ()) -> None:
-    """Of the table A. Each word heads its column, and the followed word's row is framed."""
+    """Draws the table A. Each word heads its column, and the followed word's row is framed."""
     table = pen.tables["A"]
     names, queries = table.headings, table.rows or ()
     left = 24  # the rows' names stand to the left of this

@@ -15,7 +15,7 @@ PITCH = 3.25  # from one row to the next
 
 
 def strip_width(count: int, size: int) -> float:
-    """Of a vector with `size` components, under each of `count` words."""
+    """How wide a vector of `size` components is drawn, under each of `count` words."""
     return min(92 / count, 13.0 * size)
 
 
@@ -50,7 +50,7 @@ def scores_row(pen: Pen, cells: Sequence[Cell], y: float, symbol: str, places: i
 def shares_row(
     pen: Pen, cells: Sequence[Cell], y: float, symbol: str, seen: int, places: int = 3
 ) -> None:
-    """Only the first `seen` words count."""
+    """A bar for each weight. Those after the first `seen` are masked, and so are grey."""
     count = len(cells)
     pen.heading(y, tr("注目の取り分（重み）"), symbol)
     for j, x in enumerate(centres(count)):
@@ -80,7 +80,7 @@ def _future(pen: Pen, steps: Steps, row: int, top: float, shares: float, bottom:
 
 
 def ribbons(pen: Pen, cells: Sequence[Cell], y: float, wide: float) -> float:
-    """From each word to a band, where they lie side by side. Returns where that ends."""
+    """A ribbon from each word down to one band, which they share. Returns the y where it ends."""
     narrow = min(92 / len(cells), 26)
     x, end = 50 - wide / 2, y + 2.7
     for j, middle in enumerate(centres(len(cells))):

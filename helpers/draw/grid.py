@@ -62,7 +62,7 @@ class Marks:
         return _changed(table, self.baseline.tables.get(table.key), text)
 
     def classes(self, table: Table) -> dict[tuple[int, int], str]:
-        """By row and column, for the cells that have any."""
+        """The CSS classes of each marked cell, by its row and column."""
         classes = dict.fromkeys(self._changed(table, lambda i, j: table.texts[i][j]), "ac-changed")
         names = [(cell[1:], "ac-source") for cell in self.sources if cell.key == table.key]
         framed = self.pick[1:] if self.pick and self.pick.key == table.key else table.current
@@ -73,7 +73,7 @@ class Marks:
         return classes
 
     def summary(self, table: Table) -> str:
-        """The classes of a table's tab, which speaks for it while it is out of sight."""
+        """The CSS classes of a table's tab, which shows that a hidden table has marked cells."""
         lit = " ac-source" if any(cell.key == table.key for cell in self.sources) else ""
         return lit + (" ac-changed" if any(self._changed(table, table.text)) else "")
 
@@ -97,7 +97,7 @@ def _dense(table: Table, i: int, j: int) -> tuple[str, float]:
 
 
 def _cell_width(table: Table) -> float:
-    """In em, whatever the values, so that nothing moves with a slider."""
+    """A cell's width in em. It ignores the values, so that nothing shifts when a slider moves."""
     if table.size == "dense":
         return 1.55
     headings = () if table.by_query else table.columns or ()
@@ -111,7 +111,7 @@ def _label_width(table: Table) -> float:
 
 
 def span_of(table: Table, named: bool, turned: bool) -> float:
-    """Its width in em."""
+    """The table's width in em, with its row labels if it is `named`."""
     labels = _label_width(table) if named else 0
     columns = table.values.shape[0 if turned else 1]
     return int(columns) * _cell_width(table) + labels
@@ -133,7 +133,7 @@ def _cell(name: str, value: float, text: str, classes: str, is_tab_stop: bool, s
 
 
 def grid(table: Table, marks: Marks, *, turned: bool = False) -> str:
-    """Turned, it shows the transpose. Its cells keep their names."""
+    """The table as HTML. If it is `turned`, it shows the transpose, with the same cell names."""
     key, values = table.key, table.values.tolist()
     classes = marks.classes(table)
     tab_stop = marks.pick[1:] if marks.pick and marks.pick.key == key else (0, 0)

@@ -32,7 +32,7 @@ def labels(items: Sequence[Label], size: int) -> str:
     across = size // _DOT
 
     def block(x: float, y: float, wide: int) -> tuple[int, int, int]:
-        """Centred on (x, y) but kept in the square: its bits, and its top left corner."""
+        """The bits and the top left corner of a name that is centred on (x, y), or pushed inside."""
         left = min(max(round(x - wide / 2), 0), across - wide)
         top = min(max(round(y - _HIGH / 2), 0), across - _HIGH)
         return _block(wide, across) << (across * top + left), left, top

@@ -40,7 +40,7 @@ def centres(count: int, left: float = 0, right: float = 100) -> list[float]:
 
 
 def reach_of(largest: float, least: float) -> float:
-    """An axis that holds this value. It only ever doubles, so it seldom changes."""
+    """The end of an axis that holds `largest`. It grows by doubling, so that it seldom changes."""
     return least * 2.0 ** math.ceil(math.log2(max(largest / least, 1)))
 
 
@@ -138,7 +138,7 @@ class Pen:
         )
 
     def _path(self, commands: str, points: Sequence[Point], more: str) -> None:
-        """Each of the commands is a letter of SVG's, or a space that goes on with the last one."""
+        """`commands` has an SVG path letter for each point. A space continues the last command."""
         wide, high = (self._width / 100, _FILE_EM) if self.to_file else (1, 1)
         steps = (
             f"{c}{x * wide:.2f} {y * high:.2f}" for c, (x, y) in zip(commands, points, strict=True)
@@ -154,7 +154,7 @@ class Pen:
         *,
         curved: bool = False,
     ) -> None:
-        """Through these points or, curved, from the first to the fourth."""
+        """A line through these points. A curved one takes the four points of a Bézier curve."""
         look = f'{_tone(tone)} fill="none" stroke="currentColor" stroke-width="{self._y(thick)}" {more}'
         self._path("MC  " if curved else "M".ljust(len(points)), points, look)
 
@@ -174,14 +174,14 @@ class Pen:
         )
 
     def arc(self, a: float, b: float, y: float, rise: float, tone: str, weight: Cell) -> None:
-        """From one word to another, as thick as the weight. A word that looks at itself gets a loop."""
+        """An arc from x = a to x = b, as thick as the weight. If they are equal, it is a loop."""
         spread, top = (0, y - rise * (0.75 + abs(a - b) / 150)) if a != b else (7, y - rise * 0.7)
         points = [(a, y), (a - spread, top), (b + spread, top), (b, y)]
         more = f'stroke-opacity="0.75" data-arc="{weight}"'
         self.line(points, tone, 1.1 * self.value(weight), more, curved=True)
 
     def ribbon(self, start: Point, end: Point, wholes: Point, tone: str, weight: Cell) -> None:
-        """Both points are on its left edge. At each end it has the weight's share of that whole."""
+        """A band whose left edge runs from `start` to `end`. It is weight × `wholes` wide there."""
         (a, top), (b, bottom) = start, end
         middle = (top + bottom) / 2
         c, d = (x + whole * self.value(weight) for x, whole in zip((a, b), wholes, strict=True))
@@ -209,7 +209,7 @@ class Pen:
     # Numbers
 
     def value(self, cell: Cell) -> float:
-        """0 for as long as the stepper hides it."""
+        """The cell's value, or 0 while the stepper hides it."""
         table = self.tables[cell.key]
         return float(table.values[cell[1:]]) if table.reveals(cell.row) else 0
 
@@ -284,7 +284,7 @@ class Pen:
         *,
         as_percent: bool = False,
     ) -> None:
-        """A share, from the left. With `reach`, a number from -reach / 3 to reach."""
+        """A bar from 0 to 1. With `reach`, its axis runs from -reach / 3 to reach instead."""
         value, left = self.value(cell), middle - width / 2
         zero = left + width / 4 if reach else left
         length = (left + width - zero) * abs(value) / (reach or 1)
@@ -396,7 +396,7 @@ class Pen:
 
 
 def describe_shares(names: Sequence[str], weights: Sequence[float]) -> str:
-    """For a picture's text equivalent."""
+    """Each word with its weight, for a picture's alt text."""
     return tr("、").join(
         f"{name} {fixed(weight, 2)}" for name, weight in zip(names, weights, strict=True)
     )

@@ -16,7 +16,7 @@ Point = tuple[float, float]
 
 
 def side(count: int) -> int:
-    """Of the square for this many tokens. More of them need more room for their names."""
+    """The side of the plane. More tokens need more room for their names."""
     return 170 if count <= 4 else 260
 
 
@@ -79,7 +79,7 @@ def _names(letter: str, tokens: Sequence[str]) -> list[str]:
 
 
 def marker(place: Point, style: str, half: float, *, square: bool, attributes: str = "") -> str:
-    """With `attributes` it is a handle, with a ring, and room round it for a finger."""
+    """A dot or a square. With `attributes` it is a handle, with a ring and room for a finger."""
     shape = (
         f'<rect x="{-half}" y="{-half}" width="{2 * half}" height="{2 * half}" class="ac-hollow"/>'
         if square

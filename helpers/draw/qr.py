@@ -1,4 +1,4 @@
-"""An address to hand out."""
+"""QR codes for the addresses that a teacher hands out."""
 
 import re
 from functools import lru_cache
@@ -8,7 +8,7 @@ from ..language import tr
 
 
 def if_local(url: str) -> str:
-    """A warning, if no other device could open it."""
+    """A warning if no other device could open this address, and otherwise an empty string."""
     warning = tr(
         "⚠ このアドレスは、この端末でしか開けません。教室で配るには、--host 0.0.0.0 を付けて起動し、表示されたアドレスを使ってください。"
     )
@@ -18,7 +18,7 @@ def if_local(url: str) -> str:
 
 @lru_cache(maxsize=1)
 def qr_code(url: str) -> str:
-    """As SVG. Nothing, if the address is too long for one."""
+    """The QR code as SVG, or an empty string if the address is too long for one."""
     import segno  # only here: it would slow the start of every lab
 
     try:

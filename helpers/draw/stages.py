@@ -65,7 +65,7 @@ def naive_tables(steps: Steps, scene: Scene) -> list[Table]:
 def attention_tables(
     steps: Steps, scene: Scene, head: str = "", *, divides: bool = True
 ) -> dict[str, Table]:
-    """By stage name, in order. `head` is the suffix of the keys of a second head.
+    """One attention's tables by stage name, in order. `head` is the suffix of the keys of a second head.
 
     In a lab that never `divides` by √d_k, QKᵀ and S are one table.
     """

@@ -98,7 +98,7 @@ class Table:
         return self.columns or [str(j + 1) for j in range(self.values.shape[1])]
 
     def short_labels(self, pixels: int) -> tuple[list[str], list[str]]:
-        """Of the rows and of the columns, for an export, which cannot clip them as CSS does."""
+        """The row and column labels, cut short for an export, which has no CSS to clip them."""
         rows = self.rows or [""] * len(self.values)
         shorten = partial(clipped, pixels=pixels)
         return list(map(shorten, rows)), list(map(shorten, self.headings))

@@ -42,7 +42,7 @@ def brief(text: str, value: float) -> str:
 
 
 def percent(share: float) -> str:
-    """Whole, unless that would round to all of it."""
+    """A whole percentage, but with a decimal if it would otherwise round up to 100%."""
     return f"{fixed(100 * share, 1 if share >= 0.995 else 0)}%"
 
 

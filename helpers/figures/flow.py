@@ -37,7 +37,7 @@ class Flow:
     loop: tuple[float, float, float, float, str] | None = None  # a frame round nodes, and its label
 
     def arrows(self) -> Iterator[tuple[float, float, float, float]]:
-        """From the right side of one box to the left side of the next, or straight up or down."""
+        """Each arrow runs from one box's right side to the next one's left, or straight up or down."""
         for start, end in self.edges:
             a, b = self.nodes[start], self.nodes[end]
             if a.x == b.x:
@@ -74,7 +74,7 @@ def attention_flow(steps: Steps) -> Flow:
 
 
 def heads_flow(n: int, d_model: int, h: int) -> Flow:
-    """With more than three heads, the first two and the last."""
+    """The flow of several heads. Of more than three, it shows the first two and the last."""
     d_k = d_model // h
     numbers = list(range(1, h + 1)) if h <= 3 else [1, 2, h]
     nodes = {

@@ -10,10 +10,11 @@ const site = new URL(document.documentElement.dataset.home, location.href).href;
 const renaming = new EventTarget(); // the reader's names for the words, on their way to the other labs
 
 const reached = (element) => new Promise((resolve) => {
-  new IntersectionObserver((entries) => entries.some((it) => it.isIntersecting) && resolve(), { rootMargin: "50%" }).observe(element);
+  new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && resolve(), { rootMargin: "50%" }).observe(element);
 });
 
-// The frames that were made with the site. Gives the markup after an event, for as long as it knows it.
+// Some frames were computed when the site was built. The function that this returns gives the markup
+// after each event, and gives undefined from the first event that was not foreseen.
 function foreseeing(box) {
   const { pieces, states } = JSON.parse(box.querySelector("script")?.textContent ?? "{}");
   let here = states?.[0];
@@ -23,16 +24,16 @@ function foreseeing(box) {
   };
 }
 
-// Events wait in `turn` until Python is ready, so a slider moved meanwhile is applied on arrival.
+// Events queue on the promise `turn` until Python is ready, so a slider moved meanwhile is applied on arrival.
 export function host(box, place) {
   const line = box.querySelector(".status"), el = box.querySelector(".stage"), { name: lab, link: start, opens: view } = box.dataset;
-  const storage = shelf(place, lab, start), listeners = {}, since = []; // the events that `kept` does not reflect yet
-  let frame = { lab, markup: el.firstElementChild.innerHTML }, turn = started, kept = "", called = [], board;
+  const storage = shelf(place, lab, start), listeners = {}, pending = []; // the events that `kept` does not reflect yet
+  let frame = { lab, markup: el.firstElementChild.innerHTML }, turn = started, kept = "", knownNames = [], board;
   const foresee = foreseeing(box);
   if ("lazy" in box.dataset) turn = Promise.all([turn, reached(box)]);
   if ("extract" in box.dataset) turn = turn.then(() => add(box.dataset.extract, line));
 
-  const values = () => ({ kept, events: [...since, ...(board?.unsent() ?? [])] });
+  const values = () => ({ kept, events: [...pending, ...(board?.unsent() ?? [])] });
   const save = () => storage.write(values());
 
   function refuse(text) {
@@ -51,7 +52,7 @@ export function host(box, place) {
   function send(event, id) {
     const opening = ["link", "resume"].includes(event.type);
     const foreseen = foresee(event);
-    since.push(event);
+    pending.push(event);
     if (["move", "set", "type", "drag", "nudge"].includes(event.type)) noteDone(`lab:${lab}`);
     if (foreseen) paint(foreseen, id, !el.querySelector("[data-live]"));
     else delete box.dataset.quiet; // the reader is waiting now, so the download's progress shows
@@ -62,18 +63,18 @@ export function host(box, place) {
       }
       const answer = ask("handle", { place, lab, start, site, view, event }), keeping = ask("keep", place);
       const { markup, download, error, names } = await answer;
-      if (names && `${names}` !== `${called}` && event.type !== "names") {
+      if (names && `${names}` !== `${knownNames}` && event.type !== "names") {
         store({ names });
         renaming.dispatchEvent(Object.assign(new Event("names"), { names, box }));
       }
-      called = names;
+      knownNames = names;
       if (opening && error) refuse(error);
       else if (event.type !== "hello" || line.dataset.state !== "refused") line.dataset.state = "live";
       if (download) listeners["msg:custom"]({ ...download, answers: id });
       if (!foreseen) paint(markup, id);
-      else if (since.length === 1) paint(markup);
+      else if (pending.length === 1) paint(markup);
       kept = await keeping; // made while the page was busy with the frame
-      since.shift();
+      pending.shift();
       save();
       if (event.type !== "hello") box.dispatchEvent(new Event("answered"));
     }).catch((error) => refuse(line.dataset.stopped.replace("{error}", error.message))));
@@ -89,7 +90,9 @@ export function host(box, place) {
 
   if ("named" in box.dataset) {
     if (stored().names?.length) send({ type: "names", value: stored().names });
-    renaming.addEventListener("names", (it) => it.box === box || send({ type: "names", value: it.names }));
+    renaming.addEventListener("names", (event) => {
+      if (event.box !== box) send({ type: "names", value: event.names });
+    });
   }
 
   const self = {
@@ -110,7 +113,7 @@ export function host(box, place) {
     },
   };
   addEventListener("pagehide", save);
-  // Back may bring a page out of the browser's cache, although its lab has been used again since.
+  // Back may bring a page out of the browser's cache, although its lab has been used again pending.
   addEventListener("pageshow", ({ persisted }) => persisted && storage.read()?.kept !== kept && resume());
   document.addEventListener("visibilitychange", () => document.hidden && save()); // a phone may end the page unannounced
   return self;

@@ -83,7 +83,7 @@ def _with_entry(lab: Snapshot[Any], cell: Cell, text: str) -> Snapshot[Any]:
 
 
 def _open_at(lab: Snapshot[Any], cell: Cell) -> Snapshot[Any]:
-    """With the slider of this cell in view."""
+    """Opens the tab and the page that have this cell's slider."""
     key, row, column = cell
     return lab.with_view(tab=key, page=(row - row % PAGE, column - column % PAGE))
 

@@ -38,7 +38,7 @@ def _site_address(text: str, name: str = "") -> str:
 
 
 def _page_in(page: str, site: str) -> str:
-    """In the edition of the current language. `site` may already be that edition's folder."""
+    """The page's address in the current language. `site` may already be that edition's folder."""
     edition = FOLDERS[spoken()]
     return f"{site if site.endswith(f'/{edition}') else site + edition}{page}.html"
 

@@ -41,13 +41,13 @@ class Focus:
 
     @property
     def words(self) -> list[int]:
-        """Those that get a bar. The chosen one is always among them."""
+        """The words that get a bar. The chosen one is always among them."""
         top = self.forecast.ranked[:BARS]
         return top if self.word in top else [*top[:-1], self.word]
 
 
 def label(token: str) -> str:
-    """Without the space that begins a word. A piece that goes on from the last one has a dot."""
+    """A token as shown: without its leading space, or with a dot if it continues the last word."""
     text = token.replace("\n", "↵")
     return f"·{text}" if text[0].isalpha() else text.strip() or "␣"
 
@@ -107,7 +107,7 @@ def _followed(pen: Pen, focus: Focus) -> float:
 
 
 def _chance_before(focus: Focus, word: int) -> float:
-    """With no head switched off, or 0 if that is not known."""
+    """The word's chance with no head switched off, or 0 if that is not known."""
     if focus.intact and word in focus.intact.words:
         return focus.intact.chance(word, focus.temperature)
     return 0

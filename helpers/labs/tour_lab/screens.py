@@ -23,7 +23,7 @@ class Screen(Generic[State]):
 
 
 def page_link(lab: Snapshot[Any], page: str, markup: str) -> str:
-    """In Jupyter it leads to the section's lab, since the notebook may be the one that is open."""
+    """A link to a section. In Jupyter it leads to the lab, since the notebook may be the one that is open."""
     anchor = section_of(Path(page)).replace(".", "-")
     address = f"{lab.spec.site}{page}.html" if lab.spec.web else f"{page}.ipynb#lab-{anchor}"
     return f'<a href="{escape(address)}">{markup}</a>'

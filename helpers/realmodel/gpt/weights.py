@@ -3,7 +3,6 @@
 import json
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from ...formula import Array
 from .. import source
@@ -31,20 +30,11 @@ def weights_in(path: Path) -> Weights:
     return weights | {"wte.mean": weights["wte.weight"].mean(axis=0)}
 
 
-class OnDisk(NamedTuple):
-    """How a lab gets the model. In a browser, packed.py's InBrowser stands in for this."""
+class OnDisk(source.OnDisk):
+    """GPT-2's files, and what they hold. In a browser, packed.py's InBrowser stands in for this."""
 
-    folder: source.Folder
-    megabytes: int = source.GPT.megabytes
-    is_kept: bool = False  # whether `download` needs no network
-
-    def is_here(self) -> bool:
-        return all(
-            source.GPT.local(name, self.folder) for name in (source.TOKENIZER, source.WEIGHTS)
-        )
-
-    def download(self) -> source.Download:
-        return source.Download(source.GPT, self.folder)
+    def __init__(self, folder: source.Folder) -> None:
+        super().__init__(source.GPT, folder)
 
     def vocabulary(self) -> Vocabulary:
         return vocabulary_in(source.GPT.fetch(source.TOKENIZER, self.folder))
