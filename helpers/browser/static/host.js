@@ -113,7 +113,7 @@ export function host(box, place) {
     },
   };
   addEventListener("pagehide", save);
-  // Back may bring a page out of the browser's cache, although its lab has been used again pending.
+  // Back may bring a page out of the browser's cache, although its lab has been used again since.
   addEventListener("pageshow", ({ persisted }) => persisted && storage.read()?.kept !== kept && resume());
   document.addEventListener("visibilitychange", () => document.hidden && save()); // a phone may end the page unannounced
   return self;
