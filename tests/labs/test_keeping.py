@@ -19,6 +19,7 @@ from tests.support.board import (
     download,
     markup,
     open_tab,
+    operate,
     presets,
     send,
     slide,
@@ -31,6 +32,7 @@ from tests.support.board import (
 )
 from tests.support.english import japanese_in
 from tests.support.links import link_of
+from tests.support.models import TEXT
 from tests.support.numbers import assert_says_the_same
 
 ON_THE_WEB = [name for name in EXPLORED if LABS[name].page]
@@ -264,17 +266,14 @@ def test_edits_of_the_learned_matrices_can_be_observed_learned_on_and_undone():
 
 
 @pytest.mark.parametrize(
-    "later",
-    [
-        lambda lab: use(lab, "最初の値に戻す"),
-        lambda lab: use(lab, "次の問題"),
-        lambda lab: choose_preset(lab, "直前"),
-        lambda lab: use(lab, "文", realmodel.sentences()[0]),
-    ],
+    ("label", "value"),
+    [("最初の値に戻す", None), ("次の問題", None), ("プリセット", "直前"), ("文", TEXT)],
 )
-def test_a_half_typed_sentence_does_not_win_over_what_is_pressed_next(later):
-    lab = labs.real_model()
-    use(lab, "自分の文", realmodel.sentences()[1])  # the box sends it on losing the focus
-    later(lab)
-    assert not tick(lab) and control(lab, "文")["value"] == realmodel.sentences()[0]
+def test_a_half_typed_sentence_does_not_win_over_what_is_pressed_next(label, value):
+    pressed = control(lab := labs.real_model(), label)
+    use(
+        lab, "自分の文", realmodel.sentences()[1]
+    )  # the box sends this as the press takes its focus
+    operate(lab, pressed, value)
+    assert not tick(lab) and control(lab, "文")["value"] == TEXT
     assert control(lab, "自分の文")["value"] == ""
