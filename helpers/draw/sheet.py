@@ -50,7 +50,12 @@ class View:
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """A table, and what it is made from: two factors, or one table and an arrow."""
+    """A table, and what it is made from. Those tables are drawn with it.
+
+    `Step(result, left, top)` is a product, which stands right of `left` and under `top`.
+    `Step(result, left, arrow="softmax")` is any other calculation.
+    A table that is only ever a factor needs no step, but must be in the sheet's `unlisted`.
+    """
 
     result: Table
     left: Table | None = None

@@ -109,6 +109,8 @@ class Table:
     def name(self, row: int, column: int) -> str:
         if self.symbol:
             return self.symbol + subscript(row, column)
+        if self.values.size == 1 and not self.rows and not self.columns:
+            return self.title
         heading = self.headings[column]
         return tr(self.called, row=self.rows[row], column=heading) if self.rows else heading
 

@@ -165,7 +165,7 @@ def _guided(frame: Frame, view: View) -> str:
         f"{_drawer(slots['drawer'], view)}</div>"
         f'{_status(frame, view)}<div class="ac-results">{frame.results}</div>'
         f'<div class="ac-desk">{frame.plane}<div class="ac-knobs">{slots["knobs"]}</div></div>'
-        f'<p class="ac-story">{slots["story"]}</p><div class="ac-onward">{slots["turning"]}</div>'
+        f'<p class="ac-story">{slots["story"]}</p><div class="ac-onward">{slots["navigation"]}</div>'
     )
 
 

@@ -39,9 +39,9 @@ Slot = Literal[
     "status",  # plain text: news. If several parts have some, the first is shown.
     "state",  # plain text, shown when there is no news
     "remark",  # plain text, shown after either
-    "title",  # this and the next two are in a guided lab only
-    "story",
-    "turning",
+    "title",  # in a guided lab: the screen's name
+    "story",  # in a guided lab: its few sentences
+    "navigation",  # in a guided lab: Back and Next
 ]
 Slots = dict[Slot, str]
 
@@ -57,7 +57,11 @@ ORIGINS = {
 
 
 class Part:
-    """A group of controls. Every part sees every event, and ignores those that are not its own."""
+    """A group of controls, which it makes with the functions of elements.py.
+
+    Every part sees every event, and ignores those that are not its own. So give a new button an
+    action that nothing else uses: search this package for the name first.
+    """
 
     def active(self, lab: "Snapshot[Any]") -> Sequence["Part"]:
         """The parts that take this one's place at the moment: none, itself, or several."""
@@ -133,7 +137,7 @@ class SceneAccess(Generic[State]):
 class LabSpec(Generic[State]):
     """A lab, declared. `draw` and `default_pick` must be pure functions."""
 
-    book: State  # the values that the presets and cards are written for
+    book: State  # the lab's usual values, which its presets and cards are written for
     draw: Callable[[State, View], Sheet]
     _: KW_ONLY
     # The number that is picked at the start, and again whenever this gives a different one.
@@ -141,11 +145,13 @@ class LabSpec(Generic[State]):
     parts: Sequence[Part]
     start: State | None = None  # the values that the lab opens on, if not `book`
     view: Showing = "picture"  # the view that it opens on
-    from_book: bool = True  # whether the chapter prints the values of `book`
+    from_book: bool = False  # whether the chapter prints the values of `book`, as the lab then says
     codec: Codec[State] | None = None  # without one, a link holds the values of the controls
     scene_access: SceneAccess[State] | None = None  # for a lab that takes the reader's matrices
     guided: bool = False  # one picture and its story: no tables, traces, menu or undo
-    at_once: Sequence[Event] = ()  # events that the web edition answers before Python has loaded
+    precomputed_events: Sequence[
+        Event
+    ] = ()  # events that the web edition answers before Python has loaded
     # labs/registry.py fills in these four.
     name: str = ""
     title: str = ""

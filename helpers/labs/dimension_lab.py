@@ -197,5 +197,4 @@ def dimension() -> LabSpec[Sample]:
         _sheet,
         default_pick=lambda _: Cell("S", 0, 0),
         parts=[*controls, Presets(presets), Cards(_cards())],
-        from_book=False,
     )

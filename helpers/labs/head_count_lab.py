@@ -169,4 +169,5 @@ def head_count() -> LabSpec[Split]:
         _sheet,
         default_pick=lambda _: Cell("sizes", 0, 3),
         parts=[*controls, Presets(presets), Cards(_cards())],
+        from_book=True,
     )

@@ -203,4 +203,5 @@ def shapes(*, n: int = 3, d_model: int = 4, d_k: int = 2, d_v: int = 2) -> LabSp
         default_pick=lambda _: Cell("results", 4, 2),
         start=Sizes(*(as_whole(size, name, 1, 512) for name, size in given)),
         parts=[*controls, Presets(presets), Cards(_cards()), Stepper(lambda _: STAGES)],
+        from_book=True,
     )

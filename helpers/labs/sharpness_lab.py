@@ -254,5 +254,6 @@ def sharpness(*, scores: ArrayLike | None = None) -> LabSpec[Scores]:
         default_pick=lambda _: Cell("A", 0, 0),
         start=book if scores is None else Scores(_checked(scores)),
         parts=[factor, _Sliders(), Presets(presets), Cards(_cards(book))],
+        from_book=True,
         codec=Codec(lambda state, whole: vars(state), read),
     )

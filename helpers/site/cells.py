@@ -43,7 +43,7 @@ class _Prose(IPythonRenderer):
 
 def lab_html(lab: str, link: str = "", view: str | None = None, *, printed: bool = False) -> str:
     model = model_of(lab, link, view=view)
-    frames = in_script(early_frames(model)) if model.spec.at_once else ""
+    frames = in_script(early_frames(model)) if model.spec.precomputed_events else ""
     on_paper = f'<div class="handout">{handout(model.snapshot)}</div>' if printed else ""
     return str(PARTS.lab(model, link, LABS[lab], frames)) + on_paper
 

@@ -11,7 +11,7 @@ from ..labkit.model import Model
 
 
 def early_frames(model: Model[Any]) -> dict[str, object]:
-    """Precompute every state that the spec's `at_once` events reach, so that the lab can answer
+    """Precompute every state that the spec's `precomputed_events` events reach, so that the lab can answer
     before Python has been downloaded.
 
     Each state has its markup, and the state that each event leads to. The markups share most of
@@ -23,7 +23,7 @@ def early_frames(model: Model[Any]) -> dict[str, object]:
     while len(states) < len(models):
         current = list(models.values())[len(states)]
         leads = {}
-        for event in model.spec.at_once:
+        for event in model.spec.precomputed_events:
             after = copy(current)
             after.handle(event)
             models.setdefault(after.snapshot.state, after)

@@ -91,7 +91,10 @@ class Choice(Control):
 
 @dataclass(frozen=True)
 class Number(Control):
-    """A slider with a box to type in. With `stops`, the slider counts through those values."""
+    """A slider with a box to type in. With a step of 1, both take whole numbers only.
+
+    With `stops`, the slider goes through those values and no others.
+    """
 
     low: float
     high: float

@@ -95,6 +95,5 @@ def gpt(*, folder: source.Folder = None) -> LabSpec[Prompt]:
             Presets(presets),
             Cards(cards(model), example=lambda prompt: (prompt.text, prompt.added)),
         ],
-        from_book=False,
         codec=_codec(temperature),
     )

@@ -249,5 +249,4 @@ def next_word(*, even: bool = False, unmasked: bool = False) -> LabSpec[Prompt]:
             Cards(_cards(start), lambda prompt: len(prompt.words)),
         ],
         codec=_codec(start, controls),
-        from_book=False,
     )

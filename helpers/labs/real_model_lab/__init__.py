@@ -119,6 +119,5 @@ def real_model(*, folder: source.Folder = None) -> LabSpec[Selection]:
             Presets(presets),
             Cards(cards, lambda selection: selection.text),
         ],
-        from_book=False,
         codec=_codec(bert, start, controls),
     )

@@ -287,8 +287,9 @@ def tour() -> LabSpec[Tour]:
         default_pick=lambda _: Cell("A", 0, 0),
         parts=[Screens(screens, LABS["naive"].page, tr("8.2 へ進む →"))],
         codec=settings_codec(start, [Number("screen", "screen", 0, len(screens) - 1), *controls]),
+        from_book=True,
         guided=True,
-        at_once=[
+        precomputed_events=[
             *(
                 {"type": "set", "control": "noun", "value": str(noun)}
                 for noun in range(len(_sentences()))

@@ -62,5 +62,5 @@ class Screens(Part):
         return {
             "title": f"{number + 1}/{count} <b>{self.screens[number].title}</b>",
             "story": _story_markup(self.screens[number].story),
-            "turning": back + onward,
+            "navigation": back + onward,
         }

@@ -174,7 +174,6 @@ def training(**example: object) -> LabSpec[Run]:
             Presets(presets),
             Cards(cards),
         ],
-        from_book=False,
         codec=_codec(book, controls),
         scene_access=SceneAccess(scene, get=scene_of, put=with_scene, change_all=change_scenes),
     )
