@@ -80,8 +80,8 @@ def test_every_preset_survives_a_reload_and_the_switch_both_ways(name):
     assert lab.kept == ""
     for preset in presets(lab):
         choose_preset(lab, preset)
-        assert cells(lab.reloaded()) == cells(lab)
         english = lab.reloaded("en")
+        assert cells(lab.reloaded()) == cells(lab)
         back = english.reloaded("ja")
         assert japanese_in(markup(english)) == []
         if name == "real_model":  # the English sentence has other tokens

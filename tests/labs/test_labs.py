@@ -350,19 +350,19 @@ def test_the_stepper_reveals_one_stage_at_a_time(name, counts):
 @pytest.mark.parametrize("way_out", ["すべて見る", "本の値に戻す"])
 def test_the_stepper_has_a_way_out(name, way_out):
     lab = getattr(labs, name)()
-    whole = cells(lab)
     use(lab, "1 段ずつ見る ▶")
     assert ">?<" in markup(lab)
     use(lab, way_out)
-    assert cells(lab) == whole and ">?<" not in markup(lab)
+    assert ">?<" not in markup(lab) and cells(lab) == cells(getattr(labs, name)())
 
 
 @pytest.mark.parametrize("name", MATRIX_LABS)
 @pytest.mark.parametrize("tokens", [["<b>"], ["$x$", "$x$", '"><img>']])
 def test_odd_tokens_display_as_text(name, tokens):
     lab = getattr(labs, name)(tokens=tokens, X=np.full((len(tokens), 1), -1e-9))
+    first = markup(lab)
     assert_right(lab)
-    for shown in (markup(lab), lab._repr_mimebundle_()[0]["text/html"]):
+    for shown in (first, markup(lab), lab._repr_mimebundle_()[0]["text/html"]):
         assert tokens[-1] in plain(shown) and "<img" not in shown and "-0.00" not in plain(shown)
         assert shown.count("<b>") <= 1  # the trace's result
 

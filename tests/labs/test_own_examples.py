@@ -17,6 +17,7 @@ from tests.support.board import (
     panels,
     pick,
     plain,
+    select,
     send,
     slide,
     status,
@@ -42,6 +43,8 @@ def test_the_largest_example_fits_and_sliders_widen(name):
     use(lab, "5-8列")
     assert float(control(lab, "X 12行8列")["min"]) <= -41.25 and np.array_equal(lab.scene["X"], X)
     slide(lab, "X", 12, 8, 30)
+    use(lab, "図解")
+    assert select(lab, ".ac-picture") and "⚠" not in status(lab)
     assert "A" in assert_right(lab)
 
 
