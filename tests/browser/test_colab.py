@@ -33,7 +33,7 @@ def documented(name):
 
 
 def test_both_languages_give_the_same_cell():
-    assert documented("docs/install.md") == documented("README.ja.md")
+    assert documented("docs/learner.md") == documented("README.ja.md")
 
 
 @pytest.fixture(scope="module")
