@@ -50,8 +50,8 @@ def test_a_notebook_reads_well_then_runs_and_follows_a_drag(jupyter, path):
         assert figure.evaluate("img => img.naturalWidth > 0 && img.alt !== ''")
 
         command(page, "notebook:run-all-cells")
+        expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0, timeout=120_000)
         expect(page.locator(".attention-lab[data-live]")).to_have_count(count, timeout=60_000)
-        page.wait_for_function(f"{SESSION}.session.kernel.status === 'idle'")
         expect(page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)
         labs = page.locator('.attention-lab:not([data-lab="tour"])')
         check_the_link_shows_the_whole_lab(page, labs.first)

@@ -35,8 +35,9 @@ def run(cell, source):
     return settled(cell)
 
 
-@pytest.mark.parametrize(("name", "language"), in_turns("en", "ja"))
-def test_every_experiment_and_solution_does_what_the_prose_says(site, page, name, language):
+@pytest.mark.parametrize(("name", "language"), in_turns("en", "en", "ja", "ja")[::2])
+def test_the_experiments_and_the_solution_do_what_the_prose_says(site, page, name, language):
+    """In every other lesson. tests/notebooks runs the experiments of all nine, without a browser."""
     resize(page, 390, 844)
     formula, exercise = code_cells(page, f"{site.url}{FOLDERS[language]}{name}.html")
     path = ROOT / "notebooks" / FOLDERS[language] / f"{name}.ipynb"
