@@ -21,9 +21,7 @@ def set_language(code: str) -> None:
     """Speak "ja" (the default) or "en" from here on. A lab keeps the language it was made in."""
     global _chosen
     if not isinstance(code, str) or code not in LANGUAGES:
-        raise ValueError(
-            tr("言語 {code!r:.40} はありません。あるのは 'ja' と 'en' です。", code=code)
-        )
+        raise user_error("言語 {code!r:.40} はありません。あるのは 'ja' と 'en' です。", code=code)
     _chosen = code
 
 
@@ -49,6 +47,11 @@ def _catalogue(code: str) -> gettext.NullTranslations:
 def tr(message: str, /, **blanks: object) -> str:
     """The message in the current language, with its {blanks} filled. Babel cannot see into f-strings."""
     return _catalogue(spoken()).gettext(message).format_map(blanks)
+
+
+def user_error(message: str, /, **blanks: object) -> ValueError:
+    """An error for the reader, whose message is translated and filled in as by `tr`."""
+    return ValueError(tr(message, **blanks))
 
 
 def N_(message: str) -> str:

@@ -24,7 +24,9 @@ def _in_source() -> Iterator[tuple[str, str, list[str]]]:
     """Each message, its file, and the comments that its author left for a translator."""
     for method, patterns in _SOURCES.items():
         for path in sorted(path for pattern in patterns for path in ROOT.glob(pattern)):
-            found = extract_from_file(method, path, {"tr": None, "N_": None}, ["Translators:"])
+            found = extract_from_file(
+                method, path, {"tr": None, "user_error": None, "N_": None}, ["Translators:"]
+            )
             for _, message, comments, _ in found:
                 yield str(message), path.relative_to(ROOT).as_posix(), comments
     for result in RESULTS.values():

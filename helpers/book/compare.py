@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..formula import Array
-from ..language import tr
+from ..language import user_error
 from ..maths.checked.inputs import INFINITIES, as_array, shape_of
 from .printed import RESULTS, Result, agrees, decimals, given
 from .rounding import Rounding, roundings
@@ -67,18 +67,16 @@ def _keys_like(key: object) -> list[str]:
 def compare(key: str, value: object, variables: Mapping[str, object]) -> Comparison:
     """`variables` are the notebook's, to tell an edited input from a wrong calculation."""
     if not isinstance(key, str) or key not in RESULTS:
-        raise ValueError(
-            tr(
-                "本の結果に {key!r} はありません。あるのは {names} です。",
-                key=key,
-                names=", ".join(_keys_like(key)),
-            )
+        raise user_error(
+            "本の結果に {key!r} はありません。あるのは {names} です。",
+            key=key,
+            names=", ".join(_keys_like(key)),
         )
     result = RESULTS[key]
     values = np.atleast_2d(as_array(value, key, also=INFINITIES))
     if values.ndim > 2:
-        raise ValueError(
-            tr("{key} の形が {shape} です。行列が必要です。", key=key, shape=shape_of(values))
+        raise user_error(
+            "{key} の形が {shape} です。行列が必要です。", key=key, shape=shape_of(values)
         )
     edited = [name for name in result.inputs if _is_edited(name, variables)]
     if edited or values.shape != np.shape(result.cells):

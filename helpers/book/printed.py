@@ -8,7 +8,7 @@ from importlib.resources import files
 import numpy as np
 
 from ..formula import Array
-from ..language import tr
+from ..language import user_error
 
 _DATA = tomllib.loads(files(__package__).joinpath("printed.toml").read_text(encoding="utf-8"))
 
@@ -36,12 +36,10 @@ RESULTS = {key: Result(**entry) for key, entry in _DATA["results"].items()}
 def given(name: str) -> Array:
     """A fresh copy of one of the chapter's inputs, such as "X" or "W_Q", free to edit."""
     if not isinstance(name, str) or name not in _DATA["inputs"]:
-        raise ValueError(
-            tr(
-                "本の入力に {name!r} はありません。あるのは {names} です。",
-                name=name,
-                names=", ".join(_DATA["inputs"]),
-            )
+        raise user_error(
+            "本の入力に {name!r} はありません。あるのは {names} です。",
+            name=name,
+            names=", ".join(_DATA["inputs"]),
         )
     entry = _DATA["inputs"][name]
     if isinstance(entry, list):

@@ -19,7 +19,7 @@ from ..draw.text import fixed
 from ..files.typed import read_number, read_score
 from ..labkit.elements import button, flag
 from ..labkit.parts.controls import Number
-from ..language import listed, prose, tr
+from ..language import listed, prose, tr, user_error
 from ..maths.scene import MAX_VALUE, Scene
 
 Entries = Mapping[str, str]
@@ -29,7 +29,7 @@ _MAIN = 'class="main"'
 
 def _read_whole_number(text: str, label: str, low: int, high: int) -> int:
     if not text.strip():
-        raise ValueError(tr("{label}を入力してください。", label=label))
+        raise user_error("{label}を入力してください。", label=label)
     return int(str(Number("", label, low, high).checked(None, read_number(text, label))))
 
 
@@ -82,7 +82,7 @@ def _read(entries: Entries) -> tuple[Answers, dict[str, str]]:
         try:
             value = read_score(re.sub("[,，、]", ".", text), _cell_label(cell))
             if MAX_VALUE < abs(value) < math.inf:
-                raise ValueError(tr("{name}: 数が大きすぎます。", name=_cell_label(cell)))
+                raise user_error("{name}: 数が大きすぎます。", name=_cell_label(cell))
         except ValueError as error:
             faults[cell] = str(error)
             return None

@@ -12,7 +12,7 @@ from ..files.scene_file import from_json
 from ..labkit.parts.links import Linked, codec_of, refusing, task_of, with_task
 from ..labkit.parts.sentence import Shelf
 from ..labkit.spec import ORIGINS, Baseline, Event, Part, Snapshot
-from ..language import LANGUAGES, spoken, tr
+from ..language import LANGUAGES, spoken, tr, user_error
 from ..maths.scene import Word, fitting
 
 VERSION = 1
@@ -52,17 +52,17 @@ def _resumed(lab: Snapshot[Any], text: str) -> Snapshot[Any]:
     try:
         record = from_json(text)
     except ValueError:
-        raise ValueError(tr(BROKEN)) from None
+        raise user_error(BROKEN) from None
     spec = lab.spec
     read = codec_of(spec).read
     language = record["language"]
     if record["version"] != VERSION or language not in LANGUAGES:
-        raise ValueError(tr(BROKEN))
+        raise user_error(BROKEN)
     baseline = spec.at_book
     if "baseline" in record:
         origin, state = record["baseline"]
         if origin not in ORIGINS:
-            raise ValueError(tr(BROKEN))
+            raise user_error(BROKEN)
         baseline = Baseline(spec, origin, read(state, language))
     lab = replace(lab, state=read(record["state"], language), baseline=baseline)
     lab = with_task(lab, record)

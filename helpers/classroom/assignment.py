@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from ..files.link import BROKEN, packed, squeezed, unpacked, unsqueezed
-from ..language import tr
+from ..language import tr, user_error
 from ..maths.checked.inputs import as_switch, as_whole
 from ..maths.scene import MAX_VALUE, Scene
 from .judging import SHAPES, Answers
@@ -48,9 +48,9 @@ class Assignment:
     def __post_init__(self) -> None:
         title = self.title
         if not isinstance(title, str) or len(title) > LONGEST_TITLE or not title.strip():
-            raise ValueError(tr("題は、1 文字から {most} 文字までです。", most=LONGEST_TITLE))
+            raise user_error("題は、1 文字から {most} 文字までです。", most=LONGEST_TITLE)
         if re.search("[\ud800-\udfff]", title):
-            raise ValueError(tr(BROKEN))
+            raise user_error(BROKEN)
         as_whole(self.count, tr("人数"), 1, MOST_SHEETS)
         as_whole(self.seed, tr("乱数の種"), -(10**15), 10**15)
         for name in ("masked", "balanced", "graded"):
@@ -62,7 +62,7 @@ class Assignment:
         try:
             return cls(*(record[field.name] for field in fields(cls)))
         except KeyError:
-            raise ValueError(tr(BROKEN)) from None
+            raise user_error(BROKEN) from None
 
     @property
     def link(self) -> str:
@@ -107,14 +107,14 @@ def _read_cell(value: object) -> float | None:
         return -math.inf
     if isinstance(value, int | float) and abs(value) <= MAX_VALUE:
         return float(value)
-    raise ValueError(tr(BROKEN))
+    raise user_error(BROKEN)
 
 
 def _receipt_from(values: Any) -> Receipt:
     """The list holds the assignment's six fields, the student's number, and then every cell."""
     sizes = {name: rows * columns for name, (rows, columns) in SHAPES.items()}
     if not isinstance(values, list) or len(values) != 7 + sum(sizes.values()):
-        raise ValueError(tr(BROKEN))
+        raise user_error(BROKEN)
     assignment = Assignment(*values[:6])
     cells = map(_read_cell, values[7:])
     answers = {name: tuple(islice(cells, size)) for name, size in sizes.items()}
@@ -144,14 +144,14 @@ def _found_at(
 def _read_receipt(start: re.Match[str]) -> tuple[Receipt, int]:
     """The receipt that begins with this match of _START, and where its letters end."""
     if int(start["version"]) > VERSION:
-        raise ValueError(
-            tr("新しい版の教材で作られています（形式 {version}）。", version=start["version"])
+        raise user_error(
+            "新しい版の教材で作られています（形式 {version}）。", version=start["version"]
         )
     following = start.string[start.end() : start.end() + _LONGEST_RECEIPT]
     values, length = unsqueezed(_NEXT.split(following)[0])
     receipt = _receipt_from(values)
     if start[0] != f"ATTN{VERSION}-{receipt.number}-":
-        raise ValueError(tr(BROKEN))
+        raise user_error(BROKEN)
     return receipt, start.end() + length
 
 
@@ -188,14 +188,14 @@ def _is_receipts_tail(word: str) -> bool:
 def found_in(pasted: str) -> list[Found]:
     """Every receipt in the pasted text, whole or damaged, in the order of the text."""
     if len(pasted) > MOST_PASTED:
-        raise ValueError(
-            tr("長すぎます（{most_characters:,} 文字まで）。", most_characters=MOST_PASTED)
+        raise user_error(
+            "長すぎます（{most_characters:,} 文字まで）。", most_characters=MOST_PASTED
         )
     text = re.sub("\r\n?", "\n", unicodedata.normalize("NFKC", pasted))
     found, unread = _receipts_in(text)
     tails = [word.start() for word in _LONG_WORD.finditer(unread) if _is_receipts_tail(word[0])]
     if len({*found, *tails}) > MOST_RECEIPTS:
-        raise ValueError(tr("提出コードが多すぎます（{most:,} 個まで）。", most=MOST_RECEIPTS))
+        raise user_error("提出コードが多すぎます（{most:,} 個まで）。", most=MOST_RECEIPTS)
     for place in tails:
         found[place] = _found_at(text, place, None, fault=tr("先頭の欠けた提出コードのようです。"))
     return [found[place] for place in sorted(found)]

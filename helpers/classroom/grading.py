@@ -9,7 +9,7 @@ import numpy as np
 from ..draw.show import Shown, remark
 from ..files.marks import MARK
 from ..formula import Array
-from ..language import N_, prose, tr
+from ..language import N_, prose, tr, user_error
 from ..maths.checked.inputs import as_array, shape_of
 from .exercises import EXERCISES, Exercise
 from .slips import DIAGNOSES
@@ -123,12 +123,10 @@ class Verdict(Shown):
 def grade(name: str, answer: object) -> Shown:
     """Numbers for an exercise by hand, a function for one in code. None means not yet answered."""
     if not isinstance(name, str) or name not in EXERCISES:
-        raise ValueError(
-            tr(
-                "練習 {name!r} はありません。あるのは {names} です。",
-                name=name,
-                names=", ".join(EXERCISES),
-            )
+        raise user_error(
+            "練習 {name!r} はありません。あるのは {names} です。",
+            name=name,
+            names=", ".join(EXERCISES),
         )
     try:
         verdict = _verdict(EXERCISES[name], answer)

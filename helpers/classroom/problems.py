@@ -13,7 +13,7 @@ from itertools import count, permutations
 import numpy as np
 
 from ..book.words import WORKSHEETS, words
-from ..language import tr
+from ..language import user_error
 from ..maths.scene import HEAD, Scene
 
 MOST_SHEETS = 500
@@ -44,23 +44,18 @@ def problem(code: str) -> Scene:
     """The problem on the sheet with this code."""
     text = unicodedata.normalize("NFKC", str(code)).upper().strip().translate(_LOOKALIKES)
     if len(text) != _LENGTH or not set(text) <= set(_DIGITS):
-        raise ValueError(
-            tr(
-                "問題コード「{code!s:.30}」を読めません。ハイフンを除いて {length} 文字の英数字が必要です。",
-                code=code,
-                length=_LENGTH,
-            )
+        raise user_error(
+            "問題コード「{code!s:.30}」を読めません。ハイフンを除いて {length} 文字の英数字が必要です。",
+            code=code,
+            length=_LENGTH,
         )
     number = 0
     for digit in text[1:]:
         number = 32 * number + _DIGITS.index(digit)
     bits, check = divmod(number, 1024)
     if text[0] != _VERSION or bits % _CHECK != check or bits >> 64:
-        raise ValueError(
-            tr(
-                "問題コード「{code}」に打ち間違いがあります。プリントと見比べてください。",
-                code=code,
-            )
+        raise user_error(
+            "問題コード「{code}」に打ち間違いがあります。プリントと見比べてください。", code=code
         )
     scene = Scene.of(
         words(WORKSHEETS[bits >> 60 & 7]), dict(zip(("X", *HEAD), _matrices(bits), strict=True))

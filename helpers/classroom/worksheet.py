@@ -11,7 +11,7 @@ from ..draw.table import html_row, html_table
 from ..draw.text import fixed
 from ..files.disk import discard_drafts, write_whole
 from ..formula import Array
-from ..language import prose, tr
+from ..language import prose, tr, user_error
 from ..maths.checked.inputs import as_whole
 from ..maths.scene import HEAD, Scene
 from .paper import document, page
@@ -153,11 +153,9 @@ def write_worksheets(
     files = {folder / name: content for name, content in contents.items()}
     for path, content in files.items():
         if path.exists() and path.read_bytes() != content:
-            raise ValueError(
-                tr(
-                    "{path} が、別の内容ですでにあります。上書きはしないので、--out に別のフォルダを指定してください。",
-                    path=path,
-                )
+            raise user_error(
+                "{path} が、別の内容ですでにあります。上書きはしないので、--out に別のフォルダを指定してください。",
+                path=path,
             )
     folder.mkdir(parents=True, exist_ok=True)
     discard_drafts(folder)

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..files.disk import write_whole
 from ..files.shipped import PACKAGE, notebooks
-from ..language import spoken, tr
+from ..language import spoken, user_error
 
 
 def require_edition(folder: Path) -> None:
@@ -18,11 +18,9 @@ def require_edition(folder: Path) -> None:
     paths = (folder / source.name for source in notebooks())
     call = rf"set_language(\"{spoken()}\")".encode()
     if spoken() != "ja" and any(path.is_file() and call not in path.read_bytes() for path in paths):
-        raise ValueError(
-            tr(
-                "{folder} には、日本語版のノートブックがあります。別のフォルダを指定してください。",
-                folder=folder,
-            )
+        raise user_error(
+            "{folder} には、日本語版のノートブックがあります。別のフォルダを指定してください。",
+            folder=folder,
         )
 
 

@@ -16,7 +16,7 @@ from voila.app import Voila
 
 from ..files.notebook import cells_of, mark_of
 from ..files.shipped import notebooks, section_of
-from ..language import spoken, tr
+from ..language import spoken, tr, user_error
 from . import launch
 
 
@@ -110,23 +110,21 @@ class Hall(Voila):
 def present(section: str, folder: Path | None, options: Sequence[str]) -> None:
     by_section = {"8.1": notebooks()[0]} | {section_of(path): path for path in notebooks()}
     if section not in by_section:
-        raise ValueError(
-            tr(
-                "節 {section} のノートブックはありません。あるのは {names} です。",
-                section=section,
-                names=", ".join(by_section),
-            )
+        raise user_error(
+            "節 {section} のノートブックはありません。あるのは {names} です。",
+            section=section,
+            names=", ".join(by_section),
         )
     path = by_section[section] if folder is None else folder / by_section[section].name
     if not path.is_file():
-        raise ValueError(
-            tr("{path} がありません。init でコピーしたフォルダを指定してください。", path=path)
+        raise user_error(
+            "{path} がありません。init でコピーしたフォルダを指定してください。", path=path
         )
     labs = [lab for lab in _labs_in_folder(path.parent) if lab.section == section]
     if not labs:
         call = "labs.tour()" if section == "8.1" else "labs.worked()"
-        raise ValueError(
-            tr("{path} に、ラボを作るセル（{call} など）がありません。", path=path, call=call)
+        raise user_error(
+            "{path} に、ラボを作るセル（{call} など）がありません。", path=path, call=call
         )
     launch.require_edition(path.parent)
     Hall.first = labs[0].address

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..book.compare import Comparison, compare
 from ..book.printed import decimals, given
 from ..book.words import TOKENS, words
-from ..language import listed, prose, tr
+from ..language import listed, prose, tr, user_error
 from ..maths.checked.inputs import shape_of
 from ..maths.scene import pronoun_in
 from .show import Shown, remark, shown_table
@@ -120,11 +120,9 @@ def checker(variables: Mapping[str, object]) -> Callable[[str, ArrayLike], Shown
     The variables are read at each call, so an edited X is reported as edited, not as wrong.
     """
     if not isinstance(variables, Mapping):
-        raise ValueError(
-            tr(
-                "checker の引数が {variables!r:.40} です。globals() を渡してください。",
-                variables=variables,
-            )
+        raise user_error(
+            "checker の引数が {variables!r:.40} です。globals() を渡してください。",
+            variables=variables,
         )
 
     def check(key: str, value: ArrayLike) -> Shown:

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..language import spoken, tr
+from ..language import spoken, tr, user_error
 from ..maths.checked.inputs import (
     INFINITIES,
     as_array,
@@ -76,12 +76,10 @@ def show(
     """A labelled table: whole numbers as they are, others to 3 places. `heat` shades weights."""
     matrix = np.atleast_2d(as_array(values, title, also=INFINITIES))
     if matrix.ndim > 2:
-        raise ValueError(
-            tr(
-                "{title} の形が {shape} です。表にできるのはベクトルか行列です。",
-                title=title,
-                shape=shape_of(matrix),
-            )
+        raise user_error(
+            "{title} の形が {shape} です。表にできるのはベクトルか行列です。",
+            title=title,
+            shape=shape_of(matrix),
         )
     heat = as_switch(heat, "heat")
     if places is None:

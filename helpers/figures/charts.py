@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from ..draw.palette import COLOURS, shade
 from ..draw.text import clipped, fixed, text_width, winners
 from ..formula import Array
-from ..language import N_, listed, tr
+from ..language import N_, listed, tr, user_error
 from ..maths.checked.attention import require_steps
 from ..maths.checked.inputs import (
     as_bounded,
@@ -184,25 +184,21 @@ def curves(
     )
     xs, series, handles = _drawable(x, "x").ravel(), as_named(series, "series"), []
     if not isinstance(log, str) or log.strip("xy"):
-        raise ValueError(
-            tr("log が {log!r:.40} です。'x'、'y'、'xy' のどれかが必要です。", log=log)
-        )
+        raise user_error("log が {log!r:.40} です。'x'、'y'、'xy' のどれかが必要です。", log=log)
     looks = cycle(zip(["-", "--", ":", "-."], "os^D", strict=True))
     for index, ((name, values), (dash, marker)) in enumerate(
         zip(series.items(), looks, strict=False)
     ):
         rows = np.atleast_2d(_drawable(values, name))
         if rows.shape[1:] != xs.shape:
-            raise ValueError(
-                tr(
-                    "{name} の形が {shape} です。x と同じ {count} 個の値が必要です。",
-                    name=name,
-                    shape=shape_of(rows),
-                    count=len(xs),
-                )
+            raise user_error(
+                "{name} の形が {shape} です。x と同じ {count} 個の値が必要です。",
+                name=name,
+                shape=shape_of(rows),
+                count=len(xs),
             )
         if ("x" in log and xs.max() <= 0) or ("y" in log and rows.max() <= 0):
-            raise ValueError(tr("{name} には、対数の軸に描ける正の値がありません。", name=name))
+            raise user_error("{name} には、対数の軸に描ける正の値がありません。", name=name)
         thickness = 2 if len(rows) == 1 else 1.2
         lines = axes.plot(
             xs, rows.T, dash, color=f"C{index}", lw=thickness, marker=marker if len(xs) < 15 else ""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..language import tr
+from ..language import user_error
 from .typed import number_or_none
 
 VECTOR = r"\$?[(\[（［]([^()\[\]（）［］]*+)[)\]）］]\$?"
@@ -69,13 +69,11 @@ class Row:
         )
 
     def refusal(self, column: int, cause: str) -> ValueError:
-        return ValueError(
-            tr(
-                "{line} 行目 {column} 列目: {cause}",
-                line=self.line,
-                column=self.margin + column + 1,
-                cause=cause,
-            )
+        return user_error(
+            "{line} 行目 {column} 列目: {cause}",
+            line=self.line,
+            column=self.margin + column + 1,
+            cause=cause,
         )
 
 

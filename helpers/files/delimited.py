@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
-from ..language import tr
+from ..language import user_error
 from .cells import VECTOR, Grid, Row, is_number, spread
 
 _STARTS = r"[-+−－ー.．]?[.．]?\d"  # the start of a number
@@ -80,7 +80,7 @@ def _spaced(text: str) -> Iterator[Row]:
             continue
         for gapped, other, number in ((line, below, at), (below, line, at + 1)):
             if "   " in gapped and _blank_under(gapped, other):
-                raise ValueError(tr("{line} 行目: 列の途中に空欄があります。", line=number))
+                raise user_error("{line} 行目: 列の途中に空欄があります。", line=number)
         found = list(re.finditer(r'"((?>(?:[^"]|"")*))"(?!\S)|(\S+)', line))
         cells = [_unquoted(match[1], match[2]) for match in found]
         # pandas prints its header flush right, with nothing above the labels.

@@ -8,7 +8,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from ..language import tr
+from ..language import user_error
 
 MOST_BYTES = 1_000_000
 
@@ -16,12 +16,10 @@ MOST_BYTES = 1_000_000
 def as_path(path: object, name: str) -> Path:
     text = os.fspath(path) if isinstance(path, os.PathLike) else path
     if not isinstance(text, str) or not text.strip() or re.search("[\0\ud800-\udc7f]", text):
-        raise ValueError(
-            tr(
-                "{name} が {path!r:.40} です。ファイルやフォルダの名前が必要です。",
-                name=name,
-                path=path,
-            )
+        raise user_error(
+            "{name} が {path!r:.40} です。ファイルやフォルダの名前が必要です。",
+            name=name,
+            path=path,
         )
     return Path(os.path.expanduser(text))  # noqa: PTH111  (Path's own raises on ~nobody)
 
@@ -32,20 +30,14 @@ def read_small(path: str | os.PathLike[str]) -> bytes:
         with as_path(path, "path").open("rb") as file:
             return file.read(MOST_BYTES + 1)
     except FileNotFoundError:
-        raise ValueError(
-            tr(
-                "{path} が見つかりません。いまのフォルダは {folder} です。",
-                path=path,
-                folder=Path.cwd(),
-            )
+        raise user_error(
+            "{path} が見つかりません。いまのフォルダは {folder} です。",
+            path=path,
+            folder=Path.cwd(),
         ) from None
     except OSError as error:
-        raise ValueError(
-            tr(
-                "{path!s:.200} をファイルとして開けません（{cause}）。",
-                path=path,
-                cause=error.strerror,
-            )
+        raise user_error(
+            "{path!s:.200} をファイルとして開けません（{cause}）。", path=path, cause=error.strerror
         ) from None
 
 

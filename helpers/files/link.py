@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from ..language import N_, tr
+from ..language import N_, user_error
 from ..maths.checked.inputs import as_switch, as_whole
 from ..maths.scene import D_K_WIDE, MAX_WIDTH, Scene, resized
 from .scene_file import SWITCH_FIELDS, as_tokens, from_json
@@ -44,18 +44,18 @@ def unsqueezed(data: str) -> tuple[Any, int]:
         text = stream.decompress(content, MOST_BYTES + 1)
         value = from_json(text.decode()) if stream.eof else None
     except (ValueError, zlib.error):
-        raise ValueError(tr(BROKEN)) from None
+        raise user_error(BROKEN) from None
     if len(text) > MOST_BYTES:
-        raise ValueError(tr("中身が大きすぎます（{most} kB まで）。", most=MOST_BYTES // 1000))
+        raise user_error("中身が大きすぎます（{most} kB まで）。", most=MOST_BYTES // 1000)
     if not stream.eof:
-        raise ValueError(tr(BROKEN))
+        raise user_error(BROKEN)
     return value, math.ceil((len(content) - len(stream.unused_data)) * 4 / 3)
 
 
 def packed(lab: str, record: Record) -> str:
     link = f"{VERSION}.{lab}.{squeezed(record)}"
     if len(link) > MOST_CHARACTERS or len(_as_json(record)) > MOST_BYTES:
-        raise ValueError(tr("語が長すぎて、リンクに入りません。ファイルに保存して渡してください。"))
+        raise user_error("語が長すぎて、リンクに入りません。ファイルに保存して渡してください。")
     return link
 
 
@@ -63,20 +63,18 @@ def unpacked(lab: str, link: str) -> Record:
     """A chat or a mail may wrap a link or add to its end. It opens if zlib's checksum still holds."""
     link = "".join(unquote(link).split())
     if len(link) > MOST_CHARACTERS:
-        raise ValueError(
-            tr("長すぎます（{most_characters:,} 文字まで）。", most_characters=MOST_CHARACTERS)
+        raise user_error(
+            "長すぎます（{most_characters:,} 文字まで）。", most_characters=MOST_CHARACTERS
         )
     if (version := re.match(r"([0-9]{1,4})\.", link)) and int(version[1]) > VERSION:
-        raise ValueError(
-            tr("新しい版の教材で作られています（形式 {version}）。", version=version[1])
-        )
+        raise user_error("新しい版の教材で作られています（形式 {version}）。", version=version[1])
     if not (parts := re.match(r"1\.([a-z_]+)\.(.+)", link)):
-        raise ValueError(tr(BROKEN))
+        raise user_error(BROKEN)
     if parts[1] != lab:
-        raise ValueError(tr("このページにないラボのリンクです。"))
+        raise user_error("このページにないラボのリンクです。")
     record, _ = unsqueezed(re.sub("[^A-Za-z0-9_-]", "", parts[2]))
     if not isinstance(record, dict):
-        raise ValueError(tr(BROKEN))
+        raise user_error(BROKEN)
     return record
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..formula import Array
-from ..language import tr
+from ..language import tr, user_error
 from ..maths.checked.inputs import as_switch
 from .cells import Row, is_number, with_point
 from .columns import Columns, columns_of
@@ -118,7 +118,7 @@ def parse_matrix(
     text = as_text(content)
     grid = grid_of(re.sub(r"(?<=\d)[,，](?=\d)", ".", text) if decimal_comma else text)
     if not (rows := [row for row in grid.rows if row.filled]):
-        raise ValueError(tr("中身が空です。数の並んだ行が必要です。"))
+        raise user_error("中身が空です。数の並んだ行が必要です。")
     if margin := min(next(at for at, cell in enumerate(row.cells) if cell.strip()) for row in rows):
         rows = [replace(row, cells=row.cells[margin:], margin=margin) for row in rows]
     labels = grid.labels if labels is None else labels

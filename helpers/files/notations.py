@@ -4,7 +4,7 @@ them. One that finds its marks accounts for the whole text, or refuses it."""
 import re
 from collections.abc import Iterator
 
-from ..language import tr
+from ..language import tr, user_error
 from .cells import VECTOR, Grid, Row, is_number, items, spread
 from .delimited import delimited, mostly, sample
 from .skipping import around, left_over, line_at, plain, require_whole
@@ -32,12 +32,10 @@ def _tex_rows(text: str, opening: re.Match[str]) -> tuple[list[Row], int]:
     """An environment's rows, and where it ends."""
     closing, line = rf"\end{{{opening[1]}}}", line_at(text, opening.end())
     if (end := text.find(closing, opening.end())) < 0:
-        raise ValueError(
-            tr(
-                "{line} 行目: {closing} がありません。行列を最後までコピーしてください。",
-                line=line,
-                closing=closing,
-            )
+        raise user_error(
+            "{line} 行目: {closing} がありません。行列を最後までコピーしてください。",
+            line=line,
+            closing=closing,
         )
     rows = []
     for part in re.split(r"\\\\(?:\[[\d.]++\w\w\])?", text[opening.end() : end]):
@@ -90,11 +88,9 @@ def _markdown(text: str) -> Grid | None:
         if not rule or at == rule or at > rule + 1:
             rows.append(Row(at, spread(bare)))
         elif at < rule and len(cells) > 1:
-            raise ValueError(
-                tr(
-                    "{line} 行目: 見出しの上にも、表の行があります。表を 1 つだけにしてください。",
-                    line=at,
-                )
+            raise user_error(
+                "{line} 行目: 見出しの上にも、表の行があります。表を 1 つだけにしてください。",
+                line=at,
             )
         elif at < rule:
             titles.append(plain(line, at))
@@ -113,11 +109,9 @@ def _innermost(text: str, start: int, end: int) -> Iterator[Row]:
         elif part[0] not in "[]":
             raise left_over(part[0], line)
         elif part[0] == "[" and after_a_row:
-            raise ValueError(
-                tr(
-                    "{line} 行目: 行列が 2 つ以上あります。X[0] のように、1 つだけ選んでください。",
-                    line=line,
-                )
+            raise user_error(
+                "{line} 行目: 行列が 2 つ以上あります。X[0] のように、1 つだけ選んでください。",
+                line=line,
             )
 
 
@@ -129,11 +123,8 @@ def _nested(text: str) -> Grid | None:
     rows = list(_innermost(text, start, end))
     if text.count("[", start) != text.count("]", start):
         line = line_at(text, len(text.rstrip()))
-        raise ValueError(
-            tr(
-                "{line} 行目: [ と ] の数が合いません。行列を最後までコピーしてください。",
-                line=line,
-            )
+        raise user_error(
+            "{line} 行目: [ と ] の数が合いません。行列を最後までコピーしてください。", line=line
         )
     labels = bool(re.search(r"""\[\s*+['"]""", text))
     return Grid(_none_empty(rows), header=False, labels=labels, skipped=around(text, start, end))
@@ -144,11 +135,9 @@ def _matlab(text: str) -> Grid | None:
     if not found or not re.search(r";|\d\.?,? *+\n\s*+-?\d", found[2]):
         return None
     if ";" not in found[2] and "=" not in found[1]:  # numpy wraps a long vector in the same way
-        raise ValueError(
-            tr(
-                "{line} 行目: 改行が行の区切りなのか、区別できません。行列なら行の終わりに ; を付け、ベクトルなら 1 行にしてください。",
-                line=line_at(text, found.start(2)),
-            )
+        raise user_error(
+            "{line} 行目: 改行が行の区切りなのか、区別できません。行列なら行の終わりに ; を付け、ベクトルなら 1 行にしてください。",
+            line=line_at(text, found.start(2)),
         )
     lines = enumerate(found[2].split("\n"), line_at(text, found.start(2)))
     rows = [Row(at, items(part)) for at, line in lines for part in line.split(";")]
@@ -168,11 +157,9 @@ def _tuples(text: str) -> Grid | None:
         if found := re.search(ending, line := line.strip()):
             label = re.sub(r"(?<=\S)\s?[:=：,]$", "", line[: found.start()].strip())
             if any(is_number(items(vector)[0]) for vector in re.findall(VECTOR, label)):
-                raise ValueError(
-                    tr(
-                        "{line} 行目: ベクトルが 2 つ以上あります。1 行に 1 つずつ書いてください。",
-                        line=at,
-                    )
+                raise user_error(
+                    "{line} 行目: ベクトルが 2 つ以上あります。1 行に 1 つずつ書いてください。",
+                    line=at,
                 )
             if re.search(r"[=:：]\s*+\S|[^\s*]\s*+[-−+*×·/]\s*+$|[-−]$", line[: found.start()]):
                 raise left_over(label, at)  # a factor or a sign
@@ -192,12 +179,10 @@ def _word_vectors(text: str) -> Grid | None:
     if not any(len(row.cells) == width and row.numbers[0] is None for row in rows):
         return None
     if count != len(rows):
-        raise ValueError(
-            tr(
-                "1 行目: 語の数が {count} とありますが、続くのは {rows} 行です。一部を抜き出したのなら、1 行目を消してください。",
-                count=count,
-                rows=len(rows),
-            )
+        raise user_error(
+            "1 行目: 語の数が {count} とありますが、続くのは {rows} 行です。一部を抜き出したのなら、1 行目を消してください。",
+            count=count,
+            rows=len(rows),
         )
     return Grid(rows, " ", header=False, labels=True, skipped=[first])
 

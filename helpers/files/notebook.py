@@ -9,7 +9,7 @@ from typing import Any
 import nbformat
 from IPython.core.inputtransformer2 import TransformerManager
 
-from ..language import tr
+from ..language import user_error
 from .marks import MARK
 
 
@@ -30,7 +30,7 @@ def cells_of(path: Path) -> list[Any]:
     try:
         return list(nbformat.read(path, 4).cells)
     except (ValueError, nbformat.ValidationError):
-        raise ValueError(tr("{path} をノートブックとして読めません。", path=path)) from None
+        raise user_error("{path} をノートブックとして読めません。", path=path) from None
 
 
 def mark_of(cell: Any) -> Mark:

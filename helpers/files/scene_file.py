@@ -5,7 +5,7 @@ import re
 from types import MappingProxyType
 from typing import Any
 
-from ..language import tr
+from ..language import user_error
 from ..maths.checked.inputs import as_labels, as_switch, as_whole
 from ..maths.scene import KINDS, MAX_WIDTH, Scene, fitting
 from .text import as_text
@@ -40,44 +40,36 @@ def from_json(text: str) -> Any:
         data = json.loads(text, parse_int=_parse_int)
         _require_shallow(data, 12)
     except json.JSONDecodeError as error:
-        raise ValueError(
-            tr(
-                "{lineno} 行目 {colno} 文字目で、JSON が壊れています。",
-                lineno=error.lineno,
-                colno=error.colno,
-            )
+        raise user_error(
+            "{lineno} 行目 {colno} 文字目で、JSON が壊れています。",
+            lineno=error.lineno,
+            colno=error.colno,
         ) from None
     except RecursionError:
-        raise ValueError(tr("JSON の入れ子が深すぎます。")) from None
+        raise user_error("JSON の入れ子が深すぎます。") from None
     return data
 
 
 def _fields(content: bytes | str) -> dict[str, Any]:
     data = from_json(as_text(content))
     if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise ValueError(
-            tr(
-                'ラボで保存したファイルではありません（"format": "{format}" がありません）。',
-                format=FORMAT,
-            )
+        raise user_error(
+            'ラボで保存したファイルではありません（"format": "{format}" がありません）。',
+            format=FORMAT,
         )
     if as_whole(data.get("version"), "version", 1) > VERSION:
-        raise ValueError(
-            tr(
-                "新しい版の教材で保存されたファイルです（形式 {version}）。この版が読めるのは形式 {most} までなので、教材を更新してください。",
-                version=data["version"],
-                most=VERSION,
-            )
+        raise user_error(
+            "新しい版の教材で保存されたファイルです（形式 {version}）。この版が読めるのは形式 {most} までなので、教材を更新してください。",
+            version=data["version"],
+            most=VERSION,
         )
     if missing := [name for name in _FIELDS if name not in data]:
-        raise ValueError(tr("項目 {name} がありません。", name=missing[0]))
+        raise user_error("項目 {name} がありません。", name=missing[0])
     if unknown := [name for name in data if name not in _FIELDS]:
-        raise ValueError(
-            tr(
-                "項目 {name:.40} は、形式 {version} にはありません。",
-                name=unknown[0],
-                version=data["version"],
-            )
+        raise user_error(
+            "項目 {name:.40} は、形式 {version} にはありません。",
+            name=unknown[0],
+            version=data["version"],
         )
     return data
 
@@ -86,7 +78,7 @@ def as_tokens(tokens: object, name: str) -> tuple[str, ...]:
     if not isinstance(tokens, list) or not all(
         isinstance(t, str) and not re.search("[\ud800-\udfff]", t) for t in tokens
     ):
-        raise ValueError(tr("{name} には、文字列のリストが必要です。", name=name))
+        raise user_error("{name} には、文字列のリストが必要です。", name=name)
     return tuple(tokens)
 
 
@@ -96,13 +88,13 @@ def parse_scene(content: bytes | str) -> Scene:
     for name in ("tokens", "query_tokens"):
         as_tokens(data[name], name)
     if not isinstance(data["matrices"], dict):
-        raise ValueError(tr("matrices には、名前つきの行列が必要です。"))
+        raise user_error("matrices には、名前つきの行列が必要です。")
     if data["version"] == 1:
         Scene.of(data["tokens"], data["matrices"], data["query_tokens"])  # raises unless they fit
     if unknown := data["matrices"].keys() - set().union(*KINDS.values()):
-        raise ValueError(tr("行列 {name:.40} を使うラボはありません。", name=min(unknown)))
+        raise user_error("行列 {name:.40} を使うラボはありません。", name=min(unknown))
     if "X" not in data["matrices"]:
-        raise ValueError(tr("matrices に X がありません。"))
+        raise user_error("matrices に X がありません。")
     arrays = {name: fitting(name, rows) for name, rows in data["matrices"].items()}
     switches: dict[str, Any] = {name: as_switch(data[name], name) for name in SWITCH_FIELDS}
     return Scene(

@@ -2,7 +2,7 @@
 
 import re
 
-from ..language import N_, tr
+from ..language import N_, user_error
 from .cells import is_number, items
 
 _ARITHMETIC = re.compile(  # a factor, or an expression that goes on below
@@ -36,17 +36,15 @@ def require_whole(text: str) -> None:
     """Refuse a printout that was cut, wrapped or scaled to fit a screen."""
     for pattern, refusal in _UNREADABLE.items():
         if found := re.search(pattern, text, re.M):
-            raise ValueError(tr(refusal, line=line_at(text, found.end() - 1)))
+            raise user_error(refusal, line=line_at(text, found.end() - 1))
 
 
 def left_over(text: str, line: int) -> ValueError:
     """The error for text outside the matrix that cannot be skipped. It starts on this line."""
-    return ValueError(
-        tr(
-            "{line} 行目: 行列の外の「{text:.20}」を読めません。この部分を消して、行列 1 つだけにしてください。",
-            line=line + text[: len(text) - len(text.lstrip())].count("\n"),
-            text=" ".join(text.split()),
-        )
+    return user_error(
+        "{line} 行目: 行列の外の「{text:.20}」を読めません。この部分を消して、行列 1 つだけにしてください。",
+        line=line + text[: len(text) - len(text.lstrip())].count("\n"),
+        text=" ".join(text.split()),
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ..language import tr
+from ..language import user_error
 from .disk import MOST_BYTES
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "cp932", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -13,34 +13,28 @@ def _decoded(content: bytes) -> str:
     import chardet  # here, since a lab may never open a file
 
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise ValueError(
-            tr(
-                "Excel などのブックは読めません。CSV として保存するか、表をコピーしてラボに貼り付けてください。"
-            )
+        raise user_error(
+            "Excel などのブックは読めません。CSV として保存するか、表をコピーしてラボに貼り付けてください。"
         )
     found = chardet.detect(
         content, max_bytes=MOST_BYTES, include_encodings=_ENCODINGS, no_match_encoding="cp932"
     )
     if found["encoding"] is None:
-        raise ValueError(
-            tr("テキストのファイルではありません。UTF-8 の CSV として保存してください。")
-        )
+        raise user_error("テキストのファイルではありません。UTF-8 の CSV として保存してください。")
     return content.decode(found["encoding"], "replace")
 
 
 def as_text(content: bytes | str) -> str:
     """With \\n for every kind of line end."""
     if len(content) > MOST_BYTES:
-        raise ValueError(tr("大きすぎます。読めるのは 1 MB までです。"))
+        raise user_error("大きすぎます。読めるのは 1 MB までです。")
     text = content if isinstance(content, str) else _decoded(content)
     text = re.sub("\r+\n?", lambda ends: "\n" * (ends[0].count("\n") or len(ends[0])), text)
     text = text.removeprefix("\ufeff").rstrip("\x1a")
     if odd := _NO_TEXT.search(text):
         line = text.count("\n", 0, odd.start()) + 1
-        raise ValueError(
-            tr(
-                "{line} 行目を文字として読めません。UTF-8 の CSV として保存し直してください。",
-                line=line,
-            )
+        raise user_error(
+            "{line} 行目を文字として読めません。UTF-8 の CSV として保存し直してください。",
+            line=line,
         )
     return text

@@ -3,7 +3,7 @@
 import math
 import re
 
-from ..language import tr
+from ..language import user_error
 
 # Not NFKC, which would read 1² as 12 and ① as 1.
 _PLAIN = str.maketrans("０１２３４５６７８９．。｡＋ｅＥE−－ーｰ‐‑–", "0123456789...+eee-------")
@@ -22,12 +22,10 @@ def number_or_none(text: str) -> float | None:
 def read_number(text: str, name: str) -> float:
     value = number_or_none(text)
     if value is None:
-        raise ValueError(
-            tr(
-                "{name}: 「{text:.20}」は数として読めません。1.5 や -2 のように入力してください。",
-                name=name,
-                text=text,
-            )
+        raise user_error(
+            "{name}: 「{text:.20}」は数として読めません。1.5 や -2 のように入力してください。",
+            name=name,
+            text=text,
         )
     return value
 

@@ -10,7 +10,7 @@ from ..files.cells import counts
 from ..files.matrix_file import parse_matrix
 from ..files.scene_file import FORMAT, parse_scene
 from ..files.text import as_text
-from ..language import N_, listed, prose, tr
+from ..language import N_, listed, prose, tr, user_error
 from ..maths.checked.inputs import as_words, own_labels, shape_of
 from ..maths.scene import D_K_WIDE, MAX_TOKENS, Scene, Vocabulary, abridged
 
@@ -26,9 +26,7 @@ def with_words(scene: Scene, name: str, text: str, known: Vocabulary | None = No
     whole = {abridged(token): token for token in scene.tokens + scene.query_tokens}
     words = [whole.get(word, word) for word in text.split()]
     if len(words) < 2:
-        raise ValueError(
-            tr("文は、「犬 骨 それ」のように、2 語以上を空白で区切って書いてください。")
-        )
+        raise user_error("文は、「犬 骨 それ」のように、2 語以上を空白で区切って書いてください。")
     return scene.with_tokens(name, words, known)
 
 
@@ -159,7 +157,7 @@ def _quoted(texts: Sequence[str]) -> str:
 def with_matrix(scene: Scene, tab: str, content: bytes | str) -> tuple[Scene, str]:
     """The scene with one matrix replaced, and a message. Rows with names are taken as embeddings."""
     if FORMAT in (text := as_text(content)):
-        raise ValueError(tr("ラボの状態のファイルです。「開く」を使ってください。"))
+        raise user_error("ラボの状態のファイルです。「開く」を使ってください。")
     matrix = parse_matrix(text)
     numbers = [label.strip("[],:") for label in matrix.labels or ()]  # R prints [1,] or 1:
     name = embeddings_for(tab) if matrix.labels and not counts(numbers, 0, 1) else tab

@@ -12,7 +12,7 @@ import traitlets
 from ..files.disk import as_path, read_small, write_whole
 from ..files.marks import MARK
 from ..files.scene_file import parse_scene
-from ..language import speaking, tr
+from ..language import speaking, tr, user_error
 from ..maths.checked.inputs import as_switch
 from ..maths.scene import Scene
 from .board import first_frame
@@ -96,15 +96,13 @@ class MatrixLab(Lab):
                 as_path(path, "path"), scene_file(self._model.snapshot), overwrite=overwrite
             )
         except FileExistsError:
-            raise ValueError(
-                tr(
-                    "{path} はすでにあります。別の名前にするか、overwrite=True を付けてください。",
-                    path=path,
-                )
+            raise user_error(
+                "{path} はすでにあります。別の名前にするか、overwrite=True を付けてください。",
+                path=path,
             ) from None
         except OSError as error:
-            raise ValueError(
-                tr("{path} に保存できません（{cause}）。", path=path, cause=error.strerror)
+            raise user_error(
+                "{path} に保存できません（{cause}）。", path=path, cause=error.strerror
             ) from None
 
     def load(self, path: str | os.PathLike[str]) -> None:

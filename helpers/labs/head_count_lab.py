@@ -13,7 +13,7 @@ from ..labkit.parts.controls import Number
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
 from ..labkit.spec import LabSpec
-from ..language import tr
+from ..language import tr, user_error
 
 D_MODEL = 512
 
@@ -63,12 +63,10 @@ def _count(key: str, column: int) -> Callable[[Split], float]:
 def _sheet(split: Split, view: View) -> Sheet:
     h, n = split.h, split.n
     if D_MODEL % h:
-        raise ValueError(
-            tr(
-                "h: {h} では d_model = {d_model} を等分できません。1, 2, 4, 8 のような約数が必要です。",
-                h=h,
-                d_model=D_MODEL,
-            )
+        raise user_error(
+            "h: {h} では d_model = {d_model} を等分できません。1, 2, 4, 8 のような約数が必要です。",
+            h=h,
+            d_model=D_MODEL,
         )
     d_k = D_MODEL // h
     per_head, mixing = 3 * D_MODEL * d_k, h * d_k * D_MODEL

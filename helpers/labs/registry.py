@@ -11,7 +11,7 @@ from typing import Any, get_args
 
 from ..draw.sheet import Showing
 from ..labkit.spec import LabSpec
-from ..language import N_, tr
+from ..language import N_, tr, user_error
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,7 @@ def maker(name: str) -> Callable[..., LabSpec[Any]]:
 def spec_of(name: str, /, *args: object, view: Any = None, **kwargs: object) -> LabSpec[Any]:
     """The lab's spec, with its entry filled in. `view` is an argument that every lab takes."""
     if view is not None and repr(view) not in map(repr, get_args(Showing)):
-        raise ValueError(
-            tr('view が {view!r:.40} です。"picture" か "tables" が必要です。', view=view)
-        )
+        raise user_error('view が {view!r:.40} です。"picture" か "tables" が必要です。', view=view)
     entry = LABS[name]
     spec = maker(name)(*args, **kwargs)
     spec = replace(spec, name=name, title=tr(entry.title), page=entry.page)

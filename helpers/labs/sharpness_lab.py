@@ -23,7 +23,7 @@ from ..labkit.parts.controls import Number, with_settings
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
 from ..labkit.spec import Codec, Event, LabSpec, Part, Snapshot
-from ..language import tr
+from ..language import tr, user_error
 from ..maths.checked.inputs import as_array, shape_of
 from ..maths.scene import MAX_VALUE
 
@@ -185,13 +185,11 @@ def _cards(book: Scores) -> list[Card[Scores]]:
 def _checked(scores: object) -> tuple[float, ...]:
     own = as_array(scores, "scores")
     if own.ndim != 1 or len(own) > MOST or abs(own).max() > MAX_VALUE:
-        raise ValueError(
-            tr(
-                "scores（{shape}）がラボに入りません。±{max_value} までの数を、{most} 個まで並べてください。",
-                shape=shape_of(own),
-                max_value=MAX_VALUE,
-                most=MOST,
-            )
+        raise user_error(
+            "scores（{shape}）がラボに入りません。±{max_value} までの数を、{most} 個まで並べてください。",
+            shape=shape_of(own),
+            max_value=MAX_VALUE,
+            most=MOST,
         )
     return tuple(own.tolist())
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..formula import Array
-from ..language import tr
+from ..language import tr, user_error
 from .checked.attention import attention
 from .checked.heads import MultiHead, multi_head
 from .checked.inputs import as_labels, as_matrix, require_size, shape_of
@@ -69,13 +69,11 @@ def _starting_vector(word: str, width: int) -> tuple[float, ...]:
 
 def _require_within_limit(name: str, value: float) -> None:
     if not abs(value) <= MAX_VALUE:
-        raise ValueError(
-            tr(
-                "{name} の値 {value:.16g} は大きすぎます。ラボに入るのは ±{max_value} までです。",
-                name=name,
-                value=value,
-                max_value=MAX_VALUE,
-            )
+        raise user_error(
+            "{name} の値 {value:.16g} は大きすぎます。ラボに入るのは ±{max_value} までです。",
+            name=name,
+            value=value,
+            max_value=MAX_VALUE,
         )
 
 
@@ -84,14 +82,12 @@ def fitting(name: str, value: object) -> Array:
     matrix = as_matrix(value, name)
     most_rows = {"X": MAX_TOKENS, "Y": MAX_TOKENS, "W_O": 2 * MAX_WIDTH}.get(name, MAX_WIDTH)
     if len(matrix) > most_rows or matrix.shape[1] > MAX_WIDTH:
-        raise ValueError(
-            tr(
-                "{name} の形が {shape} です。ラボに入るのは {most_rows} 行、{max_width} 列までです。もっと大きな行列は helpers.attention で計算できます。",
-                name=name,
-                shape=shape_of(matrix),
-                most_rows=most_rows,
-                max_width=MAX_WIDTH,
-            )
+        raise user_error(
+            "{name} の形が {shape} です。ラボに入るのは {most_rows} 行、{max_width} 列までです。もっと大きな行列は helpers.attention で計算できます。",
+            name=name,
+            shape=shape_of(matrix),
+            most_rows=most_rows,
+            max_width=MAX_WIDTH,
         )
     _require_within_limit(name, float(matrix.flat[np.abs(matrix).argmax()]))
     return matrix
@@ -107,7 +103,7 @@ def _tokens(labels: object, name: str, count: int) -> tuple[str, ...]:
     numbered = [tr("語{number}", number=i + 1) for i in range(count)]
     tokens = as_labels(numbered if labels is None else labels, count, name)
     if re.search("[\ud800-\udfff]", "".join(tokens)):
-        raise ValueError(tr("{name} のトークンに、壊れた文字があります。", name=name))
+        raise user_error("{name} のトークンに、壊れた文字があります。", name=name)
     return tokens
 
 
@@ -135,9 +131,7 @@ class Scene:
     ) -> "Scene":
         """A checked scene from the matrices of one of the KINDS."""
         if not any(set(given) == set(names) for names in KINDS.values()):
-            raise ValueError(
-                tr("行列の組（{names}）に合うラボがありません。", names=", ".join(given))
-            )
+            raise user_error("行列の組（{names}）に合うラボがありません。", names=", ".join(given))
         arrays = {name: fitting(name, value) for name, value in given.items()}
         d_k = arrays.get("W_Q", arrays["X"]).shape[1]
         for name in D_K_WIDE:
@@ -233,11 +227,8 @@ class Scene:
         """The smallest change (in sum of squares) to W_Q or W_K that sends a token to `tip`."""
         x, W = self["X"][token], self[name]
         if x @ x == 0:
-            raise ValueError(
-                tr(
-                    "「{token}」の埋め込みは 0 なので、矢印を動かせません。",
-                    token=self.tokens[token],
-                )
+            raise user_error(
+                "「{token}」の埋め込みは 0 なので、矢印を動かせません。", token=self.tokens[token]
             )
         moved = W + np.outer(x, tip - x @ W) / (x @ x)
         return self.with_values(**{name: moved.round(12)})
@@ -248,12 +239,10 @@ class Scene:
         """Other rows for X or Y. A word that is here or `known` keeps its vector, and any other
         gets an arbitrary one."""
         if not 1 <= len(words) <= MAX_TOKENS:
-            raise ValueError(
-                tr(
-                    "トークンが {count} 個です。ラボに入るのは 1 個から {max_tokens} 個までです。",
-                    count=len(words),
-                    max_tokens=MAX_TOKENS,
-                )
+            raise user_error(
+                "トークンが {count} 個です。ラボに入るのは 1 個から {max_tokens} 個までです。",
+                count=len(words),
+                max_tokens=MAX_TOKENS,
             )
         known = {**(known or {}), **self.vocabulary}
         width = self[name].shape[1]
@@ -277,12 +266,10 @@ class Scene:
     ) -> "Scene":
         """The reader's own matrices, of any shape that fits. The others are resized to match."""
         if unknown := [name for name in given if name not in self.matrices]:
-            raise ValueError(
-                tr(
-                    "このラボに {name} はありません。渡せる行列は {names} です。",
-                    name=unknown[0],
-                    names=", ".join(self.matrices),
-                )
+            raise user_error(
+                "このラボに {name} はありません。渡せる行列は {names} です。",
+                name=unknown[0],
+                names=", ".join(self.matrices),
             )
         supplied = {name: fitting(name, value) for name, value in given.items()}
         arrays = {name: supplied.get(name, self[name]) for name in self.matrices}

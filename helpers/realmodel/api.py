@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..files.disk import as_path
-from ..language import N_, tr
+from ..language import N_, tr, user_error
 from ..maths.checked.inputs import as_switch
 from . import bert, source
 from .extract import lookup, place_of
@@ -21,26 +21,24 @@ _AT_LEAST_ONE_TOKEN = re.compile(r"[一-鿿、。]|[A-Za-z0-9ぁ-ゖァ-ヺ][^�
 
 
 def too_long(count: str) -> ValueError:
-    return ValueError(
-        tr(
-            "文が長すぎます（{count}）。このモデルが読めるのは {most_tokens} トークンまでです。",
-            count=count,
-            most_tokens=MOST_TOKENS,
-        )
+    return user_error(
+        "文が長すぎます（{count}）。このモデルが読めるのは {most_tokens} トークンまでです。",
+        count=count,
+        most_tokens=MOST_TOKENS,
     )
 
 
 def checked_string(text: object) -> str:
     if not isinstance(text, str):
-        raise ValueError(
-            tr("文が {text!r:.40} です。'猫は魚を見つけた。' のような文字列が必要です。", text=text)
+        raise user_error(
+            "文が {text!r:.40} です。'猫は魚を見つけた。' のような文字列が必要です。", text=text
         )
     if not text.strip():
-        raise ValueError(tr(_EMPTY))
+        raise user_error(_EMPTY)
     if len(text) > 100 * MOST_TOKENS:
         raise too_long(tr("{count:,} 文字", count=len(text)))
     if re.search("[\ud800-\udfff]", text):
-        raise ValueError(tr("文に、文字化けした部分があります。入力し直してください。"))
+        raise user_error("文に、文字化けした部分があります。入力し直してください。")
     return text
 
 
@@ -74,7 +72,7 @@ def tokenized(text: str, folder: source.Folder) -> Any:
     if len(encoding.ids) > MOST_TOKENS:
         raise too_long(tr("{count:,} トークン", count=len(encoding.ids)))
     if len(encoding.ids) <= 2:
-        raise ValueError(tr(_EMPTY))
+        raise user_error(_EMPTY)
     return encoding
 
 

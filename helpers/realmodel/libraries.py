@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..language import tr
+from ..language import user_error
 
 _REQUIRED = '"huggingface-hub>=1.2,<3" "safetensors>=0.5,<0.9" "tokenizers>=0.22.1,<0.24"'
 
@@ -13,10 +13,8 @@ def importing() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise ValueError(
-            tr(
-                "自分の文をモデルに読ませるには、{name} が必要です。同梱の文は、そのまま使えます。追加するには、ノートブックで次を実行してください。\n%pip install {required}",
-                name=error.name,
-                required=_REQUIRED,
-            )
+        raise user_error(
+            "自分の文をモデルに読ませるには、{name} が必要です。同梱の文は、そのまま使えます。追加するには、ノートブックで次を実行してください。\n%pip install {required}",
+            name=error.name,
+            required=_REQUIRED,
         ) from error

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..formula import Array
-from ..language import tr
+from ..language import tr, user_error
 from ..maths.checked.inputs import as_whole
 
 LAYERS = HEADS = 12
@@ -25,11 +25,9 @@ class RealAttention:
         """One head's Q, K and V, biases included: `Q, K, V = real.qkv(8, 2)`."""
         key = as_whole(layer, tr("層"), 0, LAYERS - 1), as_whole(head, tr("ヘッド"), 0, HEADS - 1)
         if key not in self._vectors:
-            raise ValueError(
-                tr(
-                    "同梱の計算結果に Q、K、V があるのは、（層, ヘッド）= {heads} だけです。ほかのヘッドには real_attention(文, extract=False) を使ってください（モデルが必要です）。",
-                    heads=list(self._vectors),
-                )
+            raise user_error(
+                "同梱の計算結果に Q、K、V があるのは、（層, ヘッド）= {heads} だけです。ほかのヘッドには real_attention(文, extract=False) を使ってください（モデルが必要です）。",
+                heads=list(self._vectors),
             )
         return self._vectors[key].astype(float)
 

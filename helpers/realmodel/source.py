@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..formula import Array
-from ..language import speaking, spoken, tr
+from ..language import speaking, spoken, user_error
 from .libraries import importing
 
 TOKENIZER, WEIGHTS = "tokenizer.json", "model.safetensors"
@@ -34,12 +34,10 @@ def _bar(progress: Progress, megabytes: int) -> Any:
 
 
 def unreadable(path: Path, error: Exception) -> ValueError:
-    return ValueError(
-        tr(
-            "{path} を読めません（{error}）。このファイルを消して、入手し直してください。",
-            path=path,
-            error=error,
-        )
+    return user_error(
+        "{path} を読めません（{error}）。このファイルを消して、入手し直してください。",
+        path=path,
+        error=error,
     )
 
 
@@ -55,13 +53,11 @@ class Model:
         if folder := folder or os.environ.get(self.setting):
             path = Path(folder).expanduser() / name
             if not os.path.isfile(path):  # noqa: PTH113  (Path's own raises on a name too long)
-                raise ValueError(
-                    tr(
-                        "{path} がありません。モデルのフォルダには {tokenizer} と {weights} が必要です。",
-                        path=path,
-                        tokenizer=TOKENIZER,
-                        weights=WEIGHTS,
-                    )
+                raise user_error(
+                    "{path} がありません。モデルのフォルダには {tokenizer} と {weights} が必要です。",
+                    path=path,
+                    tokenizer=TOKENIZER,
+                    weights=WEIGHTS,
                 )
             return path
         with importing():
@@ -94,11 +90,9 @@ class Model:
                 hf_hub_download(self.repository, name, revision=self.revision, tqdm_class=bar)
             )
         except Exception as error:  # the hub passes on whatever its HTTP client raises
-            raise ValueError(
-                tr(
-                    "モデルをダウンロードできませんでした（{kind}）。ネットワークとディスクの空きを確かめて、もう一度試してください。同梱の文は、そのまま使えます。",
-                    kind=type(error).__name__,
-                )
+            raise user_error(
+                "モデルをダウンロードできませんでした（{kind}）。ネットワークとディスクの空きを確かめて、もう一度試してください。同梱の文は、そのまま使えます。",
+                kind=type(error).__name__,
             ) from error
 
     @contextmanager
@@ -110,13 +104,11 @@ class Model:
             with safe_open(path, "np") as file:
                 yield file
         except (SafetensorError, KeyError) as error:
-            raise ValueError(
-                tr(
-                    "{path} を {repository} の重みとして読めません（{error}）。このファイルを消して、入手し直してください。",
-                    path=path,
-                    repository=self.repository,
-                    error=error,
-                )
+            raise user_error(
+                "{path} を {repository} の重みとして読めません（{error}）。このファイルを消して、入手し直してください。",
+                path=path,
+                repository=self.repository,
+                error=error,
             ) from error
 
     def tensors(self, path: Path, prefix: str, *, but: str) -> dict[str, Array]:

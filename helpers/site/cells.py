@@ -15,7 +15,7 @@ from ..browser.page_api import model_of
 from ..classroom.exercises import EXERCISES
 from ..files.notebook import cells_of, mark_of
 from ..labs.registry import LABS
-from ..language import tr
+from ..language import tr, user_error
 from .editable import editable, with_buttons
 from .front_page import early_frames
 from .templating import PARTS, in_script
@@ -65,12 +65,10 @@ def _code_cell(cell: Any, html: str, name: str) -> str:
         return lab_html(mark.lab, mark.link, mark.view, printed=True) + _code(cell.source)
     saved = [output.get("data", {}) for output in cell.outputs]
     if mark.lab in LABS and all("text/html" in data for data in saved):  # not inside a VBox
-        raise ValueError(
-            tr(
-                "{name} に、{call} の出力が保存されていません。Run All Cells のあと、保存してください。",
-                name=name,
-                call="labs." + mark.lab,
-            )
+        raise user_error(
+            "{name} に、{call} の出力が保存されていません。Run All Cells のあと、保存してください。",
+            name=name,
+            call="labs." + mark.lab,
         )
     if exercise := EXERCISES.get(mark.exercise):
         return str(PARTS.answer(mark.exercise, exercise.example))

@@ -4,7 +4,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from ..language import tr
+from ..language import user_error
 from .packages import Files
 
 _LIST = "site-files.txt"
@@ -15,8 +15,8 @@ _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")  # left by file managers
 def earlier_site(folder: Path) -> set[str]:
     """The files that a build may replace. Refuses a folder that holds any others."""
     if folder.exists() and not folder.is_dir():
-        raise ValueError(
-            tr("{folder} はファイルです。--out にはフォルダを指定してください。", folder=folder)
+        raise user_error(
+            "{folder} はファイルです。--out にはフォルダを指定してください。", folder=folder
         )
     found = {
         path.relative_to(folder).as_posix()
@@ -26,12 +26,10 @@ def earlier_site(folder: Path) -> set[str]:
     found = {name for name in found if not name.startswith(f"{_DRAFT}/")}
     listed = (folder / _LIST).read_text("utf-8", "replace").splitlines() if _LIST in found else []
     if others := found - set(listed):
-        raise ValueError(
-            tr(
-                "{folder} には、Web 版のものではないファイル（{name}）があります。空のフォルダか、新しい名前を指定してください。",
-                folder=folder,
-                name=min(others),
-            )
+        raise user_error(
+            "{folder} には、Web 版のものではないファイル（{name}）があります。空のフォルダか、新しい名前を指定してください。",
+            folder=folder,
+            name=min(others),
         )
     return found
 

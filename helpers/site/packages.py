@@ -16,7 +16,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from ..files.disk import write_whole
-from ..language import tr
+from ..language import tr, user_error
 
 Files = dict[str, bytes]  # by their path, with forward slashes
 
@@ -61,20 +61,16 @@ _PLATFORM = [
 def _client(name: str) -> list[str]:
     if name == "pip":
         if find_spec("pip") is None:
-            raise ValueError(
-                tr(
-                    "Web 版を作るには pip が必要です。次のコマンドで追加できます。\n  {executable} -m ensurepip",
-                    executable=sys.executable,
-                )
+            raise user_error(
+                "Web 版を作るには pip が必要です。次のコマンドで追加できます。\n  {executable} -m ensurepip",
+                executable=sys.executable,
             )
         return [sys.executable, "-m", "pip"]
     # On Windows, Python 3.12.0 would find the shell script "npm" before npm.cmd.
     if (path := shutil.which(f"{name}.cmd") or shutil.which(name)) is None:
-        raise ValueError(
-            tr(
-                "Web 版を作るには {name} が必要です。Node.js（npm を含む、20 以降）をインストールしてください。",
-                name=name,
-            )
+        raise user_error(
+            "Web 版を作るには {name} が必要です。Node.js（npm を含む、20 以降）をインストールしてください。",
+            name=name,
         )
     return [path]
 
@@ -109,12 +105,10 @@ def _downloaded(package: Package) -> bytes:
         except ValueError as error:
             if not _WITHDRAWN.search(str(error)) or "Retrying" in str(error):
                 raise
-            raise ValueError(
-                tr(
-                    "{name} {version} は、配布元にもうありません。教材を更新するか、helpers/site/packages.py の版を変えてください。",
-                    name=name,
-                    version=version,
-                )
+            raise user_error(
+                "{name} {version} は、配布元にもうありません。教材を更新するか、helpers/site/packages.py の版を変えてください。",
+                name=name,
+                version=version,
             ) from None
         return next(Path(scratch).iterdir()).read_bytes()
 
@@ -129,12 +123,10 @@ def _cached(package: Package) -> bytes:
         return content
     content = _downloaded(package)
     if not genuine(content):
-        raise ValueError(
-            tr(
-                "入手した {name} {version} は、ハッシュ値が合わないので使いません。",
-                name=package.name,
-                version=package.version,
-            )
+        raise user_error(
+            "入手した {name} {version} は、ハッシュ値が合わないので使いません。",
+            name=package.name,
+            version=package.version,
         )
     write_whole(path, content, overwrite=True)
     return content

@@ -13,7 +13,7 @@ from typing import Any
 import psutil
 import segno
 
-from ..language import FOLDERS, spoken, tr
+from ..language import FOLDERS, spoken, tr, user_error
 from .offline import LASTING
 
 
@@ -54,13 +54,11 @@ def listening(folder: Path, host: str, port: int) -> ThreadingHTTPServer:
     try:
         return _Server((host, port), partial(_Handler, directory=str(folder)))
     except (OSError, OverflowError, TypeError) as error:
-        raise ValueError(
-            tr(
-                "{host} のポート {port} では配信できません（{error}）。--host や --port を変えてください。",
-                host=host,
-                port=port,
-                error=error,
-            )
+        raise user_error(
+            "{host} のポート {port} では配信できません（{error}）。--host や --port を変えてください。",
+            host=host,
+            port=port,
+            error=error,
         ) from None
 
 

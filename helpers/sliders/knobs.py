@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..formula import Array
-from ..language import N_, tr
+from ..language import N_, user_error
 from ..maths.checked.inputs import as_bounded, as_whole, shape_of
 from ..maths.scene import D_K_WIDE, MAX_WIDTH, resized
 
@@ -77,14 +77,12 @@ class Grid:
         self._flat = array.ndim == 1
         self._start = np.atleast_2d(array)
         if not _fits(array):
-            raise ValueError(
-                tr(
-                    "{name} の形が {shape} です。スライダーにできるのは {most_rows} 行、{max_width} 列までです。",
-                    name=name,
-                    shape=shape_of(array),
-                    most_rows=MOST_ROWS,
-                    max_width=MAX_WIDTH,
-                )
+            raise user_error(
+                "{name} の形が {shape} です。スライダーにできるのは {most_rows} 行、{max_width} 列までです。",
+                name=name,
+                shape=shape_of(array),
+                most_rows=MOST_ROWS,
+                max_width=MAX_WIDTH,
             )
         self._made: dict[tuple[int, int], Knob] = {}
         self.columns = 0
@@ -156,11 +154,9 @@ class Panel:
 
     def __init__(self, function: Callable[..., object], controls: Mapping[str, Any]) -> None:
         if not callable(function):
-            raise ValueError(
-                tr(
-                    "interact の最初の引数が {kind} です。f(X) ではなく f のように、関数の名前を渡してください。",
-                    kind=type(function).__name__,
-                )
+            raise user_error(
+                "interact の最初の引数が {kind} です。f(X) ではなく f のように、関数の名前を渡してください。",
+                kind=type(function).__name__,
             )
         self.function, self.controls = function, controls
         self.grids = {

@@ -11,6 +11,7 @@ from tests.support.english import japanese_in
 from tools.translate import PO, compiled, saved, updated
 
 ENGLISH = {entry.id: entry.string for entry in saved() if entry.id}
+MARKERS = ("tr", "user_error", "N_")
 # These modules and strings recognise Japanese in files, typed numbers and sentences. They show none.
 READERS = {"cells", "delimited", "notations", "signs", "typed"}
 READ = {"それ", "それ|^it$", "＼", "合計", "総計", "計", "日本語"}
@@ -50,10 +51,10 @@ def test_every_japanese_string_is_a_message_and_every_call_fills_its_blanks():
         nodes = list(ast.walk(ast.parse(path.read_bytes())))
         known = [node.value for node in nodes if isinstance(node, ast.Expr)]  # docstrings
         for call in (node for node in nodes if isinstance(node, ast.Call)):
-            if ast.unparse(call.func) in ("tr", "N_") and isinstance(call.args[0], ast.Constant):
+            if ast.unparse(call.func) in MARKERS and isinstance(call.args[0], ast.Constant):
                 known.append(message := call.args[0])
                 assert message.value in ENGLISH, path  # the extractor misses a call in an f-string
-                if call.func.id == "tr":
+                if call.func.id != "N_":
                     names = {name for name, *_ in blanks(message.value)}
                     assert names == {keyword.arg for keyword in call.keywords}, message.value
                     calls += 1

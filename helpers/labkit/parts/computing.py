@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
-from ...language import tr
+from ...language import tr, user_error
 from ...realmodel.gpt.packed import NO_MEMORY
 from ..elements import button, progress
 from ..spec import Event, Slots, Snapshot, Ticker
@@ -87,7 +87,7 @@ class Computing(Ticker):
                 if time.monotonic() > deadline:
                     return lab.with_memory(replace(waiting, done=done))
         except MemoryError:
-            raise ValueError(tr(NO_MEMORY)) from None
+            raise user_error(NO_MEMORY) from None
         return self.stop(lab).with_state(self.model.viewed_like(waiting.state, lab.state))
 
     def _check_download(self, lab: Snapshot[Any], waiting: Waiting) -> Snapshot[Any]:

@@ -7,7 +7,7 @@ from typing import Any
 from ...draw.sheet import View
 from ...files.link import Record
 from ...files.typed import read_number
-from ...language import N_, tr
+from ...language import N_, tr, user_error
 from ...maths.checked.inputs import as_switch
 from ..elements import box, checkbox, menu, slider
 from ..spec import Codec, Event, Part, Slots, Snapshot, State
@@ -86,7 +86,7 @@ class Choice(Control):
         for option in self.options(state):
             if option == value:
                 return option
-        raise ValueError(tr("{label}: {value!r:.40} は選べません。", label=self.label, value=value))
+        raise user_error("{label}: {value!r:.40} は選べません。", label=self.label, value=value)
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,7 @@ class Number(Control):
                 need = N_(
                     "{label}: {value:.16g} は使えません。{low:g} から {high:g} までの整数が必要です。"
                 )
-            raise ValueError(tr(need, label=self.label, value=value, low=self.low, high=self.high))
+            raise user_error(need, label=self.label, value=value, low=self.low, high=self.high)
         return int(value) if whole else value
 
 

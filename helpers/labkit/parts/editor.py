@@ -11,7 +11,7 @@ from ...draw.sheet import View
 from ...draw.table import Cell, Table
 from ...draw.text import trimmed
 from ...files.typed import read_number
-from ...language import tr
+from ...language import tr, user_error
 from ..elements import box, button, flag, slider
 from ..spec import Event, Part, Slots, Snapshot
 
@@ -77,7 +77,7 @@ def _with_entry(lab: Snapshot[Any], cell: Cell, text: str) -> Snapshot[Any]:
     key, row, column = cell
     rows, columns = lab.scene[key].shape
     if not (0 <= row < rows and 0 <= column < columns):  # another window has just made it smaller
-        raise ValueError(tr("{key} の形が変わりました。もう一度操作してください。", key=key))
+        raise user_error("{key} の形が変わりました。もう一度操作してください。", key=key)
     name = tr("{key} の {row} 行 {column} 列", key=key, row=row + 1, column=column + 1)
     return lab.with_scene(lab.scene.with_entry(key, row, column, read_number(text, name)))
 

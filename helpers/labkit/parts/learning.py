@@ -5,7 +5,7 @@ from typing import Any
 
 from ...draw.table import Cell
 from ...draw.text import clipped, fixed
-from ...language import prose, tr
+from ...language import prose, tr, user_error
 from ...maths.scene import Scene
 from ...maths.training import ENOUGH, learn_to_look
 from ..elements import button
@@ -46,22 +46,17 @@ def _train(scene: Scene, shown: Scene, cell: Cell) -> _Training:
     Q, K = _LEARNED[cell.key]
     looker, target = _pair(shown, cell)
     if scene.causal and cell.column > cell.row:
-        raise ValueError(
-            tr(
-                "「{target}」は「{looker}」より未来にあります。マスクがある限り、学習しても重みは 0 です。",
-                target=target,
-                looker=looker,
-            )
+        raise user_error(
+            "「{target}」は「{looker}」より未来にあります。マスクがある限り、学習しても重みは 0 です。",
+            target=target,
+            looker=looker,
         )
     steps = scene.multi_head().heads[cell.key == "A2"] if scene.kind == "heads" else scene.steps()
     path = learn_to_look(steps, cell.row, cell.column)
     before, after = steps.A[cell[1:]], path[-1].A[cell[1:]]
     if before >= ENOUGH:
-        raise ValueError(
-            tr(
-                "重みはもう {before} です。A のほかのマスを選んでください。",
-                before=fixed(before, 3),
-            )
+        raise user_error(
+            "重みはもう {before} です。A のほかのマスを選んでください。", before=fixed(before, 3)
         )
     stuck = tr(
         "埋め込みが 0 の語は探せず、ほかの語と同じ埋め込みや、その間にある埋め込みは選び出せません。"

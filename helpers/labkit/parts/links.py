@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...files.link import BROKEN, Record, packed, unpacked
-from ...language import prose, spoken, tr
+from ...language import prose, spoken, tr, user_error
 from ...maths.checked.inputs import as_whole
 from ..spec import Codec, Event, LabSpec, Part, Snapshot, State
 from .controls import Control, settings_codec
@@ -44,7 +44,7 @@ def with_task(lab: Snapshot[Any], record: Record) -> Snapshot[Any]:
             lab = replace(lab, view=cards.turned_to(lab, card).view)
     showing = record.get("view", spec.view)
     if showing not in ("picture", "tables"):
-        raise ValueError(tr(BROKEN))
+        raise user_error(BROKEN)
     lab = lab.with_view(showing=showing, pick=spec.default_pick(lab.state), word=-1, message="")
     word = as_whole(record["word"], "word", 0, 999) if "word" in record else -1
     return follow_word(lab, word) if word >= 0 else lab

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...book.words import SENTENCE, TOKENS, words
 from ...files.scene_file import as_tokens
-from ...language import tr
+from ...language import tr, user_error
 from ...maths.checked.inputs import as_labels
 from ..elements import box, button
 from ..spec import Event, Part, Slots, Snapshot
@@ -20,11 +20,9 @@ def with_names(lab: Snapshot[Any], given: object) -> Snapshot[Any]:
     book = words(TOKENS)
     fitting = {name for name in names if len(name) <= LONGEST and name.split() == [name]}
     if names and not len(names) == len(fitting) == len(book):
-        raise ValueError(
-            tr(
-                "語の名前は、「犬 骨 それ」のように、違う 3 語を空白で区切って書いてください（1 語 {longest} 文字まで）。",
-                longest=LONGEST,
-            )
+        raise user_error(
+            "語の名前は、「犬 骨 それ」のように、違う 3 語を空白で区切って書いてください（1 語 {longest} 文字まで）。",
+            longest=LONGEST,
         )
     return lab.with_view(names=() if names == book else names)
 

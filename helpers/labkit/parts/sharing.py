@@ -8,7 +8,7 @@ from typing import Any
 
 from ...draw.qr import if_local, qr_code
 from ...draw.sheet import View
-from ...language import FOLDERS, spoken, tr
+from ...language import FOLDERS, spoken, tr, user_error
 from ..elements import box, button, flag
 from ..spec import Event, Part, Slots, Snapshot
 from .links import codec_of, task_link, task_of
@@ -26,12 +26,10 @@ def _site_address(text: str, name: str = "") -> str:
     found = _ADDRESS.fullmatch(text.strip())
     if not found:
         name = name or tr("アドレス")
-        raise ValueError(
-            tr(
-                "{name}: 「{text:.40}」は使えません。http:// か https:// で始まる形が必要です。",
-                name=name,
-                text=text,
-            )
+        raise user_error(
+            "{name}: 「{text:.40}」は使えません。http:// か https:// で始まる形が必要です。",
+            name=name,
+            text=text,
         )
     folder = re.sub(r"[^/]*\.html$", "", found[2] or "")
     return f"{found[1]}{folder.rstrip('/')}/"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from ...formula import softmax
-from ...language import tr
+from ...language import user_error
 from ...realmodel import source
 from ...realmodel.api import checked_string
 from ...realmodel.gpt.extract import FISH, Off
@@ -32,8 +32,8 @@ class Prompt:
 def checked_text(given: object) -> str:
     text = checked_string(given).strip()
     if len(text) > _MOST_CHARACTERS:
-        raise ValueError(
-            tr("長すぎます（{most_characters:,} 文字まで）。", most_characters=_MOST_CHARACTERS)
+        raise user_error(
+            "長すぎます（{most_characters:,} 文字まで）。", most_characters=_MOST_CHARACTERS
         )
     return text
 

@@ -18,7 +18,7 @@ from ...labkit.parts.controls import Control, Number, Switch, settings_codec, wi
 from ...labkit.parts.quiz import Cards
 from ...labkit.parts.toolbar import Preset, Presets
 from ...labkit.spec import Codec, Event, LabSpec, Part, Slots, Snapshot
-from ...language import LANGUAGES, prose, speaking, spoken, tr
+from ...language import LANGUAGES, prose, speaking, spoken, tr, user_error
 from ...maths.next_word import (
     LENGTH,
     NextWordModel,
@@ -206,8 +206,8 @@ def _codec(start: Prompt, controls: list[Control]) -> Codec[Prompt]:
             word: place for code in LANGUAGES for place, word in enumerate(vocabulary(corpus(code)))
         }
         if not 1 <= len(words) <= LENGTH or not set(words) <= places.keys():
-            raise ValueError(
-                tr("文は、モデルの知っている語が 1 個から {length} 個までです。", length=LENGTH)
+            raise user_error(
+                "文は、モデルの知っている語が 1 個から {length} 個までです。", length=LENGTH
             )
         own = tuple(_vocabulary()[places[word]] for word in words)
         return replace(settings.read(record, language), words=own)

@@ -13,7 +13,7 @@ from ...labkit.parts.controls import Choice, Control, Number, settings_codec, wi
 from ...labkit.parts.quiz import Cards
 from ...labkit.parts.toolbar import Preset, Presets
 from ...labkit.spec import Codec, LabSpec
-from ...language import spoken, tr
+from ...language import spoken, tr, user_error
 from ...maths.checked.inputs import as_whole
 from ...realmodel import sentences, source
 from ...realmodel.extract import place_of
@@ -32,13 +32,13 @@ def _anchored(field: str, selection: Selection, value: Any) -> Selection:
 def _codec(bert: Bert, start: Selection, controls: list[Control]) -> Codec[Selection]:
     def write(selection: Selection, whole: bool) -> Record:
         if selection.text not in sentences():
-            raise ValueError(tr("自分の文は Web 版では計算できないので、共有できません。"))
+            raise user_error("自分の文は Web 版では計算できないので、共有できません。")
         settings = settings_codec(selection, controls).write(selection, whole)
         return {**settings, "text": selection.text, "anchor": selection.anchor}
 
     def read(record: Record, language: str) -> Selection:
         if not (place := place_of(record["text"])):
-            raise ValueError(tr("同梱されていない文のリンクです。"))
+            raise user_error("同梱されていない文のリンクです。")
         if place[0] != spoken():  # the same sentence in this language has other tokens
             head = with_settings(start, controls[:2], record)
             return bert.pronoun_of(sentences()[place[1]], head.layer, head.head)

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from ... import formula as core
 from ...formula import Array
-from ...language import tr
+from ...language import tr, user_error
 from ..gradients import Gradients, backward
 from ..steps import Steps, forward, naive
 from .inputs import as_array, as_matrix, as_switch, require_finite, require_size, shape_of
@@ -13,11 +13,8 @@ from .inputs import as_array, as_matrix, as_switch, require_finite, require_size
 
 def require_steps(steps: object) -> None:
     if not isinstance(steps, Steps):
-        raise ValueError(
-            tr(
-                "steps が {kind} です。helpers.attention の結果が必要です。",
-                kind=type(steps).__name__,
-            )
+        raise user_error(
+            "steps が {kind} です。helpers.attention の結果が必要です。", kind=type(steps).__name__
         )
 
 
@@ -29,7 +26,7 @@ def softmax(scores: ArrayLike) -> Array:
     """Softmax along the last axis. A score of -inf gets a weight of exactly 0."""
     scores = as_array(scores, tr("スコア"), also=[-np.inf])
     if scores.ndim == 0:
-        raise ValueError(tr("スコアが 1 個の数です。[2, 1, 0] のようなベクトルか行列が必要です。"))
+        raise user_error("スコアが 1 個の数です。[2, 1, 0] のようなベクトルか行列が必要です。")
     top = scores.max(axis=-1, keepdims=True)
     if top.min() == -np.inf:
         raise AllMaskedError(
@@ -85,11 +82,9 @@ def gradients(steps: Steps, dZ: ArrayLike) -> Gradients:
     require_steps(steps)
     dZ = as_array(dZ, "dZ")
     if dZ.shape != steps.Z.shape:
-        raise ValueError(
-            tr(
-                "dZ の形が {shape} です。Z と同じ {needed} が必要です。",
-                shape=shape_of(dZ),
-                needed=shape_of(steps.Z),
-            )
+        raise user_error(
+            "dZ の形が {shape} です。Z と同じ {needed} が必要です。",
+            shape=shape_of(dZ),
+            needed=shape_of(steps.Z),
         )
     return backward(steps, dZ)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...formula import Array, join_heads
-from ...language import tr
+from ...language import user_error
 from ..steps import Steps
 from .attention import attention
 from .inputs import as_list, as_matrix, require_finite, require_size
@@ -36,38 +36,28 @@ def multi_head(
     for number, head in enumerate(as_list(heads, "heads", "[(W_Q, W_K, W_V)]"), 1):
         matrices = list(head) if np.iterable(head) else [head]
         if len(matrices) != 3:
-            raise ValueError(
-                tr(
-                    "ヘッド {number} の行列が {count} 個です。(W_Q, W_K, W_V) の 3 個が必要です。",
-                    number=number,
-                    count=len(matrices),
-                )
+            raise user_error(
+                "ヘッド {number} の行列が {count} 個です。(W_Q, W_K, W_V) の 3 個が必要です。",
+                number=number,
+                count=len(matrices),
             )
         try:
             results.append(attention(X, *matrices, causal=causal))
         except ValueError as error:
-            raise ValueError(
-                tr("ヘッド {number}: {details}", number=number, details=error)
-            ) from None
+            raise user_error("ヘッド {number}: {details}", number=number, details=error) from None
     if not results:
-        raise ValueError(
-            tr("heads にヘッドがありません。(W_Q, W_K, W_V) の組が 1 つ以上必要です。")
-        )
+        raise user_error("heads にヘッドがありません。(W_Q, W_K, W_V) の組が 1 つ以上必要です。")
     active = [True] * len(results) if active is None else as_list(active, "active", "[True, False]")
     if not all(np.isscalar(on) and on in (True, False) for on in active):
-        raise ValueError(
-            tr(
-                "active が {active!r:.40} です。ヘッドの番号ではなく、[True, False] のように、ヘッドごとのオンとオフが必要です。",
-                active=active,
-            )
+        raise user_error(
+            "active が {active!r:.40} です。ヘッドの番号ではなく、[True, False] のように、ヘッドごとのオンとオフが必要です。",
+            active=active,
         )
     if len(active) != len(results):
-        raise ValueError(
-            tr(
-                "active が {count} 個です。ヘッドと同じ {needed} 個が必要です。",
-                count=len(active),
-                needed=len(results),
-            )
+        raise user_error(
+            "active が {count} 個です。ヘッドと同じ {needed} 個が必要です。",
+            count=len(active),
+            needed=len(results),
         )
     Zs = [head.Z * on for head, on in zip(results, active, strict=True)]
     require_size(W_O, "W_O", 0, sum(Z.shape[1] for Z in Zs), "Concat")

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...formula import Array
-from ...language import N_, prose, tr
+from ...language import N_, prose, tr, user_error
 
 INFINITIES = (-np.inf, np.inf)  # a masked score, and an exponential that overflowed
 
@@ -37,12 +37,10 @@ def _rectangular(value: Any, name: str) -> NDArray[Any]:
         return np.asarray(value)
     except ValueError:
         lengths = ", ".join(str(len(row)) if hasattr(row, "__len__") else tr("数") for row in value)
-        raise ValueError(
-            tr(
-                "{name} の行の長さがそろっていません（各行の長さ: {lengths:.200}）。どの行にも同じ個数の数が必要です。",
-                name=name,
-                lengths=lengths,
-            )
+        raise user_error(
+            "{name} の行の長さがそろっていません（各行の長さ: {lengths:.200}）。どの行にも同じ個数の数が必要です。",
+            name=name,
+            lengths=lengths,
         ) from None
 
 
@@ -50,21 +48,16 @@ def _from_objects(cells: NDArray[Any], name: str) -> Array:
     array = np.empty(cells.shape)
     for index, cell in np.ndenumerate(cells):
         if not isinstance(cell, Real):
-            raise ValueError(
-                tr(
-                    "{entry}が {cell!r:.40} です。実数が必要です。",
-                    entry=_entry(name, index),
-                    cell=cell,
-                )
+            raise user_error(
+                "{entry}が {cell!r:.40} です。実数が必要です。",
+                entry=_entry(name, index),
+                cell=cell,
             )
         try:
             array[index] = float(cell)
         except OverflowError:
-            raise ValueError(
-                tr(
-                    "{entry}が大きすぎます。10^308 より小さい数が必要です。",
-                    entry=_entry(name, index),
-                )
+            raise user_error(
+                "{entry}が大きすぎます。10^308 より小さい数が必要です。", entry=_entry(name, index)
             ) from None
     return array
 
@@ -74,7 +67,7 @@ def _without_wrappers(value: Any, name: str) -> Any:
     if isinstance(value, list | tuple):
         return [item if type(item) is float else _without_wrappers(item, name) for item in value]
     if np.ma.is_masked(value):
-        raise ValueError(tr("{name} に欠けた値があります。すべての成分に数が必要です。", name=name))
+        raise user_error("{name} に欠けた値があります。すべての成分に数が必要です。", name=name)
     return value.tolist() if hasattr(value, "requires_grad") else value
 
 
@@ -84,13 +77,13 @@ def as_array(value: object, name: str, *, also: Sequence[float] = ()) -> Array:
         value = _without_wrappers(value, name)
         raw = _rectangular(value, name)
     except RecursionError:
-        raise ValueError(tr("{name} の入れ子が深すぎます。", name=name)) from None
+        raise user_error("{name} の入れ子が深すぎます。", name=name) from None
     except (TypeError, RuntimeError) as error:
-        raise ValueError(
-            tr("{name} を数の配列にできません（{error!s:.100}）。", name=name, error=error)
+        raise user_error(
+            "{name} を数の配列にできません（{error!s:.100}）。", name=name, error=error
         ) from None
     if raw.size == 0:
-        raise ValueError(tr("{name} が空です。数が 1 個以上必要です。", name=name))
+        raise user_error("{name} が空です。数が 1 個以上必要です。", name=name)
     if raw.dtype.kind in "biuf":
         array = raw.astype(float)
     else:
@@ -100,12 +93,10 @@ def as_array(value: object, name: str, *, also: Sequence[float] = ()) -> Array:
         good |= array == infinity
     if not good.all():
         index = tuple(np.argwhere(~good)[0])
-        raise ValueError(
-            tr(
-                "{entry}が {value} です。有限の数が必要です。",
-                entry=_entry(name, index),
-                value=array[index],
-            )
+        raise user_error(
+            "{entry}が {value} です。有限の数が必要です。",
+            entry=_entry(name, index),
+            value=array[index],
         )
     return array
 
@@ -114,7 +105,7 @@ def as_bounded(value: object, name: str, power: int, refusal: str) -> Array:
     """An array within ±10**power. `refusal` is a message with those two blanks."""
     array = as_array(value, name)
     if abs(array).max() > float(10**power):
-        raise ValueError(tr(refusal, name=name, power=power))
+        raise user_error(refusal, name=name, power=power)
     return array
 
 
@@ -122,12 +113,10 @@ def as_matrix(value: object, name: str) -> Array:
     """A new two-dimensional array of finite numbers."""
     array = as_array(value, name)
     if array.ndim != 2:
-        raise ValueError(
-            tr(
-                "{name} の形が「{shape}」です。[[1, 0], [0, 1]] のような、行と列のある行列が必要です。",
-                name=name,
-                shape=shape_of(array),
-            )
+        raise user_error(
+            "{name} の形が「{shape}」です。[[1, 0], [0, 1]] のような、行と列のある行列が必要です。",
+            name=name,
+            shape=shape_of(array),
         )
     return array
 
@@ -149,16 +138,16 @@ def require_size(matrix: Array, name: str, axis: int, size: int, other: str) -> 
 def require_finite(result: Array, name: str) -> None:
     """Refuse a product that overflowed, although its factors were finite."""
     if not np.isfinite(result).all():
-        raise ValueError(
-            tr("{name} が計算できる範囲を超えました。入力をもっと小さくしてください。", name=name)
+        raise user_error(
+            "{name} が計算できる範囲を超えました。入力をもっと小さくしてください。", name=name
         )
 
 
 def as_switch(value: object, name: str) -> bool:
     """Take True, False, 1 or 0. Refuse, for instance, scale=0.5, which would count as True."""
     if not isinstance(value, int | np.bool_ | np.integer) or value not in (0, 1):
-        raise ValueError(
-            tr("{name} が {value!r:.40} です。True か False が必要です。", name=name, value=value)
+        raise user_error(
+            "{name} が {value!r:.40} です。True か False が必要です。", name=name, value=value
         )
     return bool(value)
 
@@ -167,29 +156,25 @@ def as_whole(value: object, name: str, low: int, high: int | None = None) -> int
     if isinstance(value, int | np.integer) and low <= value <= (value if high is None else high):
         return int(value)
     if high is None:
-        raise ValueError(
-            tr(
-                "{name} が {value!r:.40} です。{low} 以上の整数が必要です。",
-                name=name,
-                value=value,
-                low=low,
-            )
-        )
-    raise ValueError(
-        tr(
-            "{name} が {value!r:.40} です。{low} から {high} までの整数が必要です。",
+        raise user_error(
+            "{name} が {value!r:.40} です。{low} 以上の整数が必要です。",
             name=name,
             value=value,
             low=low,
-            high=high,
         )
+    raise user_error(
+        "{name} が {value!r:.40} です。{low} から {high} までの整数が必要です。",
+        name=name,
+        value=value,
+        low=low,
+        high=high,
     )
 
 
 def as_positive(value: object, name: str) -> float:
     if not isinstance(value, Real) or value <= 0 or not value <= sys.float_info.max:
-        raise ValueError(
-            tr("{name} が {value!r:.40} です。0 より大きい数が必要です。", name=name, value=value)
+        raise user_error(
+            "{name} が {value!r:.40} です。0 より大きい数が必要です。", name=name, value=value
         )
     return float(value)
 
@@ -197,21 +182,17 @@ def as_positive(value: object, name: str) -> float:
 def as_list(items: object, name: str, example: str) -> list[Any]:
     """Refuse a set, whose order is arbitrary, and a text, which would be split into characters."""
     if isinstance(items, set | frozenset):
-        raise ValueError(
-            tr(
-                "{name} が集合（set）です。順番が決まらないので、{example} のようなリストが必要です。",
-                name=name,
-                example=example,
-            )
+        raise user_error(
+            "{name} が集合（set）です。順番が決まらないので、{example} のようなリストが必要です。",
+            name=name,
+            example=example,
         )
     if isinstance(items, str | bytes) or not np.iterable(items):
-        raise ValueError(
-            tr(
-                "{name} が {items!r:.40} です。{example} のようなリストが必要です。",
-                name=name,
-                items=items,
-                example=example,
-            )
+        raise user_error(
+            "{name} が {items!r:.40} です。{example} のようなリストが必要です。",
+            name=name,
+            items=items,
+            example=example,
         )
     return list(items)
 
@@ -231,23 +212,21 @@ def as_labels(labels: object, count: int, name: str, *, columns: bool = False) -
             if columns
             else N_("トークンが {given} 個です。{name} は {count} 行なので、{count} 個必要です。")
         )
-        raise ValueError(tr(need, given=len(texts), name=name, count=count))
+        raise user_error(need, given=len(texts), name=name, count=count)
     return texts
 
 
 def as_named(values: object, name: str) -> dict[str, Any]:
     """A dict with at least one entry. Its keys become text."""
     if not hasattr(values, "items") or not (entries := list(values.items())):
-        raise ValueError(
-            tr(
-                "{name} が {values!r:.40} です。{{'名前': 値}} のような、空でない辞書が必要です。",
-                name=name,
-                values=values,
-            )
+        raise user_error(
+            "{name} が {values!r:.40} です。{{'名前': 値}} のような、空でない辞書が必要です。",
+            name=name,
+            values=values,
         )
     named = {str(key): value for key, value in entries}
     if len(named) < len(entries):
-        raise ValueError(tr("{name} に、同じ名前が 2 回あります。", name=name))
+        raise user_error("{name} に、同じ名前が 2 回あります。", name=name)
     return named
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...formula import Array
-from ...language import tr
+from ...language import tr, user_error
 from .. import training
 from ..next_word import LENGTH, Corpus, NextWordModel, Sentence, random_parameters, vocabulary
 from ..training import RUNAWAY
@@ -31,12 +31,10 @@ class History:
 
 def _stop_if_diverged(rate: float, step: int, *parameters: Array) -> None:
     if not all(np.abs(values).max() <= RUNAWAY for values in parameters):
-        raise ValueError(
-            tr(
-                "学習率 {rate:g} では、{step} ステップ目で発散しました。学習率を小さくしてください。",
-                rate=rate,
-                step=step,
-            )
+        raise user_error(
+            "学習率 {rate:g} では、{step} ステップ目で発散しました。学習率を小さくしてください。",
+            rate=rate,
+            step=step,
         )
 
 
@@ -77,20 +75,16 @@ def learn_to_point(
 def _as_prompt(prompt: object, known: Sentence) -> Sentence:
     words = as_words(prompt, "prompt")
     if not 1 <= len(words) <= LENGTH:
-        raise ValueError(
-            tr(
-                "prompt が {count} 語です。1 語から {length} 語までが必要です。",
-                count=len(words),
-                length=LENGTH,
-            )
+        raise user_error(
+            "prompt が {count} 語です。1 語から {length} 語までが必要です。",
+            count=len(words),
+            length=LENGTH,
         )
     if unknown := [word for word in words if word not in known]:
-        raise ValueError(
-            tr(
-                "「{name:.40}」は、このモデルの知らない語です。次の語を、空白で区切って並べてください: {names}",
-                name=unknown[0],
-                names=" ".join(known),
-            )
+        raise user_error(
+            "「{name:.40}」は、このモデルの知らない語です。次の語を、空白で区切って並べてください: {names}",
+            name=unknown[0],
+            names=" ".join(known),
         )
     return words
 

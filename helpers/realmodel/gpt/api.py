@@ -8,7 +8,7 @@ import numpy as np
 
 from ...files.disk import as_path
 from ...formula import Array, softmax
-from ...language import tr
+from ...language import tr, user_error
 from ...maths.checked.inputs import as_list, as_switch, as_whole
 from .. import source
 from ..api import checked_string, too_long
@@ -34,11 +34,9 @@ class NextWord:
     def top(self, k: int = 5) -> list[tuple[str, float]]:
         """The k likeliest next tokens, each with its probability."""
         if as_whole(k, "k", 0, model.WORDS) > len(self._ranked):
-            raise ValueError(
-                tr(
-                    "同梱の計算結果にあるのは、上位 {top} 語だけです。それより多くには gpt(文, extract=False) を使ってください（モデルが必要です）。",
-                    top=TOP,
-                )
+            raise user_error(
+                "同梱の計算結果にあるのは、上位 {top} 語だけです。それより多くには gpt(文, extract=False) を使ってください（モデルが必要です）。",
+                top=TOP,
             )
         pairs = zip(self._ranked[:k], self._chances.tolist(), strict=False)
         return [(self._text(word), chance) for word, chance in pairs]
@@ -54,8 +52,8 @@ def checked_head(pair: object) -> model.Head:
                 as_whole(layer, tr("層"), 0, model.LAYERS - 1),
                 as_whole(head, tr("ヘッド"), 0, model.HEADS - 1),
             )
-    raise ValueError(
-        tr("ヘッドが {pair!r:.40} です。(9, 6) のような、層とヘッドの組が必要です。", pair=pair)
+    raise user_error(
+        "ヘッドが {pair!r:.40} です。(9, 6) のような、層とヘッドの組が必要です。", pair=pair
     )
 
 

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from ...formula import Array
-from ...language import N_, tr
+from ...language import N_, user_error
 from .bpe import Vocabulary
 from .model import WORDS_AT_ONCE, Weights
 from .weights import vocabulary_in
@@ -125,7 +125,7 @@ class _Fetching:
     @property
     def failure(self) -> ValueError | None:
         why, _, kind = _page().failure().partition(" ")
-        return ValueError(tr(_FAILURES[why], kind=kind)) if why else None
+        return user_error(_FAILURES[why], kind=kind) if why else None
 
 
 class InBrowser:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from ...language import tr
+from ...language import user_error
 from .. import source
 from . import extract, model
 from .forecast import Forecast, forecast
@@ -46,12 +46,10 @@ class Runner:
     def ids(self, request: Request) -> tuple[int, ...]:
         ids = self.supply.vocabulary().ids(request.text) + request.added
         if len(ids) > MOST_TOKENS:
-            raise ValueError(
-                tr(
-                    "文が長すぎます（{count} トークン）。このラボでは {most} トークンまでです。",
-                    count=len(ids),
-                    most=MOST_TOKENS,
-                )
+            raise user_error(
+                "文が長すぎます（{count} トークン）。このラボでは {most} トークンまでです。",
+                count=len(ids),
+                most=MOST_TOKENS,
             )
         return ids
 
