@@ -35,11 +35,30 @@ function update(old, node) {
     return;
   }
   for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
-  for (const name of node.getAttributeNames()) {
-    const value = node.getAttribute(name);
-    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-  }
+  for (const name of node.getAttributeNames()) assign(old, name, node.getAttribute(name));
   morph(old, node);
+}
+
+function assign(element, name, value) {
+  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+}
+
+// A shortcut past `morph`, which needs the whole frame parsed, and that takes about 3 ms a move.
+// Most moves change only texts and attribute values, and this writes them straight into their nodes.
+// `before` and `after` list two frames' tags and texts. On any other change it returns false.
+function refill(root, before, after) {
+  const walker = document.createTreeWalker(root), withoutValues = (tag) => tag.replace(/"[^"]*"/g, "");
+  return before.length === after.length && after.every((piece, index) => {
+    if (piece.startsWith("</")) return piece === before[index];
+    const node = walker.nextNode(), isText = piece[0] !== "<";
+    if (!(node instanceof (isText ? Text : Element))) return false; // a browser has translated the page
+    if (piece === before[index]) return true;
+    if (piece.includes("&")) return false; // escaped text is left to the browser's parser
+    if (isText) node.data = piece;
+    else if (withoutValues(piece) !== withoutValues(before[index])) return false;
+    else for (const [, name, value] of piece.matchAll(/ ([\w-]+)="([^"]*)"/g)) assign(node, name, value);
+    return true;
+  });
 }
 
 // What makes an element the same control in two frames. Buttons that share an action differ by label.
@@ -110,7 +129,7 @@ async function download(name, base64) {
 function connect(root, model, signal) {
   const template = document.createElement("template"), markers = arrowheads(root);
   const lab = { held: null, typing: null, send }; // the slider under the hand, and the box being typed in
-  let waiting = [], inFlight = null, timer;
+  let pieces = [], waiting = [], inFlight = null, timer;
 
   function syncControls() {
     const busy = [inFlight?.event, ...waiting].map((event) => event?.control);
@@ -125,7 +144,10 @@ function connect(root, model, signal) {
     let { markup } = model.get("_frame");
     // Tables that grow may want another layout. That waits, so that a held slider stays under the hand.
     if (lab.held) markup = markup.replace(ARRANGEMENT, root.firstChild.className.match(ARRANGEMENT)[0]);
+    const before = pieces;
+    pieces = markup.match(/<[^>]*>|[^<]+/g);
     keepingFocus(root, () => {
+      if (refill(root, before, pieces)) return;
       template.innerHTML = markup;
       template.content.firstChild.insertAdjacentHTML("beforeend", markers);
       morph(root, template.content);
