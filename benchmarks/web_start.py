@@ -34,7 +34,7 @@ def print_sizes(browser: Browser, site: Site) -> None:
 
     site.held = {"worker.js": Event(), "extract-ja.npz": Event()}
     with browser.new_page() as page:
-        page.goto(site.url)
+        page.goto(f"{site.url}index.html")
         time.sleep(1)
         report("the tour answers")
         site.held.pop("worker.js").set()
