@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,11 @@ def _typeset(pages: list[BeautifulSoup], katex: Files) -> None:
         place.append(BeautifulSoup(html, "html.parser"))
 
 
+def _without_comments(script: str) -> str:
+    """The tour's first screen waits for this script, so its comment lines are left out."""
+    return re.sub(r"(?m)^ *//.*\n", "", script)
+
+
 def _assets(katex: Files, with_gpt: bool) -> Files:
     """Each group's folder is named after its contents, so that no browser mixes cached files of two
     builds, and none fetches Python again for a change to this package."""
@@ -44,7 +50,7 @@ def _assets(katex: Files, with_gpt: bool) -> Files:
     groups["assets"] |= {
         **files_in(PACKAGE / "browser" / "static"),
         **{f"icon-{size}.png": icon(size) for size in ICON_SIZES},
-        "board.js": source("board.js").encode(),
+        "board.js": _without_comments(source("board.js")).encode(),
         "board.css": board_css().encode(),
     }
     assets: Files = {}
