@@ -13,13 +13,13 @@ from ..classroom.grading import grade
 from ..draw.qr import qr_code
 from ..draw.show import remark
 from ..files.typed import read_score
+from ..labkit.kept_state import kept
 from ..labkit.model import Model
 from ..labkit.parts.links import linked_state
 from ..labkit.spec import Event
 from ..labs.registry import spec_of
 from ..language import tr
 from .handout import handout
-from .kept_state import Resuming, kept
 
 _models: dict[int, Model[Any]] = {}  # by their place on the page
 
@@ -28,7 +28,7 @@ def model_of(lab: str, start: str = "", site: str = "", view: str | None = None)
     """`start` is the link of the values that the notebook's own lab opened on."""
     spec = spec_of(lab, view=view)
     state = linked_state(spec, start) if start else spec.start
-    return Model(replace(spec, start=state, parts=[*spec.parts, Resuming()], web=True, site=site))
+    return Model(replace(spec, start=state, web=True, site=site))
 
 
 def _answer(

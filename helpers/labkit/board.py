@@ -15,32 +15,10 @@ from ..draw.show import Shown, remark
 from ..draw.table import Table, plain_html
 from ..language import N_, prose, spoken, tr
 from .elements import button, flag
+from .notices import notices
 from .spec import Slots, Snapshot
 
-RUN_ALL = N_("動かすには、メニューの Run → Run All Cells を選んでください。")
 _HINT = N_("数字を押すと、その計算が出ます。")
-
-
-def _notices() -> str:
-    """These are due when Python does not answer. So every frame holds them, hidden by board.css."""
-
-    def notice(kind: str, what: str, in_notebook: str, in_hall: str) -> str:
-        advice = f'<span class="ac-in-notebook">{in_notebook}</span><span class="ac-in-hall">{in_hall}</span>'
-        return f'<p class="ac-{kind}">{prose(what, advice)}</p>'
-
-    ended = notice(
-        "ended",
-        tr("このラボは止まっています。"),
-        tr(RUN_ALL),
-        tr("動かすには、ページを再読み込みしてください。"),
-    )
-    waiting = notice(
-        "waiting",
-        tr("Python の返事を待っています。"),
-        tr("ほかのセルが実行中でなければ、メニューの Run → Run All Cells を選んでください。"),
-        tr("返事がなければ、ページを再読み込みしてください。"),
-    )
-    return f'<div class="ac-notices" role="alert">{ended}{waiting}</div>'
 
 
 def _tabs(sheet: Sheet, step: Step, marks: Marks) -> str:
@@ -190,9 +168,9 @@ def markup(frame: Frame, lab: Snapshot[Any]) -> str:
     tick = ""
     if lab.ticker:
         tick = f'data-tick="{lab.view.ticks}" data-pause="{lab.ticker.pause(lab)}"'
-    notices = "" if lab.spec.web else _notices()
+    silence = "" if lab.spec.web else notices()
     body = _guided(frame, lab.view) if lab.spec.guided else _explored(frame, lab.view)
-    return f'<div class="{" ".join(classes)}" lang="{spoken()}" {tick}>{notices}{body}</div>'
+    return f'<div class="{" ".join(classes)}" lang="{spoken()}" {tick}>{silence}{body}</div>'
 
 
 def first_frame(title: str, frame: Frame) -> Shown:

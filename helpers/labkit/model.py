@@ -7,6 +7,7 @@ from typing import Generic
 from ..draw.sheet import View
 from ..language import spoken, tr
 from . import board
+from .kept_state import Resuming
 from .parts.exports import Exports
 from .parts.links import Links
 from .parts.picking import Picking
@@ -28,7 +29,7 @@ class Model(Generic[State]):
 
     def __init__(self, spec: LabSpec[State]) -> None:
         exploring = [] if spec.guided else [Picking(), History(), Exports(), Menu()]
-        self.spec = replace(spec, parts=[*spec.parts, *exploring, Sharing(), Links()])
+        self.spec = replace(spec, parts=[*spec.parts, Resuming(), *exploring, Sharing(), Links()])
         self.language = spoken()
         start = self.spec.at_start
         view = View(spec.default_pick(start.state), spec.view)

@@ -42,6 +42,24 @@ export function joinNotebook(model) {
   model.on("comm_live_update", remember);
 }
 
+// A widget's values outlive its kernel: they go to the one that the same cell makes in the next kernel.
+// Running a cell again in the same kernel starts afresh.
+export function carryOver(model, resume) {
+  const manager = model.widget_manager;
+  if (!manager?.context) return;
+  const byPlace = (manager.attentionKept ??= new Map()), { place, process } = model.get("_origin");
+  const note = () => byPlace.set(place, { process, kept: model.get("_frame").kept });
+  const earlier = byPlace.get(place), isUnused = !model.get("_frame").answers;
+  if (!earlier || earlier.process === process) note();
+  else if (earlier.kept && isUnused) resume(earlier.kept);
+  model.on("change:_frame", note);
+}
+
+// The plugin of `attention-companion open` hears this, and runs the cells.
+export function askToRevive({ target }) {
+  if (target.matches(".ac-revive")) target.dispatchEvent(new Event("attention-revive", { bubbles: true }));
+}
+
 // JupyterLab matches its shortcuts against the focused element first. Saving harms nothing.
 export function keepFromShortcuts(event) {
   const saving = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key.toLowerCase() === "s";

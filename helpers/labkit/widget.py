@@ -16,7 +16,9 @@ from ..language import speaking, tr, user_error
 from ..maths.checked.inputs import as_switch
 from ..maths.scene import Scene
 from .board import first_frame
+from .kept_state import kept
 from .model import Model
+from .origin import origin
 from .parts.links import own_link
 from .parts.uploads import scene_file
 from .sources import board_css, source
@@ -24,19 +26,28 @@ from .spec import Event
 
 
 class Lab(anywidget.AnyWidget):
-    _esm, _css = source("jupyter.js"), board_css()
+    _esm, _css = source("jupyter.js"), board_css() + source("jupyter.css")
 
-    # The markup, and the id of the event that it answers. As a trait it reaches every window.
+    # The markup, the id of the event that it answers, and the values that a new kernel would need.
+    # As a trait it reaches every window.
     _frame = traitlets.Dict().tag(sync=True)
+    _origin = traitlets.Dict().tag(sync=True)
 
     def __init__(self, model: Model[Any]) -> None:
         self._model = model
         self._lock = threading.RLock()  # JupyterLab 4.6 runs callbacks on another thread
-        super().__init__(_frame=self._framed(""))
+        frame = self._framed("")
+        super().__init__(_frame=frame, _origin=origin(frame["lab"], frame["kept"]))
         self.on_msg(self._receive)
 
     def _framed(self, answers: str) -> dict[str, str]:
-        return {"lab": self._model.spec.name, "markup": self._model.markup, "answers": answers}
+        model = self._model
+        return {
+            "lab": model.spec.name,
+            "markup": model.markup,
+            "answers": answers,
+            "kept": kept(model.snapshot),
+        }
 
     def _receive(self, _: object, message: dict[str, Any], buffers: object) -> None:
         self._pass_on(message["event"], message["id"])

@@ -1,17 +1,20 @@
 // A widget beside a panel's sliders. It keeps the notebook's shortcuts from firing while a slider has
 // the focus, and shows a notice when the kernel is gone.
 
-import { joinNotebook, keepFromShortcuts } from "../labkit/notebook.js";
+import { askToRevive, carryOver, joinNotebook, keepFromShortcuts } from "../labkit/notebook.js";
 
 export default {
-  initialize: ({ model }) => joinNotebook(model),
+  initialize({ model }) {
+    joinNotebook(model);
+    carryOver(model, (kept) => model.send({ kept }));
+  },
   render({ model, el }) {
     const closing = new AbortController(), { signal } = closing;
     const showStopped = (ended) => el.classList.toggle("ac-stopped", ended);
     // A kernel that was shut down tells nobody, so ask it whenever the reader touches the panel.
     const pingKernel = () => {
       try {
-        model.send("hello");
+        model.send({});
       } catch {
         showStopped(true);
       }
@@ -26,7 +29,8 @@ export default {
       showStopped(true);
       pingKernel();
     };
-    el.textContent = model.get("notice");
+    el.innerHTML = model.get("notice");
+    el.addEventListener("click", askToRevive, { signal });
     el.role = "alert";
     el.classList.add("ac-notice");
     showStopped(el.matches(".jupyter-widgets-disconnected"));

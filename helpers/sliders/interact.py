@@ -13,22 +13,35 @@ from IPython.utils.capture import capture_output
 
 from ..draw.show import Shown, remark
 from ..files.marks import MARK
-from ..labkit.board import RUN_ALL
+from ..labkit.notices import stopped
+from ..labkit.origin import origin
 from ..labkit.sources import source
-from ..language import prose, speaking, spoken, tr
+from ..language import speaking, spoken, tr
 from .knobs import Fixed, Grid, Knob, Panel, control_for
 from .outcome import error_remark, outcome
 
 
 class _Guard(anywidget.AnyWidget):
-    """Keeps the notebook's shortcuts off the sliders, and says so when the kernel is gone."""
+    """Keeps the notebook's shortcuts off the sliders, and their values for the next kernel."""
 
-    _esm, _css = source("../sliders/interact.js"), source("../sliders/interact.css")
+    _esm = source("../sliders/interact.js")
+    _css = source("../sliders/interact.css") + source("jupyter.css")
     notice = traitlets.Unicode().tag(sync=True)
+    _frame = traitlets.Dict().tag(sync=True)  # as a lab's, without markup
+    _origin = traitlets.Dict().tag(sync=True)
 
-    def __init__(self) -> None:
-        super().__init__(notice=prose(tr("このスライダーは止まっています。"), tr(RUN_ALL)))
-        self.on_msg(lambda guard, *_: guard.send("here"))
+    def __init__(self, inputs: str, resume: Callable[[Mapping[str, object]], None]) -> None:
+        notice = stopped(tr("このスライダーは止まっています。"))
+        super().__init__(notice=notice, _origin=origin(inputs))
+        self._resume = resume
+        self.on_msg(self._receive)
+
+    def keep(self, moved: Mapping[str, object]) -> None:
+        self._frame = {"kept": moved, "answers": "move"}
+
+    def _receive(self, _: object, message: dict[str, Any], buffers: object) -> None:
+        self._resume(message.get("kept", {}))
+        self.send("here")
 
 
 def _range_hint(name: str, value: Any) -> list[Shown]:
@@ -60,7 +73,7 @@ def _control(name: str, value: Any) -> Any:
     return Fixed(value.value) if isinstance(value, widgets.fixed) else control_for(name, value)
 
 
-def _widget_for(knob: Knob, moved: Callable[[], None]) -> Any:
+def _widget_for(knob: Knob, moved: Callable[[str], None]) -> Any:
     if isinstance(knob.exact, bool):
         widget = widgets.Checkbox(knob.exact, indent=False)
     elif knob.places is None:
@@ -77,7 +90,7 @@ def _widget_for(knob: Knob, moved: Callable[[], None]) -> Any:
     def changed(change: Any) -> None:
         if knob.snapped(change.new) != knob.position:
             knob.moved_to = change.new
-            moved()
+            moved(knob.label)
 
     widget.description = knob.label
     widget.observe(changed, "value")
@@ -106,7 +119,9 @@ class Interactive(widgets.VBox):
             if not isinstance(control, Grid)
         ]
         self._result = widgets.HTML().add_class("ac-outcome")
-        super().__init__([widgets.VBox([*tabs, *knobs]), self._result, _Guard()])
+        self._moved: dict[str, object] = {}  # by the slider's label, in the order of first moves
+        self._guard = _Guard(self._inputs(), self._resume)
+        super().__init__([widgets.VBox([*tabs, *knobs]), self._result, self._guard])
         self.add_class("attention-interact")
         self._call()
 
@@ -115,8 +130,27 @@ class Interactive(widgets.VBox):
             knob.observe(self._call, "value")
             return knob
         if knob.label not in self._sliders:
-            self._sliders[knob.label] = _widget_for(knob, self._call)
+            self._sliders[knob.label] = _widget_for(knob, self._keep_and_call)
         return self._sliders[knob.label]
+
+    def _keep_and_call(self, label: str) -> None:
+        self._moved = {**self._moved, label: self._sliders[label].value}
+        self._guard.keep(self._moved)
+        self._call()
+
+    def _resume(self, moved: Mapping[str, object]) -> None:
+        for label, value in moved.items():
+            if label in self._sliders:  # a smaller d_k may have hidden it
+                self._sliders[label].value = value
+
+    def _inputs(self) -> str:
+        inputs: dict[str, object] = {}
+        for name, control in self._controls.items():
+            if isinstance(control, Grid):
+                inputs[name] = np.asarray(control.value).round(12).tolist()
+            elif isinstance(control, Knob):
+                inputs[name] = control.value
+        return json.dumps(inputs)
 
     def _call(self, change: object = None) -> None:
         file = getattr(getattr(self._panel.function, "__code__", None), "co_filename", "")
@@ -141,14 +175,8 @@ class Interactive(widgets.VBox):
             "note", tr("関数の最初の結果です。ノートブックを実行すると、スライダーで動かせます。")
         )
         html = f"<div data-interact>{(note + self._shown)._repr_html_()}</div>"
-        inputs: dict[str, object] = {}
-        for name, control in self._controls.items():
-            if isinstance(control, Grid):
-                inputs[name] = np.asarray(control.value).round(12).tolist()
-            elif isinstance(control, Knob):
-                inputs[name] = control.value
         data = {**super()._repr_mimebundle_(**options), "text/html": html}
-        return data, {MARK: {"inputs": json.dumps(inputs)}}
+        return data, {MARK: {"inputs": self._inputs()}}
 
 
 def interact(function: Callable[..., object], /, **inputs: object) -> Interactive:

@@ -23,7 +23,7 @@ from tests.support.page import (
 from tools.browser import SESSION, bring_into_view, command, resize, set_theme
 
 ERROR = re.compile("Error displaying widget|Loading widget")
-RUN_AGAIN = "動かすには、メニューの"
+RUN_AGAIN = "動かすには、すべてのセルを"
 PRESS_ALL = "buttons => buttons.forEach((button) => button.click())"
 # Makes ipywidgets' wait for a widget run out just after the widget is restored and loads its script.
 JUST_TOO_LATE = """

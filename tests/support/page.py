@@ -42,7 +42,7 @@ def showing(jupyter, *cells, setup="", fresh=False):
 def follow_the_notice(notice):
     """Choose the menu item that the notice names."""
     expect(notice).to_contain_text("→", use_inner_text=True)
-    for item in re.search(r"(\w+) → ([\w ]+) ", notice.inner_text(), re.ASCII).groups():
+    for item in re.search(r"(\w+) → (\w[\w ]+)", notice.inner_text(), re.ASCII).groups():
         labels = notice.page.locator(".lm-MenuBar-itemLabel, .lm-Menu-itemLabel")
         labels.filter(has_text=re.compile(f"^{item}$"), visible=True).click()
 

@@ -1,14 +1,15 @@
 """One card at a time: guess, make the move, and read why; or a goal that the lab checks."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from html import escape
 from typing import Any, NamedTuple
 
 from ...book.words import retold
 from ...draw.text import fixed
-from ...language import prose, tr
+from ...files.link import BROKEN
+from ...language import prose, tr, user_error
 from ..cards import Card, Goal, Question, moved
 from ..elements import button, flag
 from ..spec import Event, LabSpec, Part, Slots, Snapshot
@@ -212,3 +213,22 @@ class Cards(Part):
 
 def cards_of(spec: LabSpec[Any]) -> Cards | None:
     return next((part for part in spec.parts if isinstance(part, Cards)), None)
+
+
+def answer_of(lab: Snapshot[Any]) -> dict[str, Any]:
+    """How far the reader has got with the card on show. It is empty until they guess or ask."""
+    progress = lab.view.memory(_Progress)
+    return asdict(progress) if replace(progress, right=None) != _Progress() else {}
+
+
+def with_answer(lab: Snapshot[Any], answer: Any) -> Snapshot[Any]:
+    """`answer` may come from anyone, so it is checked against the card."""
+    progress, cards = _Progress(**answer), cards_of(lab.spec)
+    choices = getattr(cards.cards[lab.view.card], "choices", ()) if cards else ()
+    allowed = (None, *range(len(choices)))
+    for choice in (progress.guess, progress.right):
+        if choice not in allowed or isinstance(choice, float):
+            raise user_error(BROKEN)
+    if progress.told not in ("", "hint", "answer"):
+        raise user_error(BROKEN)
+    return lab.with_memory(progress)

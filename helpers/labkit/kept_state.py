@@ -1,4 +1,4 @@
-"""What a page keeps of a lab across a reload or a change of language. It is more than a link holds.
+"""What is kept of a lab across a reload, a change of language or a new kernel: more than a link holds.
 
 The format is in docs/formats.md.
 """
@@ -9,11 +9,13 @@ from typing import Any
 
 from ..files.link import BROKEN
 from ..files.scene_file import from_json
-from ..labkit.parts.links import Linked, codec_of, refusing, task_of, with_task
-from ..labkit.parts.sentence import Shelf
-from ..labkit.spec import ORIGINS, Baseline, Event, Part, Snapshot
 from ..language import LANGUAGES, spoken, tr, user_error
 from ..maths.scene import Word, fitting
+from .parts.links import Linked, codec_of, refusing, task_of, with_task
+from .parts.names import with_names
+from .parts.quiz import answer_of, with_answer
+from .parts.sentence import Shelf
+from .spec import ORIGINS, Baseline, Event, Part, Snapshot
 
 VERSION = 1
 
@@ -31,6 +33,10 @@ def kept(lab: Snapshot[Any]) -> str:
         record["words"] = [[name, word, *entry] for (name, word, _), entry in words.items()]
     if lab.view.showing != spec.view:
         record["view"] = lab.view.showing
+    if answer := answer_of(lab):
+        record["answer"] = answer
+    if lab.view.names and not spec.web:  # the web edition keeps one set of names for all its labs
+        record["names"] = lab.view.names
     if spec.at_start is spec.at_book and record == {"state": write(spec.book, True)}:
         return ""
     record |= {"version": VERSION, "language": spoken()}
@@ -66,6 +72,10 @@ def _resumed(lab: Snapshot[Any], text: str) -> Snapshot[Any]:
         baseline = Baseline(spec, origin, read(state, language))
     lab = replace(lab, state=read(record["state"], language), baseline=baseline)
     lab = with_task(lab, record)
+    if "answer" in record:
+        lab = with_answer(lab, record["answer"])
+    if spec.scene_access and "names" in record:
+        lab = with_names(lab, record["names"]).without_message()
     lab = lab.with_memory(Linked(read(record["link"], language) if "link" in record else None))
     if language == spoken() and lab.state != spec.at_start.state:
         lab = lab.with_view(message=tr("前に動かした値の続きです。"))
