@@ -26,4 +26,5 @@ dependencies:
   - nbval>=0.11,<0.12
   - pip
   - pip:
+      - jupyterlab-language-pack-ja-jp>=4.4,<5
       - matplotlib-fontja>=1.1,<2

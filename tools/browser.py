@@ -18,6 +18,8 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import Browser, Locator, Page, ViewportSize, sync_playwright
 
+from helpers.language import FOLDERS
+
 ROOT = Path(__file__).resolve().parent.parent
 SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext"
 _GRACE_SECONDS = 20
@@ -202,7 +204,8 @@ def browsing() -> Iterator[Browser]:
 
 
 @contextmanager
-def jupyterlab(browser: Browser | None = None) -> Iterator[Jupyter]:
+def jupyterlab(browser: Browser | None = None, *, edition: str = "") -> Iterator[Jupyter]:
+    """A plain `jupyter lab`, or with an `edition` ("ja" or "en"), the one that `open` starts."""
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         nullcontext(browser) if browser else browsing() as browser,
@@ -210,9 +213,11 @@ def jupyterlab(browser: Browser | None = None) -> Iterator[Jupyter]:
         home = Path(scratch)
         folder = home / "notebooks"
         shutil.copytree(
-            ROOT / "notebooks", folder, ignore=shutil.ignore_patterns(".*", "*.py", "__*")
+            ROOT / "notebooks" / FOLDERS.get(edition, ""),
+            folder,
+            ignore=shutil.ignore_patterns(".*", "*.py", "__*"),
         )
-        for plugin, settings in _SETTINGS.items():
+        for plugin, settings in () if edition else _SETTINGS.items():
             path = home / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(json.dumps(settings), encoding="utf-8")
@@ -232,5 +237,6 @@ def jupyterlab(browser: Browser | None = None) -> Iterator[Jupyter]:
             f"--port={port}",
             "--LabApp.expose_app_in_browser=True",
         ]
-        with serving([sys.executable, "-m", "jupyterlab", str(folder), *options], port, home, env):
+        program = ["helpers", f"--lang={edition}", "open"] if edition else ["jupyterlab"]
+        with serving([sys.executable, "-m", *program, str(folder), *options], port, home, env):
             yield Jupyter(browser, folder, port, env["JUPYTER_TOKEN"])

@@ -42,7 +42,7 @@ def _parser(version: str) -> argparse.ArgumentParser:
     )
     opening.add_argument("--port", help=argparse.SUPPRESS)  # or 8890 in `--port 8890` would be DIR
 
-    init = commands.add_parser("init", help=tr("9 冊のノートブックをコピーする（上書きはしない）"))
+    init = commands.add_parser("init", help=tr("ノートブックをコピーする（上書きはしない）"))
     init.add_argument("folder", metavar="DIR", type=_folder)
 
     present = commands.add_parser(

@@ -1,4 +1,4 @@
-"""Copy the nine notebooks out, and start a server on them."""
+"""Copy the notebooks out, and start a server on them."""
 
 import os
 import platform
@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from jupyter_core import paths
+
 from ..files.disk import write_whole
 from ..files.shipped import PACKAGE, notebooks
 from ..language import spoken, user_error
@@ -15,9 +17,11 @@ from ..language import spoken, user_error
 
 def require_edition(folder: Path) -> None:
     """Refuse a folder of Japanese notebooks when English was asked for: the file names are the same."""
-    paths = (folder / source.name for source in notebooks())
+    copies = (folder / source.name for source in notebooks())
     call = rf"set_language(\"{spoken()}\")".encode()
-    if spoken() != "ja" and any(path.is_file() and call not in path.read_bytes() for path in paths):
+    if spoken() != "ja" and any(
+        path.is_file() and call not in path.read_bytes() for path in copies
+    ):
         raise user_error(
             "{folder} には、日本語版のノートブックがあります。別のフォルダを指定してください。",
             folder=folder,
@@ -39,13 +43,11 @@ def _setting_name(option: str) -> str:
 
 
 def run(server: Any, defaults: Sequence[str], options: Sequence[str]) -> None:
-    """Run a Jupyter application until it is stopped, with the settings in jupyter/."""
+    """Run a Jupyter application until it is stopped, with the templates in jupyter/."""
     given = {_setting_name(option) for option in options if option.startswith("-")}
     # Jupyter refuses a setting that is given twice.
     kept = [option for option in defaults if _setting_name(option) not in given]
-    for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
-        folders = [str(PACKAGE / "cli" / "jupyter"), os.environ.get(name, "")]
-        os.environ[name] = os.pathsep.join(filter(None, folders))
+    paths.SYSTEM_JUPYTER_PATH.append(str(PACKAGE / "cli" / "jupyter"))
     server.launch_instance([*kept, *options])
     # Stopped in mid-request, Jupyter Server can wait for ever on one of its worker threads.
     last_resort = threading.Timer(2, os._exit, [0])
@@ -56,8 +58,13 @@ def run(server: Any, defaults: Sequence[str], options: Sequence[str]) -> None:
 def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     from jupyterlab.labapp import LabApp
 
+    # Jupyter looks in the system's folders last, so the reader's own settings win over these.
+    ours = PACKAGE / "cli" / "lab"
+    paths.SYSTEM_JUPYTER_PATH.append(str(ours))
+    paths.SYSTEM_CONFIG_PATH.extend([str(ours), str(ours / spoken())])
     defaults = [
         f"--ServerApp.root_dir={folder.resolve()}",
+        f"--ServerApp.preferred_dir={folder.resolve()}",
         # /doc starts with the file browser closed, in a workspace that no other use has opened.
         f"--LabApp.default_url=/doc/workspaces/attention/tree/{notebooks()[0].name}",
         "--ip=127.0.0.1",

@@ -12,16 +12,16 @@ from helpers.files.shipped import notebooks
 from tests.support import ROOT
 
 
-def test_init_copies_the_nine_notebooks_and_never_overwrites(tmp_path, capsys):
+def test_init_copies_the_notebooks_and_never_overwrites(tmp_path, capsys):
     folder = tmp_path / "授業 1"
     main(["init", str(folder)])
     edited, removed, *others = sorted(folder.iterdir())
-    assert len(others) == 7
+    assert len(others) == len(notebooks()) - 2
     edited.write_bytes(b"mine")
     removed.unlink()
     main(["init", str(folder)])
     assert edited.read_bytes() == b"mine" and removed.read_bytes() == notebooks()[1].read_bytes()
-    assert "1 冊をコピーしました。すでにある 8 冊" in capsys.readouterr().out
+    assert f"1 冊をコピーしました。すでにある {len(others) + 1} 冊" in capsys.readouterr().out
 
 
 def test_no_command_opens_a_default_folder(tmp_path, monkeypatch):
@@ -31,7 +31,7 @@ def test_no_command_opens_a_default_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(launch, "open_jupyterlab", lambda *arguments: opened.append(arguments))
     main(["--no-browser"])
     assert opened == [(tmp_path / "attention-notebooks", ["--no-browser"])]
-    assert len(list(opened[0][0].iterdir())) == 9
+    assert len(list(opened[0][0].iterdir())) == len(notebooks())
     main(["open", "--port", "8890"])
     assert opened[1] == (tmp_path / "attention-notebooks", ["--port=8890"])
 

@@ -1,0 +1,33 @@
+// A lesson that has only run by itself holds nothing of the reader's. So it is not marked as unsaved,
+// and JupyterLab neither asks to save it nor saves it by itself.
+
+import { NotebookActions } from "./jupyterlab.js";
+
+const SET_BY_RUNNING = ["kernelspec", "language_info", "widgets", "trusted", "execution", "collapsed"];
+
+function writtenIn(model) {
+  const own = (metadata) => Object.entries(metadata).filter(([key]) => !SET_BY_RUNNING.includes(key));
+  const cells = [...model.cells].map((cell) => [cell.type, cell.sharedModel.getSource(), own(cell.metadata)]);
+  return JSON.stringify([own(model.metadata), cells]);
+}
+
+// This lasts until the reader edits or runs a cell, or until the function that it returns is called.
+export function keepUnmarked({ model }) {
+  const atFirst = writtenIn(model);
+  const unmark = () => queueMicrotask(() => { // once the change that set the mark is complete
+    if (ended || !model.dirty) return;
+    if (writtenIn(model) === atFirst) model.dirty = false;
+    else end();
+  });
+  const endOnRun = (_, { notebook }) => notebook.model === model && end();
+  let ended = false;
+  function end() {
+    ended = true;
+    model.stateChanged.disconnect(unmark);
+    NotebookActions.executionScheduled.disconnect(endOnRun, model);
+  }
+  model.stateChanged.connect(unmark);
+  NotebookActions.executionScheduled.connect(endOnRun, model);
+  unmark();
+  return end;
+}

@@ -1,0 +1,73 @@
+"""The server's half of the JupyterLab plugin in lab/labextensions."""
+
+from pathlib import Path
+from typing import Any
+
+from jupyter_server.base.handlers import APIHandler
+from jupyter_server.utils import url_path_join
+from tornado.web import authenticated
+from traitlets.config import Config
+
+from ..language import listed, tr
+from .unasked import KERNEL, count_shipped, modules_in
+
+_outputs: dict[str, dict[str, Any]] = {}  # by the kernel's id, and then by the cell's
+
+
+class _Unasked(APIHandler):
+    @authenticated
+    def post(self) -> None:
+        """How many of these cells may run unasked, and what to say of the others."""
+        asked: Any = self.get_json_body()
+        folder = Path(self.contents_manager.root_dir, asked["path"]).parent
+        count, reason = count_shipped(asked["sources"]), ""
+        if modules := modules_in(folder):
+            count = 0
+            reason = tr(
+                "同じフォルダに Python のファイル（{names}）があるので、自動では実行しません。",
+                names=listed(modules[:3]),
+            )
+        elif asked.get("kernel") != KERNEL:
+            count = 0
+        elif count < len(asked["sources"]):
+            reason = tr("書き換えられたセルから先は、自動では実行しません。")
+        notice = reason or tr("まだ実行していないセルがあります。")
+        self.finish({"count": count, "notice": notice, "label": tr("残りのセルを実行")})
+
+
+class _Outputs(APIHandler):
+    """What each kernel's cells have shown, for a page that is reloaded."""
+
+    @authenticated
+    def get(self, kernel: str) -> None:
+        self.finish(_outputs.get(kernel, {}))
+
+    @authenticated
+    def patch(self, kernel: str) -> None:
+        _outputs.setdefault(kernel, {}).update(self.get_json_body() or {})
+        for ended in [known for known in _outputs if known not in self.kernel_manager]:
+            del _outputs[ended]
+        self.finish({})
+
+    @authenticated
+    def delete(self, kernel: str) -> None:
+        _outputs.pop(kernel, None)
+        self.finish({})
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _link_jupyter_server_extension(server: Any) -> None:
+    """Drop the folders that the reader's config gives to parts of the server, which then use its own."""
+    for name, section in server.config.items():
+        if name != "ServerApp" and isinstance(section, Config):
+            section.pop("root_dir", None)
+            section.pop("preferred_dir", None)
+
+
+def _load_jupyter_server_extension(server: Any) -> None:
+    base = url_path_join(server.base_url, "attention")
+    handlers = [(f"{base}/unasked", _Unasked), (rf"{base}/outputs/([\w-]+)", _Outputs)]
+    server.web_app.add_handlers(".*$", handlers)
