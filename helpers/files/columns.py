@@ -1,92 +1,188 @@
-"""Which columns are labels, row numbers or notes, and which are values."""
+"""Which columns are labels, row numbers or notes, and which are values.
+
+A heading may choose between columns of words, or raise a question. It never removes a number.
+"""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from statistics import mode
 
-from ..language import prose, tr
-from .cells import Row, counts, is_number
-from .signs import (
-    AS_LABELS,
-    CORNERS,
-    ERROR,
-    FAILED,
-    INDEX_NAMES,
-    MEANT_AS_VALUE,
-    NOTE_NAMES,
-    TOKEN_NAMES,
-    alike,
-    names_in,
-    usual,
-)
+from ..language import listed, tr, user_error
+from .cells import Row, counts, is_number, is_value, is_word, stands_apart, whole_numbers
+from .readings import Ambiguous
+
+TOKEN_HEADING = re.compile("tokens?|words?|label|name|トークン|単?語|ラベル|名前", re.I)
+_NOTE_HEADING = re.compile("notes?|memo|comment|メモ|備考", re.I)
+_ID_HEADING = re.compile(r"(.*[ _.])?(id|idx|index)|#|unnamed: 0|.*番号", re.I)
+_PLACE_HEADING = re.compile(r"no\.?|pos|position|位置", re.I)
+_DIGIT = re.compile(r"[\d¼-¾⅐-⅞]")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    at: int
+    heading: str | None  # None if the table has no header
+    cells: list[str]  # those that are not blank
+
+    def is_headed(self, pattern: re.Pattern[str]) -> bool:
+        return bool(pattern.fullmatch(self.heading or ""))
+
+    @property
+    def is_index(self) -> bool:
+        """pandas, R and spreadsheets leave the corner above the row names blank."""
+        return self.at == 0 and self.heading == ""
+
+    @property
+    def could_be_labels(self) -> bool:
+        if not any(map(is_word, self.cells)) and (self.at or all(map(is_value, self.cells))):
+            return False
+        mostly_text = 2 * sum(map(is_number, self.cells)) < len(self.cells)
+        return mostly_text or self.is_headed(TOKEN_HEADING)
+
+    @property
+    def is_note(self) -> bool:
+        worded = any(map(is_word, self.cells)) or self.is_headed(_NOTE_HEADING)
+        blank = not self.cells and not self.heading
+        return (worded or blank) and not any(map(_DIGIT.search, self.cells))
 
 
 @dataclass(frozen=True)
-class Columns:
+class Layout:
     labels: int | None
-    values: range
-    others: set[int]  # the labels, row numbers and notes
+    values: list[int]
+    skipped: list[Column]
 
 
-def _labels_come_first(names: Sequence[str], body: Sequence[Row]) -> bool:
-    if names and names[0] in CORNERS:
-        return True
-    present = [row for row in body if row.cells[0].strip()]
-    words = [row for row in present if row.numbers[0] is None]
-    failed = all(FAILED.fullmatch(row.cells[0].strip()) for row in words)
-    if words == present and not all(re.fullmatch(ERROR, row.cells[0], re.I) for row in words):
-        return True
-    if not failed and 2 * len(words) > len(present):
-        return True
-    if failed and not (alike(names[1:]) and not alike(names)):
+def _word_column(columns: Sequence[Column], height: int) -> Column | None:
+    """The column headed `token` or the like, or else the first that has a word for every row."""
+    found = [
+        column
+        for column in columns
+        if column.could_be_labels
+        and not column.is_headed(_NOTE_HEADING)
+        and (column.at == 0 or len(column.cells) == height)
+    ]
+    named = [column for column in found if column.is_index or column.is_headed(TOKEN_HEADING)]
+    return next(iter(named or found), None)
+
+
+def _may_name_rows(column: Column, columns: Sequence[Column], *, titled: bool) -> bool:
+    """Whether a column of whole numbers could be ids or row numbers rather than values."""
+    if not (numbers := whole_numbers(column.cells)) or len(columns) < 2:
         return False
-    # With `failed`, the doubt comes from a first column that is headed unlike the others.
-    doubtful = body[0] if failed else words[0]
-    cause = tr("「{cell:.20}」の列がラベルなのか値なのか、区別できません。", cell=doubtful.cells[0])
-    raise doubtful.refusal(0, prose(cause, tr(AS_LABELS)))
+    if column.is_index or column.is_headed(_ID_HEADING):
+        return True
+    if column.is_headed(_PLACE_HEADING) and counts(column.cells):
+        return True
+    others = [cell for other in columns[:4] if other is not column for cell in other.cells]
+    if column.at:
+        return len(numbers) > 1 and min(numbers) >= 100 and stands_apart(column.cells, others)
+    stems = {re.sub(r"[\d#\s]|^[a-zA-Z]$", "", other.heading or "") for other in columns}
+    headed_apart = titled if column.heading is None else len(stems) > 1  # unlike x1, x2 or a, b
+    return column.is_headed(TOKEN_HEADING) or (
+        len(numbers) > 1
+        and (stands_apart(column.cells, others) or (headed_apart and counts(column.cells)))
+    )
 
 
-def _is_text(cells: Sequence[str]) -> bool:
-    """Whether these are words. Values that went wrong, such as 1/2 or nan, must be refused."""
-    meant = any(is_number(cell) or MEANT_AS_VALUE.match(cell) for cell in cells)
-    return not meant and not all(map(FAILED.fullmatch, cells))
+def _first_is_labels(columns: Sequence[Column], body: Sequence[Row], *, titled: bool) -> bool:
+    """In a table that has no column of words."""
+    first = columns[0]
+    odd = [row for row in body if row.cell(0) and not is_number(row.cell(0))]
+    if first.is_index and (odd or all(map(str.isdecimal, first.cells))):
+        return True
+    if len(columns) < 2 or not (
+        odd or first.is_index or _may_name_rows(first, columns, titled=titled)
+    ):
+        return False
+    row = (odd or body)[0]
+    question = tr("「{cell:.20}」の列がラベルなのか値なのか、区別できません。", cell=row.cell(0))
+    raise Ambiguous(
+        row.refusal(0, question),
+        {tr("ラベルとして読む"): {"labels": True}, tr("値として読む"): {"labels": False}},
+    )
 
 
-def columns_of(heading: Row | None, body: Sequence[Row], labels: bool | None) -> Columns:
-    names, cells = names_in(heading), defaultdict(list)
+def _row_numbers(columns: Sequence[Column], labels: Column, row: Row, *, titled: bool) -> list[int]:
+    """The columns of numbers to leave out: those that count the rows in front of the labels."""
+    numeric = [column for column in columns if column is not labels and not column.is_note]
+    in_front = {column for column in numeric if column.at < labels.at < numeric[-1].at}
+    numbering = {
+        column
+        for column in numeric[:-1]
+        if counts(column.cells) and (column.is_index or (column in in_front and column.cells[1:]))
+    }
+    kept = [column for column in numeric if column not in numbering]
+    doubtful = [
+        column
+        for column in kept
+        if _may_name_rows(column, kept, titled=titled)
+        or (column in in_front and whole_numbers(column.cells))
+    ]
+    ids = doubtful if len(doubtful) < len(kept) else doubtful[:1]
+    left_out = [column.at for column in numbering]
+    if not ids:
+        return left_out
+    question = tr(
+        "「{cell:.40}」の列が ID などの番号なのか値なのか、区別できません。",
+        cell=listed(column.heading or column.cells[0] for column in ids),
+    )
+    readings = {
+        tr("番号として除く"): _skipping(left_out + [column.at for column in ids], row),
+        tr("値として読む"): _skipping(left_out, row),
+    }
+    raise Ambiguous(row.refusal(ids[0].at, question), readings)
+
+
+def _skipping(places: Sequence[int], row: Row) -> dict[str, list[int]]:
+    return {"skip_columns": sorted(row.margin + at + 1 for at in places)}
+
+
+def _require_no_prose(columns: Sequence[Column], left_out: list[int], body: Sequence[Row]) -> None:
+    """Words with a digit among them, such as `take 2`, may hold a value. So they are no note."""
+    for column in columns:
+        if not column.is_note and column.cells and all(map(is_word, column.cells)):
+            cell = next(filter(_DIGIT.search, column.cells))
+            row = next(row for row in body if row.cell(column.at) == cell)
+            question = tr("「{cell:.20}」の列がメモなのか値なのか、区別できません。", cell=cell)
+            reading = {tr("メモとして除く"): _skipping([*left_out, column.at], row)}
+            raise Ambiguous(row.refusal(column.at, question), reading)
+
+
+def layout_of(
+    header: Row | None,
+    body: Sequence[Row],
+    labels: bool | None,
+    skip_columns: Collection[int] | None,
+    *,
+    titled: bool,
+) -> Layout:
+    width = max(header.filled if header else 0, mode(row.filled for row in body))
+    cells: list[list[str]] = [[] for _ in range(max(width, *(row.filled for row in body)))]
     for row in body:
-        for at, cell in enumerate(row.cells):
-            if cell.strip():
-                cells[at].append(cell.strip())
-    others = {at for at in cells if _is_text(cells[at])} if labels is not False else set()
-    label = 0 if labels else None
+        for at in filter(row.cell, range(row.filled)):
+            cells[at].append(row.cell(at))
+    every = [
+        Column(at, header.cell(at) if header else None, found) for at, found in enumerate(cells)
+    ]
+    left_out = [number - body[0].margin - 1 for number in skip_columns or ()]
+    if left_out and max(left_out) >= len(every):
+        raise user_error("skip_columns に、表にない列の番号があります。")
+    columns = [column for column in every if column.at not in left_out] or every
+    label = columns[0] if labels else None
     if labels is None:
-        named = [
-            at
-            for at, name in enumerate(names)
-            if (name in TOKEN_NAMES and not (at and all(map(is_number, cells[at]))))
-            or (at == 0 and not name and at in others)
-        ]
-        notes = {
-            at
-            for at, name in enumerate(names)
-            if name in NOTE_NAMES and not (cells[at] and all(map(is_number, cells[at])))
-        }
-        whole = [at for at in sorted(others - notes) if len(cells[at]) == len(body)]
-        label = next(iter(named or whole), None)
-        numbering = {
-            at for at, name in enumerate(names) if name in INDEX_NAMES or (at, name) == (0, "")
-        }
-        if not names and label == 1 and counts(cells[0], 0, 1):
-            numbering = {0}
-        numbering = {at for at in numbering if all(map(str.isdigit, cells[at]))}
-        if not named and not (label and 0 in numbering) and _labels_come_first(names, body):
-            label = 0
-        others = {at for at in others if any(map(str.isalpha, "".join(cells[at])))}
-        others |= notes | (set() if label is None else numbering)
-    others |= set() if label is None else {label}
-    # A Markdown header has one cell above a whole vector, so it may be too narrow to go by.
-    width = max(len(names), usual(row.filled for row in body))
-    kept = [at for at in range(width) if at not in others] or [width]
-    return Columns(label, range(kept[0], kept[-1] + 1), others)
+        label = _word_column(columns, len(body))
+        if label and skip_columns is None:
+            left_out = _row_numbers(columns, label, body[0], titled=titled)
+        elif not label and _first_is_labels(columns, body, titled=titled):
+            label = columns[0]
+    numbered = set(left_out)
+    rest = [column for column in columns if column is not label and column.at not in numbered]
+    notes = {column.at for column in rest if column.is_note and labels is not False}
+    span = [column.at for column in rest if column.at < width and column.at not in notes] or [width]
+    _require_no_prose(rest, left_out, body)
+    # A column of words between columns of values is no note, and will be refused.
+    values = [column.at for column in rest if span[0] <= column.at <= span[-1]] or span
+    skipped = [column for column in every if column.at in numbered or column.at in notes]
+    return Layout(label.at if label else None, values, skipped)

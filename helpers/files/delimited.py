@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import compress
+from itertools import compress, pairwise
 
 from ..language import user_error
 from .cells import VECTOR, Grid, Row, is_number, spread
@@ -27,10 +27,10 @@ def _marks(text: str) -> str:
     """What stands between the cells. A token such as `,` is on too few lines to count."""
     lines = [_GROUPED.sub("0", line) for line in sample(text)]
     two_numbers = rf"(?:^|\s){_STARTS}[\d.,。．]*+(?<!,)[^\S\t]++{_STARTS}[^\s;]*+(?:\s|$)"
-    if mostly(two_numbers, lines):
-        return " "
     if mostly("\t", lines) or not lines:
         return "\t"
+    if mostly(two_numbers, lines) and not mostly(r"\d ?[;；]|,.*\d, ", lines):
+        return " "
     for family in (";；", ",，、"):
         beside = [rf"\d\s*+{mark}|.{mark}\s*+{_STARTS}" for mark in family]
         ending = any(re.search(rf"\d[{family}]$", line) for line in lines)
@@ -83,14 +83,33 @@ def _spaced(text: str) -> Iterator[Row]:
                 raise user_error("{line} 行目: 列の途中に空欄があります。", line=number)
         found = list(re.finditer(r'"((?>(?:[^"]|"")*))"(?!\S)|(\S+)', line))
         cells = [_unquoted(match[1], match[2]) for match in found]
-        # pandas prints its header flush right, with nothing above the labels.
-        flush = (
-            line[:2] == "  " and len(line) == len(below) and len(below.split()) == len(cells) + 1
-        )
-        corner = [""] if flush and not any(map(is_number, cells)) else []
-        yield Row(at, corner + cells, quoted=all(match[1] is not None for match in found))
+        yield Row(at, cells, quoted=all(match[1] is not None for match in found))
+
+
+def _printed_frame(text: str) -> Grid | None:
+    """pandas and R print row names on the left with nothing above them, and align the rest right."""
+    lines = [(at, line.rstrip()) for at, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if len(lines) < 2:
+        return None
+    header = lines[0][1]
+    indent = len(header) - len(header.lstrip(" "))
+    # The name of the index has a line of its own.
+    name = [lines.pop(1)[1]] if len(lines) > 2 and len(lines[1][1]) < indent else []
+    if any(len(line) != len(header) for _, line in lines) or lines[1][1].startswith(" " * indent):
+        return None
+    # The row names end at the first gap of two spaces, or else at the last gap before the header.
+    blank = "".join(max(line[at] for _, line in lines) for at in range(indent))
+    gap = blank.find("  ") if "  " in blank else max(blank.rfind(" "), 0)
+    ends = [{word.end() for word in re.finditer(r"\S+", line)} for _, line in lines]
+    cuts = list(pairwise([0, gap, *sorted(set.intersection(*ends))]))
+    rows = [Row(at, [line[start:end].strip() for start, end in cuts]) for at, line in lines]
+    crowded = any(re.search(r"\d +-?\d", cell) for row in rows[1:] for cell in row.cells[1:])
+    named = all(row.cell(0) for row in rows[1:])
+    return Grid(rows, " ", skipped=name) if named and not crowded else None
 
 
 def delimited(text: str) -> Grid:
     marks = _marks(text)
-    return Grid(list(_spaced(text) if marks == " " else _separated(text, marks)), marks)
+    if marks == " ":
+        return _printed_frame(text) or Grid(list(_spaced(text)), marks)
+    return Grid(list(_separated(text, marks)), marks)

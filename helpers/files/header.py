@@ -3,157 +3,87 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import mode
 
-from ..language import N_, prose, tr
-from .cells import Grid, Row, counts, is_number
-from .signs import (
-    AS_LABELS,
-    CORNERS,
-    ERROR,
-    FAILED,
-    TOKEN_NAMES,
-    alike,
-    names_in,
-    usual,
-)
-
-_AS_HEADER = N_(
-    "見出しなら、x1、x2 のような文字に書き換えます（read_matrix では header=True）。値なら、その上に文字の見出し行を足します（header=False）。"
-)
+from ..language import tr
+from .cells import Grid, Row, counts, is_number, is_value, is_word, stands_apart, whole_numbers
+from .columns import TOKEN_HEADING
+from .readings import Ambiguous
 
 
-def _is_words(row: Row) -> bool:
-    """A title or a header. A row of #N/A, or one with other delimiters, is data that went wrong."""
-    if row.reach or any(FAILED.fullmatch(cell.strip()) for cell in row.cells[1:]):
+def _top(rows: Sequence[Row], *, spaced: bool) -> int:
+    """Where the table starts: at the first row as wide as those that hold numbers."""
+    if not (numeric := [row for row in reversed(rows) if any(map(is_value, row.cells))]):
+        raise rows[-1].refusal(min(1, rows[-1].filled - 1), tr("数の並んだ行が見つかりません。"))
+    filled, reach = mode(row.filled for row in numeric), mode(row.reach for row in numeric)
+
+    def belongs(row: Row) -> bool:
+        if " ".join(row.cells).startswith("# ") and is_number(numeric[0].cell(0)):
+            return False  # a comment, as numpy writes it
+        if row.reach or not any(map(is_word, row.cells)):
+            return row.filled >= reach
+        # Between spaces, a sentence falls into as many cells as it has words.
+        return row.filled == filled if spaced else row.filled >= reach
+
+    return next((at for at, row in enumerate(rows) if belongs(row)), 0)
+
+
+def _is_data(title: Row, first: Row) -> bool:
+    """Whether a short row above a table without a header is a row of it that went wrong."""
+    words = re.split(r"[\s,，、;:=()（）\[\]［］「」]", " ".join(title.cells))
+    padded = len(title.cells) >= first.filled > 1 and title.line + 1 == first.line
+    lacks_values = padded and not is_number(first.cell(0))
+    comment = words[0] == "#"
+    return not comment and bool(title.reach or sum(map(is_value, words)) > 1 or lacks_values)
+
+
+def _is_header(first: Row, rest: Sequence[Row], *, ruled: bool) -> bool:
+    """Judged by the cells that stand over numbers. `ruled` says that a line is drawn under them."""
+    columns = [at for at in range(first.filled) if any(is_number(row.cell(at)) for row in rest[:9])]
+    worded = [at for at in columns if any(is_word(row.cell(at)) for row in rest[:9])]
+    cornered = not first.cell(0) and all(row.cell(0) for row in rest)
+    columns = [at for at in columns if at not in worded and (at or not cornered)] or columns
+    names = [first.cell(at) for at in columns]
+    others = [first.cell(at) for at in range(first.filled) if at not in columns]
+    below = [row.cell(at) for row in rest for at in columns]
+    named = any(map(is_word, names)) if names else not any(map(is_value, others))
+    if not first.reach and (cornered or ruled or named):
+        return True
+    hinted = any(map(TOKEN_HEADING.fullmatch, others))
+    apart = stands_apart(names, below)
+    if cornered and (apart or counts(names) or named):
+        return True  # as data, the row would have no label
+    if ruled and (apart or (counts(names) and (hinted or not others))):
+        return True
+    odd = [at for at in columns if first.cell(at) and not is_number(first.cell(at))]
+    if first.reach and not named:
+        odd = []  # as in 1, 0, #DIV/0!, which is refused as a value
+    if not (ruled or apart or hinted or odd or (cornered and whole_numbers(names))):
         return False
-    parts = (re.split(r"[\s,，、;:=()（）\[\]［］「」]", cell) for cell in row.cells)
-    counted = [
-        sum(is_number(word) or bool(re.fullmatch(ERROR, word) and word[0] != "#") for word in cell)
-        for cell in parts
-    ]
-    return max(counted) < 2 and (
-        sum(counted) < 2 or alike(names_in(row)[1:]) or alike(names_in(row))
+    at = next(iter(odd), 0)
+    question = tr(
+        "「{cell:.20}」の行が見出しなのか値なのか、区別できません。",
+        cell=first.cell(at) or first.cell(1),
+    )
+    raise Ambiguous(
+        first.refusal(at, question),
+        {tr("見出しとして読む"): {"header": True}, tr("値として読む"): {"header": False}},
     )
 
 
-def _is_heading(row: Row) -> bool:
-    return alike(names_in(row)) or bool(TOKEN_NAMES & set(names_in(row)))
-
-
-def _is_corner(name: str) -> bool:
-    return name in CORNERS or "＼" in name
-
-
-def _numbers_the_columns(row: Row) -> bool:
-    return counts([cell for cell in row.cells if is_number(cell)], 0, 1)
-
-
-def _with_corner(row: Row) -> Row:
-    return replace(row, cells=["", *row.cells])
-
-
-def _numbered_header(first: Row, body: Sequence[Row]) -> Row | None:
-    """`first`, if it only numbers the columns, as spreadsheets and pandas do."""
-    cells, width = names_in(first), body[0].filled
-    if (_is_corner(cells[0]) or cells[-1] in TOKEN_NAMES) and _numbers_the_columns(first):
-        return first
-    leading = [row.cells[0] for row in body]
-    indexed = not any(map(is_number, leading)) or (counts(leading, 0) and counts(cells, 0))
-    if len(cells) == width - 1 and indexed and counts(cells, 0, 1):
-        return _with_corner(first)
-    named = int(first.numbers[0] is None)
-    if len(cells) == width > 1 + named and counts(cells[named:], 0, named):
-        values = [cell.strip() for row in body for cell in row.cells[named:width]]
-        floats = all("." in cell for cell in values)
-        if floats and not named and any(cell.endswith(".0") for cell in values):
-            return first
-        if (floats and cells[1:] != ["0", "1"]) or (width > 2 and not named):
-            cause = tr("この行の数が列の番号なのか値なのか、区別できません。")
-            raise first.refusal(0, prose(cause, tr(_AS_HEADER)))
-    return None
-
-
-def _over_row_names(above: Row, body: Sequence[Row], labels: bool | None) -> Row | None:
-    """A row of words one cell short. R writes its header so, with nothing above the row names."""
-    numbered = len(body) > 1 and counts([row.cells[0] for row in body], 0, 1)
-    if above.quoted or (_is_heading(above) and all(row.cells[0].isdigit() for row in body)):
-        return _with_corner(above)
-    if numbered and labels is None and above.filled > 1 and not above.cells[0].startswith("#"):
-        cause = tr("この列が行の番号なのか値なのか、区別できません。")
-        raise body[0].refusal(0, prose(cause, tr(AS_LABELS)))
-    return None
-
-
-def _below_titles(grid: Grid, labels: bool | None) -> tuple[Row | None, list[Row]]:
-    # pandas prints the name of an index on a line of its own.
-    rows = [
-        row
-        for at, row in enumerate(grid.rows)
-        if at != 1 or "\t".join(names_in(row)) not in TOKEN_NAMES
-    ]
-    numeric = [row for row in reversed(rows) if not _is_words(row)] or rows
-    filled, width = usual(row.filled for row in numeric), usual(row.reach for row in numeric)
-    start = 0
-    for at, row in enumerate(rows):
-        if _is_words(row):
-            start = at + 1
-        elif row.filled >= width or not any(
-            _is_words(later) and later.filled == filled for later in rows[at : at + 5]
-        ):
-            break  # otherwise it is a title with a number in it, above a header
-    if not (body := rows[start:]):
-        raise rows[-1].refusal(min(1, rows[-1].filled - 1), tr("数の並んだ行が見つかりません。"))
-    spaced = grid.delimiter == " "  # then a sentence may have as many words as the data by chance
-    wide = [
-        at
-        for at, row in enumerate(rows[:start])
-        if _is_words(row)
-        and row.filled >= max(width, 2)
-        and (not spaced or row.filled in (width, filled) or alike(names_in(row)))
-    ]
-    if wide:
-        at = wide[-1] if spaced and not _is_heading(rows[wide[0]]) else wide[0]
-        return rows[at], body if spaced and at == wide[-1] else rows[at + 1 :]
-    last, first = rows[start - 1], body[0]
-    labelled = first.numbers[0] is None and first.line == last.line + 1
-    if start and labelled and len(last.cells) >= width > last.filled:  # a token with no values
-        return None, rows[start - 1 :]
-    if start and rows[start - 1].filled == width - 1:
-        return _over_row_names(rows[start - 1], body, labels), body
-    return None, body
-
-
-def _header_and_body(
-    grid: Grid, header: bool | None, labels: bool | None
-) -> tuple[Row | None, list[Row]]:
-    heading, body = _below_titles(grid, labels) if grid.header is None else (None, grid.rows)
-    first, *rest = body
-    if heading or not rest or (header is False and first.reach):
-        return heading, body
-    numbering = first.numbers[0] is not None and _numbers_the_columns(first)
-    if (
-        grid.header
-        and not header
-        and first.reach
-        and not (numbering or _is_corner(names_in(first)[0]))
-    ):
-        raise first.refusal(
-            0, prose(tr("この行が見出しなのか値なのか、区別できません。"), tr(_AS_HEADER))
-        )
-    if header or grid.header:
-        return first, rest
-    numbered = _numbered_header(first, rest) if grid.header is None else None
-    return (numbered, rest) if numbered else (None, body)
-
-
-def header_and_body(
-    grid: Grid, header: bool | None, labels: bool | None
-) -> tuple[Row | None, list[Row]]:
-    """A printed DataFrame has nothing above its row numbers. Its token column shows the shift."""
-    heading, body = _header_and_body(grid, header, labels)
-    named = [at for at, name in enumerate(names_in(heading), 1) if name in TOKEN_NAMES]
-    if heading and named and all(row.filled == heading.filled + 1 for row in body):
-        numbered = all(row.cells[0].isdigit() for row in body)
-        if numbered and any(row.numbers[named[0]] is None for row in body):
-            return _with_corner(heading), body
-    return heading, body
+def split_rows(grid: Grid, header: bool | None) -> tuple[list[Row], Row | None, list[Row]]:
+    """The titles, the header and the body."""
+    top = _top(grid.rows, spaced=grid.delimiter == " ") if grid.header is None else 0
+    titles, (first, *rest) = grid.rows[:top], grid.rows[top:]
+    if titles and first.reach and titles[-1].filled == first.filled - 1:
+        above = titles[-1]  # R writes a header with no cell above the row names
+        numbered = above.cell(0) == "[,1]" or (counts(above.cells) and is_word(first.cell(0)))
+        if above.quoted or numbered:
+            return titles[:-1], replace(above, cells=["", *above.cells]), [first, *rest]
+    if header is None and rest and grid.header is not False:
+        header = _is_header(first, rest, ruled=bool(grid.header))
+    data_above = any(sum(map(is_number, title.cells)) > 1 for title in titles)
+    if rest and header and not data_above:
+        return titles, first, rest
+    start = next((at for at, title in enumerate(titles) if _is_data(title, first)), top)
+    return grid.rows[:start], None, grid.rows[start:]

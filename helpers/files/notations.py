@@ -69,7 +69,7 @@ def _latex(text: str) -> Grid | None:
     if _AROUND_TEX.sub("", text[end:]).strip(",.。、"):
         raise left_over(text[end:], line_at(text, end))
     below = text[opening.end() :].partition("\\\\")[2].lstrip()  # the first row
-    ruled = below.startswith(r"\hline") and rows and rows[0].numbers[0] is None
+    ruled = below.startswith(r"\hline") and rows and not is_number(rows[0].cell(0))
     return Grid(rows, header=bool(ruled or below.startswith(r"\midrule")), skipped=[before])
 
 
@@ -103,9 +103,7 @@ def _innermost(text: str, start: int, end: int) -> Iterator[Row]:
         line, seen = line + text.count("\n", seen, part.start()), part.start()
         if part[1] is not None:
             after_a_row = True
-            yield Row(
-                line, [cell.strip("'\"") for cell in items(part[1].rstrip().removesuffix(","))]
-            )
+            yield Row(line, [cell.strip("'\"") for cell in items(part[1])])
         elif part[0] not in "[]":
             raise left_over(part[0], line)
         elif part[0] == "[" and after_a_row:
@@ -140,7 +138,9 @@ def _matlab(text: str) -> Grid | None:
             line=line_at(text, found.start(2)),
         )
     lines = enumerate(found[2].split("\n"), line_at(text, found.start(2)))
-    rows = [Row(at, items(part)) for at, line in lines for part in line.split(";")]
+    rows = [
+        Row(at, items(part.replace(",", " "))) for at, line in lines for part in line.split(";")
+    ]
     return Grid(
         rows, header=False, labels=False, skipped=around(text, found.end(1), found.start(3))
     )
@@ -176,7 +176,7 @@ def _word_vectors(text: str) -> Grid | None:
         return None
     rows = [Row(at, line.rstrip(" ").split(" ")) for at, line in enumerate(lines, 2) if line]
     count, width = int(sizes[1]), int(sizes[2]) + 1
-    if not any(len(row.cells) == width and row.numbers[0] is None for row in rows):
+    if not any(len(row.cells) == width and not is_number(row.cell(0)) for row in rows):
         return None
     if count != len(rows):
         raise user_error(

@@ -154,13 +154,18 @@ def _quoted(texts: Sequence[str]) -> str:
     return listed([*shown, "…"] if len(texts) > len(shown) else shown)
 
 
-def with_matrix(scene: Scene, tab: str, content: bytes | str) -> tuple[Scene, str]:
-    """The scene with one matrix replaced, and a message. Rows with names are taken as embeddings."""
+def with_matrix(
+    scene: Scene, tab: str, content: bytes | str, reading: Mapping[str, Any]
+) -> tuple[Scene, str]:
+    """The scene with one matrix replaced, and a message. Rows with names are taken as embeddings.
+
+    `reading` holds the arguments of `read_matrix` that the reader has chosen.
+    """
     if FORMAT in (text := as_text(content)):
         raise user_error("ラボの状態のファイルです。「開く」を使ってください。")
-    matrix = parse_matrix(text)
+    matrix = parse_matrix(text, **reading)
     numbers = [label.strip("[],:") for label in matrix.labels or ()]  # R prints [1,] or 1:
-    name = embeddings_for(tab) if matrix.labels and not counts(numbers, 0, 1) else tab
+    name = embeddings_for(tab) if matrix.labels and not counts(numbers) else tab
     tokens = (matrix.labels if name == owner else None for owner in ("X", "Y"))
     try:
         new = scene.with_example({name: matrix.values}, *tokens)

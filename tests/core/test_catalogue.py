@@ -13,8 +13,8 @@ from tools.translate import PO, compiled, saved, updated
 ENGLISH = {entry.id: entry.string for entry in saved() if entry.id}
 MARKERS = ("tr", "user_error", "N_")
 # These modules and strings recognise Japanese in files, typed numbers and sentences. They show none.
-READERS = {"cells", "delimited", "notations", "signs", "typed"}
-READ = {"それ", "それ|^it$", "＼", "合計", "総計", "計", "日本語"}
+READERS = {"cells", "columns", "delimited", "notations", "typed"}
+READ = {"それ", "それ|^it$", "合計", "総計", "計", "日本語"}
 
 
 def blanks(message):

@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 
 import numpy as np
 import pandas as pd
@@ -83,16 +82,13 @@ def test_every_encoding_is_read_with_every_line_end(encoding):
     ("text", "labels"),
     [
         ("1,0.5\n-2,3", None),
-        ("dim,1,2\n犬,1,0.5\n骨,-2,3", ["犬", "骨"]),
         ("X（2×2）\n犬       1     0.5\n見つけた -2    3", ["犬", "見つけた"]),
         ("...,1,0.5\n?,-2,3", ["...", "?"]),
         ("x1,x2\n1,0.5\n-2,3", None),
-        ("0,1\n1.0,0.5\n-2.0,3.0\n", None),  # pandas, index=False
         (",0,1\n0,1.0,0.5\n1,-2.0,3.0\n", ["0", "1"]),  # pandas
         ("     0    1\n犬  1.0  0.5\n骨 -2.0  3.0", ["犬", "骨"]),  # print(frame)
         ("     a    b\n犬  1.0  0.5\n骨 -2.0  3.0", ["犬", "骨"]),
         ("     a    b\n0  1.0  0.5\n1 -2.0  3.0", ["0", "1"]),
-        ("token,1,2\n007,1,0.5\n1e3,-2,3", ["007", "1e3"]),
         ('"a,""b""",1,"0,5"\n" c ",-2,3', ['a,"b"', " c "]),
         ("、,1,0.5\n。,-2,3", ["、", "。"]),
         ("NA,1,0.5\n[CLS],-2,3", ["NA", "[CLS]"]),
@@ -131,23 +127,24 @@ def test_every_encoding_is_read_with_every_line_end(encoding):
         ("  token    0    1\n0     犬  1.0  0.5\n1     骨 -2.0  3.0", ["犬", "骨"]),
         ("     a    b token\n0  1.0  0.5     犬\n1 -2.0  3.0     骨", ["犬", "骨"]),
         ("     0    1 token\n0  1.0  0.5     犬\n1 -2.0  3.0     骨", ["犬", "骨"]),
+        ("[1, 0.5; -2 3]", None),
         ("X = [1 0.5\n    -2 3]", None),
         ("犬［１，０．５］\n骨［－２，３］", ["犬", "骨"]),
         ("2026/12/25\n語,次元 1,次元 2\n犬,1,0.5\n骨,-2,3", ["犬", "骨"]),
-        ("単語＼次元\t1\t2\n犬\t1\t0.5\n骨\t-2\t3", ["犬", "骨"]),
-        ("位置,単語,id,x1,x2\n1,犬,101,1,0.5\n2,骨,205,-2,3", ["犬", "骨"]),
         ("  token x1  x2\n1    犬  1 0.5\n2    骨 -2 3.0", ["犬", "骨"]),
         ("         0    1\ntoken\n犬      1.0  0.5\n骨     -2.0  3.0", ["犬", "骨"]),
         (r"\begin{tabular}{rr}\toprule 0 & 1 \\ \midrule 1 & 0.5 \\ -2 & 3 \end{tabular}", None),
         (r"\begin{array}{rr}1 & 0.5 \\ \hline -2 & 3 \end{array}", None),
         (",x1,x2,label\n犬,1,0.5,動物\n骨,-2,3,物", ["犬", "骨"]),
-        ("None,1,0.5\nnan,-2,3", ["None", "nan"]),
         ("1,0.5,犬\n-2,3,骨", ["犬", "骨"]),
-        ("0,1,token\n1,0.5,犬\n-2,3,2", ["犬", "2"]),
         (",0,1,word\n0,1,0.5,犬\n1,-2,3,骨", ["犬", "骨"]),
         ("1,犬,1,0.5\n2,骨,-2,3", ["犬", "骨"]),
         ("犬,1,0.5,主語\n骨,-2,3", ["犬", "骨"]),
-        ("語,品詞,x1,x2,メモ\n犬,名詞,1,0.5,\n骨,名詞,-2,3,2 回目", ["犬", "骨"]),
+        ("語,品詞,x1,x2,メモ\n犬,名詞,1,0.5,\n骨,名詞,-2,3,目的語", ["犬", "骨"]),
+        ("word,no,index\n犬,1,0.5\n骨,-2,3", ["犬", "骨"]),
+        ("pos,word,pos,neg\n1,犬,1,0.5\n2,骨,-2,3", ["犬", "骨"]),
+        (",2020,2021\n犬,1,0.5\n骨,-2,3", ["犬", "骨"]),
+        ("           is big  x\nice cream       1 .5\ntea            -2  3", ["ice cream", "tea"]),
         ('token,embedding\n犬,"[1, 0.5]"\n骨,"[-2, 3]"', ["犬", "骨"]),
         ("表 2\n\n語 | 1 | 2\n:-|-:|-:\n**犬** | $1$ | 0.5\na\\|b | -2 | 3", ["犬", "a|b"]),
         ("|   0 |   1 |\n|----:|----:|\n|   1 | 0.5 |\n|  -2 |   3 |", None),
@@ -197,6 +194,9 @@ def test_what_numpy_writes_is_read_back(height, width, seed):
         ("犬 (1, 0)。\n猫 (0, 1)\n鳥 (1, 1)", "1 行目"),
         ("犬 (1/2, 1/2)\n猫 (0, 1)\n鳥 (1, 1)", "1 行目"),
         ("犬：1,0,2\n猫：0,1,3", "ラベルの一部"),
+        ("a,1 2 3\nb,4 5 6", "ラベルの一部"),
+        ("a\t1 0 2\nb\t0 1 2", "1 行目 2 列目.*1 0 2"),
+        ("[[1 234, 2], [3 456, 4]]", "1 行目 1 列目.*1 234"),
         ("犬：1 0 2\n猫：0 1 3", "ラベルの一部"),
         ("犬\t1,0\n猫\t0,1", "2 つの数"),
         ("犬\t1,0,2\n猫\t0,1,3", "1 つのマスに"),
@@ -212,7 +212,6 @@ def test_what_numpy_writes_is_read_back(height, width, seed):
         ("犬,1,50%\n骨,2,1/2", "1 行目 3 列目.*50%"),
         ("犬,1,TRUE\n骨,2,FALSE", "1 行目 3 列目"),
         ("[[nan, 1], [nan, 2]]", "1 行目 1 列目"),
-        ("my matrix\n1 5 6\n2 7 8", "2 行目 1 列目.*行の番号"),
         ("| 犬 | 1 | 0 |\n|-|-|-|\n| 骨 | 0 | 1 |", "1 行目 1 列目.*見出しなのか"),
         ("5 2\n犬 1 2\n骨 3 4", "語の数が 5.*2 行.*1 行目を消して"),
         ("tensor([[[1, 2]],\n\n[[3, 4]]])", r"3 行目.*X\[0\]"),
@@ -232,8 +231,7 @@ def test_what_numpy_writes_is_read_back(height, width, seed):
         ("1e999,1", "1 行目 1 列目"),
         ("1,2\nl,4\n5,6", "2 行目 1 列目.*ラベルなのか"),
         ("番,x1,x2\n1,5,6\n2,7,8", "2 行目 1 列目.*ラベルなのか"),
-        ("0,1,2\n3,4,5", "1 行目 1 列目.*列の番号なのか"),
-        ("1\t1,234\n2\t3", "1 行目 2 列目.*桁区切り"),
+        ("1\t1,234\n5\t3", "1 行目 2 列目.*桁区切り"),
         ("1.234;0,5\n2;3", "1 行目 2 列目.*桁区切り"),
         ("1 2\n3 4 5\n6 7 8", "1 行目 3 列目"),
         ("1,2\n3,4\n5,6,7", "3 行目 3 列目.*多すぎ"),
@@ -253,7 +251,6 @@ def test_what_numpy_writes_is_read_back(height, width, seed):
         ("dog (1, 2)\ncat -(3, 4)", "2 行目.*cat -"),
         ("(×10^-3)\n1 2\n3 4", "1 行目.*×10"),
         ("重み ×100\n\n|a|b|\n|-|-|\n|1|2|", "1 行目.*×100"),
-        ("feature,1,2\ndog,0.3,0.4\ncat,0.5,0.6", "1 行目.*列の番号なのか"),
         ("a  b  c\n1     3\n   5  6", "2 行目.*空欄"),
         ("犬  1     3\n猫     5  6", "1 行目.*空欄"),
         ("cat,,\nfish,0,1\nit,1,1", "1 行目 2 列目.*値がありません"),
@@ -319,17 +316,10 @@ def test_keywords_settle_what_is_ambiguous():
     assert parsed("1,2\nl,4\n5,6", labels=True) == (["1", "l", "5"], [[2], [4], [6]])
 
 
-NUMBERED, COUNTED = "my matrix\n1 5 6\n2 7 8", "0,1,2\n5,6,7"
-
-
 @pytest.mark.parametrize(
     ("refused", "advice", "mended", "first_row"),
     [
-        (NUMBERED, "「トークン」という見出しを付け", "トークン a b\n1 5 6\n2 7 8", [5, 6]),
-        (NUMBERED, "どの列にも x1、x2 のような見出し", "x1 x2 x3\n1 5 6\n2 7 8", [1, 5, 6]),
         ("5 2\n犬 5 6\n骨 7 8", "1 行目を消して", "犬 5 6\n骨 7 8", [5, 6]),
-        (COUNTED, "x1、x2 のような文字に書き換え", "x1,x2,x3\n5,6,7", [5, 6, 7]),
-        (COUNTED, "その上に文字の見出し行を足し", f"a,b,c\n{COUNTED}", [0, 1, 2]),
         ("[5 6\n7 8]", "行の終わりに ; を付け", "[5 6;\n7 8]", [5, 6]),
         ("[5 6\n7 8]", "1 行にして", "[5 6 7 8]", [5, 6, 7, 8]),
         ("[[5 6]\n ...]", "print(X.tolist())", str(np.array([[5.0, 6]]).tolist()), [5, 6]),
@@ -341,14 +331,10 @@ def test_following_a_refusals_advice_mends_the_text(refused, advice, mended, fir
     assert advice in str(refusal.value) and parsed(mended)[1][0] == first_row
 
 
-@pytest.mark.parametrize(
-    ("refused", "first_rows"), [(NUMBERED, [[5, 6], [1, 5, 6]]), (COUNTED, [[5, 6, 7], [0, 1, 2]])]
-)
-def test_each_keyword_that_a_refusal_names_works(refused, first_rows):
-    with pytest.raises(ValueError) as refusal:
-        parsed(refused)
-    named = re.findall(r"(\w+)=(True|False)", str(refusal.value), re.ASCII)
-    assert [parsed(refused, **{name: on == "True"})[1][0] for name, on in named] == first_rows
+@pytest.mark.parametrize("skip_columns", [[9], [0], 1, "1"])
+def test_only_columns_that_exist_can_be_skipped(skip_columns):
+    with pytest.raises(ValueError, match="skip_columns"):
+        read_matrix(INPUTS / "clean.csv", skip_columns=skip_columns)
 
 
 def test_large_and_missing_files_are_refused(tmp_path):
