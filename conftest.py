@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from helpers.cli.folder_conftest import pytest_collectstart as pytest_collectstart
+
 TESTS = Path(__file__).parent / "tests"
 # The quick run is these folders of tests/, and nbval on the notebooks. Any other folder is slow.
 QUICK_FOLDERS = {"core", "labs", "notebooks"}
@@ -41,12 +43,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.suffix == ".ipynb":
             item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{item.path.stem}"))
-
-
-def pytest_collectstart(collector):
-    # A figure is HTML around a PNG, whose bytes vary by machine. nbval must not compare them.
-    if hasattr(collector, "sanitize_patterns"):
-        collector.sanitize_patterns[r"base64,[A-Za-z0-9+/=]+"] = "base64,PNG"
 
 
 @pytest.hookimpl(wrapper=True)

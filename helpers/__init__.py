@@ -8,8 +8,9 @@ from typing import Any
 
 from . import book
 from .classroom.grading import grade
-from .draw.check import checker
-from .draw.show import facts, show, working
+from .draw.check import check, checker
+from .draw.show import facts, show
+from .draw.working import divisions, working
 from .files.matrix_file import read_matrix
 from .language import set_language
 from .maths.checked.attention import attention, gradients, naive_attention, softmax
@@ -23,7 +24,9 @@ __all__ = [
     "Steps",
     "attention",
     "book",
+    "check",
     "checker",
+    "divisions",
     "facts",
     "gpt",
     "grade",

@@ -8,9 +8,13 @@ import numpy as np
 
 from ..formula import Array
 from ..language import user_error
-from ..maths.checked.inputs import INFINITIES, as_array, shape_of
+from ..maths.checked.inputs import NOT_FINITE, as_array, shape_of
+from ..maths.scene import SECOND_HEAD
 from .printed import RESULTS, Result, agrees, decimals, given
 from .rounding import Rounding, roundings
+from .scenes import second_head
+
+Place = tuple[int, int]  # a row and a column
 
 
 @dataclass(frozen=True)
@@ -27,30 +31,18 @@ class Difference:
 class Comparison:
     result: Result
     values: Array
-    places: list[list[int]] | None  # each cell's printed precision, if the shapes match
-    edited: list[str]  # inputs that are no longer the book's; then nothing is compared
+    fits: bool  # whether the values have the shape of the book's table
+    edited: list[str]  # inputs that are no longer the book's; then no difference is an error
     differences: list[Difference]
 
     @property
     def wrong(self) -> bool:
         unexplained = any(cell.rounding is None for cell in self.differences)
-        return not self.edited and (self.places is None or unexplained)
-
-
-def _places(result: Result) -> list[list[int]]:
-    """Each cell's decimal places. A single digit, such as the 0 beside 2.83, is an exact value."""
-    finest = min(3, max(decimals(text) for row in result.cells for text in row))
-
-    def places(text: str) -> int:
-        is_exact = len(text.lstrip("-")) == 1 or "inf" in text
-        return max(finest, 0) if is_exact else decimals(text)
-
-    return [[places(text) for text in row] for row in result.cells]
+        return not self.edited and (unexplained or not self.fits)
 
 
 def _is_edited(name: str, variables: Mapping[str, object]) -> bool:
-    """An input may itself be computed, as head 2's weights are, and so differ in its last bits."""
-    book = given(name)
+    book = second_head()[SECOND_HEAD.index(name)] if name in SECOND_HEAD else given(name)
     try:
         value = as_array(variables.get(name, book), name)
     except ValueError:
@@ -64,6 +56,29 @@ def _keys_like(key: object) -> list[str]:
     return [known for known in RESULTS if known.split()[:1] == section] or list(RESULTS)
 
 
+def _places_in(values: Array, result: Result) -> dict[Place, Place]:
+    """Where each printed cell is among the values: they are the whole table, or its printed part."""
+    if values.shape == result.shape:
+        return {place: place for place in result.cells}
+    if result.is_partial and values.size == len(result.cells):
+        return {place: divmod(index, values.shape[1]) for index, place in enumerate(result.cells)}
+    return {}
+
+
+def _difference(key: str, in_book: Place, values: Array, ours: Place) -> Difference | None:
+    printed, number = RESULTS[key].cells[in_book], float(values[ours])
+    is_exact = len(printed.lstrip("-")) == 1  # a single digit, such as the 0 beside 2.83
+    if agrees(number, printed, 9 if is_exact else decimals(printed)):
+        return None
+    rounding = roundings().get((key, *in_book))
+    explained = (
+        rounding is not None
+        and math.isclose(number, rounding.exact, abs_tol=1e-9)
+        and agrees(rounding.by_hand, printed, decimals(printed))
+    )
+    return Difference(*ours, printed, rounding if explained else None)
+
+
 def compare(key: str, value: object, variables: Mapping[str, object]) -> Comparison:
     """`variables` are the notebook's, to tell an edited input from a wrong calculation."""
     if not isinstance(key, str) or key not in RESULTS:
@@ -73,26 +88,12 @@ def compare(key: str, value: object, variables: Mapping[str, object]) -> Compari
             names=", ".join(_keys_like(key)),
         )
     result = RESULTS[key]
-    values = np.atleast_2d(as_array(value, key, also=INFINITIES))
+    values = np.atleast_2d(as_array(value, key, also=NOT_FINITE))
     if values.ndim > 2:
         raise user_error(
             "{key} の形が {shape} です。行列が必要です。", key=key, shape=shape_of(values)
         )
     edited = [name for name in result.inputs if _is_edited(name, variables)]
-    if edited or values.shape != np.shape(result.cells):
-        return Comparison(result, values, None, edited, [])
-    places = _places(result)
-    differences = []
-    for (i, j), number in np.ndenumerate(values):
-        printed = result.cells[i][j]
-        whole = len(printed.lstrip("-")) == 1
-        if agrees(float(number), printed, 9 if whole else places[i][j]):
-            continue
-        rounding = roundings().get((key, i, j))
-        explained = (
-            rounding is not None
-            and math.isclose(number, rounding.exact, abs_tol=1e-9)
-            and agrees(rounding.by_hand, printed, places[i][j])
-        )
-        differences.append(Difference(i, j, printed, rounding if explained else None))
-    return Comparison(result, values, places, [], differences)
+    places = _places_in(values, result)
+    differences = (_difference(key, in_book, values, ours) for in_book, ours in places.items())
+    return Comparison(result, values, bool(places), edited, list(filter(None, differences)))

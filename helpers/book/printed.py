@@ -1,5 +1,6 @@
 """The numbers that the chapter prints, read from printed.toml."""
 
+import math
 import tomllib
 from dataclasses import dataclass
 from decimal import Decimal
@@ -26,8 +27,22 @@ class Result:
     heat: bool = False  # weights, to be shaded
 
     @property
-    def cells(self) -> list[list[str]]:
-        return [row.split() for row in self.printed]
+    def shape(self) -> tuple[int, int]:
+        return len(self.printed), len(self.printed[0].split())
+
+    @property
+    def cells(self) -> dict[tuple[int, int], str]:
+        """Those that the chapter prints, by row and column."""
+        return {
+            (i, j): text
+            for i, row in enumerate(self.printed)
+            for j, text in enumerate(row.split())
+            if text != "_"
+        }
+
+    @property
+    def is_partial(self) -> bool:
+        return len(self.cells) < math.prod(self.shape)
 
 
 RESULTS = {key: Result(**entry) for key, entry in _DATA["results"].items()}

@@ -48,13 +48,13 @@ def roundings() -> dict[tuple[str, int, int], Rounding]:
     steps = attention(given("X"), given("W_Q"), given("W_K"), given("W_V"))
     S, A, V = steps.S, steps.A, steps.V
     return {
-        ("8.2 totals", 0, 1): _sum(np.exp(naive.S[2]), 3, _EXPS),
+        ("8.2 totals", 0, 2): _sum(np.exp(naive.S[2]), 3, _EXPS),
         ("8.6 calculator", 0, 0): _exponential(S[0, 0]),
         ("8.6 calculator", 0, 1): _exponential(S[0, 1]),
         ("8.6 totals", 0, 0): _sum(np.exp(S[0]), 2, _EXPS),
         ("8.6 row sums", 0, 0): _sum(A[0], 3, N_("本は、重みを丸めてから足しています。")),
-        ("8.6 products", 0, 1): _products(A[0, 1:2], V[1:2, 1]),
-        ("8.6 products", 0, 3): _products(A[2, 1:2], V[1:2, 1]),
+        ("8.6 products", 0, 4): _products(A[0, 1:2], V[1:2, 1]),
+        ("8.6 products", 2, 4): _products(A[2, 1:2], V[1:2, 1]),
         ("8.6 Z", 0, 0): _products(A[0], V[:, 0]),
         ("8.6 Z", 0, 1): _products(A[0], V[:, 1]),
     }

@@ -14,7 +14,7 @@ section + section { break-before: page }
 header { display: flex; justify-content: space-between; align-items: baseline; border-bottom: 2px solid }
 h1 { margin: 0; font-size: 14pt } h2 { margin: 2.5mm 0 1mm; font-size: 10.5pt } p { margin: 1.5mm 0 }
 table { border-collapse: collapse } th { font-weight: normal } thead th { font-size: 8.5pt; color: #444 }
-td, th { padding: 0 9px !important }
+td, th { padding: 0 9px }
 tbody td { border: 1px solid #555; text-align: center }
 .blank tbody td { width: 11mm; height: 7mm }
 .key * { font-size: 9pt !important; line-height: 1.3 !important }

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ..draw.show import show, working
+from ..draw.show import show
 from ..draw.table import html_row, html_table
 from ..draw.text import fixed
+from ..draw.working import working
 from ..files.disk import discard_drafts, write_whole
 from ..formula import Array
 from ..language import prose, tr, user_error

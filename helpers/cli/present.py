@@ -26,7 +26,7 @@ class _LabCell:
 
     notebook: str
     section: str
-    number: int  # among that notebook's labs. The tour, which comes before its section, is 0.
+    number: int  # among that notebook's labs. The tour is 0, and always section 8.1.
     cell: int
     title: str
 
@@ -108,7 +108,7 @@ class Hall(Voila):
 
 
 def present(section: str, folder: Path | None, options: Sequence[str]) -> None:
-    by_section = {"8.1": notebooks()[0]} | {section_of(path): path for path in notebooks()}
+    by_section = {section_of(path): path for path in notebooks()}
     if section not in by_section:
         raise user_error(
             "節 {section} のノートブックはありません。あるのは {names} です。",
@@ -116,11 +116,11 @@ def present(section: str, folder: Path | None, options: Sequence[str]) -> None:
             names=", ".join(by_section),
         )
     path = by_section[section] if folder is None else folder / by_section[section].name
-    if not path.is_file():
+    labs = [lab for lab in _labs_in_folder(path.parent) if lab.section == section]
+    if not labs and not path.is_file():
         raise user_error(
             "{path} がありません。init でコピーしたフォルダを指定してください。", path=path
         )
-    labs = [lab for lab in _labs_in_folder(path.parent) if lab.section == section]
     if not labs:
         call = "labs.tour()" if section == "8.1" else "labs.worked()"
         raise user_error(

@@ -1,5 +1,8 @@
 """`check`: a notebook's result as a table, with a mark that says how it compares with the book."""
 
+import os
+import sys
+from collections import ChainMap
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -7,128 +10,171 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..book.compare import Comparison, compare
-from ..book.printed import decimals, given
+from ..book.compare import Comparison, Difference, compare
+from ..book.printed import Result, decimals, given
 from ..book.words import TOKENS, words
 from ..language import listed, prose, tr, user_error
-from ..maths.checked.inputs import shape_of
 from ..maths.scene import pronoun_in
 from .show import Shown, remark, shown_table
 from .table import BESIDE, Table
 from .text import fixed
 
 
+def _tokens(variables: Mapping[str, Any]) -> list[str]:
+    own = list(map(str, np.array(variables.get("tokens", ()), object).flat))
+    return own or list(words(TOKENS))
+
+
+def _labels(spec: str | list[str] | None, variables: Mapping[str, Any]) -> list[str]:
+    """The labels of one axis. The reader may have edited the tokens and the dimensions."""
+    if spec == "tokens":
+        return _tokens(variables)
+    if spec == "dims":
+        dims = np.array(variables.get("dims", given("dims")), object).flat
+        return [f"d_k = {d_k}".removesuffix(".0") for d_k in dims]
+    return [tr(label) for label in spec or ()]
+
+
+def _followed_token(variables: Mapping[str, Any]) -> str:
+    """The lessons keep the row that they follow in the variable `it`."""
+    tokens, row = _tokens(variables), variables.get("it")
+    is_row = isinstance(row, int) and -len(tokens) <= row < len(tokens)
+    return tokens[variables["it"] if is_row else pronoun_in(tokens)]
+
+
+def _places(result: Result) -> list[list[int]]:
+    """How many decimals to show in each cell: as many as the book, wherever it rounds."""
+    finest = min(3, max(map(decimals, result.cells.values())))
+
+    def places(text: str) -> int:
+        if result.is_partial:
+            return max(finest, 2)
+        is_exact = len(text.lstrip("-")) == 1 or "inf" in text
+        return max(finest, 0) if is_exact else decimals(text)
+
+    return [[places(text) for text in row.split()] for row in result.printed]
+
+
 def _table(comparison: Comparison, variables: Mapping[str, Any]) -> Table:
-    """Labelled with the notebook's own tokens and dimensions, which the reader may have edited."""
     result, values = comparison.result, comparison.values
-    tokens = list(map(str, np.array(variables.get("tokens", ()), object).flat))
-    tokens = tokens or list(words(TOKENS))
-    dims = np.array(variables.get("dims", given("dims")), object).flat
-    axes = {"tokens": tokens, "dims": [f"d_k = {d_k}".removesuffix(".0") for d_k in dims]}
-    renamed = partial(tr, cat=tokens[0], fish=tokens[:2][-1], it=tokens[pronoun_in(tokens)])
-
-    def labels(spec: str | list[str] | None, count: int) -> list[str] | None:
-        texts = axes[spec] if isinstance(spec, str) else list(map(renamed, spec or ()))
-        return texts if len(texts) == count else None
-
-    finest = max(decimals(text) for row in result.cells for text in row)
+    rows, columns = _labels(result.rows, variables), _labels(result.columns, variables)
+    is_as_printed = values.shape == result.shape and not comparison.edited
     return Table(
         "",
-        renamed(result.title),
+        tr(result.title, it=_followed_token(variables)),
         values,
-        rows=labels(result.rows, len(values)),
-        columns=labels(result.columns, values.shape[1]),
-        places=max(3, finest),
+        rows=rows if len(rows) == len(values) else None,
+        columns=columns if len(columns) == values.shape[1] else None,
+        places=max(3, *map(decimals, result.cells.values())),
         width=None,
         heat=result.heat,
-        formats=comparison.places,
+        formats=_places(result) if is_as_printed else None,
     )
+
+
+def _book_rows(comparison: Comparison) -> list[str]:
+    """The book's own numbers, in the rows where the reader's are different."""
+    result = comparison.result
+    changed = {cell.row for cell in comparison.differences if cell.rounding is None}
+    labels = _labels(result.rows, {})
+    lines = []
+    for index, row in enumerate(result.printed):
+        is_same = comparison.values.shape == result.shape and index not in changed
+        if is_same or not row.strip("_ "):
+            continue
+        numbers = ", ".join(row.split()).replace("_", "…").replace("-inf", "−∞")
+        if labels:
+            line = tr(
+                "本の「{label}」の行は ({numbers}) です。", label=labels[index], numbers=numbers
+            )
+        else:
+            line = tr("本の値は ({numbers}) です。", numbers=numbers)
+        lines.append(line)
+    return lines
+
+
+def _edited_mark(comparison: Comparison) -> Shown:
+    names, rows = listed(comparison.edited), _book_rows(comparison)
+    if not rows:
+        return remark("note", tr("✎ {names} を変えましたが、この表は本と同じです。", names=names))
+    return remark(
+        "note", tr("✎ {names} を変えました。本文は、本の値のときの説明です。", names=names), *rows
+    )
+
+
+def _difference_line(cell: Difference, table: Table) -> str:
+    name = table.name(cell.row, cell.column)
+    if not table.columns:
+        column = tr("{column} 列目", column=cell.column + 1)
+        name = tr(table.called, row=table.rows[cell.row], column=column) if table.rows else column
+    ours = table.text(cell.row, cell.column)
+    if cell.rounding is None and ours == cell.printed:  # 2.3 must not pass for the book's 2
+        ours = fixed(float(table.values[cell.row, cell.column]), 9).rstrip("0")
+    line = tr(
+        "{name}: ここでは {ours}、本では {printed}。", name=name, ours=ours, printed=cell.printed
+    )
+    if cell.rounding is None:
+        return line
+    by_hand = fixed(cell.rounding.by_hand, decimals(cell.printed))
+    working = tr(
+        "本の計算は {working} = {by_hand} です。", working=cell.rounding.working, by_hand=by_hand
+    )
+    return prose(line, working)
 
 
 def _mark(comparison: Comparison, table: Table) -> Shown:
     section = comparison.result.section
     if comparison.edited:
-        names = listed(comparison.edited)
-        return remark(
-            "note",
-            tr(
-                "✎ {names} が本の値ではないので、本（{section}）とは比べません。",
-                names=names,
-                section=section,
-            ),
+        return _edited_mark(comparison)
+    if not comparison.fits:
+        size = "×".join(map(str, comparison.result.shape))
+        misfit = tr(
+            "✗ 本（{section}）と形が違います。本の表は {size} です。", section=section, size=size
         )
-    if comparison.places is None:
-        size = shape_of(np.array(comparison.result.cells))
-        return remark(
-            "bad",
-            tr(
-                "✗ 本（{section}）と形が違います。本の表は {size} です。",
-                section=section,
-                size=size,
-            ),
-        )
+        return remark("bad", misfit)
     if not comparison.differences:
         return remark("good", tr("✓ 本（{section}）と一致します。", section=section))
-    lines = []
-    reasons: dict[str, None] = {}
-    for cell in comparison.differences:
-        name, ours = table.name(cell.row, cell.column), table.text(cell.row, cell.column)
-        if not table.columns:
-            column = tr("{column} 列目", column=cell.column + 1)
-            name = (
-                tr(table.called, row=table.rows[cell.row], column=column) if table.rows else column
-            )
-        line = tr(
-            "{name}: ここでは {ours}、本では {printed}。",
-            name=name,
-            ours=ours,
-            printed=cell.printed,
-        )
-        if cell.rounding:
-            by_hand = fixed(cell.rounding.by_hand, decimals(cell.printed))
-            line = prose(
-                line,
-                tr(
-                    "本の計算は {working} = {by_hand} です。",
-                    working=cell.rounding.working,
-                    by_hand=by_hand,
-                ),
-            )
-            reasons[tr(cell.rounding.reason)] = None
-        lines.append(line)
+    lines = [_difference_line(cell, table) for cell in comparison.differences]
     if comparison.wrong:
-        return remark(
-            "bad",
-            tr(
-                "✗ 本（{section}）と一致しません。セルを書き換えたあとなら、上から順に実行し直してください。",
-                section=section,
-            ),
-            *lines,
+        mismatch = tr(
+            "✗ 本（{section}）と一致しません。セルを書き換えたあとなら、上から順に実行し直してください。",
+            section=section,
         )
-    return remark(
-        "good",
-        prose(
-            tr("✓ 丸め方の違いを除いて、本（{section}）と一致します。", section=section), *reasons
-        ),
-        *lines,
-    )
+        return remark("bad", mismatch, *lines)
+    match = tr("✓ 丸め方の違いを除いて、本（{section}）と一致します。", section=section)
+    reasons = {tr(cell.rounding.reason): None for cell in comparison.differences if cell.rounding}
+    return remark("good", prose(match, *reasons), *lines)
+
+
+def _is_run_by_nbval() -> bool:
+    """The kernel inherits this variable from pytest, and nbval names its tests "FILE::Cell 0"."""
+    return "::Cell " in os.environ.get("PYTEST_CURRENT_TEST", "")
+
+
+def _checked(variables: Mapping[str, object], key: str, value: ArrayLike) -> Shown:
+    comparison = compare(key, value, variables)
+    table = _table(comparison, variables)
+    mark = _mark(comparison, table)
+    if comparison.wrong and _is_run_by_nbval():  # which would pass a ✗ that had been saved
+        raise AssertionError(f"{key}: {table.title}\n{mark.text}")
+    both = shown_table(table) + mark
+    return Shown(f'<div style="{BESIDE}">{both.html}</div>', both.text)
+
+
+def check(key: str, value: ArrayLike) -> Shown:
+    """`check("8.6 A", A)` shows A, and how it compares with the book.
+
+    It looks at the caller's variables, so that an edited X is reported as edited, not as wrong.
+    """
+    caller = sys._getframe(1)
+    return _checked(ChainMap(caller.f_locals, caller.f_globals), key, value)
 
 
 def checker(variables: Mapping[str, object]) -> Callable[[str, ArrayLike], Shown]:
-    """`check = checker(globals())`; then `check("8.6 A", A)` shows A and how it agrees.
-
-    The variables are read at each call, so an edited X is reported as edited, not as wrong.
-    """
+    """A `check` that looks for the inputs in this mapping, and not among the caller's variables."""
     if not isinstance(variables, Mapping):
         raise user_error(
             "checker の引数が {variables!r:.40} です。globals() を渡してください。",
             variables=variables,
         )
-
-    def check(key: str, value: ArrayLike) -> Shown:
-        comparison = compare(key, value, variables)
-        table = _table(comparison, variables)
-        both = shown_table(table) + _mark(comparison, table)
-        return Shown(f'<div style="{BESIDE}">{both.html}</div>', both.text)
-
-    return check
+    return partial(_checked, variables)

@@ -1,29 +1,25 @@
-"""What a notebook's cells display: labelled tables, remarks, and products written out."""
+"""What a notebook's cells display: labelled tables and remarks."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
-from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..language import spoken, tr, user_error
 from ..maths.checked.inputs import (
-    INFINITIES,
+    NOT_FINITE,
     as_array,
     as_labels,
     as_list,
-    as_matrix,
     as_switch,
     as_whole,
     own_labels,
-    require_finite,
-    require_size,
     shape_of,
 )
-from .table import BESIDE, MOST_COLUMNS, MOST_ROWS, Table, html_row, html_table, plain_html
-from .text import fixed, subscript, trimmed
+from .table import Table, html_row, html_table, plain_html
+from .text import fixed, trimmed
 
 _TONES = {"good": "#2e9e6b", "note": "#d99000", "bad": "#d43f3f"}
 
@@ -50,17 +46,25 @@ class Shown:
 
 def remark(tone: str, *lines: str) -> Shown:
     """A few lines of plain text with a coloured bar beside them."""
+    body = "<br>\n".join(map(escape, lines))
     return Shown(
         f'<div lang="{spoken()}" style="border-left:4px solid {_TONES[tone]};padding:1px 8px;margin:4px 0">'
-        f"{'<br>'.join(map(escape, lines))}</div>",
+        f"{body}</div>\n",
         "\n".join(lines),
     )
 
 
 def shown_table(table: Table) -> Shown:
-    return Shown(
+    shown = Shown(
         plain_html(table),
         tr("{title}（{details}）", title=table.title, details=shape_of(table.values)),
+    )
+    if not np.isnan(table.values).any():
+        return shown
+    return shown + remark(
+        "note",
+        tr("⚠ nan は、0 ÷ 0 や ∞ ÷ ∞ のように、計算できなかったマスです。"),
+        tr("スコアが約 710 を超えると、指数は ∞ になります。helpers.softmax なら計算できます。"),
     )
 
 
@@ -74,7 +78,7 @@ def show(
     heat: bool = False,
 ) -> Shown:
     """A labelled table: whole numbers as they are, others to 3 places. `heat` shades weights."""
-    matrix = np.atleast_2d(as_array(values, title, also=INFINITIES))
+    matrix = np.atleast_2d(as_array(values, title, also=NOT_FINITE))
     if matrix.ndim > 2:
         raise user_error(
             "{title} の形が {shape} です。表にできるのはベクトルか行列です。",
@@ -103,37 +107,6 @@ def show(
     )
 
 
-def _short(value: float) -> str:
-    return trimmed(fixed(value, 3))
-
-
-def working(symbol: str, left: ArrayLike, right: ArrayLike) -> Shown:
-    """Each cell of `left @ right`, written out as the chapter writes it."""
-    rows, columns = as_matrix(left, tr("左の行列")), as_matrix(right, tr("右の行列"))
-    require_size(columns, tr("右の行列"), 0, rows.shape[1], tr("左の行列"))
-
-    def factor(value: float) -> str:
-        text = _short(value)
-        return f"({text})" if text[0] == "-" else text
-
-    with np.errstate(over="ignore", invalid="ignore"):
-        product = rows @ columns
-    require_finite(product, tr("積"))
-    lines = []
-    for (i, j), value in islice(np.ndenumerate(product), MOST_ROWS):
-        terms = [f"{factor(a)}×{factor(b)}" for a, b in zip(rows[i], columns[:, j], strict=True)]
-        if len(terms) > MOST_COLUMNS:
-            terms[3:-1] = [tr("…（省略）")]
-        result = fixed(float(value), 0 if round(float(value), 9) % 1 == 0 else 3)
-        lines.append(f"{symbol}{subscript(i, j)} = {' + '.join(terms)} = {result}")
-    if len(rows) * columns.shape[1] > len(lines):
-        lines.append(tr("（残りは省略）"))
-    body = "<br>".join(map(escape, lines))
-    return Shown(
-        f'<div style="{BESIDE};font-size:14px;line-height:1.6">{body}</div>', "\n".join(lines)
-    )
-
-
 def facts(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Shown:
     """A table of words and numbers. Each row starts with its label; a tuple is a shape."""
 
@@ -142,7 +115,7 @@ def facts(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -
             return "×".join(map(str, item))
         if isinstance(item, np.ndarray):
             parts = (
-                _short(entry) if isinstance(entry, int | float) else str(entry)
+                trimmed(fixed(entry, 3)) if isinstance(entry, int | float) else str(entry)
                 for entry in item.ravel().tolist()
             )
             return f"({', '.join(parts)})"

@@ -117,7 +117,7 @@ class Table:
 
 MOST_ROWS, MOST_COLUMNS = 16, 14
 BESIDE = "display:inline-block;vertical-align:top;margin:0 20px 4px 0"
-_PAD = "padding:3px 10px;white-space:nowrap;max-width:none"
+_ONE_LINE = "white-space:nowrap"
 
 
 def _kept(count: int, most: int) -> list[int | None]:
@@ -130,24 +130,31 @@ def heat_style(weight: float) -> str:
 
 
 def html_table(title: str, header: Sequence[str], body: Sequence[str]) -> str:
-    """Inline styles only: they survive in a notebook that is not trusted yet."""
+    """Its styles are inline, to survive in a notebook that is not trusted yet.
+
+    Each row is a line, so that a diff, or a failure in nbval, shows the row that changed.
+    """
     heads = "".join(
-        f'<th scope="col" style="{_PAD}">{escape(text)}</th>' if text else "<td></td>"
+        f'<th scope="col" style="{_ONE_LINE}">{escape(text)}</th>' if text else "<td></td>"
         for text in header
     )
     return (
         f'<div lang="{spoken()}" style="{BESIDE}">'
-        f'<div style="font-weight:bold;margin-bottom:2px">{escape(title)}</div>'
-        '<table style="font-size:14px;margin:0;table-layout:auto">'
-        f"<thead><tr>{heads}</tr></thead><tbody>{''.join(body)}</tbody></table></div>"
+        f'<div style="font-weight:bold;margin-bottom:2px">{escape(title)}</div>\n'
+        '<table style="font-size:14px;margin:0;table-layout:auto">\n'
+        f"<thead><tr>{heads}</tr></thead><tbody>\n{''.join(body)}</tbody></table></div>\n"
     )
 
 
+def _html_cell(text: str, style: str) -> str:
+    style = style or (_ONE_LINE if " " in text else "")
+    return f'<td style="{style}">{escape(text)}</td>' if style else f"<td>{escape(text)}</td>"
+
+
 def html_row(label: str | None, cells: Sequence[tuple[str, str]]) -> str:
-    """A row from (text, extra style) pairs."""
-    head = "" if label is None else f'<th scope="row" style="{_PAD}">{escape(label)}</th>'
-    body = "".join(f'<td style="{_PAD};{style}">{escape(text)}</td>' for text, style in cells)
-    return f"<tr>{head}{body}</tr>"
+    """A row from (text, style) pairs."""
+    head = "" if label is None else f'<th scope="row" style="{_ONE_LINE}">{escape(label)}</th>'
+    return f"<tr>{head}{''.join(_html_cell(*cell) for cell in cells)}</tr>\n"
 
 
 def plain_html(table: Table) -> str:

@@ -10,6 +10,7 @@ from io import BytesIO
 import matplotlib as mpl
 from cycler import cycler
 from matplotlib.figure import Figure
+from PIL import Image
 
 from ..draw.palette import SERIES
 from ..draw.show import Shown
@@ -56,8 +57,11 @@ class Picture:
         return round(self.figure.get_figwidth() * 96)
 
     def _img(self, style: str = "") -> str:
-        png = b64encode(self.to_bytes()).decode()
-        return f'<img alt="{escape(self.alt)}" width="{self._width}"{style} src="data:image/png;base64,{png}">'
+        small = BytesIO()  # with few colours, the PNG is a quarter of the size
+        image = Image.open(BytesIO(self.to_bytes())).convert("RGB")
+        image.quantize(64, Image.Quantize.FASTOCTREE).save(small, "png", optimize=True)
+        png = b64encode(small.getvalue()).decode()
+        return f'<img alt="{escape(self.alt)}" width="{self._width}"{style}\nsrc="data:image/png;base64,{png}">\n'
 
     def _repr_html_(self) -> str:
         """Not a bare PNG, to which JupyterLab gives no alt text."""

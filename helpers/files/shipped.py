@@ -1,4 +1,4 @@
-"""Where the package and its nine notebooks are."""
+"""Where the package and its notebooks are."""
 
 from pathlib import Path
 

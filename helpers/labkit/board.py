@@ -1,4 +1,4 @@
-"""A lab as markup: live for the board, and plain for a notebook that has not been run."""
+"""A lab as the markup of its board."""
 
 import re
 from collections import defaultdict
@@ -11,8 +11,7 @@ from ..draw.grid import Marks
 from ..draw.pen import Pen
 from ..draw.placing import overview, placed_tables
 from ..draw.sheet import Sheet, Step, View
-from ..draw.show import Shown, remark
-from ..draw.table import Table, plain_html
+from ..draw.table import Table
 from ..language import N_, prose, spoken, tr
 from .elements import button, flag
 from .notices import notices
@@ -171,14 +170,3 @@ def markup(frame: Frame, lab: Snapshot[Any]) -> str:
     silence = "" if lab.spec.web else notices()
     body = _guided(frame, lab.view) if lab.spec.guided else _explored(frame, lab.view)
     return f'<div class="{" ".join(classes)}" lang="{spoken()}" {tick}>{silence}{body}</div>'
-
-
-def first_frame(title: str, frame: Frame) -> Shown:
-    """The lab's tables, for GitHub, for nbval and for a notebook that has not been run."""
-    tables = "".join(plain_html(table) for table in frame.sheet.results)
-    invitation = tr(
-        "ラボ「{title}」の最初の画面です。ノートブックを実行すると、スライダーで動かせます。",
-        title=title,
-    )
-    lines = filter(None, [invitation, frame.sheet.headline, frame.slots["remark"]])
-    return Shown(remark("note", *lines).html + tables, tr("ラボ「{title}」", title=title))

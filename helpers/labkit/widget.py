@@ -15,7 +15,6 @@ from ..files.scene_file import parse_scene
 from ..language import speaking, tr, user_error
 from ..maths.checked.inputs import as_switch
 from ..maths.scene import Scene
-from .board import first_frame
 from .kept_state import kept
 from .model import Model
 from .origin import origin
@@ -23,6 +22,7 @@ from .parts.links import own_link
 from .parts.uploads import scene_file
 from .sources import board_css, source
 from .spec import Event
+from .still import still
 
 
 class Lab(anywidget.AnyWidget):
@@ -78,7 +78,7 @@ class Lab(anywidget.AnyWidget):
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         model = self._model
         with speaking(model.language):
-            data["text/html"] = first_frame(model.spec.title, model.frame)._repr_html_()
+            data["text/html"] = still(model.spec.title, model.frame.sheet)._repr_html_()
             mark = {
                 "lab": model.spec.name,
                 "link": own_link(model.snapshot),

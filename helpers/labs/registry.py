@@ -17,12 +17,12 @@ from ..language import N_, tr, user_error
 @dataclass(frozen=True)
 class Entry:
     title: str
-    page: str = ""  # its notebook, and its page on the web. Without one it has no link.
+    page: str  # its notebook, and its page on the web
     lazy: bool = False  # on the web, it starts only once the reader has scrolled near it
     extract: str = ""  # on the web, it first fetches this file of a real model's results
 
 
-FRONT = "index"  # the web edition's first page, which has no notebook
+FRONT = "index"  # the web edition's first page, which is made from the tour's notebook
 LABS = {
     "tour": Entry(N_("attention のツアー"), FRONT),
     "naive": Entry(N_("素朴な attention"), "8_02_naive_attention"),
@@ -39,7 +39,7 @@ LABS = {
     ),
     "cross": Entry("cross-attention", "8_08_self_and_cross"),
     "heads": Entry(N_("2 つのヘッド"), "8_09_multi_head"),
-    "head_count": Entry(N_("ヘッドの数")),
+    "head_count": Entry(N_("ヘッドの数"), "8_09_multi_head"),
     "mask": Entry(N_("因果マスク"), "8_10_causal_mask"),
     "next_word": Entry(N_("次の語の予測"), "8_10_causal_mask", lazy=True),  # it trains first
     "gpt": Entry(N_("本物の GPT-2"), "8_10_causal_mask", lazy=True, extract="extract-gpt.npz"),

@@ -134,9 +134,8 @@ def _edition(assets: Files, katex: Files) -> Files:
     for index, section in enumerate(lessons):
         add_page("lesson.html", f"{section.name}.html", lesson=section, index=index)
     for name, entry in LABS.items():
-        if entry.page:
-            lab, title = lab_html(name), tr(entry.title)
-            add_page("embed.html", f"embed/{name}.html", lab=lab, title=title, section=entry.page)
+        lab, title = lab_html(name), tr(entry.title)
+        add_page("embed.html", f"embed/{name}.html", lab=lab, title=title, section=entry.page)
     add_page("homework.html", "homework.html")
     add_page("marking.html", "marking.html")
     add_page("index.html", "index.html", lab=lab_html("tour"))

@@ -4,11 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from html import escape
-from pathlib import Path
 from typing import Any, Generic
 
 from ...draw.sheet import Sheet
-from ...files.shipped import section_of
 from ...labkit.elements import button
 from ...labkit.spec import Event, Part, Slots, Snapshot, State
 from ...language import tr
@@ -23,9 +21,8 @@ class Screen(Generic[State]):
 
 
 def page_link(lab: Snapshot[Any], page: str, markup: str) -> str:
-    """A link to a section. In Jupyter it leads to the lab, since the notebook may be the one that is open."""
-    anchor = section_of(Path(page)).replace(".", "-")
-    address = f"{lab.spec.site}{page}.html" if lab.spec.web else f"{page}.ipynb#lab-{anchor}"
+    """A link to a section: to its page on the web, and to its notebook in Jupyter."""
+    address = f"{lab.spec.site}{page}.html" if lab.spec.web else f"{page}.ipynb"
     return f'<a href="{escape(address)}">{markup}</a>'
 
 

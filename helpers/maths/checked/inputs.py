@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from ...formula import Array
 from ...language import N_, prose, tr, user_error
 
-INFINITIES = (-np.inf, np.inf)  # a masked score, and an exponential that overflowed
+# What a table may show: a masked score, an exponential that overflowed, and ∞ ÷ ∞.
+NOT_FINITE = (-np.inf, np.inf, np.nan)
 
 
 def shape_of(array: NDArray[Any]) -> str:
@@ -72,7 +73,7 @@ def _without_wrappers(value: Any, name: str) -> Any:
 
 
 def as_array(value: object, name: str, *, also: Sequence[float] = ()) -> Array:
-    """A new float64 array of any shape that holds finite numbers, and `also` these infinities."""
+    """A new float64 array of any shape that holds finite numbers, and `also` these others."""
     try:
         value = _without_wrappers(value, name)
         raw = _rectangular(value, name)
@@ -89,8 +90,8 @@ def as_array(value: object, name: str, *, also: Sequence[float] = ()) -> Array:
     else:
         array = _from_objects(np.asarray(value, dtype=object), name)
     good = np.isfinite(array)
-    for infinity in also:
-        good |= array == infinity
+    for other in also:
+        good |= np.isnan(array) if np.isnan(other) else array == other
     if not good.all():
         index = tuple(np.argwhere(~good)[0])
         raise user_error(
@@ -109,9 +110,9 @@ def as_bounded(value: object, name: str, power: int, refusal: str) -> Array:
     return array
 
 
-def as_matrix(value: object, name: str) -> Array:
-    """A new two-dimensional array of finite numbers."""
-    array = as_array(value, name)
+def as_matrix(value: object, name: str, *, also: Sequence[float] = ()) -> Array:
+    """A new two-dimensional array of finite numbers, and `also` these others."""
+    array = as_array(value, name, also=also)
     if array.ndim != 2:
         raise user_error(
             "{name} の形が「{shape}」です。[[1, 0], [0, 1]] のような、行と列のある行列が必要です。",

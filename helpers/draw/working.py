@@ -1,0 +1,70 @@
+"""A table's arithmetic, written out cell by cell as the chapter writes it."""
+
+from collections.abc import Callable
+from html import escape
+from itertools import islice
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..formula import Array
+from ..language import tr
+from ..maths.checked.inputs import NOT_FINITE, as_array, as_matrix, require_size
+from .show import Shown
+from .table import BESIDE, MOST_COLUMNS, MOST_ROWS
+from .text import fixed, subscript, trimmed
+
+
+def _operand(value: float) -> str:
+    text = trimmed(fixed(value, 3))
+    return f"({text})" if text[0] == "-" else text
+
+
+def _is_rounded(*numbers: Array) -> bool:
+    return not all(np.allclose(part, part.round(3), rtol=0, atol=1e-9) for part in numbers)
+
+
+def _lines(symbol: str, results: Array, work: Callable[[int, int], str], rounded: bool) -> Shown:
+    """One line for each cell of the results. `work` gives what stands between its name and its value."""
+    lines = []
+    for (i, j), value in islice(np.ndenumerate(results), MOST_ROWS):
+        result = fixed(float(value), 0 if round(float(value), 9) % 1 == 0 else 3)
+        lines.append(f"{symbol}{subscript(i, j)} = {work(i, j)} {'≈' if rounded else '='} {result}")
+    if results.size > len(lines):
+        lines.append(tr("（残りは省略）"))
+    body = "<br>\n".join(map(escape, lines))
+    return Shown(
+        f'<div style="{BESIDE};font-size:14px;line-height:1.6">{body}</div>', "\n".join(lines)
+    )
+
+
+@np.errstate(all="ignore")
+def working(symbol: str, left: ArrayLike, right: ArrayLike) -> Shown:
+    """Each cell of `left @ right`."""
+    rows = as_matrix(left, tr("左の行列"), also=NOT_FINITE)
+    columns = as_matrix(right, tr("右の行列"), also=NOT_FINITE)
+    require_size(columns, tr("右の行列"), 0, rows.shape[1], tr("左の行列"))
+
+    def products(i: int, j: int) -> str:
+        pairs = zip(rows[i], columns[:, j], strict=True)
+        terms = [f"{_operand(a)}×{_operand(b)}" for a, b in pairs]
+        if len(terms) > MOST_COLUMNS:
+            terms[3:-1] = [tr("…（省略）")]
+        return " + ".join(terms)
+
+    product = rows @ columns
+    return _lines(symbol, product, products, _is_rounded(rows, columns, product))
+
+
+@np.errstate(all="ignore")
+def divisions(symbol: str, table: ArrayLike, totals: ArrayLike) -> Shown:
+    """Each cell of `table`, divided by the total of its row."""
+    rows = as_matrix(table, "table", also=NOT_FINITE)
+    divisors = as_array(totals, "totals", also=NOT_FINITE).reshape(-1, 1)
+    require_size(divisors, "totals", 0, len(rows), "table")
+
+    def division(i: int, j: int) -> str:
+        return f"{_operand(rows[i, j])} ÷ {_operand(divisors[i, 0])}"
+
+    shares = rows / divisors
+    return _lines(symbol, shares, division, _is_rounded(rows, divisors, shares))

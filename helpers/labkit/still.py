@@ -1,0 +1,30 @@
+"""What a notebook saves of a lab: for GitHub, for nbval, and for a page that has not been run."""
+
+from base64 import b64encode
+from html import escape
+
+from ..draw.pen import Pen
+from ..draw.sheet import Sheet
+from ..draw.show import Shown, remark
+from ..draw.table import plain_html
+from ..language import tr
+
+
+def picture_image(sheet: Sheet) -> str:
+    """The picture as an <img>, which keeps its styles to itself and needs no trusted notebook."""
+    pen = Pen(sheet.tables, to_file=True)
+    sheet.picture(pen)
+    svg = b64encode(pen.as_file(sheet.headline).encode()).decode()
+    alt = escape(tr("{title}（{details}）", title=sheet.headline, details=pen.alt))
+    return f'<img alt="{alt}"\nsrc="data:image/svg+xml;base64,{svg}">\n'
+
+
+def still(title: str, sheet: Sheet) -> Shown:
+    """The lab's picture and its main table."""
+    invitation = tr(
+        "ラボ「{title}」の最初の画面です。ノートブックを実行すると、スライダーで動かせます。",
+        title=title,
+    )
+    table = plain_html(sheet.step(sheet.main).result)
+    html = remark("note", invitation).html + picture_image(sheet) + table
+    return Shown(html, tr("ラボ「{title}」", title=title))
