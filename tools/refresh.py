@@ -11,6 +11,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from helpers.language import FOLDERS
+from tools import digests
 
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
 PATHS = [path for folder in FOLDERS.values() for path in sorted(NOTEBOOKS.glob(f"{folder}*.ipynb"))]
@@ -52,3 +53,4 @@ if __name__ == "__main__":
         text = refreshed(path).encode()
         print(path, "unchanged" if text == path.read_bytes() else "updated")
         path.write_bytes(text)
+    digests.record()

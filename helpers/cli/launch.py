@@ -11,7 +11,7 @@ from typing import Any
 from jupyter_core import paths
 
 from ..files.disk import write_whole
-from ..files.shipped import PACKAGE, notebooks
+from ..files.shipped import HOME, PACKAGE, notebooks
 from ..language import spoken, user_error
 
 
@@ -29,12 +29,17 @@ def require_edition(folder: Path) -> None:
 
 
 def copy_notebooks(folder: Path) -> list[str]:
-    """Copy those that `folder` lacks, and return their names. The others are left alone."""
+    """Copy those that `folder` lacks, and return their names. The others are left alone.
+
+    A folder outside the clone also gets the settings that nbval needs.
+    """
     require_edition(folder)
     folder.mkdir(parents=True, exist_ok=True)
     missing = [source for source in notebooks() if not os.path.lexists(folder / source.name)]
     for source in missing:
         write_whole(folder / source.name, source.read_bytes())
+    if not os.path.lexists(folder / "conftest.py") and not folder.resolve().is_relative_to(HOME):
+        write_whole(folder / "conftest.py", (PACKAGE / "cli" / "folder_conftest.py").read_bytes())
     return [source.name for source in missing]
 
 

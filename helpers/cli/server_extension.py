@@ -8,6 +8,8 @@ from jupyter_server.utils import url_path_join
 from tornado.web import authenticated
 from traitlets.config import Config
 
+from ..draw.palette import css_variables
+from ..draw.terms import TERMS, UNCOLOURED
 from ..language import listed, tr
 from .unasked import KERNEL, count_shipped, modules_in
 
@@ -33,6 +35,13 @@ class _Unasked(APIHandler):
             reason = tr("書き換えられたセルから先は、自動では実行しません。")
         notice = reason or tr("まだ実行していないセルがあります。")
         self.finish({"count": count, "notice": notice, "label": tr("残りのセルを実行")})
+
+
+class _Terms(APIHandler):
+    @authenticated
+    def get(self) -> None:
+        terms = {tone: term._asdict() for tone, term in TERMS.items()}
+        self.finish({"terms": terms, "uncoloured": UNCOLOURED, "css": css_variables()})
 
 
 class _Outputs(APIHandler):
@@ -69,5 +78,9 @@ def _link_jupyter_server_extension(server: Any) -> None:
 
 def _load_jupyter_server_extension(server: Any) -> None:
     base = url_path_join(server.base_url, "attention")
-    handlers = [(f"{base}/unasked", _Unasked), (rf"{base}/outputs/([\w-]+)", _Outputs)]
+    handlers = [
+        (f"{base}/unasked", _Unasked),
+        (f"{base}/terms", _Terms),
+        (rf"{base}/outputs/([\w-]+)", _Outputs),
+    ]
     server.web_app.add_handlers(".*$", handlers)

@@ -49,6 +49,10 @@ def strength(value: float) -> float:
 
 
 def css_variables() -> str:
-    """A rule to go before board.css, which chooses between the two of each colour."""
-    both = (f"--{name}-light:{a};--{name}-dark:{b};" for name, (a, b) in COLOURS.items())
-    return f":root,:host{{{''.join(both)}}}\n"
+    """Rules that give each colour its light or its dark shade, following the page's theme."""
+    both = "".join(f"--{name}-light:{a};--{name}-dark:{b};" for name, (a, b) in COLOURS.items())
+    light, dark = (
+        "".join(f"--ac-{name}:var(--{name}-{theme});" for name in COLOURS)
+        for theme in ("light", "dark")
+    )
+    return f':root,:host{{{both}{light}}}\n[data-jp-theme-light="false"],.theme-dark{{{dark}}}\n'

@@ -28,7 +28,7 @@ def _lines(symbol: str, results: Array, work: Callable[[int, int], str], rounded
     """One line for each cell of the results. `work` gives what stands between its name and its value."""
     lines = []
     for (i, j), value in islice(np.ndenumerate(results), MOST_ROWS):
-        result = fixed(float(value), 0 if round(float(value), 9) % 1 == 0 else 3)
+        result = fixed(float(value), 3 if rounded or round(float(value), 9) % 1 else 0)
         lines.append(f"{symbol}{subscript(i, j)} = {work(i, j)} {'≈' if rounded else '='} {result}")
     if results.size > len(lines):
         lines.append(tr("（残りは省略）"))

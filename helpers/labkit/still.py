@@ -8,6 +8,9 @@ from ..draw.sheet import Sheet
 from ..draw.show import Shown, remark
 from ..draw.table import plain_html
 from ..language import tr
+from .board import Frame
+
+_MOST_CELLS = 25  # a larger table would be a wall of digits
 
 
 def picture_image(sheet: Sheet) -> str:
@@ -19,12 +22,16 @@ def picture_image(sheet: Sheet) -> str:
     return f'<img alt="{alt}"\nsrc="data:image/svg+xml;base64,{svg}">\n'
 
 
-def still(title: str, sheet: Sheet) -> Shown:
+def still(title: str, frame: Frame) -> Shown:
     """The lab's picture and its main table."""
     invitation = tr(
         "ラボ「{title}」の最初の画面です。ノートブックを実行すると、スライダーで動かせます。",
         title=title,
     )
-    table = plain_html(sheet.step(sheet.main).result)
-    html = remark("note", invitation).html + picture_image(sheet) + table
+    sheet = frame.sheet
+    note = remark("note", *filter(None, [invitation, frame.slots["remark"]]))
+    table = sheet.step(sheet.main).result
+    html = note.html + picture_image(sheet)
+    if table.values.size <= _MOST_CELLS:
+        html += plain_html(table)
     return Shown(html, tr("ラボ「{title}」", title=title))

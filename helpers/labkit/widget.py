@@ -78,7 +78,7 @@ class Lab(anywidget.AnyWidget):
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         model = self._model
         with speaking(model.language):
-            data["text/html"] = still(model.spec.title, model.frame.sheet)._repr_html_()
+            data["text/html"] = still(model.spec.title, model.frame)._repr_html_()
             mark = {
                 "lab": model.spec.name,
                 "link": own_link(model.snapshot),

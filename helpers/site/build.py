@@ -16,8 +16,9 @@ from ..realmodel.gpt.packed import packed
 from ..realmodel.gpt.weights import OnDisk
 from ..realmodel.source import GPT, TOKENIZER
 from .cells import lab_html
+from .colouring import colour_symbols
 from .folder import earlier_site, write_site
-from .lesson import lesson
+from .lesson import closing_text, lesson
 from .offline import ICON_SIZES, icon, manifest, service_worker
 from .packages import CHARDET, KATEX, NUMPY, PYODIDE, SEGNO, Files, files_of
 from .runtime import files_in, runtime, with_node, zipped
@@ -31,6 +32,7 @@ def _typeset(pages: list[BeautifulSoup], katex: Files) -> None:
     typeset = json.loads(with_node("typeset.mjs", given, tr("数式を組めません。")))
     for place, html in zip(places, typeset, strict=True):
         place.append(BeautifulSoup(html, "html.parser"))
+        colour_symbols(place)
 
 
 def _without_comments(script: str) -> str:
@@ -123,7 +125,8 @@ def _page_links(page: str, assets: Files) -> dict[str, Any]:
 
 def _edition(assets: Files, katex: Files) -> Files:
     """The pages and pictures of the current language."""
-    lessons = [lesson(path) for path in notebooks()]
+    tour, *sections = notebooks()
+    lessons = [lesson(path) for path in sections]
     pages = {}
 
     def add_page(template: str, name: str, **values: object) -> None:
@@ -138,7 +141,7 @@ def _edition(assets: Files, katex: Files) -> Files:
         add_page("embed.html", f"embed/{name}.html", lab=lab, title=title, section=entry.page)
     add_page("homework.html", "homework.html")
     add_page("marking.html", "marking.html")
-    add_page("index.html", "index.html", lab=lab_html("tour"))
+    add_page("index.html", "index.html", lab=lab_html("tour"), text=closing_text(tour))
     packages = (PYODIDE, NUMPY, SEGNO, CHARDET, KATEX)
     add_page("licences.html", "licences.html", **{package.name: package for package in packages})
     _typeset(list(pages.values()), katex)

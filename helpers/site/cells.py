@@ -16,6 +16,7 @@ from ..classroom.exercises import EXERCISES
 from ..files.notebook import cells_of, mark_of
 from ..labs.registry import LABS
 from ..language import tr, user_error
+from .colouring import colour_words
 from .editable import editable, with_buttons
 from .front_page import early_frames
 from .templating import PARTS, in_script
@@ -86,7 +87,7 @@ def notebook_html(path: Path) -> str:
             continue
         outputs = "".join(map(_output, cell.get("outputs", ())))
         if cell.cell_type != "code":
-            html = prose.render(with_buttons(cells, index))
+            html = colour_words(prose.render(with_buttons(cells, index)))
         elif mark.inputs is not None:
             html = editable(cells, index, outputs)
         elif mark.exercise in EXERCISES and EXERCISES[mark.exercise].shapes:

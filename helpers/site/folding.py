@@ -46,7 +46,7 @@ def _shorten_marks(body: BeautifulSoup) -> None:
 def _mark_navigation(body: BeautifulSoup) -> None:
     """Mark each line of links to the labs and the other sections, so that it is not printed."""
     for line in body.select('p:has(> a[href^="#lab-"])'):
-        if line.get_text().startswith(("▶", "▲")):
+        if line.get_text().startswith("▲"):
             line["class"] = "navigating"
 
 

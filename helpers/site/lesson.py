@@ -10,7 +10,9 @@ from bs4 import BeautifulSoup
 from PIL import Image
 
 from ..browser.page_api import model_of
+from ..files.shipped import notebooks
 from ..labkit.parts.quiz import Cards
+from ..labs.registry import FRONT
 from .cells import notebook_html
 from .folding import fold
 from .front_page import drawing
@@ -37,14 +39,11 @@ def _picture_name(content: bytes, kind: str) -> str:
 
 
 def _pictures(body: BeautifulSoup) -> Files:
-    """Move the inline PNGs out to files with fewer colours, so that the page shows sooner."""
+    """Move the inline PNGs out to files, so that the page shows sooner."""
     files = {}
     for image in body.select('img[src^="data:image/png;base64,"]'):
-        picture = Image.open(io.BytesIO(b64decode(str(image["src"]).partition(",")[2])))
-        file = io.BytesIO()
-        picture.convert("RGB").quantize(128).save(file, "png", optimize=True)
-        png = file.getvalue()
-        width, height = picture.size
+        png = b64decode(str(image["src"]).partition(",")[2])
+        width, height = Image.open(io.BytesIO(png)).size
         name = _picture_name(png, "png")
         files[name] = png
         image["src"], image["loading"] = name, "lazy"
@@ -56,14 +55,9 @@ def _pictures(body: BeautifulSoup) -> Files:
 
 def lesson(path: Path) -> Lesson:
     body = BeautifulSoup(notebook_html(path), "html.parser")
-    for part in body.select(".jupyter-only"):
-        part.decompose()
-    for part in body.select("p:empty"):
-        part.decompose()
-    for part in body.select("details[style]"):  # its margins are for JupyterLab
-        del part["style"]
     for link in body.select('a[href*=".ipynb"]:not([href*="//"])'):
-        link["href"] = str(link["href"]).replace(".ipynb", ".html")
+        page = str(link["href"]).replace(notebooks()[0].stem, FRONT)
+        link["href"] = page.replace(".ipynb", ".html")
     for number, lab in enumerate(body.select(".lab"), 1):
         lab["id"] = f"lab-{number}"
     contents = {}
@@ -92,3 +86,9 @@ def lesson(path: Path) -> Lesson:
         body=body,
         pictures=_pictures(body) | drawings,
     )
+
+
+def closing_text(tour: Path) -> str:
+    """The prose under the lab of the tour's notebook, which the front page has under its tour."""
+    body = BeautifulSoup(notebook_html(tour), "html.parser")
+    return "".join(map(str, body.select(".lab ~ :not(.code, .handout)")))

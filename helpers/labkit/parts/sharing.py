@@ -120,9 +120,6 @@ def _shared_part(lab: Snapshot[Any]) -> object:
 
 
 class Sharing(Part):
-    def active(self, lab: Snapshot[Any]) -> list[Part]:
-        return [self] if lab.spec.page else []
-
     def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         match event:
             case {"type": "share"} if lab.view.drawer == "share":

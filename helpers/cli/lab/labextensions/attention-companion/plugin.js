@@ -3,9 +3,11 @@
 import { INotebookTracker } from "./jupyterlab.js";
 import { openLesson } from "./lesson.js";
 import { isHowToRun, watchMarkdown } from "./markdown.js";
+import { colourTerms } from "./prose.js";
 
-function onMarkdownRendered(cell) {
+function onMarkdownRendered(cell, notebook) {
   cell.toggleClass("ac-how-to-run", isHowToRun(cell));
+  if (notebook.widgets.some(isHowToRun)) colourTerms(cell.renderer.node); // only in a lesson
 }
 
 function activate(app, notebooks) {
@@ -13,7 +15,7 @@ function activate(app, notebooks) {
   document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
 
   notebooks.widgetAdded.connect((_, panel) => {
-    watchMarkdown(panel.content, onMarkdownRendered);
+    watchMarkdown(panel.content, (cell) => onMarkdownRendered(cell, panel.content));
     openLesson(panel, whenShown(app, panel));
   });
 
