@@ -17,6 +17,7 @@ NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
 PATHS = [path for folder in FOLDERS.values() for path in sorted(NOTEBOOKS.glob(f"{folder}*.ipynb"))]
 WIDGET = "application/vnd.jupyter.widget-view+json"
 TIMED = "nbval-ignore-output"
+KEPT = ("tags", "jupyter")  # of a cell's metadata. The second folds the set-up cell to one line.
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "file_extension": ".py", "pygments_lexer": "ipython3"},
@@ -38,10 +39,12 @@ def refreshed(path: Path) -> str:
         code.update(cell.source.encode())
         for output in cell.outputs:
             output.get("data", {}).pop(WIDGET, None)
-        tags = cell.metadata.get("tags", [])
         timed_for = cell.metadata.get("timed_for")
-        cell.metadata = nbformat.from_dict({"tags": tags} if tags else {})
-        if TIMED in tags:  # wall-clock times are kept until the code above them changes
+        kept = {name: value for name, value in cell.metadata.items() if name in KEPT and value}
+        cell.metadata = nbformat.from_dict(kept)
+        if TIMED in kept.get(
+            "tags", ()
+        ):  # wall-clock times are kept until the code above them changes
             cell.metadata.timed_for = code.hexdigest()[:12]
             if timed_for == cell.metadata.timed_for and old_outputs:
                 cell.outputs = old_outputs

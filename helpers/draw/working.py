@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..formula import Array
-from ..language import tr
+from ..language import tr, user_error
 from ..maths.checked.inputs import NOT_FINITE, as_array, as_matrix, require_size
 from .show import Shown
 from .table import BESIDE, MOST_COLUMNS, MOST_ROWS
@@ -61,7 +61,12 @@ def divisions(symbol: str, table: ArrayLike, totals: ArrayLike) -> Shown:
     """Each cell of `table`, divided by the total of its row."""
     rows = as_matrix(table, "table", also=NOT_FINITE)
     divisors = as_array(totals, "totals", also=NOT_FINITE).reshape(-1, 1)
-    require_size(divisors, "totals", 0, len(rows), "table")
+    if len(divisors) != len(rows):
+        raise user_error(
+            "totals の数が {count} 個です。table の行と同じ {rows} 個が必要です。",
+            count=len(divisors),
+            rows=len(rows),
+        )
 
     def division(i: int, j: int) -> str:
         return f"{_operand(rows[i, j])} ÷ {_operand(divisors[i, 0])}"

@@ -19,7 +19,7 @@ from ..language import spoken, tr
 with mpl.rc_context():
     import matplotlib_fontja  # noqa: F401  (registers IPAexGothic)
 
-DPI = 150
+DPI = 128
 
 
 @contextmanager

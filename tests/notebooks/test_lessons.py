@@ -12,46 +12,74 @@ from helpers import attention, book
 from helpers.files.notebook import EXPERIMENT
 from tests.support.board import plain
 from tests.support.lesson import QUOTED, SECTIONS, execute, notebook, run_all
-from tests.support.numbers import assert_shows
 from tests.support.sliders import knobs, result, tables
 
 EDITS = {
-    "one more token, another order and a large entry": "X[0, 2] = 30\n"
-    'tokens, X = [*tokens[::-1], "犬"], np.vstack([X[::-1], [1, 0, 0, 1]])',
-    "two other words": 'tokens, X = ["犬", "骨"], X[:2] - 0.5',
-    "other matrices": "W_Q = np.arange(12).reshape(4, 3) / 9\nW_K = np.cos(9 * W_Q)\n"
-    "W_Q2, W_K2 = W_K, W_Q\nscores = np.array([80, 0.5, -1, 3])",
+    "one more token, another order and a large entry": {
+        "X": 'X[0, 2] = 9; tokens = [*tokens[::-1], "犬"]; X = np.vstack([X[::-1], [1, 0, 0, 1]])'
+    },
+    "two other words": {"X": 'tokens, X = ["犬", "骨"], X[:2] - 0.5'},
+    "other matrices": {
+        "W_Q": "W_Q = np.arange(12).reshape(4, 3) / 9",
+        "W_K": "W_K = np.cos(9 * W_Q)",
+        "scores": "scores = np.array([8, 0.5, -1, 3])",
+    },
 }
-# The main lab's tables, and the notebook's names for them.
-SHARED = {
-    2: {"S": "S", "A": "A", "Z": "Z"},
-    3: {"Q": "Q", "K": "K", "V": "V", "S": "S", "A": "A", "Z": "Z"},
-    4: {"A": "softmax(scores)[None]"},
-    5: {"V": "V", "A": "A", "Z": "Z"},
-    6: {"Q": "Q", "K": "K", "V": "V", "QK": "QK", "S": "S", "A": "A", "Z": "Z"},
-    7: {"A": "A"},
-    8: {"S": "S_cross", "A": "A_cross", "Z": "Z_cross"},
-    9: {"A": "A1", "A2": "A2", "Concat": "concat", "output": "concat @ W_O"},
-    10: {"SM": "S + M", "A": "A", "Z": "Z"},
+# What each section computes by hand, and the same from the package.
+RESULTS = {
+    2: ("Z", "helpers.naive_attention(X).Z"),
+    3: ("Z", "helpers.attention(X, W_Q, W_K, W_V, scale=False).Z"),
+    4: ("sharp", "softmax(10 * scores)"),
+    5: ("by_loop", "helpers.attention(X, W_Q, W_K, W_V).Z"),
+    6: ("Z", "helpers.attention(X, W_Q, W_K, W_V).Z"),
+    7: ("A", "helpers.attention(X, W_Q, W_K, W_K).A"),
+    8: ("Z_cross", "helpers.attention(Y, W_Q, W_K, W_V, context=X).Z"),
+    9: ("Z1", "helpers.attention(X, W_Q, W_K, W_V).Z"),
+    10: ("Z", "helpers.attention(X, W_Q, W_K, W_V, causal=True).Z"),
 }
+
+
+def text_of(results, capsys):
+    (panel,) = [each for each in results if repr(each).startswith("スライダー")]
+    return capsys.readouterr().out + "".join(map(repr, results)) + result(panel), panel
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("edit", EDITS)
 @pytest.mark.parametrize("section", SECTIONS)
-def test_after_an_edit_the_cells_run_and_agree_with_the_lab(section, edit, capsys):
+def test_after_an_edit_the_cells_run_and_are_right(section, edit, capsys):
     variables, results = run_all(section, EDITS[edit])
-    lab = next(each for each in results if re.match("ラボ「(?!.*ツアー)", repr(each)))
-    for key, name in SHARED[section].items():
-        assert_shows(lab, key, eval(name, variables))
-    (panel,) = [each for each in results if repr(each).startswith("スライダー")]
+    assert_allclose(*(eval(code, variables) for code in RESULTS[section]))
+    shown, panel = text_of(results, capsys)
     assert tables(panel) and knobs(panel)["X[0,2]"].value == variables["X"][0, 2]
-    shown = capsys.readouterr().out + "".join(map(repr, results)) + result(panel)
     assert not re.search("✗|⚠|False|nan|Warning", shown)
-    if section in (2, 6):
-        assert np.allclose(variables["z"], variables["Z"][variables["it"]])
-    if section == 6:
-        assert np.allclose(variables["swapped"].Z, variables["Z"][variables["order"]])
+    assert ("✎" in shown) == ((section, "X" in EDITS[edit]) not in [(2, False), (4, True)])
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("section", [2, 6, 10])
+def test_an_exponential_that_overflows_is_explained_and_stops_no_cell(section, capsys):
+    shown, _ = text_of(run_all(section, {"X": "X[0, 2] = 40"})[1], capsys)
+    assert "⚠ nan は" in shown and "✗" not in shown
+
+
+def test_after_an_edit_the_note_gives_the_number_that_the_text_quotes():
+    shown = "".join(map(repr, run_all(6, {"X": "X[2, 1] = -1"})[1]))
+    assert "本文は、本の値のとき" in shown and "「それ」の行は (0.053, 0.894, 0.053)" in shown
+
+
+def test_the_heads_diagram_follows_the_tokens():
+    _, results = run_all(9, EDITS["two other words"])
+    diagram = next(each for each in results if "流れ図" in repr(each))
+    assert "X 入力\n2×4" in [text.get_text() for text in diagram.figure.axes[0].texts]
+
+
+def test_the_word_that_8_6_suggests_has_a_key_and_a_value_of_its_own():
+    variables = dict(lesson(6)[0])
+    (advice,) = [cell.source for cell in notebook(6) if "犬" in cell.source]
+    exec(re.search("```python(.*?)```", advice, re.S)[1], variables)
+    for name in ("W_K", "W_V"):
+        assert len(np.unique(variables["X"] @ variables[name], axis=0)) == 4
 
 
 @cache
@@ -122,7 +150,7 @@ def test_what_the_answers_say_of_the_sliders_and_other_cells_is_true():
 
 
 def notebook_variables(section, seed):
-    return run_all(section, "", lambda code: code.replace("_rng(", f"_rng({seed} + "))[0]
+    return run_all(section, None, lambda code: code.replace("_rng(", f"_rng({seed} + "))[0]
 
 
 @pytest.mark.parametrize("seed", [10, 20, 30])

@@ -21,15 +21,25 @@ def texts(cell):
     return [output.get("text") or output.data["text/plain"] for output in cell.outputs]
 
 
+each_lesson = pytest.mark.parametrize(
+    "path",
+    [path for path in BOTH if "tour" not in path.name],
+    ids=lambda path: f"{path.parent.name}-{path.stem}",
+)
 WORDS = {
     "notebooks": ("この節の目標", "## まとめ", "図: ", "ラボ「"),
     "en": ("**Goals**", "## Summary", "Figure: ", "Lab “"),
 }
 
 
-def test_there_are_nine_notebooks_in_each_language():
+def prose_of(path):
+    return "\n".join(cell.source for cell in cells_of(path, "markdown"))
+
+
+def test_there_are_ten_small_notebooks_in_each_language():
     assert [path.name for path in BOTH] == [path.name for path in PATHS] * 2
-    assert [path.name[:4] for path in PATHS] == [f"8_{section:02}" for section in range(2, 11)]
+    assert [path.name[:4] for path in PATHS] == [f"8_{section:02}" for section in range(1, 11)]
+    assert sum(path.stat().st_size for path in BOTH) < 2_000_000
 
 
 def test_every_result_of_the_chapter_is_shown_agreeing():
@@ -43,41 +53,45 @@ def test_every_result_of_the_chapter_is_shown_agreeing():
     assert keys == RESULTS.keys() and differing == 9
 
 
+@each_lesson
+def test_a_lesson_has_goals_a_summary_and_a_figure(path):
+    goals, summary, figure, _ = WORDS[path.parent.name]
+    assert goals in prose_of(path) and summary in prose_of(path)
+    assert any(text.startswith(figure) for cell in cells_of(path, "code") for text in texts(cell))
+
+
 @each_notebook
-def test_a_notebook_has_goals_a_summary_a_figure_a_lab_and_links_to_its_neighbours(path):
-    prose = "\n".join(cell.source for cell in cells_of(path, "markdown"))
-    goals, summary, figure, lab = WORDS[path.parent.name]
-    assert goals in prose and summary in prose
-    at = BOTH.index(path) % 9
+def test_the_question_one_set_up_cell_and_the_lab_come_first(path):
+    title, how_to_run, set_up, lab, *_ = nbformat.read(path, 4).cells
+    assert re.fullmatch(r"# 8\.\d+ .*\n\n.*\*\*.*[?？。]\*\*.*", title.source)
+    assert how_to_run.metadata.tags == ["how-to-run", "jupyter-only"]
+    assert len(set_up.source.splitlines()) <= 6 and not set_up.outputs
+    assert texts(lab)[0].startswith(WORDS[path.parent.name][3])
+    assert "data:image/svg+xml" in lab.outputs[0].data["text/html"]
+
+
+@each_notebook
+def test_it_links_to_its_neighbours_and_the_book_and_every_link_has_its_anchor(path):
+    prose, at = prose_of(path), BOTH.index(path) % len(PATHS)
     for neighbour in PATHS[max(at - 1, 0) : at + 2]:
         assert neighbour.name == path.name or f"({neighbour.name})" in prose
-    shown = [text for cell in cells_of(path, "code") for text in texts(cell)]
-    assert any(text.startswith(figure) for text in shown)
-    assert any(text.startswith(lab) for text in shown)
+    assert f"/08-attention.md#8{at + 1}-" in prose
+    for other, name in re.findall(r"\]\(([\w.]*)#(.*?)\)", prose):
+        assert f'<a id="{name}">' in prose_of(path.parent / (other or path.name)), name
 
 
 @each_notebook
-def test_the_idea_and_the_lab_come_first_and_every_link_has_its_anchor(path):
-    title, *rest = nbformat.read(path, 4).cells
-    _, here, link, idea, *_ = title.source.split("\n\n")
-    assert "<mark>" in here and len(idea) > 60
-    assert path.parent.name == "en" or not re.search("[a-z]+ [a-z]+ [a-z]+", idea)
-    rest = [cell for cell in rest if "jupyter-only" not in cell.metadata.get("tags", ())]
-    at = next(at for at, cell in enumerate(rest) if cell.get("outputs"))
-    anchor = re.match(r"\[\*\*▶ .*?\*\*\]\(#(.*?)\)", link)[1]
-    assert f'<a id="{anchor}">' in rest[at - 1].source
-    assert texts(rest[at])[0].startswith(WORDS[path.parent.name][3])
-    prose = "".join(cell.source for cell in cells_of(path, "markdown"))
-    for other, name in re.findall(r"\]\(([\w.]*)#(.*?)\)", prose):
-        target = cells_of(path.parent / (other or path.name), "markdown")
-        assert any(f'<a id="{name}">' in cell.source for cell in target), name
+def test_the_markdown_is_plain_and_the_code_has_no_guards(path):
+    assert set(re.findall(r"<(\w+(?: \w+)?)", prose_of(path))) <= {"a id", "details", "summary"}
+    code = "".join(cell.source for cell in cells_of(path, "code"))
+    assert not re.search(r"errstate|strict=|globals\(|in tokens else|\btry:", code)
 
 
 @each_notebook
 def test_a_picture_is_saved_once_and_with_its_alt_text(path):
     outputs = [output for cell in cells_of(path, "code") for output in cell.outputs]
     data = [output.data for output in outputs if "data" in output]
-    images = re.findall("<img .*?>", "".join(bundle.get("text/html", "") for bundle in data))
+    images = re.findall("<img .*", "".join(bundle.get("text/html", "") for bundle in data))
     assert images and all(re.match('<img alt="[^"]', image) for image in images)
     assert not any("image/png" in bundle for bundle in data)
 

@@ -15,7 +15,7 @@ from tools.refresh import TIMED
 
 # The cells whose numbers differ, by their first word: the real model reads each edition's own sentences.
 OWN_SENTENCES = {
-    "8_07": ["real_Q,", "import", "received", "labs.real_model()"],
+    "8_07": ["real_Q,", "import", "received"],
     "8_09": ["best"],
 }
 each_pair = pytest.mark.parametrize(
@@ -27,7 +27,7 @@ each_pair = pytest.mark.parametrize(
 
 def without_strings(source):
     """The code without its comments and text. The expressions inside an f-string stay."""
-    tree = ast.parse(source)
+    tree = ast.parse(re.sub(r"(, |\n+(helpers\.)?)set_language.*", "", source))
     for node in ast.walk(tree):
         if isinstance(node, ast.JoinedStr):
             node.values = [part for part in node.values if isinstance(part, ast.FormattedValue)]
@@ -40,7 +40,7 @@ def numbers(cell):
     html = "".join(
         output.get("text") or output.data.get("text/html", "") for output in cell.outputs
     )
-    text = re.sub(r"<img.*?>| style=\".*?\"", "", html)
+    text = re.sub(r"<img[^>]*>| style=\".*?\"", "", html)
     return re.findall(r"-?\d+\.\d+|(?<=>)-?[\d,]+(?=</td>)", text)
 
 
@@ -68,14 +68,14 @@ def test_the_experiments_and_exercises_have_the_same_code_and_answers(pair):
         found = (re.findall(code_or_number, source, re.S) for source in asking)
         return list(map(set, found))
 
-    assert facts(pair[0]) == facts(pair[1]) != []
+    assert facts(pair[0]) == facts(pair[1])
+    assert facts(pair[0]) or "tour" in pair[0].name
 
 
 @each_pair
 def test_the_english_notebook_has_no_japanese(pair):
     assert japanese_in(pair[1].read_text(encoding="utf-8")) == []
-    for path, code in zip(pair, ("ja", "en"), strict=True):
-        assert f'set_language("{code}")' in cells_of(path, "code")[0].source
+    assert 'set_language("en")' in cells_of(pair[1], "code")[0].source
 
 
 def test_what_the_english_prose_says_of_the_real_model_is_true():

@@ -51,13 +51,17 @@ def execute(source, variables):
     return eval(compile(ast.Expression(last.value), "<cell>", "eval"), variables)
 
 
-def run_all(section, edit="", rewrite=lambda source: source):
-    """The variables, and each cell's result. `edit` replaces the comment that invites an edit."""
-    variables, results, invitations = {"display": lambda _: None}, [], 0
+def run_all(section, edits=None, rewrite=lambda source: source):
+    """The variables, and each cell's result.
+
+    `edits` has code by the name of an input. It runs right after the line that types that input out.
+    """
+    variables, results = {"display": lambda _: None}, []
     for cell in notebook(section):
         if cell.cell_type == "code" and TIMED not in cell.metadata.get("tags", ()):
-            source, found = re.subn("(?m)^# 値を変えるには.*", lambda _: edit, cell.source)
-            results.append(execute(rewrite(source), variables))
-            invitations += found
-    assert invitations == 1
+            source = rewrite(cell.source)
+            for name, edit in (edits or {}).items():
+                typed_out = rf"(?ms)^{name} = np\.array\(\[.*?\]\)$"
+                source = re.sub(typed_out, rf"\g<0>\n{edit}", source)
+            results.append(execute(source, variables))
     return variables, results
