@@ -117,13 +117,13 @@ class Jupyter:
     def page(self) -> Page:
         return watched_page(self.browser, self.problems)
 
+    def address(self, path: str = "") -> str:
+        return f"http://127.0.0.1:{self.port}/{path}?token={self.token}"
+
     def open(self, name: str) -> Page:
         """A new window on a notebook, with the file browser closed, as `python run.py` starts."""
         page = self.page()
-        workspace = secrets.token_hex(4)
-        page.goto(
-            f"http://127.0.0.1:{self.port}/lab/workspaces/{workspace}/tree/{name}?token={self.token}"
-        )
+        page.goto(self.address(f"lab/workspaces/{secrets.token_hex(4)}/tree/{name}"))
         page.wait_for_function(f"{SESSION}?.session?.kernel?.status === 'idle'", timeout=90_000)
         page.wait_for_selector("#jupyterlab-splash", state="detached")
         page.evaluate("jupyterapp.shell.collapseLeft()")
@@ -204,8 +204,11 @@ def browsing() -> Iterator[Browser]:
 
 
 @contextmanager
-def jupyterlab(browser: Browser | None = None, *, edition: str = "") -> Iterator[Jupyter]:
-    """A plain `jupyter lab`, or with an `edition` ("ja" or "en"), the one that `open` starts."""
+def jupyterlab(browser: Browser | None = None, *more: str, edition: str = "") -> Iterator[Jupyter]:
+    """A plain `jupyter lab`, or with an `edition` ("ja" or "en"), the one that `open` starts.
+
+    `more` are options for the server.
+    """
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         nullcontext(browser) if browser else browsing() as browser,
@@ -236,6 +239,7 @@ def jupyterlab(browser: Browser | None = None, *, edition: str = "") -> Iterator
             "--ip=127.0.0.1",
             f"--port={port}",
             "--LabApp.expose_app_in_browser=True",
+            *more,
         ]
         program = ["helpers", f"--lang={edition}", "open"] if edition else ["jupyterlab"]
         with serving([sys.executable, "-m", *program, str(folder), *options], port, home, env):

@@ -61,6 +61,9 @@ def run(server: Any, defaults: Sequence[str], options: Sequence[str]) -> None:
 
 
 def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
+    # jsonschema imports this if it can, which takes longer than all of JupyterLab's other imports.
+    # It checks the format "iri", which none of Jupyter's schemas has.
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
     from jupyterlab.labapp import LabApp
 
     # Jupyter looks in the system's folders last, so the reader's own settings win over these.

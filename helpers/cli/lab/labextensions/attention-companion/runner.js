@@ -8,8 +8,19 @@ import { ask } from "./server.js";
 
 export const sourceOf = (cell) => cell.model.sharedModel.getSource();
 
+// A widget is drawn after its cell has ended. In a cell that JupyterLab keeps off the page, it may never be.
+async function widgetDrawn({ model, node }) {
+  if (!model.outputs.toJSON().some(({ data }) => data?.["application/vnd.jupyter.widget-view+json"])) return;
+  const deadline = Date.now() + 2000;
+  while (Date.now() < deadline && !node.querySelector("[data-live], .ac-outcome")) {
+    await new Promise((resolve) => setTimeout(resolve, 30));
+  }
+}
+
 export class Runner {
   #ran = new WeakSet();
+  #queue = [];
+  #running = false;
   #joined = false; // the outputs of a notebook that is no lesson are not held
 
   // `changed` is called whenever a cell has run.
@@ -17,8 +28,9 @@ export class Runner {
     this.notebook = panel.content;
     this.session = panel.sessionContext;
     this.changed = changed;
+    NotebookActions.executionScheduled.connect((_, { notebook }) => notebook === this.notebook && this.#sendAll(), panel);
     NotebookActions.executed.connect((_, { notebook, cell }) => {
-      if (notebook.model === this.notebook.model && cell instanceof CodeCell) this.#remember(cell);
+      if (notebook === this.notebook && cell instanceof CodeCell) this.#remember(cell);
     }, panel);
     this.session.kernelChanged.connect(() => (this.#ran = new WeakSet()), panel);
     this.session.statusChanged.connect((_, status) => status.endsWith("restarting") && this.#forget(), panel);
@@ -57,19 +69,45 @@ export class Runner {
     return false;
   }
 
-  // Unlike Run All, this leaves the selection, the focus and the scroll position alone.
+  // Unlike Run All, this leaves the selection, the focus and the scroll position alone. It also sends
+  // one cell at a time, so that a lab that is already live gets its answers in between.
+  // It stops at an error, and at a cell that has been edited meanwhile.
   async run(cells) {
-    if (!this.kernel) await this.session.changeKernel({ name: this.notebook.model.defaultKernelName });
-    const heights = cells.map((cell) => cell.node.offsetHeight);
-    await Promise.allSettled(cells.map(async (cell, index) => {
-      cell.node.style.minHeight = `${heights[index]}px`; // or the page would shrink while outputs are cleared
-      try {
-        const reply = await CodeCell.execute(cell, this.session);
-        if (reply.content.status === "ok") this.#remember(cell);
-      } finally {
-        setTimeout(() => (cell.node.style.minHeight = ""), 1000); // a widget is drawn after its cell has ended
-      }
-    }));
+    if (this.#running) return;
+    this.#running = true;
+    this.#queue = cells.map((cell) => ({ cell, source: sourceOf(cell) }));
+    try {
+      if (cells.length && !this.kernel) await this.session.changeKernel({ name: this.notebook.model.defaultKernelName });
+      let cell;
+      while ((cell = this.#next()) && (await this.#execute(cell)));
+    } finally {
+      this.#running = false;
+      this.#queue = [];
+    }
+  }
+
+  #next() {
+    const { cell, source } = this.#queue.shift() ?? {};
+    if (cell && !cell.isDisposed && sourceOf(cell) === source) return cell;
+    this.#queue = [];
+  }
+
+  // A cell that the reader runs must come after ours, which it may need.
+  #sendAll() {
+    let cell;
+    while ((cell = this.#next())) this.#execute(cell);
+  }
+
+  async #execute(cell) {
+    cell.node.style.minHeight = `${cell.node.offsetHeight}px`; // or the page would jump as its output is cleared
+    const reply = await CodeCell.execute(cell, this.session).catch(() => null); // a restart cancels it
+    const succeeded = reply?.content.status === "ok" && !cell.isDisposed;
+    if (succeeded) {
+      this.#remember(cell);
+      await widgetDrawn(cell);
+    }
+    cell.node.style.minHeight = "";
+    return succeeded;
   }
 
   #remember({ model }) {
