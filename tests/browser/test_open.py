@@ -1,7 +1,7 @@
-"""The open command, with the JupyterLab that it starts."""
+"""The open command, and the server that it starts. test_alive.py looks at its pages."""
 
+import json
 import os
-import re
 import signal
 import socket
 import subprocess
@@ -9,37 +9,57 @@ import sys
 import urllib.error
 import urllib.request
 
+import psutil
 import pytest
 
+from helpers.files.shipped import notebooks
 from tests.support import ROOT
-from tests.support.page import expect
 from tools import browser
-from tools.browser import free_port, serving, watched_page
+from tools.browser import free_port, serving
+
+READERS_CONFIG = """
+c.ServerApp.preferred_dir = c.ServerApp.notebook_dir = c.NotebookApp.notebook_dir = {elsewhere!r}
+c.ContentsManager.root_dir = c.FileContentsManager.root_dir = {elsewhere!r}
+c.MappingKernelManager.root_dir = {elsewhere!r}
+c.FileContentsManager.preferred_dir = "papers"
+"""
+TRANSLATION = "@jupyterlab/translation-extension:plugin"
 
 
-def test_jupyterlab_needs_its_token_and_shows_the_notebook_alone(chromium, tmp_path):
-    port, page = free_port(), watched_page(chromium, problems := [])
-    env = {
-        "PYTHONPATH": str(ROOT),
-        "JUPYTER_TOKEN": "secret",
-        "JUPYTER_CONFIG_DIR": str(tmp_path / "config"),
-    }
+def test_the_readers_settings_win_but_not_their_folders_and_a_token_is_needed(tmp_path):
+    config, port = tmp_path / "config", free_port()
+    (config / "labconfig").mkdir(parents=True)
+    (config / "jupyter_server_config.py").write_text(
+        READERS_CONFIG.format(elsewhere=str(config)), encoding="utf-8"
+    )
+    (config / "labconfig" / "default_setting_overrides.json").write_text(
+        json.dumps({TRANSLATION: {"locale": "en"}}), encoding="utf-8"
+    )
+    env = {"PYTHONPATH": str(ROOT), "JUPYTER_TOKEN": "secret", "JUPYTER_CONFIG_DIR": str(config)}
     command = [sys.executable, "-m", "helpers", "open", "授業 1", "--no-browser", f"--port={port}"]
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    def fetch(path, body=None, token="secret"):
+        return json.load(direct.open(f"http://127.0.0.1:{port}/{path}?token={token}", body))
+
     with serving(command, port, tmp_path, env):
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with pytest.raises(urllib.error.HTTPError, match="403"):
-            direct.open(urllib.request.Request(f"http://127.0.0.1:{port}/api/kernels", b"{}"))
-        page.goto(f"http://127.0.0.1:{port}/?token=secret", timeout=90_000)
-        expect(page).to_have_title(re.compile("8_02"), timeout=60_000)
-        expect(page.locator(".jp-Notebook")).to_be_visible(timeout=60_000)
-        page.wait_for_timeout(3000)  # time for the file browser or a news prompt to open
-        expect(page.locator("#filebrowser")).to_be_hidden()
-        expect(page.get_by_text("Jupyter news")).to_have_count(0)
-        expect(page.get_by_role("button", name="Voilà")).to_have_count(0)
-        page.close()
-    assert [problem for problem in problems if problem.startswith("http")] == []
-    # Where Node is installed, JupyterLab's build check would print a screenful about yarn.
-    assert b"yarn" not in (tmp_path / "server.log").read_bytes()
+        served = sorted(file["name"] for file in fetch("api/contents")["content"])
+        assert [name for name in served if name.endswith(".ipynb")] == [
+            path.name for path in notebooks()
+        ]
+        locale = fetch(f"lab/api/settings/{TRANSLATION}")["schema"]["properties"]["locale"]
+        assert locale["default"] == "en"
+        before = set(psutil.Process().children(recursive=True))
+        fetch("api/kernels", b'{"path": ""}')
+        (kernel,) = set(psutil.Process().children(recursive=True)) - before
+        assert (tmp_path / "授業 1").samefile(kernel.cwd())
+        for path, body in [
+            ("api/kernels", b"{}"),
+            ("attention/unasked", b"{}"),
+            ("attention/outputs/a", None),
+        ]:
+            with pytest.raises(urllib.error.HTTPError, match="403"):
+                fetch(path, body, token="")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX terminal")

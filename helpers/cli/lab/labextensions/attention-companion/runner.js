@@ -29,8 +29,8 @@ export class Runner {
     this.session = panel.sessionContext;
     this.changed = changed;
     NotebookActions.executionScheduled.connect((_, { notebook }) => notebook === this.notebook && this.#sendAll(), panel);
-    NotebookActions.executed.connect((_, { notebook, cell }) => {
-      if (notebook === this.notebook && cell instanceof CodeCell) this.#remember(cell);
+    NotebookActions.executed.connect((_, { notebook, cell, success }) => {
+      if (success && notebook === this.notebook && cell instanceof CodeCell) this.#remember(cell);
     }, panel);
     this.session.kernelChanged.connect(() => (this.#ran = new WeakSet()), panel);
     this.session.statusChanged.connect((_, status) => status.endsWith("restarting") && this.#forget(), panel);

@@ -1,0 +1,185 @@
+"""The JupyterLab that `open` starts: a lesson runs by itself, as far as its code is ours."""
+
+import re
+import secrets
+from contextlib import contextmanager
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+
+from helpers.files.shipped import notebooks
+from tests.support.page import button, expect, headline, slider
+from tools.browser import SESSION, bring_into_view, command, jupyterlab
+
+pytestmark = pytest.mark.xdist_group("alive")  # one worker, so that the server starts once
+
+PANEL = "jupyterapp.shell.currentWidget"
+COUNTS = f"""[...{PANEL}.model.cells]
+  .filter((cell) => cell.type === "code").map((cell) => cell.executionCount)"""
+RUN_IN_KERNEL = f"""{SESSION}.session.kernel.requestExecute({{code: "", silent: true}}).done
+  .then((reply) => reply.content.execution_count)"""
+LIVE = ".attention-lab[data-live]:visible"
+REST, REVIVE = "残りのセルを実行", "セルを実行して、続きから動かす"
+MOVED = "「それ」は「魚」をいちばん見ます（0.673）"
+
+
+@pytest.fixture(scope="module")
+def opened(chromium):
+    with jupyterlab(chromium, edition="ja") as server:
+        yield server
+
+
+@contextmanager
+def visiting(opened, path=""):
+    """A window on that notebook, or on the address that `open` prints."""
+    opened.problems.clear()
+    with opened.page() as page:
+        workspace = f"doc/workspaces/{secrets.token_hex(4)}/tree/{path}"
+        page.goto(opened.address(workspace if path else ""), timeout=90_000)
+        try:
+            yield page
+            assert opened.problems == []
+        finally:
+            page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+
+
+def lesson(last="labs.worked("):
+    """8.6, down to the cell with that code, and with no execution counts."""
+    notebook = nbformat.read(next(path for path in notebooks() if "8_06" in path.name), 4)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    for cell in code:
+        cell.execution_count = None
+    end = notebook.cells.index(next(cell for cell in code if last in cell.source))
+    hint = new_markdown_cell("HOW TO RUN", metadata={"tags": ["how-to-run"]})
+    notebook.cells = [*notebook.cells[: end + 1], hint]
+    return notebook
+
+
+def saved(opened, notebook):
+    """In a folder of its own. Returns its path on the server."""
+    (folder := opened.folder / secrets.token_hex(4)).mkdir()
+    nbformat.write(notebook, folder / "a.ipynb")
+    return f"{folder.name}/a.ipynb"
+
+
+def wait_until_all_ran(page):
+    page.wait_for_selector(LIVE, timeout=90_000)
+    page.wait_for_function(f"{COUNTS}.every(Boolean)", timeout=90_000)
+
+
+def is_unsaved(page):
+    return page.evaluate(f"{PANEL}.model.dirty")
+
+
+def test_the_first_section_and_the_next_open_alive_at_their_top_and_close_unchanged(opened):
+    first, second = notebooks()[:2]
+    with visiting(opened) as page:
+        for here, there in [(first, second), (second, first), (first, second)]:
+            expect(page).to_have_title(re.compile(here.name[:4]), timeout=90_000)
+            page.wait_for_selector(LIVE, timeout=90_000)
+            page.wait_for_function(f"{PANEL}.content.outerNode.scrollTop === 0")
+            expect(page.locator(".jp-Notebook:visible h1").first).to_be_in_viewport()
+            assert not is_unsaved(page)
+            page.locator(f'.jp-RenderedMarkdown a[href*="{there.name}"]:visible').last.click()
+        expect(page).to_have_title(re.compile(second.name[:4]))
+        expect(page.locator("#filebrowser")).to_be_hidden()
+        expect(page.locator(".Toastify__toast")).to_have_count(0)
+        expect(page.get_by_role("button", name="Voilà")).to_have_count(0)
+        page.get_by_role("menuitem", name="実行", exact=True).click()
+        expect(
+            page.locator(".lm-Menu").get_by_text("すべてのセルを実行", exact=True)
+        ).to_be_visible()
+        page.keyboard.press("Escape")
+        for path in (first, second):
+            command(page, "docmanager:open", path=path.name)
+            wait_until_all_ran(page)
+            expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
+        command(page, "application:close-all")
+        expect(page.locator(".jp-Notebook")).to_have_count(0)  # a dialog would hold it open
+    assert all(
+        (opened.folder / path.name).read_bytes() == path.read_bytes() for path in (first, second)
+    )
+    assert not list((opened.folder.parent / "settings").rglob("*"))
+    # Where Node is installed, JupyterLab's build check would print a screenful about yarn.
+    assert b"yarn" not in (opened.folder.parent / "server.log").read_bytes()
+
+
+def test_a_reload_reruns_nothing_and_loses_no_values_and_an_edit_is_unsaved(opened):
+    with visiting(opened, saved(opened, lesson())) as page:
+        wait_until_all_ran(page)
+        expect(page.get_by_text("HOW TO RUN", exact=True).last).to_be_hidden()
+        slider(page, "W_Q:0:1").fill("0")
+        expect(headline(page)).to_have_text(MOVED)
+        counts = page.evaluate(COUNTS)
+        page.reload()
+        expect(headline(page.locator(LIVE))).to_have_text(MOVED, timeout=90_000)
+        assert page.evaluate(COUNTS) == counts and page.evaluate(RUN_IN_KERNEL) == counts[-1]
+        expect(button(page, REST)).to_have_count(0)
+        assert not is_unsaved(page)
+        page.locator(".jp-CodeCell .cm-content").first.press("#")
+        page.wait_for_function(f"{PANEL}.model.dirty")
+
+
+def test_a_strangers_cell_waits_for_the_button_which_keeps_the_readers_place(opened):
+    notebook = lesson()
+    shipped = sum(cell.cell_type == "code" for cell in notebook.cells)
+    script = "<p>SAVED</p><img src='data:,' onerror='window.trusted = true'>"
+    output = new_output("display_data", {"text/html": script})
+    notebook.cells += [
+        new_code_cell("open('ran', 'w').close(); print('\\n' * 40)", outputs=[output]),
+        new_markdown_cell("THE PLACE" + "\n\n." * 40),
+        new_code_cell("print('THE' + ' END')"),
+    ]
+    with visiting(opened, path := saved(opened, notebook)) as page:
+        ran = (opened.folder / path).with_name("ran")
+        for reload in (False, True):
+            if reload:
+                page.reload()
+            expect(button(page, REST)).to_be_visible(timeout=90_000)
+            expect(page.locator(LIVE)).to_be_visible()
+            expect(page.get_by_text("SAVED")).to_be_attached()
+            assert page.evaluate(RUN_IN_KERNEL) == shipped
+            assert not ran.exists() and not page.evaluate("window.trusted")
+        bring_into_view(place := page.locator("p", has_text="THE PLACE"))
+        button(page, REST).click()
+        expect(page.get_by_text("THE END")).to_be_attached()
+        expect(place).to_be_in_viewport()
+        expect(button(page, REST)).to_have_count(0)
+        assert ran.exists() and is_unsaved(page)
+
+
+def test_nothing_runs_beside_a_module_that_could_stand_in_for_numpy(opened):
+    path = saved(opened, lesson())
+    (opened.folder / path).with_name("numpy.py").touch()
+    with visiting(opened, path) as page:
+        expect(page.get_by_text("Python のファイル（numpy）")).to_be_visible(timeout=90_000)
+        assert page.evaluate(RUN_IN_KERNEL) == 0
+
+
+def test_a_stopped_lab_comes_back_with_its_values_and_answer(opened):
+    with visiting(opened, saved(opened, lesson(last="interact("))) as page:
+        wait_until_all_ran(page)
+        lab, panel = page.locator(".attention-lab").first, page.locator(".attention-interact")
+        before = panel.locator(".ac-outcome").inner_text()
+        panel.get_by_role("slider").first.press("End")
+        expect(panel.locator(".ac-outcome")).not_to_have_text(before, use_inner_text=True)
+        outcome = panel.locator(".ac-outcome").inner_text()
+        lab.locator("[data-choice]").first.click()
+        button(lab, "動かして見せる").click()
+        expect(lab.locator(".ac-answered")).to_be_visible()
+        slider(lab, "W_Q:0:0").fill("2")
+        expect(lab.locator('[data-typed="W_Q:0:0"]')).to_have_value("2")
+        verdict, weights = lab.locator(".ac-verdict").inner_text(), headline(lab).inner_text()
+        for ending, stopped in [("restartKernel", lab), ("shutdown", panel)]:
+            page.evaluate(f"{SESSION}.{ending}()")
+            stopped.click(position={"x": 1, "y": 1})  # sliders notice a shutdown when touched
+            expect(stopped.get_by_text("Run All Cells").first).to_be_hidden()
+            button(stopped, REVIVE).click()
+            expect(page.get_by_role("button", name=REVIVE)).to_have_count(0, timeout=90_000)
+            expect(headline(page.locator(LIVE).first)).to_have_text(weights)
+            expect(lab.locator(".ac-verdict")).to_have_text(verdict)
+            expect(panel.locator(".ac-outcome")).to_have_text(outcome, use_inner_text=True)
+            expect(stopped).to_be_in_viewport()
+        command(page, "notebook:run-all-cells")  # in the same kernel, a lab starts afresh
+        expect(lab.locator("[data-choice]").first).to_be_attached()
