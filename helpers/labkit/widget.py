@@ -36,6 +36,7 @@ class Lab(anywidget.AnyWidget):
     def __init__(self, model: Model[Any]) -> None:
         self._model = model
         self._lock = threading.RLock()  # JupyterLab 4.6 runs callbacks on another thread
+        self._kept = kept(model.snapshot)
         frame = self._framed("")
         super().__init__(_frame=frame, _origin=origin(frame["lab"], frame["kept"]))
         self.on_msg(self._receive)
@@ -46,7 +47,7 @@ class Lab(anywidget.AnyWidget):
             "lab": model.spec.name,
             "markup": model.markup,
             "answers": answers,
-            "kept": kept(model.snapshot),
+            "kept": self._kept,
         }
 
     def _receive(self, _: object, message: dict[str, Any], buffers: object) -> None:
@@ -57,6 +58,7 @@ class Lab(anywidget.AnyWidget):
             if download := self._model.handle(event):
                 self.send({**download, "answers": answers})
             try:
+                self._kept = kept(self._model.snapshot)
                 self._publish()
             except Exception as error:  # Jupyter shows nothing of an error in an observer
                 self._model.complain(error)

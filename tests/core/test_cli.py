@@ -15,7 +15,7 @@ from tests.support import ROOT
 def test_init_copies_the_notebooks_and_never_overwrites(tmp_path, capsys):
     folder = tmp_path / "授業 1"
     main(["init", str(folder)])
-    edited, removed, *others = sorted(folder.iterdir())
+    edited, removed, *others = sorted(folder.glob("*.ipynb"))
     assert len(others) == len(notebooks()) - 2
     edited.write_bytes(b"mine")
     removed.unlink()
@@ -31,7 +31,7 @@ def test_no_command_opens_a_default_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(launch, "open_jupyterlab", lambda *arguments: opened.append(arguments))
     main(["--no-browser"])
     assert opened == [(tmp_path / "attention-notebooks", ["--no-browser"])]
-    assert len(list(opened[0][0].iterdir())) == len(notebooks())
+    assert len(list(opened[0][0].glob("*.ipynb"))) == len(notebooks())
     main(["open", "--port", "8890"])
     assert opened[1] == (tmp_path / "attention-notebooks", ["--port=8890"])
 

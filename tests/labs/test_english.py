@@ -103,7 +103,9 @@ def test_the_words_follow_the_language_and_a_wrong_one_changes_nothing():
 def test_every_check_answers_in_english():
     check = helpers.checker({})
     for key, printed in RESULTS.items():
-        right = np.array(printed.cells, float)
+        right = np.zeros(printed.shape)
+        for cell, text in printed.cells.items():
+            right[cell] = float(text)
         for value in (right, np.full_like(right, 7), [[1] * 9]):
             assert japanese_in(check(key, value).html) == []
 
@@ -168,7 +170,7 @@ def test_the_commands_print_and_write_only_english(tmp_path, monkeypatch, capsys
         with pytest.raises(SystemExit):
             main([command, "--lang", "en", "--help"])
     files = [path.read_text(encoding="utf-8") for path in tmp_path.rglob("*.*") if path.is_file()]
-    assert len(files) == 9 + 9 + 4 and japanese_in("".join(files) + capsys.readouterr().out) == []
+    assert len(files) == 11 + 11 + 4 and japanese_in("".join(files) + capsys.readouterr().out) == []
     assert book.TOKENS[0] == "猫"
 
 

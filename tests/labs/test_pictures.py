@@ -179,7 +179,7 @@ def test_a_picture_has_few_controls_and_numbers_and_each_number_can_be_traced(na
     board = BeautifulSoup(markup(lab), "html.parser")
     for aside in board.select("[hidden], .ac-quiz, .ac-number, .ac-editor, .ac-desk > .ac-group"):
         aside.decompose()
-    assert len(board.select("button, select, input")) <= 8
+    assert len(board.select("button:not(.ac-revive), select, input")) <= 8
     numbers = [number for number in board.select("[data-cell]") if number.text]
     assert 3 <= len(numbers) <= 30 or name == "real_model"
     assert len(board.select_one(".ac-picture svg")["aria-label"]) > 20

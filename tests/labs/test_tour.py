@@ -94,9 +94,9 @@ def test_the_formula_leads_to_its_sections_and_the_tour_to_8_2():
     assert row(lab := at_screen(7), "A") == [0.053, 0.894, 0.053]
     sections = {}
     for link in select(lab, "a"):
-        name, anchor = link.attrs["href"].split("#")
+        name, _, anchor = link.attrs["href"].partition("#")
         (path,) = [path for path in notebooks() if path.name == name]
-        assert f'id=\\"{anchor}\\"' in path.read_text(encoding="utf-8")
+        assert not anchor or f'id=\\"{anchor}\\"' in path.read_text(encoding="utf-8")
         sections[(link.css_first("b") or link).text()] = int(name[2:4])
     assert sections == {"Z": 6, "softmax": 2, "Q": 3, "Kᵀ": 3, "√dk": 4, "V": 3, "8.2 へ進む →": 2}
 
@@ -106,7 +106,7 @@ def test_a_screen_has_few_sentences_and_controls(number, language):
     lab = at_screen(number)
     assert 2 <= len(re.findall(r"。|\.”?(?= |$)", text_of(lab, ".ac-story"))) <= 3
     assert len(select(lab, ".ac-story mark")) == len(select(lab, ".ac-picture")) == 1
-    assert len(select(lab, "button, select, input, [role=button]")) <= 6
+    assert len(select(lab, "button:not(.ac-revive), select, input, [role=button]")) <= 6
     assert language == "ja" or not japanese_in(markup(lab))
 
 

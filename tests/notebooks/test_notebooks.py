@@ -43,14 +43,14 @@ def test_there_are_ten_small_notebooks_in_each_language():
 
 
 def test_every_result_of_the_chapter_is_shown_agreeing():
-    keys, differing = set(), 0
+    keys, differing = set(), set()
     for cell in (cell for path in PATHS for cell in cells_of(path, "code")):
         checked, shown = re.findall(r'\bcheck\(\s*"(.*?)"', cell.source), "\n".join(texts(cell))
         assert len(re.findall(r"^✓ .*本（8\.", shown, re.M)) == len(checked), cell.source
         assert "✗" not in shown and "False" not in shown, cell.source
         keys.update(checked)
-        differing += shown.count("本の計算は")
-    assert keys == RESULTS.keys() and differing == 9
+        differing.update(re.findall("本の計算は.*", shown))
+    assert keys == RESULTS.keys() and len(differing) == 9
 
 
 @each_lesson

@@ -55,7 +55,7 @@ def attribute(lab, name):
 
 def plain(fragment):
     """The text of a piece of HTML, which need not be whole elements."""
-    return html.unescape(re.sub(r"<[^>]+>", "", fragment))
+    return html.unescape(re.sub(r"<[^>]+>\n?", "", fragment))
 
 
 def status(lab):

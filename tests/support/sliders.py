@@ -22,7 +22,7 @@ def result(panel):
 def tables(panel):
     """Each table's rows of text, by its title."""
     return {
-        table.prev.text(): [
+        table.parent.child.text(): [
             [cell.text() for cell in row.css("td")] for row in table.css("tbody tr")
         ]
         for table in parse(result(panel)).css("table")
