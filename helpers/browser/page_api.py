@@ -4,7 +4,6 @@ static/worker.js calls `handle`, `keep` and `verdict`, and reaches any other fun
 """
 
 import json
-import re
 from dataclasses import replace
 from importlib import import_module
 from typing import Any
@@ -12,7 +11,7 @@ from typing import Any
 from ..classroom.grading import grade
 from ..draw.qr import qr_code
 from ..draw.show import remark
-from ..files.typed import read_score
+from ..files.typed import read_answers
 from ..labkit.kept_state import kept
 from ..labkit.model import Model
 from ..labkit.parts.links import linked_state
@@ -44,13 +43,9 @@ def _answer(
 
 
 def verdict(exercise: str, text: str) -> str:
-    """For numbers typed in a box, with or without the brackets and commas of a list."""
-    # A comma is a decimal point if spaces or semicolons separate the numbers, or as in 0,787.
-    if re.search(r"[\d∞f]\s+[-−－ー]?\d|[;；]|(?<![\d.])0[,，]\d{3}", text):
-        text = re.sub(r"(?<![\d.,，])(\d+)[,，](\d+)(?![\d.]|[,，]\d)", r"\1.\2", text)
-    words = re.findall(r"[^\s,，、;；×xX()\[\]（）「」［］]+", text)
+    """For the numbers that were typed in an exercise's box."""
     try:
-        numbers = [read_score(word, tr("答え")) for word in words]
+        numbers = read_answers(text, tr("答え"))
     except ValueError as error:
         return remark("note", str(error)).html
     if not numbers:

@@ -24,15 +24,16 @@ class Exercise:
     shapes: str = ""
     example: str = "0.5, 0.3, 0.2"  # shown in the web's answer box, as how to write one
     tolerance: float = 0.006  # admits the book's rounding on the way, and an answer to two decimals
+    borrowable: Sequence[str] = ("softmax",)  # the functions of formula.py that an answer may use
 
     def cases(self) -> list[list[Array]]:
-        """The arguments to try a function on. Sizes differ, so that a mixed-up axis shows."""
+        """The arguments to try a function on. No size follows from another, so a mixed-up axis shows."""
         if not self.shapes:
             return [[]]
         rng = np.random.default_rng(8)
         sizes = [
             dict(zip("nmdkvc", row, strict=True))
-            for row in ((3, 2, 4, 2, 2, 4), (4, 6, 5, 3, 2, 4), (5, 3, 6, 4, 3, 6))
+            for row in ((3, 2, 4, 2, 2, 4), (4, 6, 5, 3, 2, 4), (7, 3, 9, 5, 3, 6))
         ]
         return [
             [rng.uniform(-1, 1.5, [size[axis] for axis in word]) for word in self.shapes.split()]
@@ -85,7 +86,7 @@ _PIPELINE = (*SCALING, "by_root_d_model", "transposed", *ROW_SOFTMAX, "by_column
 _MIXING = ("no_W_O", "W_O_rows", "reversed_heads")
 EXERCISES = {
     "8.2-1": Exercise(lambda made: slips.weights(made, np.array([3.0, 1, 1])), ROW_SOFTMAX),
-    "8.2-2": Exercise(slips.weights, SOFTMAX, "nn"),
+    "8.2-2": Exercise(slips.weights, SOFTMAX, "nn", borrowable=()),
     "8.3-1": Exercise(_query, ("used_W_K", "used_W_V"), example="0, 2"),
     "8.3-2": Exercise(
         _unscaled_scores, ("transposed", "naive", "scaled", "early_softmax"), "nd dk dk"

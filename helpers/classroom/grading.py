@@ -8,6 +8,7 @@ import numpy as np
 
 from ..draw.show import Shown, remark
 from ..files.marks import MARK
+from ..files.typed import read_answers
 from ..formula import Array
 from ..language import N_, prose, tr, user_error
 from ..maths.checked.inputs import as_array, shape_of
@@ -41,6 +42,19 @@ def _gives(exercise: Exercise, made: Sequence[str], answers: Sequence[Array]) ->
     return all(agrees(answer, result, exercise.tolerance) for answer, result in pairs)
 
 
+def _is_exact(answer: Array, result: Array) -> bool:
+    """Code may round what it returns, but not on the way. A masked weight is exactly 0."""
+    answer = answer.squeeze()
+    if answer.shape != result.shape or answer[result == 0].any():
+        return False
+    forms = (result, *(result.round(places) for places in (2, 3, 4)))
+    return any(np.allclose(answer, form, rtol=1e-5, atol=1e-5) for form in forms)
+
+
+def _looks_ahead(answer: Array) -> bool:
+    return answer.ndim == 2 and bool(np.triu(answer, 1).any())
+
+
 def _wrong(*lines: str) -> Shown:
     return remark("bad", tr("✗ まだ正解ではありません。"), *lines)
 
@@ -57,7 +71,11 @@ def _wrong_shape(exercise: Exercise, answers: Sequence[Array]) -> str | None:
 
 
 def _grade_numbers(exercise: Exercise, answer: object) -> Shown:
+    if isinstance(answer, list | tuple) and any(isinstance(item, str) for item in answer):
+        answer = "; ".join(map(str, answer))
     try:
+        if isinstance(answer, str):
+            answer = read_answers(answer, tr("答え"))
         answers = [as_array(answer, tr("答え"), also=[-np.inf])]
     except ValueError as error:
         return _wrong(str(error))
@@ -74,9 +92,26 @@ def _grade_numbers(exercise: Exercise, answer: object) -> Shown:
     return _wrong(_wrong_shape(exercise, answers) or prose(tr(_UNKNOWN), decimals))
 
 
+def _about_code(exercise: Exercise, function: Function, answers: Sequence[Array]) -> list[str]:
+    """What is wrong with a function whose results match no known slip."""
+    if "unmasked" in exercise.slips and any(map(_looks_ahead, answers)):
+        advice = tr("未来の語に、重みが残っています。未来のスコアは、−∞（-np.inf）にしてください。")
+    elif _gives(exercise, (), answers):
+        advice = tr(
+            "近い値ですが、同じではありません。途中で丸めたり、e を 2.7 のような近似値にしたりしていませんか。"
+        )
+    elif _gives(exercise, (), answers[:1]):
+        advice = tr(
+            "最初の入力では合いますが、大きさの違う入力では合いません。d_k などを、決まった数で書いていませんか。"
+        )
+    else:
+        advice = tr(_UNKNOWN)
+    return [_wrong_shape(exercise, answers) or advice, *about_inputs(function)]
+
+
 def _grade_function(exercise: Exercise, function: Function) -> Shown:
     answers = tried(function, exercise)
-    if _gives(exercise, (), answers):
+    if all(map(_is_exact, answers, _results(exercise))):
         return remark(
             "good", tr("✓ 正解です。{count} 通りの入力で確かめました。", count=len(answers))
         )
@@ -86,12 +121,7 @@ def _grade_function(exercise: Exercise, function: Function) -> Shown:
             return _wrong(*(tr(DIAGNOSES[slip]) for slip in made))
     if any(np.isnan(answer).any() for answer in answers):
         return _wrong(*about_nan(exercise))
-    advice = tr(_UNKNOWN)
-    if _gives(exercise, (), answers[:1]):
-        advice = tr(
-            "最初の入力では合いますが、大きさの違う入力では合いません。d_k などを、決まった数で書いていませんか。"
-        )
-    return _wrong(_wrong_shape(exercise, answers) or advice, *about_inputs(function))
+    return _wrong(*_about_code(exercise, function, answers))
 
 
 def _verdict(exercise: Exercise, answer: object) -> Shown:

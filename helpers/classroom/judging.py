@@ -66,7 +66,7 @@ def _candidates(
             for slip in ("", *slips.SCALING, "by_root_n"):
                 yield slip, slips.scaled([slip], dots, 2) + M
             S = slips.scaled((), dots, 2)
-            yield "early_softmax", slips.weights([""], S + M)
+            yield "early_softmax", slips.weights((), S + M)
             if scene.causal:
                 yield "unmasked", S
                 yield "zero_mask", np.tril(S)
@@ -75,7 +75,7 @@ def _candidates(
         case "A":
             for slip in ("", *slips.ROW_SOFTMAX, "by_column", "whole_table"):
                 yield slip, slips.weights([slip], S)
-            yield "unscaled", slips.weights([""], dots + M)
+            yield "unscaled", slips.weights((), dots + M)
             for slip in slips.MASKING if scene.causal else ():
                 yield slip, slips.masked_weights([slip], slips.scaled((), dots, 2))
         case "Z":

@@ -79,8 +79,6 @@ def scores(made: Made, Q: Array, K: Array, d_model: int = 1) -> Array:
 
 @np.errstate(invalid="ignore")  # a slip may well divide 0 by 0
 def weights(made: Made, S: Array) -> Array:
-    if not made:
-        return softmax(S)
     if "no_softmax" in made:
         return S
     tops: Array = np.where(np.isinf(S), 0, S) if "no_exp" in made else np.exp(S)

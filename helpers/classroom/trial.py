@@ -3,11 +3,16 @@
 import dis
 import inspect
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from io import StringIO
+from types import FrameType
 from typing import Any
 
 import numpy as np
 
+from .. import formula
 from ..formula import Array
 from ..language import N_, listed, tr
 from ..maths.checked.attention import AllMaskedError
@@ -18,8 +23,11 @@ from .slips import DIAGNOSES
 Function = Callable[..., object]
 
 _HINTS = {  # a pattern in the error's message, and the hint for it
-    "not aligned|^matmul: Input operand 1": N_(
+    "not aligned|mismatch in its core dimension": N_(
         "行列の積では、左の列の数と、右の行の数が同じでなければなりません。転置（.T）の付け忘れや、掛ける行列の選び方を確かめてください。"
+    ),
+    "^matmul: .* not have enough dimensions|for @: ": N_(
+        "@ は、行列やベクトルどうしの積です。1 個の数を掛けるときは、* を使います。"
     ),
     "could not be broadcast": N_(
         "行列の積は * ではなく @ です。行の合計で割るなら、合計に [:, None] を付けます。表の大きさや d_k は、決まった数で書かず、.shape から取り出します（d_k は K.shape[1]）。"
@@ -48,6 +56,35 @@ class _ShapeNamingArray(np.ndarray[Any, Any]):
 
     def __rmatmul__(self, other: Any) -> Any:
         return np.dot(other, self)
+
+
+def _with_shapes(error: Exception, function: Function, case: list[Array]) -> Exception:
+    """After `@` has refused two shapes, run the function again only to learn what they were."""
+    if "mismatch in its core dimension" in str(error):
+        try:
+            with redirect_stdout(StringIO()), np.errstate(all="ignore"):
+                function(*(matrix.view(_ShapeNamingArray) for matrix in case))
+        except Exception as named:
+            return named if "not aligned" in str(named) else error
+    return error
+
+
+@contextmanager
+def _ready_made_calls() -> Iterator[set[str]]:
+    """Collects the ready-made functions that run, whatever they are wrapped in or renamed to."""
+    names: set[str] = set()
+
+    def note(frame: FrameType, *_: object) -> None:
+        module, name = frame.f_globals.get("__name__", ""), frame.f_code.co_name
+        if module == formula.__name__ or (module.startswith("scipy.") and name == "softmax"):
+            names.add(name)
+
+    before = sys.getprofile()
+    sys.setprofile(note)
+    try:
+        yield names
+    finally:
+        sys.setprofile(before if callable(before) else None)  # cProfile cannot be put back
 
 
 def _instructions(function: Function) -> list[tuple[str, object]]:
@@ -94,7 +131,7 @@ def hints_for(error: BaseException) -> list[str]:
 
 
 def _about_error(error: Exception) -> list[str]:
-    text = str(error).replace(_ShapeNamingArray.__name__, "ndarray")
+    text = str(error)
     shapes = [
         shape_of(np.broadcast_to(0, [int(size) for size in re.findall(r"\d+", shape)]))
         for shape in re.findall(r"\(\d+,[\d,]*\)", text)
@@ -115,14 +152,24 @@ def _about_error(error: Exception) -> list[str]:
 def _result(function: Function, case: list[Array], exercise: Exercise) -> Array:
     invalid: list[str] = []
     try:
-        with np.errstate(all="ignore", invalid="call", call=lambda kind, _: invalid.append(kind)):
-            value = function(*(matrix.view(_ShapeNamingArray) for matrix in case))
+        with (
+            np.errstate(all="ignore", invalid="call", call=lambda kind, _: invalid.append(kind)),
+            _ready_made_calls() as called,
+        ):
+            value = function(*(matrix.copy() for matrix in case))
     except Exception as error:  # the learner's own code may raise anything
         if isinstance(error, AllMaskedError) and "diagonal" in exercise.slips:
             raise TrialError(tr(DIAGNOSES["diagonal"])) from None
         if invalid and " nan " in str(error):  # helpers.softmax refused a NaN
             raise TrialError(*about_nan(exercise)) from None
-        raise TrialError(*_about_error(error), *about_inputs(function)) from None
+        lines = _about_error(_with_shapes(error, function, case))
+        raise TrialError(*lines, *about_inputs(function)) from None
+    if called.difference(exercise.borrowable):
+        raise TrialError(
+            tr(
+                "できあいの関数に、計算を任せています。この問題では、その中身を自分で書いてください。"
+            )
+        )
     if value is None:
         raise TrialError(
             tr(

@@ -31,5 +31,17 @@ def read_number(text: str, name: str) -> float:
 
 
 def read_score(text: str, name: str) -> float:
-    """A number, or the −∞ of a mask."""
+    """A number, a percentage, or the −∞ of a mask."""
+    if text.endswith(("%", "％")) and (percent := number_or_none(text[:-1])) is not None:
+        return percent / 100
     return -math.inf if _MASKED.fullmatch(text) else read_number(text, name)
+
+
+def read_answers(text: str, name: str) -> list[float]:
+    """Several such numbers, with or without the brackets and commas of a list."""
+    text = re.sub(r"(?<=\d)\s+(?=[%％])", "", text)
+    # A comma is a decimal point if spaces or semicolons separate the numbers, or as in 0,787.
+    if re.search(r"[\d∞f%％]\s+[-−－ー]?\d|[;；]|(?<![\d.])0[,，]\d{3}", text):
+        text = re.sub(r"(?<![\d.,，])(\d+)[,，](\d+)(?![\d.]|[,，]\d)", r"\1.\2", text)
+    words = re.findall(r"[^\s,，、;；×xX()\[\]（）「」［］]+", text)
+    return [read_score(word, name) for word in words]

@@ -125,12 +125,12 @@ def _trace(frame: Frame, view: View) -> str:
 
 
 def _ringed(controls: str, names: Sequence[str]) -> str:
-    """Marks the controls that a card asks for: "d_k", "W_Q", its row "W_Q:2", or "tip:W_Q:2"."""
+    """Marks the controls that a card asks for: "d_k", "W_Q", its row "W_Q:2", "tip:W_Q:2", or a cell."""
     for name in names:
         if name.startswith("tip:"):
             attribute = f' data-drag="{name.removeprefix("tip:")}"'
         else:
-            attribute = rf' data-(control|action|matrix)="{name}(:\d+)?"'
+            attribute = rf' data-(control|action|matrix|cell)="{name}(:\d+)?"'
         controls = re.sub(attribute, r"\g<0> data-ring", controls)
     return controls
 

@@ -21,7 +21,8 @@ class Card(Generic[State]):
     _: KW_ONLY
     start: State | None = None  # the values that it begins from, if not the book's
     only: Sequence[str] = ()  # what may be moved: fields, matrices, or rows such as "W_Q:2"
-    ring: Sequence[str] = ()  # the controls to highlight, if not those of `only` or the solution
+    # The controls to highlight, if not those of `only` or the solution. They may follow the state.
+    ring: Sequence[str] | Callable[[State], Sequence[str]] = ()
     view: Showing | None = None  # the view to turn to
     panel: str = ""  # the table to turn to, in the view of the tables
     word: int = -1  # the word to follow

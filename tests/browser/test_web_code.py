@@ -127,6 +127,20 @@ def test_a_mishap_is_named_and_the_last_result_marked_old(site, page):
     expect(exercise.locator("output")).to_contain_text("2 行目: return np.exp(q @ K) @ V")
 
 
+def test_an_exercise_shows_only_the_verdict_on_its_last_run(site, page):
+    _, exercise = code_cells(page, site.url + WORKED)
+    source = "def f(q, K, V):\n    return {}\nhelpers.grade('8.6-3', f)"
+    right = source.format("helpers.softmax(K @ q / len(q) ** 0.5) @ V")
+    for body, said in {
+        "q @ K @ V": "掛けられません",
+        "q @": "SyntaxError",
+        "helpers.formula.attend(q, K, V)[3]": "自分で書いて",
+    }.items():
+        assert "✓" in run(exercise, right).inner_text()
+        text = run(exercise, source.format(body)).inner_text()
+        assert said in text and "✓" not in text
+
+
 def test_what_a_cell_spoils_stays_in_that_run(site, page):
     formula, exercise = code_cells(page, site.url + WORKED)
     first = result_tables(formula)

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import helpers
-from helpers import grade, softmax
+from helpers import formula, grade, softmax
 from helpers.classroom.exercises import EXERCISES
 from helpers.classroom.slips import DIAGNOSES
 from tests.support.lesson import PATHS, cells_of
@@ -156,7 +156,7 @@ def test_working_on_from_any_accepted_answer_is_accepted(errors):
         ("8.2-2", "f(S): return np.e ^ S", r"\*\* です"),
         ("8.2-2", "f(S): return __import__('math').exp(S)", "np.exp"),
         ("8.9-2", "f(Z1, Z2, W_O): return np.hstack(Z1, Z2)", r"\[Z1, Z2\]"),
-        ("8.4-2", "f(Q, K): return Q @ K.t", "'ndarray' object.*大文字"),
+        ("8.4-2", "f(Q, K): return Q @ K.t", "'numpy.ndarray' object.*大文字"),
         ("8.4-2", "f(Q, K): return np.dot(Q, K)", r"「3×2」に「3×2」.*\.T"),
         ("8.4-2", "f(Q, K): return np.matmul(Q, K)", r"行列の積では.*\.T"),
         ("8.3-2", "f(X, W_Q, W_K): return (X @ W_Q) @ (X @ W_K)", r"「3×2」に「3×2」.*\.T"),
@@ -173,6 +173,95 @@ def test_a_function_that_goes_wrong_is_told_why(name, code, said):
     notebook = {"np": np, "helpers": helpers, "Q": np.ones((3, 2)), "K": np.ones((3, 2)), "d_k": 2}
     exec(f"def {code}", notebook)
     assert re.search(said, repr(grade(name, notebook["f"])), re.S)
+
+
+def verdict_on(name, code):
+    notebook = {"np": np, "helpers": helpers, "formula": formula, "partial": partial}
+    return repr(grade(name, eval(code, notebook)))
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("8.9-2", "lambda A, B, W: (np.stack([A, B]) @ W.reshape(2, A.shape[1], -1)).sum(0)"),
+        ("8.4-2", "lambda Q, K: np.einsum('ik,jk', Q, K) * K.shape[1] ** -0.5"),
+        ("8.4-2", "lambda Q, K: (Q @ K.T / np.sqrt(K.shape[1])).round(2)"),
+        ("8.4-2", "lambda Q, K: np.float32(Q) @ np.float32(K).T / K.shape[1] ** 0.5"),
+        ("8.2-2", "lambda S: [np.e**row / sum(np.e**row) for row in S]"),
+        ("8.10-2", "lambda S: helpers.softmax(S + np.triu(np.full(S.shape, -1e9), 1))"),
+        ("8.10-2", "lambda S: (E := np.tril(np.exp(S))) / E.sum(1, keepdims=True)"),
+    ],
+)
+def test_another_right_way_passes(name, code):
+    assert verdict_on(name, code).startswith("✓")
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "said"),
+    [
+        ("8.4-2", "lambda Q, K: Q @ K.T @ (1 / np.sqrt(K.shape[1]))", "ValueError.*1 個の数を"),
+        ("8.4-2", "lambda Q, K: Q @ K.T @ K.shape[1] ** -0.5", "ValueError.*1 個の数を"),
+        (
+            "8.6-3",
+            "lambda q, K, V: sum(w @ v for w, v in zip(helpers.softmax(K @ q / len(q) ** 0.5), V))",
+            "ValueError.*1 個の数を",
+        ),
+        ("8.4-2", "lambda Q, K: Q @ K.T / np.sqrt(len(K) - 1)", "大きさの違う入力では"),
+        ("8.4-2", "lambda Q, K: Q @ K.T / round(K.shape[1] ** 0.5, 3)", "近い値"),
+        ("8.2-2", "lambda S: 2.7**S / (2.7**S).sum(1, keepdims=True)", "近い値"),
+        *(
+            ("8.10-2", f"lambda S: helpers.softmax({masked})", "重みが残って")
+            for masked in (
+                "S - 7 * (1 - np.tri(len(S)))",
+                "S - 100 * (1 - np.tri(len(S)))",
+                "np.where(np.tri(len(S)), S, -100)",
+            )
+        ),
+    ],
+)
+def test_code_that_numpy_refuses_or_that_only_comes_near_fails(name, code, said):
+    assert re.match(f"✗.*{said}", verdict_on(name, code), re.S)
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("8.2-2", "helpers.softmax"),
+        ("8.2-2", "partial(formula.softmax)"),
+        ("8.2-2", "lambda S: helpers.softmax(S)"),
+        ("8.2-2", "lambda S, mine=helpers.softmax: [mine(row) for row in S]"),
+        ("8.3-2", "lambda X, W_Q, W_K: helpers.attention(X, W_Q, W_K, W_K).scores"),
+        ("8.4-2", "lambda Q, K: formula.attend(Q, K, K)[1]"),
+        ("8.5-2", "lambda *given: helpers.attention(*given).Z"),
+        ("8.6-3", "lambda *given: formula.attend(*given)[3]"),
+        ("8.8-2", "lambda Y, X, *W: helpers.attention(Y, *W, context=X).Z"),
+        ("8.9-2", "lambda Z1, Z2, W_O: formula.join_heads([Z1, Z2], W_O)[1]"),
+        ("8.10-2", "lambda S: helpers.softmax(S + formula.causal_mask(*S.shape))"),
+    ],
+)
+def test_a_ready_made_function_is_not_the_readers_answer(name, code):
+    assert re.match("✗.*自分で書いて", verdict_on(name, code), re.S)
+
+
+def test_a_softmax_that_the_reader_wrote_is_their_answer():
+    def softmax(S):
+        return normalised(np.exp(S))
+
+    assert repr(grade("8.2-2", lambda S: softmax(S))).startswith("✓")
+
+
+@pytest.mark.parametrize(
+    ("answer", "mark"),
+    [
+        ("26.9%, 73.1%, 0%", "✓"),
+        ("２７％　７３％　０", "✓"),
+        ("26,9 % 73,1 % 0 %", "✓"),
+        (["26.9%", "73.1%", 0], "✓"),
+        ("0.269%, 0.731%, 0%", "✗"),
+    ],
+)
+def test_weights_may_be_percentages(answer, mark):
+    assert repr(grade("8.10-1", answer)).startswith(mark)
 
 
 def test_a_constant_or_a_fixed_size_cannot_pass():

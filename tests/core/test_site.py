@@ -40,6 +40,7 @@ def test_an_answer_is_read_as_people_type_it():
         assert "✓" in verdict("8.5-1", text)
     for text in ("0,269 0,731 0", "0,269; 0,731; 0", "0,269, 0,731, 0", "0.269,0.731,0"):
         assert "✓" in verdict("8.10-1", text), text
+    assert "✓" in verdict("8.10-1", "26.9% 73.1% 0%")
     assert "入力してください" in verdict("8.5-1", " ")
     assert "「&lt;b&gt;」は数として読めません" in verdict("8.5-1", "<b>")
 

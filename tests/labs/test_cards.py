@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from helpers import labs
+from helpers import labs, set_language
 from tests.support.board import (
     EXPLORED,
     answer,
@@ -14,7 +14,9 @@ from tests.support.board import (
     control,
     drag,
     markup,
+    pick,
     select,
+    send,
     slide,
     status,
     table,
@@ -79,7 +81,7 @@ def test_of_each_questions_answers_just_one_is_right(name):
             use(lab := at_card(name, number), guess)
             assert ringed(lab) and part(lab, "told") == "" and not choices(lab)
             use(lab, "動かして見せる")
-            verdict = "✓ 当たり" if guess == right else f"✗ 正解は「{right}」"
+            verdict = "✓ 当たり" if guess == right else f"✗ はずれ。正解は「{right}」"
             assert part(lab, "verdict") == verdict and part(lab, "told") and "⚠" not in status(lab)
 
 
@@ -122,6 +124,32 @@ def test_a_card_rings_its_control_and_answers_the_readers_own_move(name, number,
     assert part(last, "told") == ""  # until the reader has guessed
     use(last, right)
     assert part(first, "verdict") == part(last, "verdict") == "✓ 当たり"
+
+
+@pytest.mark.parametrize("number", [1, 2, 3])
+@pytest.mark.parametrize("stray", [False, True], ids=["chosen", "switched off"])
+def test_the_rings_of_gpt_lead_from_another_head_to_a_verdict(hub, number, stray):
+    use(lab := at_card("gpt", number), CARDS["gpt"][0][number - 1])
+    pick(lab, "push:3:3")
+    if stray:
+        use(lab, "ヘッド 3.3 を止める")
+    for _ in range(12):
+        if part(lab, "told"):
+            break
+        (ring,) = [element.attributes for element in select(lab, "[data-ring]")]
+        send(lab, ring.get("data-action", "pick"), value=ring.get("data-cell", ""))
+    assert part(lab, "verdict") == "✓ 当たり"
+
+
+@pytest.mark.parametrize("name", EXPLORED)
+def test_an_explanation_is_no_yes_or_no_that_could_contradict_the_verdict(name):
+    """It follows a right guess and a wrong one alike, and the question is no longer on show."""
+    set_language("en")
+    lab = getattr(labs, name)()
+    for number in range(len(CARDS[name][0])):
+        send(lab, "card", value=number)
+        answer(lab)
+        assert not re.match(r"(Yes|No|Nothing|Neither)\b", part(lab, "told"))
 
 
 def test_a_card_opens_the_view_that_it_speaks_of():

@@ -83,7 +83,7 @@ function runner(cell, started) {
 export function startCell(cell, started) {
   const { area, replace, putBack } = editor(cell), python = runner(cell, started);
   const part = (name) => cell.querySelector(`.${name}`), output = cell.querySelector("output");
-  let source = original(cell), positions = {}, wanted = null, busy = false, wasSolved = false, tab = 0;
+  let source = original(cell), positions = {}, wanted = null, busy = false, tab = 0;
 
   function showTab() {
     [...part("tabs").children].forEach((button, index) => button.setAttribute("aria-pressed", index === tab));
@@ -93,8 +93,7 @@ export function startCell(cell, started) {
   function show({ html, failed, solved, sliders }, redraw) {
     part("problem").innerHTML = failed ? html : "";
     if (!failed) part("result").innerHTML = html;
-    else if (cell.dataset.exercise && !wasSolved) part("result").innerHTML = ""; // old advice would mislead
-    if (!failed) wasSolved = solved;
+    else if (cell.dataset.exercise) part("result").innerHTML = ""; // an old verdict would mislead
     output.toggleAttribute("data-old", failed && part("result").hasChildNodes());
     if (solved) noteDone(`exercise:${cell.dataset.exercise}`);
     if (sliders || !failed) for (const name of redraw) part(name).innerHTML = sliders?.[name] ?? "";

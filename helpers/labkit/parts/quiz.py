@@ -38,6 +38,10 @@ def _movable(card: Card[Any], lab: Snapshot[Any]) -> Sequence[str]:
     return card.only or moved(card.solution, _start(card, lab))
 
 
+def _controls_to_ring(card: Card[Any], lab: Snapshot[Any]) -> Sequence[str]:
+    return card.ring(lab.state) if callable(card.ring) else card.ring or _movable(card, lab)
+
+
 def _moved_too_much(card: Card[Any], lab: Snapshot[Any]) -> bool:
     allowed = tuple(f"{name}:" for name in _movable(card, lab))
     return not all(f"{name}:".startswith(allowed) for name in moved(lab.state, _start(card, lab)))
@@ -64,7 +68,7 @@ def _question(card: Question[Any], lab: Snapshot[Any], progress: _Progress) -> _
     if progress.guess is not None and progress.right is not None:
         if progress.guess == progress.right:
             return _Body(_success(tr("✓ 当たり")), card.answer)
-        verdict = tr("✗ 正解は「{answer}」", answer=labels[progress.right])
+        verdict = tr("✗ はずれ。正解は「{answer}」", answer=labels[progress.right])
         return _Body(f"<b>{escape(verdict)}</b>", card.answer)
     if progress.right is None and _moved_too_much(card, lab):
         return _Body(buttons=button("card", tr("出発点の値に戻して始める"), lab.view.card))
@@ -174,7 +178,7 @@ class Cards(Part):
             and _move_is_made(card, lab)
         ):
             lab = lab.with_memory(replace(progress, right=_true_choice(card, lab.state)))
-        ringed = tuple(card.ring or _movable(card, lab)) if applies else ()
+        ringed = tuple(_controls_to_ring(card, lab)) if applies else ()
         return lab if ringed == lab.view.ringed else lab.with_view(ringed=ringed)
 
     def on_paper(self, lab: Snapshot[Any]) -> list[tuple[str, list[str]]]:

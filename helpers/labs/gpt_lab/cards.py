@@ -1,9 +1,11 @@
 """The GPT-2 lab's questions and goals."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from ...draw.table import Cell
 from ...draw.text import fixed
 from ...labkit.cards import Card, Goal, Question, among, trend
 from ...language import tr
@@ -27,6 +29,14 @@ def cards(model: Gpt) -> list[Card[Prompt]]:
         """0 for less than a quarter of the chance at the start, 2 for over three quarters, else 1."""
         return int(np.digitize(model.chance(prompt) / model.chance(start), (0.25, 0.75)))
 
+    def next_press(solution: Prompt, prompt: Prompt) -> list[str]:
+        """The switch acts on the chosen head, so until that is the right one, ring it on the map."""
+        chosen = model.focus(prompt).head
+        if stray := set(prompt.off) - set(solution.off):
+            return ["switch" if chosen in stray else "restore"]
+        left = [head for head in solution.off if head not in prompt.off]
+        return ["switch"] if chosen in left else [str(Cell("push", *head)) for head in left[:1]]
+
     return [
         Question(
             tr("fish をいちばん強く押すヘッド 9.6 を止めます。fish の確率は、どうなるでしょうか。"),
@@ -36,7 +46,7 @@ def cards(model: Gpt) -> list[Card[Prompt]]:
                 value=value(one_off),
             ),
             one_off,
-            ring=["switch"],
+            ring=partial(next_press, one_off),
         ),
         Question(
             tr(
@@ -49,7 +59,7 @@ def cards(model: Gpt) -> list[Card[Prompt]]:
             ),
             movers_off,
             start=mouse,
-            ring=["switch"],
+            ring=partial(next_press, movers_off),
         ),
         Question(
             tr(
@@ -62,7 +72,7 @@ def cards(model: Gpt) -> list[Card[Prompt]]:
             ),
             copiers_off,
             start=word_list,
-            ring=["switch"],
+            ring=partial(next_press, copiers_off),
         ),
         Goal(
             tr(
@@ -74,7 +84,6 @@ def cards(model: Gpt) -> list[Card[Prompt]]:
             ),
             previous,
             only=["head"],
-            ring=["switch"],
             measure=model.weight_on_previous,
             above=0.9,
         ),

@@ -36,7 +36,7 @@ def _map(lab: Snapshot[Prompt], focus: Focus) -> str:
         rest=fixed(logit - heads, 2),
     )
     return (
-        f'<div class="ac-editor ac-map">{grid(pushes, lab.trace.marks)}'
+        f'<div class="ac-editor ac-map" data-matrix="head">{grid(pushes, lab.trace.marks)}'
         f'<button data-cell="{Cell("points", row, 0)}">{total}</button></div>'
     )
 
