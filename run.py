@@ -1,6 +1,6 @@
 """Set up .venv if needed, then start the companion. Standard library only.
 
-python3 run.py             open JupyterLab at 8.2 (on Windows: py run.py)
+python3 run.py             open JupyterLab at 8.1 (on Windows: py run.py)
 python3 run.py --lang en   the same, in English
 python3 run.py test        run the quick tests; with --all, every one (arguments go to pytest)
 python3 run.py --help      the other commands, which go to `attention-companion`

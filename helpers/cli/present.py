@@ -25,8 +25,7 @@ class _LabCell:
     """A cell that makes a lab."""
 
     notebook: str
-    section: str
-    number: int  # among that notebook's labs. The tour is 0, and always section 8.1.
+    number: int  # among that notebook's labs
     cell: int
     title: str
 
@@ -42,14 +41,11 @@ def _labs_in_notebook(path: Path) -> Iterator[_LabCell]:
     for index, cell in enumerate(cells_of(path)):
         if cell.cell_type == "markdown":
             headings += re.findall(r"^#+ [\d.\s]*(.+)", cell.source, re.M)
-        elif lab := mark_of(cell).lab:
-            is_tour = lab == "tour"
-            if not is_tour:
-                number += 1
-            section = "8.1" if is_tour else section_of(path)
+        elif mark_of(cell).lab:
+            number += 1
             heading = headings[0 if number == 1 else -1] if headings else ""
-            title = tr("{section}　{heading}", section=section, heading=heading)
-            yield _LabCell(path.name, section, 0 if is_tour else number, index, title)
+            title = tr("{section}　{heading}", section=section_of(path), heading=heading)
+            yield _LabCell(path.name, number, index, title)
 
 
 def _labs_in_folder(folder: Path) -> list[_LabCell]:
@@ -116,11 +112,11 @@ def present(section: str, folder: Path | None, options: Sequence[str]) -> None:
             names=", ".join(by_section),
         )
     path = by_section[section] if folder is None else folder / by_section[section].name
-    labs = [lab for lab in _labs_in_folder(path.parent) if lab.section == section]
-    if not labs and not path.is_file():
+    if not path.is_file():
         raise user_error(
             "{path} がありません。init でコピーしたフォルダを指定してください。", path=path
         )
+    labs = list(_labs_in_notebook(path))
     if not labs:
         call = "labs.tour()" if section == "8.1" else "labs.worked()"
         raise user_error(

@@ -59,7 +59,7 @@ class Picture:
     def _img(self, style: str = "") -> str:
         small = BytesIO()  # with few colours, the PNG is a quarter of the size
         image = Image.open(BytesIO(self.to_bytes())).convert("RGB")
-        image.quantize(48, Image.Quantize.FASTOCTREE).save(small, "png", optimize=True)
+        image.quantize(40, Image.Quantize.MAXCOVERAGE).save(small, "png", optimize=True)
         png = b64encode(small.getvalue()).decode()
         return f'<img alt="{escape(self.alt)}" width="{self._width}"{style}\nsrc="data:image/png;base64,{png}">\n'
 

@@ -67,7 +67,7 @@ def _code_cell(cell: Any, html: str, name: str) -> str:
     saved = [output.get("data", {}) for output in cell.outputs]
     if mark.lab in LABS and all("text/html" in data for data in saved):  # not inside a VBox
         raise user_error(
-            "{name} に、{call} の出力が保存されていません。Run All Cells のあと、保存してください。",
+            "{name} に、{call} の出力が保存されていません。すべてのセルを実行してから、保存してください。",
             name=name,
             call="labs." + mark.lab,
         )
