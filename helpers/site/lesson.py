@@ -23,7 +23,7 @@ from .packages import Files
 class Lesson:
     name: str  # of the notebook and of its page
     title: str
-    aim: str  # the first of the goals under its title
+    aim: str  # the question under its title
     contents: dict[str, str]  # headings, by their id
     questions: dict[str, str]  # those that students ask, by their anchor
     labs: list[str]
@@ -76,7 +76,7 @@ def lesson(path: Path) -> Lesson:
     return Lesson(
         name=path.stem,
         title=body.h1.get_text() if body.h1 else path.stem,
-        aim=body.li.get_text() if body.li else "",
+        aim=body.strong.get_text() if body.strong else "",
         contents=contents,
         questions=questions,
         labs=[model.spec.name for model in models],
