@@ -39,7 +39,8 @@ def visiting(opened, path=""):
         page.goto(opened.address(workspace if path else ""), timeout=90_000)
         try:
             yield page
-            assert opened.problems == []
+            # JupyterLab's debugger complains when a notebook is closed while it waits for an answer.
+            assert [line for line in opened.problems if "debugger state" not in line] == []
         finally:
             page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support.board import EXPLORED
-from tests.support.lesson import PATHS
+from tests.support.lesson import LESSONS
 from tests.support.page import (
     button,
     cell,
@@ -20,7 +20,7 @@ from tests.support.page import (
     slider,
     violations,
 )
-from tools.browser import SESSION, bring_into_view, command, resize, set_theme
+from tools.browser import SESSION, bring_into_view, command, set_theme
 
 ERROR = re.compile("Error displaying widget|Loading widget")
 RUN_AGAIN = "動かすには、すべてのセルを"
@@ -38,7 +38,7 @@ URL.createObjectURL = (script) => {
 """
 
 
-@pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_a_notebook_reads_well_then_runs_and_follows_a_drag(jupyter, path):
     count = path.read_text(encoding="utf-8").count("の最初の画面です")
     jupyter.problems.clear()
@@ -53,8 +53,9 @@ def test_a_notebook_reads_well_then_runs_and_follows_a_drag(jupyter, path):
         expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0, timeout=120_000)
         expect(page.locator(".attention-lab[data-live]")).to_have_count(count, timeout=60_000)
         expect(page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)
-        labs = page.locator('.attention-lab:not([data-lab="tour"])')
-        check_the_link_shows_the_whole_lab(page, labs.first)
+        labs = page.locator(".attention-lab")
+        page.get_by_role("link", name="▲ ラボへ").last.click()
+        expect(headline(labs.first)).to_be_in_viewport()
         for lab in labs.all():
             bring_into_view(lab)
             if lab.locator(".ac-entries").count():
@@ -68,18 +69,6 @@ def test_a_notebook_reads_well_then_runs_and_follows_a_drag(jupyter, path):
         pull(panel.get_by_role("slider").first, 40)
         expect(panel.locator(".ac-outcome")).not_to_have_text(before, use_inner_text=True)
         assert jupyter.problems == []
-
-
-def check_the_link_shows_the_whole_lab(page, lab):
-    """On half a laptop's screen, with a mouse, whose targets are smaller than a finger's."""
-    session = page.context.new_cdp_session(page)
-    session.send("Emulation.setTouchEmulationEnabled", {"enabled": False})
-    resize(page, 683, 768)
-    bring_into_view(page.locator("h1").first)
-    page.get_by_role("link", name="▶ ラボへ").click()
-    expect(lab).to_be_in_viewport(ratio=0.995, timeout=3000)
-    session.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
-    resize(page, 1366, 768)
 
 
 def check_a_matrix_slider(lab):
@@ -227,19 +216,16 @@ def test_tokens_are_not_typeset_or_parsed(jupyter):
         expect(lab.page.locator(".jp-OutputArea mjx-container")).to_have_count(0)
 
 
-def test_the_tour_can_be_skipped_and_its_links_open_notebooks_in_place(jupyter):
-    with jupyter.notebook("en/8_02_naive_attention.ipynb") as page:
-        tour, naive = (page.locator(f'[data-lab="{name}"]') for name in ("tour", "naive"))
-        expect(naive).to_have_attribute("data-live", "")
-        page.get_by_role("link", name="Skip the tour").click()
-        expect(page.get_by_text("is one piece of a text").last).to_be_in_viewport()
-        for screen in range(1, 8):
+def test_the_tour_ends_at_8_2_and_its_links_open_notebooks_in_place(jupyter):
+    with jupyter.notebook(name := "en/8_01_tour.ipynb") as page:
+        tour = page.locator('[data-lab="tour"]')
+        for screen in range(1, 7):
             expect(tour).to_contain_text(f"{screen}/7")
             tour.locator(".ac-onward > :last-child").click()
-        expect(headline(naive)).to_be_in_viewport()
         page.evaluate("window.same = true")
-        tour.get_by_role("link", name="shrink").click()
-        expect(page.get_by_role("heading", name="8.4 Why divide")).to_be_visible()
-        assert page.evaluate("window.same")
-        page.evaluate(f"{SESSION}.ready.then(() => {SESSION}.shutdown())")
-        command(page, "docmanager:open", path="en/8_02_naive_attention.ipynb")
+        for link, heading in [("8.2", "8.2 Naive"), ("shrink", "8.4 Scaling")]:
+            tour.get_by_role("link", name=link).click()
+            expect(page.get_by_role("heading", name=heading)).to_be_visible()
+            assert page.evaluate("window.same")
+            page.evaluate(f"{SESSION}.ready.then(() => {SESSION}.shutdown())")
+            command(page, "docmanager:open", path=name)

@@ -11,11 +11,11 @@ import pytest
 from bs4 import BeautifulSoup
 
 from helpers.classroom.exercises import EXERCISES
-from helpers.files.shipped import notebooks
 from helpers.labs.registry import LABS
 from helpers.language import FOLDERS
 from helpers.site.runtime import files_in
 from tests.support.english import japanese_in
+from tests.support.lesson import LESSONS
 
 pytestmark = pytest.mark.xdist_group("site")  # one worker, so that the pages are parsed once
 
@@ -55,12 +55,11 @@ def test_each_page_says_its_language_and_leads_to_its_twin(built, pages):
         assert not english or japanese_in(str(page)) == ["日本語"]
 
 
-@pytest.mark.parametrize("path", notebooks(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_a_page_has_all_of_its_notebook(path, built, pages, language):
     path = path.parent / FOLDERS[language] / path.name
     main = pages[built / FOLDERS[language] / f"{path.stem}.html"].main
     code = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
-    code = [cell for cell in code if cell.source != "labs.tour()"]  # it is the front page
     shown = [block.get_text().strip() for block in main.select("pre code, textarea")]
     assert all(cell.source.strip() in shown for cell in code if "answer = None" not in cell.source)
     called = re.findall(r"^labs\.(\w+)", "\n".join(cell.source for cell in code), re.M)
@@ -72,6 +71,8 @@ def test_a_page_has_all_of_its_notebook(path, built, pages, language):
         assert re.search(r": \[?(.*?)]?\n", source)[1] == form.input["placeholder"].split(": ")[1]
     assert len(main.select("[data-editable]")) == 2 and main.select(".katex")
     assert (built / "notebooks" / FOLDERS[language] / path.name).read_bytes() == path.read_bytes()
+    card = pages[built / FOLDERS[language] / "index.html"].select_one(f"[data-page='{path.stem}']")
+    assert re.search(r"\*\*(.+?)\*\*", nbformat.read(path, 4).cells[0].source)[1] in card.text
     prose = "".join(p.get_text() for p in main.select("p, li, .output"))
     only_for_jupyter = r"Run All|Shift \+ Enter|ノートブックを実行|Run the notebook"
     assert not re.findall(rf"\$|\*\*\S+\*\*|{only_for_jupyter}", prose)
@@ -81,8 +82,8 @@ def test_the_download_runs_by_itself_and_the_licences_are_whole(built, tmp_path)
     zipfile.ZipFile(built / "attention-companion.zip").extractall(tmp_path)
     kit = tmp_path / "attention-companion"
     subprocess.run([sys.executable, "-m", "helpers", "init", tmp_path / "own"], cwd=kit, check=True)
-    assert len(list((kit / "notebooks" / "en").iterdir())) == 9
-    assert len(list((tmp_path / "own").iterdir())) == 9
+    assert len(list((kit / "notebooks" / "en").iterdir())) == 10
+    assert len(list((tmp_path / "own").glob("*.ipynb"))) == 10
     assert (kit / "run.py").is_file() and (kit / "requirements.txt").is_file()
     assert not list(built.rglob("jupyter.js")) and list(built.rglob("board.js"))
     licences = files_in(built / "licences")

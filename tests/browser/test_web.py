@@ -13,7 +13,7 @@ from helpers.language import FOLDERS
 from tests.support import DATA, board
 from tests.support.english import japanese_in
 from tests.support.layout import HALF_A_LAPTOP, SIZES, assert_in_sight
-from tests.support.lesson import PATHS
+from tests.support.lesson import LESSONS
 from tests.support.page import (
     WORKED,
     button,
@@ -95,9 +95,9 @@ def test_every_lab_agrees_with_the_desktop_fits_and_is_accessible(site, page, na
 def test_the_link_to_the_lab_shows_all_of_it_on_half_a_laptop(site, page, language):
     site.held["worker.js"] = Event()  # the first frame is enough, so Python never starts
     resize(page, *HALF_A_LAPTOP)
-    for path in PATHS:
+    for path in LESSONS:
         page.goto(f"{site.url}{FOLDERS[language]}{path.stem}.html")
-        page.get_by_role("link", name=re.compile("^▶ (ラボへ|Go to the lab)")).click()
+        page.get_by_role("link", name=re.compile("^▲ (ラボへ|Back to the lab)")).first.click()
         lab = page.locator(".attention-lab").first
         expect(lab, path.stem).to_be_in_viewport(ratio=0.995, timeout=3000)
     site.held.pop("worker.js").set()

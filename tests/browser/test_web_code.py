@@ -198,10 +198,10 @@ def test_edits_are_kept_put_back_and_downloaded(site, page):
     with page.expect_download() as download:
         page.get_by_role("link", name="この節のノートブック").click()
     nbformat.validate(notebook := nbformat.read(download.value.path(), 4))
-    saved = [cell.source for cell in nbformat.read(notebooks()[4], 4).cells]
+    saved = [cell.source for cell in nbformat.read(notebooks()[5], 4).cells]
     expected = [own if source == original else source for source in saved]
     assert [cell.source for cell in notebook.cells] == expected
-    assert download.value.suggested_filename == notebooks()[4].name
+    assert download.value.suggested_filename == notebooks()[5].name
 
     formula.locator('[data-action="reset"]').click()
     expect(area).to_have_value(original)

@@ -21,7 +21,7 @@ def link(site, monkeypatch):
 def test_back_does_not_apply_a_link_again_and_reset_does(site, page, link):
     site.held["library.zip"] = Event()
     page.goto(link)
-    page.get_by_role("link", name="▶ ラボへ").click()
+    page.get_by_role("link", name="▲ ラボへ").first.click()
     site.held.pop("library.zip").set()
     expect(headline(lab := live(page))).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
     slider(lab, "W_Q:0:1").fill("2")

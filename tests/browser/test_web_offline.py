@@ -6,8 +6,9 @@ import subprocess
 import sys
 import urllib.request
 
-from helpers.files.shipped import HOME, notebooks
+from helpers.files.shipped import HOME
 from tests.support import DATA
+from tests.support.lesson import LESSONS
 from tests.support.page import (
     WORKED,
     button,
@@ -48,7 +49,7 @@ def test_one_visit_keeps_every_section_and_chardet_waits_for_a_file(site, page, 
     client.send("Network.clearBrowserCache")
 
     site.down.set()
-    for path in notebooks():
+    for path in LESSONS:
         page.goto(f"{site.url}en/{path.stem}.html")
         expect(page.locator("h1")).to_contain_text(f"8.{int(path.name[2:4])}")
     page.goto(f"{site.url}8_07_heatmaps.html")

@@ -7,10 +7,10 @@ from threading import Event
 
 import pytest
 
-from helpers.files.shipped import notebooks
 from helpers.language import FOLDERS
 from tests.support import DATA
 from tests.support.layout import MISFITS, PHONE, SIZES
+from tests.support.lesson import LESSONS
 from tests.support.page import button, expect, headline, live, pull, store_on_device, violations
 from tools.browser import resize
 
@@ -110,7 +110,7 @@ def test_a_lesson_reads_without_code_until_the_switch_shows_it(site, page, langu
     site.held["worker.js"] = Event()
     resize(page, *PHONE)
     heights, front = [], site.url + FOLDERS[language]
-    for path in notebooks():
+    for path in LESSONS:
         page.goto(f"{front}{path.stem}.html")
         expect(page.locator(".ac-here mark").first).to_be_in_viewport()
         assert page.locator("code:visible").count() == 0

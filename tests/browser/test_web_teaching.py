@@ -9,12 +9,12 @@ import pypdfium2
 import pytest
 import zxingcpp
 
-from helpers.files.shipped import notebooks
 from helpers.labs.registry import LABS
 from helpers.language import FOLDERS
 from tests.support import DATA
 from tests.support.homework import STORED_HOMEWORK, assigned, receipt, solved
 from tests.support.layout import HALL, LAPTOP, SIZES
+from tests.support.lesson import LESSONS
 from tests.support.page import (
     button,
     expect,
@@ -191,7 +191,7 @@ def test_500_receipts_are_marked_with_progress(site, page):
     expect(page.locator("#report")).to_contain_text("全問正解は 500 人", timeout=120_000)
 
 
-@pytest.mark.parametrize("path", notebooks(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_a_section_prints_as_a_handout(path, site, page):
     page.emulate_media(color_scheme="dark")
     page.goto(url := f"{site.url}{path.stem}.html")
