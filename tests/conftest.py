@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from helpers import book, set_language
+from tests.support.hub import Hub
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
@@ -38,30 +39,25 @@ def package_index():
 
 
 @pytest.fixture
-def hub(monkeypatch):
-    """A stand-in for the model hub, with an empty cache.
+def hub_cache(tmp_path):
+    return tmp_path / "hub"
 
-    A download stops at 25% until `go` is set. Then it fails, unless there is a `folder` to serve.
-    """
 
-    class Hub:
-        folder, cached, asked, go = None, {}, [], threading.Event()
-
-        def download(self, repository, name, *, revision, tqdm_class):
-            self.asked.append(name)
-            if tqdm_class:
-                with tqdm_class(total=714e6, mininterval=0) as bar:
-                    bar.update(714e6 / 4)
-                self.go.wait(30)
-            if self.folder is None:
-                raise ConnectionError
-            return self.cached.setdefault(name, str(self.folder / name))
-
-    hub = Hub()
-    for setting in ("ATTENTION_MODEL_DIR", "ATTENTION_GPT_DIR"):
-        monkeypatch.delenv(setting, raising=False)
-    monkeypatch.setattr(
-        "huggingface_hub.try_to_load_from_cache", lambda _, name, **__: hub.cached.get(name)
-    )
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", hub.download)
-    return hub
+@pytest.fixture
+def hub(hub_cache, monkeypatch):
+    """A stand-in for the model hub, and an empty cache, for this process and any that it starts."""
+    with Hub() as hub:
+        for setting in ("ATTENTION_MODEL_DIR", "ATTENTION_GPT_DIR", "HF_HUB_OFFLINE"):
+            monkeypatch.delenv(setting, raising=False)
+        constants = {
+            "ENDPOINT": hub.url,
+            "HUGGINGFACE_CO_URL_TEMPLATE": hub.url + "/{repo_id}/resolve/{revision}/{filename}",
+            "HF_HUB_CACHE": str(hub_cache),
+            "HF_HUB_OFFLINE": False,
+        }
+        for name, value in constants.items():
+            monkeypatch.setattr(f"huggingface_hub.constants.{name}", value)
+        monkeypatch.setenv("HF_ENDPOINT", hub.url)
+        threading.Thread(target=hub.serve_forever, args=[0.01], daemon=True).start()
+        yield hub
+        hub.shutdown()

@@ -49,6 +49,10 @@ class Model(Generic[State]):
             return None
         return self.snapshot.download
 
+    def close(self) -> None:
+        for part in self.snapshot.parts:
+            part.close(self.snapshot)
+
     def complain(self, error: Exception) -> None:
         message = str(error)
         if not isinstance(error, ValueError):

@@ -80,6 +80,9 @@ class Part:
     def show(self, lab: "Snapshot[Any]") -> Slots:
         return {}
 
+    def close(self, lab: "Snapshot[Any]") -> None:
+        """End whatever this part has running in the background."""
+
 
 class Ticker(Part):
     """A part that goes on by itself, such as playback. The page sends it "tick" events."""

@@ -69,6 +69,7 @@ class Lab(anywidget.AnyWidget):
 
     def close(self) -> None:
         if self.comm is not None:
+            self._model.close()
             self.layout.close()
             self.on_msg(self._receive, remove=True)
         super().close()

@@ -1,36 +1,26 @@
 """Where a model's two files are: a folder of the reader's, the cache, or a download."""
 
-import io
 import os
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..formula import Array
-from ..language import speaking, spoken, user_error
+from ..language import user_error
 from .libraries import importing
 
 TOKENIZER, WEIGHTS = "tokenizer.json", "model.safetensors"
 
 Folder = str | os.PathLike[str] | None
-Progress = Callable[[float], None]  # told the share of the whole model that has arrived
 
 
-def _bar(progress: Progress, megabytes: int) -> Any:
-    from tqdm import tqdm
-
-    class Bar(tqdm):
-        def __init__(self, *args: Any, **options: Any) -> None:
-            options.pop("name", None)
-            super().__init__(*args, **options | {"disable": False, "file": io.StringIO()})
-
-        def display(self, *args: Any, **options: Any) -> None:
-            progress(self.n / (megabytes * 1e6))
-
-    return Bar
+def download_failed(kind: str) -> ValueError:
+    return user_error(
+        "モデルをダウンロードできませんでした（{kind}）。ネットワークとディスクの空きを確かめて、もう一度試してください。同梱の文は、そのまま使えます。",
+        kind=kind,
+    )
 
 
 def unreadable(path: Path, error: Exception) -> ValueError:
@@ -66,7 +56,7 @@ class Model:
         cached = try_to_load_from_cache(self.repository, name, revision=self.revision)
         return Path(cached) if isinstance(cached, str) else None
 
-    def _sweep(self) -> None:
+    def sweep(self) -> None:
         """The hub cannot resume what a killed process left. A running download holds its lock."""
         from filelock import FileLock
         from huggingface_hub import constants
@@ -77,23 +67,31 @@ class Model:
             with suppress(OSError), FileLock(lock, timeout=0):
                 part.unlink()
 
-    def fetch(self, name: str, folder: Folder = None, progress: Progress | None = None) -> Path:
-        """The file, downloaded if need be. Without `progress`, the hub shows its own bar."""
+    def prepare_download(self) -> str:
+        """Returns the cache's folder. Refuses if the hub has been told to stay offline."""
+        from huggingface_hub import constants
+
+        if constants.HF_HUB_OFFLINE:
+            raise user_error(
+                "モデルがまだなく、環境変数 HF_HUB_OFFLINE（または TRANSFORMERS_OFFLINE）がダウンロードを止めています。その設定を外して起動し直すか、モデルのあるフォルダを {setting} に指定してください。同梱の文は、そのまま使えます。",
+                setting=self.setting,
+            )
+        self.sweep()
+        return constants.HF_HUB_CACHE
+
+    def fetch(self, name: str, folder: Folder = None) -> Path:
+        """The file, downloaded if need be, with the hub's own progress bar."""
         if path := self.local(name, folder):
             return path
         from huggingface_hub import hf_hub_download
 
-        self._sweep()
-        bar = _bar(progress, self.megabytes) if progress else None
+        cache = self.prepare_download()
         try:
             return Path(
-                hf_hub_download(self.repository, name, revision=self.revision, tqdm_class=bar)
+                hf_hub_download(self.repository, name, revision=self.revision, cache_dir=cache)
             )
         except Exception as error:  # the hub passes on whatever its HTTP client raises
-            raise user_error(
-                "モデルをダウンロードできませんでした（{kind}）。ネットワークとディスクの空きを確かめて、もう一度試してください。同梱の文は、そのまま使えます。",
-                kind=type(error).__name__,
-            ) from error
+            raise download_failed(type(error).__name__) from error
 
     @contextmanager
     def opened(self, path: Path) -> Iterator[Any]:
@@ -130,45 +128,3 @@ BERT = Model(
 GPT = Model(
     "openai-community/gpt2", "607a30d783dfa663caf39e06633721c8d4cfcd7e", 548, "ATTENTION_GPT_DIR"
 )
-
-
-class Download(threading.Thread):
-    """Fetches both files in the background, from the moment that it is made."""
-
-    done = 0.0  # the share that has arrived
-    failure: ValueError | None = None
-
-    def __init__(self, model: Model, folder: Folder) -> None:
-        super().__init__(daemon=True)
-        self._model, self._folder, self._language = model, folder, spoken()
-        self.start()
-
-    def _progress(self, done: float) -> None:
-        self.done = max(self.done, round(done, 2))  # the hub may run two bars
-
-    def run(self) -> None:
-        try:
-            with speaking(self._language):
-                for name in (TOKENIZER, WEIGHTS):
-                    self._model.fetch(name, self._folder, self._progress)
-        except ValueError as error:
-            self.failure = error
-
-
-@dataclass(frozen=True)
-class OnDisk:
-    """How a lab in Jupyter gets a model's files."""
-
-    model: Model
-    folder: Folder
-    is_kept = False  # only a browser can have a model that is stored but has to be opened
-
-    @property
-    def megabytes(self) -> int:
-        return self.model.megabytes
-
-    def is_here(self) -> bool:
-        return all(self.model.local(name, self.folder) for name in (TOKENIZER, WEIGHTS))
-
-    def download(self) -> Download:
-        return Download(self.model, self.folder)

@@ -5,14 +5,13 @@ import unicodedata
 
 import numpy as np
 import pytest
-from filelock import FileLock
 from numpy.testing import assert_allclose
 
 from helpers import labs, real_attention, softmax
 from helpers.realmodel import extract, sentences
 from helpers.realmodel.bert import gelu
-from tests.support.board import choose_preset, control, markup, pick, show_tables, status, use
-from tests.support.models import DOWNLOAD_BERT, TEXT, assert_bert_reference, finish_download
+from tests.support.board import choose_preset, control, markup, pick, show_tables, status, use, wait
+from tests.support.models import DOWNLOAD_BERT, TEXT, assert_bert_reference
 from tests.support.numbers import assert_shows
 
 
@@ -56,19 +55,6 @@ def test_a_decomposed_sentence_is_the_same_sentence():
     assert apart != TEXT and real_attention(apart).tokens == real_attention(TEXT).tokens
 
 
-def test_a_download_clears_what_a_killed_one_left(hub, tmp_path, monkeypatch):
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
-    name = "models--google-bert--bert-base-multilingual-cased"
-    kept = {"running.0badf00d.incomplete", "resumable.incomplete", "whole"}
-    for folder in (blobs := tmp_path / name / "blobs", locks := tmp_path / ".locks" / name):
-        folder.mkdir(parents=True)
-    for part in (*kept, "killed.12345678.incomplete"):
-        (blobs / part).touch()
-    with FileLock(locks / "running.lock"), pytest.raises(ValueError, match="ダウンロード"):
-        real_attention("犬")
-    assert {path.name for path in blobs.iterdir()} == kept
-
-
 def test_every_control_of_the_lab_works(hub):
     lab = labs.real_model()
     settings = {"文": "猫は鰯", "層": 3, "ヘッド": 7, "見る側": "4 ", "見られる側": "1 "}
@@ -105,7 +91,9 @@ def test_the_lab_asks_first_and_survives_a_failed_download(hub):
     lab = labs.real_model()
     use(lab, "自分の文", "犬が走る。")
     assert "714 MB" in status(lab) and hub.asked == []
-    finish_download(lab, hub)
+    hub.broken = True
+    use(lab, DOWNLOAD_BERT)
+    wait(lab)
     assert "ダウンロードできませんでした" in status(lab) and control(lab, DOWNLOAD_BERT)
     use(lab, "層", 5)
     assert_shows(lab, "A", real_attention(TEXT).A[5, 2])

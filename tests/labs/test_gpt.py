@@ -101,7 +101,7 @@ def test_the_lab_asks_before_it_downloads_and_a_failure_loses_nothing(hub):
         act()
         assert "モデルが必要です" in status(lab) and not tick(lab) and cells(lab) == before
     assert "英語だけ" in status(lab) and hub.asked == []
-    hub.go.set()
+    hub.broken = True
     use(lab, DOWNLOAD_GPT)
     wait(lab)
     assert "ダウンロードできませんでした" in status(lab) and control(lab, DOWNLOAD_GPT)

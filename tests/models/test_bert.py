@@ -13,7 +13,7 @@ from helpers import labs, real_attention
 from helpers.realmodel import extract, source
 from tests.support import ROOT
 from tests.support.board import control, markup, pick, plain, show_tables, status, table, use, wait
-from tests.support.models import TEXT, assert_bert_reference, finish_download
+from tests.support.models import DOWNLOAD_BERT, TEXT, assert_bert_reference
 from tests.support.numbers import check_every_formula
 from tools.make_extract import build
 
@@ -99,9 +99,11 @@ def test_no_rows_largest_weight_is_out_of_sight(bert_folder):
 def test_a_retry_shows_the_readers_sentence_however_long_or_odd(bert_folder, hub):
     lab = labs.real_model()
     use(lab, "自分の文", "<b>$x$" + "犬は骨を見つけた。" * 8 + "それを埋めた。")
-    finish_download(lab, hub)
     hub.folder = bert_folder
-    finish_download(lab, hub)
+    hub.go.set()
+    for hub.broken in (True, False):
+        use(lab, DOWNLOAD_BERT)
+        wait(lab)
     assert "「それを」が" in status(lab) and table(lab, "A").shape == (16, 17)
     assert "のうち 16 個だけ表示" in plain(markup(show_tables(lab)))
     shown = table(lab, "A")

@@ -1,5 +1,6 @@
 """Find the downloaded models, and the figures that they must give."""
 
+import re
 import time
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.testing import assert_allclose
 from helpers import gpt
 from helpers.realmodel import source
 from helpers.realmodel.gpt.extract import COPIERS, FISH, LIST, MARY, MOUSE, MOVERS
-from tests.support.board import markup, plain, tick, use, wait
+from tests.support.board import markup, tick
 
 
 def folder_of(model):
@@ -59,13 +60,9 @@ def assert_bert_reference(real, tolerance):
     assert_allclose([*real.A[8, 2, 9], real.A[5, 10, 9, 8]], [*row, 0.9590], atol=tolerance)
 
 
-def finish_download(lab, hub):
-    hub.go.clear()
-    use(lab, DOWNLOAD_BERT)
-    for _ in range(3000):
-        if tick(lab) and "25%" in plain(markup(lab)):
-            break
-        time.sleep(0.01)
-    assert '<progress value="0.25"' in markup(lab)
-    hub.go.set()
-    wait(lab)
+def wait_for_progress(lab):
+    """Until the board shows the share at which the stand-in hub stalls."""
+    deadline = time.monotonic() + 60
+    while not re.search('<progress value="0.0[34]"', markup(lab)):
+        assert tick(lab) and time.monotonic() < deadline
+        time.sleep(0.05)

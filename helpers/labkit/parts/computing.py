@@ -18,7 +18,7 @@ _CANCELLING = ("reset", "undo", "card", "tell", "link", "resume")  # events that
 
 
 class SlowModel(Protocol):
-    supply: Any  # where the model's files come from: see OnDisk in realmodel/source.py
+    supply: Any  # where the model's files come from: see OnDisk in realmodel/download.py
 
     def request(self, state: Any) -> object:
         """The part of a state that has to be computed. The rest only says where to look."""
@@ -55,7 +55,7 @@ class Computing(Ticker):
         match event:
             case {"type": "download"} if not waiting.download:
                 return lab.with_memory(replace(waiting, download=self.model.supply.download()))
-            case {"type": "cancel"} if waiting.download:
+            case {"type": "cancel" | "reset"} if waiting.download:
                 waiting.download.cancel()
                 return lab.with_memory(replace(waiting, download=None))
             case {"type": "cancel"}:
@@ -103,11 +103,15 @@ class Computing(Ticker):
         waiting = lab.view.memory(Waiting)
         return lab.with_memory(Waiting(waiting.state if waiting.download else None))
 
+    def close(self, lab: Snapshot[Any]) -> None:
+        if download := lab.view.memory(Waiting).download:
+            download.cancel()
+
     def show(self, lab: Snapshot[Any]) -> Slots:
         waiting = lab.view.memory(Waiting)
         if waiting.download:
             done = waiting.download.done
-            cancel = button("cancel", tr("やめる")) if lab.spec.web else ""
+            cancel = button("cancel", tr("やめる"))
             return {
                 "pending": progress(tr("ダウンロード"), done) + f"{done:.0%}{cancel}",
                 "status": tr("ダウンロード中です。その間も、同梱の文は使えます。"),

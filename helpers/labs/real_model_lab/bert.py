@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...realmodel import real_attention, sentences, source
+from ...realmodel.download import OnDisk
 from ...realmodel.result import RealAttention
 from .sheet import Selection
 
@@ -16,7 +17,7 @@ class Bert:
     """BERT as a `SlowModel`."""
 
     def __init__(self, folder: source.Folder) -> None:
-        self.supply = source.OnDisk(source.BERT, folder)
+        self.supply = OnDisk(source.BERT, folder)
         self._shipped: dict[str, RealAttention] = {}
         self._typed: dict[str, RealAttention] = {}  # the one that was used last comes last
 

@@ -107,7 +107,7 @@ def _page() -> Any:
 
 
 class _Fetching:
-    """The browser's download, with the same methods as source.Download."""
+    """The browser's download, with the same methods as download.Download."""
 
     def __init__(self) -> None:
         _page().begin()

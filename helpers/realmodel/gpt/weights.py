@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ...formula import Array
-from .. import source
+from .. import download, source
 from .bpe import Vocabulary
 from .model import LAYERS, WORDS, Weights
 
@@ -30,7 +30,7 @@ def weights_in(path: Path) -> Weights:
     return weights | {"wte.mean": weights["wte.weight"].mean(axis=0)}
 
 
-class OnDisk(source.OnDisk):
+class OnDisk(download.OnDisk):
     """GPT-2's files, and what they hold. In a browser, packed.py's InBrowser stands in for this."""
 
     def __init__(self, folder: source.Folder) -> None:

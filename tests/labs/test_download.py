@@ -1,0 +1,76 @@
+"""Downloading a model in Jupyter, and stopping that, against a stand-in for the hub."""
+
+import pytest
+from filelock import FileLock
+
+from helpers import gpt, labs, real_attention
+from tests.support.board import control, markup, status, use, wait
+from tests.support.models import DOWNLOAD_BERT, DOWNLOAD_GPT, OWN, wait_for_progress
+
+
+def ask_gpt():
+    use(lab := labs.gpt(), "文", OWN)
+    return lab, DOWNLOAD_GPT
+
+
+def ask_bert():
+    use(lab := labs.real_model(), "自分の文", OWN)
+    return lab, DOWNLOAD_BERT
+
+
+@pytest.mark.parametrize(
+    ("ask", "stop"),
+    [
+        (ask_gpt, lambda lab: use(lab, "やめる")),
+        (ask_bert, lambda lab: use(lab, "やめる")),
+        (ask_gpt, lambda lab: use(lab, "最初の値に戻す")),
+        (ask_bert, lambda lab: lab.close()),
+    ],
+    ids=["gpt cancel", "bert cancel", "reset", "close"],
+)
+def test_a_stopped_download_hangs_up_and_leaves_no_part_behind(hub, hub_cache, ask, stop):
+    lab, download = ask()
+    use(lab, download)
+    wait_for_progress(lab)
+    stop(lab)
+    assert hub.hung_up.wait(30)
+    assert not list(hub_cache.rglob("*.*.incomplete"))  # an older client resumes its own part
+
+
+def test_a_cell_that_is_run_again_takes_over_the_download_and_can_start_it_anew(hub):
+    first, download = ask_gpt()
+    use(first, download)
+    wait_for_progress(first)
+    second, _ = ask_gpt()
+    use(second, download)
+    use(second, "やめる")
+    assert hub.hung_up.wait(30)
+    wait(first)
+    for lab in (first, second):
+        assert "モデルが必要です" in status(lab) and control(lab, "文")["value"] == OWN
+    use(second, download)
+    wait_for_progress(second)
+
+
+def test_a_download_clears_what_a_killed_one_left(hub, hub_cache):
+    hub.broken = True
+    name = "models--google-bert--bert-base-multilingual-cased"
+    kept = {"running.0badf00d.incomplete", "resumable.incomplete", "whole"}
+    for folder in (blobs := hub_cache / name / "blobs", locks := hub_cache / ".locks" / name):
+        folder.mkdir(parents=True)
+    for part in (*kept, "killed.12345678.incomplete"):
+        (blobs / part).touch()
+    with FileLock(locks / "running.lock"), pytest.raises(ValueError, match="ダウンロード"):
+        real_attention("犬")
+    assert {path.name for path in blobs.iterdir()} == kept
+
+
+def test_offline_mode_is_named_as_the_cause(hub, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    for call in (gpt, real_attention):
+        with pytest.raises(ValueError, match="HF_HUB_OFFLINE"):
+            call(OWN)
+    lab, download = ask_bert()
+    use(lab, download)
+    assert "HF_HUB_OFFLINE" in status(lab) and "<progress" not in markup(lab)
+    assert hub.asked == []

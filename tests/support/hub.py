@@ -1,0 +1,56 @@
+"""A stand-in for the model hub, which the real client library talks to."""
+
+import hashlib
+import select
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Event
+
+from helpers.realmodel.source import WEIGHTS
+
+FIRST_BYTES = 25_000_000  # the client reports whole blocks of 10 MiB: 3% of BERT, 4% of GPT-2
+
+
+class Hub(ThreadingHTTPServer):
+    """Serves the files in `folder`, or zeros. Without `go`, the weights stall after their first bytes."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.folder = None
+        self.broken = False
+        self.asked = []
+        self.go, self.hung_up = Event(), Event()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        hub = self.server
+        *_, revision, name = self.path.split("/")
+        hub.asked.append(name)
+        if hub.broken:
+            return self.send_error(403)
+        size = FIRST_BYTES + 1 if name == WEIGHTS else 1
+        if hub.folder:
+            size = (hub.folder / name).stat().st_size
+        self.send_response(200)
+        self.send_header("X-Repo-Commit", revision)
+        self.send_header("ETag", hashlib.sha256(f"{name} {size}".encode()).hexdigest())
+        self.send_header("Content-Length", size)
+        self.end_headers()
+        return size
+
+    def do_GET(self):
+        hub, name = self.server, self.path.rpartition("/")[2]
+        if not (size := self.do_HEAD()):
+            return
+        content = memoryview((hub.folder / name).read_bytes() if hub.folder else bytes(size))
+        with suppress(ConnectionError):
+            self.wfile.write(content[:FIRST_BYTES])
+            while name == WEIGHTS and not hub.go.is_set():
+                if select.select([self.connection], [], [], 0.01)[0]:
+                    return hub.hung_up.set()
+            self.wfile.write(content[FIRST_BYTES:])
+
+    def log_message(self, format, *args):
+        """Silent."""
