@@ -16,6 +16,7 @@ from .extract import lookup, place_of
 from .libraries import importing
 from .result import HEADS, LAYERS, MOST_TOKENS, RealAttention
 
+_MOST_CHARACTERS = 5000  # about twice what 512 tokens of English take
 _EMPTY = N_("文が空です。1 文字以上の文が必要です。")
 _AT_LEAST_ONE_TOKEN = re.compile(r"[一-鿿、。]|[A-Za-z0-9ぁ-ゖァ-ヺ][^一-鿿、。\s]*")
 
@@ -28,15 +29,17 @@ def too_long(count: str) -> ValueError:
     )
 
 
-def checked_string(text: object) -> str:
+def checked_string(text: object, most_characters: int = _MOST_CHARACTERS) -> str:
     if not isinstance(text, str):
         raise user_error(
             "文が {text!r:.40} です。'猫は魚を見つけた。' のような文字列が必要です。", text=text
         )
     if not text.strip():
         raise user_error(_EMPTY)
-    if len(text) > 100 * MOST_TOKENS:
-        raise too_long(tr("{count:,} 文字", count=len(text)))
+    if len(text) > most_characters:
+        raise user_error(
+            "長すぎます（{most_characters:,} 文字まで）。", most_characters=most_characters
+        )
     if re.search("[\ud800-\udfff]", text):
         raise user_error("文に、文字化けした部分があります。入力し直してください。")
     return text

@@ -39,6 +39,9 @@ def test_the_tokens_are_those_of_the_tokenizers_library(gpt_folder):
     @settings(max_examples=500)
     @given(st.lists(pieces | st.characters(max_codepoint=0x4FF), max_size=20).map("".join))
     @example((ROOT / "README.md").read_text("utf-8"))
+    @example("a" * 5000)
+    @example("猫は魚を見つけた" * 625)
+    @example("".join(filter(str.isalpha, (ROOT / "README.md").read_text("utf-8"))))
     def agree(text):
         assert list(ours.ids(text)) == theirs.encode(text).ids
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from ...formula import softmax
-from ...language import user_error
 from ...realmodel import source
 from ...realmodel.api import checked_string
 from ...realmodel.gpt.extract import FISH, Off
@@ -30,12 +29,7 @@ class Prompt:
 
 
 def checked_text(given: object) -> str:
-    text = checked_string(given).strip()
-    if len(text) > _MOST_CHARACTERS:
-        raise user_error(
-            "長すぎます（{most_characters:,} 文字まで）。", most_characters=_MOST_CHARACTERS
-        )
-    return text
+    return checked_string(given, _MOST_CHARACTERS).strip()
 
 
 class Gpt:

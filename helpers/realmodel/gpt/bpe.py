@@ -6,7 +6,7 @@ Plain Python, since the tokenizers library cannot be had in a browser. A test co
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from heapq import heappop, heappush
 
 # The published vocabulary writes each unprintable byte as a character from 256 upwards.
 _PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
@@ -32,15 +32,27 @@ class Vocabulary:
 
     def _merged(self, word: bytes) -> Iterator[int]:
         """Neighbours join in the order that training found them, which is that of the ids."""
-        parts = [bytes([byte]) for byte in word]
-        while known_pairs := [
-            (self._ids[left + right], place)
-            for place, (left, right) in enumerate(pairwise(parts))
-            if left + right in self._ids
-        ]:
-            _, place = min(known_pairs)
-            parts[place : place + 2] = [parts[place] + parts[place + 1]]
-        return (self._ids[part] for part in parts)
+        end_of = {start: start + 1 for start in range(len(word))}  # each piece, by where it starts
+        start_of = {end: start for start, end in end_of.items()}
+        pairs: list[tuple[int, int, int]] = []  # a heap of each joined piece's id, start and end
+
+        def consider(start: int, end: int) -> None:
+            if word[start:end] in self._ids:
+                heappush(pairs, (self._ids[word[start:end]], start, end))
+
+        for start in range(len(word) - 1):
+            consider(start, start + 2)
+        while pairs:
+            _, start, end = heappop(pairs)
+            if start not in end_of or end_of.get(end_of[start]) != end:
+                continue  # one of the two has since joined its other neighbour
+            del end_of[end_of[start]]
+            end_of[start], start_of[end] = end, start
+            if start > 0:
+                consider(start_of[start], end)
+            if end < len(word):
+                consider(start, end_of[end])
+        return (self._ids[word[start:end]] for start, end in end_of.items())
 
     def ids(self, text: str) -> tuple[int, ...]:
         kinds = "".join(map(_kind, text))
