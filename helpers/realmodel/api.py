@@ -15,6 +15,7 @@ from . import bert, source
 from .extract import lookup, place_of
 from .libraries import importing
 from .result import HEADS, LAYERS, MOST_TOKENS, RealAttention
+from .tensors import tensors_in
 
 _MOST_CHARACTERS = 5000  # about twice what 512 tokens of English take
 _EMPTY = N_("文が空です。1 文字以上の文が必要です。")
@@ -63,7 +64,7 @@ def _tokenizer(path: Path) -> Any:
     try:
         tokenizer = Tokenizer.from_str(path.read_text(encoding="utf-8"))
     except Exception as error:  # tokenizers raises a bare Exception
-        raise source.unreadable(path, error) from error
+        raise source.UnreadableError(error) from error
     tokenizer.no_truncation()
     tokenizer.no_padding()
     tokenizer.encode_special_tokens = True  # a typed "[SEP]" is text
@@ -71,7 +72,8 @@ def _tokenizer(path: Path) -> Any:
 
 
 def tokenized(text: str, folder: source.Folder) -> Any:
-    encoding = _tokenizer(source.BERT.fetch(source.TOKENIZER, folder)).encode(text)
+    with source.BERT.reading(source.TOKENIZER, folder) as path:
+        encoding = _tokenizer(path).encode(text)
     if len(encoding.ids) > MOST_TOKENS:
         raise too_long(tr("{count:,} トークン", count=len(encoding.ids)))
     if len(encoding.ids) <= 2:
@@ -95,11 +97,11 @@ def real_attention(
     size = (LAYERS, HEADS, len(encoding.ids), len(encoding.ids))
     A, S = np.empty(size, np.float32), np.empty(size, np.float16)
     vectors = {}
-    weights = source.BERT.fetch(source.WEIGHTS, folder)
-    for layer, steps in enumerate(bert.layers(weights, encoding.ids)):
-        A[layer], S[layer] = steps.A, steps.S
-        for head, qkv in enumerate(np.stack([steps.Q, steps.K, steps.V], axis=1)):
-            vectors[layer, head] = qkv
+    with source.BERT.reading(source.WEIGHTS, folder) as path:
+        for layer, steps in enumerate(bert.layers(tensors_in(path), encoding.ids)):
+            A[layer], S[layer] = steps.A, steps.S
+            for head, qkv in enumerate(np.stack([steps.Q, steps.K, steps.V], axis=1)):
+                vectors[layer, head] = qkv
     pieces = zip(encoding.tokens, encoding.offsets, strict=True)
     unknown = [text[start:end] for token, (start, end) in pieces if token == "[UNK]"]
     return RealAttention(encoding.tokens, A, S, unknown, vectors)

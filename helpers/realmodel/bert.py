@@ -2,45 +2,56 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
 
 from ..formula import Array
 from ..maths.steps import Steps, forward
-from .result import HEADS, LAYERS
-from .source import BERT
+from .result import HEADS, LAYERS, MOST_TOKENS
+from .tensors import Tensors
 
-Tensors = dict[str, Array]
-_WORDS = "bert.embeddings.word_embeddings.weight"
+Weights = dict[str, Array]
+_AFTER_ATTENTION = (
+    "attention.output.dense",
+    "attention.output.LayerNorm",
+    "intermediate.dense",
+    "output.dense",
+    "output.LayerNorm",
+)
 
 
-def _group(path: Path, prefix: str) -> Tensors:
-    tensors = {
-        name.replace("gamma", "weight").replace("beta", "bias"): tensor
-        for name, tensor in BERT.tensors(path, prefix, but=_WORDS).items()
-    }
-    for role in ("query", "key", "value") if "layer" in prefix else ():
+def _layer(file: Tensors, prefix: str) -> Weights:
+    weights = file.read_parts(prefix, _AFTER_ATTENTION)
+    for role in ("query", "key", "value"):
         # x W + b is (x, 1) times W with b as one more row; its columns split into the heads.
-        W, b = (tensors.pop(f"attention.self.{role}.{part}") for part in ("weight", "bias"))
-        tensors[role] = np.column_stack([W, b]).reshape(HEADS, len(b) // HEADS, -1).mT
-    return tensors
+        W, b = file.read_parts(f"{prefix}attention.self.", (role,)).values()
+        weights[role] = np.column_stack([W, b]).reshape(HEADS, len(b) // HEADS, -1).mT
+    return weights
 
 
 @lru_cache(maxsize=1)
-def _load(path: Path) -> tuple[Tensors, list[Tensors]]:
-    embeddings = _group(path, "bert.embeddings.")
-    return embeddings, [_group(path, f"bert.encoder.layer.{layer}.") for layer in range(LAYERS)]
+def _encoder(file: Tensors) -> list[Weights]:
+    return [_layer(file, f"encoder.layer.{layer}.") for layer in range(LAYERS)]
 
 
-def _dense(X: Array, tensors: Tensors, name: str) -> Array:
-    return (tensors[f"{name}.weight"] @ X.T).T + tensors[f"{name}.bias"]
+def _embedded(file: Tensors, ids: Sequence[int]) -> Array:
+    """The word table is half of the model, so only these rows of it are read."""
+    file.require_shape("embeddings.position_embeddings.weight", (MOST_TOKENS, 768))
+    words = file.read("embeddings.word_embeddings.weight", list(ids))
+    places = file.read("embeddings.position_embeddings.weight", slice(len(ids)))
+    first_sentence = file.read("embeddings.token_type_embeddings.weight", [0])
+    X = words + (places + first_sentence)
+    return _normalised(X, file.read_parts("embeddings.", ("LayerNorm",)), "LayerNorm")
 
 
-def _normalised(X: Array, tensors: Tensors, name: str) -> Array:
+def _dense(X: Array, weights: Weights, name: str) -> Array:
+    return (weights[f"{name}.weight"] @ X.T).T + weights[f"{name}.bias"]
+
+
+def _normalised(X: Array, weights: Weights, name: str) -> Array:
     centred = X - X.mean(axis=1, keepdims=True)
     unit: Array = centred / np.sqrt((centred**2).mean(axis=1, keepdims=True) + 1e-12)
-    return unit * tensors[f"{name}.weight"] + tensors[f"{name}.bias"]
+    return unit * weights[f"{name}.weight"] + weights[f"{name}.bias"]
 
 
 def gelu(x: Array) -> Array:
@@ -53,18 +64,10 @@ def gelu(x: Array) -> Array:
     return result
 
 
-def layers(path: Path, ids: Sequence[int]) -> Iterator[Steps]:
+def layers(file: Tensors, ids: Sequence[int]) -> Iterator[Steps]:
     """Each layer's attention, with the twelve heads on the leading axis."""
-    embeddings, encoder = _load(path)
-    with BERT.opened(path) as file:  # the word table is half of the model; read only these rows
-        words = file.get_slice(_WORDS)
-        X = np.vstack([words[word : word + 1] for word in ids])
-    X += (
-        embeddings["position_embeddings.weight"][: len(ids)]
-        + embeddings["token_type_embeddings.weight"][0]
-    )
-    X = _normalised(X, embeddings, "LayerNorm")
-    for layer in encoder:
+    X = _embedded(file, ids)
+    for layer in _encoder(file):
         with_ones = np.hstack([X, np.ones_like(X[:, :1])])  # the ones meet each W's row of biases
         steps = forward(with_ones, layer["query"], layer["key"], layer["value"])
         yield steps

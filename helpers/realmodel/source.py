@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from ..formula import Array
 from ..language import user_error
 from .libraries import importing
 
@@ -23,12 +21,8 @@ def download_failed(kind: str) -> ValueError:
     )
 
 
-def unreadable(path: Path, error: Exception) -> ValueError:
-    return user_error(
-        "{path} を読めません（{error}）。このファイルを消して、入手し直してください。",
-        path=path,
-        error=error,
-    )
+class UnreadableError(ValueError):
+    """Says what is wrong with a model's file. `Model.reading` adds what to do about it."""
 
 
 @dataclass(frozen=True)
@@ -38,9 +32,12 @@ class Model:
     megabytes: int
     setting: str  # the environment variable that may name its folder
 
+    def _own_folder(self, folder: Folder) -> Folder:
+        return folder or os.environ.get(self.setting)
+
     def local(self, name: str, folder: Folder = None) -> Path | None:
         """The file, if it is on this machine. Never touches the network."""
-        if folder := folder or os.environ.get(self.setting):
+        if folder := self._own_folder(folder):
             path = Path(folder).expanduser() / name
             if not os.path.isfile(path):  # noqa: PTH113  (Path's own raises on a name too long)
                 raise user_error(
@@ -94,29 +91,24 @@ class Model:
             raise download_failed(type(error).__name__) from error
 
     @contextmanager
-    def opened(self, path: Path) -> Iterator[Any]:
-        with importing():
-            from safetensors import SafetensorError, safe_open
-
+    def reading(self, name: str, folder: Folder) -> Iterator[Path]:
+        """Fetches the file. Only a bad one in the cache is to be deleted, never the reader's own."""
+        path = self.fetch(name, folder)
         try:
-            with safe_open(path, "np") as file:
-                yield file
-        except (SafetensorError, KeyError) as error:
+            yield path
+        except (UnreadableError, OSError) as error:
+            if self._own_folder(folder):
+                raise user_error(
+                    "{path} を読めません（{error}）。{repository} と同じ形のモデルを保存したフォルダを指定してください。",
+                    path=path,
+                    error=error,
+                    repository=self.repository,
+                ) from error
             raise user_error(
-                "{path} を {repository} の重みとして読めません（{error}）。このファイルを消して、入手し直してください。",
-                path=path,
-                repository=self.repository,
+                "{path} を読めません（{error}）。このファイルを消して、入手し直してください。",
+                path=path.resolve(),  # the hub would make a deleted link again, to the same bytes
                 error=error,
             ) from error
-
-    def tensors(self, path: Path, prefix: str, *, but: str) -> dict[str, Array]:
-        """Copies, since the file's tensors are unaligned and slow to multiply. Closing the file
-        after each group keeps its mapped pages from counting as memory a second time."""
-        with self.opened(path) as file:
-            names = [name for name in file.keys() if name.startswith(prefix) and name != but]  # noqa: SIM118
-            if not names:
-                raise KeyError(prefix)
-            return {name.removeprefix(prefix): file.get_tensor(name) for name in names}
 
 
 BERT = Model(

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.board import EXPLORED
 from tests.support.lesson import LESSONS
+from tests.support.models import DOWNLOAD_GPT
 from tests.support.page import (
     button,
     cell,
@@ -229,3 +230,18 @@ def test_the_tour_ends_at_8_2_and_its_links_open_notebooks_in_place(jupyter):
             assert page.evaluate("window.same")
             page.evaluate(f"{SESSION}.ready.then(() => {SESSION}.shutdown())")
             command(page, "docmanager:open", path=name)
+
+
+def test_cancel_stops_a_models_download(jupyter, hub, hub_cache):
+    setup = f"""import os, huggingface_hub.constants
+os.environ["HF_ENDPOINT"] = {hub.url!r}
+huggingface_hub.constants.HF_HUB_CACHE = {str(hub_cache)!r}
+"""
+    with showing(jupyter, "labs.gpt()", setup=setup, fresh=True) as lab:
+        lab.get_by_label("文", exact=True).fill("Hi there")
+        lab.page.keyboard.press("Enter")
+        button(lab, DOWNLOAD_GPT).click()
+        expect(lab.get_by_role("status")).to_contain_text("4%")
+        button(lab, "やめる").click()
+        expect(button(lab, DOWNLOAD_GPT)).to_be_visible()
+        assert hub.hung_up.wait(30)

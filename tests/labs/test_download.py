@@ -1,5 +1,7 @@
 """Downloading a model in Jupyter, and stopping that, against a stand-in for the hub."""
 
+from pathlib import Path
+
 import pytest
 from filelock import FileLock
 
@@ -74,3 +76,25 @@ def test_offline_mode_is_named_as_the_cause(hub, monkeypatch):
     use(lab, download)
     assert "HF_HUB_OFFLINE" in status(lab) and "<progress" not in markup(lab)
     assert hub.asked == []
+
+
+@pytest.mark.parametrize("call", [gpt, real_attention])
+def test_deleting_the_damaged_file_that_is_named_gets_it_downloaded_again(hub, call):
+    for _ in range(2):
+        with pytest.raises(ValueError, match="消して") as refusal:
+            call(OWN)
+        Path(str(refusal.value).partition(" を")[0]).unlink()
+    assert hub.sent == ["tokenizer.json"] * 2
+
+
+@pytest.mark.parametrize(
+    ("call", "setting"), [(gpt, "ATTENTION_GPT_DIR"), (real_attention, "ATTENTION_MODEL_DIR")]
+)
+def test_nobody_is_told_to_delete_a_file_of_their_own(call, setting, tmp_path, monkeypatch):
+    (tmp_path / "tokenizer.json").write_bytes(b"{}")
+    with pytest.raises(ValueError, match="同じ形のモデル") as by_argument:
+        call(OWN, folder=tmp_path)
+    monkeypatch.setenv(setting, str(tmp_path))
+    with pytest.raises(ValueError, match="同じ形のモデル") as by_setting:
+        call(OWN)
+    assert "消して" not in f"{by_argument.value} {by_setting.value}"

@@ -111,5 +111,5 @@ def test_a_wrong_folder_is_named(tmp_path, gpt_folder):
         gpt(FISH, folder=tmp_path)
     (tmp_path / "tokenizer.json").write_bytes((gpt_folder / "tokenizer.json").read_bytes())
     (tmp_path / "model.safetensors").write_bytes(b"cut")
-    with pytest.raises(ValueError, match="gpt2 の重みとして読めません"):
+    with pytest.raises(ValueError, match="model.safetensors を読めません.*同じ形のモデル"):
         gpt(FISH, folder=tmp_path)

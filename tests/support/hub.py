@@ -19,7 +19,7 @@ class Hub(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.folder = None
         self.broken = False
-        self.asked = []
+        self.asked, self.sent = [], []
         self.go, self.hung_up = Event(), Event()
 
 
@@ -44,6 +44,7 @@ class _Handler(BaseHTTPRequestHandler):
         hub, name = self.server, self.path.rpartition("/")[2]
         if not (size := self.do_HEAD()):
             return
+        hub.sent.append(name)
         content = memoryview((hub.folder / name).read_bytes() if hub.folder else bytes(size))
         with suppress(ConnectionError):
             self.wfile.write(content[:FIRST_BYTES])

@@ -4,10 +4,14 @@ import json
 from functools import lru_cache
 from pathlib import Path
 
-from ...formula import Array
+import numpy as np
+
 from .. import download, source
+from ..tensors import Tensors, tensors_in
 from .bpe import Vocabulary
 from .model import LAYERS, WORDS, Weights
+
+_LAYER_PARTS = ("ln_1", "attn.c_attn", "attn.c_proj", "ln_2", "mlp.c_fc", "mlp.c_proj")
 
 
 @lru_cache(maxsize=1)
@@ -18,15 +22,19 @@ def vocabulary_in(path: Path) -> Vocabulary:
             raise ValueError(f"{len(published)} ≠ {WORDS}")
         return Vocabulary(published)
     except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise source.unreadable(path, error) from error
+        raise source.UnreadableError(error) from error
 
 
 @lru_cache(maxsize=1)
-def weights_in(path: Path) -> Weights:
-    weights: dict[str, Array] = {}
-    for prefix in ("wte.", "wpe.", "ln_f.", *(f"h.{layer}." for layer in range(LAYERS))):
-        group = source.GPT.tensors(path, prefix, but=f"{prefix}attn.bias")  # a stored mask
-        weights |= {prefix + name: tensor for name, tensor in group.items()}
+def _weights(file: Tensors) -> Weights:
+    file.require_shape("wte.weight", (WORDS, 768))
+    weights = {name: file.read(name) for name in ("wte.weight", "wpe.weight")}
+    # GPT-2 scores the next word with the embeddings themselves. A file may hold them twice.
+    output = "lm_head.weight"
+    if output in file.entries and not np.array_equal(file.read(output), weights["wte.weight"]):
+        raise source.UnreadableError(f"{output} ≠ wte.weight")
+    parts = (f"h.{layer}.{part}" for layer in range(LAYERS) for part in _LAYER_PARTS)
+    weights |= file.read_parts("", ("ln_f", *parts))
     return weights | {"wte.mean": weights["wte.weight"].mean(axis=0)}
 
 
@@ -37,7 +45,9 @@ class OnDisk(download.OnDisk):
         super().__init__(source.GPT, folder)
 
     def vocabulary(self) -> Vocabulary:
-        return vocabulary_in(source.GPT.fetch(source.TOKENIZER, self.folder))
+        with source.GPT.reading(source.TOKENIZER, self.folder) as path:
+            return vocabulary_in(path)
 
     def weights(self) -> Weights:
-        return weights_in(source.GPT.fetch(source.WEIGHTS, self.folder))
+        with source.GPT.reading(source.WEIGHTS, self.folder) as path:
+            return _weights(tensors_in(path))
