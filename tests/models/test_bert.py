@@ -71,6 +71,7 @@ def test_a_sentence_is_announced_before_it_is_computed(bert_folder):
     assert "計算しています" in markup(lab) and "それを" in status(lab)
     wait(lab)
     assert "計算しています" not in markup(lab) and "「犬」が" in status(lab)
+    assert "共有できません" not in markup(lab)
 
 
 def test_no_rows_largest_weight_is_out_of_sight(bert_folder):

@@ -32,7 +32,9 @@ def _anchored(field: str, selection: Selection, value: Any) -> Selection:
 def _codec(bert: Bert, start: Selection, controls: list[Control]) -> Codec[Selection]:
     def write(selection: Selection, whole: bool) -> Record:
         if selection.text not in sentences():
-            raise user_error("自分の文は Web 版では計算できないので、共有できません。")
+            if not whole:
+                raise user_error("自分の文は Web 版では計算できないので、共有できません。")
+            selection = start  # a new kernel has not computed the reader's sentence
         settings = settings_codec(selection, controls).write(selection, whole)
         return {**settings, "text": selection.text, "anchor": selection.anchor}
 
