@@ -1,12 +1,15 @@
 """A plain file server for a built site, under a sub-path, for the browser tests and benchmarks."""
 
-from collections.abc import Iterator
+import io
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Event, Thread
+from typing import BinaryIO
 
 
 @dataclass
@@ -18,6 +21,8 @@ class Site:
     held: dict[str, Event] = field(default_factory=dict)  # by name: not sent until this is set
     broken: set[str] = field(default_factory=set)  # by name: answered with an error
     down: Event = field(default_factory=Event)  # while it is set, nothing is answered
+    redirects: bool = False  # from page.html to page, as Cloudflare Pages does
+    rewrite: Callable[[bytes], bytes] | None = None  # what the host does to each page's HTML
 
 
 @contextmanager
@@ -34,6 +39,25 @@ def served(folder: Path) -> Iterator[Site]:
                 site.held[name].wait(120)
             with suppress(ConnectionError):
                 self.send_error(503) if name in site.broken else super().do_GET()
+
+        def translate_path(self, path: str) -> str:
+            file = super().translate_path(path)
+            return f"{file}.html" if site.redirects and Path(f"{file}.html").is_file() else file
+
+        def send_head(self) -> io.BytesIO | BinaryIO | None:
+            short = re.sub(r"(index)?\.html$", "", self.path)
+            if site.redirects and short != self.path:
+                self.send_response(308)
+                self.send_header("Location", short)
+                self.end_headers()
+                return None
+            file = Path(self.translate_path(self.path))
+            if site.rewrite and file.suffix == ".html":
+                self.send_response(200)
+                self.send_header("Content-Type", "text/html")
+                self.end_headers()
+                return io.BytesIO(site.rewrite(file.read_bytes()))
+            return super().send_head()
 
         def log_request(self, code: object = "", size: object = "") -> None:
             if code == 200:

@@ -8,11 +8,21 @@ const PATIENCE = 4000; // milliseconds, for a network that is there but does not
 const address = (path) => new URL(path, scope).href;
 const checked = ([path, integrity]) => new Request(address(path), { integrity, cache: "no-cache" });
 
-// The pages are cached last, and all or none, so that a cached page finds every file that it needs.
+// A host may add to a page, so it has no digest: it is of this build if it names this build's files.
+// The copy forgets any redirect, since a browser refuses a redirected answer when it opens a page.
+async function pageOfThisBuild([path, fileNames]) {
+  const reply = await fetch(address(path), { cache: "no-cache" }), text = await reply.clone().text();
+  if (!reply.ok || !fileNames.every((name) => text.includes(name))) throw new Error(`${path} is not of this build`);
+  return [address(path), new Response(await reply.blob(), { headers: reply.headers })];
+}
+
+// The pages are cached last, and only once all have arrived, so that a cached page finds every file that it needs.
 async function install() {
   const files = await caches.open(FILES), held = new Set((await files.keys()).map(({ url }) => url));
   await files.addAll(Object.entries(BUILD.files).filter(([path]) => !held.has(address(path))).map(checked));
-  await (await caches.open(PAGES + BUILD.name)).addAll(Object.entries(BUILD.pages).map(checked));
+  const arrived = await Promise.all(Object.entries(BUILD.pages).map(pageOfThisBuild));
+  const pages = await caches.open(PAGES + BUILD.name);
+  await Promise.all(arrived.map(([url, page]) => pages.put(url, page)));
 }
 
 // Clears out earlier builds. The browser runs this only once none of their pages is open.
@@ -23,9 +33,11 @@ async function activate() {
   await self.clients.claim();
 }
 
+// Some hosts give page.html the address "page".
 async function keptPage(url) {
+  const path = url.replace(/[?#].*/, "").replace(/\/$/, "/index").replace(/\/[^/.]+$/, "$&.html");
   for (const cacheName of (await caches.keys()).filter((name) => name.startsWith(PAGES)).reverse()) {
-    const page = await caches.match(url.replace(/[?#].*/, "").replace(/\/$/, "/index.html"), { cacheName });
+    const page = await caches.match(path, { cacheName });
     if (page) return page;
   }
 }

@@ -15,6 +15,7 @@ from ..language import spoken, tr
 from .packages import Files
 
 LASTING = re.compile(r"(^|/)(\w+-[0-9a-f]{12}|pictures)/")  # named after their contents
+_LASTING_NAME = re.compile(r"\w+-[0-9a-f]{12}/|pictures/[0-9a-f]+")  # as a page writes one
 # Files that are kept for offline use only once a page asks for them, since most readers never do:
 # chardet, the real models, the embedded labs, and the fonts that no lesson uses.
 _LATER = re.compile(
@@ -44,6 +45,10 @@ def manifest(assets: str) -> bytes:
     ).encode()
 
 
+def _files_named(page: bytes) -> list[str]:
+    return sorted(set(_LASTING_NAME.findall(page.decode())))
+
+
 def service_worker(files: Files) -> bytes:
     later = list(filter(_LATER.search, files))
     digests = {
@@ -54,7 +59,7 @@ def service_worker(files: Files) -> bytes:
     build = {
         "name": hashlib.sha256(json.dumps(digests).encode()).hexdigest()[:12],
         "files": {name: digest for name, digest in digests.items() if LASTING.search(name)},
-        "pages": {name: digest for name, digest in digests.items() if not LASTING.search(name)},
+        "pages": {name: _files_named(files[name]) for name in digests if not LASTING.search(name)},
         "later": later,
     }
     script = (PACKAGE / "browser" / "offline.js").read_bytes()

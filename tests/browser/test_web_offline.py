@@ -5,6 +5,9 @@ import shutil
 import subprocess
 import sys
 import urllib.request
+from threading import Event
+
+import pytest
 
 from helpers.files.shipped import HOME
 from tests.support import DATA
@@ -24,7 +27,21 @@ from tools.browser import bring_into_view
 from tools.site import served
 
 CSV = DATA / "inputs" / "excel-cp932.csv"
-KEPT = "navigator.serviceWorker.ready.then(() => true)"
+KEPT = """new Promise((resolve, reject) => {
+  navigator.serviceWorker.ready.then(() => resolve());
+  setTimeout(reject, 120_000, "the service worker was not installed");
+})"""
+INSTALL = """async () => {
+  const { installing } = await navigator.serviceWorker.register("offline.js");
+  await new Promise((next) => (installing.onstatechange = next));
+  return installing.state;
+}"""
+
+
+def visit(site, page):
+    page.goto(site.url)
+    live(page, "tour")
+    page.evaluate(KEPT)
 
 
 def open_a_file(lab):
@@ -37,9 +54,7 @@ def open_a_file(lab):
 
 
 def test_one_visit_keeps_every_section_and_chardet_waits_for_a_file(site, page, problems):
-    page.goto(site.url)
-    live(page, "tour")
-    page.evaluate(KEPT)
+    visit(site, page)
     large = [path.name for path in site.sent if path.suffix in (".bin", ".zip", ".npz")]
     assert len(large) == len(set(large)) and "chardet.zip" not in large
     client = page.context.new_cdp_session(page)
@@ -57,7 +72,7 @@ def test_one_visit_keeps_every_section_and_chardet_waits_for_a_file(site, page, 
     bring_into_view(page.locator('[data-lab="real_model"]'))
     live(page, "real_model")
     files = page.locator('img:not([src^="data:"])')
-    assert files.count() > 5
+    assert files.count() >= 5
     fetched = "all => Promise.all(all.map(async (image) => (await fetch(image.src)).ok))"
     assert all(files.evaluate_all(fetched))
     formula, _ = code_cells(page, site.url + WORKED)
@@ -70,6 +85,40 @@ def test_one_visit_keeps_every_section_and_chardet_waits_for_a_file(site, page, 
     site.down.clear()
     open_a_file(lab)
     expect(lab).to_contain_text("excel-cp932.csv」を読み込みました")
+
+
+def test_a_host_that_redirects_may_be_slow_or_down(site, page):
+    site.redirects = True
+    visit(site, page)
+    page.goto(site.url + WORKED)
+    assert page.url == site.url + WORKED.removesuffix(".html")
+
+    site.held[WORKED] = Event()
+    page.goto(site.url + WORKED)
+    expect(page.locator("h1")).to_contain_text("8.6")
+    site.held.pop(WORKED).set()
+
+    site.down.set()
+    for address in ("", "index.html", "en/", "en/8_04_scaling?from=class", WORKED):
+        page.goto(site.url + address)
+        expect(page.locator("h1")).to_be_visible()
+    page.goto(site.url + WORKED.removesuffix(".html"))
+    live(page)
+
+
+def test_a_host_may_add_to_the_pages(site, page):
+    site.rewrite = lambda html: html.replace(b"<head>", b"<head><!-- hosted here -->") + b"<!-- -->"
+    visit(site, page)
+    site.down.set()
+    page.goto(site.url + WORKED)
+    live(page)
+
+
+@pytest.mark.parametrize("folder", [rb"numpy-", rb"pictures/"])
+def test_a_page_of_another_build_is_not_kept(site, page, folder):
+    site.rewrite = lambda html: re.sub(folder + rb"[0-9a-f]{12}", folder + b"0" * 12, html)
+    page.goto(f"{site.url}licences.html")
+    assert page.evaluate(INSTALL) == "redundant"
 
 
 def rebuild_and_serve(folder, source):

@@ -171,7 +171,8 @@ def test_a_refusal_names_its_cause(name, link, cause):
 
 
 @pytest.mark.parametrize(
-    "typed", ["http://h:8/a", " http://h:8/a/ ", "http://h:8/a/index.html?b#c"]
+    "typed",
+    ["http://h:8/a", " http://h:8/a/ ", "http://h:8/a/index.html?b#c", "http://h:8/a/8_04_scaling"],
 )
 def test_jupyter_asks_for_the_sites_address(typed, monkeypatch):
     monkeypatch.delenv("ATTENTION_SITE")

@@ -31,7 +31,7 @@ def _site_address(text: str, name: str = "") -> str:
             name=name,
             text=text,
         )
-    folder = re.sub(r"[^/]*\.html$", "", found[2] or "")
+    folder = re.sub(r"/([^/]*\.html|8_\d\d_\w+)$", "", found[2] or "")  # some hosts drop .html
     return f"{found[1]}{folder.rstrip('/')}/"
 
 
