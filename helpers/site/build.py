@@ -106,6 +106,7 @@ def _page_links(page: str, assets: Files) -> dict[str, Any]:
         name.partition("/")[2]: [root + name, len(content)]
         for name, content in assets.items()
         if name.endswith((".bin", ".zip", ".npz"))
+        and not (page == "index.html" and name.startswith("gpt-"))  # the front page must stay small
     }
     others = [
         (code, name, root + FOLDERS[code]) for code, name in LANGUAGES.items() if code != spoken()

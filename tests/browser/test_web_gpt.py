@@ -59,20 +59,21 @@ def test_without_the_weights_the_lab_says_what_needs_them(site, page):
 
 def test_the_weights_come_on_a_press_can_be_cancelled_and_are_kept(full, page, problems):
     sizes = [path.stat().st_size for path in full.glob("gpt-*/*")]
-    assert 2e8 < sum(sizes) <= 260e6 and max(sizes) < 50e6
+    assert 2e8 < sum(sizes) <= 260e6
+    assert max(path.stat().st_size for path in full.rglob("*")) < 25 * 2**20
     with served(full) as site:
         lab = opened(page, site.url + SECTION)
         page.evaluate("navigator.serviceWorker.ready.then(() => true)")
         expect(download := ask(lab)).to_be_visible()
         assert not [address for address in site.asked if "/gpt-" in address]
 
-        site.held["gpt-3.bin"] = Event()
+        site.held["gpt-5.bin"] = Event()
         download.click()
         expect(lab.get_by_role("status")).to_contain_text(re.compile(r"3\d%"))
         button(lab, "やめる").click()
         expect(download).to_be_visible()
-        site.broken.add("gpt-4.bin")
-        site.held.pop("gpt-3.bin").set()
+        site.broken.add("gpt-6.bin")
+        site.held.pop("gpt-5.bin").set()
         download.click()
         expect(lab.get_by_role("status")).to_contain_text("HTTP 503")
         site.broken.clear()

@@ -19,7 +19,7 @@ from .bpe import Vocabulary
 from .model import WORDS_AT_ONCE, Weights
 from .weights import vocabulary_in
 
-_PART = 45_000_000  # bytes; GitHub warns of a file over 50 MB
+_PART = 25_000_000  # bytes; some hosts take no file over 25 MiB
 
 NO_MEMORY = N_(
     "メモリが足りません。ほかのタブを閉じるか、パソコンで試してください。同梱の文は、そのまま使えます。"
