@@ -19,6 +19,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ..language import N_, tr
+from . import carried
 
 DEEPEST = 155  # the longest path inside .venv on Windows, which allows 259 characters in all
 # Lines of `pip config list` that say where packages come from, or how to get there.
@@ -160,10 +161,62 @@ def _is_from_elsewhere(folder: Path) -> bool:
     return not identity or (note.exists() and not _holds(note, identity))
 
 
+def _may_empty(folder: Path) -> bool:
+    """Not a folder of other things that is called .venv, nor one that a link leads to."""
+    is_environment = (folder / "pyvenv.cfg").exists() or (folder / carried.NOTE).exists()
+    return is_environment and folder.resolve() == folder.parent.resolve() / folder.name
+
+
+def _empty(folder: Path) -> None:
+    """The two notes stay, so that an interrupted rebuild begins again and forgets no package."""
+    carried.write_note(folder)
+    for entry in folder.iterdir():
+        if entry.is_dir() and not entry.is_symlink():
+            shutil.rmtree(entry)
+        elif entry.name not in (carried.NOTE, "made-for"):
+            entry.unlink()
+
+
+def _restore_packages(folder: Path) -> None:
+    """Their dependencies are in the note too, so none can change the companion's own packages."""
+    options = ["--no-deps", "--no-compile", "--only-binary=:all:"]
+    for name, version in carried.missing(folder).items():
+        if version:
+            print(
+                "     ", tr("{name} を入れ直しています… / Restoring {name}", name=name), flush=True
+            )
+            with suppress(InstallError):
+                _run(folder, "-m", "pip", "install", *options, f"{name}=={version}")
+    if lost := carried.missing(folder):
+        notice = tr(
+            "前の .venv にあった次のパッケージは、入れ直せませんでした。必要なら、pip install で入れてください: {names}\nThese packages of the old .venv could not be restored. If you need them, use pip install: {names}",
+            names=" ".join(sorted(lost)),
+        )
+        print(notice, flush=True)
+    (folder / carried.NOTE).unlink(missing_ok=True)
+
+
+def _point_at_clone(folder: Path) -> None:
+    """Lets `helpers` be imported from any folder.
+
+    The path is relative, and so ASCII. Any other .pth file stops Python 3.11 under Shift-JIS.
+    """
+    for packages in carried.site_packages(folder):
+        pointer = packages / "attention-companion.pth"
+        line = f"{os.path.relpath(folder.parent, packages)}\n".encode("ascii")
+        if not _holds(pointer, line):
+            pointer.write_bytes(line)
+
+
 def _install(folder: Path, requirements: str) -> None:
     unfinished = folder / "unfinished"
     first_try_failed = unfinished.exists() and not any(folder.glob("installed-*"))
     from_elsewhere = _is_from_elsewhere(folder)
+    if from_elsewhere and not _may_empty(folder):
+        cause = tr(
+            ".venv は、リンクか、ほかのものが入ったフォルダなので、作り直せません。名前を変えてから、もう一度実行してください。\n.venv is a link, or a folder of other things, so it was left alone. Rename it, and run this again."
+        )
+        raise InstallError("", cause)
     if from_elsewhere:
         print(
             tr(
@@ -171,8 +224,10 @@ def _install(folder: Path, requirements: str) -> None:
             )
         )
     print(tr("[1/2] .venv を用意しています… / Preparing .venv"), flush=True)
-    if from_elsewhere or first_try_failed or not python_in(folder).exists():
-        venv.create(folder, clear=True, symlinks=os.name != "nt")
+    if (from_elsewhere or first_try_failed) and _may_empty(folder):
+        _empty(folder)
+    if not python_in(folder).exists():
+        venv.create(folder, symlinks=os.name != "nt")
     repair = unfinished.exists()
     unfinished.touch()
     print(tr("[2/2] パッケージを入れています（約 450 MB）… / Installing packages"), flush=True)
@@ -180,6 +235,7 @@ def _install(folder: Path, requirements: str) -> None:
     _add_pip(folder)
     (folder / "made-for").write_bytes(_identity(folder))
     unfinished.unlink()
+    _restore_packages(folder)
 
 
 def _try_lock(database: sqlite3.Connection) -> bool:
@@ -215,12 +271,15 @@ def prepare(root: Path, *lists: str) -> Path:
         return _holds(stamp, wanted) and _holds(folder / "made-for", _identity(folder))
 
     if is_ready():
+        with suppress(OSError):  # a read-only folder can still be started
+            _point_at_clone(folder)
         return python_in(folder)
     try:
         _require_room_for_paths(root)
         with _locked(root / ".venv.lock"):
             if not is_ready():  # the run that held the lock may have done the install
                 _install(folder, lists[-1])
+                _point_at_clone(folder)
                 stamp.write_bytes(wanted)
     except InstallError as error:
         sys.exit(str(error))

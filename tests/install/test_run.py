@@ -47,6 +47,8 @@ def wheels(tmp_path_factory):
     """toy 2 is there only as source, as a package is on a system that it has dropped."""
     folder = tmp_path_factory.mktemp("wheels")
     wheel(folder, "toy", "1", {"toy.py": "SAYS = 'toy 1'"})
+    for name, version in (("Added_One", "1"), ("Added_One", "2"), ("private", "1")):
+        wheel(folder, name, version, {f"{name}.py": f"VERSION = {version}"})
     script = "[console_scripts]\npip = pip:main"
     wheel(folder, "pip", "1", {"pip.py": "", "pip-1.dist-info/entry_points.txt": script})
     for name in ("toy-2.tar.gz", "native-1.tar.gz"):
@@ -88,6 +90,7 @@ def toy_project(folder):
         "helpers/version.py",
         "helpers/language.py",
         "helpers/cli/arguments.py",
+        "helpers/cli/carried.py",
         "helpers/cli/install.py",
     ):
         shutil.copy(run.ROOT / name, folder / name)
@@ -190,6 +193,7 @@ def test_a_folder_of_wheels_is_enough_and_a_failure_names_its_cause(project, whe
     python = python_in(project / ".venv")
     python.parent.mkdir(parents=True)
     python.write_bytes(b"#!/no/such/python\n")  # as in a .venv that came from another machine
+    (project / ".venv/pyvenv.cfg").touch()
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"http://127.0.0.1:{deaf.getsockname()[1]}/simple"
@@ -209,6 +213,54 @@ def test_a_folder_of_wheels_is_enough_and_a_failure_names_its_cause(project, whe
     next(project.rglob("toy.py")).unlink()  # as an interrupted install might leave it
     (project / "requirements.txt").write_bytes(listed + b"# changed\n")
     assert output_of(project, **offline(wheels)).endswith("toy 1\n")
+
+
+def in_venv(project, *arguments, cwd=None, **env):
+    environment = {name: value for name, value in CLEAN.items() if name != "PYTHONPATH"} | env
+    command = [python_in(project / ".venv"), *arguments]
+    return subprocess.check_output(command, env=environment, cwd=cwd, encoding="utf-8")
+
+
+def test_a_move_keeps_the_readers_packages_and_folders_or_names_what_is_lost(project, wheels):
+    output_of(project, **offline(wheels))
+    from_a_file = wheels / "private-1-py3-none-any.whl"
+    in_venv(project, "-m", "pip", "install", "Added_One==1", from_a_file, **offline(wheels))
+    (project / ".venv.old").mkdir()
+    (project / ".venv.old/mine").touch()
+
+    moved = project.rename(project.with_name("移動先"))
+    assert "The install failed" in output_of(moved, PIP_NO_INDEX="1")
+    assert output_of(moved, **offline(wheels)).endswith("use pip install: private\ntoy 1\n")
+    assert in_venv(moved, "-c", "import Added_One; print(Added_One.VERSION)") == "1\n"
+    assert (moved / ".venv.old/mine").exists()
+    assert output_of(moved, PIP_NO_INDEX="1") == "toy 1\n"
+
+
+@pytest.mark.parametrize("linked", [False, pytest.param(True, marks=posix)])
+def test_a_venv_that_is_a_link_or_holds_other_things_is_not_emptied(project, tmp_path, linked):
+    if linked:
+        (tmp_path / "shared").mkdir()
+        (tmp_path / "shared/pyvenv.cfg").touch()
+        (project / ".venv").symlink_to(tmp_path / "shared")
+    else:
+        (project / ".venv").mkdir()
+    (project / ".venv/mine").touch()
+    assert "Rename it" in output_of(project, PIP_NO_INDEX="1")
+    assert (project / ".venv/mine").exists()
+
+
+def test_the_venv_finds_helpers_from_any_folder_even_after_a_move(project, wheels, tmp_path):
+    def found_from_elsewhere(project):
+        code = "import helpers.version as found; print(found.__file__)"
+        return in_venv(project, "-c", code, cwd=tmp_path) == f"{project / 'helpers/version.py'}\n"
+
+    output_of(project, **offline(wheels))
+    assert found_from_elsewhere(project)
+    (pointer,) = project.rglob("attention-companion.pth")
+    assert pointer.read_bytes().isascii()
+    pointer.unlink()  # as in the .venv of an earlier release
+    assert output_of(project, PIP_NO_INDEX="1") == "toy 1\n"
+    assert found_from_elsewhere(project.rename(project.with_name("移動先")))
 
 
 @posix
