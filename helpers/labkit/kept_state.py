@@ -11,6 +11,7 @@ from ..files.link import BROKEN
 from ..files.scene_file import from_json
 from ..language import LANGUAGES, spoken, tr, user_error
 from ..maths.scene import Word, fitting
+from .parts.computing import Waiting
 from .parts.links import Linked, codec_of, refusing, task_of, with_task
 from .parts.names import with_names
 from .parts.quiz import answer_of, with_answer
@@ -24,7 +25,8 @@ def kept(lab: Snapshot[Any]) -> str:
     """The lab as JSON, or "" if it opened on the book's values and is untouched."""
     spec = lab.spec
     write = codec_of(spec).write
-    record: dict[str, Any] = {"state": write(lab.state, True), **task_of(lab)}
+    state = lab.view.memory(Waiting).state or lab.state  # what was asked for, even if not yet drawn
+    record: dict[str, Any] = {"state": write(state, True), **task_of(lab)}
     if lab.baseline is not spec.at_book:
         record["baseline"] = [lab.baseline.origin, write(lab.baseline.state, True)]
     if linked := lab.view.memory(Linked).state:

@@ -103,6 +103,22 @@ def test_the_weights_come_on_a_press_can_be_cancelled_and_are_kept(full, page, p
         assert not [path for path in site.sent if path.name.startswith("gpt-")]
 
 
+def test_a_prompt_and_its_heads_survive_two_reloads(full, page):
+    with served(full) as site:
+        ask(lab := opened(page, site.url + SECTION)).click()
+        expect(headline(lab)).to_contain_text("Anna", timeout=120_000)
+        lab.locator('[data-cell="push:0:10"]').click()
+        button(lab, "ヘッド 0.10 を止める").click()
+        expect(headline(lab)).to_contain_text("1 個止めると", timeout=120_000)
+        before = headline(lab).inner_text()
+        for _ in range(2):
+            page.reload()
+            bring_into_view(page.locator('[data-lab="gpt"]'))
+            expect(live(page, "gpt").get_by_label("文", exact=True)).to_have_value(OWN)
+        lab.get_by_role("button", name="通信なし").click()
+        expect(headline(lab)).to_have_text(before, timeout=120_000)
+
+
 def test_too_little_memory_is_said_and_the_shipped_prompts_go_on(full, page):
     with served(full) as site:
         lab = opened(page, f"{site.url}embed/gpt.html")

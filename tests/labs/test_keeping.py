@@ -32,7 +32,7 @@ from tests.support.board import (
 )
 from tests.support.english import japanese_in
 from tests.support.links import link_of
-from tests.support.models import TEXT
+from tests.support.models import OWN, TEXT
 from tests.support.numbers import assert_says_the_same
 
 ON_THE_WEB = [name for name in EXPLORED if LABS[name].page]
@@ -100,6 +100,16 @@ def test_a_reload_keeps_the_view():
 def test_the_readers_own_words_are_not_translated():
     use(lab := Web("naive"), "文", "猫 骨 それ")
     assert control(lab.reloaded("en"), "Sentence")["value"] == "猫 骨 それ"
+
+
+def test_a_prompt_that_waits_for_the_model_survives_a_switched_head_and_every_reload(hub):
+    use(lab := Web("gpt"), "文", OWN)
+    use(lab, "ヘッド 9.6 を止める")
+    assert "0.534 → 0.471" in status(lab)
+    lab = lab.reloaded().reloaded("en").reloaded("ja")
+    assert control(lab, "文")["value"] == OWN and "モデルが必要" in status(lab)
+    use(lab, "やめる")
+    assert lab.kept == "" and hub.asked == []
 
 
 def test_what_version_1_kept_opens():

@@ -12,7 +12,18 @@ from numpy.testing import assert_allclose, assert_array_equal
 from helpers import labs, real_attention
 from helpers.realmodel import extract, source
 from tests.support import ROOT
-from tests.support.board import control, markup, pick, plain, show_tables, status, table, use, wait
+from tests.support.board import (
+    control,
+    markup,
+    pick,
+    plain,
+    send,
+    show_tables,
+    status,
+    table,
+    use,
+    wait,
+)
 from tests.support.models import DOWNLOAD_BERT, TEXT, assert_bert_reference
 from tests.support.numbers import check_every_formula
 from tools.make_extract import build
@@ -72,6 +83,16 @@ def test_a_sentence_is_announced_before_it_is_computed(bert_folder):
     wait(lab)
     assert "計算しています" not in markup(lab) and "「犬」が" in status(lab)
     assert "共有できません" not in markup(lab)
+
+
+def test_the_readers_sentence_goes_to_the_next_kernel(bert_folder):
+    use(lab := labs.real_model(), "自分の文", "犬が走る。")
+    wait(lab)
+    use(lab, "ヘッド", 7)
+    send(successor := labs.real_model(), "resume", value=lab.get_state()["_frame"]["kept"])
+    wait(successor)
+    assert "⚠" not in status(lab) and "ヘッド 7 では、「犬」が" in status(successor)
+    assert_array_equal(table(successor, "A"), table(lab, "A"))
 
 
 def test_no_rows_largest_weight_is_out_of_sight(bert_folder):

@@ -143,6 +143,16 @@ class PromptBox(Part):
                 return lab.with_state(replace(prompt, added=(*prompt.added, word)))
         return lab
 
+    def settle(
+        self, lab: Snapshot[Prompt], before: Snapshot[Prompt], event: Event
+    ) -> Snapshot[Prompt]:
+        """A typed prompt goes on waiting for the model while the shown one's heads are switched."""
+        typed, waiting = before.view.memory(Waiting).state, lab.view.memory(Waiting)
+        switched = event["type"] in ("switch", "restore")
+        if switched and typed and typed.text != lab.state.text and not waiting.steps:
+            return lab.with_memory(replace(waiting, state=typed))
+        return lab
+
     def _text(self, prompt: Prompt, waiting: Waiting) -> str:
         """A new prompt stays in the box while it waits, although the picture is of the old one."""
         if waiting.state and waiting.state.text != prompt.text:

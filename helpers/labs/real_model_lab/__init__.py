@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ...draw.sheet import Sheet, View
 from ...draw.table import Cell
 from ...files.disk import as_path
 from ...files.link import Record
@@ -16,6 +17,7 @@ from ...labkit.spec import Codec, LabSpec
 from ...language import spoken, tr, user_error
 from ...maths.checked.inputs import as_whole
 from ...realmodel import sentences, source
+from ...realmodel.api import checked_text
 from ...realmodel.extract import place_of
 from ...realmodel.result import HEADS, LAYERS
 from .bert import Bert
@@ -34,11 +36,15 @@ def _codec(bert: Bert, start: Selection, controls: list[Control]) -> Codec[Selec
         if selection.text not in sentences():
             if not whole:
                 raise user_error("自分の文は Web 版では計算できないので、共有できません。")
-            selection = start  # a new kernel has not computed the reader's sentence
+            return {"own": selection.text, "layer": selection.layer, "head": selection.head}
         settings = settings_codec(selection, controls).write(selection, whole)
         return {**settings, "text": selection.text, "anchor": selection.anchor}
 
     def read(record: Record, language: str) -> Selection:
+        if "own" in record:
+            head = with_settings(start, controls[:2], record)
+            own = Selection(checked_text(record["own"], bert.supply.folder), head.layer, head.head)
+            return bert.viewed_like(own, head) if bert.is_computed(own) else own
         if not (place := place_of(record["text"])):
             raise user_error("同梱されていない文のリンクです。")
         if place[0] != spoken():  # the same sentence in this language has other tokens
@@ -63,6 +69,11 @@ def real_model(*, folder: source.Folder = None) -> LabSpec[Selection]:
     def weight(selection: Selection) -> float:
         A = bert.result(selection.text).A
         return float(A[selection.layer, selection.head, selection.token, selection.target])
+
+    def sheet(selection: Selection, view: View) -> Sheet:
+        # A resumed sentence may be drawn once, unseen, before `Computing` holds it back.
+        shown = selection if bert.is_computed(selection) else start
+        return real_sheet(bert.result(shown.text), shown)
 
     presets = [
         Preset(
@@ -111,7 +122,7 @@ def real_model(*, folder: source.Folder = None) -> LabSpec[Selection]:
     ]
     return LabSpec(
         start,
-        lambda selection, _: real_sheet(bert.result(selection.text), selection),
+        sheet,
         default_pick=lambda _: Cell("heads", 0, 0),
         parts=[
             Computing(bert),
