@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from ...formula import softmax
 from ...realmodel import source
@@ -50,11 +51,19 @@ class Gpt:
 
     def compute(self, prompt: Prompt) -> Iterator[float]:
         self._runner.ids(self.request(prompt))  # refuses a long prompt now, not at the first tick
+        whole = replace(prompt, off=())
+        # A link or a reload can bring a text whose heads are off before it has ever been run.
+        if prompt.off and not prompt.added and not self.is_computed(whole):
+            both = chain(self._run(whole), (1 + done for done in self._run(prompt)))
+            return (done / 2 for done in both)
+        return self._run(prompt)
+
+    def _run(self, prompt: Prompt) -> Iterator[float]:
         intact = self._forecast(replace(prompt, off=()))
         words = intact.ranked[:BARS] if intact else []  # to compare their chances before and after
         if prompt.word is not None:
             words = [*words, prompt.word]
-        return self._runner.run(self.request(prompt), words)
+        yield from self._runner.run(self.request(prompt), words)
 
     def viewed_like(self, prompt: Prompt, other: Prompt) -> Prompt:
         return replace(
