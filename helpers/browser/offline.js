@@ -53,4 +53,6 @@ async function answer(request) {
 
 self.oninstall = (event) => event.waitUntil(install());
 self.onactivate = (event) => event.waitUntil(activate());
-self.onfetch = (event) => event.request.method === "GET" && event.respondWith(answer(event.request));
+self.onfetch = (event) => {
+  if (event.request.method === "GET") event.respondWith(answer(event.request));
+};

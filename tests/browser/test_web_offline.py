@@ -109,6 +109,8 @@ def test_a_host_that_redirects_may_be_slow_or_down(site, page):
 def test_a_host_may_add_to_the_pages(site, page):
     site.rewrite = lambda html: html.replace(b"<head>", b"<head><!-- hosted here -->") + b"<!-- -->"
     visit(site, page)
+    page.reload()
+    assert page.evaluate("fetch('manifest.json', { method: 'HEAD' }).then((reply) => reply.ok)")
     site.down.set()
     page.goto(site.url + WORKED)
     live(page)
