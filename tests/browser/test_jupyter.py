@@ -180,8 +180,10 @@ def test_a_lab_and_an_interact_panel_say_when_their_kernel_has_gone(jupyter, end
         expect(panel.locator(".ac-outcome")).to_have_text("20")
         expect(panel.get_by_role("slider")).to_be_hidden()
         follow_the_notice(panel.get_by_role("alert"))
+        expect(panel.get_by_role("slider")).to_be_visible()
+        expect(panel.locator(".ac-outcome")).to_have_text("20")  # the new kernel carries on
         panel.get_by_role("slider").press("ArrowLeft")
-        expect(panel.locator(".ac-outcome")).to_have_text("0")
+        expect(panel.locator(".ac-outcome")).to_have_text("10")
 
 
 def test_a_second_window_follows_both_ways(jupyter):
@@ -224,7 +226,7 @@ def test_the_tour_ends_at_8_2_and_its_links_open_notebooks_in_place(jupyter):
             expect(tour).to_contain_text(f"{screen}/7")
             tour.locator(".ac-onward > :last-child").click()
         page.evaluate("window.same = true")
-        for link, heading in [("8.2", "8.2 Naive"), ("shrink", "8.4 Scaling")]:
+        for link, heading in [("On to 8.2", "8.2 Naive"), ("shrink", "8.4 Scaling")]:
             tour.get_by_role("link", name=link).click()
             expect(page.get_by_role("heading", name=heading)).to_be_visible()
             assert page.evaluate("window.same")

@@ -112,7 +112,7 @@ def test_a_lesson_reads_without_code_until_the_switch_shows_it(site, page, langu
     heights, front = [], site.url + FOLDERS[language]
     for path in LESSONS:
         page.goto(f"{front}{path.stem}.html")
-        expect(page.locator(".ac-here mark").first).to_be_in_viewport()
+        expect(page.locator(".attention-lab").first).to_be_in_viewport()
         assert page.locator("code:visible").count() == 0
         assert not re.search(r"numpy|Python|np\.", page.inner_text("main"))
         first = page.locator(".lab, .output").first

@@ -8,7 +8,6 @@ import pytest
 
 from helpers import labs, realmodel
 from helpers.browser import page_api
-from helpers.labs.registry import LABS
 from helpers.language import speaking
 from tests.support import DATA
 from tests.support.board import (
@@ -35,7 +34,6 @@ from tests.support.links import link_of
 from tests.support.models import OWN, TEXT
 from tests.support.numbers import assert_says_the_same
 
-ON_THE_WEB = [name for name in EXPLORED if LABS[name].page]
 PLACES = count()
 
 
@@ -74,7 +72,7 @@ def teachers_link(words="猫 魚 それ"):
     return link_of(lab), cells(lab)
 
 
-@pytest.mark.parametrize("name", ON_THE_WEB)
+@pytest.mark.parametrize("name", EXPLORED)
 def test_every_preset_survives_a_reload_and_the_switch_both_ways(name):
     lab = Web(name)
     assert lab.kept == ""

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from helpers import labs
 from helpers.files.shipped import notebooks
 from tests.support.board import (
+    EXPLORED,
     choose_preset,
     control,
     controls,
@@ -25,7 +26,7 @@ from tests.support.board import (
     use,
     wait,
 )
-from tests.support.links import SHARED, SITE, STORED_LINKS, forged, opened, refusal, url
+from tests.support.links import SITE, STORED_LINKS, forged, opened, refusal, url
 from tests.support.numbers import assert_says_the_same
 
 
@@ -36,7 +37,7 @@ def assert_travels(name, lab):
     return other
 
 
-@pytest.mark.parametrize("name", SHARED)
+@pytest.mark.parametrize("name", EXPLORED)
 def test_every_preset_travels_to_the_page_that_has_the_lab(name):
     lab = getattr(labs, name)()
     for preset in presets(lab):
@@ -46,7 +47,7 @@ def test_every_preset_travels_to_the_page_that_has_the_lab(name):
     assert url(lab).startswith(f"{SITE}{page}.html#lab=1.{name}.")
 
 
-@pytest.mark.parametrize("name", SHARED)
+@pytest.mark.parametrize("name", EXPLORED)
 def test_a_link_of_version_1_opens(name):
     link, headline = STORED_LINKS[name]
     said = status(lab := opened(name, link))

@@ -10,6 +10,7 @@ from helpers import labs
 from helpers.files.link import unpacked
 from tests.support import DATA
 from tests.support.board import (
+    EXPLORED,
     MATRIX_LABS,
     answer,
     attribute,
@@ -28,7 +29,7 @@ from tests.support.board import (
     use,
     wait,
 )
-from tests.support.links import SHARED, SITE, forged, link_of, opened, refusal, url
+from tests.support.links import SITE, forged, link_of, opened, refusal, url
 
 RENAME = "語だけ替える（数はそのまま）"
 
@@ -39,7 +40,7 @@ def looking(lab):
     return attribute(lab, "data-card"), pressed[:2]
 
 
-@pytest.mark.parametrize("name", SHARED)
+@pytest.mark.parametrize("name", EXPLORED)
 def test_a_link_opens_on_the_card_the_view_and_the_word(name):
     lab = getattr(labs, name)()
     for card in reversed(range(card_count(lab))):
@@ -130,7 +131,7 @@ def test_names_that_do_not_fit_are_refused(text):
     assert "違う 3 語" in status(lab) and control(lab, RENAME)["value"] == text
 
 
-@pytest.mark.parametrize("name", [*SHARED, "tour"])
+@pytest.mark.parametrize("name", [*EXPLORED, "tour"])
 def test_share_offers_the_embed_code_with_the_same_link(name):
     link = url(lab := getattr(labs, name)()).partition("#")[2]
     use(lab, "共有")

@@ -7,11 +7,9 @@ from base64 import urlsafe_b64encode
 
 from helpers import labs
 from tests.support import DATA
-from tests.support.board import EXPLORED, cells, controls, send, status
+from tests.support.board import cells, controls, send, status
 
 SITE = "https://a-teachers-account.example.org/attention-companion/"
-
-SHARED = [name for name in EXPLORED if name != "head_count"]
 
 STORED_LINKS = json.loads((DATA / "links-v1.json").read_bytes())
 
