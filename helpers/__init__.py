@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import Any
 
 from . import book
+from .book.words import pronoun_row
 from .classroom.grading import grade
 from .draw.check import check, checker
 from .draw.show import facts, show
@@ -33,6 +34,7 @@ __all__ = [
     "gradients",
     "multi_head",
     "naive_attention",
+    "pronoun_row",
     "read_matrix",
     "real_attention",
     "set_language",

@@ -51,7 +51,10 @@ def tr(message: str, /, **blanks: object) -> str:
 
 def user_error(message: str, /, **blanks: object) -> ValueError:
     """An error for the reader, whose message is translated and filled in as by `tr`."""
-    return ValueError(tr(message, **blanks))
+    error = ValueError(tr(message, **blanks))
+    # Jupyter then shows the message alone, without a screenful of this package's frames.
+    error._render_traceback_ = [f"ValueError: {error}"].copy  # type: ignore[attr-defined]
+    return error
 
 
 def N_(message: str) -> str:

@@ -1,9 +1,11 @@
 """The words of every ready-made example, in the current language. Their numbers never differ."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ..language import N_, speaking, spoken, tr
+from ..maths.checked.inputs import as_list
+from ..maths.scene import pronoun_in
 
 # Translators: tokens, with a space between them. Keep their number and their places.
 TOKENS = N_("猫 魚 それ")
@@ -52,3 +54,9 @@ def carried(tokens: tuple[str, ...], source: str) -> tuple[str, ...]:
     with speaking(source):
         known = {words(example): example for example in (SENTENCE, TRANSLATION, *WORKSHEETS)}
     return words(known[tokens]) if tokens in known else tokens
+
+
+def pronoun_row(tokens: Iterable[object]) -> int:
+    """The row that a lesson follows: that of それ or it, or else the last."""
+    given = as_list(tokens, "tokens", tr("['猫', '魚']"))
+    return pronoun_in([str(token) for token in given])

@@ -38,6 +38,9 @@ _HINTS = {  # a pattern in the error's message, and the hint for it
     ),
     "bitwise_xor": N_("べき乗は ^ ではなく ** です。指数は np.exp で求められます。"),
     "name '(e|exp|sqrt)' is not": N_("指数は np.exp(S)、平方根は np.sqrt(d_k) のように書きます。"),
+    "name 'd_k' is not": N_(
+        "d_k は、関数の中で求めます。キーの列の数なので、d_k = K.shape[1] です。"
+    ),
     "^invalid (non-printable )?character": N_("全角の記号か空白があります。半角に直してください。"),
     " nan ": N_("合計が 0 の行で割るなど、0 ÷ 0 になる計算がないか、確かめてください。"),
     r"stack\(\) takes": N_("np.hstack([Z1, Z2]) のように、行列を [ ] でまとめて渡します。"),

@@ -34,7 +34,11 @@ class _Unasked(APIHandler):
         elif count < len(asked["sources"]):
             reason = tr("書き換えられたセルから先は、自動では実行しません。")
         notice = reason or tr("まだ実行していないセルがあります。")
-        self.finish({"count": count, "notice": notice, "label": tr("残りのセルを実行")})
+        outdated, label = (
+            tr("入力を書き換えました。下の表は、前の値のままです。"),
+            tr("残りのセルを実行"),
+        )
+        self.finish({"count": count, "notice": notice, "outdated": outdated, "label": label})
 
 
 class _Terms(APIHandler):

@@ -59,13 +59,14 @@ def _table(comparison: Comparison, variables: Mapping[str, Any]) -> Table:
     result, values = comparison.result, comparison.values
     rows, columns = _labels(result.rows, variables), _labels(result.columns, variables)
     is_as_printed = values.shape == result.shape and not comparison.edited
+    is_whole = not result.heat and np.array_equal(values, values.round())
     return Table(
         "",
         tr(result.title, it=_followed_token(variables)),
         values,
         rows=rows if len(rows) == len(values) else None,
         columns=columns if len(columns) == values.shape[1] else None,
-        places=max(3, *map(decimals, result.cells.values())),
+        places=0 if is_whole else max(3, *map(decimals, result.cells.values())),
         width=None,
         heat=result.heat,
         formats=_places(result) if is_as_printed else None,

@@ -19,6 +19,11 @@ COUNTS = f"""[...{PANEL}.model.cells]
   .filter((cell) => cell.type === "code").map((cell) => cell.executionCount)"""
 RUN_IN_KERNEL = f"""{SESSION}.session.kernel.requestExecute({{code: "", silent: true}}).done
   .then((reply) => reply.content.execution_count)"""
+EDIT = f"""([old, replacement]) => {{
+  const notebook = {PANEL}.content, code = (cell) => cell.model.sharedModel;
+  notebook.activeCellIndex = notebook.widgets.findIndex((cell) => code(cell).source.startsWith("tokens = "));
+  code(notebook.activeCell).source = code(notebook.activeCell).source.replace(old, replacement);
+}}"""
 LIVE = ".attention-lab[data-live]:visible"
 REST, REVIVE = "残りのセルを実行", "セルを実行して、続きから動かす"
 MOVED = "「それ」は「魚」をいちばん見ます（0.673）"
@@ -184,3 +189,21 @@ def test_a_stopped_lab_comes_back_with_its_values_and_answer(opened):
             expect(stopped).to_be_in_viewport()
         command(page, "notebook:run-all-cells")  # in the same kernel, a lab starts afresh
         expect(lab.locator("[data-choice]").first).to_be_attached()
+
+
+def test_new_inputs_bring_a_button_that_reruns_the_tables_or_shows_the_error(opened):
+    def edit_and_run(old, new):
+        page.evaluate(EDIT, [old, new])
+        command(page, "notebook:run-cell")
+        expect(page.get_by_text("下の表は、前の値のままです")).to_be_visible()
+        bring_into_view(place)
+        button(page, REST).click()
+
+    with visiting(opened, saved(opened, lesson(last='check("8.6 Z"'))) as page:
+        wait_until_all_ran(page)
+        place = page.get_by_role("heading", name="8.6.1")
+        edit_and_run("[1.0, 1.0, 0.0, 0.0]", "[1.0, -1.0, 0.0, 0.0]")
+        expect(page.get_by_text("本の「それ」の行は (0.159, 1.841)")).to_be_attached()
+        expect(place).to_be_in_viewport()
+        edit_and_run("it = ", "X = X[:, :3]\nit = ")
+        expect(page.locator('[data-mime-type$="jupyter.stderr"]')).to_be_in_viewport()

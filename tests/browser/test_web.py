@@ -29,7 +29,7 @@ from tests.support.page import (
 )
 from tools.browser import bring_into_view, resize, watched_page
 
-PAGES = {name: LABS[name].page for name in board.EXPLORED if LABS[name].page}
+PAGES = {name: LABS[name].page for name in board.EXPLORED}
 NUMBERS = ".ac-results [data-cell]"
 BROKEN_WORDS = """[...document.querySelectorAll("main > table :is(td, th)")].flatMap(({ firstChild: text }) =>
   [...(text?.data ?? "").matchAll(/[a-z]+/gi)].filter((word) => {

@@ -68,6 +68,13 @@ def test_after_an_edit_the_note_gives_the_number_that_the_text_quotes():
     assert "本文は、本の値のとき" in shown and "「それ」の行は (0.053, 0.894, 0.053)" in shown
 
 
+@pytest.mark.parametrize("section", [2, 3, 6])
+def test_a_word_added_at_the_end_does_not_take_the_place_of_it(section):
+    edit = 'tokens.append("犬"); X = np.vstack([X, [0.5, 0, 1, 0.5]])'
+    variables, _ = run_all(section, {"X": edit})
+    assert variables["tokens"][variables["it"]] == "それ"
+
+
 def test_the_heads_diagram_follows_the_tokens():
     _, results = run_all(9, EDITS["two other words"])
     diagram = next(each for each in results if "流れ図" in repr(each))

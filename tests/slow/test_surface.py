@@ -61,6 +61,7 @@ CALLS = {
     "facts": (helpers.facts, {"title": "t", "header": ["a", "b"], "rows": [["猫", 1]]}),
     "working": (helpers.working, {"symbol": "q", "left": X, "right": W_Q}),
     "divisions": (helpers.divisions, {"symbol": "a", "table": X, "totals": [2, 2, 2]}),
+    "pronoun_row": (helpers.pronoun_row, {"tokens": TOKENS}),
     "check": (helpers.check, {"key": "8.6 A", "value": STEPS.A}),
     "checker": (
         lambda variables, key, value: helpers.checker(variables)(key, value),

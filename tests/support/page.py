@@ -7,7 +7,7 @@ from itertools import cycle
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support.lesson import PATHS
+from tests.support.lesson import LESSONS
 from tools.browser import bring_into_view, centre
 
 expect.set_options(timeout=20_000)
@@ -137,7 +137,7 @@ def result_tables(cell):
 def in_turns(*languages):
     """Each lesson's name with one language. Starting Python on a page takes seconds, so the tests
     that visit every lesson share out the two editions."""
-    return list(zip((path.stem for path in PATHS), cycle(languages)))
+    return list(zip((path.stem for path in LESSONS), cycle(languages)))
 
 
 def store_on_device(page, site, record):

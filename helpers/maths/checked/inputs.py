@@ -211,7 +211,9 @@ def as_labels(labels: object, count: int, name: str, *, columns: bool = False) -
         need = (
             N_("トークンが {given} 個です。{name} は {count} 列なので、{count} 個必要です。")
             if columns
-            else N_("トークンが {given} 個です。{name} は {count} 行なので、{count} 個必要です。")
+            else N_(
+                "トークンは {given} 個ですが、{name} は {count} 行です。1 語に 1 行になるよう、そろえてください。"
+            )
         )
         raise user_error(need, given=len(texts), name=name, count=count)
     return texts

@@ -29,7 +29,10 @@ export async function openLesson(panel, shown) {
   await panel.context.ready;
   let bar;
   const waiting = () => runner.cells.filter((cell) => !runner.hasRun(cell));
-  const runner = new Runner(panel, () => waiting().length || bar?.dispose());
+  const runner = new Runner(panel, {
+    changed: () => waiting().length || bar?.dispose(),
+    outdated: () => offerTheRest({ ...words, notice: words.outdated }),
+  });
   const markChanges = keepUnmarked(panel);
 
   function offerTheRest(words) {

@@ -7,6 +7,7 @@ import { CodeCell, NotebookActions } from "./jupyterlab.js";
 import { ask } from "./server.js";
 
 export const sourceOf = (cell) => cell.model.sharedModel.getSource();
+const holdsInputs = (cell) => cell.model.getMetadata("tags")?.includes("inputs");
 
 // A widget is drawn after its cell has ended. In a cell that JupyterLab keeps off the page, it may never be.
 async function widgetDrawn({ model, node }) {
@@ -18,21 +19,25 @@ async function widgetDrawn({ model, node }) {
 }
 
 export class Runner {
-  #ran = new WeakSet();
+  #ran = new WeakMap(); // the code that each cell had when it ran
   #queue = [];
   #running = false;
   #joined = false; // the outputs of a notebook that is no lesson are not held
 
-  // `changed` is called whenever a cell has run.
-  constructor(panel, changed) {
+  // `changed` is called whenever a cell has run, and `outdated` when new inputs leave cells behind.
+  constructor(panel, { changed, outdated }) {
     this.notebook = panel.content;
     this.session = panel.sessionContext;
     this.changed = changed;
+    this.outdated = outdated;
     NotebookActions.executionScheduled.connect((_, { notebook }) => notebook === this.notebook && this.#sendAll(), panel);
     NotebookActions.executed.connect((_, { notebook, cell, success }) => {
-      if (success && notebook === this.notebook && cell instanceof CodeCell) this.#remember(cell);
+      if (!success || notebook !== this.notebook || !(cell instanceof CodeCell)) return;
+      const hasNewInputs = holdsInputs(cell) && this.#ran.get(cell.model) !== sourceOf(cell);
+      this.#remember(cell);
+      if (hasNewInputs && this.#joined) this.#forgetBelow(cell);
     }, panel);
-    this.session.kernelChanged.connect(() => (this.#ran = new WeakSet()), panel);
+    this.session.kernelChanged.connect(() => (this.#ran = new WeakMap()), panel);
     this.session.statusChanged.connect((_, status) => status.endsWith("restarting") && this.#forget(), panel);
   }
 
@@ -64,14 +69,14 @@ export class Runner {
       model.trusted = true;
       model.outputs.fromJSON(outputs);
       model.executionCount = count;
-      this.#ran.add(model);
+      this.#ran.set(model, source);
     }
     return false;
   }
 
   // Unlike Run All, this leaves the selection, the focus and the scroll position alone. It also sends
   // one cell at a time, so that a lab that is already live gets its answers in between.
-  // It stops at an error, and at a cell that has been edited meanwhile.
+  // It stops at an error, which it shows, and at a cell that has been edited meanwhile.
   async run(cells) {
     if (this.#running) return;
     this.#running = true;
@@ -107,20 +112,29 @@ export class Runner {
       await widgetDrawn(cell);
     }
     cell.node.style.minHeight = "";
+    if (reply?.content.status === "error") this.notebook.scrollToCell(cell, "start");
     return succeeded;
   }
 
   #remember({ model }) {
     if (!this.kernel) return;
-    this.#ran.add(model);
+    this.#ran.set(model, model.sharedModel.getSource());
     if (!this.#joined) return;
     const cell = { source: model.sharedModel.getSource(), outputs: model.outputs.toJSON(), count: model.executionCount };
     ask("PATCH", `outputs/${this.kernel.id}`, { [model.id]: cell });
     this.changed();
   }
 
+  #forgetBelow(cell) {
+    const { cells } = this, below = cells.slice(cells.indexOf(cell) + 1).filter((each) => this.hasRun(each));
+    if (!below.length) return;
+    for (const { model } of below) this.#ran.delete(model);
+    ask("PATCH", `outputs/${this.kernel.id}`, Object.fromEntries(below.map(({ model }) => [model.id, null])));
+    this.outdated();
+  }
+
   #forget() {
-    this.#ran = new WeakSet();
+    this.#ran = new WeakMap();
     return ask("DELETE", `outputs/${this.kernel.id}`);
   }
 }
