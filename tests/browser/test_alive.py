@@ -207,3 +207,5 @@ def test_new_inputs_bring_a_button_that_reruns_the_tables_or_shows_the_error(ope
         expect(place).to_be_in_viewport()
         edit_and_run("it = ", "X = X[:, :3]\nit = ")
         expect(page.locator('[data-mime-type$="jupyter.stderr"]')).to_be_in_viewport()
+        edit_and_run("X = X[:, :3]\n", "")
+        expect(page.locator('[data-mime-type$="jupyter.stderr"]')).to_have_count(0)

@@ -33,7 +33,7 @@ export class Runner {
     NotebookActions.executionScheduled.connect((_, { notebook }) => notebook === this.notebook && this.#sendAll(), panel);
     NotebookActions.executed.connect((_, { notebook, cell, success }) => {
       if (!success || notebook !== this.notebook || !(cell instanceof CodeCell)) return;
-      const hasNewInputs = holdsInputs(cell) && this.#ran.get(cell.model) !== sourceOf(cell);
+      const hasNewInputs = holdsInputs(cell) && this.hasRun(cell) && this.#ran.get(cell.model) !== sourceOf(cell);
       this.#remember(cell);
       if (hasNewInputs && this.#joined) this.#forgetBelow(cell);
     }, panel);
@@ -126,8 +126,7 @@ export class Runner {
   }
 
   #forgetBelow(cell) {
-    const { cells } = this, below = cells.slice(cells.indexOf(cell) + 1).filter((each) => this.hasRun(each));
-    if (!below.length) return;
+    const { cells } = this, below = cells.slice(cells.indexOf(cell) + 1);
     for (const { model } of below) this.#ran.delete(model);
     ask("PATCH", `outputs/${this.kernel.id}`, Object.fromEntries(below.map(({ model }) => [model.id, null])));
     this.outdated();
