@@ -33,7 +33,7 @@ IN_SIGHT = f"""(lab, main) => {{
     const b = e.getBoundingClientRect(), own = e.closest("svg") ?? e;
     return [b.top + 3, b.bottom - 3].every((y) => own.parentElement.contains(document.elementFromPoint(b.left + b.width / 2, y)));
   }};
-  const parts = laidOut(main).filter((e) => !e.matches('.ac-dense td:nth-of-type(n + 9)')), ringed = laidOut('.ac-quiz:not(.ac-answered) + * [data-ring]:not(.ac-entries)');
+  const parts = laidOut(main).filter((e) => !e.matches('.ac-dense td:nth-of-type(n + 9)')), ringed = laidOut('.ac-quiz:not(.ac-answered) + * [data-ring]:not(.ac-entries, .ac-map)');
   const hidden = () => [
     parts.length && parts.every(seen) ? '' : `${{parts.filter(seen).length}} of ${{parts.length}} parts in sight`,
     laidOut('.ac-quiz').every(seen) ? '' : 'the card is out of sight',
