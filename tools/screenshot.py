@@ -4,20 +4,23 @@ import tempfile
 from base64 import b64encode
 from pathlib import Path
 
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 
 from helpers.language import FOLDERS
 from helpers.site.build import build
 
-from .browser import ROOT, Jupyter, bring_into_view, jupyterlab, resize
+from .browser import ROOT, bring_into_view, browsing, jupyterlab, resize
 from .site import served
 
 _FRAME = "height:480px;border:8px solid #30343a;border-radius:18px"
 
 
-def _in_jupyter(jupyter: Jupyter, language: str) -> None:
-    with jupyter.notebook(f"{FOLDERS[language]}8_06_worked_example.ipynb") as page:
-        bring_into_view(page.locator(".attention-lab"))
+def _in_jupyter(browser: Browser, language: str) -> None:
+    with jupyterlab(browser, edition=language) as jupyter, jupyter.page() as page:
+        resize(page, 1366, 920)
+        page.goto(jupyter.address("doc/tree/8_06_worked_example.ipynb"))
+        page.wait_for_selector(".attention-lab[data-live]")
+        page.wait_for_selector("#jupyterlab-splash", state="detached")
         page.screenshot(path=ROOT / "docs" / f"jupyter-{language}.png")
 
 
@@ -36,10 +39,10 @@ def _on_the_web(page: Page, url: str, language: str) -> None:
 
 
 if __name__ == "__main__":
-    with jupyterlab() as jupyter, tempfile.TemporaryDirectory() as scratch:
+    with browsing() as browser, tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "class", "site")
         build(folder)
         for language in FOLDERS:
-            _in_jupyter(jupyter, language)
-            with served(folder) as site, jupyter.page() as page:
+            _in_jupyter(browser, language)
+            with served(folder) as site, browser.new_page(has_touch=True) as page:
                 _on_the_web(page, site.url, language)
