@@ -113,7 +113,7 @@ def test_bad_matrices_are_named_with_the_cause(inputs, at, name, value, cause):
         (lambda *_: softmax([0, np.inf]), "2 番目が inf"),
         (lambda *_: softmax([0, np.nan]), "2 番目が nan"),
         (lambda *_: softmax(3), "1 個の数"),
-        (lambda X, *_: helpers.show("X", X, ["猫"]), "トークンが 1 個.*3 個必要"),
+        (lambda X, *_: helpers.show("X", X, ["猫"]), "トークンは 1 個.*3 行"),
     ],
 )
 def test_shapes_that_do_not_fit_say_what_was_given_and_what_is_needed(inputs, call, message):

@@ -56,7 +56,7 @@ def test_the_largest_example_fits_and_sliders_widen(name):
         ({"W_Q": np.ones((5, 2))}, "W_Q の形が 5×2.*4 行"),
         ({"W_Q": np.ones((4, 2)), "W_K": np.ones((4, 3))}, "W_K の形が 4×3.*2 列"),
         ({"X": [[1e9]]}, "大きすぎ"),
-        ({"tokens": ["犬"], "X": np.ones((3, 4))}, "1 個.*3 個必要"),
+        ({"tokens": ["犬"], "X": np.ones((3, 4))}, "1 個.*3 行"),
         ({"tokens": "猫魚犬"}, "空白で区切って"),
         ({"tokens": "あ " * 13}, "13 個.*12 個まで"),
         ({"W_O": [[1]]}, "W_O はありません"),

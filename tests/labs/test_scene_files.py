@@ -83,7 +83,7 @@ def changed(**fields):
         (changed(version="1"), "version"),
         (changed(d_k=9), "d_k が 9"),
         (changed(causal="no"), "causal"),
-        (changed(tokens=["犬"]), "3 個必要"),
+        (changed(tokens=["犬"]), "X は 3 行"),
         (changed(tokens=[1, 2, 3]), "文字列"),
         (changed(extra=1), "extra"),
         (changed(matrices={"X": [[1], [2], [float("nan")]]}), "3 行 1 列が nan"),
