@@ -26,6 +26,8 @@ class Hub(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_HEAD(self):
         hub = self.server
+        if "/resolve/" not in self.path:  # now and then, the client asks for things of its own
+            return self.send_error(404)
         *_, revision, name = self.path.split("/")
         hub.asked.append(name)
         if hub.broken:
