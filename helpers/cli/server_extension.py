@@ -34,10 +34,8 @@ class _Unasked(APIHandler):
         elif count < len(asked["sources"]):
             reason = tr("書き換えられたセルから先は、自動では実行しません。")
         notice = reason or tr("まだ実行していないセルがあります。")
-        outdated, label = (
-            tr("入力を書き換えました。下の表は、前の値のままです。"),
-            tr("残りのセルを実行"),
-        )
+        outdated = tr("入力を書き換えました。下の表は、前の値のままです。")
+        label = tr("残りのセルを実行")
         self.finish({"count": count, "notice": notice, "outdated": outdated, "label": label})
 
 

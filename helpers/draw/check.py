@@ -15,7 +15,7 @@ from ..book.printed import Result, decimals, given
 from ..book.words import TOKENS, words
 from ..language import listed, prose, tr, user_error
 from ..maths.scene import pronoun_in
-from .show import Shown, remark, shown_table
+from .show import Shown, are_whole, remark, shown_table
 from .table import BESIDE, Table
 from .text import fixed
 
@@ -59,7 +59,7 @@ def _table(comparison: Comparison, variables: Mapping[str, Any]) -> Table:
     result, values = comparison.result, comparison.values
     rows, columns = _labels(result.rows, variables), _labels(result.columns, variables)
     is_as_printed = values.shape == result.shape and not comparison.edited
-    is_whole = not result.heat and np.array_equal(values, values.round())
+    is_whole = are_whole(values) and not result.heat
     return Table(
         "",
         tr(result.title, it=_followed_token(variables)),

@@ -7,6 +7,7 @@ from html import escape
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..formula import Array
 from ..language import spoken, tr, user_error
 from ..maths.checked.inputs import (
     NOT_FINITE,
@@ -54,6 +55,11 @@ def remark(tone: str, *lines: str) -> Shown:
     )
 
 
+def are_whole(values: Array) -> bool:
+    finite = values[np.isfinite(values)]
+    return bool((abs(finite - finite.round()) < 5e-10).all())
+
+
 def shown_table(table: Table) -> Shown:
     shown = Shown(
         plain_html(table),
@@ -87,8 +93,7 @@ def show(
         )
     heat = as_switch(heat, "heat")
     if places is None:
-        finite = matrix[np.isfinite(matrix)]
-        places = 0 if (abs(finite - finite.round()) < 5e-10).all() and not heat else 3
+        places = 0 if are_whole(matrix) and not heat else 3
     own_rows, own_columns = own_labels(values)
     rows, columns = own_rows if rows is None else rows, own_columns if columns is None else columns
     row_labels = None if rows is None else as_labels(rows, len(matrix), title)
