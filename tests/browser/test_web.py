@@ -177,7 +177,7 @@ def test_a_bad_link_gets_a_message_and_the_books_values(site, page, fragment):
 
 
 def test_a_failed_download_is_retried_and_what_was_done_meanwhile_counts(site, page, problems):
-    site.held["library.zip"] = Event()
+    site.held.update({"library.zip": Event(), "numpy.bin": Event()})
     site.broken.add("library.zip")
     page.goto(site.url + WORKED)
     lab, form = page.locator(".attention-lab"), page.locator("form").first
@@ -188,6 +188,9 @@ def test_a_failed_download_is_retried_and_what_was_done_meanwhile_counts(site, p
     page.keyboard.press("Enter")
     site.held.pop("library.zip").set()
     expect(page.locator(".lab")).to_contain_text("読み込めませんでした", use_inner_text=True)
+    site.held.pop("numpy.bin").set()  # a file that arrives afterwards must not hide the failure
+    page.wait_for_timeout(1500)
+    assert "読み込めませんでした" in page.locator(".lab").inner_text()
     assert all("library.zip" in problem for problem in problems)
     problems.clear()
     site.broken.clear()

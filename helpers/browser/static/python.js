@@ -90,13 +90,15 @@ async function downloadUntilDone(lines, attempt) {
     line.querySelector("progress").value = detail;
     timer = setTimeout(fail, PATIENCE[line.dataset.state], { why: "stalled" });
   });
-  downloading.addEventListener("progress", progress);
   for (let cache = "default"; !blobs; cache = "reload") {
+    downloading.addEventListener("progress", progress);
     progress({});
     blobs = await new Promise((resolve) => {
       for (const line of lines) line.querySelector("button").onclick = () => resolve(null);
       attempt(cache).then(resolve, (error) => {
-        if (error.why !== "retried") fail(error);
+        if (error.why === "retried") return;
+        downloading.removeEventListener("progress", progress); // the other files may still be arriving
+        fail(error);
       });
     });
   }
