@@ -94,10 +94,13 @@ lab"""
 
 def test_no_key_reaches_the_notebook(lab):
     page = lab.page
-    page.evaluate(
-        "void jupyterapp.commands.commandExecuted.connect((_, {id}) => window.fired.push(id))"
-    )
-    page.evaluate("window.fired = []")
+    # JupyterLab also runs commands by itself, when it polls its kernels. Only those of keys count.
+    page.evaluate("""() => {
+        window.fired = [];
+        jupyterapp.commands.commandExecuted.connect((_, {id, args}) => {
+            if (args._luminoEvent?.type === "keybinding") fired.push(id);
+        });
+    }""")
     slider(lab, "W_Q:0:0").fill("1")
     from_menu(lab, button(lab, "ファイル…")).click()
     with page.expect_download():
