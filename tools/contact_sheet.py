@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import Browser
 
 from helpers.labkit.model import Model
-from helpers.labkit.sources import board_css
+from helpers.labkit.sources import board_css, source
 from helpers.labs.registry import LABS, spec_of
 from helpers.language import LANGUAGES, speaking
 
@@ -21,13 +21,14 @@ _DARK = "--jp-ui-font-color0:#eee;--jp-layout-color0:#121417;background:#121417"
 def contact_sheet(browser: Browser, boards: list[str], size: tuple[int, int], dark: bool) -> bytes:
     width, height = size
     pictures = []
+    css = board_css() + source("jupyter.css")
     theme = f'class="theme-dark" style="{_DARK}"' if dark else ""
     with browser.new_page(
         viewport={"width": width, "height": height}, has_touch=width < 500
     ) as page:
         for board in boards:
             page.set_content(
-                f'<!doctype html><style>{board_css()}</style><body {theme}><div class="attention-lab">{board}</div>'
+                f'<!doctype html><style>{css}</style><body {theme}><div class="attention-lab">{board}</div>'
             )
             png = b64encode(page.screenshot()).decode()
             pictures.append(f'<img style="width:100%" src="data:image/png;base64,{png}">')
