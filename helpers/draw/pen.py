@@ -14,6 +14,7 @@ from html import escape
 
 from ..language import tr
 from .palette import COLOURS, shade, strength, word_colour
+from .symbols import typeset
 from .table import Cell, Table
 from .text import brief, clipped, fixed, percent, text_width
 
@@ -383,7 +384,7 @@ class Pen:
     def as_file(self, headline: str) -> str:
         width, height = self._width + 30, _FILE_EM * self.height + 65
         colours = "".join(f".ac-{name}{{color:{light}}}" for name, (light, _) in COLOURS.items())
-        return (
+        return typeset(
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
             f'viewBox="0 0 {width:.0f} {height:.0f}" '
             f'font-family="sans-serif" font-size="{_FILE_EM}" fill="currentColor" text-anchor="middle" '

@@ -19,6 +19,7 @@ from ..maths.checked.inputs import (
     own_labels,
     shape_of,
 )
+from .symbols import typeset
 from .table import Table, html_row, html_table, plain_html
 from .text import fixed, trimmed
 
@@ -45,9 +46,19 @@ class Shown:
         return Shown(self.html + other.html, f"{self.text}\n{other.text}")
 
 
+class Verbatim(str):
+    """A line of a remark that quotes code, where d_k is a name and not a symbol."""
+
+
+def _line(text: str) -> str:
+    if isinstance(text, Verbatim):
+        return f'<samp style="font:inherit">{escape(text)}</samp>'
+    return typeset(escape(text))
+
+
 def remark(tone: str, *lines: str) -> Shown:
     """A few lines of plain text with a coloured bar beside them."""
-    body = "<br>\n".join(map(escape, lines))
+    body = "<br>\n".join(map(_line, lines))
     return Shown(
         f'<div lang="{spoken()}" style="border-left:4px solid {_TONES[tone]};padding:1px 8px;margin:4px 0">'
         f"{body}</div>\n",

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from ..formula import Array
 from ..language import N_, spoken, tr
 from .palette import shade
+from .symbols import typeset
 from .text import HALF_UP, clipped, fixed, subscript
 
 
@@ -138,7 +139,7 @@ def html_table(title: str, header: Sequence[str], body: Sequence[str]) -> str:
         f'<th scope="col" style="{_ONE_LINE}">{escape(text)}</th>' if text else "<td></td>"
         for text in header
     )
-    return (
+    return typeset(
         f'<div lang="{spoken()}" style="{BESIDE}">'
         f'<div style="font-weight:bold;margin-bottom:2px">{escape(title)}</div>\n'
         '<table style="font-size:14px;margin:0;table-layout:auto">\n'

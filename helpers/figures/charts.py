@@ -29,7 +29,7 @@ from ..maths.checked.inputs import (
 )
 from ..maths.steps import Steps
 from .flow import Flow, attention_flow, heads_flow, model_flow
-from .picture import Picture, style
+from .picture import Picture, set_symbols, style
 
 Labels = Iterable[object]
 _SHADES = ListedColormap([shade(percent / 100)[0] for percent in range(101)])
@@ -51,6 +51,16 @@ _drawable = partial(
     power=100,
     refusal=N_("{name} の値が大きすぎます。図にできるのは ±1e{power} までです。"),
 )
+
+
+def _finished(figure: Figure, alt: str) -> Picture:
+    """The ticks are left out, since they hold the reader's words."""
+    texts = [text for legend in figure.legends for text in legend.texts]
+    for axes in figure.axes:
+        texts += [axes.title, axes.xaxis.label, axes.yaxis.label, *axes.texts]
+    for text in texts:
+        set_symbols(text)
+    return Picture(figure, alt)
 
 
 def _legend(figure: Figure, handles: Sequence[Any], names: Iterable[str]) -> None:
@@ -140,7 +150,7 @@ def heatmaps(
     figure.colorbar(
         axes.images[0], ax=figure.axes, label=tr("重み"), ticks=[0, 0.5, 1], aspect=14 * down
     )
-    return Picture(figure, tr("重みのヒートマップ。{maps}", maps=tr("。").join(alts)))
+    return _finished(figure, tr("重みのヒートマップ。{maps}", maps=tr("。").join(alts)))
 
 
 @style()
@@ -164,7 +174,7 @@ def bars(title: str, weights: Mapping[str, ArrayLike], labels: Labels) -> Pictur
         alts.append(tr("{name}は {values}", name=name, values=", ".join(texts)))
     axes.set_xticks(range(len(names)), _short(names))
     _legend(figure, axes.containers, rows)
-    return Picture(figure, tr("{title}の棒グラフ。{bars}", title=title, bars=tr("。").join(alts)))
+    return _finished(figure, tr("{title}の棒グラフ。{bars}", title=title, bars=tr("。").join(alts)))
 
 
 @style()
@@ -219,7 +229,7 @@ def curves(
         axes.tick_params(axis="x", which="minor", length=0)
     axes.grid(alpha=0.3)
     _legend(figure, handles, series)
-    return Picture(
+    return _finished(
         figure,
         tr(
             "{title}。横軸は{x_label}、縦軸は{y_label}。線は {names}。",
@@ -248,7 +258,7 @@ def histograms(title: str, samples: Mapping[str, ArrayLike], x_label: str) -> Pi
     panels[0].set_title(_title(title))
     panels[-1].set_xlabel(_title(x_label))
     figure.align_ylabels()
-    return Picture(
+    return _finished(
         figure,
         tr(
             "{title}のヒストグラム。横軸は{x_label}。上から {names}。",
@@ -282,7 +292,7 @@ def _diagram(flow: Flow) -> Picture:
         axes.add_patch(Rectangle((x, y), w, h, fill=False, linestyle="--", color="#444"))
         axes.text(x + w + 6, y + h / 2, label, va="center", fontsize=10.5)
     axes.text(width, height, flow.legend and tr(flow.legend), ha="right", fontsize=10)
-    return Picture(figure, flow.alt)
+    return _finished(figure, flow.alt)
 
 
 def attention_diagram(steps: Steps) -> Picture:

@@ -10,10 +10,13 @@ from io import BytesIO
 import matplotlib as mpl
 from cycler import cycler
 from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont, get_font
+from matplotlib.text import Text
 from PIL import Image
 
 from ..draw.palette import SERIES
 from ..draw.show import Shown
+from ..draw.symbols import SYMBOL
 from ..language import spoken, tr
 
 with mpl.rc_context():
@@ -30,11 +33,26 @@ def style() -> Iterator[None]:
         mpl.rcParams["font.family"] = fonts if spoken() == "ja" else fonts[::-1]
         mpl.rcParams["font.size"] = 11
         mpl.rcParams["text.parse_math"] = False  # a token such as $x$ stays text
+        mpl.rcParams["mathtext.default"] = "regular"  # a subscript has the font of its label
         mpl.rcParams["axes.spines.top"] = mpl.rcParams["axes.spines.right"] = False
         mpl.rcParams["axes.prop_cycle"] = cycler(color=SERIES)
         mpl.rcParams["legend.frameon"] = False
         mpl.rcParams["svg.hashsalt"] = "attention"
         yield
+
+
+def set_symbols(text: Text) -> None:
+    """Gives W_Q and d_k their subscripts. A label with maths has no fallback font, so it is done
+    only if one font has all of the label's characters."""
+    label = text.get_text()
+    if not SYMBOL.search(label) or "$" in label:
+        return
+    for family in mpl.rcParams["font.family"]:
+        font = get_font(findfont(family))
+        if all(font.get_char_index(ord(character)) for character in label.replace("\n", "")):
+            maths = SYMBOL.sub(lambda symbol: "{}$_{{{}}}$".format(*symbol[0].split("_")), label)
+            text.set(text=maths, parse_math=True, family=family)
+            return
 
 
 @dataclass(frozen=True, repr=False)

@@ -11,6 +11,7 @@ from ..draw.grid import Marks
 from ..draw.pen import Pen
 from ..draw.placing import overview, placed_tables
 from ..draw.sheet import Sheet, Step, View
+from ..draw.symbols import typeset
 from ..draw.table import Table
 from ..language import N_, prose, spoken, tr
 from .elements import button, flag
@@ -169,4 +170,6 @@ def markup(frame: Frame, lab: Snapshot[Any]) -> str:
         tick = f'data-tick="{lab.view.ticks}" data-pause="{lab.ticker.pause(lab)}"'
     silence = "" if lab.spec.web else notices()
     body = _guided(frame, lab.view) if lab.spec.guided else _explored(frame, lab.view)
+    words = (*lab.shown_scene.tokens, *lab.shown_scene.queries) if lab.spec.scene_access else ()
+    body = typeset(body, words)
     return f'<div class="{" ".join(classes)}" lang="{spoken()}" {tick}>{silence}{body}</div>'

@@ -51,7 +51,7 @@ def menu(name: str, label: str, options: Iterable[str], chosen: int) -> str:
 
 def checkbox(name: str, label: str, on: bool) -> str:
     checked = " checked" if on else ""
-    return f'<label><input type="checkbox" data-control="{name}" {_NO_AUTOFILL}{checked}>{label}</label>'
+    return f'<label><input type="checkbox" data-control="{name}" {_NO_AUTOFILL}{checked}><span>{label}</span></label>'
 
 
 def progress(label: str, done: float) -> str:

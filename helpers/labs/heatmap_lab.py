@@ -35,7 +35,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             view="picture",
         ),
         Question(
-            tr("プリセットで、W_Q を 3 倍にします。魚の行は、1 マスだけが濃くなるでしょうか。"),
+            tr("プリセットで、クエリを 3 倍にします。魚の行は、1 マスだけが濃くなるでしょうか。"),
             whether(tr("なる"), tr("ならない"), lambda scene: scene.steps().A[1].max() > 0.6),
             tr("なりません。魚の行は猫と魚のスコアが同点なので、何倍しても 2 マスで分け合います。"),
             book.with_values(W_Q=3 * book["W_Q"]),
@@ -71,17 +71,17 @@ def heatmap(**example: object) -> LabSpec[Scene]:
     book = book_scene()
     presets = [
         Preset(
-            tr("くっきりさせる（W_Q を 3 倍）"),
+            tr("くっきりさせる（クエリを 3 倍）"),
             tr("濃いマスはより濃く、薄いマスはより薄くなります。"),
             book.with_values(W_Q=3 * book["W_Q"]),
         ),
         Preset(
-            tr("のっぺりさせる（W_Q を 0 に）"),
+            tr("のっぺりさせる（クエリを 0 に）"),
             tr("スコアに差がないと、どのマスも同じ濃さです。"),
             book.with_values(W_Q=0 * book["W_Q"]),
         ),
         Preset(
-            tr("順位を逆にする（W_Q を −1 倍）"),
+            tr("順位を逆にする（クエリを −1 倍）"),
             tr("いちばん濃かったマスが、いちばん薄くなります。"),
             book.with_values(W_Q=-book["W_Q"]),
         ),

@@ -89,7 +89,7 @@ def mask(**example: object) -> LabSpec[Scene]:
             replace(later, causal=False),
         ),
         Preset(
-            tr("W_Q を 0 にする"),
+            tr("クエリを 0 にする"),
             tr("見てよい相手だけで、重みを等分します。"),
             book.with_values(W_Q=0 * book["W_Q"]),
         ),

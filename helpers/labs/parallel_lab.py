@@ -170,7 +170,7 @@ def parallel(**example: object) -> LabSpec[Scene]:
             book.with_tokens("X", words(SENTENCE)),
         ),
         Preset(
-            tr("W_Q を 0 にする"),
+            tr("クエリを 0 にする"),
             tr("attention は全員の平均になります。RNN は W_Q を使いません。"),
             book.with_values(W_Q=0 * book["W_Q"]),
         ),

@@ -85,7 +85,7 @@ def qkv(**example: object) -> LabSpec[Scene]:
     book = replace(book_scene(), scale=False)
     presets = [
         Preset(
-            tr("W_Q を W_K と同じにする"),
+            tr("クエリをキーと同じにする"),
             tr("スコアが対称に戻り、「それ」は魚を選べなくなります。"),
             book.with_values(W_Q=book["W_K"]),
         ),
@@ -95,7 +95,7 @@ def qkv(**example: object) -> LabSpec[Scene]:
             book.with_tip("W_Q", 2, (2, 0)),
         ),
         Preset(
-            tr("W_V だけを変える"),
+            tr("バリューだけを変える"),
             tr("◤ が付くのは V と Z だけです。A は変わりません。"),
             book.with_entry("W_V", 0, 1, 1).with_entry("W_V", 2, 1, -1),
         ),

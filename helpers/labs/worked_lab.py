@@ -90,7 +90,7 @@ def worked(code: str | None = None, **example: object) -> LabSpec[Scene]:
             book.with_tip("W_Q", 2, (2, 0)),
         ),
         Preset(
-            tr("W_Q を 0 にする"),
+            tr("クエリを 0 にする"),
             tr("何も探さないと重みは均等になり、どの出力も同じ点になります。"),
             book.with_values(W_Q=0 * book["W_Q"]),
         ),

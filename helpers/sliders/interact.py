@@ -11,7 +11,7 @@ import numpy as np
 import traitlets
 from IPython.utils.capture import capture_output
 
-from ..draw.show import Shown, remark
+from ..draw.show import Shown, Verbatim, remark
 from ..files.marks import MARK
 from ..labkit.notices import stopped
 from ..labkit.origin import origin
@@ -63,7 +63,7 @@ def _range_hint(name: str, value: Any) -> list[Shown]:
         name=name,
         slider=slider,
     )
-    return [remark("note", hint)]
+    return [remark("note", Verbatim(hint))]
 
 
 def _control(name: str, value: Any) -> Any:

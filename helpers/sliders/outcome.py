@@ -13,7 +13,7 @@ from typing import Any, cast
 import numpy as np
 
 from ..classroom.trial import hints_for
-from ..draw.show import Shown, remark, show
+from ..draw.show import Shown, Verbatim, remark, show
 from ..language import tr
 
 
@@ -94,14 +94,16 @@ def failing_line(error: BaseException, file: str) -> list[str]:
     ]
     if isinstance(error, SyntaxError) and error.filename == file:
         places = [(error.lineno, linecache.getline(file, error.lineno or 0).strip())]
-    return [tr("{lineno} 行目: {line}", lineno=lineno, line=line) for lineno, line in places[-1:]]
+    return [
+        Verbatim(tr("{lineno} 行目: {line}", lineno=lineno, line=line))
+        for lineno, line in places[-1:]
+    ]
 
 
 def error_remark(error: BaseException, file: str) -> Shown:
     message = error.msg if isinstance(error, SyntaxError) else error
-    return remark(
-        "bad", f"⚠ {type(error).__name__}: {message}", *failing_line(error, file), *hints_for(error)
-    )
+    lines = [f"⚠ {type(error).__name__}: {message}", *failing_line(error, file), *hints_for(error)]
+    return remark("bad", *map(Verbatim, lines))
 
 
 def outcome(

@@ -15,8 +15,9 @@ import helpers
 from helpers import book, figures, labs, show
 from helpers.draw.palette import COLOURS, shade
 from helpers.draw.text import fixed
-from tests.support.board import cells, download, plain
+from tests.support.board import cells, download, markup, parse, plain
 from tests.support.colour import contrast
+from tests.support.sliders import result
 
 ODD = ["<b>", "$x$", "$\\bad{$"]
 
@@ -40,6 +41,19 @@ def test_labels_stay_text():
         markup = shown._repr_html_()
         assert "<b>" not in markup and "$x$" not in markup
         assert all(label in plain(markup) for label in ODD)
+
+
+def test_symbols_get_subscripts_but_code_and_the_readers_words_do_not():
+    def subscripts(markup):
+        return [each.text() for each in parse(markup).css("sub, .ac-sub")]
+
+    table = show("√d_kで割る", [[1], [2]], ["my_d_k", "<W_Q2>"], ["d_model"]).html
+    assert subscripts(table) == ["k", "model", "Q2"] and "<W_Q2>" in plain(table)
+    assert subscripts(download(labs.head_count(), "図を SVG で保存").decode())
+    lab = labs.qkv(tokens=["d_v", "W_O", "それ"])
+    assert set(subscripts(markup(lab))) == {"Q", "K", "V", "k"}
+    failed = result(helpers.interact(lambda x: {}["d_k"], x=1))
+    assert "d_k" in failed and not subscripts(failed)
 
 
 def test_a_large_table_is_abridged_and_says_so():
@@ -73,7 +87,7 @@ def test_figures_hold_the_data_that_they_were_given(inputs):
     bins = figures.histograms("t", {"a": [0, 0, 0, 1]}, "x").figure.axes[0].patches
     assert [bar.get_height() for bar in bins] == [3, *[0] * 68, 1]
     texts = [text.get_text() for text in figures.attention_diagram(steps).figure.axes[0].texts]
-    assert {"★ W_Q\n4×2", "X 入力\n3×4", "A 重み\n行ごとに softmax\n3×3"} <= set(texts)
+    assert {"★ W$_{Q}$\n4×2", "X 入力\n3×4", "A 重み\n行ごとに softmax\n3×3"} <= set(texts)
 
 
 @pytest.mark.filterwarnings("error")

@@ -315,7 +315,7 @@ def test_a_drag_makes_the_smallest_change(name, result):
 
 def test_what_cannot_be_dragged_says_so():
     lab = labs.worked()
-    choose_preset(lab, "W_Q を 0")
+    choose_preset(lab, "クエリを 0")
     for column in (1, 2):
         slide(lab, "X", 3, column, 0)
     assert 'data-drag="W_Q:2"' not in markup(lab) and "埋め込みが 0" in markup(lab)

@@ -32,7 +32,7 @@ def test_rows_are_compared_by_token_not_by_position():
 
 def test_a_presets_note_lasts_as_long_as_its_state():
     lab = labs.worked()
-    choose_preset(lab, "W_Q を 0")
+    choose_preset(lab, "クエリを 0")
     use(lab, "W_K")
     assert "何も探さないと" in status(lab)
     slide(lab, "W_Q", 1, 1, 1)

@@ -220,7 +220,7 @@ def test_odd_words_stay_text_in_an_exported_picture():
 
 def test_a_preset_glides_but_neither_a_drag_nor_the_first_frame_does():
     assert "ac-gliding" not in markup(lab := labs.qkv())
-    use(lab, "プリセット", "W_V")
+    use(lab, "プリセット", "バリュー")
     assert "ac-gliding" in markup(lab)
     use(lab, "W_Q 1行1列", 1)
     assert "ac-gliding" not in markup(lab)

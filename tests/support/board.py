@@ -63,14 +63,18 @@ def status(lab):
     return text_of(lab, "[role=status]")
 
 
+def _as_typed(option):
+    return option.text().replace("ₖ", "_k")
+
+
 def _describe(element):
     """A control's attributes, with its `type` and `aria-label` filled in, and a menu's options."""
     labelled_by = element.parent if element.tag == "input" else element
     found = {"type": element.tag, "aria-label": labelled_by.text()}
     found |= {name: value or "" for name, value in element.attributes.items()}
     if element.tag == "select":
-        found["options"] = [option.text() for option in element.css("option")]
-        (found["value"],) = [option.text() for option in element.css("[selected]")]
+        found["options"] = list(map(_as_typed, element.css("option")))
+        (found["value"],) = map(_as_typed, element.css("[selected]"))
     return found
 
 

@@ -75,9 +75,7 @@ class Choice(Control):
     def html(self, state: Any, view: View) -> str:
         options = self.options(state)
         chosen = list(options).index(self.value(state))
-        return (
-            f"<label>{self.label}{menu(self.field, self.label, options.values(), chosen)}</label>"
-        )
+        return f"<label><span>{self.label}</span>{menu(self.field, self.label, options.values(), chosen)}</label>"
 
     def read(self, state: Any, value: Any) -> object:
         return list(self.options(state))[int(value)]

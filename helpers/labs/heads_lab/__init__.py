@@ -197,8 +197,8 @@ def heads(**example: object) -> LabSpec[Scene]:
     book = book_scene("heads")
     presets = [
         Preset(
-            tr("W_O を単位行列にする"),
-            tr("混ぜないので、出力は Concat と同じになります。"),
+            tr("混ぜずに出力する"),
+            tr("W_O を単位行列にしました。出力は Concat と同じになります。"),
             book.with_values(W_O=np.eye(4)),
         ),
         Preset(
