@@ -10,15 +10,16 @@ from html import escape
 
 import numpy as np
 
-from ..classroom.assignment import Assignment, Receipt
+from ..classroom.assignment import LARGEST_SEED, Assignment
 from ..classroom.judging import SHAPES, SOURCES, Answers, Judged, judged
 from ..classroom.problems import DOTS, MOST_SHEETS
+from ..classroom.receipt import Receipt
 from ..draw.qr import if_local, qr_code
 from ..draw.show import remark
 from ..draw.text import fixed
-from ..files.typed import read_number, read_score
+from ..files.link import packed, scene_record
+from ..files.typed import number_or_none, read_score
 from ..labkit.elements import button, flag
-from ..labkit.parts.controls import Number
 from ..language import listed, prose, tr, user_error
 from ..maths.scene import MAX_VALUE, Scene
 
@@ -28,9 +29,16 @@ _MAIN = 'class="main"'
 
 
 def _read_whole_number(text: str, label: str, low: int, high: int) -> int:
-    if not text.strip():
-        raise user_error("{label}を入力してください。", label=label)
-    return int(str(Number("", label, low, high).checked(None, read_number(text, label))))
+    """Also as in "No. 7", "7番" or "40人"."""
+    value = number_or_none(re.sub(r"(?i)^(No\.?|[#＃№])|[番人名]$", "", text.strip()))
+    if value is None or not value.is_integer() or not low <= value <= high:
+        raise user_error(
+            "{label}は、{low:,} から {high:,} までの整数で入力してください。",
+            label=label,
+            low=low,
+            high=high,
+        )
+    return int(value)
 
 
 def _copy_box(text: str, label: str) -> str:
@@ -41,25 +49,29 @@ def _copy_box(text: str, label: str) -> str:
 
 
 def teacher_link(site: str, title: str, count: str, seed: str, **switches: bool) -> str:
-    """The link that the teacher hands out, with its QR code."""
-    numbers = (
+    """The link that the teacher keeps, and the one to hand out, with its QR code."""
+    assignment = Assignment(
+        title.strip(),
         _read_whole_number(count, tr("人数"), 1, MOST_SHEETS),
-        _read_whole_number(seed, tr("乱数の種"), -(10**15), 10**15),
+        _read_whole_number(seed, tr("乱数のシード"), -LARGEST_SEED, LARGEST_SEED),
+        **switches,
+        locked=switches["graded"],
     )
-    link = Assignment(title.strip(), *numbers, **switches).link
-    url = f"{site}homework.html#set={link}"
-    alt = tr("リンクの QR コード")
+    marking = f'<a href="marking.html#set={assignment.teachers_link}">'
+    marking += tr("先生用の採点ページ") + "</a>"
+    keep = prose(
+        tr("集めた提出コードは、{marking}に貼り付けます。", marking=marking),
+        tr("成績用の宿題は、そこでしか採点できません。いま開いて、ブックマークしてください。")
+        if assignment.locked
+        else "",
+    )
+    url = f"{site}homework.html#set={assignment.link}"
     copy = _copy_box(url, tr("リンク"))
-    marking = f'<a href="marking.html#set={link}">' + tr("この宿題の採点ページ") + "</a>"
+    alt = tr("リンクの QR コード")
     return (
+        "<h2>" + tr("先生が控えるリンク") + f"</h2><p>{keep}</p>"
         "<h2>" + tr("生徒に配るリンク") + f"</h2>{copy}{if_local(url)}"
         f'<div class="qr" role="img" aria-label="{alt}">{qr_code(url)}</div>'
-        "<p>"
-        + tr(
-            "このリンクは、控えておいてください。集めた提出コードは、{marking}に貼り付けます。",
-            marking=marking,
-        )
-        + "</p>"
     )
 
 
@@ -154,6 +166,8 @@ def _instruction(name: str, scene: Scene) -> str:
 def _verdict(name: str, verdicts: Mapping[str, Judged]) -> str:
     if verdicts[name].outcome == "right":
         return remark("good", tr("✓ 正解です。")).html
+    if verdicts[name].outcome == "unfinished":
+        return remark("note", tr("空いているマスがあります。")).html
     if verdicts[name].outcome == "wrong":
         return remark("bad", tr("✗ まだ正解ではありません。"), verdicts[name].diagnosis).html
     earlier = listed(source for source in SOURCES[name] if verdicts[source].outcome != "right")
@@ -192,6 +206,11 @@ def _step(assignment: Assignment, scene: Scene, entries: Entries, step: int, che
     )
 
 
+def _solution_link(scene: Scene) -> str:
+    link = packed("worked", {**scene_record(scene), "view": "tables"})
+    return f'<a href="8_06_worked_example.html#lab={link}">' + tr("解き方を見る") + "</a>"
+
+
 def _receipt(assignment: Assignment, number: int, entries: Entries) -> str:
     answers, faults = _read(entries)
     if faults:
@@ -200,17 +219,14 @@ def _receipt(assignment: Assignment, number: int, entries: Entries) -> str:
     warning = tr("{names} に、空いているマスがあります。このままでも提出できます。", names=blanks)
     lead = tr("この提出コードをコピーして、先生に指定された場所に貼り付けてください。")
     again = tr("このページからは、何も送られません。答えを直したら、コピーし直してください。")
-    typed = f"<code>{assignment.code(number)}</code>"
-    code = tr(
-        "問題コード {code}　8.6 のラボの「ファイル」に入力すると、途中の値を確かめられます。",
-        code=typed,
-    )
+    question = tr("提出は済みましたか。あなたの答えをこの端末から消します。元には戻せません。")
+    finish = button("finish", tr("終了して、この端末から消す"), "", f'data-confirm="{question}"')
+    solution = "" if blanks or assignment.graded else _solution_link(assignment.problem(number))
     return (
         (remark("note", warning).html if blanks else "")
         + f"<p>{lead}</p>"
         + _copy_box(str(Receipt(assignment, number, answers)), tr("提出コード"))
-        + f'<p class="small">{again}</p>'
-        + ("" if assignment.graded else f'<p class="small">{code}</p>')
+        + f'<p class="small">{again}</p><div class="onward">{solution}{finish}</div>'
     )
 
 
@@ -220,7 +236,7 @@ def _number_form(assignment: Assignment, number: str, fault: str) -> str:
         "番号ごとに、違う問題が出ます。表を 7 つ埋めると、提出コードができます。入力は、この端末に残ります。"
     )
     return (
-        f'<p>{lead}</p><label>{label} <input name="number" value="{escape(number)}" inputmode="numeric" maxlength="8" autocomplete="off"></label>'
+        f'<p>{lead}</p><label>{label} <input name="number" value="{escape(number)}" inputmode="numeric" maxlength="20" autocomplete="off"></label>'
         + button("begin", tr("始める"), "", _MAIN)
         + f"<output>{remark('note', fault).html if fault else ''}</output>"
     )
@@ -241,20 +257,25 @@ def check_number(link: str, number: str | None) -> dict[str, object]:
     return known | {"html": _number_form(assignment, "", "")}
 
 
+def _tabs(entries: Entries, step: int) -> str:
+    """A table that is filled in has a bar under its name, whether it is right or not."""
+    answers, _ = _read(entries)
+    filled = 'data-filled title="' + tr("記入済み") + '"'
+    tabs = ""
+    for index, name in enumerate([*_NAMES, tr("提出コード")]):
+        state = filled if name in answers and None not in answers[name] else ""
+        tabs += button("step", name, index, f"{flag('pressed', index == step)} {state}")
+    return f'<div class="steps">{tabs}</div>'
+
+
 def student_sheet(link: str, number: int, entries: Entries, step: int, checked: bool) -> str:
     assignment = Assignment.of(link)
     if step not in range(len(_NAMES) + 1):
         step = 0
-    tabs = "".join(
-        button("step", name, index, flag("pressed", index == step))
-        for index, name in enumerate([*_NAMES, tr("提出コード")])
-    )
     if step < len(_NAMES):
         body = _step(assignment, assignment.problem(number), entries, step, checked)
     else:
         body = _receipt(assignment, number, entries)
     mode = tr("成績用（途中の答え合わせなし）") if assignment.graded else tr("練習")
     other = button("leave", tr("番号を変える"))
-    return (
-        f'<p class="small">No. {number} · {mode} {other}</p><div class="steps">{tabs}</div>{body}'
-    )
+    return f'<p class="small">No. {number} · {mode} {other}</p>{_tabs(entries, step)}{body}'

@@ -1,44 +1,52 @@
 """A class's results. A receipt holds only answers, so each one is marked here."""
 
-import re
+import zlib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from ..language import prose, tr
-from .assignment import Assignment, Found
-from .judging import SHAPES, Judged, judged
-from .short_key import for_excel
+from ..language import tr
+from .assignment import Assignment
+from .judging import Judged, judged
+from .pasted import Found
 
-SIGNS = {"right": "○", "carried": "△", "wrong": "×"}
+SIGNS = {"right": "○", "carried": "△", "wrong": "×", "unfinished": "–"}
 
 
 @dataclass(frozen=True)
-class Row:
-    """One for each receipt that was found. One that cannot be marked has no verdicts."""
+class Marked:
+    """What was found, with its verdicts. If it could not be marked, `found.fault` says why."""
 
     found: Found
     verdicts: Mapping[str, Judged] = field(default_factory=dict)
-    note: str = ""
-    counts: bool = False  # whether it is among the class's results
 
     @property
-    def mistakes(self) -> dict[str, Judged]:
-        return {
-            name: verdict for name, verdict in self.verdicts.items() if verdict.outcome == "wrong"
-        }
+    def score(self) -> int:
+        return sum(verdict.outcome in ("right", "carried") for verdict in self.verdicts.values())
 
     @property
-    def first_mistake(self) -> tuple[str, str]:
-        """The first table that went wrong, and why."""
-        for name, verdict in self.mistakes.items():
-            return name, verdict.diagnosis
-        return "", ""
+    def mistakes(self) -> list[tuple[str, str]]:
+        """Each table that went wrong, and why."""
+        wrong = (pair for pair in self.verdicts.items() if pair[1].outcome == "wrong")
+        return [(name, verdict.diagnosis) for name, verdict in wrong]
 
     @property
-    def remark(self) -> str:
-        place = tr("{line} 行目「{excerpt}…」:", line=self.found.line, excerpt=self.found.excerpt)
-        return f"{place} {self.note}" if self.note else ""
+    def name(self) -> str:
+        """For a teacher's choice to refer to. It stays the same when more rows are pasted."""
+        found = self.found
+        source = found.row if any(found.row) else found.line
+        return f"{zlib.crc32(ascii((str(found.receipt), source)).encode()):x}"
+
+    @property
+    def place(self) -> str:
+        return tr("{line} 行目", line=self.found.line)
+
+
+@dataclass(frozen=True)
+class Student:
+    number: int
+    receipts: Sequence[Marked]  # more than one is a conflict, for the teacher to settle
+    counted: Marked | None
 
 
 def commonest(found: Sequence[Found]) -> Assignment | None:
@@ -46,80 +54,42 @@ def commonest(found: Sequence[Found]) -> Assignment | None:
     return max(counts, key=counts.__getitem__, default=None)
 
 
-def _about_other_assignment(other: Assignment, ours: Assignment | None) -> str:
-    if ours and (other.title, other.seed) == (ours.title, ours.seed):
-        return tr(
-            "題と種は同じですが、人数か設定の違うリンクから作られています。採点していません。"
-        )
-    return tr(
-        "別の宿題「{title}」（種 {seed}）の提出コードです。採点していません。",
-        title=other.title,
-        seed=other.seed,
-    )
-
-
-def _about_repeat(earlier: Found, last: Found) -> str:
-    if earlier.receipt == last.receipt:
-        kind = tr("同じ内容の重複です。")
+def marked(assignment: Assignment | None, found: Found) -> Marked:
+    receipt = found.receipt
+    if not receipt:
+        return Marked(found)
+    if receipt.assignment == assignment:
+        return Marked(found, judged(receipt.assignment.problem(receipt.number), receipt.answers))
+    title = receipt.assignment.title
+    if assignment and title == assignment.title:
+        fault = tr("題は同じですが、別のリンクから作られています。採点していません。")
     else:
-        kind = tr("同じ番号で、答えの違う重複です。")
-    return prose(kind, tr("集計には、{line} 行目のものを使いました。", line=last.line))
+        fault = tr("別の宿題「{title}」の提出コードです。採点していません。", title=title)
+    return Marked(replace(found, fault=fault))
 
 
-def marked(assignment: Assignment | None, found: Sequence[Found]) -> Iterator[Row]:
-    """The rows in order of number. Of one student's receipts, the last in the text counts."""
-    ours = (entry for entry in found if entry.receipt and entry.receipt.assignment == assignment)
-    last = {entry.number: entry for entry in ours}
-    for entry in sorted(found, key=lambda entry: (entry.number is None, entry.number)):
-        receipt = entry.receipt
-        if not receipt:
-            yield Row(entry, note=entry.fault)
-        elif receipt.assignment != assignment:
-            yield Row(entry, note=_about_other_assignment(receipt.assignment, assignment))
-        else:
-            verdicts = judged(receipt.assignment.problem(receipt.number), receipt.answers)
-            if entry is last[entry.number]:
-                yield Row(entry, verdicts, counts=True)
-            else:
-                yield Row(entry, verdicts, note=_about_repeat(entry, last[entry.number]))
+def _rivals(receipts: Sequence[Marked]) -> list[Marked]:
+    """Quoted text gives way to unquoted, and a row that was pasted twice is one row."""
+    unquoted = [receipt for receipt in receipts if not receipt.found.quoted]
+    return list({receipt.name: receipt for receipt in unquoted or receipts}.values())
 
 
-def missing(assignment: Assignment, rows: Sequence[Row]) -> list[int]:
-    handed_in = {row.found.number for row in rows if row.counts}
-    return [number for number in range(1, assignment.count + 1) if number not in handed_in]
+def students_of(
+    assignment: Assignment, everything: Iterable[Marked], chosen: Collection[str]
+) -> list[Student]:
+    """One for each number. `chosen` has the names of the receipts that the teacher picked."""
+    by_number: dict[int, list[Marked]] = {number: [] for number in range(1, assignment.count + 1)}
+    for entry in everything:
+        if entry.verdicts and entry.found.number:
+            by_number[entry.found.number].append(entry)
+    students = []
+    for number, receipts in by_number.items():
+        rivals = _rivals(receipts)
+        picked = (rival for rival in rivals if len(rivals) == 1 or rival.name in chosen)
+        students.append(Student(number, rivals, next(picked, None)))
+    return students
 
 
-def slips_of(rows: Sequence[Row]) -> list[tuple[tuple[str, str], int]]:
+def slips_of(counted: Iterable[Marked]) -> list[tuple[tuple[str, str], int]]:
     """Each table and diagnosis, with how many students it was given to. The commonest is first."""
-    made = (pair for row in rows if row.counts for pair in row.mistakes.items())
-    return Counter(
-        (name, verdict.diagnosis) for name, verdict in made if verdict.slip != "blank"
-    ).most_common()
-
-
-def as_csv(assignment: Assignment, rows: Sequence[Row]) -> bytes:
-    """One line for each number, to stand beside a class list, and then the receipts that do not count.
-
-    Excel would run a title such as =1+1, so it gets an apostrophe. No other cell begins with
-    typed text.
-    """
-    title = re.sub(r"^(?=\s*[-=+@－＝＋＠])", "'", assignment.title)
-    header = ["No.", tr("状態"), tr("間違いの数"), tr("最初に間違えた表"), tr("間違い"), *SHAPES]
-    blank = [""] * (len(header) - 2)
-    lines = {
-        number: [number, tr("未提出"), *blank, "", title]
-        for number in range(1, assignment.count + 1)
-    }
-    others = []
-    for row in rows:
-        signs = (SIGNS[verdict.outcome] for verdict in row.verdicts.values())
-        result = [len(row.mistakes), *row.first_mistake, *signs] if row.verdicts else blank
-        state = tr("提出") if row.counts else tr("重複")
-        if not row.verdicts:
-            state = tr("採点できず")
-        line = [row.found.number or "", state, *result, row.remark, title]
-        if row.found.number and row.counts:
-            lines[row.found.number] = line
-        else:
-            others.append(line)
-    return for_excel([[*header, tr("備考"), tr("題")], *lines.values(), *others])
+    return Counter(mistake for receipt in counted for mistake in receipt.mistakes).most_common()

@@ -11,8 +11,8 @@ import numpy as np
 
 from ..formula import Array, causal_mask
 from ..language import N_, tr
-from ..maths.scene import HEAD, Scene
-from . import slips
+from ..maths.scene import Scene
+from . import by_hand, slips
 from .grading import agrees
 
 SHAPES = {
@@ -25,10 +25,10 @@ SHAPES = {
     "Z": (3, 2),
 }
 SOURCES = {"QKᵀ": ("Q", "K"), "S": ("QKᵀ",), "A": ("S",), "Z": ("A", "V")}
-_TOLERANCES = {"A": 0.01, "Z": 0.02}  # for rounding on the way; 0.006 elsewhere
+_LAST_PLACE = 0.01 - 1e-9  # a result may be rounded or cut off at two decimals
+_LIKE_A_SLIP = 0.02  # a slip is worked with rounding too, so it is recognised from this far off
 _DIAGNOSES = {
     **slips.DIAGNOSES,
-    "blank": N_("空いているマスがあります。"),
     "arithmetic": N_("計算違いのようです。符号も含めて、見直してください。"),
 }
 
@@ -37,7 +37,7 @@ Answers = Mapping[str, tuple[float | None, ...]]  # each table row by row, with 
 
 @dataclass(frozen=True)
 class Judged:
-    outcome: Literal["right", "carried", "wrong"]
+    outcome: Literal["right", "carried", "wrong", "unfinished"]
     slip: str = ""
     cells: tuple[int, ...] = ()  # those to look at again
 
@@ -46,24 +46,38 @@ class Judged:
         return tr(_DIAGNOSES[self.slip]) if self.slip else ""
 
 
-def _candidates(
-    name: str, scene: Scene, tables: Mapping[str, Array]
-) -> Iterator[tuple[str, Array]]:
-    """Each slip, with the table that it gives from the earlier tables. The first is no slip."""
-    X = scene["X"]
-    M = causal_mask(3, 3) if scene.causal else np.zeros((3, 3))
+def _mask(scene: Scene) -> Array:
+    return causal_mask(3, 3) if scene.causal else np.zeros((3, 3))
+
+
+def _following(name: str, scene: Scene, tables: Mapping[str, Array]) -> Array:
+    """What careful work gives from these earlier tables, whether they are right or not."""
+    Q, K, V, dots, S, A, _ = tables.values()
+    match name:
+        case "QKᵀ":
+            return (Q @ K.T)[None]
+        case "S":
+            return by_hand.scores(dots + _mask(scene))
+        case "A":
+            return by_hand.weights(S)
+        case "Z":
+            return by_hand.outputs(A, V)
+    return (scene["X"] @ scene[f"W_{name}"])[None]
+
+
+def _slipped(name: str, scene: Scene, tables: Mapping[str, Array]) -> Iterator[tuple[str, Array]]:
+    """Each slip, with the table that it gives from the earlier tables."""
+    X, M = scene["X"], _mask(scene)
     Q, K, V, dots, S, A, _ = tables.values()
     match name:
         case "Q" | "K" | "V":
-            yield "", X @ scene[f"W_{name}"]
-            yield from (("other_W", X @ scene[W]) for W in HEAD)
+            yield from (("other_W", X @ scene[f"W_{other}"]) for other in "QKV" if other != name)
         case "QKᵀ":
-            yield "", Q @ K.T
             yield "transposed", K @ Q.T
             yield "naive", X @ X.T
             yield "scaled", slips.scores((), Q, K)
         case "S":
-            for slip in ("", *slips.SCALING, "by_root_n"):
+            for slip in (*slips.SCALING, "by_root_n"):
                 yield slip, slips.scaled([slip], dots, 2) + M
             S = slips.scaled((), dots, 2)
             yield "early_softmax", slips.weights((), S + M)
@@ -73,53 +87,49 @@ def _candidates(
                 yield "wrong_triangle", S + M.T
                 yield "diagonal", S + M + np.diag([-np.inf] * 3)
         case "A":
-            for slip in ("", *slips.ROW_SOFTMAX, "by_column", "whole_table"):
+            for slip in (*slips.ROW_SOFTMAX, "by_column", "whole_table"):
                 yield slip, slips.weights([slip], S)
             yield "unscaled", slips.weights((), dots + M)
             for slip in slips.MASKING if scene.causal else ():
                 yield slip, slips.masked_weights([slip], slips.scaled((), dots, 2))
         case "Z":
-            yield "", A @ V
             yield "mixed_K", A @ K
             yield "row_for_column", A.T @ V
 
 
+def _cells_outside(table: Array, results: Array) -> tuple[int, ...]:
+    """The cells that lie beyond all of these results. Where a result is NaN, it is passed over."""
+    low, high = np.fmin.reduce(results), np.fmax.reduce(results)
+    inside = (low - _LAST_PLACE <= table) & (table <= high + _LAST_PLACE)
+    return tuple(np.flatnonzero(~inside).tolist())
+
+
 @np.errstate(all="ignore")  # a student's numbers may be anything
 def judged(scene: Scene, answers: Answers) -> dict[str, Judged]:
-    steps = scene.steps()
-    values = (steps.Q, steps.K, steps.V, steps.scores, steps.S + steps.M, steps.A, steps.Z)
-    true = dict(zip(SHAPES, values, strict=True))
+    careful = by_hand.tables_of(scene)
+    exact = {name: results[0] for name, results in careful.items()}
     written = {
         name: np.array(answers[name], float).reshape(shape) for name, shape in SHAPES.items()
     }
     verdicts: dict[str, Judged] = {}
 
-    def differing_cells(name: str, result: Array) -> tuple[int, ...]:
-        pairs = enumerate(zip(written[name].reshape(-1, 1), result.reshape(-1, 1), strict=True))
-        tolerance = _TOLERANCES.get(name, 0.006)
-        return tuple(cell for cell, (a, b) in pairs if np.isnan(b) or not agrees(a, b, tolerance))
-
-    def gives(name: str, result: Array) -> bool:
-        tolerance = _TOLERANCES.get(name, 0.006)
-        return not np.isnan(result).any() and agrees(written[name], result, tolerance)
+    def slip_in(name: str) -> str:
+        for slip, result in (*_slipped(name, scene, written), *_slipped(name, scene, exact)):
+            if not np.isnan(result).any() and agrees(written[name], result, _LIKE_A_SLIP):
+                return slip
+        return "arithmetic"
 
     def judge(name: str) -> Judged:
-        if gives(name, true[name]):
+        if blanks := tuple(cell for cell, value in enumerate(answers[name]) if value is None):
+            return Judged("unfinished", cells=blanks)
+        right, following = careful[name], _following(name, scene, written)
+        if all(verdicts[source].outcome == "right" for source in SOURCES.get(name, ())):
+            right = np.concatenate([right, following])
+        if not (off_right := _cells_outside(written[name], right)):
             return Judged("right")
-        blanks = tuple(cell for cell, value in enumerate(answers[name]) if value is None)
-        if blanks:
-            return Judged("wrong", "blank", blanks)
-        (_, from_written), *others = _candidates(name, scene, written)
-        if gives(name, from_written):
-            sound = all(verdicts[source].outcome == "right" for source in SOURCES[name])
-            return Judged("right" if sound else "carried")
-        candidates = (*others, *_candidates(name, scene, true))
-        slip = next((slip for slip, result in candidates if gives(name, result)), "arithmetic")
-        return Judged(
-            "wrong",
-            slip,
-            min(differing_cells(name, from_written), differing_cells(name, true[name]), key=len),
-        )
+        if not (off_following := _cells_outside(written[name], following)):
+            return Judged("carried")
+        return Judged("wrong", slip_in(name), min(off_right, off_following, key=len))
 
     for name in SHAPES:
         verdicts[name] = judge(name)

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from ..draw.text import fixed
 from ..language import tr
+from ..maths.scene import Scene
+from .by_hand import drift, tables_of
 from .paper import document, page
 from .problems import problem
 
@@ -13,13 +15,27 @@ _LINES = 45  # to a page
 _WIDTHS = {"A": 3, "Z": 2}
 _ENTRIES = [(name, i, j) for name, width in _WIDTHS.items() for i in range(3) for j in range(width)]
 _STYLE = """
-table { width: 100%; margin-top: 2mm; font-size: 8pt; white-space: nowrap }
+p { font-size: 8pt }
+table { width: 100%; font-size: 8pt; white-space: nowrap }
 td, th { padding: 0 2px !important } thead th { font-size: 8pt }
 tbody td { height: 5mm; border: 0; border-bottom: 1px solid #bbb; text-align: right }
 td:nth-child(2) { font: 7pt monospace } td:is(:nth-child(2), :nth-child(3)) { text-align: center }
 td:nth-child(4), td:nth-child(13) { border-left: 2px solid }
 td:is(:nth-child(7), :nth-child(10), :nth-child(15), :nth-child(17)) { border-left: 1px solid #555 }
 """
+
+
+def about_rounding(scenes: Iterable[Scene]) -> str:
+    """How far from the key a careful student can be, on any of these sheets."""
+    worked = [tables_of(scene) for scene in scenes]
+    limits = {
+        name: fixed(max(drift(tables[name], places) for tables in worked), places)
+        for name, places in (("S", 2), ("A", 3), ("Z", 2))
+    }
+    return tr(
+        "√2 を 1.41 とするなど、途中で丸めた答えも正解です。ずれは、S で {S}、A で {A}、Z で {Z} までです。",
+        **limits,
+    )
 
 
 def _first_headings() -> list[str]:
@@ -33,7 +49,7 @@ def _line(number: int, code: str) -> list[str]:
     return [str(number), code, scene.tokens[steps.A[2].argmax()], *values]
 
 
-def _as_html(lines: Sequence[list[str]]) -> bytes:
+def _as_html(lines: Sequence[list[str]], rounding: str) -> bytes:
     head = "".join(f"<th>{name}</th>" for name in _first_headings()) + "".join(
         f'<th colspan="{width}">' + tr("{name} の {row} 行目", name=name, row=row) + "</th>"
         for name, width in _WIDTHS.items()
@@ -44,8 +60,8 @@ def _as_html(lines: Sequence[list[str]]) -> bytes:
         f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows[start : start + _LINES])}</tbody></table>"
         for start in range(0, len(rows), _LINES)
     )
-    beside = tr("途中の丸め方によって、0.01 ほどずれることがあります。")
-    return document(tr("採点表"), (page(tr("採点表"), beside, table) for table in tables), _STYLE)
+    pages = (page(tr("採点表"), "", f"<p>{rounding}</p>{table}") for table in tables)
+    return document(tr("採点表"), pages, _STYLE)
 
 
 def for_excel(rows: Iterable[Sequence[object]]) -> bytes:
@@ -68,4 +84,5 @@ def _as_csv(lines: Sequence[list[str]]) -> bytes:
 
 def marking_files(codes: Sequence[str]) -> dict[str, bytes]:
     lines = [_line(number, code) for number, code in enumerate(codes, 1)]
-    return {"marking.html": _as_html(lines), "marking.csv": _as_csv(lines)}
+    rounding = about_rounding(map(problem, codes))
+    return {"marking.html": _as_html(lines, rounding), "marking.csv": _as_csv(lines)}

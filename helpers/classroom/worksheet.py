@@ -17,7 +17,7 @@ from ..maths.checked.inputs import as_whole
 from ..maths.scene import HEAD, Scene
 from .paper import document, page
 from .problems import DOTS, MOST_SHEETS, codes, problem
-from .short_key import marking_files
+from .short_key import about_rounding, marking_files
 
 
 def _code_line(code: str) -> str:
@@ -105,7 +105,6 @@ def _key(number: int, code: str) -> str:
     tokens = scene.tokens
     S = steps.S + steps.M
     results = {"Q": steps.Q, "K": steps.K, "V": steps.V}
-    rounding = tr("途中の丸め方によって、A と Z は 0.01 ほどずれることがあります。")
     answers = (
         "".join(working(name.lower(), steps.X, scene[f"W_{name}"]).html for name in results)
         + "<br>"
@@ -118,7 +117,7 @@ def _key(number: int, code: str) -> str:
         + _softmax_lines(scene, np.exp(S), steps.A),
         working("z", steps.A.round(3), steps.V).html
         + show(tr("Z（途中で丸めない値）"), steps.Z, tokens, places=3).html
-        + f"<p>{rounding}</p>",
+        + f"<p>{about_rounding([scene])}</p>",
     )
     body = _inputs(scene) + "".join(map("".join, zip(_headings(scene), answers, strict=True)))
     top = f"<b>{tokens[steps.A[2].argmax()]}</b>"

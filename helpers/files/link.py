@@ -1,7 +1,6 @@
 """A lab's values as text for a link's fragment. The format is in docs/formats.md."""
 
 import json
-import math
 import re
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
@@ -29,18 +28,15 @@ def _as_json(value: object) -> bytes:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
 
 
-def squeezed(value: object) -> str:
-    """The value as compressed JSON, in letters that an address may hold."""
-    return urlsafe_b64encode(zlib.compress(_as_json(value), 9)).decode().rstrip("=")
+def squeezed(value: object) -> bytes:
+    """The value as compressed JSON."""
+    return zlib.compress(_as_json(value), 9)
 
 
-def unsqueezed(data: str) -> tuple[Any, int]:
-    """The value that these letters begin with, and how many of them it takes."""
-    if len(data) % 4 == 1:  # base64 refuses a last letter that makes no whole byte
-        data = data[:-1]
+def unsqueezed(content: bytes) -> tuple[Any, int]:
+    """The value that these bytes begin with, and how many of them it takes."""
     stream = zlib.decompressobj()
     try:
-        content = urlsafe_b64decode(f"{data}==")
         text = stream.decompress(content, MOST_BYTES + 1)
         value = from_json(text.decode()) if stream.eof else None
     except (ValueError, zlib.error):
@@ -49,11 +45,17 @@ def unsqueezed(data: str) -> tuple[Any, int]:
         raise user_error("中身が大きすぎます（{most} kB まで）。", most=MOST_BYTES // 1000)
     if not stream.eof:
         raise user_error(BROKEN)
-    return value, math.ceil((len(content) - len(stream.unused_data)) * 4 / 3)
+    return value, len(content) - len(stream.unused_data)
+
+
+def from_base64(letters: str) -> bytes:
+    """The letters may stop anywhere, but base64 refuses a last one that makes no whole byte."""
+    return urlsafe_b64decode(f"{letters[:-1] if len(letters) % 4 == 1 else letters}==")
 
 
 def packed(lab: str, record: Record) -> str:
-    link = f"{VERSION}.{lab}.{squeezed(record)}"
+    letters = urlsafe_b64encode(squeezed(record)).decode().rstrip("=")
+    link = f"{VERSION}.{lab}.{letters}"
     if len(link) > MOST_CHARACTERS or len(_as_json(record)) > MOST_BYTES:
         raise user_error("語が長すぎて、リンクに入りません。ファイルに保存して渡してください。")
     return link
@@ -72,7 +74,7 @@ def unpacked(lab: str, link: str) -> Record:
         raise user_error(BROKEN)
     if parts[1] != lab:
         raise user_error("このページにないラボのリンクです。")
-    record, _ = unsqueezed(re.sub("[^A-Za-z0-9_-]", "", parts[2]))
+    record, _ = unsqueezed(from_base64(re.sub("[^A-Za-z0-9_-]", "", parts[2])))
     if not isinstance(record, dict):
         raise user_error(BROKEN)
     return record

@@ -6,7 +6,17 @@ import pytest
 
 from helpers import labs
 from tests.support import DATA, board
-from tests.support.page import WORKED, button, expect, from_menu, headline, live, slider
+from tests.support.page import (
+    WORKED,
+    button,
+    code_cells,
+    expect,
+    fill_storage,
+    from_menu,
+    headline,
+    live,
+    slider,
+)
 
 
 @pytest.fixture
@@ -77,3 +87,18 @@ def test_forged_events_in_the_address_do_nothing(site, page, carried):
         "「それ」は「魚」をいちばん見ます（0.894） （本の値のまま）"
     )
     assert downloads == []
+
+
+@pytest.mark.parametrize("work", ["lab", "code"])
+def test_work_that_cannot_be_stored_stays_on_screen_and_the_reader_is_told(site, page, work):
+    page.goto(f"{site.url}licences.html")
+    fill_storage(page)
+    formula, _ = code_cells(page, site.url + WORKED)
+    lab, notice = live(page), page.locator("#unsaved")
+    expect(notice).to_be_hidden()
+    control = slider(lab, "W_Q:0:1") if work == "lab" else formula.locator("textarea")
+    control.fill("2")
+    expect(notice).to_contain_text("保存できません", use_inner_text=True)
+    button(notice, "閉じる").click()
+    expect(notice).to_be_hidden()
+    expect(control).to_have_value("2")

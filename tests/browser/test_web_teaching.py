@@ -1,6 +1,5 @@
-"""In Chromium: a teacher sets a task, embeds a lab, collects homework and prints a section."""
+"""In Chromium: a teacher sets a task, embeds a lab and prints a section."""
 
-import json
 import re
 from threading import Event
 
@@ -12,8 +11,7 @@ import zxingcpp
 from helpers.labs.registry import LABS
 from helpers.language import FOLDERS
 from tests.support import DATA
-from tests.support.homework import STORED_HOMEWORK, assigned, receipt, solved
-from tests.support.layout import HALL, LAPTOP, SIZES
+from tests.support.layout import HALL, LAPTOP
 from tests.support.lesson import LESSONS
 from tests.support.page import (
     button,
@@ -22,10 +20,8 @@ from tests.support.page import (
     headline,
     live,
     slider,
-    store_on_device,
     violations,
 )
-from tools.browser import watched_page
 from tools.site import served
 
 TASK = (DATA / "task-link-v1.txt").read_text("ascii").strip()
@@ -116,79 +112,6 @@ def test_every_lab_has_a_page_of_its_own_that_fits_a_projector(site, page, langu
     live(page, name).locator('[data-action="share"]').click()
     expect(lab.locator(".ac-link")).to_have_value(re.compile(f"^{section}#"))
     assert violations(page, "html") == []
-
-
-def assert_fits(page):
-    for width, height in SIZES[::-1]:
-        page.set_viewport_size({"width": width, "height": height})
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert violations(page, "html") == []
-
-
-def test_homework_goes_out_is_worked_over_two_visits_and_comes_back(site, page, chromium, problems):
-    page.goto(f"{site.url}homework.html")
-    expect(page.locator("main")).to_contain_text("試験には使えません")
-    page.get_by_label("題", exact=True).fill("<b>第 3 回")
-    page.locator("[name=seed]").fill("5")
-    page.get_by_label("因果マスク").check()
-    button(page, "リンクを作る").click()
-    url = page.get_by_label("リンク", exact=True).input_value(timeout=120_000)
-    page.reload()
-    expect(page.get_by_label("リンク", exact=True)).to_have_value(url, timeout=120_000)
-    assert_fits(page)
-    link = url.partition("#set=")[2]
-    mask = np.triu(np.full((3, 3), -np.inf), 1)
-    entries = solved(link, 7, S=lambda t: t["QKᵀ"] / 2**0.5 + mask + 0.1)
-
-    with watched_page(chromium, problems) as phone:
-        phone.goto(url)
-        phone.get_by_label("あなたの番号").fill("７", timeout=120_000)
-        phone.keyboard.press("Enter")
-        for name, verdict in zip(["Q", "K", "V", "QKᵀ", "S", "A", "Z"], "✓✓✓✓✗✓✓", strict=True):
-            for cell in (entry for entry in entries if entry.startswith(f"{name}:")):
-                digits = entries[cell].removeprefix("-").replace("inf", "")
-                phone.locator(f'[name="{cell}"]').fill(digits)
-                if entries[cell][0] == "-":
-                    button(phone, "−∞" if "inf" in entries[cell] else "符号を変える").tap()
-            if name == "S":
-                phone.goto("about:blank")
-                phone.goto(url)
-            button(phone, "答え合わせ").click(timeout=120_000)
-            expect(phone.locator("output")).to_contain_text(verdict)
-            if name in "SZ":
-                assert_fits(phone)
-            button(phone, "次へ →").click()
-        expect(phone.locator("h1:visible")).to_have_text("<b>第 3 回")
-        handed_in = phone.locator("textarea").input_value()
-        assert len(handed_in) < 250
-
-    page.get_by_role("link", name="採点ページ").click()
-    page.locator("textarea").fill(f"山田\t{handed_in}\n{STORED_HOMEWORK[0]['receipt']}")
-    button(page, "採点する").click()
-    expect(page.locator("tbody tr")).to_have_text(
-        [re.compile("^7○○○○×○○S 計算違い")], timeout=120_000
-    )
-    expect(page.locator("#report")).to_contain_text("別の宿題")
-    assert_fits(page)
-    with page.expect_download() as saved:
-        page.get_by_role("link", name="CSV").click()
-    assert len(saved.value.path().read_text("utf-8-sig").splitlines()) == 42
-
-
-def test_kept_entries_of_version_1_open(site, page):
-    stored = (DATA / "device-v1.json").read_text("utf-8")
-    store_on_device(page, site, stored)
-    page.goto(f"{site.url}en/homework.html#set={next(iter(json.loads(stored)['homework']))}")
-    expect(page.locator('[name="K:2:1"]')).to_have_value("−１", timeout=120_000)
-
-
-def test_500_receipts_are_marked_with_progress(site, page):
-    link = assigned(count="500", balanced=False)
-    page.goto(f"{site.url}marking.html")
-    page.locator("textarea").fill("\n".join(receipt(link, number) for number in range(1, 501)))
-    button(page, "採点する").click()
-    expect(page.locator("#count")).to_have_text(re.compile(r"\d+ / 500"), timeout=120_000)
-    expect(page.locator("#report")).to_contain_text("全問正解は 500 人", timeout=120_000)
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)

@@ -1,6 +1,10 @@
 """Set, work and hand in homework, through the calls that its pages make."""
 
+import csv
+import io
 import json
+import re
+from base64 import b64decode
 
 import numpy as np
 from bs4 import BeautifulSoup
@@ -8,7 +12,11 @@ from bs4 import BeautifulSoup
 from helpers.browser.page_api import serve
 from tests.support import DATA
 
-STORED_HOMEWORK = json.loads((DATA / "homework-v1.json").read_bytes())
+STORED_HOMEWORK = [
+    stored
+    for name in ("homework-v1.json", "homework-v2.json")
+    for stored in json.loads((DATA / name).read_bytes())
+]
 
 STEPS = ["Q", "K", "V", "QKᵀ", "S", "A", "Z"]
 
@@ -23,12 +31,13 @@ def soup(text):
     return BeautifulSoup(text, "html.parser")
 
 
-def assigned(**options):
-    """The link of a new homework, or the reason why there is none."""
+def assigned(page="homework.html", **options):
+    """A new homework's link to this page, or the reason why there is none."""
     usual = {"title": "Week 3", "count": "5", "seed": "1"}
     usual |= {"masked": False, "balanced": True, "graded": False}
     shown = call("homework", "teacher_link", site="https://a/", **usual | options)
-    return shown.partition("#set=")[2].partition("<")[0] or shown
+    link = re.search(rf"{page}#set=([\w.-]+)", shown)
+    return link[1] if link else shown
 
 
 def screen(link, number, entries, step):
@@ -68,3 +77,29 @@ def solved(link, number, **slips):
 
 def receipt(link, number, **slips):
     return screen(link, number, solved(link, number, **slips), 7).textarea.text
+
+
+def report(pasted, link="", chosen=()):
+    """The marking page's report, or its refusal."""
+    answer = call("marking", "mark", pasted=pasted, link=link)
+    if isinstance(answer, str):
+        return soup(answer)
+    while answer["done"] < answer["total"]:
+        answer = call("marking", "go_on")
+    return soup(call("marking", "report", chosen=chosen))
+
+
+def marks(page):
+    """By number, the seven signs of each receipt that is shown."""
+    return {
+        int(student.th.text): " ".join(
+            "".join(cell.text for cell in row.select("td")[:7]) for row in student.select("tr")
+        )
+        for student in page.select("tbody")
+    }
+
+
+def csv_of(page):
+    content = b64decode(page.select_one("a[download]")["href"].partition(",")[2])
+    assert content.startswith(b"\xef\xbb\xbf")
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))

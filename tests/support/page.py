@@ -144,3 +144,18 @@ def store_on_device(page, site, record):
     """Leave a record in the browser's storage, as an earlier visit would have."""
     page.goto(f"{site.url}licences.html")
     page.evaluate("text => localStorage.setItem('attention-companion /class/site/', text)", record)
+
+
+def fill_storage(page):
+    """Leave no room in either of the browser's stores."""
+    page.evaluate("""() => {
+        for (const storage of [localStorage, sessionStorage]) {
+            let filler = "";
+            for (let size = 2 ** 23; size >= 1; size /= 2) {
+                try {
+                    storage.setItem("filler", filler + "x".repeat(size));
+                    filler += "x".repeat(size);
+                } catch {}
+            }
+        }
+    }""")

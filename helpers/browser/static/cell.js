@@ -34,7 +34,7 @@ function editor(cell) {
     before = earlier;
     const untouched = text === base && (before ?? base) === base;
     if (untouched) from = base;
-    store({ cells: { ...stored().cells, [keyOf(cell)]: untouched ? undefined : { text, before, from } } });
+    store(["cells", keyOf(cell)], untouched ? undefined : { text, before, from });
     show();
   }
 

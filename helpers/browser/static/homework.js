@@ -1,6 +1,6 @@
-// homework.html. Python draws each screen; this keeps what was typed, and reports what was pressed.
+// homework.html. Python draws each screen; this holds what was typed, and reports what was pressed.
 
-import { attempt, store, stored } from "./device.js";
+import { inThisTab, store, stored } from "./device.js";
 import { isEnter } from "./reading.js";
 import { enqueue, assignment, call } from "./assignment.js";
 
@@ -33,33 +33,37 @@ function startTeacherPage() {
 
 function startStudentPage() {
   const sheet = student.lastElementChild;
-  let link = assignment;
-  let work = {}; // { number, step, sheets }, where `sheets` has the entries for each number
+  let link, tab; // the assignment, and where this tab keeps its number and step
+  let number, step, entries = {};
   let box; // the input that the keys ± and −∞ act on
-  function entries() {
-    work.sheets ??= {};
-    return (work.sheets[work.number] ??= {});
+  const onDevice = () => stored().homework?.[link];
+
+  function keepPlace() {
+    tab.write({ number, step }, { quietly: true });
+    store(["homework", link, "number"], number, { quietly: true });
+    store(["homework", link, "step"], step, { quietly: true });
   }
-  const recall = () => (work = attempt(() => ({ ...stored().homework[link] })) ?? work); // another tab may have typed
-  const change = (edit) => {
-    recall();
-    edit();
-    store({ homework: { ...stored().homework, [link]: work } });
-  };
+
+  // Another tab may have typed on the same sheet meanwhile.
+  const catchUp = () => (entries = { ...entries, ...onDevice()?.sheets?.[number] });
 
   async function draw(checked = false) {
-    const step = Number(work.step ?? 0), focused = document.activeElement.dataset.action;
-    sheet.innerHTML = await call("homework", "student_sheet", { link, number: work.number, entries: entries(), step, checked });
+    const focused = document.activeElement.dataset.action;
+    sheet.innerHTML = await call("homework", "student_sheet", { link, number, entries: catchUp(), step, checked });
     box = sheet.querySelector("input");
     if (checked) sheet.querySelector("output").scrollIntoView({ block: "nearest" });
     if (focused) sheet.querySelector(checked ? "[data-action=check]" : "[aria-pressed=true]")?.focus();
   }
 
-  async function enter(typed) {
-    const { html, number } = await call("homework", "check_number", { link, number: typed });
-    change(() => Object.assign(work, { number, step: number === work.number ? work.step : 0 }));
-    if (number) return draw();
-    sheet.innerHTML = html;
+  // Opens the sheet of this number, or else asks for one.
+  async function enter(typed, firstStep = 0) {
+    const answer = await call("homework", "check_number", { link, number: typed });
+    number = answer.number;
+    step = firstStep;
+    entries = {};
+    keepPlace();
+    if (number) await draw();
+    else sheet.innerHTML = answer.html;
   }
 
   function put(text) {
@@ -72,14 +76,20 @@ function startStudentPage() {
     begin: () => enter(sheet.querySelector("input").value),
     leave: () => enter(null),
     step(value) {
-      change(() => (work.step = Number(value)));
+      step = Number(value);
+      keepPlace();
       return draw();
     },
     check: () => draw(true),
+    finish() {
+      store(["homework", link, "sheets", number], undefined);
+      return enter(null);
+    },
   };
   const KEYS = { sign: () => put(/^[-−]/.test(box.value.normalize("NFKC")) ? box.value.slice(1) : `-${box.value}`), put };
   sheet.onclick = ({ target }) => {
-    const { action, value } = target.dataset;
+    const { action, value, confirm: question } = target.dataset;
+    if (question && !confirm(question)) return;
     if (action === "copy") copy(target);
     else if (action in KEYS) KEYS[action](value);
     else if (action) enqueue(sheet, () => ACTIONS[action](value));
@@ -92,7 +102,11 @@ function startStudentPage() {
   });
   sheet.oninput = ({ target }) => {
     if (target.name === "number") return;
-    change(() => (entries()[target.name] = target.value));
+    catchUp()[target.name] = target.value;
+    store(["homework", link, "sheets", number], { ...entries });
+    keepPlace();
+    const isFilled = [...sheet.querySelectorAll("input")].every((input) => input.value.trim());
+    sheet.querySelector("[aria-pressed=true]").toggleAttribute("data-filled", isFilled);
     target.ariaInvalid = false;
     sheet.querySelector("output").replaceChildren();
   };
@@ -106,10 +120,12 @@ function startStudentPage() {
     } else sheet.querySelector(".onward button, [data-action=begin]").click();
   };
   enqueue(sheet, async () => {
-    const known = await call("homework", "check_number", { link, number: null });
+    const known = await call("homework", "check_number", { link: assignment, number: null });
     link = known.link; // a chat may have altered the link, so the work is stored under Python's spelling
     document.title = student.firstElementChild.textContent = known.title;
-    await enter(recall().number ? `${work.number}` : null);
+    tab = inThisTab(`homework,${link}`);
+    const place = tab.read() ?? onDevice();
+    await enter(place?.number ? `${place.number}` : null, Number(place?.step ?? 0));
   });
 }
 

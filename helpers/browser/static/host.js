@@ -64,7 +64,7 @@ export function host(box, place) {
       const answer = ask("handle", { place, lab, start, site, view, event }), keeping = ask("keep", place);
       const { markup, download, error, names } = await answer;
       if (names && `${names}` !== `${knownNames}` && event.type !== "names") {
-        store({ names });
+        store(["names"], names, { quietly: !names.length });
         renaming.dispatchEvent(Object.assign(new Event("names"), { names, box }));
       }
       knownNames = names;

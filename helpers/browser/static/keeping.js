@@ -1,7 +1,7 @@
 // Keeps the reader's values across a reload and a change of language, and opens those of a link.
 // What is kept of a lab is { kept, events }: Python's record, and what the reader has done since.
 
-import { attempt } from "./device.js";
+import { attempt, inThisTab } from "./device.js";
 
 const CARRY = "#carry=", LINK = "#lab=";
 const EDITS = ["move", "set", "type", "drag", "nudge", "link", "reset", "view", "turn", "card"];
@@ -14,11 +14,11 @@ const carried = (carrying && attempt(() => JSON.parse(decodeURIComponent(locatio
 if (carrying) history.replaceState(null, "", location.pathname + location.search);
 
 export function shelf(place, lab, start) {
-  const key = ["kept", page, place, lab, start].join();
+  const tab = inThisTab(["kept", page, place, lab, start].join());
   return {
-    write: (values) => attempt(() => sessionStorage.setItem(key, JSON.stringify(values))),
+    write: (values) => tab.write(values, { quietly: !values.kept }),
     read: () => attempt(() => {
-      const { kept, events } = carried[place] ?? JSON.parse(sessionStorage.getItem(key));
+      const { kept, events } = carried[place] ?? tab.read();
       delete carried[place];
       return { kept, events: events.filter(({ type }) => EDITS.includes(type)) };
     }),

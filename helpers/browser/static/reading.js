@@ -17,7 +17,7 @@ function switchCode(box) {
   const apply = () => all(".coding").forEach((fold) => (fold.open = box.checked));
   box.checked = stored().code === true;
   box.onchange = () => {
-    store({ code: box.checked });
+    store(["code"], box.checked);
     apply();
   };
   apply();
@@ -52,9 +52,10 @@ function revealTarget() {
 all("[data-action=code]").forEach(switchCode);
 all(".copy").forEach(startCopyButton);
 all("[data-action=forget]").forEach((button) => (button.onclick = () => {
-  store({ done: {} });
+  store(["done"], {});
   showRecord();
 }));
+all("#unsaved button").forEach((button) => (button.onclick = () => (button.parentElement.className = "dismissed")));
 showRecord();
 addEventListener("pageshow", showRecord); // Back may bring the page out of the browser's cache
 revealTarget();
