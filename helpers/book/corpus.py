@@ -1,23 +1,50 @@
-"""The 24 sentences that the next-word model learns."""
+"""The 24 sentences that the next-word model learns, in each language."""
 
 from functools import cache
 from itertools import product
+from operator import eq
 
-from ..language import N_, speaking, tr
-from ..maths.next_word import Sentence
+from ..language import LANGUAGES, N_, speaking, spoken, tr, user_error
+from ..maths.next_word import LENGTH, Sentence, vocabulary
+
+# Translators: the next-word corpus. It has nine words, and the thing decides the last of them.
+_PATTERN = N_("{who} は {thing} を {found} 。 それ を {verb}")
+# Links may hold these words of an earlier English corpus. They follow the Japanese vocabulary.
+_EARLIER_ENGLISH = (
+    "Dad ’s fish was found . It eaten shared water drunk book read song sung Mum Gran"
+)
+
+
+def verbs() -> dict[str, str]:
+    """Each thing, and the verb that ends its sentences."""
+    things, endings = tr("魚 水 本 歌"), tr("食べた 飲んだ 読んだ 歌った")
+    return dict(zip(things.split(), endings.split(), strict=True))
+
+
+def noun_place() -> int:
+    """Where the thing stands in every sentence."""
+    return corpus(spoken())[0].index(next(iter(verbs())))
 
 
 @cache
 def corpus(language: str) -> tuple[Sentence, ...]:
-    """The two languages match word for word, so the same model learns either."""
     with speaking(language):
-        # Translators: the next-word corpus. Keep the places, and repeat a word where the Japanese does.
-        pattern = N_("{who} は {thing} を {found} 。 それ を {verb}")
-        owners = tr("猫 犬 鳥").split()
-        events = tr("見つけた もらった").split()
-        things = tr("魚 水 本 歌").split()
-        verbs = dict(zip(things, tr("食べた 飲んだ 読んだ 歌った").split(), strict=True))
+        animals, events = tr("猫 犬 鳥").split(), tr("見つけた もらった").split()
         return tuple(
-            tuple(tr(pattern, who=who, thing=thing, found=found, verb=verbs[thing]).split())
-            for who, thing, found in product(owners, verbs, events)
+            tuple(tr(_PATTERN, who=who, thing=thing, found=found, verb=verb).split())
+            for who, (thing, verb), found in product(animals, verbs().items(), events)
         )
+
+
+def translated(words: Sentence) -> Sentence:
+    """A prompt in the current language. One from another becomes as many words of the counterpart
+    of the sentence that it is most like."""
+    earlier = dict(zip(_EARLIER_ENGLISH.split(), vocabulary(corpus("ja")), strict=True))
+    readings = [words, tuple(earlier.get(word, word) for word in words)]
+    for reading, language in product(readings, [spoken(), *LANGUAGES]):
+        if 1 <= len(reading) <= LENGTH and set(reading) <= set(vocabulary(corpus(language))):
+            if language == spoken():
+                return reading
+            likeness = [sum(map(eq, reading, sentence)) for sentence in corpus(language)]
+            return corpus(spoken())[likeness.index(max(likeness))][: len(reading)]
+    raise user_error("文に使えるのは、モデルが知っている語を {length} 個までです。", length=LENGTH)

@@ -1,17 +1,18 @@
 """What the two labs that predict a word share: where the last word looks, and the words' chances."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
 from ..formula import Array
 from ..language import N_, tr
-from .pen import ROW, Pen, centres, describe_shares
+from .pen import ROW, Pen, describe_shares
+from .running_text import looking_sentence
 from .table import Cell, Formula, Table
 from .text import clipped
 
 CELL_NAME = N_("{row}の{column}")
-_DASHED = 'stroke="currentColor" stroke-dasharray="4 3" pointer-events="none"'
+_PITCH = 2  # em, from one bar to the next
 
 
 def column_table(
@@ -68,41 +69,37 @@ def logits_table(
     )
 
 
-def draw_prompt(pen: Pen, title: str, chosen: int | None = None) -> float:
-    """The prompt with arcs from its last word. Returns the y where it ends.
-
-    With `chosen`, that word is framed, and the reader can press another.
-    """
-    words = pen.tables["A"].rows or ()
-    places = centres(len(words))
-    top, width = 5.4, min(94 / len(words), 24)
-    pen.text(0, 0.6, title, "q", "start", bold=True)
-    for i, x in enumerate(places):
-        pen.arc(places[-1], x, top, top - 1.8, "q", Cell("A", i, 0))
-    tones = ["soft"] * (len(words) - 1) + ["q"]
-    y = pen.words(words, top, tones=tones, press=chosen is not None)
-    if chosen is not None:
-        frame = f'rx="10" stroke-width="2" {_DASHED}'
-        pen.box(places[chosen] - width / 2, top, width, y - top, "k", 0, frame)
-    for i, x in enumerate(places):
-        pen.bar(Cell("A", i, 0), x, y + 0.3, width, "q", places=2)
-    return y + ROW + 1.6
+def draw_prompt(
+    pen: Pen,
+    y: float,
+    title: str,
+    pieces: Sequence[str],
+    *,
+    joined: Collection[int] = (),
+    press: bool = False,
+) -> float:
+    """The prompt, and where its last word looks. Returns the y where it ends."""
+    pen.text(0, y + 0.6, title, "q", "start", bold=True)
+    weights = [Cell("A", i, 0) for i in range(len(pieces))]
+    return looking_sentence(
+        pen, y + 1.3, pieces, weights, len(pieces) - 1, joined=joined, press=press
+    )
 
 
-def draw_chances(
-    pen: Pen, y: float, rows: Sequence[int], bold: int = 0, before: Sequence[float] = ()
-) -> None:
-    """A bar for each of these rows of the chances, and a dashed frame for what it was `before`."""
+def draw_chances(pen: Pen, y: float, bold: int = 0, before: Sequence[float] = ()) -> None:
+    """A bar for each of the chances, and a dashed line under it for what it was `before`."""
     weights, chances = pen.tables["A"], pen.tables["chances"]
     names = chances.rows or ()
-    pen.text(0, y, tr("次に来る語"), "z", "start", bold=True)
-    for line, i in enumerate(rows):
-        top = y + 0.8 + 1.95 * line
-        pen.text(26, top + ROW / 2, clipped(names[i], 84), anchor="end", bold=i == bold)
+    pen.text(0, y + 0.6, tr("次に来る語"), "z", "start", bold=True)
+    pen.text(100, y + 0.6, tr("点線は、止める前") if any(before) else "", "soft", "end")
+    for i, name in enumerate(names):
+        top = y + 1.4 + _PITCH * i
+        pen.text(26, top + ROW / 2, clipped(name, 84), anchor="end", bold=i == bold)
         pen.bar(Cell("chances", i, 0), 64, top, 72, "z")
         if before:
-            pen.box(28, top, 72 * before[line], ROW, "", 0, _DASHED)
-    pen.height = y + 0.8 + 1.95 * len(rows)
+            under = [(28 + 72 * end, top + ROW) for end in (0, before[i])]
+            pen.line(under, "", 0.18, 'stroke-dasharray="4 3"')
+    pen.height = y + 1.4 + _PITCH * len(names)
     pen.alt = tr(
         "最後の語が見るところは {shares}。次に来る語は {chances}。",
         shares=describe_shares(weights.rows or (), weights.values[:, 0].tolist()),

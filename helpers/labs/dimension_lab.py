@@ -1,12 +1,13 @@
 """8.4: random queries and keys of up to 1024 dimensions, with and without √d_k."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
 import numpy as np
 
-from ..draw.palette import word_colour
-from ..draw.pen import ROW, Pen, centres
+from ..draw.axes import Axes, numbered
+from ..draw.pen import ROW, Pen
 from ..draw.sheet import Sheet, Step, View
 from ..draw.stages import weights_table
 from ..draw.table import Cell, Formula, Table
@@ -22,8 +23,10 @@ from ..language import tr
 from ..maths.steps import Steps, forward
 
 MOST = 1024  # dimensions
+STOPS = sorted({*(2**power for power in range(11)), *(3 * 2**power for power in range(9))})
 QUERIES, KEYS = 6, 5
 TERMS = 3  # of a dot product, that its formula writes out
+_REACH = 100  # of the scores' axis: three standard deviations at the largest d_k
 
 
 @dataclass(frozen=True)
@@ -45,42 +48,57 @@ def _weights(key: str, title: str, tab: str, steps: Steps, S: Table) -> Table:
     )
 
 
-def _picture(pen: Pen) -> None:
-    """Both halves have the same fixed axis: three standard deviations at the largest d_k."""
-    halves = (("S", "A", tr("割らない"), "k"), ("S_scaled", "A_scaled", tr("√d_k で割る"), "q"))
-    for half, (scores, weights, title, tone) in enumerate(halves):
-        y = 1.5 + 12 * half
-        pen.heading(y, title, tr("点はスコア、色はキー"), tone)
-        pen.text(86, y - 0.65, tr("ばらつき"), "soft", "end")
-        pen.number(Cell("spread", 0, half), (86, y - 0.65 - ROW / 2, 14, ROW), places=1)
-        pen.box(0, y + 0.3, 100, 3.5, "", 0.05, 'rx="6"')
-        for (i, j), score in np.ndenumerate(pen.tables[scores].values):
-            x = 50 + 49 * float(np.clip(score / (3 * MOST**0.5), -1, 1))
-            pen.dot((x, y + 0.8 + 0.5 * i), word_colour(j), 0.55, 'stroke-opacity="0.85"')
-        pen.heading(y + 5.3, tr("クエリごとの取り分"), "softmax")
-        for i, (x, shares) in enumerate(
-            zip(centres(QUERIES), pen.tables[weights].values, strict=True)
-        ):
-            tops = y + 5.3 + 4.8 * (shares.cumsum() - shares)
-            for j, share in enumerate(shares.tolist()):
-                # The edge keeps the shares apart when they are printed in black and white.
-                edge = f'stroke="#666" data-bar="{weights}:{i}:{j}"'
-                pen.box(x - 7, tops[j], 14, 4.8 * share, word_colour(j), 0.5, edge)
-            most = int(shares.argmax())
-            pen.number(
-                Cell(weights, i, most), (x - 7, tops[most], 14, 4.8 * shares[most]), places=2
-            )
-    pen.height = 23.8
-    plain, scaled = (fixed(spread, 1) for spread in pen.tables["spread"].values[0])
+def _picture(pen: Pen, sample: Sample) -> None:
+    """A line follows each score as d_k grows, and a dot marks where it is now."""
+    Q, K = np.split(_vectors(sample.seed), [QUERIES])
+    sums = (Q[:, None] * K).cumsum(axis=-1).reshape(-1, MOST)  # [pair, d_k - 1]
+    sizes = np.array([*STOPS, sample.d_k])
+    plain = sums[:, sizes - 1].clip(-_REACH, _REACH)
+    ticks = {float(power): str(2**power) for power in range(0, 11, 2)}
+    axes = Axes(ticks, numbered(-_REACH, -_REACH / 2, 0, _REACH / 2, _REACH), top=2, height=13)
+    pen.text(0, 0.6, tr("{count} 組のスコア", count=len(sums)), anchor="start", bold=True)
+    y = axes.draw(pen, tr("次元 d_k"))
+    now = np.log2(sample.d_k)
+    pen.line([axes.place(now, -_REACH), axes.place(now, _REACH)], "", 0.08)
+    for scores, tone in ((plain, "k"), (sums[:, sizes - 1] / np.sqrt(sizes), "q")):
+        for row in scores.tolist():
+            *path, here = map(axes.place, np.log2(sizes).tolist(), row)
+            pen.line(path, tone, 0.07, 'stroke-opacity="0.4"')
+            pen.dot(here, tone, 0.45, "data-score=''")
+
+    y += 0.4
+    pen.text(43, y + 0.7, tr("ばらつき"), bold=True)
+    pen.text(100, y + 0.7, tr("1 位の取り分（平均）"), anchor="end", bold=True)
+    for j, (name, tone) in enumerate(((tr("割らない"), "k"), (tr("√d_k で割る"), "q"))):
+        top = y + 1.6 + 2.2 * j
+        pen.dot((1.5, top + ROW / 2), tone, 0.7)
+        pen.text(4, top + ROW / 2, name, tone, "start", bold=True)
+        pen.number(Cell("spread", 0, j), (35, top, 16, ROW), places=1)
+        pen.bar(Cell("top", 0, j), 78, top, 44, tone, places=2)
+    pen.height = y + 5.8
+    plain_spread, scaled_spread = (fixed(spread, 1) for spread in pen.tables["spread"].values[0])
     pen.alt = tr(
-        "スコアのばらつきは、割らないと {plain}、割ると {scaled} です。その下は、重みの帯です。",
-        plain=plain,
-        scaled=scaled,
+        "次元とスコアのグラフ。いまのばらつきは、割らないと {plain}、割ると {scaled} です。",
+        plain=plain_spread,
+        scaled=scaled_spread,
     )
 
 
 def _scores(sample: Sample, key: str) -> Array:
     return _sheet(sample, View(Cell(key, 0, 0))).tables[key].values
+
+
+def _comparison(key: str, title: str, note: str, values: list[float]) -> Table:
+    """One figure without scaling, and the same with it."""
+    return Table(
+        key,
+        title,
+        np.array([values]),
+        columns=[tr("割らない"), tr("√d_k で割る")],
+        places=3,
+        tab=title,
+        explain=lambda i, j: Formula(note=note),
+    )
 
 
 def _sheet(sample: Sample, view: View) -> Sheet:
@@ -121,28 +139,25 @@ def _sheet(sample: Sample, view: View) -> Sheet:
     )
     A = _weights("A", tr("割らないときの重み"), tr("割らない重み"), plain, S)
     A_scaled = _weights("A_scaled", tr("割ったときの重み"), tr("割った重み"), scaled, S_scaled)
-    tops = [steps.A.max(axis=1).mean() for steps in (plain, scaled)]
-    note = Formula(note=tr("スコアの標準偏差です。"))
-    spread = Table(
-        "spread",
-        tr("ばらつき"),
-        np.array([[plain.S.std(), scaled.S.std()]]),
-        columns=["QKᵀ", "S"],
-        explain=lambda i, j: note,
-    )
+    spreads = [float(steps.S.std()) for steps in (plain, scaled)]
+    tops = [float(steps.A.max(axis=1).mean()) for steps in (plain, scaled)]
+    spread = _comparison("spread", tr("ばらつき"), tr("スコアの標準偏差です。"), spreads)
+    note = tr("クエリごとにいちばん大きい重みをとり、平均したものです。")
+    top = _comparison("top", tr("1 位の取り分（平均）"), note, tops)
     headline = tr(
-        "√d_k で割ると、1 位の取り分（平均）は {plain} から {scaled} になります",
-        plain=fixed(tops[0], 3),
-        scaled=fixed(tops[1], 3),
+        "次元が増えるとスコアは散らばり（{plain}）、√d_k で割ると戻ります（{scaled}）",
+        plain=fixed(spreads[0], 1),
+        scaled=fixed(spreads[1], 1),
     )
     return Sheet(
         headline,
-        _picture,
+        lambda pen: _picture(pen, sample),
         [
             Step(S),
             Step(A, S, arrow="softmax"),
             Step(S_scaled, line=1),
             Step(A_scaled, S_scaled, arrow="softmax", line=1),
+            Step(top, line=None),
         ],
         marks_changes=False,
         unlisted=[spread],
@@ -152,20 +167,17 @@ def _sheet(sample: Sample, view: View) -> Sheet:
 def _cards() -> list[Card[Sample]]:
     return [
         Question(
-            tr("d_k を 1024 まで上げます。スコアが大きく散らばるのは、どちらでしょうか。"),
+            tr(
+                "d_k を 64 から 1024 へ、16 倍にします。割らないスコアのばらつきは、何倍になるでしょうか。"
+            ),
             among(
-                {
-                    tr("割らないほう"): (True, False),
-                    tr("割るほう"): (False, True),
-                    tr("両方"): (True, True),
-                },
-                lambda sample: tuple(
-                    _scores(sample, key).std() > 2 * _scores(Sample(), key).std()
-                    for key in ("S", "S_scaled")
+                {tr("変わらない"): 0, tr("約 4 倍"): 1, tr("約 16 倍"): 2},
+                lambda sample: round(
+                    math.log(_scores(sample, "S").std() / _scores(Sample(), "S").std(), 4)
                 ),
             ),
             tr(
-                "内積のばらつきは √d_k に比例するので、割らないと 1 位の総取りになります。割れば、ばらつきは 1 前後のままです。"
+                "ばらつきは √d_k に比例するので、約 4 倍です。そのままでは 1 位の総取りですが、√d_k で割れば、ばらつきは 1 前後に戻ります。"
             ),
             Sample(MOST),
             view="picture",
@@ -190,8 +202,7 @@ def dimension() -> LabSpec[Sample]:
         Preset("d_k = 2", tr("低い次元では、割っても割らなくても大差ありません。"), Sample(2)),
         Preset("d_k = 512", tr("割らないとほぼ総取りで、割れば混ざったままです。"), Sample(512)),
     ]
-    stops = sorted({*(2**power for power in range(11)), *(3 * 2**power for power in range(9))})
-    controls = [Number("d_k", "d_k", 1, MOST, stops=stops), Number("seed", tr("乱数の種"), 0, 20)]
+    controls = [Number("d_k", "d_k", 1, MOST, stops=STOPS), Number("seed", tr("乱数の種"), 0, 20)]
     return LabSpec(
         Sample(),
         _sheet,

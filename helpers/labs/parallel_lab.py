@@ -6,7 +6,6 @@ import numpy as np
 
 from ..book.scenes import book_scene
 from ..book.words import SENTENCE, words
-from ..draw.follow import strip_width
 from ..draw.palette import word_colour
 from ..draw.pen import ROW, Pen, centres
 from ..draw.sheet import Sheet, Step, View
@@ -21,6 +20,8 @@ from ..language import tr
 from ..maths.rnn import MEMORY, rnn
 from ..maths.scene import Scene
 
+_LEFT = 17  # the rounds' names stand to the left of this
+
 
 def _explain_state(i: int, j: int) -> Formula:
     if i == 0:
@@ -33,31 +34,50 @@ def _explain_state(i: int, j: int) -> Formula:
     )
 
 
-def _picture(pen: Pen, scene: Scene, rounds: int) -> None:
-    """The sentence in the middle, the RNN's chain above it, and attention's fan below."""
-    count, size = len(scene.tokens), pen.tables["Z"].values.shape[1]
-    places, width = centres(count), min(strip_width(count, size), 64 / count)
-    pen.text(0, 0.7, tr("RNN は、前の語を待つ"), "k", "start", bold=True)
-    top = pen.words(scene.tokens, 6.6, press=False)
+def _chain(pen: Pen, y: float, places: list[float], width: float, rounds: int) -> float:
+    """The RNN's results, each a round below the one that it waits for. Returns where they end."""
+    pitch = max(1.2, min(2.6, 9 / len(places)))
     for i, x in enumerate(places):
-        done = "" if i < rounds else 'stroke-opacity="0.3" stroke-dasharray="4 4"'
-        turn = tr("{number} 回目", number=i + 1) if count <= 6 else str(i + 1)
-        pen.text(x, 2.3, turn, "k" if i < rounds else "soft")
-        pen.strip("H", i, x, 3.1, width, "k")
-        pen.line([(x, 6.6), (x, 3.1 + ROW)], word_colour(i), 0.3, done)
+        top, done = y + 0.8 + pitch * i, i < rounds
+        look = "" if done else 'stroke-opacity="0.4" stroke-dasharray="4 4"'
+        name = tr("{number} 回目", number=i + 1)
+        pen.text(0, top + ROW / 2, name, "k" if done else "soft", "start", bold=done)
+        pen.line([(x, y), (x, top)], word_colour(i), 0.25, look)
         if i:
-            tail, tip, y = places[i - 1] + width / 2, x - width / 2, 3.1 + ROW / 2
-            head = min(2, (tip - tail) / 2)
-            arrow = [(tail, y), (tip, y), (tip - head, y - 0.4), (tip, y), (tip - head, y + 0.4)]
-            pen.line(arrow, "k", 0.18, done)
+            corner = (places[i - 1], top + ROW - 0.3)
+            passed_on = [(corner[0], top - pitch + ROW), corner, (x - width / 2, corner[1])]
+            pen.line(passed_on, "k", 0.2, look)
+        pen.box(x - width / 2, top, width, ROW, "k", 0.06, 'rx="4"')
+        pen.strip("H", i, x, top, width, "k")
+    return y + 0.8 + pitch * (len(places) - 1) + ROW
+
+
+def _fan(pen: Pen, y: float, places: list[float], width: float, rounds: int) -> float:
+    """Attention's results, all in the first round. Returns where they end."""
+    top = y + 3
+    name = tr("{number} 回目", number=1)
+    pen.text(0, top + ROW / 2, name, "z" if rounds else "soft", "start", bold=rounds > 0)
+    for i, x in enumerate(places):
         for j, source in enumerate(places):
-            thick = 0.04 + 0.8 * pen.value(Cell("A", i, j))
-            pen.flow((source, top), (x, top + 5), word_colour(j), thick, 'stroke-opacity="0.65"')
-        pen.strip("Z", i, x, top + 5, width, "z")
-        first = tr("{number} 回目", number=1) if count <= 6 else "1"
-        pen.text(x, top + 5.8 + ROW, first, "z" if rounds else "soft")
-    pen.text(0, top + 7.4 + ROW, tr("attention は、全部の語を一度に"), "z", "start", bold=True)
-    pen.height = top + 8.2 + ROW
+            thick = 0.04 + 0.7 * pen.value(Cell("A", i, j))
+            pen.flow((source, y), (x, top), word_colour(j), thick, 'stroke-opacity="0.65"')
+        pen.strip("Z", i, x, top, width, "z")
+    return top + ROW
+
+
+def _picture(pen: Pen, scene: Scene, rounds: int) -> None:
+    """Each reads the same sentence. Words run across, and rounds run down."""
+    count = len(scene.tokens)
+    places, width = centres(count, _LEFT), 0.86 * (100 - _LEFT) / count
+    y = 0.0
+    for title, tone, results in (
+        (tr("RNN は、前の語の結果を待って 1 語ずつ"), "k", _chain),
+        (tr("attention は、全部の語の結果を一度に"), "z", _fan),
+    ):
+        pen.text(0, y + 0.7, title, tone, "start", bold=True)
+        y = pen.words(scene.tokens, y + 1.6, left=_LEFT, press=False)
+        y = results(pen, y, places, width, rounds) + 0.9
+    pen.height = y - 0.6
     pen.alt = tr("RNN は語を 1 つずつ鎖のように読み、attention は全部の語を 1 回で混ぜる図。")
 
 
@@ -81,9 +101,9 @@ def _sheet(scene: Scene, view: View) -> Sheet:
     Z = replace(Z, title=tr("attention の Z"), tab="attention", width=5, shown=done)
     A = replace(A, shown=done)
     headline = tr(
-        "{rounds} 回の計算で、RNN は {rounds} 語、attention は {done} 語を終えます",
+        "{rounds} 回の計算で、RNN は {count} 語のうち {rounds} 語、attention は全部を終えます",
         rounds=rounds,
-        done=done,
+        count=n,
     )
     return Sheet(
         headline if rounds else tr("1 回の計算で、それぞれ何語を終えるでしょうか。"),

@@ -59,58 +59,54 @@ def _shapes(
     )
 
 
-_PRODUCTS = (
-    (N_("クエリを作る（K と V も同じ）"), ("X", "W_Q", "Q")),
-    (N_("スコアを出す"), ("Q", "Kᵀ", "QKᵀ")),
-    (N_("重みでバリューを混ぜる"), ("A", "V", "Z")),
-)
-_WIDE, _SLOT = 26, 7  # em: the picture, and the most that one block may take of it
+_PRODUCTS = (("X", "W_Q", "Q"), ("Q", "Kᵀ", "QKᵀ"), ("A", "V", "Z"))
+# Translators: a short word for what each of X, W_Q, Q, Kᵀ, QKᵀ, A, V and Z holds.
+_MEANINGS = N_("埋め込み パラメータ クエリ キー スコア 重み バリュー 出力")
+_TONES = {
+    "X": "soft",
+    "W_Q": "q",
+    "Q": "q",
+    "Kᵀ": "k",
+    "QKᵀ": word_colour(2),
+    "A": word_colour(2),
+    "V": "v",
+    "Z": "z",
+}
+_WIDE, _SLOT = 27, 5.6  # em: the picture, and the most that one block may take of it
 
 
-def _block(pen: Pen, name: str, corner: Point, unit: float) -> tuple[float, float]:
-    """One cell of it is `unit` em. Returns its width and height as drawn."""
+def _block(pen: Pen, name: str, corner: Point, unit: float) -> float:
+    """One cell of it is `unit` em. Its two sizes stand by its edges. Returns its height."""
     matrix, axes = ("K", (1, 0)) if name == "Kᵀ" else (name, (0, 1))
     key = "inputs" if name in ("X", "W_Q") else "results"
     x, y = corner
+    tone, meaning = _TONES[name], tr(_MEANINGS).split()[list(_TONES).index(name)]
     row = list(pen.tables[key].rows or ()).index(matrix)
-    rows, columns = (pen.value(Cell(key, row, axis)) for axis in axes)
+    down, across = (Cell(key, row, axis) for axis in axes)
+    rows, columns = pen.value(down), pen.value(across)
     width, height = unit * columns * 100 / _WIDE, unit * rows
-    pen.text(x, y - 0.9, name, anchor="start", bold=True)
-    pen.text(x + 18.5, y - 0.9, "×", "soft")
-    for place, axis in enumerate(axes):
-        pen.number(Cell(key, row, axis), (x + 10 + 9.5 * place, y - 1.75, 7.5, 1.65))
-    pen.box(
-        x,
-        y,
-        width,
-        height,
-        "soft",
-        0.25,
-        f'data-block="{name}" stroke="currentColor" stroke-width="0.5"',
-    )
+    pen.text(x - 7, y - 2.1, f"{name} {meaning}", anchor="start", bold=True)
+    pen.number(across, (x + width / 2 - 4, y - 1.4, 8, 1.4))
+    pen.number(down, (x - 7.5, y + max(height - 1.4, 0) / 2, 7.5, 1.4))
+    pen.box(x, y, width, height, tone, 0.35, f'data-block="{name}" stroke="currentColor"')
     for line in range(1, int(rows) if unit > 0.3 else 0):
-        pen.line([(x, y + line * unit), (x + width, y + line * unit)], "soft", 0.04)
+        pen.line([(x, y + line * unit), (x + width, y + line * unit)], tone, 0.05)
     for line in range(1, int(columns) if unit > 0.3 else 0):
-        across = x + width * line / columns
-        pen.line([(across, y), (across, y + height)], "soft", 0.04)
-    return width, height
+        left = x + width * line / columns
+        pen.line([(left, y), (left, y + height)], tone, 0.05)
+    return height
 
 
 def _picture(pen: Pen, sizes: list[int]) -> None:
-    """Three products, to one scale. The two edges that must be equal are marked alike."""
-    unit, y = min(1.05, 0.65 * _SLOT / max(sizes)), 0.0
-    for (title, names), shared in zip(_PRODUCTS, (1, 2, 0), strict=True):
-        tone, top = word_colour(shared), y + 3.2
-        pen.text(0, y + 0.7, tr(title), anchor="start", bold=True)
-        pen.text(100, y + 0.7, tr("太い辺は {size}", size=SIZES[shared]), "soft", "end")
-        (width, first), (_, height), _ = (
-            _block(pen, name, (x, top), unit) for name, x in zip(names, (1, 36, 71), strict=True)
-        )
-        pen.box(1, top - 0.15, width, 0.3, tone, 1)
-        pen.box(35.4, top, 1.2, height, tone, 1)
-        for x, sign in ((30, "×"), (65, "=")):
-            pen.text(x, top + 1, sign, bold=True)
-        y = top + max(first, height, 1.6) + 0.6
+    """Three products, to one scale."""
+    unit, y = min(1.4, _SLOT / max(sizes)), 0.0
+    for names in _PRODUCTS:
+        top = y + 2.9
+        places = zip(names, (7.5, 43, 78.5), strict=True)
+        heights = [_block(pen, name, (x, top), unit) for name, x in places]
+        for x, sign in ((32.5, "×"), (68, "=")):
+            pen.text(x, top + max(heights[0], 1.4) / 2, sign, bold=True)
+        y = top + max(*heights, 1.4) + 0.6
     pen.square, pen.height = _WIDE, y
     pen.alt = tr(
         "行列を縮尺どおりの箱で並べた図。左の箱の幅と右の箱の高さが同じとき、2 つを掛けられます。"
@@ -157,7 +153,7 @@ def _table(sizes: Sizes, key: str) -> Array:
 def _cards() -> list[Card[Sizes]]:
     return [
         Question(
-            tr("n を 3 から 6 にします。学習する行列 W_Q の形は変わるでしょうか。"),
+            tr("語数 n を 3 から 6 にします。学習する行列 W_Q の形は変わるでしょうか。"),
             changes(lambda sizes: _table(sizes, "inputs")[1], Sizes()),
             tr(
                 "変わりません。形に n が入っていないので、同じモデルで長さの違う文を読めます。スコアの個数は 4 倍になります。"
@@ -196,7 +192,9 @@ def shapes(*, n: int = 3, d_model: int = 4, d_k: int = 2, d_v: int = 2) -> LabSp
         ),
     ]
     stops = [*range(1, 11), 12, 16, 24, 32, 48, 64, 128, 256, 512]
-    controls = [Number(name, name, 1, 512, stops=stops) for name in SIZES]
+    controls = [
+        Number(name, tr("語数 n") if name == "n" else name, 1, 512, stops=stops) for name in SIZES
+    ]
     return LabSpec(
         Sizes(),
         _sheet,

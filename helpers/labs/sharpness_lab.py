@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..book.printed import given
+from ..draw.axes import Axes, numbered
 from ..draw.follow import scores_and_shares
 from ..draw.palette import word_colour
 from ..draw.pen import ROW, Pen, reach_of
 from ..draw.sheet import Sheet, Step, View
 from ..draw.table import Cell, Formula, Table
-from ..draw.text import fixed
+from ..draw.text import fixed, percent
 from ..draw.trace import softmax_of
 from ..files.link import Record
 from ..formula import Array, softmax
@@ -46,7 +47,7 @@ def _slope(i: int, j: int) -> Formula:
     weight = Cell("A", 0, j)
     return Formula(
         [[weight, "×(1 - ", weight, ")"]],
-        tr("倍率を掛けたあとのスコアを少し動かしたときの、重みの動きやすさです。"),
+        tr("倍率を掛けたあとのスコアを少し動かしたとき、重みがどれだけ動くかを表します。"),
     )
 
 
@@ -54,35 +55,29 @@ def _picture(pen: Pen, chosen: int) -> None:
     """The curve is one candidate's weight, as its score moves and the others stay."""
     (S,) = pen.tables["S"].values
     names = pen.tables["S"].headings
-    y = pen.words(names, 0.2, chosen) + 1.5
-    y = scores_and_shares(pen, "S", 0, y, (tr("スコア × 倍率"), "softmax"), len(S)) + 1.8
-    # A weight depends only on its score's lead over the others: weight = 1 / (1 + e^-lead).
-    lead = float(S[chosen] - np.logaddexp.reduce(np.delete(S, chosen))) if len(S) > 1 else 12.0
-    reach = reach_of(abs(lead), 12)
-    top, bottom = y + 0.4, y + 8
+    y = pen.words(names, 0.2, chosen) + 1.7
+    y = scores_and_shares(pen, "S", 0, y, (tr("スコア × 倍率"), "softmax"), len(S)) + 1.3
+    pen.text(0, y, tr("{name} の取り分の曲線", name=names[chosen]), anchor="start", bold=True)
+    pen.text(78, y, tr("赤い線の傾き"), "minus", "end")
+    pen.number(Cell("slope", 0, chosen), (79, y - ROW / 2, 21, ROW))
 
-    def place(ahead: float, share: float) -> tuple[float, float]:
-        return 50 + 46 * ahead / reach, bottom - (bottom - top) * share
-
-    pen.heading(y, tr("{name} の取り分", name=names[chosen]), tr("傾きは動きやすさ"), "k")
-    for level in (0, 1):
-        pen.text(1.5, place(0, level)[1], str(level), "soft")
-        pen.line(
-            [place(-reach, level), place(reach, level)], "soft", 0.05, 'stroke-dasharray="3 3"'
-        )
-    leads = reach * np.linspace(-1, 1, 61) ** 3  # the points lie closest where the curve bends
-    curve = [place(ahead, 0.5 + math.tanh(ahead / 2) / 2) for ahead in leads.tolist()]
+    # The weight is 1 / (1 + e^(even - score)), so it is a half where the score is `even`.
+    score = float(S[chosen])
+    even = float(np.logaddexp.reduce(np.delete(S, chosen))) if len(S) > 1 else score - 12
+    reach = reach_of(float(abs(S).max()), 10)
+    ticks = numbered(-reach, -reach / 2, 0, reach / 2, reach)
+    axes = Axes(ticks, numbered(0, 0.5, 1), top=y + 1.6, height=7)
+    pen.height = axes.draw(pen, tr("{name} のスコア × 倍率", name=names[chosen]))
+    # The points lie closest where the curve bends.
+    scores = (even + (reach + abs(even)) * np.linspace(-1, 1, 81) ** 3).clip(-reach, reach)
+    curve = [axes.place(x, 0.5 + math.tanh((x - even) / 2) / 2) for x in scores.tolist()]
     pen.line(curve, word_colour(chosen), 0.22)
     share, slope = pen.value(Cell("A", 0, chosen)), pen.value(Cell("slope", 0, chosen))
-    half = min(reach / 4, 0.45 / max(slope, 1e-9))
-    ends = (max(lead - half, -1.08 * reach), min(lead + half, 1.08 * reach))
-    tangent = [place(end, share + slope * (end - lead)) for end in ends]
-    pen.line(tangent, "k", 0.2, "data-tangent=''")
-    pen.dot(place(lead, share), "")
-    pen.text(72, bottom - 1.6, tr("傾き"), "k", "end", bold=True)
-    pen.number(Cell("slope", 0, chosen), (73, bottom - 1.6 - ROW / 2, 24, ROW))
-    pen.text(50, bottom + 0.9, tr("{name} のスコア →", name=names[chosen]), "soft")
-    pen.height = bottom + 1.7
+    half = min(reach / 4, 0.2 / max(slope, 1e-9))
+    ends = (max(score - half, -reach), min(score + half, 1.1 * reach))
+    tangent = [axes.place(end, share + slope * (end - score)) for end in ends]
+    pen.line(tangent, "minus", 0.2, "data-tangent=''")
+    pen.dot(axes.place(score, share), "")
     pen.alt = tr(
         "スコアと重みの棒。{name} の重みは {share} で、その曲線の傾きは {slope} です。",
         name=names[chosen],
@@ -105,7 +100,7 @@ def _sheet(state: Scores, view: View) -> Sheet:
     weights = fine("A", tr("重み（softmax）"), A, heat=True, symbol="a", explain=softmax_of("S", S))
     slope = fine("slope", tr("傾き a(1 − a)"), A * (1 - A), explain=_slope, tab=tr("傾き"))
     return Sheet(
-        tr("1 位の取り分は {value} です", value=fixed(A.max(), 5)),
+        tr("スコアの差が開くほど、1 位が独り占めします（いまは {share}）", share=percent(A.max())),
         lambda pen: _picture(pen, max(0, min(view.word, S.size - 1))),
         [
             Step(inputs),
@@ -132,7 +127,7 @@ def _cards(book: Scores) -> list[Card[Scores]]:
     sliders = [f"s{index + 1}" for index in range(len(book.scores))]
     return [
         Question(
-            tr("倍率を 10 まで上げます。1 位の接線の傾きは、どうなるでしょうか。"),
+            tr("倍率を 10 まで上げて、スコアの差を広げます。赤い線の傾きは、どうなるでしょうか。"),
             trend(_first_slope, book),
             tr(
                 "{factor:g} 倍で重みが 0.99 を超え、曲線の平らな所に入ります。スコアを動かしても重みが動かず、学習が進みません。",

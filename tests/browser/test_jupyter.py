@@ -226,7 +226,7 @@ def test_the_tour_ends_at_8_2_and_its_links_open_notebooks_in_place(jupyter):
             expect(tour).to_contain_text(f"{screen}/7")
             tour.locator(".ac-onward > :last-child").click()
         page.evaluate("window.same = true")
-        for link, heading in [("On to 8.2", "8.2 Naive"), ("shrink", "8.4 Scaling")]:
+        for link, heading in [("On to 8.2", "8.2 Naive"), ("queries", "8.3 Quer")]:
             tour.get_by_role("link", name=link).click()
             expect(page.get_by_role("heading", name=heading)).to_be_visible()
             assert page.evaluate("window.same")

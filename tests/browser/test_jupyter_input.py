@@ -336,13 +336,13 @@ def test_pasting_keeps_what_was_refused_and_the_copy_box_follows_a_slider(lab):
 
 def test_training_plays_and_opens_in_the_ordinary_lab(jupyter):
     with showing(jupyter, "labs.training()") as lab:
-        slider(lab, "step").fill("21")
+        slider(lab, "step").fill("25")
         button(lab, "▶ 再生").click()
         expect(lab.get_by_label("ステップの値")).to_have_value("300")
-        expect(headline(lab)).to_contain_text("重みは 0.993")
+        expect(headline(lab)).to_contain_text("重みは 0.954")
         from_menu(lab, button(lab, "ふつうのラボで開く")).click()
         expect(slider(lab, "W_Q:0:0")).to_be_visible()
-        expect(lab.get_by_role("status")).to_contain_text("0.993） 300 ステップ学習した")
+        expect(lab.get_by_role("status")).to_contain_text("0.954） 300 ステップ学習した")
 
 
 def test_sharing_from_jupyter_fills_the_screen_with_the_qr_code(lab):
@@ -359,10 +359,10 @@ def test_sharing_from_jupyter_fills_the_screen_with_the_qr_code(lab):
 def test_the_prompt_is_built_from_menus_and_a_button(jupyter):
     with showing(jupyter, "labs.next_word(view='tables')") as lab:
         lab.get_by_label("3 語目").select_option("水")
-        expect(headline(lab)).to_contain_text("次に来るのは「飲んだ」")
+        expect(headline(lab)).to_contain_text("次に来そうな語は「飲んだ」")
         from_menu(lab, button(lab, "1 語目から")).click()
         lab.get_by_label("語を足す").select_option("は")
         expect(lab.get_by_label("2 語目").locator(":checked")).to_have_text("は")
         expect(lab.get_by_label("語を足す")).to_have_value("0")
         button(lab, "次の語を引く ▶").click()
-        expect(headline(lab)).to_contain_text("次に来るのは「を」")
+        expect(headline(lab)).to_contain_text("次に来そうな語は「を」")

@@ -154,7 +154,7 @@ def test_the_switch_keeps_the_section_and_every_labs_values(site, page):
     button(lab, "Reset").click()
     bring_into_view(page.locator('[data-lab="next_word"]'))
     expect(headline(live(page, "next_word"))).to_have_text(
-        "The next word should be “drunk” (0.999)"
+        "The likeliest next word is “fly” (0.999)"
     )
     page.locator("form").get_by_label("Answer").fill("0.269 0.731 0")
     page.keyboard.press("Enter")
@@ -164,7 +164,7 @@ def test_the_switch_keeps_the_section_and_every_labs_values(site, page):
     expect(slider(live(page, "mask"), "W_Q:0:1")).to_have_value("1")
     bring_into_view(page.locator('[data-lab="next_word"]'))
     expect(headline(live(page, "next_word"))).to_have_text(
-        "次に来るのは「飲んだ」でしょう（0.999）"
+        "次に来そうな語は「飲んだ」です（確率 0.999）"
     )
 
 

@@ -26,7 +26,7 @@ def test_the_first_screen_answers_without_python_and_the_rest_waits_for_it(site,
         expect(part).to_be_in_viewport(ratio=1)
     assert lab.locator("button, select, input, a, [role=button]").count() <= 6
     lab.get_by_label("名詞").select_option("水")
-    expect(headline(lab)).to_have_text("「水」に注目して、「飲んだ」と予測")
+    expect(headline(lab)).to_have_text("AI は「水」に注目して、「飲んだ」と予測")
     lab.get_by_label("attention を使う").uncheck()
     expect(lab.locator("[data-cell]")).to_have_text(["25%"] * 4)
     assert sum(path.stat().st_size for path in site.sent) < 150_000

@@ -7,10 +7,20 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from helpers import labs, real_attention, softmax
+from helpers import labs, real_attention, set_language, softmax
 from helpers.realmodel import extract, sentences
 from helpers.realmodel.bert import gelu
-from tests.support.board import choose_preset, control, markup, pick, show_tables, status, use, wait
+from tests.support.board import (
+    choose_preset,
+    control,
+    markup,
+    pick,
+    select,
+    show_tables,
+    status,
+    use,
+    wait,
+)
 from tests.support.models import DOWNLOAD_BERT, TEXT, assert_bert_reference
 from tests.support.numbers import assert_shows
 
@@ -57,7 +67,7 @@ def test_a_decomposed_sentence_is_the_same_sentence():
 
 def test_every_control_of_the_lab_works(hub):
     lab = labs.real_model()
-    settings = {"文": "猫は鰯", "層": 3, "ヘッド": 7, "見る側": "4 ", "見られる側": "1 "}
+    settings = {"文": "猫は鰯", "層": 3, "ヘッド": 7, "見る語": "5 ", "見られる語": "2 "}
     for name, value in settings.items():
         use(lab, name, value)
     A = real_attention(sentences()[5]).A
@@ -67,7 +77,7 @@ def test_every_control_of_the_lab_works(hub):
     pick(lab, "A:9:8")
     assert "強い順に 層 5・ヘッド 10" in markup(show_tables(lab))
     pick(lab, "heads:5:10")
-    assert control(lab, "層")["value"] == "5" and control(lab, "見られる側")["value"] == "8 。"
+    assert control(lab, "層")["value"] == "5" and control(lab, "見られる語")["value"] == "9 。"
     assert_shows(lab, "A", A[5, 10])
     for preset, headline in (
         ("猫と魚", "「それを」が「猫」"),
@@ -76,6 +86,15 @@ def test_every_control_of_the_lab_works(hub):
     ):
         choose_preset(lab, preset)
         assert headline in status(lab)
+
+
+def test_the_pieces_of_a_word_are_shown_joined(hub):
+    set_language("en")
+    lab = labs.real_model()
+    texts = [text.text() for text in select(lab, ".ac-picture text")]
+    assert "[ The cat found a fish. She ate it. ]" in " ".join(texts)
+    assert control(lab, "Looks from")["options"][8:10] == ["9 at(e)", "10 (at)e"]
+    assert "##" not in markup(lab) + markup(show_tables(lab))
 
 
 def test_a_presets_note_goes_when_it_no_longer_holds(hub):

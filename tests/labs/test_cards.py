@@ -28,9 +28,9 @@ from tests.support.board import (
 CARDS = {
     "naive": (["魚", "魚", "できない"], 2),
     "qkv": (["猫", "変わらない", "見つけられない"], 2),
-    "training": (["魚のキーの向き", "別の向き", "増える"], 0),
+    "training": (["両方", "別の値", "増える"], 0),
     "sharpness": (["減る", "変わらない"], 2),
-    "dimension": (["割らないほう", "出ない"], 0),
+    "dimension": (["約 4 倍", "出ない"], 0),
     "parallel": (["attention", "9 回"], 2),
     "shapes": (["変わらない", "変わらない"], 0),
     "worked": (["減る", "変わらない", "増える"], 2),
@@ -207,7 +207,7 @@ def test_the_readers_values_come_back_after_a_new_card():
         ("worked", 1, "「それ」は「魚」をいちばん見ます（0.673）"),
         ("worked", 3, "「それ」は「魚」をいちばん見ます（0.965）"),
         ("cross", 2, "「it」は「魚」をいちばん見ます（0.972）"),
-        ("next_word", 1, "次に来るのは「飲んだ」でしょう（0.999）"),
+        ("next_word", 1, "次に来そうな語は「飲んだ」です（確率 0.999）"),
     ],
 )
 def test_the_weight_that_a_card_quotes_is_the_one_on_show(name, number, headline):
@@ -251,7 +251,7 @@ def test_the_other_claims_of_the_cards_hold():
     lab = answered("dimension", 2)
     assert (table(lab, "A") == table(lab, "A_scaled")).all()
 
-    assert "attention は 9 語" in status(answered("parallel", 2))
+    assert "9 語のうち 1 語、attention は全部" in status(answered("parallel", 2))
     assert table(answered("heatmap", 2), "A")[1, :2].tolist() == [0.472] * 2
     assert table(answered("heatmap", 1), "A")[:, 1].min() > 0.9
     assert (table(answered("heads", 1), "output") == 0).all(axis=0).tolist() == [0, 0, 1, 1]

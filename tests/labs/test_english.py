@@ -76,8 +76,9 @@ def test_a_lab_keeps_its_own_language_shows_the_same_numbers_and_cuts_no_word_sh
         assert "⚠" not in status(english) and "元に戻す" in markup(japanese)
         both = markup(english) + markup(japanese)
         assert not re.search(r"\w(?<!Presets)(?<!プリセット)(?<!File)(?<!ファイル)…", both)
-        # BERT reads another sentence, and a typed word's vector follows from its spelling.
-        differ = name == "real_model" or (name == "parallel" and len(english.scene.tokens) == 9)
+        # Two models read other sentences, and a typed word's vector follows from its spelling.
+        nine_words = name == "parallel" and len(english.scene.tokens) == 9
+        differ = name in ("real_model", "next_word") or nine_words
         assert differ or numbers(english) == numbers(japanese) != {}
     assert japanese_in(repr(english) + str(english._repr_mimebundle_())) == []
 
@@ -95,9 +96,8 @@ def test_the_words_follow_the_language_and_a_wrong_one_changes_nothing():
     assert book.TOKENS == ("cat", "fish", "it") and len(book.SENTENCE) == 9
     assert in_japanese(lambda: book.TOKENS) == ("猫", "魚", "それ")
     assert status(labs.worked(tokens="it dog bone")).startswith("“it” looks")
-    assert " ".join(experiments.CORPUS[0]) == "Dad ’s fish was found . It was eaten"
-    model = experiments.train_next_word(causal=True, steps=5)
-    assert model.loss == in_japanese(lambda: experiments.train_next_word(causal=True, steps=5)).loss
+    assert " ".join(experiments.CORPUS[0]) == "The cat found a fish and watched it swim"
+    assert set(experiments.train_next_word(causal=True).generate()) <= set(experiments.CORPUS)
 
 
 def test_every_check_answers_in_english():

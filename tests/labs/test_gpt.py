@@ -71,18 +71,19 @@ def test_the_map_has_the_heads_of_wang_et_al(hub):
 
 def test_the_lab_follows_a_head_switches_it_off_and_its_sums_add_up(hub):
     lab = labs.gpt()
-    assert "次に来るのは「fish」でしょう（0.534）" in status(lab) and "猫は魚を" in status(lab)
+    assert "次に来そうな語は「fish」です（確率 0.534）" in status(lab) and "猫は魚を" in status(lab)
     assert select(lab, "[data-arc]")
     pick(lab, "push:8:11")
-    assert "data-ribbon" in markup(lab)
+    assert "ヘッド 8.11 は「fish」をいちばん" in status(lab)
+    assert len(select(lab, '[data-bar^="chances:"]')) == 5
     assert_allclose(table(lab, "A")[:, 0], gpt(FISH).A[8, 11, -1], atol=0.001)
     use(lab, "ヘッド 8.11 を止める")
-    assert "「fish」は 0.534 → 0.446" in status(lab)
+    assert "1 個止めると、「fish」の確率は 0.534 → 0.446" in status(lab)
     use(lab, "図解")
     assert text_of(lab, '[data-cell="push:8:11"]') == "✕"
     use(lab, "温度", 2)
     pick(lab, "chances:1:0")
-    assert "「cat」を押す強さ" in markup(lab)
+    assert "「cat」を推す強さ" in markup(lab)
     for cell in ("points:1:0", "points:1:1", "chances:1:0", "A:4:0"):
         pick(lab, cell)
         send(lab, "unfold")
@@ -97,7 +98,7 @@ def test_the_lab_follows_a_head_switches_it_off_and_its_sums_add_up(hub):
 def test_the_lab_asks_before_it_downloads_and_a_failure_loses_nothing(hub):
     lab = labs.gpt()
     before = cells(lab)
-    for act in (lambda: use(lab, "「fish」を足す ▶"), lambda: use(lab, "文", "猫は魚")):
+    for act in (lambda: use(lab, "「fish」を足す"), lambda: use(lab, "文", "猫は魚")):
         act()
         assert "モデルが必要です" in status(lab) and not tick(lab) and cells(lab) == before
     assert "英語だけ" in status(lab) and hub.asked == []
@@ -127,3 +128,4 @@ def test_the_last_card_counts_the_heads(hub):
         pick(lab, f"push:{layer}:{head}")
         use(lab, f"ヘッド {layer}.{head} を止める")
     assert "達成" in markup(lab) and "止めたのは 3 個で、最少は 2 個" in markup(lab)
+    assert "ヘッドを 3 個止めると" in status(lab)

@@ -86,7 +86,8 @@ def test_every_preset_survives_a_reload_and_the_switch_both_ways(name):
             assert control(english, "Head")["value"] == control(lab, "ヘッド")["value"]
             assert control(back, "文")["value"] == control(lab, "文")["value"]
         else:
-            assert cells(english) == cells(back) == cells(lab)
+            assert cells(back) == cells(lab)
+            assert cells(english) == cells(lab) or name == "next_word"  # which has its own corpus
             assert status(back) == status(lab)
 
 
@@ -250,7 +251,7 @@ def test_edits_of_the_learned_matrices_are_kept():
     use(lab, "◀ 学習に戻る")
     use(lab, "ステップの値", 300)
     use(lab, "ふつうのラボで開く")
-    assert "0.993） 300 ステップ学習した" in status(lab)
+    assert "0.954） 300 ステップ学習した" in status(lab)
     use(lab, "◀ 学習に戻る")
     use(lab := lab.reloaded(), "ステップの値", 5)
     assert "予想 1/3" in markup(lab) and not cells(lab, "ac-changed")

@@ -124,7 +124,7 @@ def test_the_dimension_lab_is_right_at_every_d_k():
 
 def test_the_shapes_lab_counts_rows_columns_and_entries():
     lab = labs.shapes()
-    for name, value in {"n": 5, "d_model": 12, "d_k": 7, "d_v": 9}.items():
+    for name, value in {"語数 n": 5, "d_model": 12, "d_k": 7, "d_v": 9}.items():
         use(lab, f"{name}の値", value)
     assert table(lab, "inputs").tolist() == [[5, 12, 60], [12, 7, 84], [12, 7, 84], [12, 9, 108]]
     assert table(lab, "results")[:, 2].tolist() == [35, 35, 45, 25, 25, 25, 45]
@@ -134,7 +134,7 @@ def test_the_rnn_needs_a_round_for_each_token_and_attention_one():
     lab, rows = labs.parallel(tokens="犬 が 骨 を それ"), []
     for label in (*(f"次は {n} 回目 ▶" for n in range(2, 6)), None):
         rows.append((len(table(lab, "H")), len(table(lab, "Z"))))
-        assert f"RNN は {len(rows)} 語、attention は 5 語" in status(lab) and assert_right(lab)
+        assert f"5 語のうち {len(rows)} 語、attention は全部" in status(lab) and assert_right(lab)
         if label:
             use(lab, label)
     assert rows == [(n, 5) for n in range(1, 6)]

@@ -3,13 +3,17 @@
 import numpy as np
 import pytest
 
-from helpers import labs
+from helpers import labs, set_language
 from helpers.experiments import CORPUS, train_next_word
 from tests.support import oracle
-from tests.support.board import control, controls, send, status, table, use
+from tests.support.board import control, controls, send, show_tables, status, table, use
+from tests.support.links import forged, link_of, opened, refusal
 from tests.support.numbers import assert_shows
 
 WORDS = list(dict.fromkeys(word for sentence in CORPUS for word in sentence))
+# “Mum ’s water was shared . It was” at a temperature of 2, as the English edition once shared it
+EARLIER_ENGLISH_LINK = "1.next_word.eNqrVirPL0opVrKKVvItzVXSUXrUMLMYSJUnlqQWgWkQrzgjsSg1BcjQA2LPEqh4rI5SSWpuQWpRYklpUaqSlZGegY5SallqnpJVWmJOcaqOUmlebmJxNlAnRKAWAKZUI8I"
+PLACES = [label.format(number) for label in ("{} 語目", "Word {}") for number in range(1, 10)]
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +22,7 @@ def models():
 
 
 def prompt(lab):
-    return [each["value"] for each in controls(lab, "select") if "語目" in each["aria-label"]]
+    return [each["value"] for each in controls(lab, "select") if each["aria-label"] in PLACES]
 
 
 @pytest.mark.parametrize("temperature", [0.1, 1, 3.5])
@@ -46,9 +50,9 @@ def test_attention_finds_the_verb_and_an_average_does_not():
     lab = labs.next_word(view="tables")
     for thing, verb in {"魚": "食べた", "水": "飲んだ", "本": "読んだ", "歌": "歌った"}.items():
         use(lab, "3 語目", thing)
-        assert f"「{verb}」でしょう（0.99" in status(lab) and table(lab, "A").argmax() == 2
+        assert f"「{verb}」です（確率 0.99" in status(lab) and table(lab, "A").argmax() == 2
         use(lab, "attention を平均にする")
-        assert "次に来るのは「飲んだ」" in status(lab)
+        assert "次に来そうな語は「飲んだ」" in status(lab)
         use(lab, "attention を平均にする")
 
 
@@ -76,6 +80,33 @@ def test_each_visit_draws_other_sentences_and_they_end(monkeypatch):
         use(lab, "◀ 1 語消す")
     send(lab, "set", control="word:5", value="99")  # from a page that is out of date
     assert prompt(lab) == ["猫"] and "⚠" in status(lab)
+
+
+def test_english_has_sentences_of_its_own_whose_noun_decides_the_verb():
+    set_language("en")
+    lab = labs.next_word()
+    for noun, verb in {"fish": "swim", "bird": "fly", "frog": "jump", "ball": "bounce"}.items():
+        use(lab, "Word 5", noun)
+        assert status(lab).startswith(f"The likeliest next word is “{verb}” (")
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [("ja", "犬 は 水 を もらった 。 それ を"), ("en", "The dog spotted a bird and watched it")],
+)
+def test_a_link_into_the_earlier_english_corpus_opens(code, expected):
+    set_language(code)
+    lab = show_tables(opened("next_word", EARLIER_ENGLISH_LINK))
+    assert prompt(lab) == expected.split() and "⚠" not in status(lab)
+    assert [each["value"] for each in controls(lab, "[data-control=temperature]")] == ["2.0"]
+
+
+def test_a_link_keeps_any_words_in_its_own_language_and_refuses_unknown_ones():
+    use(lab := labs.next_word(view="tables"), "2 語目", "歌った")
+    assert prompt(opened("next_word", link_of(lab))) == prompt(lab)
+    settings = {"temperature": 1, "even": False, "unmasked": False}
+    for words in (["猫", "が"], ["猫"] * 10):
+        refusal("next_word", forged("next_word", {"words": words, **settings}))
 
 
 def test_generate_goes_on_from_a_prompt(models):

@@ -131,7 +131,9 @@ def test_the_bars_and_arcs_of_two_heads_are_to_scale():
 def test_the_tangent_has_the_slope_of_softmax(factor):
     def steepness(lab):
         (x, y), (u, v) = points(*drawn(lab, "[data-tangent]"))
-        return (y - v) / (u - x)
+        ticks = [text.text() for text in select(lab, ".ac-picture text")]
+        reach = max(-float(tick.replace("−", "-")) for tick in ticks if tick.startswith("−"))
+        return (y - v) / (u - x) / reach
 
     use(lab := labs.sharpness(), "倍率", factor)
     A = (exps := np.exp(np.array([2, 1, 0]) * factor)) / exps.sum()
@@ -140,19 +142,24 @@ def test_the_tangent_has_the_slope_of_softmax(factor):
     assert steepness(lab) / steepest == pytest.approx(4 * A[0] * (1 - A[0]), abs=0.01)
 
 
-def test_the_stacked_shares_of_random_queries_are_to_scale():
-    vectors = np.random.default_rng(0).standard_normal((11, 1024))[:, :64]
-    for key, divisor in (("A", 1), ("A_scaled", 8)):
-        exps = np.exp(vectors[:6] @ vectors[6:].T / divisor)
-        found = drawn(labs.dimension(), f'[data-bar^="{key}:"]')
-        heights = np.array([size(bar, "height") for bar in found])
-        assert_in_proportion(heights, (exps / exps.sum(axis=1)[:, None]).ravel())
+@pytest.mark.parametrize("d_k", [5, 64, 1024])
+def test_the_scores_of_random_pairs_are_to_scale(d_k):
+    vectors = np.random.default_rng(0).standard_normal((11, 1024))[:, :d_k]
+    plain = vectors[:6] @ vectors[6:].T
+    scores = np.array([plain, plain / d_k**0.5])
+    use(lab := labs.dimension(), "d_kの値", d_k)
+    ticks = {text.text(): size(text.attributes, "y") for text in select(lab, ".ac-picture text[y]")}
+    heights = np.array([points(dot)[0, 1] for dot in drawn(lab, "[data-score]")])
+    read_off = 100 * (ticks["0"] - heights) / (ticks["0"] - ticks["100"])
+    assert_allclose(read_off, scores.ravel(), atol=0.2)
+    A = np.exp(scores) / np.exp(scores).sum(axis=2, keepdims=True)
+    assert_allclose(bars(lab, "top"), A.max(axis=2).mean(axis=1), atol=0.002)
 
 
 def test_the_blocks_are_to_scale():
     blocks = drawn(labs.shapes(n=5, d_model=12, d_k=7, d_v=9), "[data-block]")
     assert " ".join(block["data-block"] for block in blocks) == "X W_Q Q Q Kᵀ QKᵀ A V Z"
-    sizes = np.array([[size(block, "height"), size(block) * 26 / 100] for block in blocks])
+    sizes = np.array([[size(block, "height"), size(block) * 27 / 100] for block in blocks])
     shapes = [[5, 12], [12, 7], [5, 7], [5, 7], [7, 5], [5, 5], [5, 5], [5, 9], [5, 9]]
     assert_in_proportion(sizes, np.array(shapes))
 

@@ -2,10 +2,12 @@
 
 import math
 import re
+from functools import partial
+from itertools import combinations, product
 
 import pytest
 
-from helpers import experiments, labs
+from helpers import experiments, labs, set_language
 from helpers.files.shipped import notebooks
 from tests.support.board import (
     attribute,
@@ -35,7 +37,7 @@ def row(lab, key):
 
 def shares(*scores):
     total = sum(map(math.exp, scores))
-    return pytest.approx([math.exp(score) / total for score in scores], abs=5e-4)
+    return pytest.approx([100 * math.exp(score) / total for score in scores], abs=0.5)
 
 
 def nudge(lab, right, up):
@@ -48,7 +50,7 @@ def test_the_noun_decides_the_verb_and_without_attention_nothing_does():
     assert control(lab, "名詞")["options"] == list(verbs)
     for at, (noun, verb) in enumerate(verbs.items()):
         use(lab, "名詞", noun)
-        assert status(lab).startswith(f"「{noun}」に注目して、「{verb}」と予測")
+        assert status(lab).startswith(f"AI は「{noun}」に注目して、「{verb}」と予測")
         truth = model.predict(("猫", "は", noun, *experiments.CORPUS[0][3:-1])).chances.max()
         assert row(lab, "chances")[at] == pytest.approx(100 * truth, abs=0.05)
         use(lab, "attention を使う")
@@ -67,38 +69,60 @@ def test_moving_an_arrow_changes_its_numbers_and_its_dot_products():
     assert row(lab, "X")[-2:] == [2.3, 2.3]
 
 
-def test_scores_become_shares_and_the_mix_takes_their_colour():
-    assert row(lab := at_screen(4), "A") == shares(1, 1, 2)
-    use(lab, "魚のスコア", -1)
-    assert row(lab, "A") == shares(1, -1, 2)
-    lab, colours = at_screen(5), []
-    for score in (-1.5, 5):
-        use(lab, "魚のスコア", score)
-        cat, fish, pronoun = row(lab, "A")
-        assert [cat, fish, pronoun] == shares(1, score, 2)
-        z = re.search(r"それ \((.*?), (.*?)\)", markup(lab)).groups()
-        assert list(map(float, z)) == pytest.approx([cat + pronoun, fish + pronoun], abs=0.007)
-        colours.append(bytes.fromhex(select(lab, "rect[color]")[-1].attrs["color"][1:]))
-    fish = bytes.fromhex(select(lab, "rect[color]")[1].attrs["color"][1:])
-    assert math.dist(colours[1], fish) < 20 < 200 < math.dist(colours[0], fish)
+def test_one_set_of_numbers_runs_from_the_query_to_the_formula():
+    assert row(lab := at_screen(4), "X") == row(at_screen(2), "X") and "「魚」" in status(lab)
+    assert row(lab, "Q") == [-1, 1.5] and row(lab, "S") == [-1, 1.5, 0.5]
+    nudge(lab, 30, -25)
+    assert row(lab, "S") == [2, -1, 1] and "「猫」" in status(lab)
+    for _ in range(3):
+        use(lab, "次へ →")
+        assert row(lab, "A") == shares(2, -1, 1)
+    assert "7/7" in markup(lab) and row(lab, "Q") == [2, -1]
 
 
-def test_the_pronoun_looks_at_itself_until_its_query_is_moved_to_the_fish():
-    assert "自分をいちばん見ます（58%）" in status(lab := at_screen(6))
-    nudge(lab, -20, 10)
-    assert row(lab, "A") == shares(-1, 2, 1) and "「魚」をいちばん" in status(lab)
-    assert row(lab, "X") == [1, 0, 0, 1, 1, 1]
+def test_the_mix_is_the_weighted_average_and_takes_its_colour():
+    lab = at_screen(6)
+    for word, (right, up) in {1: (-7, 8), 0: (40, -40)}.items():
+        nudge(lab, right, up)
+        cat, fish, pronoun = (share / 100 for share in row(lab, "A"))
+        z = re.search(r"「それ」\((.*?), (.*?)\)", markup(lab)).groups()
+        assert list(map(float, z)) == pytest.approx([cat + pronoun, fish + pronoun], abs=0.015)
+        *words, mix = (bytes.fromhex(box.attrs["color"][1:]) for box in select(lab, "rect[color]"))
+        assert min(words[:3], key=partial(math.dist, mix)) == words[word]
+
+
+@pytest.mark.parametrize("number", [3, 4])
+def test_wherever_a_tip_is_dragged_the_names_stay_apart_and_near_their_own_tips(number, language):
+    def places(selector):
+        moves = (shape.parent.attrs["transform"] for shape in select(lab, f".ac-plane {selector}"))
+        return [tuple(map(float, re.findall(r"-?[\d.]+", move)[:2])) for move in moves]
+
+    lab = at_screen(number)
+    for x, y in product(range(0, 201, 25), repeat=2):
+        send(lab, "drag", control=attribute(lab, "data-drag")[0], x=x, y=y)
+        names, (tip,) = places(".ac-halo"), places(".ac-ring")
+        assert len(names) == number and math.dist(names[-1], tip) < 52
+        assert all(
+            abs(a[0] - b[0]) > 20 or abs(a[1] - b[1]) > 12 for a, b in combinations(names, 2)
+        )
+
+
+def test_the_headline_says_so_when_the_model_finds_a_noun_by_elimination():
+    set_language("en")
+    use(lab := labs.tour(), "Noun", "ball")
+    arcs = [float(arc.attrs["stroke-width"][:-2]) for arc in select(lab, "[data-arc]")]
+    assert arcs[4] < max(arcs) and "none of the other nouns, so it predicts “bounce”" in status(lab)
 
 
 def test_the_formula_leads_to_its_sections_and_the_tour_to_8_2():
-    assert row(lab := at_screen(7), "A") == [0.053, 0.894, 0.053]
+    lab = at_screen(7)
     sections = {}
     for link in select(lab, "a"):
         name, _, anchor = link.attrs["href"].partition("#")
         (path,) = [path for path in notebooks() if path.name == name]
         assert not anchor or f'id=\\"{anchor}\\"' in path.read_text(encoding="utf-8")
         sections[(link.css_first("b") or link).text()] = int(name[2:4])
-    assert sections == {"Z": 6, "softmax": 2, "Q": 3, "Kᵀ": 3, "√dk": 4, "V": 3, "8.2 へ進む →": 2}
+    assert sections == {"Z": 6, "softmax": 2, "Q": 3, "Kᵀ": 3, "V": 3, "8.2 へ進む →": 2}
 
 
 @pytest.mark.parametrize("number", range(1, 8))

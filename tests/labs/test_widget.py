@@ -57,11 +57,12 @@ from helpers.labkit.model import Model
 from helpers.labs.registry import LABS, spec_of
 for name in LABS:
     model = Model(spec_of(name))
-    if name == "tour":
-        model.handle({"type": "turn", "value": "3"})
     before = model.markup
-    control = re.search('type="range" data-control="(.*?)"', before)[1]
-    model.handle({"type": "move", "control": control, "value": "4"})
+    if name == "tour":
+        model.handle({"type": "turn", "value": "5"})
+    else:
+        control = re.search('type="range" data-control="(.*?)"', before)[1]
+        model.handle({"type": "move", "control": control, "value": "4"})
     assert model.markup != before and not model.snapshot.view.error
     print(name)
 """

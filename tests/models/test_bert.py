@@ -111,7 +111,7 @@ def test_no_rows_largest_weight_is_out_of_sight(bert_folder):
         largest = np.nanmax(table(lab, "A")[i])
         pick(lab, f"A:{i}:16")  # brings that token into view
         row, column = (
-            int(control(lab, name)["value"].split()[0]) for name in ("見る側", "見られる側")
+            int(control(lab, name)["value"].split()[0]) - 1 for name in ("見る語", "見られる語")
         )
         assert column == real.A[8, head, row].argmax()
         assert abs(real.A[8, head, row].max() - largest) <= 0.005

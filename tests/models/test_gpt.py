@@ -91,7 +91,7 @@ def test_the_lab_computes_only_what_has_changed_and_gets_what_a_whole_run_does(
 
     use(lab, "文", OWN)
     assert after(lambda: use(lab, DOWNLOAD_GPT), OWN) == [11] * 12
-    assert after(lambda: use(lab, "「bone」を足す ▶"), f"{OWN} bone") == [1] * 12
+    assert after(lambda: use(lab, "「bone」を足す"), f"{OWN} bone") == [1] * 12
     pick(lab, "push:9:6")
     assert after(lambda: use(lab, "ヘッド 9.6 を止める"), f"{OWN} bone", [(9, 6)]) == [12] * 3
     assert after(lambda: use(lab, "元に戻す"), f"{OWN} bone") == []

@@ -13,10 +13,11 @@ from tests.support.english import japanese_in
 from tests.support.lesson import PATHS, cells_of
 from tools.refresh import TIMED
 
-# The cells whose numbers differ, by their first word: the real model reads each edition's own sentences.
+# The cells whose numbers differ, by their first word: the models read each edition's own sentences.
 OWN_SENTENCES = {
     "8_07": ["real_Q,", "import", "received"],
     "8_09": ["best"],
+    "8_10": [],
 }
 each_pair = pytest.mark.parametrize(
     "pair",

@@ -7,7 +7,7 @@ from mpmath import iv
 
 from helpers.draw.trace import END_EXP, EXP
 from tests.support import oracle
-from tests.support.board import cells, formula, pick, plain, send, snapshot, status, table
+from tests.support.board import cells, formula, pick, plain, select, send, snapshot, status, table
 
 NUMBER = r"\d+(?:\.\d+)?(?:e\d+)?"
 
@@ -40,9 +40,10 @@ def assert_says_the_same(lab, headline):
     """The numbers of a headline from an earlier release are on the board, and so is its word."""
 
     def numbers(text):
-        return set(map(float, re.findall(r"\d[\d.]*", text)))
+        return set(map(float, re.findall(r"\d[\d.]*", text.replace("1 位", ""))))
 
-    assert numbers(headline) <= numbers(" ".join([status(lab), *cells(lab).values()]))
+    drawn = [number.text() for number in select(lab, ".ac-picture [data-cell]")]
+    assert numbers(headline) <= numbers(" ".join([status(lab), *drawn, *cells(lab).values()]))
     for word in re.findall(r"→ (\S+)", headline):
         assert word in re.sub("[「」]", "", status(lab))
 

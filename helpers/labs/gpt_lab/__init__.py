@@ -57,6 +57,7 @@ def _codec(temperature: Number) -> Codec[Prompt]:
 def gpt(*, folder: source.Folder = None) -> LabSpec[Prompt]:
     """Downloads nothing until the reader asks. `folder` holds the model, if it is not cached."""
     model = Gpt(None if folder is None else as_path(folder, "folder"))
+    prompt_box = PromptBox(model)
     presets = [
         Preset(
             tr("Mary と John"),
@@ -64,7 +65,7 @@ def gpt(*, folder: source.Folder = None) -> LabSpec[Prompt]:
             Prompt(MARY),
         ),
         Preset(
-            tr("ネズミの文"), tr("fish のときと同じヘッドが、mouse を押します。"), Prompt(MOUSE)
+            tr("ネズミの文"), tr("fish のときと同じヘッドが、mouse を推します。"), Prompt(MOUSE)
         ),
         Preset(
             tr("くり返す語の列"), tr("意味のない並びでも、2 回目は続きを写します。"), Prompt(LIST)
@@ -85,12 +86,12 @@ def gpt(*, folder: source.Folder = None) -> LabSpec[Prompt]:
     )
     return LabSpec(
         Prompt(FISH),
-        lambda prompt, view: gpt_sheet(model.focus(prompt)),
+        lambda prompt, view: gpt_sheet(model.focus(prompt), prompt_box.html(prompt, view)),
         default_pick=lambda _: Cell("chances", 0, 0),
         parts=[
             Computing(model),
+            prompt_box,
             HeadMap(model),
-            PromptBox(model),
             temperature,
             Presets(presets),
             Cards(cards(model), example=lambda prompt: (prompt.text, prompt.added)),

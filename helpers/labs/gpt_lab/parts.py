@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass, replace
+from html import escape
 
 from ...draw.grid import grid
+from ...draw.sheet import View
 from ...draw.table import Cell
 from ...draw.text import clipped, fixed
 from ...labkit.elements import box, button, flag
@@ -50,8 +52,6 @@ def _head_buttons(focus: Focus) -> str:
     buttons = button("switch", text, "", flag("pressed", is_off))
     if any(other != focus.head for other in focus.off):
         buttons += button("restore", tr("全部戻す"))
-    if focus.following:
-        buttons += button("unfollow", tr("弧の図へ"))
     return f'<div class="ac-group">{buttons}</div>'
 
 
@@ -68,8 +68,6 @@ class HeadMap(Part):
                 return lab.with_state(self._picked(prompt, Cell.parse(cell)))
             case {"type": "switch"}:
                 return lab.with_state(self._switched(prompt, lab.view.memory(Waiting)))
-            case {"type": "unfollow"}:
-                return lab.with_state(replace(prompt, following=False))
             case {"type": "restore"}:
                 return lab.with_state(replace(prompt, off=()))
         return lab
@@ -77,9 +75,7 @@ class HeadMap(Part):
     def _picked(self, prompt: Prompt, cell: Cell) -> Prompt:
         focus = self.model.focus(prompt)
         if cell.key == "push":
-            head = (cell.row, cell.column)
-            pressed_again = prompt.following and focus.head == head
-            return replace(prompt, head=head, following=not pressed_again)
+            return replace(prompt, head=(cell.row, cell.column), following=True)
         if cell.key in ("chances", "points"):
             return replace(prompt, word=focus.words[cell.row])
         return prompt
@@ -129,7 +125,10 @@ def _reading_help(lab: Snapshot[Prompt], waiting: Waiting) -> str:
 
 @dataclass(frozen=True)
 class PromptBox(Part):
-    """The box for the prompt, and the button that appends the chosen word to it."""
+    """The box for the prompt, and the button that appends the chosen word to it.
+
+    The picture has them at its top, so this shows them only beside the tables.
+    """
 
     model: Gpt
 
@@ -161,17 +160,18 @@ class PromptBox(Part):
             return prompt.text
         return prompt.text + self.model.supply.vocabulary().text(*prompt.added).replace("\n", " ")
 
-    def show(self, lab: Snapshot[Prompt]) -> Slots:
-        waiting = lab.view.memory(Waiting)
-        name = tr("文")
-        typed = box(
-            "own", name, self._text(lab.state, waiting), lab.view, tr("英語で入力して Enter")
-        )
-        focus = self.model.focus(lab.state)
+    def html(self, prompt: Prompt, view: View) -> str:
+        waiting = view.memory(Waiting)
+        typed = box("own", tr("文"), self._text(prompt, waiting), view, tr("英語で入力して Enter"))
+        focus = self.model.focus(prompt)
         word = clipped(label(focus.forecast.text(focus.word)), 84)
-        busy = flag("disabled", bool(waiting.steps))
-        append = button("append", tr("「{word}」を足す ▶", word=word), "", busy)
+        name = escape(tr("「{word}」を足す", word=word))
+        attributes = f'aria-label="{name}" title="{name}" {flag("disabled", bool(waiting.steps))}'
+        append = button("append", f"+ {word}", "", attributes)
+        return f'<div class="ac-group ac-wide">{typed}{append}</div>'
+
+    def show(self, lab: Snapshot[Prompt]) -> Slots:
         return {
-            "knobs": f'<label class="ac-wide">{name}{typed}</label>{append}',
-            "remark": _reading_help(lab, waiting),
+            "tabs": self.html(lab.state, lab.view) if lab.view.showing == "tables" else "",
+            "remark": _reading_help(lab, lab.view.memory(Waiting)),
         }

@@ -26,7 +26,7 @@ class Prompt:
     # comparisons, so changing one is neither a move on a card nor a step to undo.
     word: int | None = field(default=None, compare=False)  # None: the intact model's favourite
     head: Head | None = field(default=None, compare=False)  # None: the one that pushes it most
-    following: bool = field(default=False, compare=False)  # whether the picture is of that head
+    following: bool = field(default=False, compare=False)  # whether the headline is about that head
 
 
 def checked_text(given: object) -> str:

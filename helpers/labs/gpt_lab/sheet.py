@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...draw.follow import PITCH, fan, ribbons, scores_row, shares_row
 from ...draw.next_words import (
     column_table,
     draw_chances,
@@ -13,7 +12,7 @@ from ...draw.next_words import (
     logits_table,
     temperature_table,
 )
-from ...draw.pen import ROW, Pen, centres
+from ...draw.pen import Pen
 from ...draw.sheet import Sheet, Step
 from ...draw.table import Cell, Formula, Table
 from ...draw.text import clipped, fixed
@@ -24,7 +23,7 @@ from ...realmodel.gpt.forecast import BARS, Forecast
 from ...realmodel.gpt.model import HEADS, LAYERS, Head
 
 MOST_SHOWN = 14  # tokens
-_TALLER = 3.4  # em: how much taller the picture is while it follows a head
+_BOX = 3.4  # em: the height of the prompt's box
 
 
 @dataclass(frozen=True)
@@ -58,52 +57,15 @@ def head_name(head: Head) -> str:
 
 def _attended(focus: Focus) -> tuple[list[str], Array]:
     """The tokens and their scores. Of a long prompt, the weakest are lumped together in front."""
-    S, names = focus.forecast.S[focus.head], list(map(label, focus.forecast.tokens))
-    names[0] = names[0].removeprefix("·")
+    S, tokens = focus.forecast.S[focus.head], list(focus.forecast.tokens)
+    tokens[0] = f" {tokens[0]}"  # it starts a word, although no space comes before it
     if len(S) <= MOST_SHOWN:
-        return names, S
+        return tokens, S
     order = np.argsort(-S[:-1], kind="stable")
     kept = [*sorted(order[: MOST_SHOWN - 2]), len(S) - 1]
     rest = np.logaddexp.reduce(S[order[MOST_SHOWN - 2 :]])
-    labels = [("…" if i and i - 1 not in kept else "") + names[i] for i in kept]
-    return [tr("その他"), *labels], np.array([rest, *S[kept]])
-
-
-def _letters(pen: Pen, y: float, letter: str, places: Sequence[float], width: float) -> None:
-    """Vectors of 64 numbers, which are too long to show."""
-    for x in places:
-        pen.box(x - width / 2, y, width, ROW, letter, 0.25, 'rx="4"')
-        pen.text(x, y + ROW / 2, letter, letter)
-
-
-def _followed(pen: Pen, focus: Focus) -> float:
-    """The matrix labs' picture, for the last word in one head."""
-    names = pen.tables["A"].rows or ()
-    count, word = len(names), clipped(names[-1].removeprefix("…"), 60)
-    places, width = centres(count), min(92 / count, 26)
-    y = pen.words(names, 0.2, count - 1, press=False) + 1.45
-    pen.heading(
-        y,
-        tr("「{word}」が探すもの", word=word),
-        tr("ヘッド {head} のクエリ", head=head_name(focus.head)),
-        "q",
-    )
-    _letters(pen, y, "q", places[-1:], width)
-    fan(pen, places[-1], y, count, count)
-    y += PITCH
-    pen.heading(y, tr("各語の見出し"), tr("キー"), "k")
-    _letters(pen, y, "k", places, width)
-    y += PITCH
-    scores_row(pen, [Cell("S", j, 0) for j in range(count)], y, tr("内積 ÷ √64"), 1)
-    y += PITCH
-    shares = [Cell("A", j, 0) for j in range(count)]
-    shares_row(pen, shares, y, "softmax", count, 2)
-    y = ribbons(pen, shares, y + ROW + 0.05, 30)
-    off = focus.head in focus.off
-    pen.text(67, y - 0.5, tr("停止中: 0") if off else tr("出力 z"), "z", "start", bold=True)
-    pen.box(35, y - 0.9, 30, 0.9, "soft", 1 if off else 0)
-    pen.margin = False  # so many words need the whole width
-    return y + 1
+    shown = [f" …{tokens[i].strip()}" if i and i - 1 not in kept else tokens[i] for i in kept]
+    return [" " + tr("その他"), *shown], np.array([rest, *S[kept]])
 
 
 def _chance_before(focus: Focus, word: int) -> float:
@@ -113,21 +75,17 @@ def _chance_before(focus: Focus, word: int) -> float:
     return 0
 
 
-def _picture(pen: Pen, focus: Focus) -> None:
-    chosen = focus.words.index(focus.word)
-    if focus.following:
-        y = _followed(pen, focus)
-        rows = [0, max(chosen, 1)]
-    else:
-        y = draw_prompt(
-            pen, tr("ヘッド {head} で、最後の語が見るところ", head=head_name(focus.head))
-        )
-        rows = list(range(len(focus.words)))
-    before = [_chance_before(focus, focus.words[row]) for row in rows]
-    pen.text(100, y, tr("点線は、止める前") if any(before) else "", "soft", "end")
-    draw_chances(pen, y, rows, chosen, before)
-    if not focus.following:
-        pen.height += _TALLER  # so that the map below stays put when a head is pressed
+def _picture(pen: Pen, focus: Focus, tokens: Sequence[str], prompt_box: str) -> None:
+    pen.control((0, 0, 100, _BOX), prompt_box)
+    head = head_name(focus.head)
+    title = tr("ヘッド {head} で、最後の語が見るところ", head=head)
+    if focus.head in focus.off:
+        title = tr("ヘッド {head} は停止中で、見たものを渡しません", head=head)
+    pieces = [label(token).removeprefix("·") or "·" for token in tokens]
+    joined = [i for i, token in enumerate(tokens) if not token[0].isspace()]
+    y = draw_prompt(pen, 0 if pen.to_file else _BOX + 0.3, title, pieces, joined=joined)
+    before = [_chance_before(focus, word) for word in focus.words]
+    draw_chances(pen, y, focus.words.index(focus.word), before)
 
 
 def _pushes(focus: Focus) -> Table:
@@ -138,13 +96,15 @@ def _pushes(focus: Focus) -> Table:
     )
     return Table(
         "push",
-        tr("各ヘッドが「{word}」を押す強さ", word=clipped(word, 84)),
+        tr("各ヘッドが「{word}」を推す強さ", word=clipped(word, 84)),
         focus.forecast.pushing(focus.word),
         rows=[str(layer) for layer in range(LAYERS)],
         columns=[str(head) for head in range(HEADS)],
         tab=tr("ヘッド"),
         explain=lambda i, j: Formula(note=note),
-        caption=tr("行が層、列がヘッド。赤は、逆向きに押します。"),
+        caption=tr(
+            "行が層、列がヘッドで、番号は論文と同じく 0 からです。青は確率を上げ、赤は下げます。"
+        ),
         called=N_("ヘッド {row}.{column}"),
         colour="q",
         size="dense",
@@ -158,7 +118,7 @@ def _headline(focus: Focus, A: Table) -> str:
     value = fixed(focus.forecast.chance(top, focus.temperature), 3)
     if focus.intact and word in focus.intact.words:
         return tr(
-            "ヘッドを {count} 個止めると、「{word}」は {before} → {after}",
+            "ヘッドを {count} 個止めると、「{word}」の確率は {before} → {after}",
             count=len(focus.off),
             word=label(focus.forecast.text(word)),
             before=fixed(focus.intact.chance(word, focus.temperature), 3),
@@ -172,15 +132,16 @@ def _headline(focus: Focus, A: Table) -> str:
             value=fixed(A.values.max(), 2),
         )
     return tr(
-        "次に来るのは「{winners}」でしょう（{value}）",
+        "次に来そうな語は「{winners}」です（確率 {value}）",
         winners=label(focus.forecast.text(top)),
         value=value,
     )
 
 
-def gpt_sheet(focus: Focus) -> Sheet:
+def gpt_sheet(focus: Focus, prompt_box: str) -> Sheet:
     forecast, temperature = focus.forecast, focus.temperature
-    tokens, scores = _attended(focus)
+    attended, scores = _attended(focus)
+    tokens = list(map(label, attended))
     push = _pushes(focus)
     places = [forecast.words.index(word) for word in focus.words]
     names = [label(forecast.texts[place]) for place in places]
@@ -217,7 +178,7 @@ def gpt_sheet(focus: Focus) -> Sheet:
     )
     return Sheet(
         _headline(focus, A),
-        lambda pen: _picture(pen, focus),
+        lambda pen: _picture(pen, focus, attended, prompt_box),
         [
             Step(S, line=None),
             Step(A, S, arrow="softmax", line=None),

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from ...book.corpus import corpus
+from ...book.corpus import corpus, noun_place, translated, verbs
 from ...draw.sheet import Sheet, View
 from ...draw.table import Cell
 from ...draw.text import fixed
@@ -18,7 +18,7 @@ from ...labkit.parts.controls import Control, Number, Switch, settings_codec, wi
 from ...labkit.parts.quiz import Cards
 from ...labkit.parts.toolbar import Preset, Presets
 from ...labkit.spec import Codec, Event, LabSpec, Part, Slots, Snapshot
-from ...language import LANGUAGES, prose, speaking, spoken, tr, user_error
+from ...language import prose, speaking, spoken, tr
 from ...maths.next_word import (
     LENGTH,
     NextWordModel,
@@ -63,12 +63,12 @@ class Prompt:
 
 
 def _place(prompt: Prompt, view: View) -> int:
-    """The place of the word that the picture offers to change: at first the third, which decides the verb."""
-    return min(2 if view.word < 0 else view.word, len(prompt.read) - 1)
+    """The place of the word that the picture offers to change: at first the noun's."""
+    return min(noun_place() if view.word < 0 else view.word, len(prompt.read) - 1)
 
 
 def _sheet(prompt: Prompt, view: View) -> Sheet:
-    return next_word_sheet(prompt.predict(), prompt.read, prompt.even, _place(prompt, view))
+    return next_word_sheet(prompt.predict(), prompt.read, prompt.even)
 
 
 def _likeliest(prompt: Prompt) -> str:
@@ -76,50 +76,53 @@ def _likeliest(prompt: Prompt) -> str:
 
 
 def _cards(start: Prompt) -> list[Card[Prompt]]:
-    _, water_word, _, song = tr("魚 水 本 歌").split()
-    ate, drank, _, sang = tr("食べた 飲んだ 読んだ 歌った").split()
-    short = Prompt(start.words[:2])
-    water, even = start.with_word(2, water_word), replace(start, even=True)
+    nouns, endings, place = list(verbs()), list(verbs().values()), noun_place()
+    short = Prompt(start.words[:place])
+    changed, even = start.with_word(place, nouns[1]), replace(start, even=True)
     return [
         Question(
             tr("3 語目の「魚」を「水」に替えます。次に来る語は、何になるでしょうか。"),
-            among({word: word for word in (ate, drank, sang)}, _likeliest),
+            among({word: word for word in endings[:3]}, _likeliest),
             tr(
                 "「飲んだ」（{value}）に変わります。最後の「を」が 3 語目を見て、そのバリューを受け取っているからです。",
-                value=fixed(water.chance(drank), 3),
+                value=fixed(changed.chance(endings[1]), 3),
             ),
-            water,
-            ring=["word:2"],
+            changed,
+            ring=[f"word:{place}"],
         ),
         Question(
-            tr("「attention を平均にする」を入れます。「食べた」を当てられるでしょうか。"),
-            whether(tr("当てられる"), tr("当てられない"), lambda prompt: prompt.chance(ate) > 0.5),
+            tr("「attention を平均にする」をオンにします。「食べた」を当てられるでしょうか。"),
+            whether(
+                tr("当てられる"), tr("当てられない"), lambda prompt: prompt.chance(endings[0]) > 0.5
+            ),
             tr(
-                "「食べた」は {value} に落ちます。3 語目がほかの 7 語に薄められ、何に替えても同じ動詞を答えます。",
-                value=fixed(even.chance(ate), 3),
+                "「食べた」は {value} に落ちます。手がかりの「魚」が、ほかの 7 語に薄められるからです。",
+                value=fixed(even.chance(endings[0]), 3),
             ),
             even,
         ),
         Question(
             tr(
-                "「猫 は」の次は、4 語が同じ確率です。「マスクなしで学習」を入れると、どうなるでしょうか。"
+                "「猫 は」の次は、4 語が同じ確率です。「マスクなしで学習」をオンにすると、どうなるでしょうか。"
             ),
             whether(
                 tr("偏る"), tr("同じまま"), lambda prompt: prompt.predict().chances.max() > 0.5
             ),
-            tr("学習中は答えをのぞけたので、のぞけないときの予測を練習していません。"),
+            tr(
+                "1 語に偏ります。学習中は答えが見えていたので、見えないときの予測を練習していないのです。"
+            ),
             replace(short, unmasked=True),
             start=short,
         ),
         Goal(
-            tr("文の語だけを替えて、「歌った」の確率を 0.9 より大きくしてください。"),
+            tr("文の語だけを替えて、「読んだ」の確率を 0.9 より大きくしてください。"),
             tr("最後の「を」がいちばん強く見ている語を、替えてみましょう。"),
             tr(
-                "3 語目を「歌」にしました。主語や「見つけた」を替えても、予測はほとんど動きません。"
+                "3 語目を「本」にしました。主語や「見つけた」を替えても、予測はほとんど動きません。"
             ),
-            start.with_word(2, song),
+            start.with_word(place, nouns[2]),
             only=["words"],
-            measure=lambda prompt: prompt.chance(sang),
+            measure=lambda prompt: prompt.chance(endings[2]),
             above=0.9,
             ring=["word"],
         ),
@@ -131,7 +134,7 @@ def _cards(start: Prompt) -> list[Card[Prompt]]:
             ),
             replace(start, temperature=8),
             only=["temperature"],
-            measure=lambda prompt: prompt.chance(ate),
+            measure=lambda prompt: prompt.chance(endings[0]),
             below=0.5,
         ),
     ]
@@ -185,7 +188,7 @@ class _Words(Part):
         buttons = button("draw", tr("次の語を引く ▶"), "", flag("disabled", finished))
         buttons += button("shorten", tr("◀ 1 語消す"), "", if_longer)
         remark = tr(
-            "このモデルの文は {length} 語で終わりです。見えているのは、最後の語を予測したときのものです。",
+            "このモデルの文は {length} 語で終わりです。図は、最後の語を予測したときのままです。",
             length=LENGTH,
         )
         return {
@@ -200,17 +203,8 @@ def _codec(start: Prompt, controls: list[Control]) -> Codec[Prompt]:
     settings = settings_codec(start, controls)
 
     def read(record: Record, language: str) -> Prompt:
-        """The words may be those of either language."""
-        words = as_tokens(record["words"], "words")
-        places = {
-            word: place for code in LANGUAGES for place, word in enumerate(vocabulary(corpus(code)))
-        }
-        if not 1 <= len(words) <= LENGTH or not set(words) <= places.keys():
-            raise user_error(
-                "文は、モデルの知っている語が 1 個から {length} 個までです。", length=LENGTH
-            )
-        own = tuple(_vocabulary()[places[word]] for word in words)
-        return replace(settings.read(record, language), words=own)
+        words = translated(as_tokens(record["words"], "words"))
+        return replace(settings.read(record, language), words=words)
 
     return Codec(
         lambda prompt, whole: {"words": prompt.words, **settings.write(prompt, whole)}, read
@@ -224,7 +218,7 @@ def next_word(*, even: bool = False, unmasked: bool = False) -> LabSpec[Prompt]:
         Preset(
             tr("「猫 は」の次"),
             tr("学習した文では、この 4 語が同じ回数ずつ続きます。"),
-            Prompt(start.words[:2]),
+            Prompt(start.words[: noun_place()]),
         ),
         Preset(
             tr("「それ」の次"),

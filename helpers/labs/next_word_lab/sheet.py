@@ -62,12 +62,12 @@ def _earlier_tables(result: Prediction, words: Sequence[str]) -> list[Table]:
     return tables
 
 
-def _picture(pen: Pen, chosen: int) -> None:
-    y = draw_prompt(pen, tr("最後の語が見るところ"), chosen)
-    draw_chances(pen, y, range(TOP))
+def _picture(pen: Pen, words: Sequence[str]) -> None:
+    title = tr("最後の語「{word}」が見るところ", word=words[-1])
+    draw_chances(pen, draw_prompt(pen, 0, title, words, press=True))
 
 
-def next_word_sheet(result: Prediction, words: Sequence[str], even: bool, chosen: int) -> Sheet:
+def next_word_sheet(result: Prediction, words: Sequence[str], even: bool) -> Sheet:
     steps, last = result.steps, len(words) - 1
     ranked = np.argsort(-result.chances, kind="stable").tolist()
     names = [result.words[word] for word in ranked]
@@ -116,11 +116,11 @@ def next_word_sheet(result: Prediction, words: Sequence[str], even: bool, chosen
     )
     return Sheet(
         tr(
-            "次に来るのは「{winners}」でしょう（{value}）",
+            "次に来そうな語は「{winners}」です（確率 {value}）",
             winners=winners(result.chances, result.words),
             value=fixed(result.chances.max(), 3),
         ),
-        lambda pen: _picture(pen, chosen),
+        lambda pen: _picture(pen, words),
         [
             Step(S),
             Step(A, S, arrow="softmax"),

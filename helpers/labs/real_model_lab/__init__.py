@@ -78,7 +78,7 @@ def real_model(*, folder: source.Folder = None) -> LabSpec[Selection]:
     presets = [
         Preset(
             tr("直前を見るヘッド"),
-            tr("対角線の 1 つ左に、重みが並びます。"),
+            tr("どの語を押しても、たいていすぐ前の語を見ています。"),
             replace(start, layer=5, head=10, target=before, anchor=(start.token, before)),
         ),
         Preset(
@@ -88,7 +88,7 @@ def real_model(*, folder: source.Folder = None) -> LabSpec[Selection]:
         ),
         Preset(
             tr("失敗する文"),
-            tr("飲むのは水ですが、いちばん濃いマスは水ではありません。"),
+            tr("飲むのは水ですが、いちばん強く見ているのは水ではありません。"),
             bert.pronoun_of(sentences()[4], 8, 2),
         ),
     ]
@@ -97,7 +97,7 @@ def real_model(*, folder: source.Folder = None) -> LabSpec[Selection]:
             tr("「ヘッド」を 2 から 3 にします。「それを → 魚」の重みは、どうなるでしょうか。"),
             trend(weight, start),
             tr(
-                "ヘッドごとに、見る所が違います。この重みが 0.3 を超えるヘッドは、144 個のうち {count} 個だけです。「表」に一覧があります。",
+                "ヘッドごとに、見るところが違います。この重みが 0.3 を超えるヘッドは、144 個のうち {count} 個だけです。「表」に一覧があります。",
                 count=(bert.result(start.text).A[..., start.token, start.target] > 0.3).sum(),
             ),
             replace(start, head=3),
@@ -115,9 +115,9 @@ def real_model(*, folder: source.Folder = None) -> LabSpec[Selection]:
     controls: list[Control] = [
         Number("layer", tr("層"), 0, LAYERS - 1, put=partial(_anchored, "layer")),
         Number("head", tr("ヘッド"), 0, HEADS - 1, put=partial(_anchored, "head")),
-        Choice("token", tr("見る側"), bert.tokens, put=partial(_anchored, "token"), rare=True),
+        Choice("token", tr("見る語"), bert.tokens, put=partial(_anchored, "token")),
         Choice(
-            "target", tr("見られる側"), bert.tokens, put=partial(_anchored, "target"), rare=True
+            "target", tr("見られる語"), bert.tokens, put=partial(_anchored, "target"), rare=True
         ),
     ]
     return LabSpec(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...realmodel import real_attention, sentences, source
 from ...realmodel.download import OnDisk
 from ...realmodel.result import RealAttention
-from .sheet import Selection
+from .sheet import Selection, token_names
 
 _PRONOUN = re.compile("それ|^it$")
 _KEPT = 2  # results at a time, since that of a long sentence takes hundreds of megabytes
@@ -53,4 +53,5 @@ class Bert:
         return Selection(text, layer, head, token, target, (token, target))
 
     def tokens(self, selection: Selection) -> dict[int, str]:
-        return {i: f"{i} {token}" for i, token in enumerate(self.result(selection.text).tokens)}
+        names = token_names(self.result(selection.text).tokens)
+        return {i: f"{i + 1} {name}" for i, name in enumerate(names)}

@@ -24,8 +24,6 @@ class Pairs(Part):
         """The word at this place among those on show, and the one that it looks at most."""
         result = self.bert.result(selection.text)
         shown = shown_tokens(result, selection)
-        if place >= len(shown):  # the last column, which stands for the tokens left out
-            return selection
         weights = result.A[selection.layer, selection.head, shown[place]]
         return replace(selection, token=shown[place], target=int(weights.argmax()))
 
@@ -61,7 +59,7 @@ class Pairs(Part):
     def show(self, lab: Snapshot[Selection]) -> Slots:
         unknown = listed(dict.fromkeys(self.bert.result(lab.state.text).unknown))
         status = tr("「{words}」は語彙にないので [UNK] になりました。", words=clipped(unknown, 120))
-        marks = tr("[CLS] と [SEP] は文の両端の印、## は前の語の続きです。")
+        marks = tr("両端の [ と ] は、BERT が文に付ける印（[CLS] と [SEP]）です。")
         return {"knobs": f'<p class="ac-note">{marks}</p>', "status": status if unknown else ""}
 
 

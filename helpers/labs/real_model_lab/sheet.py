@@ -1,18 +1,22 @@
-"""A real model's head as arcs and a heat map, with an overview of all 144 heads."""
+"""A real model's head as a sentence and a heat map, with an overview of all 144 heads."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...draw.arcs import arcs_and_grid
+from ...draw.pen import ROW, Pen, describe_shares
+from ...draw.running_text import looking_sentence
 from ...draw.sheet import Sheet, Step
 from ...draw.table import FAINT, Cell, Formula, Piece, Table
 from ...draw.text import clipped, fixed
 from ...draw.trace import END_EXP, EXP, softmax_of
-from ...language import N_, listed, tr
+from ...language import N_, listed, prose, tr
 from ...realmodel.result import HEADS, LAYERS, RealAttention
 
 MOST_SHOWN = 16
+_BARS = 5
+_MARKS = {"[CLS]": "[", "[SEP]": "]"}  # their names would crowd the sentence
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,23 @@ class Selection:
     # The pair that decides which tokens of a long sentence are shown. Pressing a number leaves it
     # alone, so that the table stays still under the finger.
     anchor: tuple[int, int] = (-1, -1)
+
+
+def token_names(tokens: Sequence[str]) -> list[str]:
+    """A token that is a piece of a word is named with the rest of it: at(e) and (at)e."""
+    words: list[list[str]] = []
+    for token in tokens:
+        if token.startswith("##") and words:
+            words[-1].append(token.removeprefix("##"))
+        else:
+            words.append([token])
+    return [
+        f"({''.join(word[:i])}){piece}({''.join(word[i + 1 :])})".removeprefix("()").removesuffix(
+            "()"
+        )
+        for word in words
+        for i, piece in enumerate(word)
+    ]
 
 
 def shown_tokens(real: RealAttention, selection: Selection) -> list[int]:
@@ -46,14 +67,44 @@ def shown_keys(real: RealAttention, selection: Selection) -> list[list[int]]:
     return [[*kept, heaviest] for heaviest in rest.argmax(axis=1).tolist()]
 
 
+def _picture(pen: Pen, tokens: Sequence[str], kept: Sequence[int], row: int) -> None:
+    """The sentence as the chosen token sees it, and a bar for each token that it looks at most."""
+    every_name = token_names(tokens)
+    names = [every_name[index] for index in kept]
+    word, weights = names[row], pen.tables["A"].values[row, : len(kept)]
+    pieces, joined = [], []
+    for place, index in enumerate(kept):
+        token, after_gap = tokens[index], index > 0 and index - 1 not in kept
+        pieces.append(("…" if after_gap else "") + _MARKS.get(token, token.removeprefix("##")))
+        if not after_gap and (token.startswith("##") or token in tuple(".,!?")):
+            joined.append(place)
+    cells = [Cell("A", row, j) for j in range(len(kept))]
+    pen.text(0, 0.6, tr("「{word}」が見るところ", word=clipped(word, 110)), "q", "start", bold=True)
+    y = looking_sentence(pen, 1.3, pieces, cells, row, joined=joined, press=True)
+    pen.text(0, y + 0.6, tr("重みの大きい順"), "q", "start", bold=True)
+    y += 1.4
+    for j in np.argsort(-weights, kind="stable")[:_BARS].tolist():
+        pen.text(26, y + ROW / 2, clipped(names[j], 84), anchor="end")
+        pen.bar(cells[j], 64, y, 72, "q", places=2)
+        y += 2
+    pen.height = y
+    pen.alt = tr(
+        "「{word}」から各語への重みは、{shares} です。",
+        word=word,
+        shares=describe_shares(names, weights.tolist()),
+    )
+
+
 def real_sheet(real: RealAttention, selection: Selection) -> Sheet:
     kept, keys = shown_tokens(real, selection), shown_keys(real, selection)
-    names = [("…" if i and i - 1 not in kept else "") + real.tokens[i] for i in kept]
+    every_name = token_names(real.tokens)
+    numbers = [str(i + 1) for i in kept]  # they head the columns, which are too narrow for words
     row, column = kept.index(selection.token), kept.index(selection.target)
     A = np.take_along_axis(real.A[selection.layer, selection.head, kept], np.array(keys), axis=1)
     S = real.S[selection.layer, selection.head, kept].astype(float)
     abridged = len(kept) < len(real.tokens)
-    columns = [*names, tr("省略分")] if abridged else names
+    columns = [*numbers, "…"] if abridged else numbers
+    names = [f"{i + 1} {every_name[i]}" for i in kept]
 
     def explain(i: int, j: int) -> Formula:
         if not abridged:  # the scores are float16, too coarse to show their exponentials' values
@@ -68,7 +119,7 @@ def real_sheet(real: RealAttention, selection: Selection) -> Sheet:
         return explain(row, column) if (i, j) == (selection.layer, selection.head) else Formula()
 
     left_out = tr(
-        "{count} 個のうち {shown} 個だけ表示しています。「省略分」は、省いた列でいちばん大きい重みです。",
+        "{count} 個のうち {shown} 個だけ表示しています。「…」の列は、省いた列でいちばん大きい重みです。",
         count=len(real.tokens),
         shown=len(kept),
     )
@@ -86,9 +137,11 @@ def real_sheet(real: RealAttention, selection: Selection) -> Sheet:
         heat=True,
         tab=tr("重み"),
         explain=explain,
-        caption=left_out if abridged else "",
+        caption=prose(
+            tr("行が見る側、列が見られる側で、同じ番号は同じトークンです。"),
+            left_out if abridged else "",
+        ),
         size="dense",
-        upright=True,
         called="{row} → {column}",
         current=(row, column),
     )
@@ -97,10 +150,10 @@ def real_sheet(real: RealAttention, selection: Selection) -> Sheet:
         tr("スコア"),
         S,
         rows=names,
-        columns=real.tokens,
+        columns=every_name,
         explain=lambda i, j: Formula(note=tr("モデルの q・k を √64 で割ったスコアです。")),
     )
-    looker, target = (clipped(real.tokens[i], 110) for i in (selection.token, selection.target))
+    looker, target = (clipped(every_name[i], 110) for i in (selection.token, selection.target))
     pair = f"{looker} → {target}"
     links = real.A[:, :, selection.token, selection.target]
     best = (divmod(int(index), HEADS) for index in np.argsort(-links.ravel(), kind="stable")[:3])
@@ -127,7 +180,6 @@ def real_sheet(real: RealAttention, selection: Selection) -> Sheet:
         called=N_("{row}・ヘッド {column}"),
         current=(selection.layer, selection.head),
     )
-    tones = ["q" if j == column else "soft" for j in range(len(columns))]
     headline = tr(
         "層 {layer}・ヘッド {head} では、「{word}」が「{other}」を見る重みは {value} です",
         layer=selection.layer,
@@ -138,7 +190,7 @@ def real_sheet(real: RealAttention, selection: Selection) -> Sheet:
     )
     return Sheet(
         headline,
-        lambda pen: arcs_and_grid(pen, row, tones),
+        lambda pen: _picture(pen, real.tokens, kept, row),
         [Step(heat), Step(heads)],
         marks_changes=False,
         unlisted=[scores],

@@ -10,7 +10,7 @@ from ...book.scenes import book_scene
 from ...draw.table import Cell
 from ...files.link import Record
 from ...formula import Array
-from ...labkit.cards import Question, trend, whether
+from ...labkit.cards import Question, among, trend, whether
 from ...labkit.loading import with_arguments
 from ...labkit.matrix import pick_in, read_scene, write_scene
 from ...labkit.parts.arrows import Arrows
@@ -84,8 +84,11 @@ def _query(run: Run) -> Array:
     return query
 
 
-def _cosine(a: Array, b: Array) -> float:
-    return float(a @ b / np.linalg.norm(a) / np.linalg.norm(b))
+def _has_learned(run: Run) -> tuple[bool, bool]:
+    """Whether the query, and whether the keys, have moved since step 0."""
+    first = replace(run, step=0)
+    keys, first_keys = (scene_of(each).steps().K for each in (run, first))
+    return not np.allclose(_query(run), _query(first)), not np.allclose(keys, first_keys)
 
 
 def training(**example: object) -> LabSpec[Run]:
@@ -94,23 +97,26 @@ def training(**example: object) -> LabSpec[Run]:
     book, end = Run(scene), Run(scene, step=STEPS)
     cards = [
         Question(
-            tr("「▶ 再生」で最後まで学習します。「それ」のクエリは、どちらを向くでしょうか。"),
-            whether(
-                tr("魚のキーの向き"),
-                tr("その反対"),
-                lambda run: _cosine(_query(run), scene_of(run).steps().K[1]) > 0,
+            tr("「▶ 再生」で、「それ」が魚を見るように学習させます。変わるのは、どれでしょうか。"),
+            among(
+                {
+                    tr("クエリだけ"): (True, False),
+                    tr("キーだけ"): (False, True),
+                    tr("両方"): (True, True),
+                },
+                _has_learned,
             ),
-            tr(
-                "クエリと魚のキーの内積が大きいほど損失が下がるので、2 本の向きがそろっていきます。"
-            ),
+            tr("両方です。クエリが魚のキーにいちばん合うように、W_Q と W_K が少しずつ動きます。"),
             end,
             ring=["play"],
             view="picture",
         ),
         Question(
-            tr("乱数の種を 2 にして学習し直します。クエリは、同じ向きになるでしょうか。"),
+            tr("乱数の種を 2 にして学習し直します。クエリは、同じ値になるでしょうか。"),
             whether(
-                tr("同じ向き"), tr("別の向き"), lambda run: _cosine(_query(run), _query(end)) > 0.9
+                tr("ほぼ同じ値"),
+                tr("別の値"),
+                lambda run: np.allclose(_query(run), _query(end), atol=0.3),
             ),
             tr(
                 "「それ」のクエリと魚のキーの内積がほかより大きければよく、そうなる行列は無数にあります。"
@@ -119,10 +125,10 @@ def training(**example: object) -> LabSpec[Run]:
             start=end,
         ),
         Question(
-            tr("種は 2 のまま、学習率を 100 にします。最後の損失は、どうなるでしょうか。"),
-            trend(lambda run: float(trained(run)[0].loss[-1]), replace(end, seed=2)),
+            tr("乱数の種は 2 のまま、学習率を 100 にします。最後の損失は、どうなるでしょうか。"),
+            trend(lambda run: float(trained(run).loss[-1]), replace(end, seed=2)),
             tr(
-                "1 歩が大きすぎて別の相手に重みが張り付くと、傾きが消えて戻れません。種によっては、うまくいくこともあります。"
+                "1 歩が大きすぎて別の相手に重みが張り付くと、傾きが消えて戻れません。最初の乱数によっては、うまくいくこともあります。"
             ),
             replace(end, seed=2, rate=100),
             start=replace(end, seed=2),
@@ -131,7 +137,7 @@ def training(**example: object) -> LabSpec[Run]:
     presets = [
         Preset(
             tr("最後まで学習する"),
-            tr("クエリが魚のキーのほうを向きました。本の値とは別の答えです。"),
+            tr("重みが魚に集まりました。行列は、本の値とは別のものです。"),
             end,
         ),
         Preset(
@@ -141,7 +147,9 @@ def training(**example: object) -> LabSpec[Run]:
         ),
         Preset(
             tr("自分自身を目標にする"),
-            tr("損失は 0 ですが、重みは集まりません。猫と魚を半々に混ぜても同じ値になるからです。"),
+            tr(
+                "損失はほぼ 0 ですが、重みは集まりません。猫と魚を半々に混ぜても同じ値になるからです。"
+            ),
             replace(end, target=2),
         ),
         Preset(

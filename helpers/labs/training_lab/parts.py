@@ -33,7 +33,7 @@ class Playback(Ticker):
         return lab
 
     def pause(self, lab: Snapshot[Run]) -> int | None:
-        return 450 if lab.view.memory(_Playing).on else None
+        return 350 if lab.view.memory(_Playing).on else None
 
     def tick(self, lab: Snapshot[Run]) -> Snapshot[Run]:
         step = next(stop for stop in STOPS if stop > lab.state.step)

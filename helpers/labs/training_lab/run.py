@@ -7,12 +7,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...formula import Array
 from ...maths.checked.training import History, learn_to_point
 from ...maths.scene import Rows, Scene
 
 STEPS = 300
-STOPS = [*range(16), 20, 25, 30, 40, 50, 70, 100, 150, 200, STEPS]  # most happens early
+STOPS = [*range(0, 60, 4), *range(60, 100, 10), *range(100, STEPS + 1, 25)]  # most happens early
 RATES = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100]
 
 
@@ -20,7 +19,7 @@ RATES = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100]
 class Run:
     example: Scene  # its W_Q and W_K give only their width
     target: int = 1
-    rate: float = 0.5
+    rate: float = 0.02  # low enough to watch
     seed: int = 0
     step: int = 0
     # What the reader has made of the learned matrices, for each run and step that was opened.
@@ -35,18 +34,16 @@ class Run:
 @lru_cache(maxsize=8)
 def _learned(
     X: Rows, W_V: Rows, d_k: int, row: int, target: int, rate: float, seed: int
-) -> tuple[History, Array]:
-    """The history, and how far the arrows reach at each of its steps."""
+) -> History:
     # `learn_to_point` trains the last token. Attention ignores order, so `row` can be moved there.
     order = [*range(row), *range(row + 1, len(X)), row]
     rows = np.array(X)[order]
-    history = learn_to_point(
+    return learn_to_point(
         rows, W_V, order.index(target), rate=rate, seed=seed, steps=STEPS, d_k=d_k
     )
-    return history, abs(rows @ np.concatenate([history.W_Q, history.W_K], axis=2)).max(axis=(1, 2))
 
 
-def trained(run: Run) -> tuple[History, Array]:
+def trained(run: Run) -> History:
     scene = run.example
     X, W_V = scene.matrices["X"], scene.matrices["W_V"]
     return _learned(X, W_V, scene.d_k, scene.pronoun, run.target, run.rate, run.seed)
@@ -72,7 +69,7 @@ def scene_of(run: Run) -> Scene:
     for source, scene in run.edits if run.editing else ():
         if source == run.without_edits:
             return scene
-    history, _ = trained(run)
+    history = trained(run)
     return run.example.with_values(W_Q=history.W_Q[run.step], W_K=history.W_K[run.step])
 
 
