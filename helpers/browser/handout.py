@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import Any
 
+from ..draw.symbols import typeset
 from ..labkit.parts.quiz import cards_of
 from ..labkit.spec import Snapshot
 from ..labkit.still import picture_image

@@ -16,6 +16,7 @@ from ..classroom.problems import DOTS, MOST_SHEETS
 from ..classroom.receipt import Receipt
 from ..draw.qr import if_local, qr_code
 from ..draw.show import remark
+from ..draw.symbols import typeset
 from ..draw.text import fixed
 from ..files.link import packed, scene_record
 from ..files.typed import number_or_none, read_score
@@ -273,7 +274,7 @@ def student_sheet(link: str, number: int, entries: Entries, step: int, checked: 
     if step not in range(len(_NAMES) + 1):
         step = 0
     if step < len(_NAMES):
-        body = _step(assignment, assignment.problem(number), entries, step, checked)
+        body = typeset(_step(assignment, assignment.problem(number), entries, step, checked))
     else:
         body = _receipt(assignment, number, entries)
     mode = tr("成績用（途中の答え合わせなし）") if assignment.graded else tr("練習")

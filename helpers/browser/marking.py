@@ -19,6 +19,7 @@ from ..classroom.class_results import (
 from ..classroom.judging import SHAPES
 from ..classroom.pasted import Found, found_in
 from ..draw.show import remark
+from ..draw.symbols import typeset
 from ..language import listed, prose, tr, user_error
 
 _BARS = 5
@@ -55,8 +56,10 @@ def _row(entry: Marked) -> str:
 
 def _unusable(unmarked: Sequence[Marked]) -> str:
     items = "".join(
-        f"<li><b>No. {entry.found.number or '?'}</b> {escape(entry.found.fault)}"
-        f'<div class="small">{entry.place}: {_row(entry)}</div></li>'
+        "<li>"
+        + (f"<b>No. {entry.found.number}</b> " if entry.found.number else "")
+        + escape(entry.found.fault)
+        +         f'<div class="small">{entry.place}: {_row(entry)}</div></li>'
         for entry in unmarked
     )
     heading = tr("採点できなかったもの")
@@ -68,7 +71,7 @@ def _bars(counted: Sequence[Marked]) -> str:
     for (name, diagnosis), count in slips_of(counted)[:_BARS]:
         students = tr("{count} 人", count=count)
         items += f'<li style="--share:{count / len(counted):.0%}"><b>{students}</b>'
-        items += f"<span><b>{name}</b> {diagnosis}</span></li>"
+        items += f"<span><b>{name}</b> {typeset(diagnosis)}</span></li>"
     heading = tr("多い間違い")
     return f'<h3>{heading}</h3><ol class="bars">{items}</ol>' if items else ""
 
@@ -80,7 +83,7 @@ def _receipt_cells(student: Student, receipt: Marked) -> str:
         radio = f'<input type="radio" name="{student.number}" value="{receipt.name}"{checked}>'
         source = f"<label>{radio}<span>{source} <small>{receipt.place}</small></span></label>"
     for name, diagnosis in receipt.mistakes[:1]:
-        source += f'<div class="small"><b>{name}</b> {diagnosis}</div>'
+        source += f'<div class="small"><b>{name}</b> {typeset(diagnosis)}</div>'
     signs = "".join(
         f'<td class="{verdict.outcome}">{SIGNS[verdict.outcome]}</td>'
         for verdict in receipt.verdicts.values()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ..draw.symbols import typeset
 from ..language import spoken
 
 _STYLE = """
@@ -24,7 +25,7 @@ code { font: bold 11pt monospace }
 
 
 def page(title: str, beside: str, body: str, style: str = "") -> str:
-    return f'<section class="{style}"><header><h1>{title}</h1><span>{beside}</span></header>{body}</section>'
+    return f'<section class="{style}"><header><h1>{title}</h1><span>{beside}</span></header>{typeset(body)}</section>'
 
 
 def document(title: str, pages: Iterable[str], style: str = "") -> bytes:
