@@ -277,6 +277,6 @@ def student_sheet(link: str, number: int, entries: Entries, step: int, checked: 
         body = typeset(_step(assignment, assignment.problem(number), entries, step, checked))
     else:
         body = _receipt(assignment, number, entries)
-    mode = tr("成績用（途中の答え合わせなし）") if assignment.graded else tr("練習")
+    mode = tr("成績用（途中の答え合わせなし）") if assignment.graded else tr("練習用")
     other = button("leave", tr("番号を変える"))
     return f'<p class="small">No. {number} · {mode} {other}</p>{_tabs(entries, step)}{body}'

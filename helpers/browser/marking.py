@@ -59,7 +59,7 @@ def _unusable(unmarked: Sequence[Marked]) -> str:
         "<li>"
         + (f"<b>No. {entry.found.number}</b> " if entry.found.number else "")
         + escape(entry.found.fault)
-        +         f'<div class="small">{entry.place}: {_row(entry)}</div></li>'
+        + f'<div class="small">{entry.place}: {_row(entry)}</div></li>'
         for entry in unmarked
     )
     heading = tr("採点できなかったもの")

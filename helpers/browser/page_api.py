@@ -18,7 +18,6 @@ from ..labkit.parts.links import linked_state
 from ..labkit.spec import Event
 from ..labs.registry import spec_of
 from ..language import tr
-from .handout import handout
 
 _models: dict[int, Model[Any]] = {}  # by their place on the page
 
@@ -59,10 +58,6 @@ def handle(request: str) -> str:
 
 def keep(place: int) -> str:
     return kept(_models[place].snapshot)
-
-
-def on_paper(place: int) -> str:
-    return handout(_models[place].snapshot)
 
 
 def qr_code_of(address: str) -> str:

@@ -128,7 +128,7 @@ def _verdict(exercise: Exercise, answer: object) -> Shown:
     if answer is None or answer is ... or (callable(answer) and is_unwritten(answer)):
         return remark(
             "note",
-            tr("まだ答えが入っていません。None を書き換えて、Shift + Enter で実行してください。"),
+            tr("まだ答えが入っていません。None を、半角の英数字で書き換えてから実行してください。"),
         )
     if callable(answer) != bool(exercise.shapes):
         return _wrong(

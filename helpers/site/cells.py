@@ -10,15 +10,15 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from ..browser.handout import handout
 from ..browser.page_api import model_of
 from ..classroom.exercises import EXERCISES
 from ..files.notebook import cells_of, mark_of
 from ..labs.registry import LABS
 from ..language import tr, user_error
 from .colouring import colour_words
+from .early_frames import early_frames
 from .editable import editable, with_buttons
-from .front_page import early_frames
+from .handout import handout
 from .templating import PARTS, in_script
 
 
@@ -95,5 +95,6 @@ def notebook_html(path: Path) -> str:
             html = str(PARTS.coding(question + editable(cells, index, outputs)))
         else:
             html = _code_cell(cell, outputs, path.name)
-        parts.append(f'<div class="with-code">{html}</div>' if "with-code" in tags else html)
+        classes = " ".join(tag for tag in tags if tag in ("with-code", "screen-only"))
+        parts.append(f'<div class="{classes}">{html}</div>' if classes else html)
     return "".join(parts)

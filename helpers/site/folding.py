@@ -43,14 +43,23 @@ def _shorten_marks(body: BeautifulSoup) -> None:
             mark.attrs = {"class": "mark", "title": summary[2:]}
 
 
-def _mark_navigation(body: BeautifulSoup) -> None:
-    """Mark each line of links to the labs and the other sections, so that it is not printed."""
-    for line in body.select('p:has(> a[href^="#lab-"])'):
-        if line.get_text().startswith("▲"):
-            line["class"] = "navigating"
+def _mark_for_paper(body: BeautifulSoup) -> None:
+    """Tell print.css and the print menu what each part is."""
+    for line in body.select("p:has(> a)"):  # of links alone, to the lab or to the book
+        if line.text.startswith("▲") or len(line.contents) == 1:
+            line["class"] = "screen-only"
+    for question in body.select("h1 + p > strong")[:1]:  # the words after it say what to press
+        for rest in list(question.next_siblings):
+            rest.wrap(body.new_tag("span", attrs={"class": "screen-only"}))
+    for details in body.select("details:not([class])"):
+        details["data-part"] = "hints" if details.text.startswith(tr("ヒント")) else "answers"
+    cited = {link["href"] for link in body.select('a[href^="#"]:not(.fold *)')}
+    for section in body.select(".fold"):
+        is_cited = any(f"#{target['id']}" in cited for target in section.select("[id]"))
+        section["data-part"] = "cited" if is_cited and not section.select(".lab") else "further"
 
 
 def fold(body: BeautifulSoup) -> None:
     _fold_sections(body)
     _shorten_marks(body)
-    _mark_navigation(body)
+    _mark_for_paper(body)

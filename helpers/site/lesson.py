@@ -14,8 +14,8 @@ from ..files.shipped import notebooks
 from ..labkit.parts.quiz import Cards
 from ..labs.registry import FRONT
 from .cells import notebook_html
+from .emblems import EMBLEMS, emblem
 from .folding import fold
-from .front_page import drawing
 from .packages import Files
 
 
@@ -29,7 +29,7 @@ class Lesson:
     labs: list[str]
     cards: int  # how many its labs have
     exercises: int  # how many the page can grade
-    drawing: str  # the file name of its first lab's thumbnail
+    drawing: str  # the file name of its first lab's emblem
     body: BeautifulSoup
     pictures: Files
 
@@ -60,6 +60,8 @@ def lesson(path: Path) -> Lesson:
         link["href"] = page.replace(".ipynb", ".html")
     for number, lab in enumerate(body.select(".lab"), 1):
         lab["id"] = f"lab-{number}"
+    for link in body.select('a[href^="#lab-8"]'):  # a notebook can only anchor the text above a lab
+        link["href"] = "#lab-1"
     contents = {}
     for number, heading in enumerate(body.select("h2"), 1):
         heading["id"] = f"part-{number}"
@@ -67,7 +69,9 @@ def lesson(path: Path) -> Lesson:
     fold(body)
     models = [model_of(str(lab["data-name"])) for lab in body.select(".lab")]
     parts = (part for model in models for part in model.spec.parts)
-    drawings = {_picture_name(svg, "svg"): svg for svg in map(drawing, models[:1])}
+    drawn = (model for model in models[:1] if model.spec.name in EMBLEMS)
+    emblems = (emblem(model.spec.name, model.snapshot.sheet.tables) for model in drawn)
+    drawings = {_picture_name(svg, "svg"): svg for svg in emblems}
     questions = {
         str(anchor["id"]): heading.text.removeprefix("Q. ")
         for heading in body.select("h3")

@@ -9,8 +9,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from helpers.files.shipped import notebooks
+from tests.support.layout import SIZES
 from tests.support.page import button, expect, headline, slider
-from tools.browser import SESSION, bring_into_view, command, jupyterlab
+from tools.browser import SESSION, bring_into_view, command, jupyterlab, resize
 
 pytestmark = pytest.mark.xdist_group("alive")  # one worker, so that the server starts once
 
@@ -209,3 +210,13 @@ def test_new_inputs_bring_a_button_that_reruns_the_tables_or_shows_the_error(ope
         expect(page.locator('[data-mime-type$="jupyter.stderr"]')).to_be_in_viewport()
         edit_and_run("X = X[:, :3]\n", "")
         expect(page.locator('[data-mime-type$="jupyter.stderr"]')).to_have_count(0)
+
+
+def test_the_link_to_the_lab_lands_on_it_at_every_size(opened):
+    with visiting(opened, "8_06_worked_example.ipynb") as page:
+        expect(lab := page.locator(LIVE)).to_be_visible(timeout=60_000)
+        for size in SIZES:
+            resize(page, *size)
+            page.get_by_role("link", name="▲ ラボへ").last.click()
+            top = page.evaluate(f"{PANEL}.content.outerNode.getBoundingClientRect().top")
+            assert 0 <= round(lab.bounding_box()["y"] - top) <= 16, size

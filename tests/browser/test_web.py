@@ -92,14 +92,17 @@ def test_every_lab_agrees_with_the_desktop_fits_and_is_accessible(site, page, na
     assert violations(page, "html") == []
 
 
-def test_the_link_to_the_lab_shows_all_of_it_on_half_a_laptop(site, page, language):
+def test_the_link_to_the_lab_lands_on_it_and_shows_all_of_it_on_half_a_laptop(site, page, language):
     site.held["worker.js"] = Event()  # the first frame is enough, so Python never starts
-    resize(page, *HALF_A_LAPTOP)
     for path in LESSONS:
         page.goto(f"{site.url}{FOLDERS[language]}{path.stem}.html")
-        page.get_by_role("link", name=re.compile("^▲ (ラボへ|Back to the lab)")).first.click()
-        lab = page.locator(".attention-lab").first
-        expect(lab, path.stem).to_be_in_viewport(ratio=0.995, timeout=3000)
+        for size in SIZES:
+            resize(page, *size)
+            page.get_by_role("link", name=re.compile("^▲ (ラボへ|Back to the lab)")).first.click()
+            assert abs(page.locator(".lab").first.bounding_box()["y"]) < 1, (path.stem, size)
+            if size == HALF_A_LAPTOP:
+                lab = page.locator(".attention-lab").first
+                expect(lab, path.stem).to_be_in_viewport(ratio=0.995, timeout=3000)
     site.held.pop("worker.js").set()
 
 

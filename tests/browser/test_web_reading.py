@@ -1,6 +1,7 @@
 """In Chromium: the front page's tour and record, and lessons without their code."""
 
 import json
+import gzip
 import re
 from statistics import median
 from threading import Event
@@ -29,7 +30,7 @@ def test_the_first_screen_answers_without_python_and_the_rest_waits_for_it(site,
     expect(headline(lab)).to_have_text("AI は「水」に注目して、「飲んだ」と予測")
     lab.get_by_label("attention を使う").uncheck()
     expect(lab.locator("[data-cell]")).to_have_text(["25%"] * 4)
-    assert sum(path.stat().st_size for path in site.sent) < 150_000
+    assert sum(len(gzip.compress(path.read_bytes())) for path in site.sent) < 60_000
     button(lab, "仕組みを見る →").click()
     expect(lab).to_contain_text("2/7")
     assert not page.locator("progress").is_visible() and lab.get_attribute("data-live") is None

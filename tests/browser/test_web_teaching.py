@@ -14,6 +14,7 @@ from tests.support import DATA
 from tests.support.layout import HALL, LAPTOP
 from tests.support.lesson import LESSONS
 from tests.support.page import (
+    WORKED,
     button,
     expect,
     from_menu,
@@ -39,7 +40,6 @@ def test_a_task_survives_a_reload_and_its_words_follow_the_student_until_reset(s
     lab, other = live(page, "qkv"), page.locator('[data-lab="training"]')
     expect(lab.locator(".ac-ask")).to_contain_text("「k 犬」")
     expect(headline(other)).to_contain_text("「骨」")
-    expect(page.locator(".handout").first).to_contain_text("「k 犬」")
     button(lab, "本の語に戻す").click()
     expect(headline(other)).to_contain_text("「魚」")
     from_menu(lab, lab.get_by_label("語だけ替える")).fill("鳥 虫 これ")
@@ -114,18 +114,49 @@ def test_every_lab_has_a_page_of_its_own_that_fits_a_projector(site, page, langu
     assert violations(page, "html") == []
 
 
+def printed(page):
+    """The sheets, and their text without its spaces."""
+    page.locator(".way-back svg").wait_for(state="attached", timeout=120_000)
+    sheets = pypdfium2.PdfDocument(page.pdf(format="A4", print_background=False))
+    text = "".join(sheet.get_textpage().get_text_range() for sheet in sheets)
+    return sheets, "".join(text.split())
+
+
+def test_a_handout_agrees_with_itself_and_has_the_folded_parts_that_are_asked_for(site, page):
+    page.goto(site.url + WORKED)
+    slider(lab := live(page), "W_Q:0:1").fill("2")
+    expect(headline(lab)).to_contain_text("0.972")
+    sheets, text = printed(page)
+    assert "0.894" in text and "0.972" not in text
+    assert "（付録）" in text and "本の丸め方" in text
+    assert not re.search("表の数字を押す|掛ける向き|Enter", text)
+    assert "非公式" in sheets[0].get_textpage().get_text_range()
+    parts = {
+        "練習のヒント": "クエリは(3,0)",
+        "解答と答え": "0.882",
+        "実験と発展": "文を理解したのか",
+    }
+    button(page, "印刷").click()
+    for label, words in parts.items():
+        assert words not in text
+        page.get_by_label(label).check()
+        _, text = printed(page)
+        assert words in text
+    assert "一緒に印刷" not in text
+    page.evaluate("window.print = () => (document.title = 'printed'); null")
+    button(page, "印刷する").click()
+    expect(page).to_have_title("printed")
+
+
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_a_section_prints_as_a_handout(path, site, page):
     page.emulate_media(color_scheme="dark")
     page.goto(url := f"{site.url}{path.stem}.html")
-    page.locator(".way-back svg").wait_for(state="attached", timeout=120_000)
-    page.evaluate(
-        "document.querySelectorAll('details:not(.fold, .coding)').forEach((part) => (part.open = true))"
-    )
-    sheets = pypdfium2.PdfDocument(page.pdf(format="A4", print_background=False))
-    text = "".join("".join(sheet.get_textpage().get_text_range() for sheet in sheets).split())
+    sheets, text = printed(page)
     asked = page.locator(".handout:not(.fold *) li").all_text_contents()
-    assert asked and all("".join(question.split())[:20] in text for question in asked)
+    assert asked
+    for question in asked:  # a subscript's underscore is not printed
+        assert re.sub(r"[\s_]", "", question)[:20] in text.replace("_", "")
     assert all(heading in text for heading in ("練習1", "練習2", "まとめ")) and len(sheets) <= 7
     assert not re.search("ヒント|解答|ラボへ|この節の目次|全画面|English", text)
     grey = [sheet.render(3, grayscale=True).to_pil().convert("L") for sheet in sheets]

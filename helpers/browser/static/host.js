@@ -76,7 +76,6 @@ export function host(box, place) {
       kept = await keeping; // made while the page was busy with the frame
       pending.shift();
       save();
-      if (event.type !== "hello") box.dispatchEvent(new Event("answered"));
     }).catch((error) => refuse(line.dataset.stopped.replace("{error}", error.message))));
   }
 

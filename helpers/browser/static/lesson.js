@@ -26,15 +26,14 @@ function answerBox(form) {
   };
 }
 
-const fromPython = async (name, request) => (await ask("serve", "page_api", name, request)).result;
-
-// A page cannot wait for Python once it is being printed, so a lab's handout is redrawn after each change.
-function keepHandout(box, place) {
-  let timer;
-  const redraw = async () => (box.nextElementSibling.innerHTML = await fromPython("on_paper", { place }));
-  box.addEventListener("answered", () => {
-    clearTimeout(timer);
-    timer = setTimeout(redraw, 400);
+// What is open on the page is printed. Each box of the print menu opens or closes one kind of folded part.
+function printOption(box) {
+  const parts = all(`[data-part="${box.name}"]`);
+  box.parentElement.hidden = !parts.length;
+  box.onchange = () => parts.forEach((part) => (part.open = box.checked));
+  box.closest("[popover]").addEventListener("beforetoggle", () => {
+    box.checked = parts.every((part) => part.open);
+    box.indeterminate = !box.checked && parts.some((part) => part.open);
   });
 }
 
@@ -43,12 +42,13 @@ async function readyForPaper(corner) {
   const address = (corner.textContent = location.origin + location.pathname);
   await started;
   await Promise.allSettled(all("main img").map((image) => Object.assign(image, { loading: "eager" }).decode()));
-  corner.insertAdjacentHTML("afterbegin", await fromPython("qr_code_of", { address }));
+  corner.insertAdjacentHTML("afterbegin", (await ask("serve", "page_api", "qr_code_of", { address })).result);
 }
 
 all("[data-editable]").forEach((cell) => startCell(cell, started));
 all("a.notebook").forEach(offerEdited);
 all("form.answer").forEach(answerBox);
-all(".lab").forEach(keepHandout);
+all("#printing input").forEach(printOption);
 const ready = readyForPaper(document.querySelector(".way-back"));
-Object.assign(document.querySelector("[data-action=print]"), { hidden: false, onclick: () => ready.then(() => print()) });
+document.querySelector("[popovertarget=printing]").hidden = false;
+document.querySelector("[data-action=print]").onclick = () => ready.then(() => print());

@@ -10,12 +10,22 @@ function onMarkdownRendered(cell, notebook) {
   if (notebook.widgets.some(isHowToRun)) colourTerms(cell.renderer.node); // only in a lesson
 }
 
+// A notebook can only anchor the text above its lab, and code cells lie between the two.
+function goToLab(event) {
+  const lab = event.currentTarget.querySelector(".attention-lab");
+  if (!lab || !event.target.closest(".ac-prose a")?.hash.startsWith("#lab-8")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  lab.scrollIntoView();
+}
+
 function activate(app, notebooks) {
   const href = new URL("style.css", import.meta.url);
   document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
 
   notebooks.widgetAdded.connect((_, panel) => {
     watchMarkdown(panel.content, (cell) => onMarkdownRendered(cell, panel.content));
+    panel.content.node.addEventListener("click", goToLab, { capture: true });
     openLesson(panel, whenShown(app, panel));
   });
 

@@ -1,12 +1,8 @@
-"""What the front page needs made ahead: the frames that answer at once, and the sections' drawings."""
+"""The frames that are made ahead, so that the front page answers at once."""
 
 from copy import copy
-from itertools import accumulate
 from typing import Any
 
-from ..draw.palette import strength
-from ..draw.pen import Pen
-from ..draw.sheet import Sheet
 from ..labkit.model import Model
 
 
@@ -32,27 +28,3 @@ def early_frames(model: Model[Any]) -> dict[str, object]:
         markup = [pieces.setdefault(piece, len(pieces)) for piece in current.markup.split("><")]
         states.append({"markup": markup, "leads": leads})
     return {"pieces": list(pieces), "states": states}
-
-
-def _draw_tables(pen: Pen, sheet: Sheet) -> None:
-    """Draw each table as a shaded grid, on two lines."""
-    tables = sheet.results
-    for line, row in enumerate((tables[:3], tables[3:])):
-        lefts = accumulate((table.values.shape[1] + 1 for table in row), initial=0)
-        for left, table in zip(lefts, row, strict=False):
-            for i, values in enumerate(table.values.tolist()):
-                for j, value in enumerate(values):
-                    x, y = 7 * (left + j), 3 * (i + line * (len(table.values) + 1))
-                    pen.box(x, y, 6.5, 2.8, table.colour, 1.5 * strength(value), 'rx="6"')
-                    pen.height = y + 3
-
-
-def drawing(model: Model[Any]) -> bytes:
-    """A thumbnail of the lab's first view, as SVG."""
-    sheet = model.snapshot.sheet
-    pen = Pen(sheet.tables, to_file=True)
-    if model.spec.view == "tables":
-        _draw_tables(pen, sheet)
-    else:
-        sheet.picture(pen)
-    return pen.as_thumbnail().encode()

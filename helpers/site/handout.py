@@ -1,4 +1,7 @@
-"""A lab on paper: its picture, and all its questions with room to answer. See static/print.css."""
+"""A lab on paper: its picture, and all its questions with room to answer. See print.css.
+
+It has the values that the lesson's text speaks of, however the lab has been moved since.
+"""
 
 from collections.abc import Iterable
 from html import escape
@@ -19,4 +22,4 @@ def handout(lab: Snapshot[Any]) -> str:
     cards = cards_of(lab.spec)
     asked = cards.on_paper(lab) if cards else ()
     questions = "".join(_question(ask, choices) for ask, choices in asked)
-    return f"{picture_image(lab.with_view(stage=None).sheet)}<ol>{questions}</ol>"
+    return f"{picture_image(lab.with_view(stage=None).sheet)}<ol>{typeset(questions)}</ol>"
