@@ -28,13 +28,15 @@ td:is(:nth-child(7), :nth-child(10), :nth-child(15), :nth-child(17)) { border-le
 def about_rounding(scenes: Iterable[Scene]) -> str:
     """How far from the key a careful student can be, on any of these sheets."""
     worked = [tables_of(scene) for scene in scenes]
-    limits = {
-        name: fixed(max(drift(tables[name], places) for tables in worked), places)
-        for name, places in (("S", 2), ("A", 3), ("Z", 2))
-    }
+
+    def limit(name: str, places: int) -> str:
+        return fixed(max(drift(tables[name], places) for tables in worked), places)
+
     return tr(
         "√2 を 1.41 とするなど、途中で丸めた答えも正解です。ずれは、S で {S}、A で {A}、Z で {Z} までです。",
-        **limits,
+        S=limit("S", 2),
+        A=limit("A", 3),
+        Z=limit("Z", 2),
     )
 
 

@@ -1,7 +1,7 @@
 """In Chromium: the front page's tour and record, and lessons without their code."""
 
-import json
 import gzip
+import json
 import re
 from statistics import median
 from threading import Event
