@@ -11,7 +11,7 @@ from .text import clipped, text_width
 _LINE = 25  # em: what a phone's picture has room for
 _GAP = 0.35  # em, between words
 _CHIP, _FINGER = 2.1, 3.4  # em: the height of a word, and of the area that a press may land in
-_ARCS = 3.8  # em
+_ARCS = 4  # em
 _FRAME = 'rx="4" stroke="currentColor" stroke-width="2.5" pointer-events="none"'
 
 Span = tuple[float, float]  # a left edge and a width
@@ -83,7 +83,7 @@ def looking_sentence(
             spans = side_by_side([widths[index] for index in word], left, width)
             for index, (start, wide) in zip(word, spans, strict=True):
                 places.append(start + wide / 2)
-                shade = 0.06 + 0.44 * pen.value(weights[index])
+                shade = 0.05 + 0.45 * pen.value(weights[index]) ** 0.5  # so that 0.2 shows too
                 pen.box(start, y, wide, _CHIP, "q", shade, 'rx="4"')
                 if press and not pen.to_file:
                     _press_area(pen, (start, wide), y, index, pieces[index])
@@ -92,6 +92,6 @@ def looking_sentence(
             pen.text(left + width / 2, y + _CHIP / 2, "".join(pieces[index] for index in word))
         if len(lines) == 1:
             for x, weight in zip(places, weights, strict=True):
-                pen.arc(places[looker], x, y, _ARCS - 0.4, "q", weight)
+                pen.arc(places[looker], x, y, _ARCS - 0.7, "q", weight)
         y += _FINGER
     return y - _FINGER + _CHIP + 0.5

@@ -99,15 +99,14 @@ def _block(pen: Pen, name: str, corner: Point, unit: float) -> float:
 
 def _picture(pen: Pen, sizes: list[int]) -> None:
     """Three products, to one scale."""
-    unit, y = min(1.4, _SLOT / max(sizes)), 0.0
-    for names in _PRODUCTS:
-        top = y + 2.9
+    unit, pitch = min(1.4, _SLOT / max(sizes)), _SLOT + 3.2
+    for line, names in enumerate(_PRODUCTS):
+        top = 2.9 + pitch * line
         places = zip(names, (7.5, 43, 78.5), strict=True)
         heights = [_block(pen, name, (x, top), unit) for name, x in places]
         for x, sign in ((32.5, "×"), (68, "=")):
             pen.text(x, top + max(heights[0], 1.4) / 2, sign, bold=True)
-        y = top + max(*heights, 1.4) + 0.6
-    pen.square, pen.height = _WIDE, y
+    pen.square, pen.height = _WIDE, pitch * len(_PRODUCTS)
     pen.alt = tr(
         "行列を縮尺どおりの箱で並べた図。左の箱の幅と右の箱の高さが同じとき、2 つを掛けられます。"
     )
