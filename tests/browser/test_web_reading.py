@@ -61,7 +61,9 @@ def test_every_screen_fits_and_the_last_leads_on(site, page, language):
             assert lab.evaluate(MISFITS) == []
         if (tip := lab.locator("[data-drag]")).count():
             before = headline(lab).inner_text()
-            pull(tip, -150, -60)
+            pull(
+                tip, *((150, 60) if screen % 2 else (-150, -60))
+            )  # the query stays where it is left
             expect(headline(lab)).not_to_have_text(before)
         assert violations(page, "html") == []
         lab.locator(".ac-onward > :last-child").click()

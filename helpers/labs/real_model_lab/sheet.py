@@ -79,7 +79,14 @@ def _picture(pen: Pen, tokens: Sequence[str], kept: Sequence[int], row: int) -> 
         if not after_gap and (token.startswith("##") or token in tuple(".,!?")):
             joined.append(place)
     cells = [Cell("A", row, j) for j in range(len(kept))]
-    pen.text(0, 0.6, tr("本物の BERT で、「{word}」が見るところ", word=clipped(word, 90)), "q", "start", bold=True)
+    pen.text(
+        0,
+        0.6,
+        tr("本物の BERT で、「{word}」が見るところ", word=clipped(word, 90)),
+        "q",
+        "start",
+        bold=True,
+    )
     y = looking_sentence(pen, 1.3, pieces, cells, row, joined=joined, press=True)
     pen.text(0, y + 0.6, tr("重みの大きい順"), "q", "start", bold=True)
     y += 1.4

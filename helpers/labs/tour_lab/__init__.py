@@ -140,7 +140,9 @@ def _favourite(tour: Tour) -> tuple[str, str]:
 
 def _query(tour: Tour) -> Sheet:
     word, _ = _favourite(tour)
-    return _with_query(tour, tr("クエリにいちばん合うのは「{word}」", word=word), ["Q", "K", "S"])
+    score = _short((_embeddings() @ tour.query).max())
+    headline = tr("いちばん合うのは「{word}」（{score}）", word=word, score=score)
+    return _with_query(tour, headline, ["Q", "K", "S"])
 
 
 def _shares(tour: Tour) -> Sheet:
