@@ -7,12 +7,23 @@ from ..language import tr
 from ..maths.scene import Scene
 from .follow import follow
 from .planes import arrows, average
-from .sheet import Sheet, View
+from .sheet import Idle, Sheet, View
 from .stages import STAGES, attention_steps, attention_tables, input_tables, strongest
+from .text import clipped
 
 
 def followed(scene: Scene, view: View) -> int:
     return view.word if 0 <= view.word < len(scene.queries) else scene.pronoun
+
+
+def idle_for_query(scene: Scene, row: int) -> Idle:
+    """The rows of W_Q that this word multiplies by 0."""
+    embedding = scene["Y" if scene.query_tokens else "X"][row]
+    reason = tr(
+        "薄い行は、埋め込みの 0 と掛けるので、「{word}」には効きません。",
+        word=clipped(scene.queries[row], 80),
+    )
+    return Idle((embedding == 0).nonzero()[0].tolist(), reason)
 
 
 def attention_sheet(
@@ -38,5 +49,6 @@ def attention_sheet(
         attention_steps({table.key: table for table in inputs} | tables, scene),
         main=main,
         plane=plane if geometry and view.stage is None else None,
+        idle={"W_Q": idle_for_query(scene, row)},
         unlisted=inputs,
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..formula import softmax
+from ..book.words import TOKENS, TRANSLATION, words
 from ..language import prose, tr
 from ..maths.scene import Scene
 from ..maths.steps import Steps
@@ -11,7 +11,9 @@ from .pen import ROW, Pen, centres, describe_shares, reach_of
 from .table import Cell
 from .text import clipped
 
-PITCH = 3.25  # from one row to the next
+PITCH = 3.4  # from one row to the next
+_HEADING = 1.35  # the height that a heading takes, where it stands over its row
+_FANNED = PITCH + 0.8  # from a query to the row that its lines go to
 
 
 def strip_width(count: int, size: int) -> float:
@@ -19,20 +21,26 @@ def strip_width(count: int, size: int) -> float:
     return min(92 / count, 13.0 * size)
 
 
-def query_row(pen: Pen, query: Cell, x: float, y: float, tone: str, count: int, seen: int) -> None:
-    """The query, near x, with a line to each of the first `seen` words in the row below."""
+def query_row(
+    pen: Pen, query: Cell, x: float, y: float, tone: str, count: int, seen: int, drop: float = PITCH
+) -> None:
+    """The query, near x, with a line to each of the first `seen` words, `drop` further down."""
     size = pen.tables[query.key].values.shape[1]
     wide = max(strip_width(count, size), min(7.0 * size, 40))
     x = min(max(x, wide / 2), 100 - wide / 2)
     with pen.shifted(x):
         pen.strip(query.key, query.row, 0, y, wide, tone)
-    fan(pen, x, y, count, seen)
+    fan(pen, x, y, count, seen, drop)
 
 
-def fan(pen: Pen, x: float, y: float, count: int, seen: int) -> None:
+def fan(pen: Pen, x: float, y: float, count: int, seen: int, drop: float = PITCH) -> None:
+    """Where the next row's heading stands over it, the lines stop short of that heading."""
+    lengths = {"above": drop - _HEADING} | ({} if pen.to_file else {"beside": drop})
     for j, end in enumerate(centres(count)):
-        thick = 0.1 if j < seen else 0
-        pen.flow((x, y + ROW), (end, y + PITCH), "q", thick, 'stroke-opacity="0.6"')
+        for layout, length in lengths.items():
+            thick = 0.1 if j < seen and length > ROW + 0.5 else 0
+            look = f'stroke-opacity="0.6" data-headings="{layout}"'
+            pen.flow((x, y + ROW), (end, y + length), "q", thick, look)
 
 
 def cells_of_row(pen: Pen, key: str, row: int) -> list[Cell]:
@@ -66,87 +74,90 @@ def scores_and_shares(
     return y + PITCH + ROW
 
 
-def _future(pen: Pen, steps: Steps, row: int, top: float, shares: float, bottom: float) -> None:
-    """Greys out the masked words. A dashed frame on each bar is the share that it would have with no mask."""
-    count = len(steps.A)
-    edge, width = 100 * (row + 1) / count, min(94 / count, 30)
-    pen.box(edge, top, 100 - edge, bottom - top, "soft", 0.16, 'rx="8" pointer-events="none"')
-    notes = (tr("未来の分は残りへ"), tr("点線はマスクなし")) if edge < 100 else ("", "")
-    pen.text(99.5, bottom + 0.8, notes[0], anchor="end", bold=True)
-    pen.text(99.5, bottom + 0.8 + 1.25, notes[1], anchor="end")
-    dashed = 'stroke="currentColor" stroke-dasharray="3 2" pointer-events="none"'
-    for x, share in zip(centres(count), softmax(steps.S[row]).tolist(), strict=True):
-        pen.box(x - width / 2, shares, width * share if edge < 100 else 0, ROW, "", 0, dashed)
-
-
 def ribbons(pen: Pen, cells: Sequence[Cell], y: float, wide: float) -> float:
     """A ribbon from each word down to one band, which they share. Returns the y where it ends."""
     narrow = min(92 / len(cells), 26)
-    x, end = 50 - wide / 2, y + 2.7
+    x, end = 50 - wide / 2, y + 2
     for j, middle in enumerate(centres(len(cells))):
         weight = cells[j]
         share = pen.value(weight)
         pen.ribbon(
             (middle - narrow * share / 2, y), (x, end), (narrow, wide), word_colour(j), weight
         )
-        pen.box(x, end, wide * share, 0.9, word_colour(j), 0.95)
+        pen.box(x, end, wide * share, 0.5, word_colour(j), 0.95)
         x += wide * share
-    return end + 0.9
+    return end + 0.5
 
 
-def follow(pen: Pen, scene: Scene, steps: Steps, row: int) -> None:
-    naive, count = scene.kind == "naive", len(scene.tokens)
-    word, places = clipped(scene.queries[row], 60), centres(count)
-    Q, K, V = ("X", "X", "X") if naive else ("Q", "K", "V")
-    seen = row + 1 if scene.causal else count  # how many words it may look at
-    query_x = centres(len(scene.queries))[row]
-    size = steps.Q.shape[1]
-
-    if scene.query_tokens:
-        pen.heading(1.4, tr("見る側の文"), "Y")
-        y = pen.words(scene.queries, 1.4, row, tones=["soft"] * len(scene.queries))
-    else:
-        y = pen.words(scene.queries, 0.2, row, faint=seen)
-    y += 1.45
-    same = tr("同じ x")
-    pen.heading(
-        y, tr("「{word}」が探すもの", word=word), tr("埋め込み x") if naive else tr("クエリ"), "q"
-    )
-    query_row(pen, Cell(Q, row, 0), query_x, y, word_colour(row) if naive else "q", count, seen)
-    y += PITCH
-    if scene.query_tokens:
-        pen.heading(y, tr("見られる側の文"), "X")
-        y = pen.words(scene.tokens, y, press=False) + 1.45
-    top = y
-    pen.heading(y, tr("各語の見出し"), same if naive else tr("キー"), "k")
-    for j, x in enumerate(places):
-        pen.strip(K, j, x, y, strip_width(count, size), word_colour(j) if naive else "k")
-
-    divided = tr("√{d_k} で割って softmax", d_k=size) if steps.divisor != 1 else "softmax"
-    symbols = (tr("x どうしの内積") if naive else tr("クエリとキーの内積"), divided)
-    shares = y + 2 * PITCH
-    y = scores_and_shares(pen, "QK" if "QK" in pen.tables else "S", row, y + PITCH, symbols, seen)
-    y += PITCH - ROW
-
-    pen.heading(y, tr("各語が渡す中身"), same if naive else tr("バリュー"), "v")
-    for j, x in enumerate(places):
-        width = strip_width(count, steps.V.shape[1])
-        if naive:  # its numbers are already on show
-            pen.box(x - width / 2, y, width, ROW, word_colour(j), 0.25, 'rx="4"')
-            pen.text(x, y + ROW / 2, "x")
-        else:
-            pen.strip(V, j, x, y, width, word_colour(j))
-    if scene.causal:
-        _future(pen, steps, row, top - 0.15, shares, y + ROW + 0.15)
-    wide = min(max(30, 11.0 * steps.V.shape[1]), 64)
-    y = ribbons(pen, cells_of_row(pen, "A", row), y + ROW + 0.05, wide) - 0.6
-    pen.strip("Z", row, 50, y + 0.7, wide, "z")
-    pen.heading(y, tr("新しい「{word}」", word=word), "z", "z")
-    pen.height = y + ROW + 0.9
-    shown = [pen.value(Cell("A", row, j)) for j in range(count)]
+def _new_vector(pen: Pen, scene: Scene, row: int, y: float) -> None:
+    """The end of the picture: ribbons from the row that ends at `y`, and the vector that they mix."""
+    word, shares = clipped(scene.queries[row], 60), cells_of_row(pen, "A", row)
+    wide = min(max(30, 13.0 * pen.tables["Z"].values.shape[1]), 92)
+    y = ribbons(pen, shares, y + 0.05, wide) + 0.1
+    pen.strip("Z", row, 50, y, wide, "z")
+    pen.text(50, y + ROW + 0.8, tr("混ぜてできた、新しい「{word}」", word=word), "z", bold=True)
+    pen.height = y + ROW + 1.5
+    shown = list(map(pen.value, shares))
     pen.alt = prose(
-        tr("「{word}」のクエリを各語のキーと比べ、その取り分でバリューを混ぜる図。", word=word),
+        tr("「{word}」を各語と比べ、その取り分で各語のベクトルを混ぜる図。", word=word),
         tr("取り分は {shares} です。", shares=describe_shares(scene.tokens, shown))
         if any(shown)
         else "",
     )
+
+
+def follow_naively(pen: Pen, scene: Scene, row: int) -> None:
+    """The embeddings are compared and mixed as they are."""
+    count, word = len(scene.tokens), clipped(scene.tokens[row], 60)
+    y = pen.words(scene.tokens, 0.2, row) + PITCH - ROW
+    pen.heading(y, tr("語を表す数"), tr("埋め込み"))
+    for j, x in enumerate(centres(count)):
+        pen.strip("X", j, x, y, strip_width(count, scene["X"].shape[1]), word_colour(j))
+    symbols = (tr("「{word}」との内積", word=word), "softmax")
+    _new_vector(pen, scene, row, scores_and_shares(pen, "S", row, y + PITCH, symbols, count))
+
+
+def _glossed(scene: Scene) -> Sequence[str]:
+    """The ready-made translation is in a foreign language, so each word comes with its meaning."""
+    if (scene.query_tokens, scene.tokens) != (words(TRANSLATION), words(TOKENS)):
+        return scene.queries
+    meanings = (scene.tokens[0], scene.tokens[2])
+    return [
+        tr("{title}（{details}）", title=word, details=meaning)
+        for word, meaning in zip(scene.queries, meanings, strict=True)
+    ]
+
+
+def follow(pen: Pen, scene: Scene, steps: Steps, row: int) -> None:
+    count, size = steps.K.shape
+    word, places = clipped(scene.queries[row], 60), centres(count)
+    seen = row + 1 if scene.causal else count  # how many words it may look at
+    query_x = centres(len(scene.queries))[row]
+
+    if scene.query_tokens:
+        pen.heading(_HEADING, tr("見る側の文"), tr("訳文 Y"))
+        y = pen.words(_glossed(scene), _HEADING, row, tones=["soft"] * len(scene.queries))
+    else:
+        y = pen.words(scene.queries, 0.2, row, faint=seen)
+    y += _HEADING + 0.2
+    pen.heading(y, tr("「{word}」が探すもの", word=word), tr("クエリ"), "q")
+    query_row(pen, Cell("Q", row, 0), query_x, y, "q", count, seen, _FANNED)
+    if seen < count:
+        pen.text(100, y + ROW / 2, tr("✕ 未来"), "soft", "end")
+    y += _FANNED
+    if scene.query_tokens:
+        pen.heading(y, tr("見られる側の文"), tr("原文 X"))
+        y = pen.words(scene.tokens, y, press=False) + _HEADING + 0.2
+    pen.heading(y, tr("各語の見出し"), tr("キー"), "k")
+    for j, x in enumerate(places):
+        pen.strip("K", j, x, y, strip_width(count, size), "k" if j < seen else "soft")
+
+    divided = tr("√{d_k} で割って softmax", d_k=size) if steps.divisor != 1 else "softmax"
+    symbols = (tr("クエリとキーの内積"), divided)
+    y = scores_and_shares(pen, "QK" if "QK" in pen.tables else "S", row, y + PITCH, symbols, seen)
+    y += PITCH - ROW
+    pen.heading(y, tr("各語が渡す中身"), tr("バリュー"), "v")
+    for j, x in enumerate(places):
+        tone = word_colour(j) if j < seen else "soft"
+        pen.strip("V", j, x, y, strip_width(count, steps.V.shape[1]), tone)
+    _new_vector(pen, scene, row, y + ROW)

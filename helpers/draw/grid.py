@@ -99,15 +99,15 @@ def _dense(table: Table, i: int, j: int) -> tuple[str, float]:
 def _cell_width(table: Table) -> float:
     """A cell's width in em. It ignores the values, so that nothing shifts when a slider moves."""
     if table.size == "dense":
-        return 1.55
+        return 1.45
     headings = () if table.by_query else table.columns or ()
     longest = min(5, max((0.9 * text_width(heading, 1) + 0.3 for heading in headings), default=0))
     titled = 6.4 / len(headings) if headings else 0
-    return max(3.2, 0.53 * (table.width or 6), longest, titled)
+    return max(3, 0.5 * (table.width or 6), longest, titled)
 
 
 def _label_width(table: Table) -> float:
-    return min(5, max(text_width(name, 1) for name in table.rows)) + 0.5 if table.rows else 0
+    return min(5, max(text_width(name, 1) for name in table.rows)) + 0.3 if table.rows else 0
 
 
 def span_of(table: Table, named: bool, turned: bool) -> float:
@@ -165,8 +165,9 @@ def grid(table: Table, marks: Marks, *, turned: bool = False) -> str:
     title = escape(tr("{title}（オフ）", title=title) if table.off else title)
     looks = {table.size: True, "upright": table.upright, "off": table.off}
     style = " ".join(f"ac-{name}" for name, on in looks.items() if on)
+    meaning = f'<div class="ac-meaning">{escape(table.meaning)}</div>' if table.meaning else ""
     return (
-        f'<div class="ac-title ac-{table.colour}">{title}</div>'
+        f'{meaning}<div class="ac-title ac-{table.colour}">{title}</div>'
         f'<table role="grid" aria-label="{title}" class="{style}" '
         f'style="--cell:{_cell_width(table):.2f}em;--tone:var(--ac-{table.colour or "soft"})">'
         + (_scrolls() if width > 4 else "")

@@ -15,21 +15,24 @@ COLOURS = {
 SERIES = (*(COLOURS[name][0] for name in "qkvz"), "#555555")
 _WORDS = ("#8f66e0", "#00a08f", "#d9a000", "#e0609a", "#4f8fe0", "#7fa030")  # for either theme
 
-_LIGHTEST, _DARKEST = (247, 251, 255), (8, 58, 130)
+# The colours of the weights 0 and 1. On either background, 1 is the one that stands out.
+_ON_LIGHT = (247, 251, 255), (8, 58, 130)
+_ON_DARK = (24, 32, 44), (160, 212, 255)
 
 
 @lru_cache
-def _shade(percent: int) -> tuple[str, str]:
-    rgb = [round(a + (b - a) * percent / 100) for a, b in zip(_LIGHTEST, _DARKEST, strict=True)]
+def _shade(percent: int, dark: bool) -> tuple[str, str]:
+    ends = _ON_DARK if dark else _ON_LIGHT
+    rgb = [round(a + (b - a) * percent / 100) for a, b in zip(*ends, strict=True)]
     red, green, blue = (((c / 255 + 0.055) / 1.055) ** 2.4 for c in rgb)
     luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
     # At a luminance of 0.179, black text and white text have the same contrast: 4.58:1.
     return "#{:02x}{:02x}{:02x}".format(*rgb), "#000" if luminance > 0.179 else "#fff"
 
 
-def shade(weight: float) -> tuple[str, str]:
+def shade(weight: float, *, dark: bool = False) -> tuple[str, str]:
     """Background and text colour of a weight, always on the scale from 0 to 1."""
-    return _shade(int(min(1, max(0, weight)) * 100 + 0.499))  # 0.499 keeps 0.125 off a tie
+    return _shade(int(min(1, max(0, weight)) * 100 + 0.499), dark)  # 0.499 keeps 0.125 off a tie
 
 
 def word_colour(index: int) -> str:

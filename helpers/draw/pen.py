@@ -7,7 +7,7 @@ calls give pixels.
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import lru_cache
 from html import escape
@@ -16,11 +16,13 @@ from ..language import tr
 from .palette import COLOURS, shade, strength, word_colour
 from .symbols import typeset
 from .table import Cell, Table
-from .text import brief, clipped, fixed, percent, text_width
+from .text import brief, clipped, digits_width, fixed, percent, text_width
 
 Point = tuple[float, float]
 ROW = 1.75  # the height of a number's box
 WIDTHS = (16, 18, 20, 23, 26, 34, 38, 44, 58, 72)  # em: those that board.css can tell apart
+_NARROW_BAR = 28  # a narrower bar has no room for a number in either of its halves
+_TALL = 30  # em: on half a laptop, a taller picture leaves no room for the card under it
 _FILE_EM = 15  # pixels to an em, in a file
 _FILE_WIDTH = 48  # em
 # What a thumbnail leaves out, to keep the front page small.
@@ -53,8 +55,9 @@ def _tone(tone: str) -> str:
 
 
 @lru_cache(maxsize=8)
-def _longest(table: Table) -> int:
-    return max(len(brief(fixed(value, 2, 5), value)) for value in table.values.ravel().tolist())
+def _widest(table: Table, places: int) -> float:
+    values = table.values.ravel().tolist()
+    return max(digits_width(brief(fixed(value, places, 5), value)) for value in values)
 
 
 @dataclass
@@ -223,12 +226,16 @@ class Pen:
         places: int | None = None,
         digits: bool = True,
         ink: str = "",
-        longest: int = 0,
+        widest: float = 0,
+        within: Point | None = None,
         as_percent: bool = False,
     ) -> None:
-        """A number that can be picked, over its shapes. Its digits go where the box is too narrow
-        for them, or for the `longest` of their kind."""
+        """A number that can be picked, over its shapes. Its digits stand in the middle of the box,
+        or of the part of it that is `within` two values of x. They are left out if that is too
+        narrow for them, or for the `widest` of their kind."""
         x, y, width, height = box
+        if within:
+            x, width = within[0], within[1] - within[0]
         table = self.tables[cell.key]
         if not table.reveals(cell.row):
             self._over.append(f"<g>{shapes}{self._text(x + width / 2, y + height / 2, '?')}</g>")
@@ -236,9 +243,9 @@ class Pen:
         value = self.value(cell)
         text = brief(table.text(*cell[1:]) if places is None else fixed(value, places, 5), value)
         text = percent(value) if as_percent else text
-        room = 100 * (0.52 * max(len(text), longest) + 0.1) / width
+        room = 100 * (max(digits_width(text), widest) + 0.1) / width
         shown = digits and (not self.to_file or room <= self._width / _FILE_EM)
-        look = f'class="ac-digits {needs(room)}"' + (f' fill="{ink}"' if ink else "")
+        look = f'class="ac-digits {needs(room)}" {ink}'
         body = shapes + self._text(x + width / 2, y + height / 2, text if shown else "", look)
         if self.to_file or self.still:
             self._over.append(f'<g data-cell="{cell}">{body}</g>' if self.still else body)
@@ -260,7 +267,8 @@ class Pen:
     ) -> None:
         """A vector as shaded cells. A negative one is red, with a dashed edge."""
         count = self.tables[key].values.shape[1]
-        longest = _longest(self.tables[key])
+        places = 2 if width / count >= 11 else 1
+        widest = _widest(self.tables[key], places)
         tones = [tone] * count if isinstance(tone, str) else tone
         for j, x in enumerate(centres(count, middle - width / 2, middle + width / 2)):
             cell = Cell(key, row, j)
@@ -271,7 +279,7 @@ class Pen:
                 f'stroke-width="{int(value < 0)}"'
             )
             shading = f"<g {_tone('minus' if value < 0 else tones[j])}>{self._rect(*box, look)}</g>"
-            self.number(cell, box, shading, places=2, longest=longest)
+            self.number(cell, box, shading, places=places, widest=widest)
 
     def bar(
         self,
@@ -285,7 +293,10 @@ class Pen:
         *,
         as_percent: bool = False,
     ) -> None:
-        """A bar from 0 to 1. With `reach`, its axis runs from -reach / 3 to reach instead."""
+        """A bar from 0 to 1. With `reach`, its axis runs from -reach / 3 to reach instead.
+
+        Its number stands on the bar or after it, whichever has more room. A narrow bar runs under it.
+        """
         value, left = self.value(cell), middle - width / 2
         zero = left + width / 4 if reach else left
         length = (left + width - zero) * abs(value) / (reach or 1)
@@ -293,25 +304,40 @@ class Pen:
         look = (
             f'rx="2" {_tone("minus" if value < 0 else tone)} fill-opacity="0.45" data-bar="{cell}"'
         )
-        track = self._rect(left, y, width, ROW, 'rx="4" fill-opacity="0.05"')
-        track += self._rect(zero - 0.1, y, 0.2, ROW, 'fill-opacity="0.4"') if reach else ""
-        self.number(
-            cell,
-            (left, y, width, ROW),
-            track + self._rect(start, y, length, ROW, look),
-            places=places,
-            as_percent=as_percent,
-        )
+        top, high, within = y + ROW - 0.4, 0.4, None
+        if width >= _NARROW_BAR:
+            end, right = max(zero, start + length), left + width
+            top, high, within = y, ROW, (zero, end) if end - zero > right - end else (end, right)
+        shapes = self._rect(left, y, width, ROW, 'rx="4" fill-opacity="0.05"')
+        shapes += self._rect(zero - 0.1, top, 0.2, high, 'fill-opacity="0.4"') if reach else ""
+        shapes += self._rect(start, top, length, high, look)
+        box = (left, y, width, ROW)
+        self.number(cell, box, shapes, places=places, within=within, as_percent=as_percent)
 
     def heat(
         self, cell: Cell, box: tuple[float, float, float, float], *, digits: bool = True
     ) -> None:
-        paper, ink = shade(self.value(cell))
+        light, dark = shade(self.value(cell)), shade(self.value(cell), dark=True)
+        paper, ink = (
+            f'fill="{day}"' if self.to_file else f'fill="{day}" style="--dark-fill:{night}"'
+            for day, night in zip(light, dark, strict=True)
+        )
         self.number(
-            cell, box, self._rect(*box, f'rx="2" fill="{paper}"'), places=2, digits=digits, ink=ink
+            cell, box, self._rect(*box, f'rx="2" {paper}'), places=2, digits=digits, ink=ink
         )
 
     # Words
+
+    @contextmanager
+    def word_button(self, index: int, name: str, *, chosen: bool) -> Iterator[None]:
+        """Pressing what is drawn inside makes the picture follow that word."""
+        action = (
+            f'data-action="word" data-value="{index}" role="button" tabindex="0" '
+            f'aria-pressed="{"true" if chosen else "false"}" aria-label="{escape(name)}"'
+        )
+        self._over.append("<g>" if self.to_file or self.still else f"<g {action}>")
+        yield
+        self._over.append("</g>")
 
     def words(
         self,
@@ -330,7 +356,7 @@ class Pen:
         longest = min(6, max(text_width(name, 1) for name in names))
         room = 100 * (longest + 0.2) / pitch
         height = 2.8 if room <= WIDTHS[0] else max(2.8, longest + 0.6)
-        width = min(0.94 * pitch, 24)
+        width = min(0.94 * pitch, max(24, 5.5 * longest))
         turned = ' writing-mode="tb"' if self.to_file and room > _FILE_WIDTH else ""
         for index, (name, x) in enumerate(zip(names, centres(len(names), left), strict=True)):
             tone = tones[index] if tones else word_colour(index)
@@ -343,15 +369,10 @@ class Pen:
                 f'stroke-width="{3 if index == chosen else 0}"'
             )
             style = f'class="ac-word {needs(room)}{" ac-soft" if grey else ""}" font-weight="bold"{turned}'
-            action = (
-                f'data-action="word" data-value="{index}" role="button" tabindex="0" '
-                f'aria-pressed="{"true" if index == chosen else "false"}" aria-label="{escape(name)}"'
-            )
-            self._over.append(
-                f"<g {action if press and not (self.to_file or self.still) else ''}>"
-                + self._rect(x - width / 2, y, width, height, look)
-                + f"{self._text(x, y + height / 2, clipped(name, 13 * 6), style)}</g>"
-            )
+            with self.word_button(index, name, chosen=index == chosen) if press else nullcontext():
+                self._over.append(self._rect(x - width / 2, y, width, height, look))
+                self.box(x - width / 2, y - 0.3, width, height + 0.6, "", 0)  # room for a finger
+                self._over.append(self._text(x, y + height / 2, clipped(name, 13 * 6), style))
         return y + height
 
     # The finished picture
@@ -363,8 +384,10 @@ class Pen:
             if self.square
             else f'height="{self.height:.2f}em"'
         )
+        looks = {"ac-picture": True, "ac-margin": self.margin, "ac-tall": self.height > _TALL}
+        classes = " ".join(name for name, on in looks.items() if on)
         return (
-            f'<div class="ac-picture{" ac-margin" if self.margin else ""}" style="--tall:{self.height:.1f}">'
+            f'<div class="{classes}" style="--tall:{self.height:.1f}">'
             f'<svg role="group" aria-label="{escape(self.alt)}" width="100%" {size} {root}>'
             f'<svg viewBox="0 0 100 {self.height:.2f}" preserveAspectRatio="none">{"".join(self._under)}</svg>'
             f"{''.join(self._over)}</svg>{''.join(self._controls)}</div>"

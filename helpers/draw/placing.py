@@ -17,7 +17,7 @@ from .table import Table
 
 _ARROW = 4.4  # em
 _SHRUNK = 0.8  # how far the text may shrink to fit an overview
-_SHRUNK_ALONE = 0.72  # and to fit one step
+_SHRUNK_ALONE = 0.85  # and to fit one step: from 14 px to 12
 _WIDE = 44  # em: the room that a board has beside its sliders
 _MOST_ROWS = 17  # of tables, one above another
 _MOST_ROWS_ACROSS = 11  # the same, when the sliders stand under the tables
@@ -63,7 +63,7 @@ class Arrangement:
         widths: dict[int, float] = defaultdict(float)  # by the grid's column, in em
         lines: dict[int, int] = defaultdict(int)  # by the grid's row, in rows of a table
         for place in places.values():
-            gap = _ARROW if place.arrow else 0.6
+            gap = _ARROW if place.arrow else 0.4
             width = span_of(place.table, place.named, place.turned) + gap
             widths[place.column] = max(widths[place.column], width)
             rows = place.table.values.shape[1 if place.turned else 0] + 1
@@ -71,6 +71,8 @@ class Arrangement:
         self.width = sum(widths.values())
         self.lines = sum(lines.values())
         self.height = 1.72 * self.lines + 1.4 * len(lines)  # em, with the titles
+        if any(place.table.meaning for place in places.values()):
+            self.height += 2.6
         if any(place.table.upright for place in places.values()):
             self.height += 5  # for headings that are written downwards
 

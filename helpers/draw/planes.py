@@ -7,17 +7,14 @@ from functools import lru_cache
 from html import escape
 
 from ..formula import Array
-from ..language import prose, tr
+from ..language import N_, prose, tr
 from .labels import Label, labels
 from .svg import label, line, points, svg
 from .text import clipped
 
 Point = tuple[float, float]
-
-
-def side(count: int) -> int:
-    """The side of the plane. More tokens need more room for their names."""
-    return 170 if count <= 4 else 260
+SIDE = 230  # in the plane's units, where text is 13 high
+_FEW = 4  # with more words than this, names are short
 
 
 @dataclass(frozen=True)
@@ -74,8 +71,10 @@ def as_points(vectors: Array) -> list[Point]:
     return [(row[0], row[1] if len(row) > 1 else 0.0) for row in vectors.tolist()]
 
 
-def _names(letter: str, tokens: Sequence[str]) -> list[str]:
-    return [f"{letter} {clipped(token, 66)}" for token in tokens]
+def _names(phrase: str, tokens: Sequence[str]) -> list[str]:
+    """`phrase` is a message with a blank for the word. Many words leave no room for it."""
+    short = [clipped(token, 66) for token in tokens]
+    return [tr(phrase, word=word) for word in short] if len(tokens) <= _FEW else short
 
 
 def marker(place: Point, style: str, half: float, *, square: bool, attributes: str = "") -> str:
@@ -120,14 +119,16 @@ def arrows(
 ) -> str:
     """One word's query (solid, round tip) and the keys (dashed, square tip). With X, tips can be dragged."""
     queries, keys = as_points(Q), as_points(K)
-    size = side(len(tokens))
-    plane = Plane(*window, size) if window else Plane.around([queries[row], *keys], -1.5, 3, size)
+    plane = Plane(*window, SIDE) if window else Plane.around([queries[row], *keys], -1.5, 3, SIDE)
     flat = Q.shape[1] == 2
     movable = [flat and X is not None and bool(X[i].any()) for i in range(len(tokens))]
     origin = plane.place((0, 0))
     shafts, tips, items = [], [], []
-    for letter, matrix, vectors, half in (("k", "W_K", keys, 9), ("q", "W_Q", queries, 6)):
-        for i, name in enumerate(_names(letter, tokens)):
+    for letter, matrix, vectors, half, phrase in (
+        ("k", "W_K", keys, 9, N_("「{word}」のキー")),
+        ("q", "W_Q", queries, 6, N_("「{word}」のクエリ")),
+    ):
+        for i, name in enumerate(_names(phrase, tokens)):
             if letter == "q" and i != row:
                 continue
             tip, style = plane.place(vectors[i]), f"ac-{letter}"
@@ -153,10 +154,10 @@ def arrows(
     elif X is None:
         caption = tr("● がクエリ、□ がキーです。")
     elif all(movable):
-        caption = tr("クエリ ● とキー □ は、ドラッグできます。")
+        caption = tr("● と □ は、ドラッグできます。")
     else:
         caption = tr("埋め込みが 0 のトークンは、原点から動かせません。")
-    body = plane.grid() + "".join(shafts + tips) + labels(items[::-1], plane.size)
+    body = plane.grid() + "".join(shafts + tips) + labels(items[::-1], plane.size, origin)
     alt = tr("クエリとキーを矢印で表した図。値は Q と K の表にあります。")
     picture = svg(plane.size, plane.size, alt, body, f'data-window="{plane.low}:{plane.high}"')
     return _figure(picture, caption)
@@ -180,19 +181,19 @@ def _hull(corners: Sequence[Point]) -> list[Point]:
 
 def average(V: Array, Z: Array, tokens: Sequence[str], queries: Sequence[str]) -> str:
     """The values, the shape that they span, and each output inside it."""
-    values, size = as_points(V), side(len(tokens))
-    plane = Plane.around(values, -0.5, 2.5, size)
+    values = as_points(V)
+    plane = Plane.around(values, -0.5, 2.5, SIDE)
     corners = [plane.place(value) for value in values]
     outputs = [plane.place(output) for output in as_points(Z)]
     hull = _hull(corners)
     items = [
         *(
             Label(place, name, "ac-v")
-            for place, name in zip(corners, _names("v", tokens), strict=True)
+            for place, name in zip(corners, _names(N_("「{word}」のバリュー"), tokens), strict=True)
         ),
         *(
             Label(place, name, "ac-z")
-            for place, name in zip(outputs, _names("z", queries), strict=True)
+            for place, name in zip(outputs, _names(N_("新しい「{word}」"), queries), strict=True)
         ),
     ]
     body = (
@@ -200,13 +201,9 @@ def average(V: Array, Z: Array, tokens: Sequence[str], queries: Sequence[str]) -
         + f'<polygon points="{points(hull)}" class="ac-v ac-hull"/>'
         + "".join(marker(place, "ac-v", 6, square=True) for place in corners)
         + "".join(marker(place, "ac-z", 4, square=False) for place in outputs)
-        + labels(items, size)
+        + labels(items, SIDE)
     )
-    caption = tr("● z は、□ {letter} が囲む図形の中にあります。", letter="v")
+    caption = tr("新しいベクトル ● は、バリュー □ を混ぜたものなので、いつもその間にあります。")
     if V.shape[1] != 2:
         caption = prose(caption, _note_on_width(V.shape[1]))
-    elif len(hull) < 3 <= len(values):
-        caption = prose(
-            caption, tr("いまは {letter} が一直線に並び、図形がつぶれています。", letter="v")
-        )
-    return _figure(svg(size, size, prose(tr("重み付き平均の図。"), caption), body), caption)
+    return _figure(svg(SIDE, SIDE, prose(tr("重み付き平均の図。"), caption), body), caption)

@@ -1,9 +1,9 @@
 """What a lab shows (a sheet) and how the reader is looking at it (a view)."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from .pen import Pen
 from .table import Cell, Table
@@ -66,6 +66,13 @@ class Step:
     line: int | None = 0  # its line in the overview of all tables, or None to stay out of that
 
 
+class Idle(NamedTuple):
+    """Rows of a matrix whose sliders change nothing in the picture."""
+
+    rows: Collection[int] = ()
+    reason: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet:
     """One state, as a picture and as tables. Only what is on show gets drawn."""
@@ -76,6 +83,7 @@ class Sheet:
     _: KW_ONLY
     main: str = "A"  # the table whose step shows first
     plane: Callable[[], str] | None = None  # draws the arrows that stand by the sliders
+    idle: Mapping[str, Idle] = field(default_factory=dict)  # by the matrix's key
     marks_changes: bool = True  # whether a cell that differs from the baseline gets a ◤
     unlisted: Sequence[Table] = ()  # the inputs, and other tables that a trace may pass through
 

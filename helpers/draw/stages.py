@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
+from ..formula import Array
 from ..language import N_, tr
 from ..maths.scene import Scene
 from ..maths.steps import Steps
@@ -124,23 +125,25 @@ def attention_tables(
     return tables
 
 
+def most_seen(weights: Array, scene: Scene, row: int) -> str:
+    """The word that this row looks at most, or all that tie, as part of a sentence."""
+    names = [tr("「{name}」", name=clipped(token, 110)) for token in scene.tokens]
+    if not scene.query_tokens:
+        names[row] = tr("自分")
+    return winners(weights, names, tr("と"))
+
+
 def strongest(steps: Steps, scene: Scene, row: int) -> str:
     """A sentence that says whom a token looks at most."""
     weights, word = steps.A[row], clipped(scene.queries[row], 110)
-    value = fixed(weights.max(), 3)
-    top = (weights > weights.max() - 1e-9).nonzero()[0].tolist()
-    other = winners(weights, [clipped(token, 110) for token in scene.tokens])
-    if len(top) > 1:
-        return tr(
-            "「{word}」は、{others}を同じだけ見ます（{value}）",
-            word=word,
-            others=other,
-            value=value,
-        )
-    if top == [row] and not scene.query_tokens:
-        return tr("「{word}」は自分をいちばん見ます（{value}）", word=word, value=value)
+    is_tied = (weights > weights.max() - 1e-9).sum() > 1
+    sentence = (
+        N_("「{word}」は、{seen}を同じだけ見ます（{value}）")
+        if is_tied
+        else N_("「{word}」は{seen}をいちばん見ます（{value}）")
+    )
     return tr(
-        "「{word}」は「{other}」をいちばん見ます（{value}）", word=word, other=other, value=value
+        sentence, word=word, seen=most_seen(weights, scene, row), value=fixed(weights.max(), 3)
     )
 
 

@@ -63,6 +63,7 @@ class Table:
     heat: bool = False
     tab: str = ""  # its short name, where the key will not do
     symbol: str = ""  # as in q₃₂; without one, a cell is called by its labels
+    meaning: str = ""  # plain words over its title
     caption: str = ""
     called: str = N_("{row}・{column}")  # how its labels make a cell's name
     explain: Callable[[int, int], Formula] | None = None  # the arithmetic of a row and a column
@@ -127,7 +128,9 @@ def _kept(count: int, most: int) -> list[int | None]:
 
 
 def heat_style(weight: float) -> str:
-    return "background-color:{};color:{}".format(*shade(weight))
+    """board.css puts the second pair of colours in place of the first in a dark theme."""
+    colours = (*shade(weight), *shade(weight, dark=True))
+    return "background-color:{};color:{};--dark-paper:{};--dark-ink:{}".format(*colours)
 
 
 def html_table(title: str, header: Sequence[str], body: Sequence[str]) -> str:

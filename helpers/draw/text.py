@@ -66,6 +66,11 @@ def text_width(text: str, size: int = 13) -> float:
     return size * sum(map(_character_width, text))
 
 
+def digits_width(number: str) -> float:
+    """In em. A point and a minus sign are narrower than a digit."""
+    return 0.556 * len(number) - 0.25 * (number.count(".") + number.count("-"))
+
+
 def clipped(text: str, pixels: float) -> str:
     """A label shortened with … to fit, and with a space for what no font can draw."""
     if not text.isprintable():
@@ -78,7 +83,11 @@ def clipped(text: str, pixels: float) -> str:
     return text + "…"
 
 
-def winners(weights: Array, tokens: Sequence[str]) -> str:
+def winners(weights: Array, tokens: Sequence[str], between: str = "") -> str:
     """The token with the largest weight, or all that tie for it."""
     tied = [tokens[j] for j in (weights > weights.max() - 1e-9).nonzero()[0]]
-    return tr("・").join(tied) if len(tied) <= 3 else tr("同点の {count} 個", count=len(tied))
+    return (
+        (between or tr("・")).join(tied)
+        if len(tied) <= 3
+        else tr("同点の {count} 個", count=len(tied))
+    )

@@ -79,7 +79,7 @@ class Picture:
         image = Image.open(BytesIO(self.to_bytes())).convert("RGB")
         image.quantize(40, Image.Quantize.MAXCOVERAGE).save(small, "png", optimize=True)
         png = b64encode(small.getvalue()).decode()
-        return f'<img alt="{escape(self.alt)}" width="{self._width}"{style}\nsrc="data:image/png;base64,{png}">\n'
+        return f'<img alt="{escape(self.alt)}" class="ac-figure" width="{self._width}"{style}\nsrc="data:image/png;base64,{png}">\n'
 
     def _repr_html_(self) -> str:
         """Not a bare PNG, to which JupyterLab gives no alt text."""

@@ -25,35 +25,39 @@ class Split:
 
 
 def _picture(pen: Pen, h: int, n: int) -> None:
-    """Every band is d_model wide. The heads take turns in two colours."""
-
-    def figure(y: float, name: str, cell: Cell) -> None:
-        pen.text(74, y, name, "soft", "end")
-        pen.number(cell, (74, y - ROW / 2, 26, ROW))
-
-    pen.heading(1.4, tr("1 つの文"), "X")
-    pen.box(0, 1.4, 100, ROW, "soft", 0.25, 'rx="4"')
-    pen.heading(6.2, tr("ヘッドごとに見る"), tr("n×n の重み"))
-    pen.heading(13.8, tr("結果をつなぐ"), "Concat")
+    """The band is d_model wide, however many heads share it. They take turns in two colours."""
     drawn = min(h, 64)  # past that, each stripe stands for several
+    pitch = 100 / drawn
+    side = min(0.8 * pitch, 12)
+    pen.text(50, 0.8, tr("ヘッドごとに、重みの表が 1 枚"), bold=True)
     for at, x in enumerate(centres(drawn)):
-        tone, pitch = "qk"[at % 2], 100 / drawn
-        side = min(0.8 * pitch, 14)
-        pen.flow((50, 1.4 + ROW), (x, 6.2), tone, 0.08, 'stroke-opacity="0.5"')
-        pen.box(x - side / 2, 6.2, side, 3, tone, 0.45)
+        tone = "qk"[at % 2]
+        pen.box(x - side / 2, 1.8, side, 3, tone, 0.3)
         for line in range(1, n if drawn <= 16 and n <= 6 else 0):
-            pen.box(x - side / 2, 6.2 + 3 * line / n, side, 0.08, tone, 1)
-            pen.box(x - side / 2 + side * line / n, 6.2, 0.2, 3, tone, 1)
-        pen.box(x - pitch / 2, 13.8, pitch, ROW, tone, 0.55, "data-head=''")
-        for end in (20, 50, 80):
-            pen.flow((x, 13.8 + ROW), (end, 19.4), tone, 0.06, 'stroke-opacity="0.35"')
-    figure(10.2, tr("重みの個数（h×n×n）"), Cell("weights", 0, 0))
-    figure(11.9, tr("1 ヘッドの次元 d_k"), Cell("sizes", 0, 3))
-    pen.heading(19.4, tr("混ぜる"), "× W_O", "z")
-    pen.box(0, 19.4, 100, ROW, "z", 0.4, 'rx="4"')
-    figure(22.3, tr("パラメータ数（W の成分の合計）"), Cell("counts", 0, 3))
-    pen.height = 23.4
-    pen.alt = tr("X を {h} 個のヘッドが別々に読み、出力を連結してから W_O で混ぜる流れ図。", h=h)
+            pen.box(x - side / 2, 1.8 + 3 * line / n, side, 0.08, tone, 1)
+            pen.box(x - side / 2 + side * line / n, 1.8, 0.2, 3, tone, 1)
+        pen.line([(x, 4.8), (x, 6)], tone)
+        pen.box(x - pitch / 2, 6, pitch, 2.6, tone, 0.3, "data-head=''")
+        pen.text(x, 7.3, str(D_MODEL // h) if h <= 16 else "")
+    pen.line([(0, 8.9), (0, 9.4), (100, 9.4), (100, 8.9)], "soft")
+    pen.text(50, 10.4, tr("つないだ幅は、いつも {d_model} 次元", d_model=D_MODEL), bold=True)
+
+    figures = (
+        (tr("1 ヘッドの次元 d_k"), Cell("sizes", 0, 3)),
+        (tr("重みの個数（h×n×n）"), Cell("weights", 0, 0)),
+        (tr("パラメータ数"), Cell("counts", 0, 3)),
+    )
+    for index, (name, cell) in enumerate(figures):
+        y = 12 + 2.2 * index
+        pen.text(58, y + ROW / 2, name, anchor="end")
+        pen.box(61, y, 26, ROW, "soft", 0.1, 'rx="4"')
+        pen.number(cell, (61, y, 26, ROW))
+    pen.height = 18.5
+    pen.alt = tr(
+        "{d_model} 次元の帯を、{h} 個のヘッドで等分した図。ヘッドごとに重みの表があります。",
+        d_model=D_MODEL,
+        h=h,
+    )
 
 
 def _count(key: str, column: int) -> Callable[[Split], float]:
@@ -116,13 +120,18 @@ def _sheet(split: Split, view: View) -> Sheet:
         table("counts", tr("パラメータ数"), parameters, counts, 9),
         table("weights", tr("重みの個数"), {tr("全ヘッド"): h * n * n}, [weights], 9),
     ]
-    return Sheet(
+    headline = (
         tr(
-            "{h} 個のヘッドが {d_k} 次元ずつを受け持ち、パラメータは {total:,} 個です",
+            "{h} 個のヘッドが、{d_model} 次元を {d_k} 次元ずつ分け合います",
             h=h,
+            d_model=D_MODEL,
             d_k=d_k,
-            total=total,
-        ),
+        )
+        if h > 1
+        else tr("1 個のヘッドが、{d_model} 次元をすべて使います", d_model=D_MODEL)
+    )
+    return Sheet(
+        headline,
         lambda pen: _picture(pen, h, n),
         [Step(table, line=line) for line, table in enumerate(tables)],
         main="counts",
@@ -132,13 +141,13 @@ def _sheet(split: Split, view: View) -> Sheet:
 def _cards() -> list[Card[Split]]:
     return [
         Question(
-            tr("h を 8 から 16 にします。パラメータの合計は、どうなるでしょうか。"),
+            tr("ヘッド数を 8 から 16 にします。パラメータ数は、どうなるでしょうか。"),
             trend(_count("counts", 3), Split()),
             tr("変わりません。ヘッドが 2 倍になる分、d_k が半分になるからです。"),
             Split(h=16),
         ),
         Question(
-            tr("h を 64 にします。重みの個数は、どうなるでしょうか。"),
+            tr("ヘッド数を 64 にします。重みの個数は、どうなるでしょうか。"),
             trend(_count("weights", 0), Split()),
             tr("n×n の表が h 枚でき、それだけ多くの見方を持てます。"),
             Split(h=64),

@@ -1,12 +1,12 @@
-"""8.7: the weights as arcs and as a heat map."""
+"""8.7: the weights as a heat map."""
 
 from dataclasses import replace
 
 from ..book.scenes import book_scene
-from ..draw.arcs import arcs_and_grid
 from ..draw.attention_sheet import attention_sheet, followed
 from ..draw.sheet import Sheet, View
 from ..draw.table import Cell
+from ..draw.weights_grid import weights_grid
 from ..labkit.cards import Card, Goal, Question, among, weight, whether
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
@@ -19,7 +19,7 @@ from ..maths.scene import Scene
 def _sheet(scene: Scene, view: View) -> Sheet:
     sheet, row = attention_sheet(scene, view, geometry=False), followed(scene, view)
     steps = [step for step in sheet.steps if step.result.key not in ("V", "Z")]
-    return replace(sheet, picture=lambda pen: arcs_and_grid(pen, row), steps=steps)
+    return replace(sheet, picture=lambda pen: weights_grid(pen, row), steps=steps, idle={})
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:

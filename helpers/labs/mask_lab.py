@@ -1,14 +1,16 @@
 """8.10: the causal mask."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from ..book.scenes import book_scene
-from ..draw.attention_sheet import attention_sheet
+from ..draw.attention_sheet import attention_sheet, followed
+from ..draw.sheet import Idle, Sheet, View
+from ..draw.stages import most_seen
 from ..draw.table import Cell
-from ..draw.text import fixed
+from ..draw.text import clipped, fixed
+from ..draw.weights_grid import weights_grid
 from ..labkit.cards import Card, Goal, Question, among, trend, weight
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
@@ -16,6 +18,35 @@ from ..labkit.parts.toolbar import Preset, Presets
 from ..labkit.spec import LabSpec
 from ..language import tr
 from ..maths.scene import Scene
+
+
+def _idle(scene: Scene) -> dict[str, Idle]:
+    X = scene["X"]
+    idle = {"W_V": Idle(range(X.shape[1]), tr("W_V は重みを変えません。「表」の Z が変わります。"))}
+    if scene.causal:
+        only_first = (X[1:] == 0).all(axis=0).nonzero()[0].tolist()
+        reason = tr("薄い行が効くのは先頭の語だけで、その語は自分しか見られません。")
+        idle["W_Q"] = Idle(only_first, reason)
+    return idle
+
+
+def _sheet(scene: Scene, view: View) -> Sheet:
+    sheet, row = attention_sheet(scene, view, geometry=False), followed(scene, view)
+    headline = sheet.headline
+    if scene.causal and row < len(scene.tokens) - 1:
+        word, later = (clipped(token, 110) for token in scene.tokens[row : row + 2])
+        headline = tr(
+            "「{word}」は未来の「{later}」が見えず、{seen}を見ます",
+            word=word,
+            later=later,
+            seen=most_seen(sheet.tables["A"].values[row], scene, row),
+        )
+    return replace(
+        sheet,
+        headline=headline,
+        picture=lambda pen: weights_grid(pen, row, causal=scene.causal),
+        idle=_idle(scene),
+    )
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:
@@ -68,6 +99,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             only=["W_Q", "W_K", "W_V"],
             measure=lambda scene: float(scene.steps().Z[0, 0]),
             above=3,
+            panel="Z",
             word=0,
         ),
     ]
@@ -96,7 +128,7 @@ def mask(**example: object) -> LabSpec[Scene]:
     ]
     return matrix_lab(
         book,
-        partial(attention_sheet, geometry=False),
+        _sheet,
         example=example,
         tab="W_Q",
         pick=Cell("A", 1, 0),

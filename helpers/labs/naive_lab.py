@@ -4,7 +4,7 @@ import numpy as np
 
 from ..book.scenes import book_scene
 from ..draw.attention_sheet import followed
-from ..draw.follow import follow
+from ..draw.follow import follow_naively
 from ..draw.sheet import Sheet, Step, View
 from ..draw.stages import factor, input_tables, naive_tables, strongest
 from ..draw.table import Cell
@@ -24,7 +24,7 @@ def _sheet(scene: Scene, view: View) -> Sheet:
     S, A, Z = naive_tables(steps, scene)
     return Sheet(
         strongest(steps, scene, row),
-        lambda pen: follow(pen, scene, steps, row),
+        lambda pen: follow_naively(pen, scene, row),
         [
             Step(S, factor(X), factor(X), turned=True),
             Step(A, S, arrow="softmax"),
@@ -67,7 +67,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
                 lambda scene: not np.allclose(scene.steps().S, scene.steps().S.T),
             ),
             tr(
-                "内積は順番によらないので、S はいつも対称です。重み A は行ごとに割るので、対称とは限りません。"
+                "内積は順番によらないので、S はいつも対称です。重みは行ごとに割るので、対称とは限りません。"
             ),
             longer,
             only=["X"],
@@ -83,13 +83,14 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             above=0.8,
         ),
         Goal(
-            tr("A のいちばん大きい重みを、0.4 より小さくしてください。"),
+            tr("どの語から見ても、重みがすべて 0.4 より小さくなるようにしてください。"),
             tr("スコアの差をなくします。ベクトルを短くするか、そろえてみましょう。"),
             tr("どの成分も 0.3 倍にしました。スコアが横並びに近づき、重みは均等に近づきます。"),
             book.with_values(X=0.3 * book["X"]),
             only=["X"],
             measure=lambda scene: float(scene.steps().A.max()),
             below=0.4,
+            panel="A",
         ),
     ]
 

@@ -5,16 +5,39 @@ from dataclasses import replace
 from ..book.scenes import book_scene
 from ..classroom.problems import problem
 from ..draw.attention_sheet import attention_sheet
+from ..draw.sheet import Sheet, View
 from ..draw.stages import STAGES
-from ..draw.table import Cell
+from ..draw.table import Cell, Table
 from ..draw.text import fixed
 from ..labkit.cards import Card, Goal, Question, changes, trend, weight
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets, Stepper
 from ..labkit.spec import LabSpec
-from ..language import tr
+from ..language import N_, tr
 from ..maths.scene import Scene
+
+_MEANINGS = {  # by the table's key, in the order of reading
+    "X": N_("① 出発点は、語の埋め込み"),
+    "Q": N_("② クエリ"),
+    "QK": N_("③ キーとの内積"),
+    "S": N_("④ スコア"),
+    "A": N_("⑤ 行の語が、列の語を見る重み"),
+    "Z": N_("⑥ 出力"),
+}
+
+
+def _numbered(table: Table) -> Table:
+    return replace(table, meaning=tr(_MEANINGS[table.key])) if table.key in _MEANINGS else table
+
+
+def _sheet(scene: Scene, view: View) -> Sheet:
+    sheet = attention_sheet(scene, view)
+    steps = [
+        replace(step, result=_numbered(step.result), left=step.left and _numbered(step.left))
+        for step in sheet.steps
+    ]
+    return replace(sheet, steps=steps)
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:
@@ -108,7 +131,7 @@ def worked(code: str | None = None, **example: object) -> LabSpec[Scene]:
     stepper = Stepper(lambda _: STAGES, tabs={"Q": "W_Q", "K": "W_K", "V": "W_V"})
     return matrix_lab(
         book,
-        attention_sheet,
+        _sheet,
         example=example,
         start=None if code is None else problem(code),
         tab="W_Q",

@@ -92,7 +92,7 @@ def _widget_for(knob: Knob, moved: Callable[[str], None]) -> Any:
             knob.moved_to = change.new
             moved(knob.label)
 
-    widget.description = knob.label
+    widget.description = knob.caption
     widget.observe(changed, "value")
     return widget
 

@@ -2,7 +2,7 @@
 
 import inspect
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from ..draw.text import clipped
 from ..formula import Array
-from ..language import N_, user_error
+from ..language import N_, tr, user_error
 from ..maths.checked.inputs import as_bounded, as_whole, shape_of
 from ..maths.scene import D_K_WIDE, MAX_WIDTH, resized
 
@@ -33,12 +34,18 @@ class Knob:
     where the slider started, its value is `exact`.
     """
 
-    label: str
+    label: str  # as code would index it, from 0; this is what a position is kept under
     exact: float
     low: float = 0
     high: float = 1
     places: int | None = None
     moved_to: float | None = None
+    place: str = ""  # where it is in its matrix, as the tables say it
+
+    @property
+    def caption(self) -> str:
+        """What the reader sees beside it."""
+        return self.place or self.label
 
     def snapped(self, value: float) -> float:
         return type(self.exact)(value) if self.places is None else round(value, self.places) + 0.0
@@ -85,8 +92,23 @@ class Grid:
                 max_width=MAX_WIDTH,
             )
         self._made: dict[tuple[int, int], Knob] = {}
+        self._words: Sequence[str] = ()
         self.columns = 0
         self.resize(self._start.shape[1])
+
+    def name_rows(self, words: object) -> None:
+        """The rows go by these words, if there is one for each."""
+        if isinstance(words, list | tuple) and len(words) == len(self._start):
+            self._words = [clipped(str(word), 52) for word in words]
+            for (i, j), knob in self._made.items():
+                knob.place = self._place(i, j)
+
+    def _place(self, i: int, j: int) -> str:
+        if self._flat:
+            return tr("第 {number} 成分", number=j + 1)
+        if self._words:
+            return f"{self._words[i]} {j + 1}"
+        return tr("{row}行{column}列", row=i + 1, column=j + 1)
 
     def resize(self, columns: int) -> None:
         if columns == self.columns:
@@ -96,6 +118,7 @@ class Grid:
             if (i, j) not in self._made:
                 label = f"{self._name}[{j}]" if self._flat else f"{self._name}[{i},{j}]"
                 self._made[i, j] = _float_knob(label, float(value), start)
+                self._made[i, j].place = self._place(i, j)
         self.columns = columns
         self.knobs = [self._made[i, j] for i, j in np.ndindex(start.shape)]
 
@@ -162,6 +185,9 @@ class Panel:
         self.grids = {
             name: control for name, control in controls.items() if isinstance(control, Grid)
         }
+        tokens = getattr(function, "__globals__", {}).get("tokens")  # as the lessons call them
+        if "X" in self.grids:
+            self.grids["X"].name_rows(tokens)
         self._wide = [
             self.grids[name] for name in D_K_WIDE if name in self.grids and "d_k" in controls
         ]

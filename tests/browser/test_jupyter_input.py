@@ -113,7 +113,7 @@ def test_no_key_reaches_the_notebook(lab):
         lab.get_by_label("W_Q 1行1列の値"),
         lab.get_by_label("因果マスク"),
         button(lab, "W_Q"),
-        button(lab, "元に戻す"),
+        button(lab, "1 つ取り消す"),
         cell(lab, "A:0:0"),
         lab.locator(".ac-formula button").first,
         lab.locator('[data-action="fullscreen"]'),
@@ -135,7 +135,7 @@ def test_down_on_the_preset_menu_chooses_the_next(lab):
     menu = from_menu(lab, lab.get_by_label("プリセット"))
     for expected in (
         "「それ」は「猫」をいちばん見ます（0.768）",
-        "「それ」は、猫・魚・それを同じだけ見ます（0.333）",
+        "「それ」は、「猫」と「魚」と自分を同じだけ見ます（0.333）",
     ):
         menu.press("ArrowDown")
         expect(headline(lab)).to_have_text(expected)

@@ -184,7 +184,7 @@ def test_a_hall_shows_up_to_six_tokens_and_a_message_without_scrolling(lab, lang
 
 
 def test_the_layout_follows_the_container_not_the_window(jupyter):
-    with showing(jupyter, "ipywidgets.HBox([labs.worked()], layout={'width': '300px'})") as lab:
+    with showing(jupyter, "ipywidgets.HBox([labs.worked()], layout={'width': '340px'})") as lab:
         expect(lab.locator(".ac-panel:visible")).to_have_count(2)
         assert lab.evaluate(MISFITS) == []
 

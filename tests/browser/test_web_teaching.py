@@ -33,7 +33,7 @@ def test_a_task_survives_a_reload_and_its_words_follow_the_student_until_reset(s
     page.goto(f"{site.url}8_06_worked_example.html#lab={TASK}")
     for _ in range(2):
         expect(live(page)).to_contain_text("挑戦 5/5")
-        expect(headline(live(page))).to_contain_text("「骨」は、犬・骨")
+        expect(headline(live(page))).to_contain_text("「骨」は、「犬」と自分")
         expect(page).not_to_have_url(re.compile("#"))
         page.reload()
     page.goto(f"{site.url}8_03_query_key_value.html")

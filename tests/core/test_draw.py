@@ -69,7 +69,11 @@ def test_working_is_written_as_in_the_chapter(inputs):
 
 
 def test_text_is_readable_on_every_shade_and_in_both_themes():
-    assert min(contrast(*shade(weight)) for weight in np.linspace(0, 1, 1001)) >= 4.5
+    for dark, paper in ((False, "#fff"), (True, "#111")):
+        shades = [shade(weight, dark=dark) for weight in np.linspace(0, 1, 1001)]
+        assert min(contrast(*pair) for pair in shades) >= 4.5
+        standing_out = [contrast(background, paper) for background, _ in shades]
+        assert standing_out == sorted(standing_out)
     for light, dark in COLOURS.values():
         assert contrast(light, "#fff") >= 4.5 and contrast(dark, "#111") >= 4.5
 

@@ -118,7 +118,7 @@ def test_a_card_rings_its_control_and_answers_the_readers_own_move(name, number,
     right = CARDS[name][0][number - 1]
     first, last = at_card(name, number), at_card(name, number)
     use(first, right)
-    assert ringed(first) == ring and "印の所を動かして" in part(first, "verdict")
+    assert ringed(first) == ring and "オレンジの枠を動かして" in part(first, "verdict")
     move(first)
     move(last)
     assert part(last, "told") == ""  # until the reader has guessed
@@ -180,7 +180,7 @@ def test_a_goal_follows_the_sliders_and_its_rule():
     for cheat in (lambda: slide(lab, "W_K", 1, 1, 2), lambda: use(lab, "√d_k で割る")):
         cheat()
         assert "動かしてはいけない" in part(lab, "verdict")
-        use(lab, "元に戻す")
+        use(lab, "1 つ取り消す")
         assert "達成" in part(lab, "verdict")
 
 
@@ -191,19 +191,19 @@ def test_the_readers_values_come_back_after_a_new_card():
     slide(lab, "W_V", 1, 1, 3)
     tried = lab.scene
     use(lab, "次の問題")
-    assert lab.scene == labs.worked().scene and "元に戻す" in status(lab)
+    assert lab.scene == labs.worked().scene and "1 つ取り消す" in status(lab)
     for expected in (tried, labs.worked().scene, own):
-        use(lab, "元に戻す")
+        use(lab, "1 つ取り消す")
         assert lab.scene == expected
 
 
 @pytest.mark.parametrize(
     ("name", "number", "headline"),
     [
-        ("naive", 1, "「それ」は、魚・それを同じだけ見ます（0.422）"),
+        ("naive", 1, "「それ」は、「魚」と自分を同じだけ見ます（0.422）"),
         ("naive", 2, "「それ」は「魚」をいちばん見ます（0.665）"),
-        ("mask", 1, "「魚」は、猫・魚を同じだけ見ます（0.401）"),
-        ("qkv", 3, "「それ」は、猫・魚・それを同じだけ見ます（0.333）"),
+        ("mask", 1, "「魚」は、「猫」と自分を同じだけ見ます（0.401）"),
+        ("qkv", 3, "「それ」は、「猫」と「魚」と自分を同じだけ見ます（0.333）"),
         ("worked", 1, "「それ」は「魚」をいちばん見ます（0.673）"),
         ("worked", 3, "「それ」は「魚」をいちばん見ます（0.965）"),
         ("cross", 2, "「it」は「魚」をいちばん見ます（0.972）"),

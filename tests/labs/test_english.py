@@ -73,7 +73,7 @@ def test_a_lab_keeps_its_own_language_shows_the_same_numbers_and_cuts_no_word_sh
     english, japanese = getattr(labs, name)(), in_japanese(getattr(labs, name))
     for _ in zip(walk(english), walk(japanese), strict=True):
         assert japanese_in(markup(english)) == [] and 'lang="en"' in markup(english)
-        assert "⚠" not in status(english) and "元に戻す" in markup(japanese)
+        assert "⚠" not in status(english) and "1 つ取り消す" in markup(japanese)
         both = markup(english) + markup(japanese)
         assert not re.search(r"\w(?<!Presets)(?<!プリセット)(?<!File)(?<!ファイル)…", both)
         # Two models read other sentences, and a typed word's vector follows from its spelling.

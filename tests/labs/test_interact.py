@@ -168,3 +168,10 @@ def test_the_first_frame_is_plain_html_that_is_the_same_each_time():
 def test_what_cannot_be_sliders_is_refused(function, inputs, message):
     with pytest.raises(ValueError, match=message):
         interact(function, **inputs)
+
+
+def test_sliders_count_from_1_and_the_rows_of_X_go_by_their_words():
+    function = eval("lambda X, W, v: X", {"tokens": ["猫", "魚"]})
+    sliders = knobs(interact(function, X=np.eye(2), W=np.eye(2), v=[1.0, 2.0]))
+    captions = [sliders[label].description for label in ("X[1,0]", "W[0,1]", "v[0]")]
+    assert captions == ["魚 1", "1行2列", "第 1 成分"]

@@ -267,10 +267,10 @@ def test_edits_of_the_learned_matrices_can_be_observed_learned_on_and_undone():
     assert table(lab, "A")[0, 2] >= 0.95
     lab.observe(lambda change: 1 / 0, "scene")
     open_tab(lab, "W_Q")
-    use(lab, "元に戻す")
+    use(lab, "1 つ取り消す")
     assert "ZeroDivisionError" in status(lab) and lab.scene["W_Q"][0, 0] == 3
     for _ in range(3):
-        use(lab, "元に戻す")
+        use(lab, "1 つ取り消す")
     assert control(lab, "ステップの値")["value"] == "5" and np.shape(lab.scene["W_Q"]) == (4, 2)
 
 

@@ -198,12 +198,12 @@ def test_a_reset_draws_once_and_a_drag_is_one_undo():
     lab.observe(frames.append, "_frame")
     use(lab, "本の値に戻す")
     assert len(frames) == 1
-    use(lab, "元に戻す")
+    use(lab, "1 つ取り消す")
     assert lab.scene == edited and control(lab, "W_Q 2行1列")["value"] == "3.0"
     for _ in range(2):
-        assert control(lab, "元に戻す")["aria-disabled"] == "false"
-        use(lab, "元に戻す")
-    assert "本の値のまま" in status(lab) and control(lab, "元に戻す")["aria-disabled"] == "true"
+        assert control(lab, "1 つ取り消す")["aria-disabled"] == "false"
+        use(lab, "1 つ取り消す")
+    assert "本の値のまま" in status(lab) and control(lab, "1 つ取り消す")["aria-disabled"] == "true"
 
 
 @pytest.mark.parametrize(
@@ -281,7 +281,7 @@ def test_a_sum_or_drawing_that_raises_is_answered_and_changes_nothing(monkeypatc
         use(lab, "W_Q 1行2列", 0)
     assert lab.get_state("_frame")["_frame"]["answers"] == "test"
     assert "ZeroDivisionError" in status(lab) and (lab.scene, cells(lab)) == (start, shown)
-    assert control(lab, "元に戻す")["aria-disabled"] == "true"
+    assert control(lab, "1 つ取り消す")["aria-disabled"] == "true"
     use(lab, "W_Q 1行2列", 0)
     assert "「魚」をいちばん見ます（0.673）" in status(lab) and "⚠" not in status(lab)
 
@@ -298,7 +298,7 @@ def test_arrow_keys_move_a_tip_by_tenths_and_are_one_undo():
     for right, up in ((1, 0), (1, 0), (0, -1)):
         send(lab, "nudge", control="W_Q:2", right=right, up=up)
     assert table(lab, "Q")[2].tolist() == [0.2, 1.9]
-    use(lab, "元に戻す")
+    use(lab, "1 つ取り消す")
     assert "本の値のまま" in status(lab)
 
 

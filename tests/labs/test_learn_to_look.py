@@ -55,7 +55,7 @@ def test_the_sliders_move_by_themselves_and_one_undo_takes_it_back(name, key, le
     assert weights == sorted(weights) and weights[-1] >= 0.95 and len(handles) > 2
     assert f"{weights[-1]:.3f} になりました" in status(lab) and assert_right(lab)
     assert [n for n in start.matrices if not np.array_equal(start[n], lab.scene[n])] == learned
-    use(lab, "元に戻す")
+    use(lab, "1 つ取り消す")
     assert lab.scene == start
 
 

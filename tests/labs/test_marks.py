@@ -37,7 +37,7 @@ def test_a_presets_note_lasts_as_long_as_its_state():
     assert "何も探さないと" in status(lab)
     slide(lab, "W_Q", 1, 1, 1)
     assert "何も探さないと" not in status(lab)
-    use(lab, "元に戻す")
+    use(lab, "1 つ取り消す")
     assert "何も探さないと" in status(lab)
 
 

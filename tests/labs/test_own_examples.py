@@ -11,7 +11,6 @@ from tests.support.board import (
     MATRIX_LABS,
     cells,
     control,
-    markup,
     open_drawer,
     open_tab,
     panels,
@@ -21,6 +20,7 @@ from tests.support.board import (
     send,
     slide,
     status,
+    text_of,
     upload,
     use,
 )
@@ -85,7 +85,7 @@ def test_an_upload_replaces_the_open_matrix_and_can_be_undone():
     upload(lab, "matrix", b"1 2\n3 4")
     assert "W_Q、W_K、W_V の余る値は捨て" in status(lab)
     for _ in range(2):
-        use(lab, "元に戻す")
+        use(lab, "1 つ取り消す")
     assert lab.scene == start
 
 
@@ -127,7 +127,7 @@ def test_a_loaded_example_is_marked_against_itself(way):
     assert {row for key, row, _ in marked if key in ("Q", "K", "V")} == {0}
     use(lab, "本の値に戻す")
     assert "本の値のまま" in status(lab) and not cells(lab, "ac-changed")
-    use(lab, "元に戻す")
+    use(lab, "1 つ取り消す")
     assert "読み込んだ値から" in status(lab) and cells(lab, "ac-changed") == marked
 
 
@@ -149,8 +149,8 @@ def test_many_tokens_keep_their_names_in_the_plane():
     lab = labs.worked(tokens=tokens, X=np.eye(6, 4) + 1)
     for tab, (each, own) in (("W_Q", "kq"), ("W_V", "vz")):
         use(lab, tab)
-        assert all(f">{each} {token}</text>" in markup(lab) for token in tokens)
-        assert f">{own} それ</text>" in markup(lab)
+        assert {name.text() for name in select(lab, f".ac-plane text.ac-{each}")} == set(tokens)
+        assert "それ" in text_of(lab, f".ac-plane text.ac-{own}")
 
 
 @pytest.mark.parametrize("name", [*MATRIX_LABS, "training"])
@@ -166,7 +166,7 @@ def test_tokens_alone_get_small_vectors_that_are_called_arbitrary(name):
     X = given.scene["X"]
     assert np.array_equal(typed.scene["X"], X) and np.array_equal(X[2], start["X"][2])
     assert abs(X).max() <= 1 and len({tuple(row) for row in X}) == 3
-    use(typed, "元に戻す")
+    use(typed, "1 つ取り消す")
     assert typed.scene == start and "仮の値" not in status(typed)
 
 

@@ -17,7 +17,9 @@ from tests.support.board import (
     cells,
     control,
     download,
+    drag,
     markup,
+    open_tab,
     pick,
     select,
     send,
@@ -84,16 +86,16 @@ def test_the_picture_of_one_word_is_to_scale_at_any_size(n, d_k, causal, scale, 
     lab = labs.worked(X=X, W_Q=W[0], W_K=W[1], W_V=W[2], view="picture", **options)
     send(lab, "word", value=str(row := seed % n))
     assert_follows(lab, oracle.attention(X, *W, **options), row)
-    assert ("未来の分" in text_of(lab, ".ac-picture")) == (causal and row < n - 1)
+    assert ("未来" in text_of(lab, ".ac-picture")) == (causal and row < n - 1)
 
 
-@pytest.mark.parametrize("name", ["naive", "qkv", "cross", "mask"])
+@pytest.mark.parametrize("name", ["naive", "qkv", "cross"])
 def test_each_lab_that_follows_one_word_draws_it_to_scale(name):
     slide(lab := getattr(labs, name)(), "X", 2, 1, -1.5)
     scene = lab.scene
     W = [scene[f"W_{letter}"] if name != "naive" else np.eye(4) for letter in "QKV"]
     X, context = (scene["Y"], {"context": scene["X"]}) if name == "cross" else (scene["X"], {})
-    scale = name in ("cross", "mask")
+    scale = name == "cross"
     expected = oracle.attention(X, *W, scale=scale, causal=scene.causal, **context)
     for row, word in enumerate(scene.queries):
         send(lab, "word", value=str(row))
@@ -101,12 +103,57 @@ def test_each_lab_that_follows_one_word_draws_it_to_scale(name):
         assert status(lab).startswith(f"「{word}」は")
 
 
-def test_the_arcs_and_the_grid_say_the_same(inputs):
-    send(lab := labs.heatmap(), "word", value="0")
-    A = oracle.attention(*inputs, scale=True, causal=False)["A"]
-    assert_in_proportion(arcs(lab, "A"), A[0])
+@pytest.mark.parametrize(("name", "causal"), [("heatmap", False), ("mask", True)])
+def test_the_grid_shows_every_weight_and_names_the_future(inputs, name, causal):
+    send(lab := getattr(labs, name)(), "word", value="0")
+    A = oracle.attention(*inputs, scale=True, causal=causal)["A"]
     shown = [float(number.text()) for number in select(lab, ".ac-picture [data-cell]")]
-    assert_allclose(shown, A.ravel(), atol=0.005)
+    assert_allclose(shown, A[A > 0], atol=0.005)
+    assert text_of(lab, ".ac-picture").count("未来") == (A == 0).sum()
+    assert text_of(lab, ".ac-picture [aria-pressed=true]") == "猫"
+
+
+@pytest.mark.parametrize(
+    ("name", "matrices"),
+    [
+        ("qkv", ["W_Q", "W_K", "W_V"]),
+        ("heatmap", ["W_Q"]),
+        ("cross", ["Y", "W_Q"]),
+        ("heads", ["W_Q", "W_Q2"]),
+        ("mask", ["W_Q", "W_V"]),
+    ],
+)
+def test_a_slider_changes_the_picture_unless_it_is_dimmed_with_a_reason(name, matrices):
+    def picture(lab):
+        return [
+            (each.attributes["data-cell"], each.text())
+            for each in select(lab, ".ac-picture [data-cell]")
+        ]
+
+    for matrix in matrices:
+        for row in range(len(getattr(labs, name)().scene[matrix])):
+            open_tab(lab := getattr(labs, name)(), matrix)
+            dimmed = bool(select(lab, f'.ac-idle [data-control="{matrix}:{row}:0"]'))
+            assert not dimmed or text_of(lab, ".ac-editor .ac-note")
+            before = picture(lab)
+            send(lab, "move", control=f"{matrix}:{row}:0", value="-3")
+            assert (picture(lab) == before) == dimmed, (matrix, row)
+
+
+@given(st.floats(-1.4, 2.8), st.floats(-1.4, 2.8))
+def test_a_dragged_name_is_nearest_to_its_own_tip_or_has_a_line_to_it(x, y):
+    def place(element):
+        return np.array(re.findall(r"-?[\d.]+", element.attributes["transform"]), float)
+
+    drag(lab := labs.qkv(), "W_Q:2", x, y)
+    tips = {tip.attributes["data-drag"]: place(tip) for tip in select(lab, "[data-drag]")}
+    names = select(lab, "[data-grip]")
+    assert len(names) == len(tips) == 4
+    for name in names:
+        middle = place(name.parent) - [0, 4.5]
+        away = {key: np.linalg.norm(middle - tip) for key, tip in tips.items()}
+        has_line = np.ptp(points(name.parent.prev.attributes), axis=0).any()
+        assert has_line or away[name.attributes["data-grip"]] < min(away.values()) + 6
 
 
 def test_a_word_of_the_real_model_is_followed_when_pressed():
@@ -116,13 +163,12 @@ def test_a_word_of_the_real_model_is_followed_when_pressed():
     assert "「魚」が" in status(lab) and f"{A.max():.2f}" in status(lab)
 
 
-def test_the_bars_and_arcs_of_two_heads_are_to_scale():
+def test_the_bars_of_two_heads_are_to_scale():
     scene = (lab := labs.heads()).scene
     for key, head in (("A", ""), ("A2", "2")):
         W = (scene[f"W_{letter}{head}"] for letter in "QKV")
         A = oracle.attention(scene["X"], *W, scale=True, causal=False)["A"][1]
         assert_allclose(bars(lab, key), A, atol=0.002)
-        assert_in_proportion(arcs(lab, key), A, 0.02)
     use(lab := labs.head_count(), "ヘッド数 hの値", 16)
     assert [size(head) for head in drawn(lab, "[data-head]")] == [100 / 16] * 16
 

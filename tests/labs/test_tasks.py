@@ -56,7 +56,7 @@ def test_a_link_opens_on_the_card_the_view_and_the_word(name):
 def test_a_stored_task_link_opens_and_an_older_link_goes_back_to_the_first_card():
     link = (DATA / "task-link-v1.txt").read_text("ascii")
     lab = opened("worked", link)
-    assert "挑戦 5/5" in markup(lab) and status(lab).startswith("「骨」は、犬・骨を同じだけ")
+    assert "挑戦 5/5" in markup(lab) and status(lab).startswith("「骨」は、「犬」と自分を同じだけ")
     assert control(lab, "図解")["aria-pressed"] == "true"
     send(lab, "link", value=link_of(labs.worked()))
     assert "予想 1/5" in markup(lab) and status(lab).startswith("「それ」は「骨」")

@@ -37,7 +37,7 @@ def test_every_control_of_the_training_lab_works(inputs):
     use(lab, "▶ 再生")
     use(lab, "最初の値に戻す")
     assert not tick(lab)
-    use(lab, "元に戻す")
+    use(lab, "1 つ取り消す")
     use(lab, "▶ 再生")
     use(lab, "ふつうのラボで開く")
     assert "20 ステップ学習した" in status(lab) and not tick(lab)

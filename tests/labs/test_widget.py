@@ -34,7 +34,7 @@ def test_observers_hear_of_each_new_scene(tmp_path):
     pick(lab, "A:0:0")
     use(lab, "W_Q 1行2列の値", "refused")
     lab.load(tmp_path / "a.json")
-    use(lab, "元に戻す")
+    use(lab, "1 つ取り消す")
     assert heard == [0, 1, 0]
 
 

@@ -115,7 +115,7 @@ def test_no_rows_largest_weight_is_out_of_sight(bert_folder):
         )
         assert column == real.A[8, head, row].argmax()
         assert abs(real.A[8, head, row].max() - largest) <= 0.005
-        use(lab, "元に戻す")
+        use(lab, "1 つ取り消す")
 
 
 def test_a_retry_shows_the_readers_sentence_however_long_or_odd(bert_folder, hub):

@@ -94,7 +94,7 @@ def test_the_lab_computes_only_what_has_changed_and_gets_what_a_whole_run_does(
     assert after(lambda: use(lab, "「bone」を足す"), f"{OWN} bone") == [1] * 12
     pick(lab, "push:9:6")
     assert after(lambda: use(lab, "ヘッド 9.6 を止める"), f"{OWN} bone", [(9, 6)]) == [12] * 3
-    assert after(lambda: use(lab, "元に戻す"), f"{OWN} bone") == []
+    assert after(lambda: use(lab, "1 つ取り消す"), f"{OWN} bone") == []
     assert after(lambda: use(lab, "文", f"{OWN} <b> {LIST}"), f"{OWN} <b> {LIST}")[0] < 20
     assert table(lab, "A").sum() == pytest.approx(1, abs=0.01)
     use(lab, "図解")

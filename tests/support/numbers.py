@@ -40,12 +40,13 @@ def assert_says_the_same(lab, headline):
     """The numbers of a headline from an earlier release are on the board, and so is its word."""
 
     def numbers(text):
-        return set(map(float, re.findall(r"\d[\d.]*", text.replace("1 位", ""))))
+        text = re.sub(r"1 位|(?<=\d),(?=\d)", "", text)
+        return set(map(float, re.findall(r"\d[\d.]*", text)))
 
     drawn = [number.text() for number in select(lab, ".ac-picture [data-cell]")]
     assert numbers(headline) <= numbers(" ".join([status(lab), *drawn, *cells(lab).values()]))
-    for word in re.findall(r"→ (\S+)", headline):
-        assert word in re.sub("[「」]", "", status(lab))
+    for tied in re.findall(r"→ (\S+)", headline):
+        assert all(word in status(lab) for word in tied.split("・"))
 
 
 def assert_right(lab):

@@ -11,8 +11,10 @@ def _on_show(widget):
 
 
 def knobs(panel):
-    """Each slider and checkbox, by its label."""
-    return {each.description: each for each in _on_show(panel) if getattr(each, "description", "")}
+    """Each slider and checkbox, by its caption. One of a matrix goes by its index, as in "X[0,2]"."""
+    labels = {widget: label for label, widget in panel._sliders.items()}
+    shown = [each for each in _on_show(panel) if getattr(each, "description", "")]
+    return {labels.get(each, each.description): each for each in shown}
 
 
 def result(panel):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...draw.planes import Plane, side
+from ...draw.planes import SIDE, Plane
 from ..spec import Event, Part, Snapshot
 
 
@@ -13,7 +13,7 @@ class Arrows(Part):
             case {"type": "drag", "control": control, "x": x, "y": y, "window": window}:
                 name, token = control.split(":")
                 low, high = map(float, window.split(":"))
-                tip = Plane(low, high, side(len(lab.scene.tokens))).vector(x, y)
+                tip = Plane(low, high, SIDE).vector(x, y)
                 lab = lab.with_scene(lab.scene.with_tip(name, int(token), tip))
                 return lab.with_view(tab=name, window=None if event["done"] else (low, high))
             case {"type": "nudge", "control": control, "right": right, "up": up}:

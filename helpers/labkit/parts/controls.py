@@ -109,7 +109,7 @@ class Number(Control):
         typed = box(self.field, tr("{label}の値", label=self.label), text, view)
         return (
             f'<div class="ac-number"><span>{self.label}</span>'
-            f"{slider(self.field, self.label, *scale, text)}{typed}</div>"
+            f"{typed}{slider(self.field, self.label, *scale, text)}</div>"
         )
 
     def read(self, state: Any, value: Any) -> object:

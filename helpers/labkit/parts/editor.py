@@ -7,13 +7,14 @@ from html import escape
 from typing import Any
 
 from ...draw.grid import Marks
-from ...draw.sheet import View
+from ...draw.sheet import Idle, View
 from ...draw.table import Cell, Table
 from ...draw.text import trimmed
 from ...files.typed import read_number
 from ...language import tr, user_error
 from ..elements import box, button, flag, slider
 from ..spec import Event, Part, Slots, Snapshot
+from .picking import follow_word
 
 PAGE = 4
 
@@ -36,19 +37,21 @@ def _pager(table: Table, view: View) -> str:
     return "".join(buttons)
 
 
+def _text(table: Table, i: int, j: int) -> str:
+    value, text = table.values[i, j], trimmed(table.texts[i][j])
+    return f"{value:.0e}" if text == "0" and value else text  # too small for 3 decimals, but not 0
+
+
 def _entry(table: Table, i: int, j: int, view: View) -> str:
     """The box and the slider of one number."""
-    value = float(table.values[i, j])
-    text = trimmed(table.texts[i][j])
-    if text == "0" and value:
-        text = f"{value:.0e}"  # too small for three decimals, but not 0
+    value, text = float(table.values[i, j]), _text(table, i, j)
     name = str(Cell(table.key, i, j))
     label = tr("{key} {row}行{column}列", key=table.key, row=i + 1, column=j + 1)
     typed = box(name, tr("{label}の値", label=label), text, view)
     return typed + slider(name, label, value, -view.reach, view.reach, 0.1, text)
 
 
-def _sliders(tables: Sequence[Table], view: View, marks: Marks) -> Slots:
+def _sliders(tables: Sequence[Table], view: View, marks: Marks, idle: Idle) -> Slots:
     def tab(table: Table) -> str:
         attributes = f'class="{marks.summary(table)}" {flag("pressed", table.key == view.tab)}'
         return button("open", table.key, Cell(table.key, 0, 0), attributes)
@@ -63,13 +66,17 @@ def _sliders(tables: Sequence[Table], view: View, marks: Marks) -> Slots:
         items.append(f'<span title="{label}">{label}</span>')
         for j in columns:
             entry = _entry(table, i, j, view)
-            items.append(f'<span class="ac-entry {classes.get((i, j), "")}">{entry}</span>')
+            look = classes.get((i, j), "") + (" ac-idle" if i in idle.rows else "")
+            items.append(f'<span class="ac-entry {look}">{entry}</span>')
+    reason = escape(idle.reason) if any(i in idle.rows for i in rows) else ""
+    digits = max(4, *(len(_text(table, i, j)) for i in rows for j in columns))
     many = " ac-many" if len(columns) > 2 else ""
     return {
         "tabs": f'<div class="ac-group">{tabs if len(tables) > 1 else ""}</div>',
         "editor": f'<div class="ac-editor{many} ac-{table.colour}"><div class="ac-title">{escape(table.title)}</div>'
         f'<div class="ac-group">{_pager(table, view)}</div>'
-        f'<div class="ac-entries" data-matrix="{table.key}" style="--columns:{len(columns)}">{"".join(items)}</div></div>',
+        f'<div class="ac-entries" data-matrix="{table.key}" style="--columns:{len(columns)};--digits:{digits}">'
+        f'{"".join(items)}</div><p class="ac-note">{reason}</p></div>',
     }
 
 
@@ -79,6 +86,8 @@ def _with_entry(lab: Snapshot[Any], cell: Cell, text: str) -> Snapshot[Any]:
     if not (0 <= row < rows and 0 <= column < columns):  # another window has just made it smaller
         raise user_error("{key} の形が変わりました。もう一度操作してください。", key=key)
     name = tr("{key} の {row} 行 {column} 列", key=key, row=row + 1, column=column + 1)
+    if key == "Y":  # only that word's own picture would change
+        lab = follow_word(lab, row)
     return lab.with_scene(lab.scene.with_entry(key, row, column, read_number(text, name)))
 
 
@@ -127,4 +136,5 @@ class Editor(Part):
 
     def show(self, lab: Snapshot[Any]) -> Slots:
         tables = [lab.sheet.tables[name] for name in self.tabs]
-        return _sliders(tables, lab.view, lab.trace.marks)
+        idle = lab.sheet.idle if lab.view.showing == "picture" else {}
+        return _sliders(tables, lab.view, lab.trace.marks, idle.get(lab.view.tab, Idle()))

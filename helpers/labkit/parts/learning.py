@@ -69,7 +69,7 @@ def _train(scene: Scene, shown: Scene, cell: Cell) -> _Training:
             )
         )
     outcome = tr(
-        "{Q} と {K} を {steps} ステップ学習して、{looker} → {target} は {before} から {after} になりました。「元に戻す」で取り消せます。",
+        "{Q} と {K} を {steps} ステップ学習して、{looker} → {target} は {before} から {after} になりました。「1 つ取り消す」で戻せます。",
         Q=Q,
         K=K,
         steps=len(path) - 1,

@@ -78,7 +78,9 @@ def _question(card: Question[Any], lab: Snapshot[Any], progress: _Progress) -> _
             for number, label in enumerate(labels)
         )
         return _Body(buttons="".join(choices))
-    prompt = tr("予想は「{guess}」。印の所を動かして確かめましょう。", guess=labels[progress.guess])
+    prompt = tr(
+        "予想は「{guess}」。オレンジの枠を動かして確かめましょう。", guess=labels[progress.guess]
+    )
     return _Body(escape(prompt), buttons=button("tell", tr("動かして見せる"), "answer"))
 
 
@@ -128,7 +130,9 @@ class Cards(Part):
         start = _start(card, lab)
         if lab.state != start and lab.state != spec.book:
             lab = lab.with_view(
-                message=tr("値を、問題の出発点に戻しました。「元に戻す」で取り消せます。")
+                message=tr(
+                    "値を、問題の出発点に戻しました。「1 つ取り消す」で、さっきの値に戻れます。"
+                )
             )
         lab = lab.reset_to(spec.at_book).with_state(start).with_memory(_Progress())
         names = (name.partition(":")[0] for name in _movable(card, lab))

@@ -99,7 +99,7 @@ class History(Part):
         elif lab.sheet.marks_changes:
             status = tr("（◤ は、{name}から変わったところ）", name=lab.baseline.name)
         undo = button(
-            "undo", tr("元に戻す"), "", f'title="Ctrl+Z" {flag("disabled", not lab.past)}'
+            "undo", tr("1 つ取り消す"), "", f'title="Ctrl+Z" {flag("disabled", not lab.past)}'
         )
         used = bool(lab.past or lab.view.names) or lab.state != lab.spec.at_start.state
         return {"history" if used else "menu": button("reset", reset) + undo, "state": status}

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 
 from ...book.scenes import book_scene
-from ...draw.attention_sheet import followed
+from ...draw.attention_sheet import followed, idle_for_query
 from ...draw.sheet import Sheet, Step, View
-from ...draw.stages import attention_steps, attention_tables, factor, input_tables
+from ...draw.stages import attention_steps, attention_tables, factor, input_tables, most_seen
 from ...draw.table import Cell, Formula, Table
-from ...draw.text import clipped, winners
+from ...draw.text import clipped
 from ...draw.trace import product
 from ...labkit.cards import Card, Goal, Question, among, changes
 from ...labkit.matrix import matrix_lab
@@ -83,19 +83,19 @@ def _sheet(scene: Scene, view: View) -> Sheet:
         for tables in heads
     ]
     late = [Step(tables["Z"], tables["A"], tables["V"]) for tables in heads]
-    words = [tr("「{name}」", name=clipped(token, 80)) for token in tokens]
-    seen = [winners(steps.A[row], words) for steps in result.heads]
+    word = tr("「{name}」", name=clipped(tokens[row], 80))
+    seen = [most_seen(steps.A[row], scene, row) for steps in result.heads]
     if all(on):
         headline = tr(
             "{word}は、ヘッド 1 で{one}を、ヘッド 2 で{two}を見ます",
-            word=words[row],
+            word=word,
             one=seen[0],
             two=seen[1],
         )
     elif any(on):
         headline = tr(
             "{word}は、ヘッド {number} だけで{other}を見ます",
-            word=words[row],
+            word=word,
             number=1 + on[1],
             other=seen[on[1]],
         )
@@ -112,6 +112,7 @@ def _sheet(scene: Scene, view: View) -> Sheet:
             Step(output, concat, factor(given["W_O"])),
         ],
         main="output",
+        idle=dict.fromkeys(("W_Q", "W_Q2"), idle_for_query(scene, row)),
         unlisted=[*inputs, *one.values(), *two.values()],
     )
 

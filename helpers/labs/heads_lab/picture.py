@@ -1,4 +1,4 @@
-"""Two heads in two colours over one sentence. Their outputs are joined, and then mixed."""
+"""Two heads side by side under one sentence. Their results are joined, and then mixed."""
 
 from collections.abc import Sequence
 
@@ -6,47 +6,55 @@ import numpy as np
 
 from ...draw.pen import ROW, Pen, centres, describe_shares
 from ...draw.table import Cell
+from ...draw.text import clipped
 from ...language import tr
 
 _HEADS = (("A", "q"), ("A2", "k"))
+_PANEL = 49  # the width of a head's panel
+_LEFT, _RIGHT = 18, 82  # the ends of the vectors below
+
+
+def _panel(pen: Pen, head: int, tone: str, row: int, top: float) -> float:
+    """One head's share for each word. Returns the y where it ends."""
+    key, left = _HEADS[head][0], head * (100 - _PANEL)
+    table = pen.tables[key]
+    name = tr("ヘッド {number}", number=head + 1)
+    bottom = top + 2.2 + (ROW + 0.15) * len(table.headings)
+    pen.box(left, top, _PANEL, bottom - top, tone, 0.08, 'rx="8"')
+    title = tr("{title}（オフ）", title=name) if table.off else name
+    pen.text(left + _PANEL / 2, top + 1, title, tone, bold=True)
+    for j, word in enumerate(table.headings):
+        y = top + 1.9 + (ROW + 0.15) * j
+        pen.text(left + 15, y + ROW / 2, clipped(word, 44), anchor="end")
+        pen.bar(Cell(key, row, j), left + 32, y, 30, tone, places=2)
+    return bottom
 
 
 def two_heads(pen: Pen, tokens: Sequence[str], row: int) -> None:
-    places, rise = centres(len(tokens)), 3.2
     tones = ["soft" if pen.tables[key].off else tone for key, tone in _HEADS]
-    above = rise + 0.9
-    below = pen.words(tokens, above + ROW + 0.15, row, tones=["soft"] * len(tokens)) + 0.15
-    for head, (key, _) in enumerate(_HEADS):
-        name = tr("ヘッド {number}", number=head + 1)
-        name = tr("{title}（オフ）", title=name) if pen.tables[key].off else name
-        # The first head is drawn above the words, and the second below them.
-        name_y, bar_y, arc_y = (
-            (below + ROW + rise, below, below + ROW) if head else (0.6, above, above)
-        )
-        pen.text(0, name_y, name, tones[head], "start", bold=True)
-        for j, x in enumerate(places):
-            cell = Cell(key, row, j)
-            pen.bar(cell, x, bar_y, min(92 / len(tokens), 24), tones[head], places=2)
-            pen.arc(places[row], x, arc_y, -rise if head else rise, tones[head], cell)
-
     W_O, first = pen.tables["W_O"].values, pen.tables["Z"].values.shape[1]
-    y = below + ROW + rise + 3.3
-    wide = [min(17.0 * size, 98) for size in W_O.shape]
-    starts = centres(W_O.shape[0], 50 - wide[0] / 2, 50 + wide[0] / 2)
-    ends = centres(W_O.shape[1], 50 - wide[1] / 2, 50 + wide[1] / 2)
-    pen.heading(y - 1.2, tr("2 つの結果をつなぐ"), "Concat")
-    for head, own in enumerate((starts[:first], starts[first:])):
-        pen.text(
-            sum(own) / len(own), y - 0.65, tr("ヘッド {number} から", number=head + 1), tones[head]
-        )
-    pen.strip("Concat", row, 50, y, wide[0], [tones[i >= first] for i in range(len(W_O))])
+    starts, ends = (centres(size, _LEFT, _RIGHT) for size in W_O.shape)
+
+    y = pen.words(tokens, 0.2, row, tones=["soft"] * len(tokens))
+    for head, (middle, own) in enumerate(((25, starts[:first]), (75, starts[first:]))):
+        pen.flow((centres(len(tokens))[row], y), (middle, y + 1.5), tones[head])
+        bottom = _panel(pen, head, tones[head], row, y + 1.5)
+        for x in own:
+            pen.flow((middle, bottom), (x, bottom + 1.8), tones[head], 0.2)
+
+    y = bottom + 1.8
+    pen.text(0, y + ROW / 2, tr("つなぐ"), anchor="start", bold=True)
+    pen.strip("Concat", row, 50, y, _RIGHT - _LEFT, [tones[i >= first] for i in range(len(W_O))])
+    y += ROW
+    pen.text(0, y + 1.1, tr("混ぜる"), anchor="start", bold=True)
+    pen.text(0, y + 2.3, "× W_O", "soft", "start")
     for (i, j), value in np.ndenumerate(W_O):
         look = f'stroke-opacity="0.6" stroke-dasharray="{"4 3" if value < 0 else "none"}"'
         thick = min(0.3 * abs(float(value)), 1)
-        pen.flow((starts[i], y + ROW), (ends[j], y + ROW + 3.4), tones[i >= first], thick, look)
-    y += ROW + 3.4
-    pen.heading(y, tr("混ぜる"), "× W_O", "z")
-    pen.strip("output", row, 50, y, wide[1], "z")
+        pen.flow((starts[i], y), (ends[j], y + 3.2), tones[i >= first], thick, look)
+    y += 3.2
+    pen.text(0, y + ROW / 2, tr("出力"), "z", "start", bold=True)
+    pen.strip("output", row, 50, y, _RIGHT - _LEFT, "z")
     pen.height = y + ROW + 0.2
     one, two = (describe_shares(tokens, pen.tables[key].values[row].tolist()) for key, _ in _HEADS)
     pen.alt = tr(
