@@ -21,26 +21,21 @@ def strip_width(count: int, size: int) -> float:
     return min(92 / count, 13.0 * size)
 
 
-def query_row(
-    pen: Pen, query: Cell, x: float, y: float, tone: str, count: int, seen: int, drop: float = PITCH
-) -> None:
-    """The query, near x, with a line to each of the first `seen` words, `drop` further down."""
-    size = pen.tables[query.key].values.shape[1]
+def _query_row(pen: Pen, row: int, x: float, y: float, seen: int) -> None:
+    """The query, near x, with a line to each of the first `seen` words in the row below.
+
+    Where that row's heading stands above it, the lines stop short of the heading.
+    """
+    count, size = pen.tables["K"].values.shape
     wide = max(strip_width(count, size), min(7.0 * size, 40))
     x = min(max(x, wide / 2), 100 - wide / 2)
     with pen.shifted(x):
-        pen.strip(query.key, query.row, 0, y, wide, tone)
-    fan(pen, x, y, count, seen, drop)
-
-
-def fan(pen: Pen, x: float, y: float, count: int, seen: int, drop: float = PITCH) -> None:
-    """Where the next row's heading stands over it, the lines stop short of that heading."""
-    lengths = {"above": drop - _HEADING} | ({} if pen.to_file else {"beside": drop})
+        pen.strip("Q", row, 0, y, wide, "q")
+    drops = {"above": _FANNED - _HEADING} | ({} if pen.to_file else {"beside": _FANNED})
     for j, end in enumerate(centres(count)):
-        for layout, length in lengths.items():
-            thick = 0.1 if j < seen and length > ROW + 0.5 else 0
-            look = f'stroke-opacity="0.6" data-headings="{layout}"'
-            pen.flow((x, y + ROW), (end, y + length), "q", thick, look)
+        for headings, drop in drops.items():
+            look = f'stroke-opacity="0.6" data-headings="{headings}"'
+            pen.flow((x, y + ROW), (end, y + drop), "q", 0.1 if j < seen else 0, look)
 
 
 def cells_of_row(pen: Pen, key: str, row: int) -> list[Cell]:
@@ -141,7 +136,7 @@ def follow(pen: Pen, scene: Scene, steps: Steps, row: int) -> None:
         y = pen.words(scene.queries, 0.2, row, faint=seen)
     y += _HEADING + 0.2
     pen.heading(y, tr("「{word}」が探すもの", word=word), tr("クエリ"), "q")
-    query_row(pen, Cell("Q", row, 0), query_x, y, "q", count, seen, _FANNED)
+    _query_row(pen, row, query_x, y, seen)
     if seen < count:
         pen.text(100, y + ROW / 2, tr("✕ 未来"), "soft", "end")
     y += _FANNED

@@ -163,8 +163,7 @@ def grid(table: Table, marks: Marks, *, turned: bool = False) -> str:
     heads = "".join(_label(name, "col") for name in columns or ())
     title = f"{table.tab or key}ᵀ" if turned else table.title
     title = escape(tr("{title}（オフ）", title=title) if table.off else title)
-    looks = {table.size: True, "upright": table.upright, "off": table.off}
-    style = " ".join(f"ac-{name}" for name, on in looks.items() if on)
+    style = f"ac-{table.size}" + (" ac-off" if table.off else "")
     meaning = f'<div class="ac-meaning">{escape(table.meaning)}</div>' if table.meaning else ""
     return (
         f'{meaning}<div class="ac-title ac-{table.colour}">{title}</div>'

@@ -5,7 +5,6 @@ calls give pixels.
 """
 
 import math
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -25,12 +24,6 @@ _NARROW_BAR = 28  # a narrower bar has no room for a number in either of its hal
 _TALL = 30  # em: on half a laptop, a taller picture leaves no room for the card under it
 _FILE_EM = 15  # pixels to an em, in a file
 _FILE_WIDTH = 48  # em
-# What a thumbnail leaves out, to keep the front page small.
-_DETAILS = re.compile(
-    r'<text.*?</text>| (data-\w+|rx|stroke-dasharray)=".*?"'
-    r'| stroke="currentColor" stroke-width="0"|(?<=\d\d)\.\d+'
-)
-_INVISIBLE = re.compile(r'<rect [^>]*fill-opacity="0.0[0-5]"[^>]*>|<g [^>]*></g>')
 
 
 def needs(width: float) -> str:
@@ -224,7 +217,6 @@ class Pen:
         shapes: str = "",
         *,
         places: int | None = None,
-        digits: bool = True,
         ink: str = "",
         widest: float = 0,
         within: Point | None = None,
@@ -244,7 +236,7 @@ class Pen:
         text = brief(table.text(*cell[1:]) if places is None else fixed(value, places, 5), value)
         text = percent(value) if as_percent else text
         room = 100 * (max(digits_width(text), widest) + 0.1) / width
-        shown = digits and (not self.to_file or room <= self._width / _FILE_EM)
+        shown = not self.to_file or room <= self._width / _FILE_EM
         look = f'class="ac-digits {needs(room)}" {ink}'
         body = shapes + self._text(x + width / 2, y + height / 2, text if shown else "", look)
         if self.to_file or self.still:
@@ -314,17 +306,13 @@ class Pen:
         box = (left, y, width, ROW)
         self.number(cell, box, shapes, places=places, within=within, as_percent=as_percent)
 
-    def heat(
-        self, cell: Cell, box: tuple[float, float, float, float], *, digits: bool = True
-    ) -> None:
+    def heat(self, cell: Cell, box: tuple[float, float, float, float]) -> None:
         light, dark = shade(self.value(cell)), shade(self.value(cell), dark=True)
         paper, ink = (
             f'fill="{day}"' if self.to_file else f'fill="{day}" style="--dark-fill:{night}"'
             for day, night in zip(light, dark, strict=True)
         )
-        self.number(
-            cell, box, self._rect(*box, f'rx="2" {paper}'), places=2, digits=digits, ink=ink
-        )
+        self.number(cell, box, self._rect(*box, f'rx="2" {paper}'), places=2, ink=ink)
 
     # Words
 
@@ -391,17 +379,6 @@ class Pen:
             f'<svg role="group" aria-label="{escape(self.alt)}" width="100%" {size} {root}>'
             f'<svg viewBox="0 0 100 {self.height:.2f}" preserveAspectRatio="none">{"".join(self._under)}</svg>'
             f"{''.join(self._over)}</svg>{''.join(self._controls)}</div>"
-        )
-
-    def as_thumbnail(self) -> str:
-        """The shapes alone, on no background, for either theme."""
-        light = "".join(f".ac-{name}{{color:{colour}}}" for name, (colour, _) in COLOURS.items())
-        dark = "".join(f".ac-{name}{{color:{colour}}}" for name, (_, colour) in COLOURS.items())
-        shapes = _INVISIBLE.sub("", _DETAILS.sub("", "".join(self._under + self._over)))
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self._width:.0f} {_FILE_EM * self.height:.0f}" '
-            f'preserveAspectRatio="none" fill="currentColor" color="#777">'
-            f"<style>{light}@media(prefers-color-scheme:dark){{{dark}}}</style>{shapes}</svg>"
         )
 
     def as_file(self, headline: str) -> str:

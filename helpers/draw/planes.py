@@ -114,14 +114,14 @@ def arrows(
     K: Array,
     tokens: Sequence[str],
     row: int,
-    X: Array | None = None,
-    window: tuple[float, float] | None = None,
+    X: Array,
+    window: tuple[float, float] | None,
 ) -> str:
-    """One word's query (solid, round tip) and the keys (dashed, square tip). With X, tips can be dragged."""
+    """One word's query (a round tip) and the keys (square tips), which can be dragged."""
     queries, keys = as_points(Q), as_points(K)
     plane = Plane(*window, SIDE) if window else Plane.around([queries[row], *keys], -1.5, 3, SIDE)
     flat = Q.shape[1] == 2
-    movable = [flat and X is not None and bool(X[i].any()) for i in range(len(tokens))]
+    movable = [flat and bool(X[i].any()) for i in range(len(tokens))]
     origin = plane.place((0, 0))
     shafts, tips, items = [], [], []
     for letter, matrix, vectors, half, phrase in (
@@ -149,10 +149,8 @@ def arrows(
     if not flat:
         caption = prose(
             _note_on_width(Q.shape[1]),
-            "" if X is None else tr("ドラッグできるのは d_k = 2 のときです。"),
+            tr("ドラッグできるのは d_k = 2 のときです。"),
         )
-    elif X is None:
-        caption = tr("● がクエリ、□ がキーです。")
     elif all(movable):
         caption = tr("● と □ は、ドラッグできます。")
     else:

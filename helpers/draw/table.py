@@ -69,7 +69,6 @@ class Table:
     explain: Callable[[int, int], Formula] | None = None  # the arithmetic of a row and a column
     colour: str = ""  # a key of palette.COLOURS
     size: Literal["normal", "dense"] = "normal"
-    upright: bool = False  # the column labels are written downwards
     by_query: bool = False  # each row belongs to a token that looks
     off: bool = False  # computed, but not in use
     current: tuple[int, int] | None = None  # a cell that stays framed, picked or not
