@@ -1,5 +1,6 @@
 """8.5: an RNN and attention, stepped side by side."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from ..draw.pen import ROW, Pen, centres
 from ..draw.sheet import Sheet, Step, View
 from ..draw.stages import attention_tables, input_tables
 from ..draw.table import Cell, Formula, Table
+from ..draw.text import clipped
 from ..labkit.cards import Card, Goal, Question, among, weight
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
@@ -32,6 +34,18 @@ def _explain_state(i: int, j: int) -> Formula:
         [["tanh(", Cell("V", i, j), " + ", MEMORY, "×", Cell("H", i - 1, j), ")"]],
         tr("1 つ上の行を使うので、それが出るまで計算できません。"),
     )
+
+
+def _sentence(pen: Pen, y: float, tokens: Sequence[str]) -> float:
+    """Many words take two rows by turns, so that each has twice the room. Returns where they end."""
+    pitch = (100 - _LEFT) / len(tokens)
+    rows = 1 if len(tokens) <= 5 else 2
+    width = 0.92 * rows * pitch
+    for i, x in enumerate(centres(len(tokens), _LEFT)):
+        left, top = min(x - width / 2, 100 - width), y + 2 * (i % rows)
+        pen.box(left, top, width, 1.8, word_colour(i), 0.3, 'rx="6"')
+        pen.text(left + width / 2, top + 0.9, clipped(tokens[i], 3.8 * width))
+    return y + 2 * rows - 0.2
 
 
 def _chain(pen: Pen, y: float, places: list[float], width: float, rounds: int) -> float:
@@ -75,7 +89,7 @@ def _picture(pen: Pen, scene: Scene, rounds: int) -> None:
         (tr("attention は、全部の語の結果を一度に"), "z", _fan),
     ):
         pen.text(0, y + 0.7, title, tone, "start", bold=True)
-        y = pen.words(scene.tokens, y + 1.6, left=_LEFT, press=False)
+        y = _sentence(pen, y + 1.6, scene.tokens)
         y = results(pen, y, places, width, rounds) + 0.9
     pen.height = y - 0.6
     pen.alt = tr("RNN は語を 1 つずつ鎖のように読み、attention は全部の語を 1 回で混ぜる図。")
