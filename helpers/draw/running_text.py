@@ -1,7 +1,6 @@
 """A sentence as it is read, with each word as wide as its letters, and where one word looks."""
 
 from collections.abc import Collection, Sequence
-from html import escape
 from itertools import accumulate
 
 from .pen import Pen
@@ -48,12 +47,6 @@ def _lines(words: Sequence[range], widths: Sequence[float]) -> list[list[range]]
     return lines
 
 
-def _press_area(pen: Pen, span: Span, y: float, index: int, name: str) -> None:
-    action = f'data-action="word" data-value="{index}" role="button" tabindex="0"'
-    label = f'aria-label="{escape(name)}"'
-    pen.box(span[0], y + _CHIP - _FINGER, span[1], _FINGER, "", 0, f"{action} {label}")
-
-
 def looking_sentence(
     pen: Pen,
     y: float,
@@ -85,8 +78,9 @@ def looking_sentence(
                 places.append(start + wide / 2)
                 shade = 0.05 + 0.45 * pen.value(weights[index]) ** 0.5  # so that 0.2 shows too
                 pen.box(start, y, wide, _CHIP, "q", shade, 'rx="4"')
-                if press and not pen.to_file:
-                    _press_area(pen, (start, wide), y, index, pieces[index])
+                if press:
+                    with pen.word_button(index, pieces[index], chosen=index == looker):
+                        pen.box(start, y + _CHIP - _FINGER, wide, _FINGER, "", 0)
             if looker in word:
                 pen.box(left, y, width, _CHIP, "q", 0, _FRAME)
             pen.text(left + width / 2, y + _CHIP / 2, "".join(pieces[index] for index in word))

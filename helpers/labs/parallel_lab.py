@@ -22,7 +22,7 @@ from ..language import tr
 from ..maths.rnn import MEMORY, rnn
 from ..maths.scene import Scene
 
-_LEFT = 17  # the rounds' names stand to the left of this
+_LEFT, _RIGHT = 17, 96  # of the words' columns. The rounds' names stand to their left.
 
 
 def _explain_state(i: int, j: int) -> Formula:
@@ -38,13 +38,13 @@ def _explain_state(i: int, j: int) -> Formula:
 
 def _sentence(pen: Pen, y: float, tokens: Sequence[str]) -> float:
     """Many words take two rows by turns, so that each has twice the room. Returns where they end."""
-    pitch = (100 - _LEFT) / len(tokens)
+    pitch = (_RIGHT - _LEFT) / len(tokens)
     rows = 1 if len(tokens) <= 5 else 2
     width = 0.92 * rows * pitch
-    for i, x in enumerate(centres(len(tokens), _LEFT)):
-        left, top = min(x - width / 2, 100 - width), y + 2 * (i % rows)
-        pen.box(left, top, width, 1.8, word_colour(i), 0.3, 'rx="6"')
-        pen.text(left + width / 2, top + 0.9, clipped(tokens[i], 3.8 * width))
+    for i, x in enumerate(centres(len(tokens), _LEFT, _RIGHT)):
+        top = y + 2 * (i % rows)
+        pen.box(x - width / 2, top, width, 1.8, word_colour(i), 0.3, 'rx="6"')
+        pen.text(x, top + 0.9, clipped(tokens[i], 4 * width))
     return y + 2 * rows - 0.2
 
 
@@ -82,7 +82,7 @@ def _fan(pen: Pen, y: float, places: list[float], width: float, rounds: int) -> 
 def _picture(pen: Pen, scene: Scene, rounds: int) -> None:
     """Each reads the same sentence. Words run across, and rounds run down."""
     count = len(scene.tokens)
-    places, width = centres(count, _LEFT), 0.86 * (100 - _LEFT) / count
+    places, width = centres(count, _LEFT, _RIGHT), 0.86 * (_RIGHT - _LEFT) / count
     y = 0.0
     for title, tone, results in (
         (tr("RNN は、前の語の結果を待って 1 語ずつ"), "k", _chain),
