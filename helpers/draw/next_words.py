@@ -12,7 +12,7 @@ from .table import Cell, Formula, Table
 from .text import clipped
 
 CELL_NAME = N_("{row}の{column}")
-_PITCH = 2  # em, from one bar to the next
+_PITCH = 1.9  # em, from one bar to the next
 
 
 def column_table(

@@ -49,9 +49,7 @@ def cards(model: Gpt) -> list[Card[Prompt]]:
             ring=partial(next_press, one_off),
         ),
         Question(
-            tr(
-                "mouse を強く推す 9.6、9.9、10.0 を、一覧で順に選んで止めます。mouse の確率は、どうなるでしょうか。"
-            ),
+            tr("mouse を推すヘッド 9.6、9.9、10.0 を順に止めます。確率はどうなるでしょうか。"),
             trend(model.chance, mouse),
             tr(
                 "{value} に上がります。あとの層のヘッドも変わるからです。10.2 や 11.2 が、代わりに強く推しています。",

@@ -83,7 +83,7 @@ def _picture(pen: Pen, focus: Focus, tokens: Sequence[str], prompt_box: str) -> 
         title = tr("ヘッド {head} は停止中で、見たものを渡しません", head=head)
     pieces = [label(token).removeprefix("·") or "·" for token in tokens]
     joined = [i for i, token in enumerate(tokens) if not token[0].isspace()]
-    y = draw_prompt(pen, 0 if pen.to_file else _BOX + 0.3, title, pieces, joined=joined)
+    y = draw_prompt(pen, 0 if pen.to_file else _BOX, title, pieces, joined=joined)
     before = [_chance_before(focus, word) for word in focus.words]
     draw_chances(pen, y, focus.words.index(focus.word), before)
 
