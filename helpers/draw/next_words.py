@@ -76,14 +76,11 @@ def draw_prompt(
     pieces: Sequence[str],
     *,
     joined: Collection[int] = (),
-    press: bool = False,
 ) -> float:
     """The prompt, and where its last word looks. Returns the y where it ends."""
     pen.text(0, y + 0.6, title, "q", "start", bold=True)
     weights = [Cell("A", i, 0) for i in range(len(pieces))]
-    return looking_sentence(
-        pen, y + 1.3, pieces, weights, len(pieces) - 1, joined=joined, press=press
-    )
+    return looking_sentence(pen, y + 1.3, pieces, weights, len(pieces) - 1, joined=joined)
 
 
 def draw_chances(pen: Pen, y: float, bold: int = 0, before: Sequence[float] = ()) -> None:

@@ -1,15 +1,16 @@
 """A sentence as it is read, with each word as wide as its letters, and where one word looks."""
 
 from collections.abc import Collection, Sequence
+from html import escape
 from itertools import accumulate
 
-from .pen import Pen
+from .pen import Pen, needs
 from .table import Cell
 from .text import clipped, text_width
 
 _LINE = 25  # em: what a phone's picture has room for
 _GAP = 0.35  # em, between words
-_CHIP, _FINGER = 2.1, 3.4  # em: the height of a word, and of the area that a press may land in
+_CHIP, _PITCH = 2.1, 2.8  # em: the height of a word, and from one line to the next
 _ARCS = 4  # em
 _FRAME = 'rx="4" stroke="currentColor" stroke-width="2.5" pointer-events="none"'
 
@@ -47,6 +48,14 @@ def _lines(words: Sequence[range], widths: Sequence[float]) -> list[list[range]]
     return lines
 
 
+def _shortcut(index: int, name: str) -> str:
+    """Makes a word a button, but only in a wide picture: on a phone, "a" is too small to hit."""
+    return (
+        f'class="{needs(34)}" style="display:var(--show)" data-action="word" data-value="{index}" '
+        f'role="button" tabindex="0" aria-label="{escape(name)}"'
+    )
+
+
 def looking_sentence(
     pen: Pen,
     y: float,
@@ -60,11 +69,12 @@ def looking_sentence(
     """Shades each piece by the looker's weight on it, and returns the y where the sentence ends.
 
     Those in `joined` continue the word before them. A sentence that fits on one line has arcs too.
+    With `press`, the lab must offer a menu of the pieces as well.
     """
     pieces = [clipped(piece, 130) for piece in pieces]
     widths = [max(letters_width(piece), 0.5) for piece in pieces]
     lines = _lines(_words(len(pieces), joined), widths)
-    y += _ARCS if len(lines) == 1 else _FINGER - _CHIP
+    y += _ARCS if len(lines) == 1 else _PITCH - _CHIP
     places = []
     for line in lines:
         needed = [sum(widths[index] for index in word) + _GAP for word in line]
@@ -78,14 +88,14 @@ def looking_sentence(
                 places.append(start + wide / 2)
                 shade = 0.05 + 0.45 * pen.value(weights[index]) ** 0.5  # so that 0.2 shows too
                 pen.box(start, y, wide, _CHIP, "q", shade, 'rx="4"')
-                if press:
-                    with pen.word_button(index, pieces[index], chosen=index == looker):
-                        pen.box(start, y + _CHIP - _FINGER, wide, _FINGER, "", 0)
+            text = "".join(pieces[index] for index in word)
+            if press and not pen.to_file:
+                pen.box(left, y, width, _CHIP, "", 0, _shortcut(word[0], text))
             if looker in word:
                 pen.box(left, y, width, _CHIP, "q", 0, _FRAME)
-            pen.text(left + width / 2, y + _CHIP / 2, "".join(pieces[index] for index in word))
+            pen.text(left + width / 2, y + _CHIP / 2, text)
         if len(lines) == 1:
             for x, weight in zip(places, weights, strict=True):
                 pen.arc(places[looker], x, y, _ARCS - 0.7, "q", weight)
-        y += _FINGER
-    return y - _FINGER + _CHIP + 0.5
+        y += _PITCH
+    return y - _PITCH + _CHIP + 0.5

@@ -63,7 +63,7 @@ class Prompt:
 
 
 def _place(prompt: Prompt, view: View) -> int:
-    """The place of the word that the picture offers to change: at first the noun's."""
+    """The place of the word that the picture offers to change: the noun's, or a link's."""
     return min(noun_place() if view.word < 0 else view.word, len(prompt.read) - 1)
 
 
@@ -154,7 +154,7 @@ def _with_sampled_word(lab: Snapshot[Prompt]) -> Snapshot[Prompt]:
 
 
 class _Words(Part):
-    """Each word of the prompt is a menu, and an empty one after them adds a word."""
+    """Beside the tables, each word of the prompt is a menu, and an empty one adds a word."""
 
     def react(self, lab: Snapshot[Prompt], event: Event) -> Snapshot[Prompt]:
         prompt, words = lab.state, lab.state.words

@@ -64,7 +64,7 @@ def _earlier_tables(result: Prediction, words: Sequence[str]) -> list[Table]:
 
 def _picture(pen: Pen, words: Sequence[str]) -> None:
     title = tr("最後の語「{word}」が見るところ", word=words[-1])
-    draw_chances(pen, draw_prompt(pen, 0, title, words, press=True))
+    draw_chances(pen, draw_prompt(pen, 0, title, words))
 
 
 def next_word_sheet(result: Prediction, words: Sequence[str], even: bool) -> Sheet:

@@ -78,7 +78,7 @@ def real_model(*, folder: source.Folder = None) -> LabSpec[Selection]:
     presets = [
         Preset(
             tr("直前を見るヘッド"),
-            tr("どの語を押しても、たいていすぐ前の語を見ています。"),
+            tr("「見る語」をどれにしても、たいていすぐ前の語を見ています。"),
             replace(start, layer=5, head=10, target=before, anchor=(start.token, before)),
         ),
         Preset(

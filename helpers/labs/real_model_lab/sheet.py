@@ -111,7 +111,7 @@ def real_sheet(real: RealAttention, selection: Selection) -> Sheet:
     S = real.S[selection.layer, selection.head, kept].astype(float)
     abridged = len(kept) < len(real.tokens)
     columns = [*numbers, "…"] if abridged else numbers
-    names = [f"{i + 1} {every_name[i]}" for i in kept]
+    names = [f"{i + 1} {real.tokens[i].replace('##', '-')}" for i in kept]
 
     def explain(i: int, j: int) -> Formula:
         if not abridged:  # the scores are float16, too coarse to show their exponentials' values
