@@ -1,7 +1,7 @@
 """Names beside the points of a plane, each in the nearest free place."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -48,8 +48,8 @@ def _is_misleading(middle: Point, own: Point, items: Sequence[Label]) -> bool:
     return any(math.dist(middle, item.point) < math.dist(middle, own) - _DOT for item in items)
 
 
-def labels(items: Sequence[Label], size: int, origin: Point | None = None) -> str:
-    """With an `origin`, the points are tips of arrows, and the names keep off those and the axes."""
+def labels(items: Sequence[Label], size: int, lines: Iterable[tuple[Point, Point]] = ()) -> str:
+    """The names keep off each other, the points and these `lines`, as far as there is room."""
     across = size // _DOT
 
     def block(x: float, y: float, wide: int) -> tuple[int, int, int]:
@@ -61,10 +61,8 @@ def labels(items: Sequence[Label], size: int, origin: Point | None = None) -> st
     taken = block(across, across, 22)[0]  # the corner where the scale is written
     for (x, y), *_ in items:
         taken |= block(x / _DOT, y / _DOT, _HIGH)[0]
-    if origin:
-        axes = [(origin[0], 0), (origin[0], size), (0, origin[1]), (size, origin[1])]
-        for end in (*axes, *(item.point for item in items)):
-            taken |= _squares_under(origin, end, across)
+    for ends in lines:
+        taken |= _squares_under(*ends, across)
     body = []
     for (x, y), text, style, attributes in items:
         wide = int(text_width(text) / _DOT) + 1

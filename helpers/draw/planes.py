@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
+from itertools import pairwise
 
 from ..formula import Array
 from ..language import N_, prose, tr
@@ -44,6 +45,11 @@ class Plane:
             min(max(unit, 0), self.size) * (self.high - self.low) / self.size for unit in (x, y)
         )
         return round(self.low + x, 1), round(self.high - y, 1)
+
+    @property
+    def axes(self) -> list[tuple[Point, Point]]:
+        x, y = self.place((0, 0))
+        return [((x, 0), (x, self.size)), ((0, y), (self.size, y))]
 
     def grid(self) -> str:
         step = 2 ** max(0, math.ceil(math.log2((self.high - self.low) / 8)))
@@ -155,7 +161,8 @@ def arrows(
         caption = tr("● と □ は、ドラッグできます。")
     else:
         caption = tr("埋め込みが 0 のトークンは、原点から動かせません。")
-    body = plane.grid() + "".join(shafts + tips) + labels(items[::-1], plane.size, origin)
+    lines = [*plane.axes, *((origin, item.point) for item in items)]
+    body = plane.grid() + "".join(shafts + tips) + labels(items[::-1], plane.size, lines)
     alt = tr("クエリとキーを矢印で表した図。値は Q と K の表にあります。")
     picture = svg(plane.size, plane.size, alt, body, f'data-window="{plane.low}:{plane.high}"')
     return _figure(picture, caption)
@@ -199,7 +206,7 @@ def average(V: Array, Z: Array, tokens: Sequence[str], queries: Sequence[str]) -
         + f'<polygon points="{points(hull)}" class="ac-v ac-hull"/>'
         + "".join(marker(place, "ac-v", 6, square=True) for place in corners)
         + "".join(marker(place, "ac-z", 4, square=False) for place in outputs)
-        + labels(items, SIDE)
+        + labels(items, SIDE, [*plane.axes, *pairwise([*hull, *hull[:1]])])
     )
     caption = tr("新しいベクトル ● は、バリュー □ を混ぜたものなので、いつもその間にあります。")
     if V.shape[1] != 2:

@@ -22,7 +22,7 @@ _MEANINGS = {  # by the table's key, in the order of reading
     "Q": N_("② クエリ"),
     "QK": N_("③ キーとの内積"),
     "S": N_("④ スコア"),
-    "A": N_("⑤ 行の語が、列の語を見る重み"),
+    "A": N_("⑤ 行の語が列の語を見る重み"),
     "Z": N_("⑥ 出力"),
 }
 

@@ -129,7 +129,7 @@ def test_a_saved_notebook_reopens_on_its_last_frame_and_runs_again(jupyter):
             expect(headline(labs)).to_have_text(
                 [
                     "「それ」は「魚」をいちばん見ます（0.673）",
-                    "「魚」は、「猫」と自分を同じだけ見ます（0.500）",
+                    "「魚」は未来の「それ」が見えず、「猫」と自分を見ます",
                 ]
             )
             expect(labs.get_by_text(RUN_AGAIN).locator("visible=true")).to_have_count(2)

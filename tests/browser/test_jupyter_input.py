@@ -276,7 +276,7 @@ def test_lines_and_focus_rings_can_be_seen_in_the_dark(jupyter):
         expect(tab).to_have_css("outline-offset", "1px")  # clear of the filled tab
         expect(menu).to_have_css("appearance", "auto")  # the arrow has the text's colour
         paper = lab.evaluate(colour, "backgroundColor")
-        line = lab.locator("[data-arc]").first
+        line = lab.locator(".ac-picture > svg > rect[stroke]").last
         for part, property in ((line, "stroke"), (tab, "outlineColor"), (menu, "color")):
             assert contrast(part.evaluate(colour, property), paper) >= 3
         set_theme(lab.page, "Light")

@@ -25,8 +25,8 @@ MISFITS = """lab => {
   return found;
 }"""
 # Counts the parts of the result, and lists what keeps the result, the card or a control out of sight.
-# The control is the one that the card rings, or else any slider, arrow tip or cell of GPT-2's map. On a phone,
-# the reader may have to scroll to the result.
+# The control is the one that the card rings, or else any slider, arrow tip, menu or cell of GPT-2's
+# map. On a phone, the reader may have to scroll to the result.
 IN_SIGHT = f"""(lab, main) => {{
   const laidOut = (selector) => [...lab.querySelectorAll(selector)].filter((e) => e.checkVisibility());
   const seen = (e) => {{
@@ -37,7 +37,7 @@ IN_SIGHT = f"""(lab, main) => {{
   const hidden = () => [
     parts.length && parts.every(seen) ? '' : `${{parts.filter(seen).length}} of ${{parts.length}} parts in sight`,
     laidOut('.ac-quiz').every(seen) ? '' : 'the card is out of sight',
-    (ringed.length ? ringed : laidOut('[type=range], [data-drag], .ac-map td')).some(seen) ? '' : 'no control in sight',
+    (ringed.length ? ringed : laidOut('[type=range], [data-drag], .ac-knobs select, .ac-map td')).some(seen) ? '' : 'no control in sight',
   ].filter(Boolean);
   if (hidden().length && lab.offsetWidth < 540) lab.querySelector('.ac-results').scrollIntoView();
   return [parts.length, [...({MISFITS})(lab), ...hidden()].map((fault) => `${{lab.dataset.lab}}: ${{fault}}`)];
