@@ -72,7 +72,7 @@ _TONES = {
     "V": "v",
     "Z": "z",
 }
-_WIDE, _SLOT = 27, 5.6  # em: the picture, and the most that one block may take of it
+_WIDE, _SLOT = 24, 5  # em: the picture, and the most that one block may take of it
 
 
 def _block(pen: Pen, name: str, corner: Point, unit: float) -> float:
@@ -86,8 +86,8 @@ def _block(pen: Pen, name: str, corner: Point, unit: float) -> float:
     rows, columns = pen.value(down), pen.value(across)
     width, height = unit * columns * 100 / _WIDE, unit * rows
     pen.text(x - 7, y - 2.1, f"{name} {meaning}", anchor="start", bold=True)
-    pen.number(across, (x + width / 2 - 4, y - 1.4, 8, 1.4))
-    pen.number(down, (x - 7.5, y + max(height - 1.4, 0) / 2, 7.5, 1.4))
+    pen.number(across, (x + width / 2 - 4.5, y - 1.4, 9, 1.4))
+    pen.number(down, (x - 8.5, y + max(height - 1.4, 0) / 2, 9, 1.4))
     pen.box(x, y, width, height, tone, 0.35, f'data-block="{name}" stroke="currentColor"')
     for line in range(1, int(rows) if unit > 0.3 else 0):
         pen.line([(x, y + line * unit), (x + width, y + line * unit)], tone, 0.05)
@@ -99,12 +99,12 @@ def _block(pen: Pen, name: str, corner: Point, unit: float) -> float:
 
 def _picture(pen: Pen, sizes: list[int]) -> None:
     """Three products, to one scale."""
-    unit, pitch = min(1.4, _SLOT / max(sizes)), _SLOT + 3.2
+    unit, pitch = min(1.25, _SLOT / max(sizes)), _SLOT + 3.2
     for line, names in enumerate(_PRODUCTS):
         top = 2.9 + pitch * line
         places = zip(names, (7.5, 43, 78.5), strict=True)
         heights = [_block(pen, name, (x, top), unit) for name, x in places]
-        for x, sign in ((32.5, "×"), (68, "=")):
+        for x, sign in ((31.5, "×"), (67, "=")):
             pen.text(x, top + max(heights[0], 1.4) / 2, sign, bold=True)
     pen.square, pen.height = _WIDE, pitch * len(_PRODUCTS)
     pen.alt = tr(

@@ -205,7 +205,7 @@ def test_the_scores_of_random_pairs_are_to_scale(d_k):
 def test_the_blocks_are_to_scale():
     blocks = drawn(labs.shapes(n=5, d_model=12, d_k=7, d_v=9), "[data-block]")
     assert " ".join(block["data-block"] for block in blocks) == "X W_Q Q Q Kᵀ QKᵀ A V Z"
-    sizes = np.array([[size(block, "height"), size(block) * 27 / 100] for block in blocks])
+    sizes = np.array([[size(block, "height"), size(block) * 24 / 100] for block in blocks])
     shapes = [[5, 12], [12, 7], [5, 7], [5, 7], [7, 5], [5, 5], [5, 5], [5, 9], [5, 9]]
     assert_in_proportion(sizes, np.array(shapes))
 
