@@ -187,7 +187,7 @@ def _hull(corners: Sequence[Point]) -> list[Point]:
 def average(V: Array, Z: Array, tokens: Sequence[str], queries: Sequence[str]) -> str:
     """The values, the shape that they span, and each output inside it."""
     values = as_points(V)
-    plane = Plane.around(values, -0.5, 2.5, SIDE)
+    plane = Plane.around(values, -1, 3, SIDE)
     corners = [plane.place(value) for value in values]
     outputs = [plane.place(output) for output in as_points(Z)]
     hull = _hull(corners)
