@@ -16,20 +16,39 @@ from ..result import MOST_TOKENS
 from . import model
 from .extract import Off, attention_weights, has, lookup
 from .forecast import TOP
+from .own import OwnAttention
 from .weights import OnDisk
+from .writing import Writing
 
 _AT_LEAST_ONE_TOKEN = re.compile(r"\S+")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class NextWord:
-    """`A` is indexed [layer, head, query, key], all from 0."""
-
     tokens: list[str]
-    A: Array
+    _A: Array | None
     _ranked: Sequence[int]
     _chances: Array
     _text: Callable[[int], str]
+    _writing: Callable[[], Writing]  # called only when needed, since it may download the model
+
+    @property
+    def A(self) -> Array:
+        """The attention weights, indexed [layer, head, query, key], all from 0."""
+        if self._A is None:
+            raise AttributeError(
+                tr("自分の関数で動かしたときは、A はありません。関数が返すのは Z だけだからです。")
+            )
+        return self._A
+
+    def continuation(self, count: int) -> str:
+        """The likeliest token, `count` times over."""
+        total = len(self.tokens) + as_whole(count, "count", 0)
+        if total > MOST_TOKENS:
+            raise too_long(tr("{count:,} トークン", count=total))
+        writing = self._writing()
+        writing.write(count)
+        return writing.supply.vocabulary().text(*writing.added)
 
     def top(self, k: int = 5) -> list[tuple[str, float]]:
         """The k likeliest next tokens, each with its probability."""
@@ -65,12 +84,18 @@ def checked_off(off: object) -> Off:
 def _from_extract(text: str, off: Off) -> NextWord:
     found = lookup(text, off)
     chances = np.sort(found.chances())[::-1]
+    supply = OnDisk(None)
     return NextWord(
-        list(found.tokens), attention_weights(text, off), found.ranked[:TOP], chances, found.text
+        list(found.tokens),
+        attention_weights(text, off),
+        found.ranked[:TOP],
+        chances,
+        found.text,
+        lambda: Writing(supply, supply.vocabulary().ids(text), off),
     )
 
 
-def _from_model(text: str, off: Off, folder: source.Folder) -> NextWord:
+def _from_model(text: str, off: Off, folder: source.Folder, own: OwnAttention | None) -> NextWord:
     if len(_AT_LEAST_ONE_TOKEN.findall(text)) > MOST_TOKENS:  # before any download
         raise too_long(tr("{count:,} 文字", count=len(text)))
     vocabulary = OnDisk(folder).vocabulary()
@@ -78,25 +103,39 @@ def _from_model(text: str, off: Off, folder: source.Folder) -> NextWord:
     if len(ids) > MOST_TOKENS:
         raise too_long(tr("{count:,} トークン", count=len(ids)))
     weights = OnDisk(folder).weights()
-    done = list(model.layers(weights, ids, off))
+    done = list(model.layers(weights, ids, off, own=own))
     chances = softmax(model.logits(weights, done[-1]).astype(float))
     ranked = np.argsort(-chances, kind="stable")
-    A = np.array([model.attention(layer.Q, layer.K, layer.V)[1] for layer in done])
+    A = None if own else np.array([model.attention(layer.Q, layer.K, layer.V)[1] for layer in done])
     tokens = [vocabulary.text(token) for token in ids]
-    return NextWord(tokens, A, ranked.tolist(), chances[ranked], vocabulary.text)
+    return NextWord(
+        tokens,
+        A,
+        ranked.tolist(),
+        chances[ranked],
+        vocabulary.text,
+        lambda: Writing(OnDisk(folder), ids, off, own),
+    )
 
 
 def gpt(
-    text: str, *, off: object = (), folder: source.Folder = None, extract: bool = True
+    text: str,
+    *,
+    attention: Callable[..., object] | None = None,
+    off: object = (),
+    folder: source.Folder = None,
+    extract: bool = True,
 ) -> NextWord:
     """GPT-2 on `text`, with the heads in `off`, each a (layer, head), contributing zeros.
 
+    `attention(Q, K, V)` takes the place of every head's attention, its mask included.
     What is shipped is answered from the extract, unless `extract` is False or a `folder` with the
     model is given. Anything else downloads the model (548 MB) once.
     """
     folder = None if folder is None else as_path(folder, "folder")
     text = checked_string(text)
     heads = checked_off(off)
-    if as_switch(extract, "extract") and folder is None and has(text, heads):
+    own = None if attention is None else OwnAttention(attention)
+    if as_switch(extract, "extract") and not (folder or own) and has(text, heads):
         return _from_extract(text, heads)
-    return _from_model(text, heads, folder)
+    return _from_model(text, heads, folder, own)

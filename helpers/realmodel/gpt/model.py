@@ -16,7 +16,7 @@ token's row then gives every word that GPT-2 knows a score, its logit:
     ln_1, ln_2, ln_f       the scale and shift of each layer norm
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +28,9 @@ WORDS = 50257
 WORDS_AT_ONCE = 4096  # so that a browser need not unpack them all together
 Weights = Mapping[str, Any]
 Head = tuple[int, int]  # a layer, and a place in it
+Attention = Callable[
+    [int, Array, Array, Array], Array
+]  # from a layer's number, Q, K and V to its Z
 
 
 class Layer(NamedTuple):
@@ -79,14 +82,22 @@ def attention(Q: Array, K: Array, V: Array) -> tuple[Array, Array, Array]:
     return S, A, Z
 
 
-def layer(X: Array, weights: Weights, number: int, off: Collection[Head], kept: Layer) -> Layer:
+def layer(
+    X: Array,
+    weights: Weights,
+    number: int,
+    off: Collection[Head],
+    kept: Layer,
+    own: Attention | None,
+) -> Layer:
     """X has the new tokens. Of the earlier ones, the `kept` keys and values are enough: the KV cache."""
     name = f"h.{number}"
 
     # Attention
     QKV = linear(layer_norm(X, weights, f"{name}.ln_1"), weights, f"{name}.attn.c_attn")
     Q, K, V = map(by_head, np.hsplit(QKV, 3))
-    _, _, Z = attention(Q, np.concatenate([kept.K, K], axis=1), np.concatenate([kept.V, V], axis=1))
+    keys, values = np.concatenate([kept.K, K], axis=1), np.concatenate([kept.V, V], axis=1)
+    Z = own(number, Q, keys, values) if own else attention(Q, keys, values)[2]
     Z[[head for head in range(HEADS) if (number, head) in off]] = 0
     _, gathered = join_heads(list(Z), weights[f"{name}.attn.c_proj.weight"])
     X = X + gathered + weights[f"{name}.attn.c_proj.bias"]
@@ -108,12 +119,16 @@ def layers(
     ids: Sequence[int],
     off: Collection[Head] = (),
     known: Sequence[Layer] = (NOTHING,) * LAYERS,
+    own: Attention | None = None,
 ) -> Iterator[Layer]:
-    """One after another. The rows that are `known` from an earlier run are not computed again."""
+    """One after another. The rows that are `known` from an earlier run are not computed again.
+
+    `own` takes the place of the built-in attention.
+    """
     X = embeddings(weights, ids) + weights["wpe.weight"][: len(ids)]  # the word, and its place
     for number, kept in enumerate(known):
         new = X[len(kept.X) :]
-        done = layer(new, weights, number, off, kept) if len(new) else kept
+        done = layer(new, weights, number, off, kept, own) if len(new) else kept
         yield done
         X = done.X
 

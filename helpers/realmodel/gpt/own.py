@@ -1,0 +1,102 @@
+"""The reader's own function as the attention of every head, with one message for what goes wrong."""
+
+import linecache
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from types import FrameType
+
+import numpy as np
+
+from ...formula import Array
+from ...language import prose, tr, user_error
+from ...maths.checked.inputs import shape_of
+
+_LARGEST = 1e12  # a layer norm squares its input, which must stay within float32
+
+
+def _about_result(result: object, needed: Array, *, overflowed: bool) -> str:
+    """What is wrong with it, or "" if nothing is."""
+    if result is None:
+        return tr("関数が値を返していません。")
+    try:
+        Z = np.asarray(result, float)
+    except (TypeError, ValueError):
+        return tr("関数が返したのは {kind} です。", kind=type(result).__name__)
+    if Z.shape != needed.shape:
+        return tr("関数が返した形は「{shape}」です。", shape=shape_of(Z))
+    if (abs(Z) > _LARGEST).any() or (overflowed and np.isnan(Z).any()):
+        return tr(
+            "重みが大きすぎて、あふれました。指数をとる前に各行の最大値を引き、行の合計で割ってください（helpers.softmax は、そうしています）。"
+        )
+    if np.isnan(Z).any():
+        return tr("結果に NaN があります。行が全部 −∞ になっていないか、確かめてください。")
+    return ""
+
+
+@dataclass(frozen=True)
+class OwnAttention:
+    """The function gets one head's Q, K and V, as copies in float64."""
+
+    function: Callable[..., object]
+
+    def __post_init__(self) -> None:
+        if not callable(self.function):
+            raise user_error("attention には、関数の名前を（かっこを付けずに）渡します。")
+
+    def __call__(self, layer: int, Q: Array, K: Array, V: Array) -> Array:
+        heads = enumerate(zip(Q, K, V, strict=True))
+        return np.array([self.head(layer, head, *inputs) for head, inputs in heads], np.float32)
+
+    def head(self, layer: int, head: int, Q: Array, K: Array, V: Array) -> Array:
+        def call() -> object:
+            return self.function(Q.astype(float), K.astype(float), V.astype(float))
+
+        overflows: list[str] = []
+        try:
+            with np.errstate(
+                all="ignore", over="call", call=lambda kind, _: overflows.append(kind)
+            ):
+                result = call()
+        except Exception as error:  # the reader's code may raise anything
+            fault = tr("エラーになりました。{kind}: {text}", kind=type(error).__name__, text=error)
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [frame.lineno or 0 for frame in frames if frame.filename == self._file]
+        else:
+            if not (fault := _about_result(result, V, overflowed=bool(overflows))):
+                return np.asarray(result, float)
+            lines = self._last_lines(call)
+        raise user_error(
+            "層 {layer} のヘッド {head} で止まりました。{fault} {place}",
+            layer=layer,
+            head=head,
+            fault=prose(tr("必要なのは、形が {shape} の配列です。", shape=shape_of(V)), fault),
+            place="".join(map(self._quoted, lines[-1:])),
+        ) from None
+
+    @property
+    def _file(self) -> str:
+        return getattr(getattr(self.function, "__code__", None), "co_filename", "")
+
+    def _last_lines(self, call: Callable[[], object]) -> list[int]:
+        """Runs it again, to see where it returns, or where its numbers first go out of range."""
+        lines = []
+
+        def note(frame: FrameType, event: str, _: object) -> None:
+            if event == "return" and frame.f_code.co_filename == self._file:
+                lines.append(frame.f_lineno)
+
+        before = sys.getprofile()
+        sys.setprofile(note)
+        try:
+            with suppress(Exception), np.errstate(all="raise", under="ignore"):
+                call()
+        finally:
+            sys.setprofile(before if callable(before) else None)
+        return lines
+
+    def _quoted(self, number: int) -> str:
+        line = linecache.getline(self._file, number).strip()
+        return tr("（{number} 行目: {line}）", number=number, line=line)
