@@ -9,6 +9,7 @@ from typing import Any
 from . import book
 from .book.words import pronoun_row
 from .classroom.grading import grade
+from .classroom.real_head import compare
 from .draw.check import check, checker
 from .draw.show import facts, show
 from .draw.working import divisions, working
@@ -19,6 +20,7 @@ from .maths.checked.heads import multi_head
 from .maths.steps import Steps
 from .realmodel import real_attention
 from .realmodel.gpt.api import gpt
+from .realmodel.gpt.edits import gpt_head
 from .version import __version__ as __version__
 
 __all__ = [
@@ -27,9 +29,11 @@ __all__ = [
     "book",
     "check",
     "checker",
+    "compare",
     "divisions",
     "facts",
     "gpt",
+    "gpt_head",
     "grade",
     "gradients",
     "multi_head",

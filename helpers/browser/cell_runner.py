@@ -1,4 +1,4 @@
-"""Runs a reader's cell in the browser. static/worker.js calls `prepare` once, and then `run`.
+"""Runs a reader's cell in the browser. static/worker.js calls `prepare`, and then `run` and `act`.
 
 Each cell has a Python of its own, so nothing that it does reaches a lab or another cell. Each run
 starts afresh too: from copies of the notebook's variables, and from the modules as they were.
@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from contextvars import copy_context
 from copy import deepcopy
+from dataclasses import replace
 from types import ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
@@ -20,6 +21,8 @@ import numpy as np
 
 from ..classroom.grading import Verdict
 from ..draw.show import Shown, remark
+from ..labkit.model import Model
+from ..labs.registry import spec_of
 from ..language import tr
 from ..sliders.knobs import Knob, Panel, control_for
 from ..sliders.outcome import error_remark, failing_line, outcome, plain
@@ -28,6 +31,7 @@ from .slider_markup import sliders
 SECONDS, MEGABYTES, CHARACTERS = 10, 512, 10_000  # the limits of a run
 _FILE = "cell.py"
 _variables: dict[str, Any] = {}
+_lab: Model[Any]  # the one that the last run gave
 
 
 class _NeedsJupyterError(Exception):
@@ -65,18 +69,33 @@ def _interact(function: Callable[..., object], /, **inputs: object) -> Panel:
     return Panel(function, {name: control_for(name, value) for name, value in inputs.items()})
 
 
+def _writer(*args: object, **kwargs: object) -> Model[Any]:
+    """The one lab that runs here, since it calls the reader's function."""
+    return Model(replace(spec_of("writer", *args, **kwargs), web=True))
+
+
+def _remember_lines(source: str, file: str) -> None:
+    """So that a message can quote the line where something went wrong."""
+    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+
+
 def prepare(cells: str) -> None:
     """Run the cells above this one. One may need Jupyter, so errors are ignored here."""
+    labs = _JupyterOnlyModule("labs")
+    vars(labs)["writer"] = _writer
     vars(sys.modules["helpers"]).update(
         interact=_interact,
         figures=_JupyterOnlyModule("figures"),
-        labs=_JupyterOnlyModule("labs"),
+        labs=labs,
         real_attention=_jupyter_only_function("real_attention"),
+        gpt=_jupyter_only_function("gpt"),
     )
+    _variables.clear()
     _variables.update(__name__="__main__", input=_jupyter_only_function("input"))
-    for source in json.loads(cells):
+    for index, source in enumerate(json.loads(cells)):
+        _remember_lines(source, file := f"cell{index}.py")
         with suppress(Exception), redirect_stdout(io.StringIO()):
-            exec(source, _variables)
+            exec(compile(source, file, "exec"), _variables)
 
 
 @contextmanager
@@ -92,7 +111,7 @@ def _modules_restored() -> Iterator[None]:
 
 def _evaluate(source: str, display: Callable[..., None]) -> object:
     """Run the source. As in a notebook, a last line that is an expression gives the result."""
-    linecache.cache[_FILE] = (len(source), None, source.splitlines(keepends=True), _FILE)
+    _remember_lines(source, _FILE)
     variables = {
         name: deepcopy(value) if isinstance(value, np.ndarray | list | dict) else value
         for name, value in _variables.items()
@@ -146,6 +165,7 @@ def _answer(source: str, positions: Mapping[str, str | bool]) -> dict[str, objec
         return _explained(error)
 
     def call() -> object:
+        global _lab
         try:
             with _modules_restored():
                 result = _evaluate(source, lambda *parts: displayed.extend(parts))
@@ -155,6 +175,8 @@ def _answer(source: str, positions: Mapping[str, str | bool]) -> dict[str, objec
                     result = result.call()
         except BaseException as error:  # sys.exit() too
             return failed(error)
+        if isinstance(result, Model):
+            _lab, answer["lab"], result = result, result.markup, plain("")
         if isinstance(result, Verdict):
             answer["solved"] = result.text.startswith("✓")
             if result.raised and _about_limit(result.raised):
@@ -180,3 +202,10 @@ def _answer(source: str, positions: Mapping[str, str | bool]) -> dict[str, objec
 def run(source: str, positions: str) -> str:
     """numpy keeps its settings in the context, so a copy stops them from outlasting the run."""
     return json.dumps(copy_context().run(_answer, source, json.loads(positions)))
+
+
+def act(event: str) -> str:
+    """Pass an event to the lab of the last run. Returns its markup."""
+    with redirect_stdout(io.StringIO()):  # the function is called 144 times for each token
+        _lab.handle(json.loads(event))
+    return _lab.markup

@@ -76,6 +76,11 @@ def _one_output(made: Made, q: Array, K: Array, V: Array) -> Array:
     return weights if "unmixed" in made else weights @ (K if "mixed_K" in made else V)
 
 
+def _masked_head(made: Made, Q: Array, K: Array, V: Array) -> Array:
+    A = slips.masked_weights(made, slips.scores(made, Q, K))
+    return A if "unmixed" in made else A @ (K if "mixed_K" in made else V)
+
+
 def _cross_shape(made: Made) -> tuple[int, int]:
     if "row_for_column" in made:
         return 7, 5
@@ -158,4 +163,9 @@ EXERCISES = {
         (*MASKING, *ROW_SOFTMAX),
     ),
     "8.10-2": Exercise(slips.masked_weights, (*MASKING, *SOFTMAX), "nn"),
+    "8.11-1": Exercise(
+        _masked_head,
+        (*SCALING, "by_root_n", "transposed", *MASKING, *SOFTMAX, "mixed_K", "unmixed"),
+        "nk nk nv",
+    ),
 }

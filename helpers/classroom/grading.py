@@ -94,7 +94,8 @@ def _grade_numbers(exercise: Exercise, answer: object) -> Shown:
 
 def _about_code(exercise: Exercise, function: Function, answers: Sequence[Array]) -> list[str]:
     """What is wrong with a function whose results match no known slip."""
-    if "unmasked" in exercise.slips and any(map(_looks_ahead, answers)):
+    are_masked_weights = "unmasked" in exercise.slips and "unmixed" not in exercise.slips
+    if are_masked_weights and any(map(_looks_ahead, answers)):
         advice = tr("未来の語に、重みが残っています。未来のスコアは、−∞（-np.inf）にしてください。")
     elif _gives(exercise, (), answers):
         advice = tr(

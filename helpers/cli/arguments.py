@@ -50,7 +50,7 @@ def _parser(version: str) -> argparse.ArgumentParser:
         help=tr("ラボだけを、プロジェクター用に大きく映す"),
         epilog=tr(passed_on, server="Voilà"),
     )
-    present.add_argument("section", metavar=tr("節"), help=tr("8.1（ツアー）から 8.10 まで"))
+    present.add_argument("section", metavar=tr("節"), help=tr("8.1（ツアー）から 8.11 まで"))
     present.add_argument(
         "--dir", dest="folder", type=_folder, help=tr("編集したノートブックのあるフォルダ")
     )

@@ -29,7 +29,8 @@ class Model(Generic[State]):
 
     def __init__(self, spec: LabSpec[State]) -> None:
         exploring = [] if spec.guided else [Picking(), History(), Exports(), Menu()]
-        self.spec = replace(spec, parts=[*spec.parts, Resuming(), *exploring, Sharing(), Links()])
+        sharing = [Sharing(), Links()] if spec.shareable else []
+        self.spec = replace(spec, parts=[*spec.parts, Resuming(), *exploring, *sharing])
         self.language = spoken()
         start = self.spec.at_start
         view = View(spec.default_pick(start.state), spec.view)

@@ -152,6 +152,7 @@ class LabSpec(Generic[State]):
     codec: Codec[State] | None = None  # without one, a link holds the values of the controls
     scene_access: SceneAccess[State] | None = None  # for a lab that takes the reader's matrices
     guided: bool = False  # one picture and its story: no tables, traces, menu or undo
+    shareable: bool = True  # not if it runs the reader's own code, which no link can hold
     precomputed_events: Sequence[
         Event
     ] = ()  # events that the web edition answers before Python has loaded

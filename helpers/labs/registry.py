@@ -43,6 +43,8 @@ LABS = {
     "mask": Entry(N_("因果マスク"), "8_10_causal_mask"),
     "next_word": Entry(N_("次の語の予測"), "8_10_causal_mask", lazy=True),  # it trains first
     "gpt": Entry(N_("本物の GPT-2"), "8_10_causal_mask", lazy=True, extract="extract-gpt.npz"),
+    "writer": Entry(N_("GPT-2 に書かせる"), "8_11_inside_gpt2"),
+    "broken": Entry(N_("式を壊す"), "8_11_inside_gpt2"),
 }
 
 

@@ -88,7 +88,7 @@ def notebook_html(path: Path) -> str:
         outputs = "".join(map(_output, cell.get("outputs", ())))
         if cell.cell_type != "code":
             html = colour_words(prose.render(with_buttons(cells, index)))
-        elif mark.inputs is not None:
+        elif mark.inputs is not None or "editable" in tags:
             html = editable(cells, index, outputs)
         elif mark.exercise in EXERCISES and EXERCISES[mark.exercise].shapes:
             question = parts.pop()

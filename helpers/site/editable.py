@@ -25,12 +25,17 @@ def _without_display(source: str) -> str:
     return ""
 
 
+def _as_earlier(cell: Any) -> str | dict[str, str]:
+    """Its code. Of a cell with the tag `editable`, the page takes the reader's own instead."""
+    if "editable" in cell.metadata.get("tags", ()):
+        return {"cell": cell.id}
+    return _without_display(cell.source)
+
+
 def editable(cells: list[Any], index: int, outputs: str) -> str:
     cell = cells[index]
     mark = mark_of(cell)
-    earlier = [
-        _without_display(above.source) for above in cells[:index] if above.cell_type == "code"
-    ]
+    earlier = [_as_earlier(above) for above in cells[:index] if above.cell_type == "code"]
     saved = BeautifulSoup(outputs, "html.parser")
     result = saved.select("[data-interact] > div > :not(:first-child)")  # the first says to run it
     inputs = json.loads(mark.inputs or "{}")

@@ -17,7 +17,9 @@ def _fold_sections(body: BeautifulSoup) -> None:
     for heading in body.find_all("h2", recursive=False):
         following = heading.find_next_siblings()
         parts = list(takewhile(lambda tag: tag.name not in ("h2", "hr"), following))
-        if any(part.has_attr("data-editable") for part in parts):
+        if any(
+            part.has_attr("data-editable") and part.select_one(".sliders input") for part in parts
+        ):
             _fold(body, heading, parts, "fold coding")
         elif heading.find_previous_sibling("hr"):
             _fold(body, heading, parts, "fold")

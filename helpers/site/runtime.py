@@ -80,7 +80,7 @@ def runtime() -> dict[str, Files]:
     library = _used(SEGNO) | {
         f"helpers/{name}": content
         for name, content in files_in(PACKAGE).items()
-        if name.endswith((".py", ".toml", ".mo"))
+        if name.endswith((".py", ".toml", ".mo", "edits.json"))
     }
     # Compiling is most of Python's start, so Pyodide does that here, for the modules that it loads.
     given = {name: content for name, content in pyodide.items() if "/" not in name}

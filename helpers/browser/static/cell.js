@@ -1,5 +1,6 @@
 // A cell that the reader can edit and run: a text area, its buttons, its sliders and its result.
 
+import { mount } from "./board.js";
 import { noteDone, page, store, stored } from "./device.js";
 import { Python } from "./python.js";
 import { all, isEnter } from "./reading.js";
@@ -53,23 +54,30 @@ function editor(cell) {
   return { area, replace, putBack: () => write(before) };
 }
 
+// The code of the cells above, as JSON. One that is given by its name has the reader's own text.
+function codeAbove(cell) {
+  const textOf = (name) => document.querySelector(`[data-editable="${name}"] textarea`).value;
+  return JSON.stringify(JSON.parse(cell.querySelector("script").textContent).map((above) => (above.cell ? textOf(above.cell) : above)));
+}
+
 // Each cell has its own Python. Running code cannot be interrupted, so Stop ends that Python,
 // and the next run starts another.
 function runner(cell, started) {
-  let python, ready, timer;
+  let python, ready, prepared, timer;
   const stop = (why) => python.end({ why });
-  async function run(source, positions) {
+  async function ask(job, ...values) {
     try {
       cell.dataset.state = python ? "running" : "starting";
       python ??= new Python();
-      ready ??= python.prepare(started, cell.querySelector("script").textContent, Number(cell.dataset.megabytes));
+      ready ??= python.start(started, Number(cell.dataset.megabytes));
       await ready;
+      if (job === "run" && prepared !== codeAbove(cell)) await python.ask("prepare", (prepared = codeAbove(cell)));
       cell.dataset.state = "running";
       timer = setTimeout(stop, cell.dataset.seconds * 1000, "late");
-      return await python.ask("run", source, positions);
+      return await python.ask(job, ...values);
     } catch (error) {
       python.end();
-      python = ready = null;
+      python = ready = prepared = null;
       const message = cell.dataset[error.why] ?? cell.dataset.broken.replace("{error}", `${error.message}`.slice(0, 120));
       return { failed: true, html: Object.assign(document.createElement("p"), { className: "halted", textContent: message }).outerHTML };
     } finally {
@@ -77,23 +85,41 @@ function runner(cell, started) {
       cell.dataset.state = "idle";
     }
   }
-  return { run, stop: () => stop("stopped") };
+  return { ask, stop: () => stop("stopped") };
+}
+
+// A lab that lives in the cell's Python. `halted` is called if that has to be stopped.
+function showLab(place, markup, python, halted) {
+  const listeners = {};
+  let frame = { lab: "writer", markup };
+  async function send({ id, event }) {
+    const answer = await python.ask("act", event);
+    if (answer.failed) return halted(answer);
+    frame = { ...frame, ...answer, answers: id };
+    listeners["change:_frame"]?.();
+  }
+  const stage = place.appendChild(document.createElement("div"));
+  const board = mount({ get: () => frame, on: (name, listener) => (listeners[name] = listener), off: (name) => delete listeners[name], send }, stage);
+  board.greet();
+  return board;
 }
 
 export function startCell(cell, started) {
   const { area, replace, putBack } = editor(cell), python = runner(cell, started);
   const part = (name) => cell.querySelector(`.${name}`), output = cell.querySelector("output");
-  let source = original(cell), positions = {}, wanted = null, busy = false, tab = 0;
+  let source = original(cell), positions = {}, wanted = null, busy = false, tab = 0, board;
 
   function showTab() {
     [...part("tabs").children].forEach((button, index) => button.setAttribute("aria-pressed", index === tab));
     [...part("grids").children].forEach((grid, index) => (grid.hidden = index !== tab));
   }
 
-  function show({ html, failed, solved, sliders }, redraw) {
+  function show({ html, failed, solved, sliders, lab }, redraw) {
+    board?.close();
     part("problem").innerHTML = failed ? html : "";
     if (!failed) part("result").innerHTML = html;
-    else if (cell.dataset.exercise) part("result").innerHTML = ""; // an old verdict would mislead
+    else if (cell.dataset.exercise || board) part("result").innerHTML = ""; // an old verdict would mislead
+    board = lab && showLab(part("result"), lab, python, (answer) => show(answer, []));
     output.toggleAttribute("data-old", failed && part("result").hasChildNodes());
     if (solved) noteDone(`exercise:${cell.dataset.exercise}`);
     if (sliders || !failed) for (const name of redraw) part(name).innerHTML = sliders?.[name] ?? "";
@@ -109,7 +135,7 @@ export function startCell(cell, started) {
     while (wanted) {
       const names = wanted;
       wanted = null;
-      const answer = await python.run(source, positions);
+      const answer = await python.ask("run", source, positions);
       if (!("solved" in answer)) wanted = null; // it was stopped
       if (wanted) wanted.push(...names);
       show(answer, wanted ? [] : names);
@@ -118,6 +144,7 @@ export function startCell(cell, started) {
   }
 
   function run() {
+    board?.close();
     source = area.value;
     positions = {};
     request("tabs", "grids", "knobs");
@@ -136,7 +163,7 @@ export function startCell(cell, started) {
       tab = [...part("tabs").children].indexOf(target);
       showTab();
     }
-    if (!ACTIONS[action]) return;
+    if (!ACTIONS[action] || output.contains(target)) return;
     ACTIONS[action](target);
     if (["reset", "back", "try"].includes(action)) run();
     if (action === "try") cell.scrollIntoView();

@@ -39,10 +39,9 @@ export class Python {
   }
 
   // Starts this Python for a reader's cell, from the files that the labs' Python has fetched.
-  async prepare(started, cells, megabytes) {
+  async start(started, megabytes) {
     await Promise.race([started, this.#ended]);
     await this.ask("start", files, "default", lang, navigator.maxTouchPoints, megabytes);
-    await this.ask("prepare", cells);
   }
 
   end(reason = {}) {

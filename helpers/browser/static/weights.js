@@ -1,4 +1,4 @@
-// GPT-2's files, in the labs' worker: fetched when the reader asks, kept for next time, and put
+// GPT-2's files, in a worker: fetched when the reader asks, kept for next time, and put
 // where Python reads them. helpers/realmodel/gpt/packed.py calls what this returns.
 
 export function gptFiles(files, FS, download) {

@@ -97,6 +97,7 @@ const JOBS = {
   serve: (module, name, request) => JSON.parse(api.serve(module, name, JSON.stringify(request))),
   prepare: (cells) => api.prepare(cells),
   run: (source, positions) => JSON.parse(api.run(source, JSON.stringify(positions))),
+  act: (event) => ({ markup: api.act(JSON.stringify(event)) }),
 };
 
 onmessage = async ({ data: { id, job, values } }) => {

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from html import escape
 from typing import Any
 
 from ...files.link import BROKEN, Record, packed, unpacked
@@ -74,6 +75,12 @@ def own_link(lab: Snapshot[Any]) -> str:
         if lab.state != lab.spec.book:
             return link_of(lab)
     return ""
+
+
+def page_link(lab: Snapshot[Any], page: str, markup: str) -> str:
+    """A link to a section: to its page on the web, and to its notebook in Jupyter."""
+    address = f"{lab.spec.site}{page}.html" if lab.spec.web else f"{page}.ipynb"
+    return f'<a href="{escape(address)}">{markup}</a>'
 
 
 def linked_state(spec: LabSpec[State], link: str) -> State:

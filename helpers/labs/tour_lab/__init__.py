@@ -22,6 +22,7 @@ from ...files.shipped import section_of
 from ...formula import Array, attend
 from ...labkit.elements import menu
 from ...labkit.parts.controls import Choice, Control, Number, Switch, settings_codec
+from ...labkit.parts.links import page_link
 from ...labkit.spec import LabSpec, Part, Slots, Snapshot
 from ...language import spoken, tr
 from ...maths.checked.training import trained_on
@@ -29,7 +30,7 @@ from ...maths.next_word import NextWordModel
 from ..registry import LABS
 from . import pictures
 from .arrows import Tip, word_arrows
-from .screens import Screen, Screens, page_link
+from .screens import Screen, Screens
 
 FISH, IT = 1, 2
 Vector = tuple[float, float]

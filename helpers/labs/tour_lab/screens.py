@@ -8,6 +8,7 @@ from typing import Any, Generic
 
 from ...draw.sheet import Sheet
 from ...labkit.elements import button
+from ...labkit.parts.links import page_link
 from ...labkit.spec import Event, Part, Slots, Snapshot, State
 from ...language import tr
 
@@ -18,12 +19,6 @@ class Screen(Generic[State]):
     story: str  # *what to touch* stands out, and [q:a term] takes that colour
     draw: Callable[[State], Sheet]
     parts: Sequence[Part]
-
-
-def page_link(lab: Snapshot[Any], page: str, markup: str) -> str:
-    """A link to a section: to its page on the web, and to its notebook in Jupyter."""
-    address = f"{lab.spec.site}{page}.html" if lab.spec.web else f"{page}.ipynb"
-    return f'<a href="{escape(address)}">{markup}</a>'
 
 
 def _story_markup(story: str) -> str:

@@ -69,11 +69,11 @@ class OwnAttention:
                 return np.asarray(result, float)
             lines = self._last_lines(call)
         raise user_error(
-            "層 {layer} のヘッド {head} で止まりました。{fault} {place}",
+            "層 {layer} のヘッド {head} で、{shape} の出力が得られませんでした。{fault}",
             layer=layer,
             head=head,
-            fault=prose(tr("必要なのは、形が {shape} の配列です。", shape=shape_of(V)), fault),
-            place="".join(map(self._quoted, lines[-1:])),
+            shape=shape_of(V),
+            fault=prose(fault, *map(self._quoted, lines[-1:])),
         ) from None
 
     @property

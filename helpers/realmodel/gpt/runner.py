@@ -29,9 +29,13 @@ def unaffected_layers(
     return [layer if number < lowest else model.NOTHING for number, layer in enumerate(done)]
 
 
+def supply_here(folder: source.Folder) -> InBrowser | OnDisk:
+    return InBrowser() if sys.platform == "emscripten" else OnDisk(folder)
+
+
 class Runner:
     def __init__(self, folder: source.Folder) -> None:
-        self.supply = InBrowser() if sys.platform == "emscripten" else OnDisk(folder)
+        self.supply = supply_here(folder)
         self._known: dict[Request, Forecast] = {}
         self._last_ids: tuple[int, ...] = ()
         self._last_off: extract.Off = ()
