@@ -24,7 +24,7 @@ def written(edit: str, prompt: str) -> Written:
     ((favourite, _),) = helpers.gpt(prompt, extract=False).top(1)
     writing = Writing(supply, supply.vocabulary().ids(prompt), own=OwnAttention(function_of(edit)))
     writing.write(LENGTH)
-    return Written(round(writing.chance_of(favourite), 6), writing.tokens)
+    return Written(float(f"{writing.chance_of(favourite):.4g}"), writing.tokens)
 
 
 def head() -> Any:

@@ -3,11 +3,15 @@
 from dataclasses import dataclass, replace
 from difflib import ndiff
 from html import escape
+from pathlib import Path
 from typing import NamedTuple
 
+from ..draw.pen import ROW, Pen
 from ..draw.sheet import Sheet, View
 from ..draw.table import Cell
-from ..draw.writings import writings_sheet
+from ..draw.text import clipped
+from ..draw.writings import Rows, draw_prompt, text_of, writings_sheet
+from ..files.shipped import section_of
 from ..labkit.cards import Card, Choices, Question, among, whether
 from ..labkit.elements import button
 from ..labkit.parts.controls import Choice, Number, settings_codec
@@ -19,6 +23,8 @@ from ..language import N_, tr
 from ..maths.checked.inputs import as_whole
 from ..realmodel.gpt.edits import PROMPTS, RIGHT, Written, shipped, source_of
 
+_PITCH = 3.2  # em, from one row to the next
+
 
 class Experiment(NamedTuple):
     edit: str
@@ -26,6 +32,10 @@ class Experiment(NamedTuple):
     ask: str
     answer: str
     page: str  # the section that explains it
+
+    @property
+    def section(self) -> str:
+        return section_of(Path(self.page))
 
 
 EXPERIMENTS = (
@@ -106,17 +116,39 @@ class Bench:
     tried: int = 0  # how many of the experiments show their results
 
 
+def _picture(pen: Pen, prompt: str, rows: Rows, marked: int | None) -> None:
+    y = draw_prompt(pen, prompt) + 1
+    pen.text(0, y, pen.tables["chances"].title, "soft", "start")
+    pen.text(40, y, tr("書いた続き（同梱の結果）"), "soft", "start")
+    sections = ["", *(experiment.section for experiment in EXPERIMENTS)]
+    for index, (name, written) in enumerate(rows.items()):
+        top, tone = y + 2.2 + _PITCH * index, "k" if index == marked else "z"
+        pen.heading(top, name, sections[index], tone if written or tone == "k" else "soft")
+        if written:
+            pen.bar(Cell("chances", index, 0), 18, top, 36, tone)
+            pen.text(40, top + ROW / 2, clipped(text_of(written), 220), "", "start")
+        else:
+            pen.box(0, top, 36, ROW, "", 0.05, 'rx="4"')
+            pen.text(18, top + ROW / 2, "?", "soft")
+        pen.height = top + ROW + 0.2
+
+
 def _sheet(bench: Bench, view: View) -> Sheet:
-    rows: dict[str, Written | None] = {tr("正しい式"): shipped("right", bench.prompt)}
+    prompt = bench.prompt
+    rows: dict[str, Written | None] = {tr("正しい式"): shipped("right", prompt)}
     for number, experiment in enumerate(EXPERIMENTS):
         is_tried = number < bench.tried
-        rows[tr(experiment.name)] = shipped(experiment.edit, bench.prompt) if is_tried else None
+        rows[tr(experiment.name)] = shipped(experiment.edit, prompt) if is_tried else None
+    marked = view.card + 1 if view.ringed else None  # the row that the card asks about
     headline = tr("式を 1 か所変えると、GPT-2 の書く文が変わります")
-    return writings_sheet(headline, bench.prompt, rows, view.card + 1)
+    return writings_sheet(headline, prompt, rows, lambda pen: _picture(pen, prompt, rows, marked))
 
 
 class _Edit(Part):
     """The lines that the card's experiment changes, and the button that tries it."""
+
+    def active(self, lab: Snapshot[Bench]) -> list[Part]:
+        return [self] if lab.baseline is lab.spec.at_book else []
 
     def react(self, lab: Snapshot[Bench], event: Event) -> Snapshot[Bench]:
         if event["type"] != "experiment":
@@ -132,12 +164,9 @@ class _Edit(Part):
         )
         action = button("experiment", tr("試す"))
         if lab.state.tried > lab.view.card:
-            section = f"8.{int(experiment.page[2:4])}"
+            section = experiment.section
             action = page_link(lab, experiment.page, tr("理由は {section} で →", section=section))
-        return {
-            "knobs": f'<pre class="ac-edit">{code}</pre>{action}',
-            "remark": tr("同梱の計算結果です。"),
-        }
+        return {"knobs": f'<pre class="ac-edit">{code}</pre><div class="ac-group">{action}</div>'}
 
 
 def _choices(edit: str) -> Choices:

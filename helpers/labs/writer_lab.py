@@ -1,11 +1,13 @@
 """8.11: GPT-2 writes with the reader's own attention, a token at a time, beside the real model."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from ..draw.pen import ROW, Pen
 from ..draw.sheet import Sheet
 from ..draw.table import Cell
-from ..draw.writings import writings_sheet
+from ..draw.text import clipped, text_width
+from ..draw.writings import Rows, draw_prompt, visible, writings_sheet
 from ..labkit.elements import button
 from ..labkit.parts.computing import Computing, Waiting
 from ..labkit.parts.controls import Choice
@@ -15,6 +17,8 @@ from ..realmodel.gpt.edits import HEAD, LENGTH, PROMPTS, Written, gpt_head, ship
 from ..realmodel.gpt.own import OwnAttention
 from ..realmodel.gpt.runner import supply_here
 from ..realmodel.gpt.writing import Writing
+
+_WIDTH, _PADDING = 24, 1.1  # em: of the picture, and around a token
 
 
 @dataclass(frozen=True)
@@ -85,10 +89,14 @@ class _Playback(Ticker):
         return lab.with_memory(_Pressed())
 
     def show(self, lab: Snapshot[Page]) -> Slots:
-        control = button("write", tr("▶ 書かせる"), "", "data-ring")
+        control = button("write", tr("▶ 書かせる"))
         if self._is_writing(lab):
             control = button("cancel", tr("■ 止める"))
-        return {"knobs": control, "story": self.story, "title": lab.spec.title}
+        return {
+            "navigation": f"<span></span>{control}",
+            "story": self.story,
+            "title": lab.spec.title,
+        }
 
 
 def _so_far(edit: str, page: Page) -> Written:
@@ -96,22 +104,48 @@ def _so_far(edit: str, page: Page) -> Written:
     return Written(chance, tokens[: page.count])
 
 
+def _draw_tokens(pen: Pen, y: float, tokens: Sequence[str], tone: str) -> None:
+    """A box for each, as wide as its text. Long ones are cut, so that all fit on one line."""
+    texts = [visible(token) for token in tokens]
+    if sum(text_width(text, 1) + _PADDING for text in texts) > _WIDTH:
+        texts = [clipped(text, 13 * (_WIDTH / LENGTH - _PADDING)) for text in texts]
+    x = 0.0
+    for text in texts:
+        width = 100 * (text_width(text, 1) + _PADDING) / _WIDTH
+        pen.box(x, y, width - 1, 2.2, tone, 0.22, 'rx="6"')
+        pen.text(x + (width - 1) / 2, y + 1.1, text, bold=True)
+        x += width
+
+
+def _picture(pen: Pen, prompt: str, rows: Rows) -> None:
+    pen.square = _WIDTH
+    y = draw_prompt(pen, prompt)
+    for index, ((name, written), tone) in enumerate(zip(rows.items(), "zk", strict=True)):
+        pen.text(0, y + 1.4, name, tone, "start", bold=True)
+        _draw_tokens(pen, y + 2.3, written.tokens if written and written.tokens else ["?"], tone)
+        if written and written.tokens:
+            pen.text(0, y + 5 + ROW / 2, pen.tables["chances"].title, "soft", "start")
+            pen.bar(Cell("chances", index, 0), 70, y + 5, 60, tone)
+        y += 7
+    pen.height = y
+
+
 def _sheet(page: Page, own: _OwnGpt | None) -> Sheet:
     real = _so_far("right", page)
-    rows: dict[str, Written | None] = {tr("本物の GPT-2"): real}
+    other = own.written(page) if own else _so_far("absent", page)
     if not own:
-        rows[tr("attention を抜くと")] = _so_far("absent", page)
-        return writings_sheet(
-            tr("attention がないと、GPT-2 は文を続けられません"), page.prompt, rows, 1
-        )
-    rows[tr("あなたの関数")] = written = own.written(page)
-    if not written:
+        headline = tr("attention がないと、GPT-2 は文を続けられません")
+    elif not other:
         headline = tr("あなたの関数で、GPT-2 に続きを書かせましょう")
-    elif written.tokens == real.tokens:
+    elif other.tokens == real.tokens:
         headline = tr("あなたの関数は、本物と同じ続きを書いています")
     else:
         headline = tr("あなたの関数は、本物と違う続きを書いています")
-    return writings_sheet(headline, page.prompt, rows, 1)
+    rows = {
+        tr("本物"): real,
+        tr("あなたの関数") if own else tr("attention を抜くと"): other,
+    }
+    return writings_sheet(headline, page.prompt, rows, lambda pen: _picture(pen, page.prompt, rows))
 
 
 def writer(attention: Callable[..., object] | None = None) -> LabSpec[Page]:

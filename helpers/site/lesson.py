@@ -67,7 +67,9 @@ def lesson(path: Path) -> Lesson:
         heading["id"] = f"part-{number}"
         contents[f"part-{number}"] = heading.get_text()
     fold(body)
-    models = [model_of(str(lab["data-name"])) for lab in body.select(".lab")]
+    models = list(
+        map(model_of, dict.fromkeys(str(lab["data-name"]) for lab in body.select(".lab")))
+    )
     parts = (part for model in models for part in model.spec.parts)
     drawn = (model for model in models[:1] if model.spec.name in EMBLEMS)
     emblems = (emblem(model.spec.name, model.snapshot.sheet.tables) for model in drawn)

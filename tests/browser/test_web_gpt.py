@@ -8,8 +8,9 @@ import pytest
 from helpers import gpt
 from helpers.cli import main
 from helpers.realmodel import source
+from helpers.realmodel.gpt.edits import RIGHT, source_of
 from tests.support.models import folder_of
-from tests.support.page import button, expect, headline, live, slider
+from tests.support.page import button, expect, headline, live, settled, slider
 from tools.browser import bring_into_view
 from tools.site import served
 
@@ -130,3 +131,49 @@ def test_too_little_memory_is_said_and_the_shipped_prompts_go_on(full, page):
         expect(lab.get_by_role("status")).to_contain_text("メモリが足りません")
         button(lab, "ヘッド 9.6 を止める").click()
         expect(headline(lab)).to_contain_text("0.534 → 0.471")
+
+
+def run_own(page, function):
+    """Type the function in step 1, and run each step. Returns the outputs of the three cells."""
+    expect(cells := page.locator("[data-editable]:enabled")).to_have_count(3)
+    cells.first.locator("textarea").fill(f'{function}\nhelpers.grade("8.11-1", my_attention)')
+    outputs = []
+    for cell in cells.all():
+        button(cell, "▶ 実行").click()
+        outputs.append(settled(cell))
+    return outputs
+
+
+def test_without_the_weights_the_readers_function_meets_a_real_head_and_no_more(site, page):
+    page.goto(f"{site.url}8_11_inside_gpt2.html")
+    verdict, comparison, lab = run_own(page, RIGHT)
+    expect(verdict).to_contain_text("✓ 正解")
+    expect(comparison).to_contain_text("✓ GPT-2 と一致")
+    button(lab, "▶ 書かせる").click()
+    expect(lab).to_contain_text("Jupyter 版で")
+    *_, lab = run_own(page, RIGHT.replace("A @ V", "A"))
+    button(lab, "▶ 書かせる").click()
+    expect(lab).to_contain_text("5 行目: return A")
+
+
+def test_the_readers_function_writes_in_the_browser_and_an_endless_one_is_stopped(full, page):
+    with served(full) as site:
+        page.goto(f"{site.url}8_11_inside_gpt2.html")
+        *_, lab = run_own(page, source_of("by_d_k"))
+        button(lab, "▶ 書かせる").click()
+        lab.get_by_role("button", name=re.compile(r"モデルをダウンロード（25\d MB）")).click()
+        picture = lab.locator(".ac-picture > svg")
+        expect(picture).to_have_attribute("aria-label", re.compile("cat cat$"), timeout=120_000)
+        expect(lab.locator('[data-cell="chances:1:0"]')).to_have_text("0.094")
+        button(lab, "■ 止める").click()
+        expect(button(lab, "▶ 書かせる")).to_be_visible()
+
+        cell = page.locator("[data-editable]").last
+        cell.locator("textarea").fill(
+            "def endless(Q, K, V):\n    while True: pass\nlabs.writer(endless)"
+        )
+        button(cell, "▶ 実行").click()
+        expect(lab).to_contain_text("続きを書かせましょう")
+        button(lab, "▶ 書かせる").click()
+        cell.locator("[data-action=stop]").click()
+        expect(settled(cell)).to_contain_text("実行を止めました")

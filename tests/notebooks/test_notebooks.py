@@ -8,7 +8,7 @@ import pytest
 
 from helpers.book.printed import RESULTS
 from helpers.files.marks import MARK
-from tests.support.lesson import PATHS, cells_of
+from tests.support.lesson import LESSONS, PATHS, cells_of
 from tools.refresh import PATHS as BOTH
 from tools.refresh import TIMED
 
@@ -23,7 +23,7 @@ def texts(cell):
 
 each_lesson = pytest.mark.parametrize(
     "path",
-    [path for path in BOTH if "tour" not in path.name],
+    [path for path in BOTH if path.name in {lesson.name for lesson in LESSONS}],
     ids=lambda path: f"{path.parent.name}-{path.stem}",
 )
 WORDS = {
@@ -36,10 +36,10 @@ def prose_of(path):
     return "\n".join(cell.source for cell in cells_of(path, "markdown"))
 
 
-def test_there_are_ten_small_notebooks_in_each_language():
+def test_there_are_eleven_small_notebooks_in_each_language():
     assert [path.name for path in BOTH] == [path.name for path in PATHS] * 2
-    assert [path.name[:4] for path in PATHS] == [f"8_{section:02}" for section in range(1, 11)]
-    assert sum(path.stat().st_size for path in BOTH) < 2_000_000
+    assert [path.name[:4] for path in PATHS] == [f"8_{section:02}" for section in range(1, 12)]
+    assert sum(path.stat().st_size for path in BOTH) < 2_200_000
 
 
 def test_every_result_of_the_chapter_is_shown_agreeing():
@@ -75,7 +75,7 @@ def test_it_links_to_its_neighbours_and_the_book_and_every_link_has_its_anchor(p
     prose, at = prose_of(path), BOTH.index(path) % len(PATHS)
     for neighbour in PATHS[max(at - 1, 0) : at + 2]:
         assert neighbour.name == path.name or f"({neighbour.name})" in prose
-    assert f"/08-attention.md#8{at + 1}-" in prose
+    assert f"/08-attention.md#8{at + 1}-" in prose or path.name.startswith("8_11")
     for other, name in re.findall(r"\]\(([\w.]*)#(.*?)\)", prose):
         assert f'<a id="{name}">' in prose_of(path.parent / (other or path.name)), name
 

@@ -36,6 +36,8 @@ CALLS = {
     "qkv of a real head": (helpers.real_attention(TEXT).qkv, {"layer": 8, "head": 2}),
     "gpt": (helpers.gpt, {"text": FISH, "off": [(9, 6)], "folder": None, "extract": True}),
     "top": (helpers.gpt(FISH).top, {"k": 3}),
+    "gpt_head": (helpers.gpt_head, {}),
+    "compare": (helpers.compare, {"mine": X, "real": X}),
     "read_matrix": (helpers.read_matrix, {"path": "X.csv", "labels": None, "header": None}),
     "learn_to_point": (
         experiments.learn_to_point,

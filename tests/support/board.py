@@ -16,7 +16,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from helpers import labs
 
-EXPLORED = [name for name in labs.__all__ if name != "tour"]  # those with tables, presets and cards
+EXPLORED = [
+    name for name in labs.__all__ if name not in ("tour", "writer")
+]  # those with tables, presets and cards
 MATRIX_LABS = ["naive", "qkv", "worked", "heatmap", "cross", "heads", "mask", "parallel"]
 
 parse = lru_cache(maxsize=16)(LexborHTMLParser)

@@ -9,7 +9,7 @@ from tools.refresh import NOTEBOOKS, TIMED
 
 SECTIONS = range(2, 11)
 PATHS = sorted(NOTEBOOKS.glob("*.ipynb"))  # the Japanese edition
-LESSONS = PATHS[1:]  # without the tour, which on the web is the front page
+LESSONS = PATHS[1:-1]  # the chapter's sections: without the tour, and 8.11, which goes beyond it
 # For each (section, experiment), where the numbers that its answer quotes are shown: a table, a row
 # and perhaps a column. None means that the experiment ends in an error.
 QUOTED = {

@@ -99,4 +99,4 @@ class OwnAttention:
 
     def _quoted(self, number: int) -> str:
         line = linecache.getline(self._file, number).strip()
-        return tr("（{number} 行目: {line}）", number=number, line=line)
+        return tr("（{number} 行目: {line}）", number=number, line=line) if line else ""

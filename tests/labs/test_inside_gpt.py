@@ -1,0 +1,98 @@
+"""Section 8.11, as far as it goes without the model."""
+
+import re
+
+import numpy as np
+import pytest
+
+import helpers
+from helpers import labs
+from helpers.classroom.slips import DIAGNOSES
+from helpers.realmodel.gpt.edits import EDITS, PROMPTS, RIGHT, shipped
+from tests.support import board
+from tests.support.lesson import NOTEBOOKS, cells_of, run_all
+from tools.make_edits_extract import function_of
+
+
+def written(lab):
+    return board.select(lab, ".ac-picture svg")[0].attributes["aria-label"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "slip"),
+    [
+        ("unscaled", "unscaled"),
+        ("by_d_k", "by_d_k"),
+        ("swapped", "transposed"),
+        ("by_column", "by_column"),
+        ("unmasked", "unmasked"),
+    ],
+)
+def test_a_slip_is_named_and_differs_from_the_real_head(edit, slip):
+    function = function_of(edit)
+    assert DIAGNOSES[slip] in repr(helpers.grade("8.11-1", function))
+    Q, K, V, Z = helpers.gpt_head()
+    assert "✗" in repr(helpers.compare(function(Q, K, V), Z))
+
+
+def test_an_unknown_slip_is_not_taken_for_a_missing_mask():
+    assert "よくある間違いには" in repr(helpers.grade("8.11-1", function_of("even")))
+
+
+def test_the_solution_in_the_notebook_agrees_with_the_real_head(hub):
+    def solved(source):
+        return re.sub(r"def my_attention.*\n.*", RIGHT, source)
+
+    _, results = run_all(11, rewrite=solved)
+    assert "✓ 正解" in repr(results[2]) and "✓ GPT-2 と一致" in repr(results[3])
+
+
+@pytest.mark.parametrize("edition", ["", "en"])
+def test_the_prose_quotes_the_solution_and_the_shipped_results(edition):
+    cells = cells_of(NOTEBOOKS / edition / "8_11_inside_gpt2.ipynb", "markdown")
+    prose = "".join(cell.source for cell in cells)
+    quoted = [(edit, prompt) for prompt in PROMPTS for edit in ("right", "unmasked")]
+    chances = [f"{shipped(*run).chance:.3f}" for run in (*quoted, ("unscaled", PROMPTS[0]))]
+    assert RIGHT in prose and re.findall(r"\b0\.\d{3}", prose) == chances
+    firsts = [[shipped(edit, text).tokens[0] for text in PROMPTS] for edit in ("right", "unscaled")]
+    assert np.equal(*firsts).tolist() == [True, False, False]
+    assert len({tuple(shipped(edit, PROMPTS[0]).tokens) for edit in EDITS}) == len(EDITS)
+
+
+def test_each_experiment_hides_its_result_until_it_is_tried_and_then_links_to_its_section(hub):
+    lab = labs.broken()
+    board.use(lab, "次の問題")
+    assert "cat cat" not in written(lab) and "K.shape[1]" in board.text_of(lab, "ins")
+    board.use(lab, "別の語になる")
+    board.use(lab, "試す")
+    assert "cat cat cat" in written(lab) and "✓" in board.text_of(lab, ".ac-verdict")
+    assert board.select(lab, "a")[0].attributes["href"] == "8_04_scaling.ipynb"
+    assert "同梱" in board.text_of(lab, ".ac-picture")
+
+
+def test_the_first_lab_writes_a_token_at_a_time(hub):
+    lab = labs.writer()
+    board.use(lab, "▶ 書かせる")
+    board.tick(lab)
+    assert written(lab) == "本物: fish、attention を抜くと: government"
+    board.wait(lab)
+    assert written(lab) == written(labs.writer())
+
+
+def test_a_broken_function_is_refused_before_the_download_is_offered(hub):
+    lab = labs.writer(lambda Q, K, V: Q.T)
+    board.use(lab, "▶ 書かせる")
+    assert "「64×11」" in board.status(lab)
+    lab = labs.writer(function_of("right"))
+    board.use(lab, "▶ 書かせる")
+    board.wait(lab)
+    assert board.control(lab, "モデルをダウンロード（548 MB）")
+
+
+def test_bad_arguments_are_refused_before_any_download(hub):
+    with pytest.raises(ValueError, match="512 トークンまで"):
+        helpers.gpt(PROMPTS[0]).continuation(502)
+    with pytest.raises(ValueError, match="0 以上の整数"):
+        helpers.gpt(PROMPTS[0]).continuation(-1)
+    with pytest.raises(ValueError, match="関数の名前"):
+        helpers.gpt(PROMPTS[0], attention=np.eye(2))
