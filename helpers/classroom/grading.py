@@ -27,11 +27,13 @@ def _results(exercise: Exercise, made: Sequence[str] = ()) -> list[Array]:
 def agrees(answer: Array, result: Array, tolerance: float) -> bool:
     """Whether the answer is near the result, or is the result cut off at two decimals.
 
-    Where a slip gives NaN, as 0/0 does, anything passes.
+    Where a slip gives NaN, as 0/0 does, anything passes, unless the slip gives nothing else.
     """
     answer, result = answer.squeeze(), result.squeeze()
     if answer.shape != result.shape:
         return False
+    if np.isnan(result).all():
+        return bool(np.isnan(answer).all())
     near = np.isclose(answer, result, 0.002, tolerance)
     cut = np.isclose(answer, np.trunc((result * 100).round(6)) / 100)
     return bool((near | cut | np.isnan(result)).all())

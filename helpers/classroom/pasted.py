@@ -106,7 +106,12 @@ def found_in(pasted: str) -> list[Found]:
     def with_its_row(place: int) -> Found:
         line = bisect(line_starts, place)
         first = first_lines[bisect(first_lines, line) - 1]
-        quoted = unread[line_starts[line - 1] : place].lstrip().startswith((">", "＞"))
+        quoted = (
+            unread[line_starts[line - 1] : place]
+            .lstrip()[:1]
+            .translate(_HALF_WIDTH)
+            .startswith(">")
+        )
         return replace(found[place], line=first, row=rows[first], quoted=quoted)
 
     return [with_its_row(place) for place in sorted(found)]

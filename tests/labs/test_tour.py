@@ -149,7 +149,18 @@ def test_values_stay_when_going_back_and_travel_in_a_link(monkeypatch):
 
 def test_a_link_of_version_1_opens():
     send(lab := labs.tour(), "link", value=STORED_LINKS["tour"][0])
+    assert "クエリで探す" in markup(lab)
+    send(lab, "turn", value="4")
     assert row(lab, "A") == shares(-1, 2, 1)
+
+
+@pytest.mark.parametrize(("screen", "title", "score"), [(3, "取り分にする", 1), (4, "混ぜる", 4)])
+def test_an_earlier_link_to_a_score_opens_on_its_topic_with_that_share(screen, title, score):
+    record = {"screen": screen, "noun": 0, "attention": True, "score": 1, "pull": 4}
+    record |= dict.fromkeys(("embedding", "arrow", "query"), (1, 1))
+    send(lab := labs.tour(), "link", value=forged("tour", record))
+    now, then = (int(cells[1].removesuffix("%")) for cells in (row(lab, "A"), shares(1, score, 2)))
+    assert title in markup(lab) and abs(now - then) <= 2
 
 
 @pytest.mark.parametrize(
@@ -157,7 +168,7 @@ def test_a_link_of_version_1_opens():
 )
 def test_a_forged_link_is_refused(bad):
     pair = [1, 1]
-    good = {"screen": 5, "noun": 0, "attention": True, "score": 1, "pull": 4}
+    good = {"screen": 5, "noun": 0, "attention": True}
     good |= {"embedding": pair, "arrow": pair, "query": pair}
     send(lab := labs.tour(), "link", value=forged("tour", good | bad))
     assert "リンクを開けません" in status(lab) and "1/7" in markup(lab)

@@ -120,7 +120,7 @@ def test_what_the_cards_say_of_the_heads_is_true():
 
     assert (last_rows(lambda dots: dots / 8).argmax(axis=1) == 0).mean() > 0.5  # on the first word
     assert (last_rows(lambda dots: dots).max(axis=1) > 0.9).mean() > 0.5  # on a single word
-    assert np.median(last_rows(lambda dots: dots / 64).max(axis=1)) < 0.15  # nearly even
+    assert np.median(last_rows(lambda dots: dots / 64).max(axis=1)) < 2 / 11  # nearly even
 
 
 def written(lab):

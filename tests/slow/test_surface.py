@@ -36,7 +36,6 @@ CALLS = {
     "qkv of a real head": (helpers.real_attention(TEXT).qkv, {"layer": 8, "head": 2}),
     "gpt": (helpers.gpt, {"text": FISH, "off": [(9, 6)], "folder": None, "extract": True}),
     "top": (helpers.gpt(FISH).top, {"k": 3}),
-    "gpt_head": (helpers.gpt_head, {}),
     "compare": (helpers.compare, {"mine": X, "real": X}),
     "read_matrix": (helpers.read_matrix, {"path": "X.csv", "labels": None, "header": None}),
     "learn_to_point": (
@@ -102,6 +101,8 @@ CALLS = {
     "shapes": (labs.shapes, {"n": 3, "d_model": 4, "d_k": 2, "d_v": 2}),
     "real_model": (labs.real_model, {"folder": None}),
     "the GPT lab": (labs.gpt, {"folder": None}),
+    "writer": (labs.writer, {"attention": None}),
+    "broken": (labs.broken, {"tried": 3}),
     "next_word": (labs.next_word, {"even": True, "unmasked": False}),
     "save": (
         lambda **options: labs.worked().save(**options),
@@ -110,7 +111,16 @@ CALLS = {
     "load": (lambda path: labs.worked().load(path), {"path": "X.csv"}),
 }
 CAPTIONS = {"title", "x_label", "y_label", "rows", "columns", "labels"}
-TAKE_NOTHING = {"Steps", "book", "CORPUS", "corpus_entropy", "dimension", "head_count", "tour"}
+TAKE_NOTHING = {
+    "Steps",
+    "book",
+    "CORPUS",
+    "corpus_entropy",
+    "dimension",
+    "gpt_head",
+    "head_count",
+    "tour",
+}
 ODD = [
     *(None, True, ..., 0, -1, 2, 1.5, 1e308, 10**400, np.nan, np.inf, -np.inf, 1j, np.int8(1)),
     *("", " ", ".", "_a", "$x^", "a\0b", "\ud800", "~nobody/x", "猫" * 1000, b"ab", len, object()),

@@ -30,6 +30,7 @@ from ...maths.next_word import NextWordModel
 from ..registry import LABS
 from . import pictures
 from .arrows import Tip, word_arrows
+from .earlier_links import migrated
 from .screens import Screen, Screens
 
 FISH, IT = 1, 2
@@ -250,7 +251,7 @@ def _screens() -> list[Screen[Tour]]:
         Screen(
             tr("式にまとめる"),
             tr(
-                "同じ計算をすべての語について書いたのが、この式です。本物の AI は、[q:クエリ]・[k:キー]・[v:バリュー]の作り方を、大量の文から学びます。*式の部品を押す*と、その節へ進みます。"
+                "同じ計算をすべての語について書いたのが、この式です。本物の AI は、[q:クエリ]・[k:キー]・[v:バリュー]の作り方を、大量の文から学びます。*式の部品を押す*と、その節へ進みます。最後の節では、自分で書いたこの式で GPT-2 を動かします。"
             ),
             _whole,
             [_Formula()],
@@ -264,12 +265,13 @@ def tour() -> LabSpec[Tour]:
     pronoun = (float(X[IT, 0]), float(X[IT, 1]))
     start = Tour(embedding=pronoun, arrow=pronoun)
     controls = [part for screen in screens for part in screen.parts if isinstance(part, Control)]
+    codec = settings_codec(start, [Number("screen", "screen", 0, len(screens) - 1), *controls])
     return LabSpec(
         start,
         lambda state, view: screens[state.screen].draw(state),
         default_pick=lambda _: Cell("A", 0, 0),
         parts=[Screens(screens, LABS["naive"].page, tr("8.2 へ進む →"))],
-        codec=settings_codec(start, [Number("screen", "screen", 0, len(screens) - 1), *controls]),
+        codec=replace(codec, read=lambda record, source: codec.read(migrated(record, X), source)),
         from_book=True,
         guided=True,
         precomputed_events=[
