@@ -120,7 +120,7 @@ def _picture(pen: Pen, prompt: str, rows: Rows, marked: int | None) -> None:
     y = draw_prompt(pen, prompt) + 1
     pen.text(0, y, pen.tables["chances"].title, "soft", "start")
     pen.text(40, y, tr("書いた続き（同梱の結果）"), "soft", "start")
-    sections = ["", *(experiment.section for experiment in EXPERIMENTS)]
+    sections = ["", *(f"§{experiment.section}" for experiment in EXPERIMENTS)]
     for index, (name, written) in enumerate(rows.items()):
         top, tone = y + 2.2 + _PITCH * index, "k" if index == marked else "z"
         pen.heading(top, name, sections[index], tone if written or tone == "k" else "soft")

@@ -145,7 +145,7 @@ def _sheet(sample: Sample, view: View) -> Sheet:
     note = tr("クエリごとにいちばん大きい重みをとり、平均したものです。")
     top = _comparison("top", tr("1 位の取り分（平均）"), note, tops)
     headline = tr(
-        "次元が増えるとスコアは散らばり（{plain}）、√d_k で割ると戻ります（{scaled}）",
+        "次元が増えるとスコアのばらつきは {plain} に。√d_k で割れば {scaled} に戻ります",
         plain=fixed(spreads[0], 1),
         scaled=fixed(spreads[1], 1),
     )

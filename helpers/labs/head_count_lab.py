@@ -44,8 +44,8 @@ def _picture(pen: Pen, h: int, n: int) -> None:
 
     figures = (
         (tr("1 ヘッドの次元 d_k"), Cell("sizes", 0, 3)),
-        (tr("重みの個数（h×n×n）"), Cell("weights", 0, 0)),
-        (tr("パラメータ数"), Cell("counts", 0, 3)),
+        (tr("表のマスの合計"), Cell("weights", 0, 0)),
+        (tr("学習する数の個数"), Cell("counts", 0, 3)),
     )
     for index, (name, cell) in enumerate(figures):
         y = 12 + 2.2 * index
@@ -122,7 +122,7 @@ def _sheet(split: Split, view: View) -> Sheet:
     ]
     headline = (
         tr(
-            "{h} 個のヘッドが、{d_model} 次元を {d_k} 次元ずつ分け合います",
+            "ヘッドを増やしても、学習する量は同じです。{h} 個で {d_model} 次元を {d_k} ずつ分けます",
             h=h,
             d_model=D_MODEL,
             d_k=d_k,
@@ -141,13 +141,15 @@ def _sheet(split: Split, view: View) -> Sheet:
 def _cards() -> list[Card[Split]]:
     return [
         Question(
-            tr("ヘッド数を 8 から 16 にします。パラメータ数は、どうなるでしょうか。"),
+            tr(
+                "ヘッド数を 8 から 16 にします。学習する数（パラメータ）の個数は、どうなるでしょうか。"
+            ),
             trend(_count("counts", 3), Split()),
             tr("変わりません。ヘッドが 2 倍になる分、d_k が半分になるからです。"),
             Split(h=16),
         ),
         Question(
-            tr("ヘッド数を 64 にします。重みの個数は、どうなるでしょうか。"),
+            tr("ヘッド数を 64 にします。重みの表のマスの合計は、どうなるでしょうか。"),
             trend(_count("weights", 0), Split()),
             tr("n×n の表が h 枚でき、それだけ多くの見方を持てます。"),
             Split(h=64),
@@ -169,7 +171,7 @@ def head_count() -> LabSpec[Split]:
     ]
     controls = [
         Number("h", tr("ヘッド数 h"), 1, 512, stops=[2**power for power in range(10)]),
-        Number("n", tr("トークン数 n"), 1, 64),
+        Number("n", tr("語数 n"), 1, 64),
     ]
     return LabSpec(
         Split(),

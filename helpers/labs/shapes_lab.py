@@ -61,7 +61,7 @@ def _shapes(
 
 _PRODUCTS = (("X", "W_Q", "Q"), ("Q", "Kᵀ", "QKᵀ"), ("A", "V", "Z"))
 # Translators: a short word for what each of X, W_Q, Q, Kᵀ, QKᵀ, A, V and Z holds.
-_MEANINGS = N_("埋め込み パラメータ クエリ キー スコア 重み バリュー 出力")
+_MEANINGS = N_("埋め込み 学習 クエリ キー スコア 重み バリュー 出力")
 _TONES = {
     "X": "soft",
     "W_Q": "q",
@@ -85,7 +85,7 @@ def _block(pen: Pen, name: str, corner: Point, unit: float) -> float:
     down, across = (Cell(key, row, axis) for axis in axes)
     rows, columns = pen.value(down), pen.value(across)
     width, height = unit * columns * 100 / _WIDE, unit * rows
-    pen.text(x - 7, y - 2.1, f"{name} {meaning}", anchor="start", bold=True)
+    pen.text(x - 7, y - 2.1, f"{name}: {meaning}", anchor="start", bold=True)
     pen.number(across, (x + width / 2 - 4.5, y - 1.4, 9, 1.4))
     pen.number(down, (x - 8.5, y + max(height - 1.4, 0) / 2, 9, 1.4))
     pen.box(x, y, width, height, tone, 0.35, f'data-block="{name}" stroke="currentColor"')
@@ -133,7 +133,7 @@ def _sheet(sizes: Sizes, view: View) -> Sheet:
         _shapes("results", tr("計算される行列"), tr("計算結果"), dict(shapes[4:]), view.stage),
     ]
     headline = tr(
-        "{n} 語ならスコアは {size:,} 個。パラメータは、語数によらず {parameters:,} 個です",
+        "スコアは語数で増え（{n} × {n} = {size:,}）、学習する 3 枚の W は {parameters:,} 個のままです",
         n=n,
         size=steps.S.size,
         parameters=sum(W.size for W in inputs[1:]),

@@ -127,7 +127,9 @@ def _cards(book: Scores) -> list[Card[Scores]]:
     sliders = [f"s{index + 1}" for index in range(len(book.scores))]
     return [
         Question(
-            tr("倍率を 10 まで上げて、スコアの差を広げます。赤い線の傾きは、どうなるでしょうか。"),
+            tr(
+                "倍率を 10 まで上げて、スコアの差を広げます。学習の手がかりになる赤い線の傾きは、どうなるでしょうか。"
+            ),
             trend(_first_slope, book),
             tr(
                 "{factor:g} 倍で重みが 0.99 を超え、曲線の平らな所に入ります。スコアを動かしても重みが動かず、学習が進みません。",

@@ -156,7 +156,9 @@ def writer(attention: Callable[..., object] | None = None) -> LabSpec[Page]:
     story = (
         tr("144 個のヘッドすべてで、あなたの関数が呼ばれます。本物のほうは、同梱の計算結果です。")
         if own
-        else tr("いちばん確率の高い語を、1 つずつ足していきます。どちらも、同梱の計算結果です。")
+        else tr(
+            "GPT-2 は、いちばん確率の高い語を 1 つずつ足して文を書く、本物の AI です。どちらも、同梱の計算結果です。"
+        )
     )
     prompts = Choice(
         "prompt",

@@ -153,7 +153,7 @@ def test_the_switch_keeps_the_section_and_every_labs_values(site, page):
     lab = live(page, "mask")
     expect(slider(lab, "W_Q:0:1")).to_have_value("2")
     expect(lab.get_by_label("Sentence")).to_have_value("cat fish it")
-    expect(lab.locator(".ac-quiz")).to_contain_text("Predict 1/4")
+    expect(lab.locator(".ac-quiz")).to_contain_text("Guess first 1/4")
     button(lab, "Reset").click()
     bring_into_view(page.locator('[data-lab="next_word"]'))
     expect(headline(live(page, "next_word"))).to_have_text(

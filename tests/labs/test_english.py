@@ -170,7 +170,7 @@ def test_the_commands_print_and_write_only_english(tmp_path, monkeypatch, capsys
         with pytest.raises(SystemExit):
             main([command, "--lang", "en", "--help"])
     files = [path.read_text(encoding="utf-8") for path in tmp_path.rglob("*.*") if path.is_file()]
-    assert len(files) == 11 + 11 + 4 and japanese_in("".join(files) + capsys.readouterr().out) == []
+    assert len(files) == 12 + 12 + 4 and japanese_in("".join(files) + capsys.readouterr().out) == []
     assert book.TOKENS[0] == "猫"
 
 

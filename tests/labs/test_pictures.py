@@ -234,7 +234,7 @@ def test_a_picture_has_few_controls_and_numbers_and_each_number_can_be_traced(na
         aside.decompose()
     assert len(board.select("button:not(.ac-revive), select, input")) <= 8
     numbers = [number for number in board.select("[data-cell]") if number.text]
-    assert 3 <= len(numbers) <= 30 or name == "real_model"
+    assert 3 <= len(numbers) <= 30 or name in ("real_model", "broken")  # which hides its results
     assert len(board.select_one(".ac-picture svg")["aria-label"]) > 20
     for number in numbers:
         pick(lab, number["data-cell"])

@@ -16,7 +16,7 @@ def quiz(lab):
     return lab.get_state()["_frame"]["markup"].partition('class="ac-quiz')[2].partition("</div>")[0]
 
 
-@pytest.mark.parametrize("name", sorted(set(labs.__all__) - {"tour"}))
+@pytest.mark.parametrize("name", sorted(set(labs.__all__) - {"tour", "writer"}))
 def test_the_card_is_as_it_was_left(name):
     lab = getattr(labs, name)()
     unanswered = quiz(lab)

@@ -159,8 +159,8 @@ def test_an_earlier_link_to_a_score_opens_on_its_topic_with_that_share(screen, t
     record = {"screen": screen, "noun": 0, "attention": True, "score": 1, "pull": 4}
     record |= dict.fromkeys(("embedding", "arrow", "query"), (1, 1))
     send(lab := labs.tour(), "link", value=forged("tour", record))
-    now, then = (int(cells[1].removesuffix("%")) for cells in (row(lab, "A"), shares(1, score, 2)))
-    assert title in markup(lab) and abs(now - then) <= 2
+    earlier = 100 * math.exp(score) / (math.exp(1) + math.exp(score) + math.exp(2))
+    assert title in markup(lab) and row(lab, "A")[1] == pytest.approx(earlier, abs=2)
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,8 @@ for name in LABS:
     before = model.markup
     if name == "tour":
         model.handle({"type": "turn", "value": "5"})
+    elif name in ("writer", "broken"):
+        model.handle({"type": "set", "control": "prompt", "value": "1"})
     else:
         control = re.search('type="range" data-control="(.*?)"', before)[1]
         model.handle({"type": "move", "control": control, "value": "4"})

@@ -39,7 +39,9 @@ def cards(model: Gpt) -> list[Card[Prompt]]:
 
     return [
         Question(
-            tr("fish をいちばん強く推すヘッド 9.6 を止めます。fish の確率は、どうなるでしょうか。"),
+            tr(
+                "fish をいちばん強く推すヘッド 9.6（層 9 の 6 番）を止めます。fish の確率は、どうなるでしょうか。"
+            ),
             among({tr("ほぼ 0"): 0, tr("半分に減る"): 1, tr("少し減るだけ"): 2}, how_much_is_left),
             tr(
                 "{value} に減るだけです。同じ役目のヘッドが、ほかにもあるからです。",

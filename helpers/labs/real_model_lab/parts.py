@@ -59,7 +59,9 @@ class Pairs(Part):
     def show(self, lab: Snapshot[Selection]) -> Slots:
         unknown = listed(dict.fromkeys(self.bert.result(lab.state.text).unknown))
         status = tr("「{words}」は語彙にないので [UNK] になりました。", words=clipped(unknown, 120))
-        marks = tr("両端の [ と ] は、BERT が文に付ける印（[CLS] と [SEP]）です。")
+        marks = tr(
+            "BERT には、12 層 × 12 個の attention（ヘッド）があります。[ と ] は、文の端の印です。"
+        )
         return {"knobs": f'<p class="ac-note">{marks}</p>', "status": status if unknown else ""}
 
 

@@ -173,7 +173,7 @@ class _Formula(Part):
     def show(self, lab: Snapshot[Tour]) -> Slots:
         def part(symbol: str, name: str, lab_name: str, tone: str) -> str:
             page = LABS[lab_name].page
-            label = f'<b class="ac-{tone}">{symbol}</b><small>{name}<br>{section_of(Path(page))}</small>'
+            label = f'<b class="ac-{tone}">{symbol}</b><small>{name}<br>§{section_of(Path(page))}</small>'
             return page_link(lab, page, label)
 
         Z, shares, Q, K, V = map(
@@ -251,7 +251,7 @@ def _screens() -> list[Screen[Tour]]:
         Screen(
             tr("式にまとめる"),
             tr(
-                "同じ計算をすべての語について書いたのが、この式です。本物の AI は、[q:クエリ]・[k:キー]・[v:バリュー]の作り方を、大量の文から学びます。*式の部品を押す*と、その節へ進みます。最後の節では、自分で書いたこの式で GPT-2 を動かします。"
+                "本物の AI は、[q:クエリ]・[k:キー]・[v:バリュー]を大量の文から学び、すべての語でこの式を計算します。*式の部品を押す*と、その節へ進みます。最後の節では、あなたが書いた式で本物の GPT-2 を動かします。"
             ),
             _whole,
             [_Formula()],
