@@ -26,7 +26,7 @@ def _in_svg(text: str, words: Collection[str]) -> str:
         lowered = (
             f'{letter}<tspan font-size="0">_</tspan>'
             f'<tspan dy="4"><tspan class="ac-sub" font-size="80%">{below}</tspan></tspan>'
-            f'<tspan dy="-4">{after}</tspan>'
+            f'<tspan dy="-4">{after or " "}</tspan>'
         )
         markup += symbol + after if symbol in words else lowered
     return markup

@@ -272,6 +272,6 @@ def test_the_other_claims_of_the_cards_hold():
 
     lab, queries = answered("training", 1), []
     for seed in range(3):
-        use(lab, "乱数の種", seed)
+        use(lab, "乱数のシード", seed)
         queries.append(table(lab, "Q")[2] / np.linalg.norm(table(lab, "Q")[2]))
     assert queries[0] @ queries[1] > 0.95 and queries[0] @ queries[2] < 0.3

@@ -221,15 +221,15 @@ def test_reset_leads_to_the_values_of_an_edited_notebook():
 def test_a_new_sentence_keeps_the_rate_and_the_seed_or_says_why_not():
     lab = labs.training()
     use(lab, "学習率の値", 2)
-    use(lab, "乱数の種", 7)
+    use(lab, "乱数のシード", 7)
     use(lab, "文", "犬 骨 それ")
-    settings = [control(lab, f"{name}の値")["value"] for name in ("学習率", "乱数の種")]
+    settings = [control(lab, f"{name}の値")["value"] for name in ("学習率", "乱数のシード")]
     assert settings == ["2", "7"] and "下げました" not in status(lab)
     use(lab, "学習率の値", 100)
     send(lab, "paste", value="犬,9,0,9,0\n骨,0,9,0,9\nそれ,0.1,0.1,0,0")
     rate = control(lab, "学習率の値")["value"]
     assert float(rate) < 100 and f"学習率を {rate} に下げました" in status(lab)
-    assert control(lab, "乱数の種の値")["value"] == "7"
+    assert control(lab, "乱数のシードの値")["value"] == "7"
 
 
 def edited_training(lab):

@@ -113,7 +113,7 @@ def test_the_dimension_lab_is_right_at_every_d_k():
     lab = labs.dimension()
     for seed, d_k in enumerate(sorted({2**n for n in range(11)} | {3 * 2**n for n in range(9)})):
         use(lab, "d_k", seed)  # the slider counts through its stops
-        use(lab, "乱数の種", seed)
+        use(lab, "乱数のシード", seed)
         vectors = np.random.default_rng(seed).standard_normal((11, 1024))[:, :d_k]
         for key, divisor in (("", 1), ("_scaled", d_k**0.5)):
             S = vectors[:6] @ vectors[6:].T / divisor

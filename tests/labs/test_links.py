@@ -199,7 +199,7 @@ def test_the_panel_never_shows_an_outdated_link():
     use(lab, "▶ 再生")
     use(lab, "共有")
     assert not tick(lab)
-    use(lab, "乱数の種", 3)
+    use(lab, "乱数のシード", 3)
     assert "#lab=" not in markup(lab) and tick(lab)
     lab = labs.real_model()
     use(lab, "共有")

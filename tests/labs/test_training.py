@@ -25,7 +25,7 @@ from tests.support.numbers import assert_shows
 def test_every_control_of_the_training_lab_works(inputs):
     X, *_, W_V = inputs
     lab = labs.training(view="tables")
-    for name, value in {"目標": "猫", "学習率の値": 0.1, "乱数の種": 7, "ステップの値": 40}.items():
+    for name, value in {"目標": "猫", "学習率の値": 0.1, "乱数のシード": 7, "ステップの値": 40}.items():
         use(lab, name, value)
     history = learn_to_point(X, W_V, 0, rate=0.1, seed=7)
     assert_shows(lab, "W_Q", history.W_Q[40])
@@ -81,7 +81,7 @@ def test_the_training_lab_explains_what_goes_wrong():
     choose_preset(lab, "最後まで")
     use(lab, "学習率の値", 100)
     for seed in range(10):
-        use(lab, "乱数の種", seed)
+        use(lab, "乱数のシード", seed)
         seen.append("学習率が大きすぎて" in status(lab))
         assert not re.search(r"\bnan", markup(lab))
     assert any(seen) and not all(seen)

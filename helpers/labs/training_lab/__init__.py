@@ -112,7 +112,7 @@ def training(**example: object) -> LabSpec[Run]:
             view="picture",
         ),
         Question(
-            tr("乱数の種を 2 にして学習し直します。クエリは、同じ値になるでしょうか。"),
+            tr("乱数のシードを 2 にして学習し直します。クエリは、同じ値になるでしょうか。"),
             whether(
                 tr("ほぼ同じ値"),
                 tr("別の値"),
@@ -125,7 +125,7 @@ def training(**example: object) -> LabSpec[Run]:
             start=end,
         ),
         Question(
-            tr("乱数の種は 2 のまま、学習率を 100 にします。最後の損失は、どうなるでしょうか。"),
+            tr("乱数のシードは 2 のまま、学習率を 100 にします。最後の損失は、どうなるでしょうか。"),
             trend(lambda run: float(trained(run).loss[-1]), replace(end, seed=2)),
             tr(
                 "1 歩が大きすぎて別の相手に重みが張り付くと、傾きが消えて戻れません。最初の乱数によっては、うまくいくこともあります。"
@@ -162,7 +162,7 @@ def training(**example: object) -> LabSpec[Run]:
         Number("step", tr("ステップ"), 0, STEPS, stops=STOPS),
         Choice("target", tr("目標"), lambda run: dict(enumerate(run.example.tokens))),
         Number("rate", tr("学習率"), 0.001, 100, 0.001, stops=RATES),
-        Number("seed", tr("乱数の種"), 0, 19),
+        Number("seed", tr("乱数のシード"), 0, 19),
     ]
     d_k = Number("d_k", "d_k", 1, MAX_WIDTH, get=lambda run: scene_of(run).d_k, put=_with_d_k)
     editor = Editor(list(scene.matrices), "W_Q")
