@@ -7,8 +7,8 @@ from ..sliders.knobs import Grid, Knob
 
 
 def _knob(knob: Knob) -> str:
-    label = escape(knob.label)
-    named = f'data-knob="{label}" aria-label="{label}" autocomplete="off"'
+    label = escape(knob.caption)
+    named = f'data-knob="{escape(knob.label)}" aria-label="{label}" autocomplete="off"'
     if isinstance(knob.exact, bool):
         checked = " checked" if knob.position else ""
         return f'<label><input type="checkbox" {named}{checked}>{label}</label>'

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..draw.show import Shown, remark
+from ..draw.show import Shown, Verbatim, remark
 from ..files.marks import MARK
 from ..files.typed import read_answers
 from ..formula import Array
@@ -164,6 +164,6 @@ def grade(name: str, answer: object) -> Shown:
     try:
         verdict = _verdict(EXERCISES[name], answer)
     except TrialError as error:
-        verdict = _wrong(*error.args)
+        verdict = _wrong(*map(Verbatim, error.args))  # these lines quote code
         return Verdict(verdict.html, verdict.text, name, raised=error.__context__)
     return Verdict(verdict.html, verdict.text, name)

@@ -202,7 +202,10 @@ def dimension() -> LabSpec[Sample]:
         Preset("d_k = 2", tr("低い次元では、割っても割らなくても大差ありません。"), Sample(2)),
         Preset("d_k = 512", tr("割らないとほぼ総取りで、割れば混ざったままです。"), Sample(512)),
     ]
-    controls = [Number("d_k", "d_k", 1, MOST, stops=STOPS), Number("seed", tr("乱数のシード"), 0, 20)]
+    controls = [
+        Number("d_k", "d_k", 1, MOST, stops=STOPS),
+        Number("seed", tr("乱数のシード"), 0, 20),
+    ]
     return LabSpec(
         Sample(),
         _sheet,

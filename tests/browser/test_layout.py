@@ -196,7 +196,11 @@ def test_large_numbers_do_not_touch(jupyter):
       return td.offsetWidth - text.getBoundingClientRect().width;
     })"""
     with showing(jupyter, "labs.training(view='tables')") as lab:
-        for name, text in (("学習率の値", "100"), ("乱数のシードの値", "2"), ("ステップの値", "300")):
+        for name, text in (
+            ("学習率の値", "100"),
+            ("乱数のシードの値", "2"),
+            ("ステップの値", "300"),
+        ):
             lab.get_by_label(name).fill(text)
             lab.page.keyboard.press("Enter")
         expect(cell(lab, "K:1:1")).to_have_text("-466.5")

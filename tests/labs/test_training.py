@@ -25,7 +25,12 @@ from tests.support.numbers import assert_shows
 def test_every_control_of_the_training_lab_works(inputs):
     X, *_, W_V = inputs
     lab = labs.training(view="tables")
-    for name, value in {"目標": "猫", "学習率の値": 0.1, "乱数のシード": 7, "ステップの値": 40}.items():
+    for name, value in {
+        "目標": "猫",
+        "学習率の値": 0.1,
+        "乱数のシード": 7,
+        "ステップの値": 40,
+    }.items():
         use(lab, name, value)
     history = learn_to_point(X, W_V, 0, rate=0.1, seed=7)
     assert_shows(lab, "W_Q", history.W_Q[40])

@@ -153,7 +153,7 @@ def test_what_the_answers_say_of_the_sliders_and_other_cells_is_true():
     assert moved(panel, "Y[0,0]", 3)["A"] == [[f"{a:.3f}" for a in row] for row in A[:2]]
     assert [row[:2] for row in tables(experiment(9, 2)[0])["出力"]] == [["2.000"] * 2] * 3
     panel, answer = experiment(10, 2)
-    assert tables(panel)["A"][1] != moved(panel, "X[2,1]", 3)["A"][1] and "X[2,1]" in answer
+    assert tables(panel)["A"][1] != moved(panel, "X[2,1]", 3)["A"][1] and "「それ 2」" in answer
 
 
 def notebook_variables(section, seed):

@@ -125,7 +125,9 @@ def training(**example: object) -> LabSpec[Run]:
             start=end,
         ),
         Question(
-            tr("乱数のシードは 2 のまま、学習率を 100 にします。最後の損失は、どうなるでしょうか。"),
+            tr(
+                "乱数のシードは 2 のまま、学習率を 100 にします。最後の損失は、どうなるでしょうか。"
+            ),
             trend(lambda run: float(trained(run).loss[-1]), replace(end, seed=2)),
             tr(
                 "1 歩が大きすぎて別の相手に重みが張り付くと、傾きが消えて戻れません。最初の乱数によっては、うまくいくこともあります。"
