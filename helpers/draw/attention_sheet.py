@@ -20,7 +20,7 @@ def idle_for_query(scene: Scene, row: int) -> Idle:
     """The rows of W_Q that this word multiplies by 0."""
     embedding = scene["Y" if scene.query_tokens else "X"][row]
     reason = tr(
-        "薄い行は、埋め込みの 0 と掛けるので、「{word}」には効きません。",
+        "薄いスライダーは、「{word}」には効きません（掛ける相手が 0 です）。",
         word=clipped(scene.queries[row], 80),
     )
     return Idle((embedding == 0).nonzero()[0].tolist(), reason)

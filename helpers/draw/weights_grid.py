@@ -33,7 +33,7 @@ def weights_grid(pen: Pen, row: int, *, causal: bool = False) -> None:
     frame = 'rx="6" stroke="currentColor" stroke-width="2.5" pointer-events="none"'
     pen.box(_LEFT - 0.3, y + row * high, 100.3 - _LEFT, high, "", 0, frame)
     y += len(names) * high
-    pen.text(100, y + 1, tr("どの行も、横に足すと 1 です"), "soft", "end")
+    pen.text(100, y + 1, tr("どの行も、丸める前の合計は 1 です"), "soft", "end")
     pen.height = y + 1.8
     pen.alt = tr(
         "全部の重みの格子。「{word}」の行は {shares} です。",

@@ -102,7 +102,7 @@ EXPERIMENTS = (
     ),
     Experiment(
         "window_and_first",
-        N_("4 語と文頭"),
+        N_("直近 4 語＋文頭"),
         N_("直近の 4 語に、文頭の The だけを足します。続きは、英語らしくなるでしょうか。"),
         N_("置き場が戻って、英語に戻ります。fish は直近の 4 語になく、別の食べ物を答えます。"),
         "8_07_heatmaps",
@@ -119,7 +119,7 @@ class Bench:
 def _picture(pen: Pen, prompt: str, rows: Rows, marked: int | None) -> None:
     y = draw_prompt(pen, prompt) + 1
     pen.text(0, y, pen.tables["chances"].title, "soft", "start")
-    pen.text(40, y, tr("書いた続き（同梱の結果）"), "soft", "start")
+    pen.text(40, y, tr("書いた続き（計算済み）"), "soft", "start")
     sections = ["", *(f"§{experiment.section}" for experiment in EXPERIMENTS)]
     for index, (name, written) in enumerate(rows.items()):
         top, tone = y + 2.2 + _PITCH * index, "k" if index == marked else "z"

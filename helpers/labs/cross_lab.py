@@ -1,9 +1,10 @@
 """8.8: one sentence looking at another."""
 
-from functools import partial
+from dataclasses import replace
 
 from ..book.scenes import book_scene
 from ..draw.attention_sheet import attention_sheet
+from ..draw.sheet import Sheet, View
 from ..draw.table import Cell
 from ..draw.text import fixed
 from ..labkit.cards import Card, Goal, Question, changes, favourite, weight
@@ -15,11 +16,18 @@ from ..language import tr
 from ..maths.scene import Scene
 
 
+def _sheet(scene: Scene, view: View) -> Sheet:
+    sheet = attention_sheet(scene, view, geometry=False)
+    return replace(
+        sheet, headline=tr("訳すときは、原文を見ます。{finding}", finding=sheet.headline)
+    )
+
+
 def _cards(book: Scene) -> list[Card[Scene]]:
     longer, to_fish = book.with_entry("X", 1, 3, 3), weight(1, 1)
     return [
         Question(
-            tr("訳文の it の第 3 成分を 2 にします。it は誰をいちばん見るでしょうか。"),
+            tr("訳文の it の第 3 成分を 2 にします。it はどの語をいちばん見るでしょうか。"),
             favourite(book, 1),
             tr(
                 "it のクエリだけが変わり、相手が魚から猫に移ります。キーとバリューは原文から作るので、そのままです。"
@@ -82,7 +90,7 @@ def cross(**example: object) -> LabSpec[Scene]:
     ]
     return matrix_lab(
         book,
-        partial(attention_sheet, geometry=False),
+        _sheet,
         example=example,
         tab="Y",
         pick=Cell("A", 1, 1),

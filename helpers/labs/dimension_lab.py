@@ -56,8 +56,14 @@ def _picture(pen: Pen, sample: Sample) -> None:
     plain = sums[:, sizes - 1].clip(-_REACH, _REACH)
     ticks = {float(power): str(2**power) for power in range(0, 11, 2)}
     axes = Axes(ticks, numbered(-_REACH, -_REACH / 2, 0, _REACH / 2, _REACH), top=2, height=13)
-    pen.text(0, 0.6, tr("{count} 組のスコア", count=len(sums)), anchor="start", bold=True)
-    y = axes.draw(pen, tr("次元 d_k"))
+    pen.text(
+        0,
+        0.6,
+        tr("乱数のクエリとキー {count} 組のスコア", count=len(sums)),
+        anchor="start",
+        bold=True,
+    )
+    y = axes.draw(pen, tr("次元 d_k（クエリの成分の数）"))
     now = np.log2(sample.d_k)
     pen.line([axes.place(now, -_REACH), axes.place(now, _REACH)], "", 0.08)
     for scores, tone in ((plain, "k"), (sums[:, sizes - 1] / np.sqrt(sizes), "q")):
@@ -145,7 +151,7 @@ def _sheet(sample: Sample, view: View) -> Sheet:
     note = tr("クエリごとにいちばん大きい重みをとり、平均したものです。")
     top = _comparison("top", tr("1 位の取り分（平均）"), note, tops)
     headline = tr(
-        "次元が増えるとスコアのばらつきは {plain} に。√d_k で割れば {scaled} に戻ります",
+        "次元が増えるとスコアのばらつきは {plain} に。√d_k で割れば {scaled} に収まります",
         plain=fixed(spreads[0], 1),
         scaled=fixed(spreads[1], 1),
     )

@@ -29,7 +29,7 @@ def _picture(pen: Pen, h: int, n: int) -> None:
     drawn = min(h, 64)  # past that, each stripe stands for several
     pitch = 100 / drawn
     side = min(0.8 * pitch, 12)
-    pen.text(50, 0.8, tr("ヘッドごとに、重みの表が 1 枚"), bold=True)
+    pen.text(50, 0.8, tr("ヘッドごとに、どの語を見るかの表が 1 枚"), bold=True)
     for at, x in enumerate(centres(drawn)):
         tone = "qk"[at % 2]
         pen.box(x - side / 2, 1.8, side, 3, tone, 0.3)
@@ -45,7 +45,7 @@ def _picture(pen: Pen, h: int, n: int) -> None:
     figures = (
         (tr("1 ヘッドの次元 d_k"), Cell("sizes", 0, 3)),
         (tr("表のマスの合計"), Cell("weights", 0, 0)),
-        (tr("学習する数の個数"), Cell("counts", 0, 3)),
+        (tr("学習するパラメータ"), Cell("counts", 0, 3)),
     )
     for index, (name, cell) in enumerate(figures):
         y = 12 + 2.2 * index
@@ -122,7 +122,7 @@ def _sheet(split: Split, view: View) -> Sheet:
     ]
     headline = (
         tr(
-            "ヘッドを増やしても、学習する量は同じです。{h} 個で {d_model} 次元を {d_k} ずつ分けます",
+            "{h} 個のヘッドが {d_model} 次元を {d_k} 次元ずつ分担し、文を {h} 通りに見ます",
             h=h,
             d_model=D_MODEL,
             d_k=d_k,
@@ -141,9 +141,7 @@ def _sheet(split: Split, view: View) -> Sheet:
 def _cards() -> list[Card[Split]]:
     return [
         Question(
-            tr(
-                "ヘッド数を 8 から 16 にします。学習する数（パラメータ）の個数は、どうなるでしょうか。"
-            ),
+            tr("ヘッド数を 8 から 16 にします。パラメータ（W の成分）の数は、どうなるでしょうか。"),
             trend(_count("counts", 3), Split()),
             tr("変わりません。ヘッドが 2 倍になる分、d_k が半分になるからです。"),
             Split(h=16),

@@ -25,7 +25,9 @@ def _idle(scene: Scene) -> dict[str, Idle]:
     idle = {"W_V": Idle(range(X.shape[1]), tr("W_V は重みを変えません。「表」の Z が変わります。"))}
     if scene.causal:
         only_first = (X[1:] == 0).all(axis=0).nonzero()[0].tolist()
-        reason = tr("薄い行が効くのは先頭の語だけで、その語は自分しか見られません。")
+        reason = tr(
+            "薄いスライダーは、先頭の語にだけ関わります。先頭は自分しか見ないので、結果は同じです。"
+        )
         idle["W_Q"] = Idle(only_first, reason)
     return idle
 

@@ -115,7 +115,7 @@ def _sheet(scene: Scene, view: View) -> Sheet:
     Z = replace(Z, title=tr("attention の Z"), tab="attention", width=5, shown=done)
     A = replace(A, shown=done)
     headline = tr(
-        "{rounds} 回の計算で、RNN は {count} 語のうち {rounds} 語、attention は全部を終えます",
+        "{rounds} 回の計算で、RNN は {count} 語のうち {rounds} 語、attention は全部の語を処理します",
         rounds=rounds,
         count=n,
     )

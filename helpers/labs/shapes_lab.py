@@ -133,7 +133,7 @@ def _sheet(sizes: Sizes, view: View) -> Sheet:
         _shapes("results", tr("計算される行列"), tr("計算結果"), dict(shapes[4:]), view.stage),
     ]
     headline = tr(
-        "スコアは語数で増え（{n} × {n} = {size:,}）、学習する 3 枚の W は {parameters:,} 個のままです",
+        "語が増えるとスコアの表は大きくなり（{n} × {n} = {size:,}）、学習する数は増えません（W_Q・W_K・W_V で {parameters:,} 個）",
         n=n,
         size=steps.S.size,
         parameters=sum(W.size for W in inputs[1:]),
@@ -191,9 +191,8 @@ def shapes(*, n: int = 3, d_model: int = 4, d_k: int = 2, d_v: int = 2) -> LabSp
         ),
     ]
     stops = [*range(1, 11), 12, 16, 24, 32, 48, 64, 128, 256, 512]
-    controls = [
-        Number(name, tr("語数 n") if name == "n" else name, 1, 512, stops=stops) for name in SIZES
-    ]
+    labels = (tr("語数 n"), tr("X の幅 d_model"), tr("Q の幅 d_k"), tr("V の幅 d_v"))
+    controls = [Number(*pair, 1, 512, stops=stops) for pair in zip(SIZES, labels, strict=True)]
     return LabSpec(
         Sizes(),
         _sheet,

@@ -134,7 +134,7 @@ def _sheet(page: Page, own: _OwnGpt | None) -> Sheet:
     real = _so_far("right", page)
     other = own.written(page) if own else _so_far("absent", page)
     if not own:
-        headline = tr("attention がないと、GPT-2 は文を続けられません")
+        headline = tr("attention がないと、GPT-2 は意味の通る文を書けません")
     elif not other:
         headline = tr("あなたの関数で、GPT-2 に続きを書かせましょう")
     elif other.tokens == real.tokens:
@@ -154,10 +154,12 @@ def writer(attention: Callable[..., object] | None = None) -> LabSpec[Page]:
     model = _OwnGpt(own) if own else None
     start = Page(count=0 if own else LENGTH)
     story = (
-        tr("144 個のヘッドすべてで、あなたの関数が呼ばれます。本物のほうは、同梱の計算結果です。")
+        tr(
+            "144 個のヘッドすべてで、あなたの関数が呼ばれます。本物のほうは、前もって計算した結果です。"
+        )
         if own
         else tr(
-            "GPT-2 は、いちばん確率の高い語を 1 つずつ足して文を書く、本物の AI です。どちらも、同梱の計算結果です。"
+            "GPT-2 は、いちばん確率の高い語を 1 つずつ足して文を書く、本物の AI です。どちらも、前もって計算した結果です。"
         )
     )
     prompts = Choice(

@@ -28,7 +28,7 @@ def pages(built):
 
 
 def test_every_link_leads_somewhere_and_nothing_is_loaded_from_elsewhere(built, pages):
-    assert len(pages) == 2 * (13 + len(LABS))
+    assert len(pages) == 2 * (14 + len(LABS))
     for name, page in pages.items():
         assert "default-src 'none'" in page.select_one("[http-equiv]")["content"]
         for part in page.select("[href], [src]"):

@@ -91,7 +91,7 @@ def test_the_front_page_shows_what_was_done_until_it_is_cleared(site, page):
     expect(done).to_have_text(["開いた", "予想と挑戦 1/5", re.compile("練習 1/")])
     button(page, "記録を消す").click()
     page.reload()
-    expect(page.locator(".sections img")).to_have_count(9)
+    expect(page.locator(".sections img")).to_have_count(10)
     expect(done).to_have_count(0)
 
 

@@ -73,7 +73,7 @@ def test_an_unknown_option_is_refused():
 def test_present_refuses_a_missing_section_or_notebook(tmp_path):
     path = tmp_path / "8_06_worked_example.ipynb"
     with pytest.raises(SystemExit, match="8.2, .*8.10"):
-        main(["present", "8.11"])
+        main(["present", "8.12"])
     for content, message in (
         (None, "がありません。init で"),
         ("{", "ノートブックとして読めません"),

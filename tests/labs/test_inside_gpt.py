@@ -67,7 +67,7 @@ def test_each_experiment_hides_its_result_until_it_is_tried_and_then_links_to_it
     board.use(lab, "試す")
     assert "cat cat cat" in written(lab) and "✓" in board.text_of(lab, ".ac-verdict")
     assert board.select(lab, "a")[0].attributes["href"] == "8_04_scaling.ipynb"
-    assert "同梱" in board.text_of(lab, ".ac-picture")
+    assert "計算済み" in board.text_of(lab, ".ac-picture")
 
 
 def test_the_first_lab_writes_a_token_at_a_time(hub):

@@ -149,7 +149,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         Question(
             tr("「ヘッド 2」のチェックを外します。出力のどの成分が 0 になるでしょうか。"),
             among(
-                {tr("左の 2 つ"): [0, 1], tr("右の 2 つ"): [2, 3], tr("どれもならない"): []},
+                {tr("左の 2 つ"): [0, 1], tr("右の 2 つ"): [2, 3], tr("どれも 0 にならない"): []},
                 lambda scene: (scene.multi_head().output == 0).all(axis=0).nonzero()[0].tolist(),
             ),
             tr(
