@@ -176,7 +176,8 @@ def _answer(source: str, positions: Mapping[str, str | bool]) -> dict[str, objec
         except BaseException as error:  # sys.exit() too
             return failed(error)
         if isinstance(result, Model):
-            _lab, answer["lab"], result = result, result.markup, plain("")
+            answer["lab"] = {"lab": result.spec.name, "markup": result.markup}
+            _lab, result = result, plain("")
         if isinstance(result, Verdict):
             answer["solved"] = result.text.startswith("✓")
             if result.raised and _about_limit(result.raised):

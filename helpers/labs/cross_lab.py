@@ -19,7 +19,7 @@ from ..maths.scene import Scene
 def _sheet(scene: Scene, view: View) -> Sheet:
     sheet = attention_sheet(scene, view, geometry=False)
     return replace(
-        sheet, headline=tr("訳すときは、原文を見ます。{finding}", finding=sheet.headline)
+        sheet, headline=tr("{finding}。訳文の語が、原文を見ています", finding=sheet.headline)
     )
 
 

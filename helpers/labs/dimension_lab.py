@@ -73,7 +73,7 @@ def _picture(pen: Pen, sample: Sample) -> None:
             pen.dot(here, tone, 0.45, "data-score=''")
 
     y += 0.4
-    pen.text(43, y + 0.7, tr("ばらつき"), bold=True)
+    pen.text(43, y + 0.7, tr("ぶれ幅"), bold=True)
     pen.text(100, y + 0.7, tr("1 位の取り分（平均）"), anchor="end", bold=True)
     for j, (name, tone) in enumerate(((tr("割らない"), "k"), (tr("√d_k で割る"), "q"))):
         top = y + 1.6 + 2.2 * j
@@ -84,7 +84,7 @@ def _picture(pen: Pen, sample: Sample) -> None:
     pen.height = y + 5.8
     plain_spread, scaled_spread = (fixed(spread, 1) for spread in pen.tables["spread"].values[0])
     pen.alt = tr(
-        "次元とスコアのグラフ。いまのばらつきは、割らないと {plain}、割ると {scaled} です。",
+        "次元とスコアのグラフ。いまのぶれ幅は、割らないと {plain}、割ると {scaled} です。",
         plain=plain_spread,
         scaled=scaled_spread,
     )
@@ -147,11 +147,11 @@ def _sheet(sample: Sample, view: View) -> Sheet:
     A_scaled = _weights("A_scaled", tr("割ったときの重み"), tr("割った重み"), scaled, S_scaled)
     spreads = [float(steps.S.std()) for steps in (plain, scaled)]
     tops = [float(steps.A.max(axis=1).mean()) for steps in (plain, scaled)]
-    spread = _comparison("spread", tr("ばらつき"), tr("スコアの標準偏差です。"), spreads)
+    spread = _comparison("spread", tr("ぶれ幅"), tr("スコアの標準偏差です。"), spreads)
     note = tr("クエリごとにいちばん大きい重みをとり、平均したものです。")
     top = _comparison("top", tr("1 位の取り分（平均）"), note, tops)
     headline = tr(
-        "次元が増えるとスコアのばらつきは {plain} に。√d_k で割れば {scaled} に収まります",
+        "次元が増えるとスコアのぶれ幅は {plain} に。√d_k で割れば {scaled} に収まります",
         plain=fixed(spreads[0], 1),
         scaled=fixed(spreads[1], 1),
     )
@@ -174,7 +174,7 @@ def _cards() -> list[Card[Sample]]:
     return [
         Question(
             tr(
-                "d_k を 64 から 1024 へ、16 倍にします。割らないスコアのばらつきは、何倍になるでしょうか。"
+                "d_k を 64 から 1024 へ、16 倍にします。割らないスコアのぶれ幅は、何倍になるでしょうか。"
             ),
             among(
                 {tr("変わらない"): 0, tr("約 4 倍"): 1, tr("約 16 倍"): 2},
@@ -183,7 +183,7 @@ def _cards() -> list[Card[Sample]]:
                 ),
             ),
             tr(
-                "ばらつきは √d_k に比例するので、約 4 倍です。そのままでは 1 位の総取りですが、√d_k で割れば、ばらつきは 1 前後に戻ります。"
+                "ぶれ幅は √d_k に比例するので、約 4 倍です。そのままでは 1 位の総取りですが、√d_k で割れば、ぶれ幅は 1 前後に戻ります。"
             ),
             Sample(MOST),
             view="picture",

@@ -82,8 +82,8 @@ def test_the_download_runs_by_itself_and_the_licences_are_whole(built, tmp_path)
     zipfile.ZipFile(built / "attention-companion.zip").extractall(tmp_path)
     kit = tmp_path / "attention-companion"
     subprocess.run([sys.executable, "-m", "helpers", "init", tmp_path / "own"], cwd=kit, check=True)
-    assert len(list((kit / "notebooks" / "en").iterdir())) == 10
-    assert len(list((tmp_path / "own").glob("*.ipynb"))) == 10
+    assert len(list((kit / "notebooks" / "en").iterdir())) == 11
+    assert len(list((tmp_path / "own").glob("*.ipynb"))) == 11
     assert (kit / "run.py").is_file() and (kit / "requirements.txt").is_file()
     assert not list(built.rglob("jupyter.js")) and list(built.rglob("board.js"))
     licences = files_in(built / "licences")

@@ -32,7 +32,7 @@ def slips_named(name, answer):
 
 @pytest.mark.parametrize("name", EXERCISES)
 def test_the_notebooks_solution_passes_and_no_answer_is_no_error(name):
-    namespace = {"np": np, "helpers": helpers}
+    namespace = {"np": np, "helpers": helpers, "softmax": helpers.softmax}
     exec(solution(name), namespace)
     assert repr(grade(name, list(namespace.values())[-1])).startswith("✓")
     assert "まだ答えが" in repr(grade(name, (lambda *_: None) if EXERCISES[name].shapes else None))

@@ -124,7 +124,12 @@ def test_the_dimension_lab_is_right_at_every_d_k():
 
 def test_the_shapes_lab_counts_rows_columns_and_entries():
     lab = labs.shapes()
-    for name, value in {"語数 n": 5, "d_model": 12, "d_k": 7, "d_v": 9}.items():
+    for name, value in {
+        "語数 n": 5,
+        "X の幅 d_model": 12,
+        "Q の幅 d_k": 7,
+        "V の幅 d_v": 9,
+    }.items():
         use(lab, f"{name}の値", value)
     assert table(lab, "inputs").tolist() == [[5, 12, 60], [12, 7, 84], [12, 7, 84], [12, 9, 108]]
     assert table(lab, "results")[:, 2].tolist() == [35, 35, 45, 25, 25, 25, 45]
@@ -158,7 +163,7 @@ def test_head_count_refuses_a_misfit_and_stays_usable():
     use(lab, "ヘッド数 hの値", "7")
     assert "等分できません" in status(lab) and table(lab, "sizes")[0, 2] == 8
     use(lab, "ヘッド数 h", 4)  # 1, 2, 4, 8, 16
-    use(lab, "トークン数 n", 5)
+    use(lab, "語数 n", 5)
     assert table(lab, "sizes").tolist() == [[5, 512, 16, 32]]
     assert table(lab, "counts")[0, 3] == 4 * 512**2 and table(lab, "weights")[0, 0] == 400
 

@@ -16,6 +16,7 @@ from tools.refresh import TIMED
 # The cells whose numbers differ, by their first word: the models read each edition's own sentences.
 OWN_SENTENCES = {
     "8_01": ["labs.tour()"],
+    "8_02": ["model"],
     "8_07": ["real_Q,", "import", "received"],
     "8_09": ["best"],
     "8_10": ["labs.next_word()", "known", "floor", "models", "noun"],

@@ -89,9 +89,8 @@ function runner(cell, started) {
 }
 
 // A lab that lives in the cell's Python. `halted` is called if that has to be stopped.
-function showLab(place, markup, python, halted) {
+function showLab(place, frame, python, halted) {
   const listeners = {};
-  let frame = { lab: "writer", markup };
   async function send({ id, event }) {
     const answer = await python.ask("act", event);
     if (answer.failed) return halted(answer);
