@@ -5,6 +5,7 @@ calls give pixels.
 """
 
 import math
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -382,7 +383,14 @@ class Pen:
         )
 
     def as_file(self, headline: str) -> str:
-        width, height = self._width + 30, _FILE_EM * self.height + 65
+        fitting = len(headline) * self._width / text_width(headline or " ", _FILE_EM)
+        lines = textwrap.wrap(clipped(headline, 2000), max(1, int(fitting)))
+        heading = "".join(
+            f'<text x="15" y="{22 + 20 * index}" text-anchor="start" font-weight="bold">{escape(line)}</text>'
+            for index, line in enumerate(lines)
+        )
+        top = 30 + 20 * len(lines)
+        width, height = self._width + 30, top + _FILE_EM * self.height + 15
         colours = "".join(f".ac-{name}{{color:{light}}}" for name, (light, _) in COLOURS.items())
         return typeset(
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
@@ -391,8 +399,7 @@ class Pen:
             f'dominant-baseline="central"><title>{escape(clipped(headline, 2000))}</title>'
             f"<desc>{escape(clipped(self.alt, 9000))}</desc>"
             f'<style>{colours}.ac-soft{{color:#555}}</style><rect width="100%" height="100%" fill="#fff"/>'
-            f'<text x="15" y="22" text-anchor="start" font-weight="bold">{escape(clipped(headline, 13 * self._width / _FILE_EM))}</text>'
-            f'<g transform="translate(15 50)">{"".join(self._under + self._over)}</g></svg>'
+            f'{heading}<g transform="translate(15 {top})">{"".join(self._under + self._over)}</g></svg>'
         )
 
 

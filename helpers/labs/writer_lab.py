@@ -77,6 +77,8 @@ class _Playback(Ticker):
             if self.own:  # a function that cannot work is refused before any download
                 self.own.head(*HEAD, *gpt_head()[:3])
             return lab.with_state(replace(lab.state, count=0)).with_memory(_Pressed(write=True))
+        if event["type"] == "download":  # perhaps for the second time, after Cancel
+            return lab.with_memory(_Pressed(write=True))
         return self.stop(lab) if event["type"] == "cancel" else lab
 
     def pause(self, lab: Snapshot[Page]) -> int | None:
@@ -90,10 +92,13 @@ class _Playback(Ticker):
 
     def show(self, lab: Snapshot[Page]) -> Slots:
         control = button("write", tr("▶ 書かせる"))
-        if self._is_writing(lab):
+        waiting = lab.view.memory(Waiting)
+        if waiting.state and not waiting.steps:  # for the model, which has buttons of its own
+            control = ""
+        elif self._is_writing(lab):
             control = button("cancel", tr("■ 止める"))
         return {
-            "navigation": f"<span></span>{control}",
+            "navigation": control and f"<span></span>{control}",
             "story": self.story,
             "title": lab.spec.title,
         }

@@ -20,6 +20,12 @@ def ask_bert():
     return lab, DOWNLOAD_BERT
 
 
+def ask_writer():
+    use(lab := labs.writer(lambda Q, K, V: V), "▶ 書かせる")
+    wait(lab)
+    return lab, DOWNLOAD_GPT
+
+
 @pytest.mark.parametrize(
     ("ask", "stop"),
     [
@@ -27,8 +33,9 @@ def ask_bert():
         (ask_bert, lambda lab: use(lab, "やめる")),
         (ask_gpt, lambda lab: use(lab, "最初の値に戻す")),
         (ask_bert, lambda lab: lab.close()),
+        (ask_writer, lambda lab: use(lab, "やめる")),
     ],
-    ids=["gpt cancel", "bert cancel", "reset", "close"],
+    ids=["gpt cancel", "bert cancel", "reset", "close", "writer cancel"],
 )
 def test_a_stopped_download_hangs_up_and_leaves_no_part_behind(hub, hub_cache, ask, stop):
     lab, download = ask()

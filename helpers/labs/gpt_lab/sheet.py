@@ -78,7 +78,7 @@ def _chance_before(focus: Focus, word: int) -> float:
 def _picture(pen: Pen, focus: Focus, tokens: Sequence[str], prompt_box: str) -> None:
     pen.control((0, 0, 100, _BOX), prompt_box)
     head = head_name(focus.head)
-    title = tr("ヘッド {head} で、最後の語が見るところ", head=head)
+    title = tr("GPT-2 のヘッド {head} が見るところ", head=head)
     if focus.head in focus.off:
         title = tr("ヘッド {head} は停止中です", head=head)
     pieces = [label(token).removeprefix("·") or "·" for token in tokens]
