@@ -165,7 +165,7 @@ class _Edit(Part):
         action = button("experiment", tr("試す"))
         if lab.state.tried > lab.view.card:
             section = experiment.section
-            action = page_link(lab, experiment.page, tr("理由は {section} で →", section=section))
+            action += page_link(lab, experiment.page, tr("理由は {section} で →", section=section))
         return {"knobs": f'<pre class="ac-edit">{code}</pre><div class="ac-group">{action}</div>'}
 
 

@@ -99,7 +99,8 @@ def check_a_matrix_slider(lab):
 
 def test_every_lab_is_accessible_in_both_views_and_themes(jupyter):
     with showing(jupyter, *(f"labs.{name}()" for name in EXPLORED)) as labs:
-        for lab in labs.all():  # a move brings out the marks on the numbers that changed
+        # A move brings out the marks on the numbers that changed.
+        for lab in labs.filter(has=labs.page.locator("[type=range]")).all():
             lab.get_by_role("slider").and_(lab.locator("input")).first.press("ArrowRight")
         for theme in ("Dark", "Light"):
             set_theme(labs.page, theme)

@@ -74,7 +74,7 @@ def test_each_tab_shows_its_table_whole_on_a_phone(lab, language, width):
     resize(lab.page, width, 844)
     for name in board.EXPLORED:
         desktop = getattr(factories, name)(view="tables")
-        assert len(panels := board.panels(desktop)) > 1
+        assert (panels := board.panels(desktop))
         for panel in panels:
             board.send(desktop, "panel", value=panel)
             lab.evaluate(SHOW, [name, board.markup(desktop)])

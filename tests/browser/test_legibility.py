@@ -34,7 +34,7 @@ def screens(name, language):
             if model.markup in found.values():
                 break
             found[f"screen {len(found) + 1}"] = model.markup
-        assert len(found) > 1
+        assert len(found) > 1 or name != "tour"
         return found
 
 

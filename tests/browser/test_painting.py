@@ -47,7 +47,7 @@ def wander(lab):
         yield board.markup(lab)
 
 
-@pytest.mark.parametrize("name", EXPLORED)
+@pytest.mark.parametrize("name", sorted(set(EXPLORED) - {"broken"}))  # which has no slider
 def test_every_frame_is_painted_whole(page, name):
     frames = list(wander(getattr(labs, name)()))
     assert len(set(frames)) > 5

@@ -76,7 +76,7 @@ def test_the_sliders_drive_the_readers_function(site, page):
     formula.get_by_label("causal").uncheck()  # before anything has run
     assert result_tables(formula)[0][0] == ["0.673", "0.164", "0.164"]
     formula.get_by_role("button", name="W_Q").click()
-    formula.get_by_label("W_Q[0,1]").fill("0")
+    formula.get_by_label("1行2列").filter(visible=True).fill("0")
     assert result_tables(formula)[0][2][1] == "0.673"
     for d_k in (3, 1, 2):
         formula.get_by_label("d_k").fill(str(d_k))

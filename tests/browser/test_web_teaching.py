@@ -38,7 +38,7 @@ def test_a_task_survives_a_reload_and_its_words_follow_the_student_until_reset(s
         page.reload()
     page.goto(f"{site.url}8_03_query_key_value.html")
     lab, other = live(page, "qkv"), page.locator('[data-lab="training"]')
-    expect(lab.locator(".ac-ask")).to_contain_text("「k 犬」")
+    expect(lab.locator(".ac-ask")).to_contain_text("犬のキー")
     expect(headline(other)).to_contain_text("「骨」")
     button(lab, "本の語に戻す").click()
     expect(headline(other)).to_contain_text("「魚」")
@@ -166,11 +166,11 @@ def test_a_section_prints_as_a_handout(path, site, page):
     images = kinds.count(pypdfium2.raw.FPDF_PAGEOBJ_IMAGE)
     assert images >= page.locator(".output img:not(.fold *, .with-code *)").count()
     if path.stem.startswith("8_03"):  # the largest weight's cell is dark, with backgrounds off
-        at, found = next(
-            (at, hit)
-            for at, sheet in enumerate(sheets)
-            if at and (hit := sheet.get_textpage().search("0.965").get_next())
-        )
-        left, bottom, _, top = sheets[at].get_textpage().get_charbox(found[0])
-        x, y = left - 3, sheets[at].get_height() - (top + bottom) / 2  # just left of the number
-        assert grey[at].getpixel((3 * x, 3 * y)) < 90
+        shades = []
+        for sheet, image in zip(list(sheets)[1:], grey[1:], strict=True):
+            text = sheet.get_textpage()
+            for start, _ in iter(text.search("0.965").get_next, None):
+                left, bottom, _, top = text.get_charbox(start)
+                x, y = left - 3, sheet.get_height() - (top + bottom) / 2  # just left of the number
+                shades.append(image.getpixel((3 * x, 3 * y)))
+        assert any(50 < shade < 90 for shade in shades)  # black would be a letter
