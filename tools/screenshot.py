@@ -17,7 +17,7 @@ _FRAME = "height:480px;border:8px solid #30343a;border-radius:18px"
 
 def _in_jupyter(browser: Browser, language: str) -> None:
     with jupyterlab(browser, edition=language) as jupyter, jupyter.page() as page:
-        resize(page, 1366, 920)
+        resize(page, 1366, 980)
         page.goto(jupyter.address("doc/tree/8_06_worked_example.ipynb"))
         page.wait_for_selector(".attention-lab[data-live]")
         page.wait_for_selector("#jupyterlab-splash", state="detached")
