@@ -46,7 +46,8 @@ def test_refreshing_twice_gives_the_same_bytes(tmp_path, monkeypatch):
     assert refreshed(copy) == once
 
 
-@pytest.mark.parametrize("name", [path.name for path in PATHS] + ["en/8_10_causal_mask.ipynb"])
+# As saved, 8.11 computes no softmax: the reader has yet to write it. test_inside_gpt.py runs its solution.
+@pytest.mark.parametrize("name", [path.name for path in PATHS[:-1]] + ["en/8_10_causal_mask.ipynb"])
 def test_every_section_fails_when_exp_is_two_percent_off(name, tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     for part in ("helpers", "notebooks"):
