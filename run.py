@@ -67,11 +67,7 @@ def main(arguments: "list[str]") -> int:
     folder, settings = None, {}
     if arguments[:1] == ["test"]:
         if not (ROOT / "tests").is_dir():
-            sys.exit(
-                language.tr(
-                    "テストは、リポジトリの clone にだけあります。 / Only a clone has the tests."
-                )
-            )
+            sys.exit(language.tr("Only a clone of the repository has the tests."))
         lists.append("requirements-dev.txt")
         command, folder = ["pytest", "--nbval", *SIDE_BY_SIDE, *arguments[1:]], ROOT
         settings = FOR_TESTS
@@ -93,6 +89,4 @@ if __name__ == "__main__":
         sys.exit(main(sys.argv[1:]))
     except KeyboardInterrupt:
         tr = load("language").tr
-        sys.exit(
-            tr("中断しました。もう一度実行すると、やり直します。 / Interrupted; run this again.")
-        )
+        sys.exit(tr("Interrupted. Run this again to start afresh."))

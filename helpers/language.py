@@ -1,4 +1,4 @@
-"""Japanese or English. Messages are written in Japanese, and gettext finds their English.
+"""Japanese or English. Messages are written in English, and gettext finds their Japanese.
 
 run.py loads this before any install: standard library only.
 """
@@ -21,7 +21,7 @@ def set_language(code: str) -> None:
     """Speak "ja" (the default) or "en" from here on. A lab keeps the language it was made in."""
     global _chosen
     if not isinstance(code, str) or code not in LANGUAGES:
-        raise user_error("言語 {code!r:.40} はありません。あるのは 'ja' と 'en' です。", code=code)
+        raise user_error("There is no language {code!r:.40}. Choose 'ja' or 'en'.", code=code)
     _chosen = code
 
 
@@ -41,12 +41,22 @@ def speaking(code: str) -> Iterator[None]:
 
 @cache
 def _catalogue(code: str) -> gettext.NullTranslations:
-    return gettext.translation("messages", LOCALE, [code], fallback=code == "ja")
+    return gettext.translation("messages", LOCALE, [code], fallback=code == "en")
 
 
 def tr(message: str, /, **blanks: object) -> str:
     """The message in the current language, with its {blanks} filled. Babel cannot see into f-strings."""
     return _catalogue(spoken()).gettext(message).format_map(blanks)
+
+
+def pgettext(context: str, message: str, /, **blanks: object) -> str:
+    """As `tr`, for an English message that has a different Japanese in each context."""
+    return _catalogue(spoken()).pgettext(context, message).format_map(blanks)
+
+
+def ngettext(singular: str, plural: str, /, count: int, **blanks: object) -> str:
+    """As `tr`, for a message whose English depends on its blank {count}."""
+    return _catalogue(spoken()).ngettext(singular, plural, count).format(count=count, **blanks)
 
 
 def user_error(message: str, /, **blanks: object) -> ValueError:
@@ -68,4 +78,4 @@ def prose(*sentences: str) -> str:
 
 
 def listed(items: Iterable[str]) -> str:
-    return tr("、").join(items)
+    return tr(", ").join(items)

@@ -1,11 +1,13 @@
-"""Bring the English catalogue in line with the source, and compile it: `python -m tools.translate`.
+"""Bring the Japanese catalogue in line with the source, and compile it: `python -m tools.translate`.
 
 Run it after changing a message, fill in the empty entries of messages.po, and run it again.
 """
 
+import re
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
@@ -16,24 +18,31 @@ from helpers.book.printed import RESULTS
 from helpers.language import LOCALE
 
 ROOT = Path(__file__).resolve().parent.parent
-PO = LOCALE / "en" / "LC_MESSAGES" / "messages.po"
+PO = LOCALE / "ja" / "LC_MESSAGES" / "messages.po"
 _SOURCES = {"python": ("helpers/**/*.py", "run.py"), "jinja2": ("helpers/site/templates/*.html",)}
+_MARKERS = {
+    "tr": None,
+    "user_error": None,
+    "N_": None,
+    "pgettext": ((1, "c"), 2),
+    "ngettext": (1, 2),
+}
+# A label of printed.toml without a word, such as "S + M" or "× v₁₁", is the same in any language.
+_WORD = re.compile("[a-z]{2}")
 
 
-def _in_source() -> Iterator[tuple[str, str, list[str]]]:
-    """Each message, its file, and the comments that its author left for a translator."""
+def _in_source() -> Iterator[tuple[Any, str | None, str, list[str]]]:
+    """Each message, its context, its file, and the comments that its author left for a translator."""
     for method, patterns in _SOURCES.items():
         for path in sorted(path for pattern in patterns for path in ROOT.glob(pattern)):
-            found = extract_from_file(
-                method, path, {"tr": None, "user_error": None, "N_": None}, ["Translators:"]
-            )
-            for _, message, comments, _ in found:
-                yield str(message), path.relative_to(ROOT).as_posix(), comments
+            found = extract_from_file(method, path, _MARKERS, ["Translators:"])  # type: ignore[arg-type]
+            for _, message, comments, context in found:
+                yield message, context, path.relative_to(ROOT).as_posix(), comments
     for result in RESULTS.values():
         axes = (axis for axis in (result.rows, result.columns) if isinstance(axis, list))
         for label in (result.title, *(label for axis in axes for label in axis)):
-            if max(label) >= "\u3000":  # not a formula, which reads the same in English
-                yield label, "helpers/book/printed.toml", []
+            if _WORD.search(label):
+                yield label, None, "helpers/book/printed.toml", []
 
 
 def saved() -> Catalog:
@@ -41,14 +50,15 @@ def saved() -> Catalog:
 
 
 def updated() -> Catalog:
-    """The source's messages, with the English that they have so far."""
+    """The source's messages, with the Japanese that they have so far."""
     old = saved()
-    new = Catalog("en", project=old.project, header_comment=old.header_comment, fuzzy=False)
+    new = Catalog("ja", project=old.project, header_comment=old.header_comment, fuzzy=False)
     new.mime_headers = old.mime_headers
-    for message, file, comments in _in_source():
-        entry = old.get(message)
-        english = entry.string if entry else ""
-        new.add(message, english, [(file, 0)], auto_comments=comments).flags.clear()
+    for message, context, file, comments in _in_source():
+        entry = old.get(message, context)
+        japanese = entry.string if entry else ""
+        added = new.add(message, japanese, [(file, 0)], auto_comments=comments, context=context)
+        added.flags.clear()
     return new
 
 
@@ -64,5 +74,5 @@ if __name__ == "__main__":
         write_po(file, catalogue, width=0, include_lineno=False)
     PO.with_suffix(".mo").write_bytes(compiled(saved()))
     print(
-        f"{len(catalogue)} messages, {sum(not entry.string for entry in catalogue)} without English"
+        f"{len(catalogue)} messages, {sum(not entry.string for entry in catalogue)} without Japanese"
     )

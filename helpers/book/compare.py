@@ -83,16 +83,14 @@ def compare(key: str, value: object, variables: Mapping[str, object]) -> Compari
     """`variables` are the notebook's, to tell an edited input from a wrong calculation."""
     if not isinstance(key, str) or key not in RESULTS:
         raise user_error(
-            "本の結果に {key!r} はありません。あるのは {names} です。",
+            "The book has no result {key!r}. It has {names}.",
             key=key,
             names=", ".join(_keys_like(key)),
         )
     result = RESULTS[key]
     values = np.atleast_2d(as_array(value, key, also=NOT_FINITE))
     if values.ndim > 2:
-        raise user_error(
-            "{key} の形が {shape} です。行列が必要です。", key=key, shape=shape_of(values)
-        )
+        raise user_error("{key} is {shape}, but must be a matrix.", key=key, shape=shape_of(values))
     edited = [name for name in result.inputs if _is_edited(name, variables)]
     places = _places_in(values, result)
     differences = (_difference(key, in_book, values, ours) for in_book, ours in places.items())

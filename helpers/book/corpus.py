@@ -8,7 +8,7 @@ from ..language import LANGUAGES, N_, speaking, spoken, tr, user_error
 from ..maths.next_word import LENGTH, Sentence, vocabulary
 
 # Translators: the next-word corpus. It has nine words, and the thing decides the last of them.
-_PATTERN = N_("{who} は {thing} を {found} 。 それ を {verb}")
+_PATTERN = N_("The {who} {found} a {thing} and watched it {verb}")
 # Links may hold these words of an earlier English corpus. They follow the Japanese vocabulary.
 _EARLIER_ENGLISH = (
     "Dad ’s fish was found . It eaten shared water drunk book read song sung Mum Gran"
@@ -17,7 +17,7 @@ _EARLIER_ENGLISH = (
 
 def verbs() -> dict[str, str]:
     """Each thing, and the verb that ends its sentences."""
-    things, endings = tr("魚 水 本 歌"), tr("食べた 飲んだ 読んだ 歌った")
+    things, endings = tr("fish bird frog ball"), tr("swim fly jump bounce")
     return dict(zip(things.split(), endings.split(), strict=True))
 
 
@@ -29,7 +29,7 @@ def noun_place() -> int:
 @cache
 def corpus(language: str) -> tuple[Sentence, ...]:
     with speaking(language):
-        animals, events = tr("猫 犬 鳥").split(), tr("見つけた もらった").split()
+        animals, events = tr("cat dog fox").split(), tr("found spotted").split()
         return tuple(
             tuple(tr(_PATTERN, who=who, thing=thing, found=found, verb=verb).split())
             for who, (thing, verb), found in product(animals, verbs().items(), events)
@@ -47,4 +47,6 @@ def translated(words: Sentence) -> Sentence:
                 return reading
             likeness = [sum(map(eq, reading, sentence)) for sentence in corpus(language)]
             return corpus(spoken())[likeness.index(max(likeness))][: len(reading)]
-    raise user_error("文に使えるのは、モデルが知っている語を {length} 個までです。", length=LENGTH)
+    raise user_error(
+        "A sentence can have up to {length} words, and the model must know each one.", length=LENGTH
+    )

@@ -52,7 +52,7 @@ def given(name: str) -> Array:
     """A fresh copy of one of the chapter's inputs, such as "X" or "W_Q", free to edit."""
     if not isinstance(name, str) or name not in _DATA["inputs"]:
         raise user_error(
-            "本の入力に {name!r} はありません。あるのは {names} です。",
+            "The book has no input {name!r}. It has {names}.",
             name=name,
             names=", ".join(_DATA["inputs"]),
         )

@@ -10,7 +10,7 @@ from ..language import N_
 from ..maths.checked.attention import attention, naive_attention
 from .printed import given
 
-_EXPS = N_("本は、指数を丸めてから足しています。")
+_EXPS = N_("The published answer rounds the exponentials before adding them.")
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,14 @@ def _sum(terms: Array, places: int, reason: str) -> Rounding:
 def _products(weights: Array, values: Array) -> Rounding:
     rounded = weights.round(3)
     working = " + ".join(f"{a:g}×{v:g}" for a, v in zip(rounded, values, strict=True))
-    reason = N_("本は、重みを小数第 3 位までに丸めてから掛けています。")
+    reason = N_("The published answer rounds the weights to three decimals before multiplying.")
     return Rounding(float(weights @ values), working, float(rounded @ values), reason)
 
 
 def _exponential(score: float) -> Rounding:
-    reason = N_("本は、スコアを丸めて書いていますが、指数は丸める前のスコアで求めています。")
+    reason = N_(
+        "The published answer shows rounded scores, but takes the exponentials of the unrounded ones."
+    )
     return Rounding(np.exp(round(score, 2)), f"e^{score:.5f}", np.exp(score), reason)
 
 
@@ -52,7 +54,9 @@ def roundings() -> dict[tuple[str, int, int], Rounding]:
         ("8.6 calculator", 0, 0): _exponential(S[0, 0]),
         ("8.6 calculator", 0, 1): _exponential(S[0, 1]),
         ("8.6 totals", 0, 0): _sum(np.exp(S[0]), 2, _EXPS),
-        ("8.6 row sums", 0, 0): _sum(A[0], 3, N_("本は、重みを丸めてから足しています。")),
+        ("8.6 row sums", 0, 0): _sum(
+            A[0], 3, N_("The published answer rounds the weights before adding them.")
+        ),
         ("8.6 products", 0, 4): _products(A[0, 1:2], V[1:2, 1]),
         ("8.6 products", 2, 4): _products(A[2, 1:2], V[1:2, 1]),
         ("8.6 Z", 0, 0): _products(A[0], V[:, 0]),

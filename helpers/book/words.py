@@ -8,20 +8,20 @@ from ..maths.checked.inputs import as_list
 from ..maths.scene import pronoun_in
 
 # Translators: tokens, with a space between them. Keep their number and their places.
-TOKENS = N_("猫 魚 それ")
+TOKENS = N_("cat fish it")
 # Translators: nine tokens, with the three of the first example in the same places.
-SENTENCE = N_("猫 は 魚 を 見つけた 。 それ を 食べた")
+SENTENCE = N_("cat sees fish and pounces on it and eats")
 # Translators: the other language of 8.8.
-TRANSLATION = N_("cat it")
+TRANSLATION = N_("gato lo")
 WORKSHEETS = (
     TOKENS,
-    N_("犬 骨 それ"),
-    N_("鳥 虫 それ"),
-    N_("馬 草 それ"),
-    N_("猿 桃 それ"),
-    N_("熊 鮭 それ"),
-    N_("兄 本 それ"),
-    N_("姉 花 それ"),
+    N_("dog bone it"),
+    N_("bird worm it"),
+    N_("horse grass it"),
+    N_("monkey peach it"),
+    N_("bear salmon it"),
+    N_("boy book it"),
+    N_("girl flower it"),
 )
 # Where a sentence speaks of one of TOKENS. The pronoun counts only in quotes or by an arrow.
 _MENTIONS = {
@@ -58,5 +58,5 @@ def carried(tokens: tuple[str, ...], source: str) -> tuple[str, ...]:
 
 def pronoun_row(tokens: Iterable[object]) -> int:
     """The row that a lesson follows: that of それ or it, or else the last."""
-    given = as_list(tokens, "tokens", tr("['猫', '魚']"))
+    given = as_list(tokens, "tokens", tr("['cat', 'fish']"))
     return pronoun_in([str(token) for token in given])

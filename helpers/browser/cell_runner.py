@@ -141,11 +141,15 @@ def _about_limit(error: BaseException) -> str:
     """The message for an error that comes from a limit of this page, or "" for any other."""
     if isinstance(error, _NeedsJupyterError | ModuleNotFoundError):
         name = error.name if isinstance(error, ModuleNotFoundError) else error
-        return tr("{name} は、このページにはありません。使うには Jupyter 版が必要です。", name=name)
+        return tr("This page does not have {name}. That needs the Jupyter edition.", name=name)
     if isinstance(error, MemoryError):
-        return tr("メモリが足りません。このページで使えるのは {most} MB までです。", most=MEGABYTES)
+        return tr(
+            "There is not enough memory. Code on this page may use up to {most} MB.", most=MEGABYTES
+        )
     if isinstance(error, _TooMuchOutput):
-        return tr("出力が {most:,} 文字を超えたので、そこで止めました。", most=CHARACTERS)
+        return tr(
+            "The output passed {most:,} characters, so it was stopped there.", most=CHARACTERS
+        )
     return ""
 
 

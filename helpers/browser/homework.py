@@ -34,7 +34,7 @@ def _read_whole_number(text: str, label: str, low: int, high: int) -> int:
     value = number_or_none(re.sub(r"(?i)^(No\.?|[#＃№])|[番人名]$", "", text.strip()))
     if value is None or not value.is_integer() or not low <= value <= high:
         raise user_error(
-            "{label}は、{low:,} から {high:,} までの整数で入力してください。",
+            "{label}: enter a whole number from {low:,} to {high:,}.",
             label=label,
             low=low,
             high=high,
@@ -43,9 +43,9 @@ def _read_whole_number(text: str, label: str, low: int, high: int) -> int:
 
 
 def _copy_box(text: str, label: str) -> str:
-    done = tr("コピーしました")
+    done = tr("Copied")
     return f'<textarea readonly rows="3" aria-label="{label}">{escape(text)}</textarea>' + button(
-        "copy", tr("コピー"), "", f'{_MAIN} data-done="{done}"'
+        "copy", tr("Copy"), "", f'{_MAIN} data-done="{done}"'
     )
 
 
@@ -53,25 +53,25 @@ def teacher_link(site: str, title: str, count: str, seed: str, **switches: bool)
     """The link that the teacher keeps, and the one to hand out, with its QR code."""
     assignment = Assignment(
         title.strip(),
-        _read_whole_number(count, tr("人数"), 1, MOST_SHEETS),
-        _read_whole_number(seed, tr("乱数のシード"), -LARGEST_SEED, LARGEST_SEED),
+        _read_whole_number(count, tr("Students"), 1, MOST_SHEETS),
+        _read_whole_number(seed, tr("Random seed"), -LARGEST_SEED, LARGEST_SEED),
         **switches,
         locked=switches["graded"],
     )
     marking = f'<a href="marking.html#set={assignment.teachers_link}">'
-    marking += tr("先生用の採点ページ") + "</a>"
+    marking += tr("your marking page") + "</a>"
     keep = prose(
-        tr("集めた提出コードは、{marking}に貼り付けます。", marking=marking),
-        tr("成績用の宿題は、そこでしか採点できません。いま開いて、ブックマークしてください。")
+        tr("When the receipts come in, paste them into {marking}.", marking=marking),
+        tr("Graded homework can be marked only there, so open it now and bookmark it.")
         if assignment.locked
         else "",
     )
     url = f"{site}homework.html#set={assignment.link}"
-    copy = _copy_box(url, tr("リンク"))
-    alt = tr("リンクの QR コード")
+    copy = _copy_box(url, tr("Link"))
+    alt = tr("The link’s QR code")
     return (
-        "<h2>" + tr("先生が控えるリンク") + f"</h2><p>{keep}</p>"
-        "<h2>" + tr("生徒に配るリンク") + f"</h2>{copy}{if_local(url)}"
+        "<h2>" + tr("The link to keep") + f"</h2><p>{keep}</p>"
+        "<h2>" + tr("The link for your students") + f"</h2>{copy}{if_local(url)}"
         f'<div class="qr" role="img" aria-label="{alt}">{qr_code(url)}</div>'
     )
 
@@ -82,7 +82,7 @@ def _cells(name: str) -> list[str]:
 
 def _cell_label(cell: str) -> str:
     name, i, j = cell.split(":")
-    return tr("{key} の {row} 行 {column} 列", key=name, row=int(i) + 1, column=int(j) + 1)
+    return tr("Row {row}, column {column} of {key}", key=name, row=int(i) + 1, column=int(j) + 1)
 
 
 def _read(entries: Entries) -> tuple[Answers, dict[str, str]]:
@@ -95,7 +95,7 @@ def _read(entries: Entries) -> tuple[Answers, dict[str, str]]:
         try:
             value = read_score(re.sub("[,，、]", ".", text), _cell_label(cell))
             if MAX_VALUE < abs(value) < math.inf:
-                raise user_error("{name}: 数が大きすぎます。", name=_cell_label(cell))
+                raise user_error("{name}: that number is too large.", name=_cell_label(cell))
         except ValueError as error:
             faults[cell] = str(error)
             return None
@@ -144,35 +144,40 @@ def _lookup_table(name: str) -> str:
     if name == "S":
         labels, lines = ("QKᵀ", "÷√2"), (DOTS, scores)
     else:
-        labels, lines = ("S", tr("指数")), (scores, np.exp(scores))
+        labels, lines = ("S", tr("Exponentials")), (scores, np.exp(scores))
     cells = [fixed(value, 0 if line is DOTS else 2) for line in lines for value in line.tolist()]
-    table = _table(tr("計算用の表"), cells, labels)
+    table = _table(tr("Look-up table"), cells, labels)
     return f'<div class="lookup">{table}</div>'
 
 
 def _instruction(name: str, scene: Scene) -> str:
-    masking = tr("割ったあと、未来のトークンのスコアは −∞ にします（因果マスク）。")
+    masking = tr("Then set the scores of future tokens to −∞ (the causal mask).")
     return {
-        "QKᵀ": tr("Q の行と K の行の内積を求めます。行がクエリ、列がキーです。"),
-        "S": prose(
-            tr("QKᵀ を √2 で割ります（小数第 2 位まで）。"), masking if scene.causal else ""
+        "QKᵀ": tr(
+            "Find the dot product of each row of Q with each row of K. Rows are queries, and columns are keys."
         ),
-        "A": tr("指数をとり、行の合計で割って、重み A を求めます（小数第 3 位まで）。"),
-        "Z": tr("出力 Z = AV を求めます（小数第 2 位まで）。"),
+        "S": prose(tr("Divide QKᵀ by √2 (to two decimals)."), masking if scene.causal else ""),
+        "A": tr(
+            "Take exponentials, and divide by each row’s total to get the weights A (three decimals)."
+        ),
+        "Z": tr("Find the output Z = AV (to two decimals)."),
     }.get(name) or tr(
-        "{name} = X W_{name} を求めます。X の行と、W_{name} の列の内積です。", name=name
+        "Find {name} = X W_{name}: the dot products of the rows of X with the columns of W_{name}.",
+        name=name,
     )
 
 
 def _verdict(name: str, verdicts: Mapping[str, Judged]) -> str:
     if verdicts[name].outcome == "right":
-        return remark("good", tr("✓ 正解です。")).html
+        return remark("good", tr("✓ Correct.")).html
     if verdicts[name].outcome == "unfinished":
-        return remark("note", tr("空いているマスがあります。")).html
+        return remark("note", tr("Some cells are empty.")).html
     if verdicts[name].outcome == "wrong":
-        return remark("bad", tr("✗ まだ正解ではありません。"), verdicts[name].diagnosis).html
+        return remark("bad", tr("✗ Not right yet."), verdicts[name].diagnosis).html
     earlier = listed(source for source in SOURCES[name] if verdicts[source].outcome != "right")
-    feedback = tr("△ この表の計算は合っていますが、もとにした {names} が違います。", names=earlier)
+    feedback = tr(
+        "△ The arithmetic here is correct, but it starts from a mistake in {names}.", names=earlier
+    )
     return remark("note", feedback).html
 
 
@@ -192,24 +197,26 @@ def _step(assignment: Assignment, scene: Scene, entries: Entries, step: int, che
         f'inputmode="decimal" maxlength="12" autocomplete="off" {flag("invalid", cell in wrong)}>'
         for cell in _cells(name)
     ]
-    keys = button("sign", "±", "", 'aria-label="' + tr("符号を変える") + '"')
+    keys = button("sign", "±", "", 'aria-label="' + tr("Change the sign") + '"')
     if name == "S" and scene.causal:
         keys += button("put", "−∞", "−∞")
-    check = button("check", tr("答え合わせ"), "", "" if checked else _MAIN)
+    check = button("check", tr("Check"), "", "" if checked else _MAIN)
     return (
         f'<p>{_instruction(name, scene)}</p><div class="matrices">{_sources(name, scene, entries)}</div>'
         f"{_lookup_table(name) if name in ('S', 'A') else ''}"
         f'<div class="matrices">{_named_table(name, scene, boxes)}<div class="keys">{keys}</div></div>'
         f'<output>{feedback}</output><div class="onward">'
         + ("" if assignment.graded else check)
-        + button("step", tr("次へ →"), step + 1, _MAIN if checked or assignment.graded else "")
+        + button("step", tr("Next →"), step + 1, _MAIN if checked or assignment.graded else "")
         + "</div>"
     )
 
 
 def _solution_link(scene: Scene) -> str:
     link = packed("worked", {**scene_record(scene), "view": "tables"})
-    return f'<a href="8_06_worked_example.html#lab={link}">' + tr("解き方を見る") + "</a>"
+    return (
+        f'<a href="8_06_worked_example.html#lab={link}">' + tr("See the worked solution") + "</a>"
+    )
 
 
 def _receipt(assignment: Assignment, number: int, entries: Entries) -> str:
@@ -217,28 +224,32 @@ def _receipt(assignment: Assignment, number: int, entries: Entries) -> str:
     if faults:
         return remark("note", *faults.values()).html
     blanks = listed(name for name, cells in answers.items() if None in cells)
-    warning = tr("{names} に、空いているマスがあります。このままでも提出できます。", names=blanks)
-    lead = tr("この提出コードをコピーして、先生に指定された場所に貼り付けてください。")
-    again = tr("このページからは、何も送られません。答えを直したら、コピーし直してください。")
-    question = tr("提出は済みましたか。あなたの答えをこの端末から消します。元には戻せません。")
-    finish = button("finish", tr("終了して、この端末から消す"), "", f'data-confirm="{question}"')
+    warning = tr("There are empty cells in {names}. You can still hand it in.", names=blanks)
+    lead = tr("Copy this receipt, and paste it wherever your teacher asked you to.")
+    again = tr(
+        "This page does not hand it in for you. If you change an answer, copy the receipt again."
+    )
+    question = tr(
+        "Have you handed in your receipt? This erases your answers from this device for good."
+    )
+    finish = button("finish", tr("Finish, and clear this device"), "", f'data-confirm="{question}"')
     solution = "" if blanks or assignment.graded else _solution_link(assignment.problem(number))
     return (
         (remark("note", warning).html if blanks else "")
         + f"<p>{lead}</p>"
-        + _copy_box(str(Receipt(assignment, number, answers)), tr("提出コード"))
+        + _copy_box(str(Receipt(assignment, number, answers)), tr("Receipt"))
         + f'<p class="small">{again}</p><div class="onward">{solution}{finish}</div>'
     )
 
 
 def _number_form(assignment: Assignment, number: str, fault: str) -> str:
-    label = tr("あなたの番号（1 から {count}）", count=assignment.count)
+    label = tr("Your number (1 to {count})", count=assignment.count)
     lead = tr(
-        "番号ごとに、違う問題が出ます。表を 7 つ埋めると、提出コードができます。入力は、この端末に残ります。"
+        "Everyone gets a different problem. Fill in its seven tables to get a receipt that you can hand in. Your work is saved on this device."
     )
     return (
         f'<p>{lead}</p><label>{label} <input name="number" value="{escape(number)}" inputmode="numeric" maxlength="20" autocomplete="off"></label>'
-        + button("begin", tr("始める"), "", _MAIN)
+        + button("begin", tr("Start"), "", _MAIN)
         + f"<output>{remark('note', fault).html if fault else ''}</output>"
     )
 
@@ -248,11 +259,11 @@ def check_number(link: str, number: str | None) -> dict[str, object]:
     try:
         assignment = Assignment.of(link)
     except ValueError as error:
-        raise ValueError(prose(tr("リンクを開けません。"), str(error))) from None
+        raise ValueError(prose(tr("The link cannot be opened."), str(error))) from None
     known: dict[str, object] = {"link": assignment.link, "title": assignment.title}
     try:
         if number is not None:
-            return known | {"number": _read_whole_number(number, tr("番号"), 1, assignment.count)}
+            return known | {"number": _read_whole_number(number, tr("Number"), 1, assignment.count)}
     except ValueError as error:
         return known | {"html": _number_form(assignment, number or "", str(error))}
     return known | {"html": _number_form(assignment, "", "")}
@@ -261,9 +272,9 @@ def check_number(link: str, number: str | None) -> dict[str, object]:
 def _tabs(entries: Entries, step: int) -> str:
     """A table that is filled in has a bar under its name, whether it is right or not."""
     answers, _ = _read(entries)
-    filled = 'data-filled title="' + tr("記入済み") + '"'
+    filled = 'data-filled title="' + tr("Filled in") + '"'
     tabs = ""
-    for index, name in enumerate([*_NAMES, tr("提出コード")]):
+    for index, name in enumerate([*_NAMES, tr("Receipt")]):
         state = filled if name in answers and None not in answers[name] else ""
         tabs += button("step", name, index, f"{flag('pressed', index == step)} {state}")
     return f'<div class="steps">{tabs}</div>'
@@ -277,6 +288,8 @@ def student_sheet(link: str, number: int, entries: Entries, step: int, checked: 
         body = typeset(_step(assignment, assignment.problem(number), entries, step, checked))
     else:
         body = _receipt(assignment, number, entries)
-    mode = tr("成績用（途中の答え合わせなし）") if assignment.graded else tr("練習用")
-    other = button("leave", tr("番号を変える"))
+    mode = (
+        tr("Graded (students cannot check their answers)") if assignment.graded else tr("Practice")
+    )
+    other = button("leave", tr("Change number"))
     return f'<p class="small">No. {number} · {mode} {other}</p>{_tabs(entries, step)}{body}'

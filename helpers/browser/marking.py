@@ -20,7 +20,7 @@ from ..classroom.judging import SHAPES
 from ..classroom.pasted import Found, found_in
 from ..draw.show import remark
 from ..draw.symbols import typeset
-from ..language import listed, prose, tr, user_error
+from ..language import listed, pgettext, prose, tr, user_error
 
 _BARS = 5
 _AT_A_TIME = 5
@@ -62,17 +62,17 @@ def _unusable(unmarked: Sequence[Marked]) -> str:
         + f'<div class="small">{entry.place}: {_row(entry)}</div></li>'
         for entry in unmarked
     )
-    heading = tr("採点できなかったもの")
+    heading = tr("Could not be marked")
     return f'<h3>{heading}</h3><ul class="unusable">{items}</ul>' if items else ""
 
 
 def _bars(counted: Sequence[Marked]) -> str:
     items = ""
     for (name, diagnosis), count in slips_of(counted)[:_BARS]:
-        students = tr("{count} 人", count=count)
+        students = pgettext("students", "{count}", count=count)
         items += f'<li style="--share:{count / len(counted):.0%}"><b>{students}</b>'
         items += f"<span><b>{name}</b> {typeset(diagnosis)}</span></li>"
-    heading = tr("多い間違い")
+    heading = tr("The most common mistakes")
     return f'<h3>{heading}</h3><ol class="bars">{items}</ol>' if items else ""
 
 
@@ -100,15 +100,15 @@ def _student(student: Student) -> str:
 
 
 def _students(handed_in: Sequence[Student]) -> str:
-    labels = ("No.", *SHAPES, tr("得点"), tr("提出者と、最初の間違い"))
+    labels = ("No.", *SHAPES, pgettext("marks", "Score"), tr("Who, and their first mistake"))
     head = "".join(f'<th scope="col">{label}</th>' for label in labels)
     key = tr(
-        "○ 正解　△ 前の表の間違いから、正しく計算している　× 間違い　– 未完成。○ と △ が 1 点で、{most} 点満点です。",
+        "○ right · △ worked correctly from an earlier mistake · × wrong · – not done. Each ○ or △ earns a point, out of {most}.",
         most=len(SHAPES),
     )
     body = "".join(map(_student, handed_in))
     return (
-        "<h3>" + tr("生徒ごとの結果") + f'</h3><p class="small">{key}</p>'
+        "<h3>" + tr("Results by student") + f'</h3><p class="small">{key}</p>'
         f'<table class="students"><thead><tr>{head}</tr></thead>{body}</table>'
     )
 
@@ -118,17 +118,17 @@ def _summary(students: Sequence[Student]) -> str:
     unsettled = [student.number for student in students if student.receipts and not student.counted]
     scores = [student.counted.score for student in students if student.counted]
     counts = tr(
-        "{count} 人のうち、提出は {handed_in} 人、全問正解は {perfect} 人です。",
+        "Handed in: {handed_in} of {count}. All correct: {perfect}.",
         count=len(students),
         handed_in=len(students) - len(absent),
         perfect=scores.count(len(SHAPES)),
     )
     html = f"<p><b>{counts}</b></p>"
     if absent:
-        html += "<p>" + tr("未提出: {numbers}", numbers=_as_ranges(absent)) + "</p>"
+        html += "<p>" + tr("Missing: {numbers}", numbers=_as_ranges(absent)) + "</p>"
     if unsettled:
         advice = tr(
-            "同じ番号の提出が複数あります（No. {numbers}）。どれを数えるか、下の表で選んでください。",
+            "More than one receipt came in for No. {numbers}. In the table below, choose which one counts.",
             numbers=_as_ranges(unsettled),
         )
         html += f'<p class="refusal">{advice}</p>'
@@ -140,15 +140,15 @@ def report(chosen: Sequence[str]) -> str:
     assignment = _marking.assignment
     unmarked = [entry for entry in _marking.done if not entry.verdicts]
     if not _marking.done:
-        return remark("note", tr("提出コード（ATTN で始まる文字列）が見つかりません。")).html
+        return remark("note", tr("No receipt was found. Each begins with ATTN.")).html
     if assignment is None:
         return _unusable(unmarked)
     students = students_of(assignment, _marking.done, chosen)
     handed_in = [student for student in students if student.receipts]
     title = escape(assignment.title)
-    guess = tr("提出コードのいちばん多い宿題として採点しました。")
+    guess = tr("Most of these receipts are for this homework.")
     csv = f"data:text/csv;base64,{b64encode(as_csv(assignment, students, unmarked)).decode()}"
-    save = tr("CSV で保存（Excel 用）")
+    save = tr("Save a CSV for Excel")
     return (
         f"<h2>{title}</h2>"
         + (f'<p class="small">{guess}</p>' if _marking.guessed else "")
@@ -167,10 +167,10 @@ def mark(pasted: str, link: str) -> dict[str, int]:
     try:
         assignment = Assignment.of(link) if link else commonest(found)
     except ValueError as error:
-        raise ValueError(prose(tr("リンクを開けません。"), str(error))) from None
+        raise ValueError(prose(tr("The link cannot be opened."), str(error))) from None
     if assignment and not assignment.is_marked_through(link):
         raise user_error(
-            "成績用の宿題は、先生用の採点ページでだけ採点できます。そのリンクは、宿題を出したときの画面にあります。"
+            "Graded homework can be marked only on the teacher’s own marking page. Its link was shown when the homework was set."
         )
     _marking = _Marking(assignment, guessed=not link, found=found)
     return go_on()

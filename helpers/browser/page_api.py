@@ -44,11 +44,11 @@ def _answer(
 def verdict(exercise: str, text: str) -> str:
     """For the numbers that were typed in an exercise's box."""
     try:
-        numbers = read_answers(text, tr("答え"))
+        numbers = read_answers(text, tr("Answer"))
     except ValueError as error:
         return remark("note", str(error)).html
     if not numbers:
-        return remark("note", tr("答えを入力してください。")).html
+        return remark("note", tr("Type your answer first.")).html
     return grade(exercise, numbers).html
 
 

@@ -38,11 +38,11 @@ class Assignment:
     def __post_init__(self) -> None:
         title = self.title
         if not isinstance(title, str) or len(title) > LONGEST_TITLE or not title.strip():
-            raise user_error("題は、1 文字から {most} 文字までです。", most=LONGEST_TITLE)
+            raise user_error("The title needs 1 to {most} characters.", most=LONGEST_TITLE)
         if re.search("[\ud800-\udfff]", title):
             raise user_error(BROKEN)
-        as_whole(self.count, tr("人数"), 1, MOST_SHEETS)
-        as_whole(self.seed, tr("乱数のシード"), -LARGEST_SEED, LARGEST_SEED)
+        as_whole(self.count, tr("Students"), 1, MOST_SHEETS)
+        as_whole(self.seed, tr("Random seed"), -LARGEST_SEED, LARGEST_SEED)
         for name in ("masked", "balanced", "graded", "locked"):
             as_switch(getattr(self, name), name)
 

@@ -31,15 +31,15 @@ def _marks(receipt: Marked | None) -> list[object]:
 
 def _state(student: Student) -> str:
     if student.counted:
-        return tr("提出")
-    return tr("未選択") if student.receipts else tr("未提出")
+        return tr("Handed in")
+    return tr("Not chosen") if student.receipts else tr("Missing")
 
 
 def _about_conflict(student: Student) -> str:
     """The receipts with this number that do not count, and whose they are."""
     others = [
         tr(
-            "{place}「{row}」は {score} 点。",
+            "{place}, “{row}”, scores {score}.",
             place=other.place,
             row=" ".join(other.found.row).strip(),
             score=other.score,
@@ -49,8 +49,10 @@ def _about_conflict(student: Student) -> str:
     ]
     if not others:
         return ""
-    lead = tr("同じ番号の提出を 1 つ選んでください。")
-    return prose(tr("選ばなかった提出があります。") if student.counted else lead, *others)
+    lead = tr("Choose one of the receipts with this number.")
+    return prose(
+        tr("Not every receipt with this number was counted.") if student.counted else lead, *others
+    )
 
 
 def as_csv(
@@ -68,14 +70,14 @@ def as_csv(
     lines: list[list[object]] = [
         [
             "No.",
-            *(tr("元の行の {column} 列目", column=column + 1) for column in range(width)),
-            tr("状態"),
-            tr("得点（{most} 点満点）", most=len(SHAPES)),
+            *(tr("Pasted column {column}", column=column + 1) for column in range(width)),
+            tr("Status"),
+            tr("Score (out of {most})", most=len(SHAPES)),
             *SHAPES,
-            tr("最初に間違えた表"),
-            tr("間違い"),
-            tr("備考"),
-            tr("題"),
+            tr("First wrong table"),
+            tr("Mistake"),
+            tr("Note"),
+            tr("Title"),
         ]
     ]
     for student in students:
@@ -85,5 +87,5 @@ def as_csv(
         )
     for entry in unmarked:
         number, remark = entry.found.number or "", f"{entry.place}: {entry.found.fault}"
-        lines.append([number, *row_of(entry), tr("採点できず"), *_marks(None), remark, title])
+        lines.append([number, *row_of(entry), tr("Not marked"), *_marks(None), remark, title])
     return for_excel(lines)

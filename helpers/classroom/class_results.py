@@ -39,7 +39,7 @@ class Marked:
 
     @property
     def place(self) -> str:
-        return tr("{line} 行目", line=self.found.line)
+        return tr("Line {line}", line=self.found.line)
 
 
 @dataclass(frozen=True)
@@ -62,9 +62,9 @@ def marked(assignment: Assignment | None, found: Found) -> Marked:
         return Marked(found, judged(receipt.assignment.problem(receipt.number), receipt.answers))
     title = receipt.assignment.title
     if assignment and title == assignment.title:
-        fault = tr("題は同じですが、別のリンクから作られています。採点していません。")
+        fault = tr("It has the same title, but comes from a different link.")
     else:
-        fault = tr("別の宿題「{title}」の提出コードです。採点していません。", title=title)
+        fault = tr("It belongs to other homework, “{title}”.", title=title)
     return Marked(replace(found, fault=fault))
 
 

@@ -16,7 +16,7 @@ from .exercises import EXERCISES, Exercise
 from .slips import DIAGNOSES
 from .trial import Function, TrialError, about_inputs, about_nan, is_unwritten, tried
 
-_UNKNOWN = N_("よくある間違いには当てはまりません。ヒントを開いて、途中の値を確かめてください。")
+_UNKNOWN = N_("This is not one of the usual mistakes. Open the hint, and check each step.")
 
 
 def _results(exercise: Exercise, made: Sequence[str] = ()) -> list[Array]:
@@ -58,14 +58,14 @@ def _looks_ahead(answer: Array) -> bool:
 
 
 def _wrong(*lines: str) -> Shown:
-    return remark("bad", tr("✗ まだ正解ではありません。"), *lines)
+    return remark("bad", tr("✗ Not right yet."), *lines)
 
 
 def _wrong_shape(exercise: Exercise, answers: Sequence[Array]) -> str | None:
     for answer, result in zip(answers, _results(exercise), strict=True):
         if answer.squeeze().shape != result.squeeze().shape:
             return tr(
-                "答えの形が「{shape}」です。「{needed}」が必要です。",
+                "Your answer is {shape}, but should be {needed}.",
                 shape=shape_of(answer),
                 needed=shape_of(result),
             )
@@ -77,20 +77,20 @@ def _grade_numbers(exercise: Exercise, answer: object) -> Shown:
         answer = "; ".join(map(str, answer))
     try:
         if isinstance(answer, str):
-            answer = read_answers(answer, tr("答え"))
-        answers = [as_array(answer, tr("答え"), also=[-np.inf])]
+            answer = read_answers(answer, tr("Answer"))
+        answers = [as_array(answer, tr("Answer"), also=[-np.inf])]
     except ValueError as error:
         return _wrong(str(error))
     if _gives(exercise, (), answers):
-        return remark("good", tr("✓ 正解です。"))
+        return remark("good", tr("✓ Correct."))
     slips = [tr(DIAGNOSES[slip]) for slip in exercise.slips if _gives(exercise, [slip], answers)]
     if slips:  # several may give the same numbers: with the book's sizes, d_k equals √d_model
-        others = (tr("あるいは、{slip}", slip=slip) for slip in slips[1:])
+        others = (tr("Another possibility: {slip}", slip=slip) for slip in slips[1:])
         return _wrong(prose(slips[0], *others))
     if np.isinf(answers[0]).any():
-        return _wrong(tr("−∞ にするのはスコアです。隠した相手の重みは 0 になります。"))
+        return _wrong(tr("It is the score that becomes −∞. A hidden token’s weight becomes 0."))
     has_decimals = (_results(exercise)[0] % 1).any()
-    decimals = tr("小数は、第 2 位まで合えば正解です。") if has_decimals else ""
+    decimals = tr("Two decimal places are enough.") if has_decimals else ""
     return _wrong(_wrong_shape(exercise, answers) or prose(tr(_UNKNOWN), decimals))
 
 
@@ -98,14 +98,14 @@ def _about_code(exercise: Exercise, function: Function, answers: Sequence[Array]
     """What is wrong with a function whose results match no known slip."""
     are_masked_weights = "unmasked" in exercise.slips and "unmixed" not in exercise.slips
     if are_masked_weights and any(map(_looks_ahead, answers)):
-        advice = tr("未来の語に、重みが残っています。未来のスコアは、−∞（-np.inf）にしてください。")
+        advice = tr("Later words still get some weight. Set their scores to −∞ (-np.inf).")
     elif _gives(exercise, (), answers):
         advice = tr(
-            "近い値ですが、同じではありません。途中で丸めたり、e を 2.7 のような近似値にしたりしていませんか。"
+            "The values are close, but not the same. Did you round on the way, or use an approximation such as 2.7 for e?"
         )
     elif _gives(exercise, (), answers[:1]):
         advice = tr(
-            "最初の入力では合いますが、大きさの違う入力では合いません。d_k などを、決まった数で書いていませんか。"
+            "It works on the first input, but not on inputs of other sizes. Did you write d_k, or another size, as a fixed number?"
         )
     else:
         advice = tr(_UNKNOWN)
@@ -116,7 +116,7 @@ def _grade_function(exercise: Exercise, function: Function) -> Shown:
     answers = tried(function, exercise)
     if all(map(_is_exact, answers, _results(exercise))):
         return remark(
-            "good", tr("✓ 正解です。{count} 通りの入力で確かめました。", count=len(answers))
+            "good", tr("✓ Correct. Checked on {count} different inputs.", count=len(answers))
         )
     # Two slips at once are sought only in code: a few numbers could match a pair by chance.
     for made in (*combinations(exercise.slips, 1), *combinations(exercise.slips, 2)):
@@ -131,13 +131,13 @@ def _verdict(exercise: Exercise, answer: object) -> Shown:
     if answer is None or answer is ... or (callable(answer) and is_unwritten(answer)):
         return remark(
             "note",
-            tr("まだ答えが入っていません。None を、半角の英数字で書き換えてから実行してください。"),
+            tr("No answer yet. Replace None with yours, and run it again."),
         )
     if callable(answer) != bool(exercise.shapes):
         return _wrong(
-            tr("この問題には、関数の名前を（かっこを付けずに）渡します。")
+            tr("This exercise takes the name of a function, without brackets.")
             if exercise.shapes
-            else tr("この問題には、数で答えます。")
+            else tr("This exercise takes numbers.")
         )
     if callable(answer):
         return _grade_function(exercise, answer)
@@ -157,7 +157,7 @@ def grade(name: str, answer: object) -> Shown:
     """Numbers for an exercise by hand, a function for one in code. None means not yet answered."""
     if not isinstance(name, str) or name not in EXERCISES:
         raise user_error(
-            "練習 {name!r} はありません。あるのは {names} です。",
+            "There is no exercise {name!r}. Choose from {names}.",
             name=name,
             names=", ".join(EXERCISES),
         )

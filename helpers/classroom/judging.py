@@ -29,7 +29,7 @@ _LAST_PLACE = 0.01 - 1e-9  # a result may be rounded or cut off at two decimals
 _LIKE_A_SLIP = 0.02  # a slip is worked with rounding too, so it is recognised from this far off
 _DIAGNOSES = {
     **slips.DIAGNOSES,
-    "arithmetic": N_("計算違いのようです。符号も含めて、見直してください。"),
+    "arithmetic": N_("This looks like an error in the arithmetic. Check it again, signs included."),
 }
 
 Answers = Mapping[str, tuple[float | None, ...]]  # each table row by row, with None for a blank

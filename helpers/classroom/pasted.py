@@ -63,9 +63,12 @@ def _mistaken_for_receipts(unread: str) -> Iterator[tuple[int, Found]]:
     for word in _LONG_WORD.finditer(plain):
         # Packed data mixes capitals and digits, which a long word of prose does not.
         if not START.search(word[0]) and re.search(r"[A-Z].*\d|\d.*[A-Z]", word[0][:200]):
-            yield word.start(), Found(fault=tr("先頭の欠けた提出コードのようです。"))
+            yield (
+                word.start(),
+                Found(fault=tr("This looks like a receipt whose beginning is missing.")),
+            )
     for code in _WORKSHEET_CODE.finditer(plain):
-        fault = tr("これは問題コードです。ATTN で始まる提出コードを、出し直してもらってください。")
+        fault = tr("This is a worksheet code. Ask for the receipt, which begins with ATTN.")
         yield code.start(), Found(fault=fault)
 
 
@@ -93,12 +96,13 @@ def found_in(pasted: str) -> list[Found]:
     """Every receipt in the pasted text, whole or damaged, in the order of the text."""
     if len(pasted) > MOST_PASTED:
         raise user_error(
-            "長すぎます（{most_characters:,} 文字まで）。", most_characters=MOST_PASTED
+            "It is too long (the limit is {most_characters:,} characters).",
+            most_characters=MOST_PASTED,
         )
     found, unread = _receipts_in(re.sub("\r\n?", "\n", pasted))
     found = dict(_mistaken_for_receipts(unread)) | found
     if len(found) > MOST_RECEIPTS:
-        raise user_error("提出コードが多すぎます（{most:,} 個まで）。", most=MOST_RECEIPTS)
+        raise user_error("There are too many receipts (the limit is {most:,}).", most=MOST_RECEIPTS)
     line_starts = [0, *(newline.end() for newline in re.finditer("\n", unread))]
     rows = {line: _without_receipts(cells) for line, cells in _rows(unread)}
     first_lines = list(rows)

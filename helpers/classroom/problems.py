@@ -45,7 +45,7 @@ def problem(code: str) -> Scene:
     text = unicodedata.normalize("NFKC", str(code)).upper().strip().translate(_LOOKALIKES)
     if len(text) != _LENGTH or not set(text) <= set(_DIGITS):
         raise user_error(
-            "問題コード「{code!s:.30}」を読めません。ハイフンを除いて {length} 文字の英数字が必要です。",
+            "“{code!s:.30}” is not a worksheet code. A code has {length} letters and digits, not counting hyphens.",
             code=code,
             length=_LENGTH,
         )
@@ -55,7 +55,8 @@ def problem(code: str) -> Scene:
     bits, check = divmod(number, 1024)
     if text[0] != _VERSION or bits % _CHECK != check or bits >> 64:
         raise user_error(
-            "問題コード「{code}」に打ち間違いがあります。プリントと見比べてください。", code=code
+            "The worksheet code “{code}” has a typing mistake. Compare it with the worksheet.",
+            code=code,
         )
     scene = Scene.of(
         words(WORKSHEETS[bits >> 60 & 7]), dict(zip(("X", *HEAD), _matrices(bits), strict=True))

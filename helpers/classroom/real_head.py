@@ -2,7 +2,7 @@
 
 from ..draw.show import Shown, remark, show
 from ..draw.text import fixed
-from ..language import tr
+from ..language import ngettext, tr
 from ..maths.checked.inputs import as_matrix, shape_of
 
 _CLOSE = 0.001  # the shipped head is rounded to four decimals
@@ -14,20 +14,25 @@ def compare(mine: object, real: object) -> Shown:
     Z = as_matrix(real, "real")
     rows = {"GPT-2": Z[-1, :_COLUMNS]}
     if mine is None:
-        verdict = remark("note", tr("まだ関数が書かれていません。"))
+        verdict = remark("note", tr("Your function is not written yet."))
     elif (mine := as_matrix(mine, "mine")).shape != Z.shape:
         verdict = remark(
             "bad",
             tr(
-                "答えの形が「{shape}」です。「{needed}」が必要です。",
+                "Your answer is {shape}, but should be {needed}.",
                 shape=shape_of(mine),
                 needed=shape_of(Z),
             ),
         )
     else:
-        rows[tr("あなたの関数")] = mine[-1, :_COLUMNS]
+        rows[tr("Your function")] = mine[-1, :_COLUMNS]
         largest = float(abs(mine - Z).max())
-        gap = tr("{count} 個の数の差は、最大で {gap} です。", count=Z.size, gap=fixed(largest, 4))
-        agrees = remark("good", tr("✓ GPT-2 と一致しました。"), gap)
-        verdict = agrees if largest < _CLOSE else remark("bad", tr("✗ GPT-2 と違います。"), gap)
-    return show(tr("最後の語の出力（最初の成分だけ）"), list(rows.values()), list(rows)) + verdict
+        gap = ngettext(
+            "The difference in the {count} number is {gap}.",
+            "The largest difference among the {count} numbers is {gap}.",
+            count=Z.size,
+            gap=fixed(largest, 4),
+        )
+        agrees = remark("good", tr("✓ It agrees with GPT-2."), gap)
+        verdict = agrees if largest < _CLOSE else remark("bad", tr("✗ It differs from GPT-2."), gap)
+    return show(tr("How the last word’s output begins"), list(rows.values()), list(rows)) + verdict

@@ -62,7 +62,7 @@ def _receipt_from(values: Any, settings: int) -> Receipt:
     if not isinstance(values, list) or len(values) != settings + 1 + sum(sizes.values()):
         raise user_error(BROKEN)
     assignment = Assignment(*values[:settings])
-    number = as_whole(values[settings], tr("番号"), 1, assignment.count)
+    number = as_whole(values[settings], tr("Number"), 1, assignment.count)
     cells = map(_read_cell, values[settings + 1 :])
     answers = {name: tuple(islice(cells, size)) for name, size in sizes.items()}
     return Receipt(assignment, number, answers)
@@ -83,7 +83,9 @@ def read_receipt(start: re.Match[str]) -> tuple[Receipt, int]:
     """The receipt that begins with this match of START, and where its letters end."""
     version = int(start["version"] or 1)
     if version > VERSION:
-        raise user_error("新しい版の教材で作られています（形式 {version}）。", version=version)
+        raise user_error(
+            "It was made by a newer version of the companion (format {version}).", version=version
+        )
     letters = _NEXT.split(start.string[start.end() : start.end() + _LONGEST])[0]
     decode, bits_per_letter = (from_base64, 6) if version == 1 else (_from_base32, 5)
     values, size = unsqueezed(decode(letters))

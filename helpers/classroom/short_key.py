@@ -33,7 +33,7 @@ def about_rounding(scenes: Iterable[Scene]) -> str:
         return fixed(max(drift(tables[name], places) for tables in worked), places)
 
     return tr(
-        "√2 を 1.41 とするなど、途中で丸めた答えも正解です。ずれは、S で {S}、A で {A}、Z で {Z} までです。",
+        "Answers that round along the way, such as taking 1.41 for √2, are right too. They can be off by up to {S} in S, {A} in A and {Z} in Z.",
         S=limit("S", 2),
         A=limit("A", 3),
         Z=limit("Z", 2),
@@ -41,7 +41,7 @@ def about_rounding(scenes: Iterable[Scene]) -> str:
 
 
 def _first_headings() -> list[str]:
-    return ["No.", tr("問題コード"), tr("それ →")]
+    return ["No.", tr("Worksheet code"), tr("it →")]
 
 
 def _line(number: int, code: str) -> list[str]:
@@ -53,7 +53,7 @@ def _line(number: int, code: str) -> list[str]:
 
 def _as_html(lines: Sequence[list[str]], rounding: str) -> bytes:
     head = "".join(f"<th>{name}</th>" for name in _first_headings()) + "".join(
-        f'<th colspan="{width}">' + tr("{name} の {row} 行目", name=name, row=row) + "</th>"
+        f'<th colspan="{width}">' + tr("{name}, row {row}", name=name, row=row) + "</th>"
         for name, width in _WIDTHS.items()
         for row in (1, 2, 3)
     )
@@ -62,8 +62,8 @@ def _as_html(lines: Sequence[list[str]], rounding: str) -> bytes:
         f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows[start : start + _LINES])}</tbody></table>"
         for start in range(0, len(rows), _LINES)
     )
-    pages = (page(tr("採点表"), "", f"<p>{rounding}</p>{table}") for table in tables)
-    return document(tr("採点表"), pages, _STYLE)
+    pages = (page(tr("Marking sheet"), "", f"<p>{rounding}</p>{table}") for table in tables)
+    return document(tr("Marking sheet"), pages, _STYLE)
 
 
 def for_excel(rows: Iterable[Sequence[object]]) -> bytes:
@@ -77,7 +77,7 @@ def _as_csv(lines: Sequence[list[str]]) -> bytes:
     header = [
         *_first_headings(),
         *(
-            tr("{name} {row}行{column}列", name=name, row=i + 1, column=j + 1)
+            tr("{name} row {row} col {column}", name=name, row=i + 1, column=j + 1)
             for name, i, j in _ENTRIES
         ),
     ]

@@ -11,49 +11,71 @@ from ..maths.checked.attention import softmax
 Made = Collection[str]  # the slips to make, as keys of DIAGNOSES; none gives the right answer
 
 DIAGNOSES = {
-    "unscaled": N_("√d_k で割るのを忘れているようです。"),
-    "by_d_k": N_("√d_k ではなく、d_k で割っているようです。"),
+    "unscaled": N_("You seem to have forgotten to divide by √d_k."),
+    "by_d_k": N_("You seem to have divided by d_k instead of √d_k."),
     "by_root_n": N_(
-        "d_k ではなく、トークン数の平方根で割っているようです。d_k は K の列の数です。"
+        "You seem to have divided by the square root of the number of tokens. d_k is the number of columns of K."
     ),
     "by_root_d_model": N_(
-        "√d_k ではなく、√d_model で割っているようです。d_k は X ではなく、K の列の数です。"
+        "You seem to have divided by √d_model instead of √d_k. d_k counts the columns of K, not of X."
     ),
-    "scaled": N_("√d_k で割っているようです。この問題では、割る前の内積を答えます。"),
+    "scaled": N_(
+        "You seem to have divided by √d_k. This exercise asks for the plain dot products."
+    ),
     "transposed": N_(
-        "見る側と見られる側が逆（QKᵀ ではなく KQᵀ）のようです。行がクエリ、列がキーです。"
+        "You seem to have computed KQᵀ instead of QKᵀ. Rows are queries, and columns are keys."
     ),
-    "no_exp": N_("指数をとらずに、スコアをそのまま合計で割っているようです。"),
-    "no_total": N_("指数をとったあと、合計で割るのを忘れているようです。"),
-    "no_softmax": N_("softmax をとるのを忘れているようです。スコアを重みに直してください。"),
-    "early_softmax": N_("softmax までとっているようです。この問題では、その前のスコアを答えます。"),
-    "unmixed": N_("重み A を答えているようです。出力は、A に V を掛けたものです。"),
-    "by_column": N_("softmax を列ごと（縦）にとっているようです。合計が 1 になるのは行です。"),
+    "no_exp": N_(
+        "You seem to have divided the scores by their total without taking exponentials first."
+    ),
+    "no_total": N_("You seem to have taken exponentials, but not divided by their total."),
+    "no_softmax": N_("You seem to have left out softmax. Turn the scores into weights."),
+    "early_softmax": N_(
+        "You seem to have applied softmax. This exercise asks for the scores before it."
+    ),
+    "unmixed": N_("These look like the weights A. The output is A times V."),
+    "by_column": N_(
+        "You seem to have applied softmax down the columns. It is each row that must add up to 1."
+    ),
     "misaligned": N_(
-        "各行を、その行の合計で割れていないようです。合計に [:, None] を付けてください。"
+        "The rows do not seem to be divided by their own totals. Put [:, None] after the totals."
     ),
-    "whole_table": N_("表全体の合計で割っているようです。合計は行ごと（axis=1）にとります。"),
-    "mixed_X": N_("バリュー V を混ぜるところで、埋め込み X を混ぜているようです。"),
-    "mixed_K": N_("バリュー V を混ぜるところで、キー K を混ぜているようです。"),
-    "unmasked": N_("マスクがかかっていないようです。"),
+    "whole_table": N_(
+        "You seem to have divided by the total of the whole table. Add up each row by itself (axis=1)."
+    ),
+    "mixed_X": N_("You seem to have used the embeddings X in place of the values V."),
+    "mixed_K": N_("You seem to have used the keys K in place of the values V."),
+    "unmasked": N_("The mask seems to be missing."),
     "zero_mask": N_(
-        "未来のスコアを 0 にしているようです。e⁰ = 1 なので重みが残ります。−∞ にしてください。"
+        "You seem to have set the future scores to 0. Since e⁰ = 1, they still get weight. Use −∞."
     ),
     "late_mask": N_(
-        "softmax のあとで重みを 0 にしているようです。これでは行の合計が 1 になりません。"
+        "You seem to have zeroed the weights after softmax. Then a row no longer adds up to 1."
     ),
-    "wrong_triangle": N_("隠す三角形が逆のようです。隠すのは過去ではなく未来（右上）です。"),
-    "diagonal": N_("対角線（自分自身）まで隠しているようです。自分は見てかまいません。"),
-    "used_W_K": N_("W_Q ではなく W_K を掛けているようです。"),
-    "used_W_V": N_("W_Q ではなく W_V を掛けているようです。"),
-    "other_W": N_("別の行列を掛けているようです。Q には W_Q、K には W_K、V には W_V を掛けます。"),
-    "naive": N_("W_Q と W_K を掛けずに、埋め込みどうしの内積をとっているようです。"),
-    "row_for_column": N_("行と列を取り違えているようです。行が見る側、列が見られる側です。"),
-    "one_sentence": N_("キーやバリューも Y から作っているようです。見られる側は X です。"),
-    "swapped": N_("2 つの文の役が逆のようです。クエリは Y から、キーとバリューは X から作ります。"),
-    "no_W_O": N_("連結したあと、W_O を掛けるのを忘れているようです。"),
-    "W_O_rows": N_("W_O の列ではなく、行との内積をとっているようです。"),
-    "reversed_heads": N_("連結の順番が逆のようです。ヘッド 1 が左です。"),
+    "wrong_triangle": N_(
+        "You seem to have hidden the wrong triangle. Hide the future (upper right), not the past."
+    ),
+    "diagonal": N_("You seem to have hidden the diagonal too. A token may look at itself."),
+    "used_W_K": N_("You seem to have multiplied by W_K instead of W_Q."),
+    "used_W_V": N_("You seem to have multiplied by W_V instead of W_Q."),
+    "other_W": N_(
+        "You seem to have used the wrong matrix. Use W_Q for Q, W_K for K, and W_V for V."
+    ),
+    "naive": N_("You seem to have taken dot products of the embeddings, without W_Q and W_K."),
+    "row_for_column": N_(
+        "You seem to have swapped rows and columns. Each row shows where one word is looking."
+    ),
+    "one_sentence": N_(
+        "You seem to have made the keys or values from Y too. The sentence being looked at is X."
+    ),
+    "swapped": N_(
+        "The two sentences seem to have swapped roles. Queries come from Y; keys and values come from X."
+    ),
+    "no_W_O": N_("You seem to have forgotten to multiply by W_O after concatenating."),
+    "W_O_rows": N_(
+        "You seem to have taken dot products with the rows of W_O instead of its columns."
+    ),
+    "reversed_heads": N_("The heads seem to be in the wrong order. Head 1 goes on the left."),
 }
 SCALING = ("unscaled", "by_d_k")
 ROW_SOFTMAX = ("no_softmax", "no_exp", "no_total")

@@ -24,26 +24,30 @@ Function = Callable[..., object]
 
 _HINTS = {  # a pattern in the error's message, and the hint for it
     "not aligned|mismatch in its core dimension": N_(
-        "行列の積では、左の列の数と、右の行の数が同じでなければなりません。転置（.T）の付け忘れや、掛ける行列の選び方を確かめてください。"
+        "In a matrix product, the left matrix needs as many columns as the right one has rows. Look for a missing transpose (.T), or a wrong matrix."
     ),
     "^matmul: .* not have enough dimensions|for @: ": N_(
-        "@ は、行列やベクトルどうしの積です。1 個の数を掛けるときは、* を使います。"
+        "@ multiplies matrices and vectors. To multiply by a single number, use *."
     ),
     "could not be broadcast": N_(
-        "行列の積は * ではなく @ です。行の合計で割るなら、合計に [:, None] を付けます。表の大きさや d_k は、決まった数で書かず、.shape から取り出します（d_k は K.shape[1]）。"
+        "The matrix product is @, not *. To divide by row totals, put [:, None] after them. Take sizes from .shape instead of writing them as fixed numbers (d_k is K.shape[1])."
     ),
-    "no attribute 't'": N_("転置は、大文字の .T です。"),
+    "no attribute 't'": N_("The transpose is .T, with a capital letter."),
     "converted to Python scalars": N_(
-        "配列には、math.exp や math.sqrt ではなく、np.exp や np.sqrt を使います。"
+        "For arrays, use np.exp and np.sqrt instead of math.exp and math.sqrt."
     ),
-    "bitwise_xor": N_("べき乗は ^ ではなく ** です。指数は np.exp で求められます。"),
-    "name '(e|exp|sqrt)' is not": N_("指数は np.exp(S)、平方根は np.sqrt(d_k) のように書きます。"),
+    "bitwise_xor": N_("A power is **, not ^. For an exponential, use np.exp."),
+    "name '(e|exp|sqrt)' is not": N_(
+        "Write an exponential as np.exp(S), and a square root as np.sqrt(d_k)."
+    ),
     "name 'd_k' is not": N_(
-        "d_k は、関数の中で求めます。キーの列の数なので、d_k = K.shape[1] です。"
+        "Work out d_k inside your function. It is the number of columns of the keys: d_k = K.shape[1]."
     ),
-    "^invalid (non-printable )?character": N_("全角の記号か空白があります。半角に直してください。"),
-    " nan ": N_("合計が 0 の行で割るなど、0 ÷ 0 になる計算がないか、確かめてください。"),
-    r"stack\(\) takes": N_("np.hstack([Z1, Z2]) のように、行列を [ ] でまとめて渡します。"),
+    "^invalid (non-printable )?character": N_(
+        "There is a full-width or curly character. Type the plain one instead."
+    ),
+    " nan ": N_("Look for 0 ÷ 0, as when a row is divided by a total of 0."),
+    r"stack\(\) takes": N_("Put the matrices together in [ ], as in np.hstack([Z1, Z2])."),
 }
 
 
@@ -104,12 +108,14 @@ def about_inputs(function: Function) -> list[str]:
     """Say that the inputs are not the notebook's, and name any of its variables that were used."""
     used = inspect.getclosurevars(function).globals if inspect.isfunction(function) else {}
     names = sorted(name for name, value in used.items() if isinstance(value, np.ndarray | int))
-    tried = tr("答え合わせでは、ノートブックの値とは別の、大きさの違う入力を引数に渡しています。")
+    tried = tr(
+        "The check calls your function on inputs of several sizes, not on the notebook’s values."
+    )
     if not names:
         return [tried]
     return [
         tr(
-            "関数の中で、ノートブックの変数 {names} を使っています。引数だけから計算してください。",
+            "Your function reads from the notebook’s own variables ({names}). Use only its arguments.",
             names=listed(names),
         ),
         tried,
@@ -119,14 +125,14 @@ def about_inputs(function: Function) -> list[str]:
 def about_nan(exercise: Exercise) -> list[str]:
     cause = (
         tr(
-            "0 × (−∞) や、−∞ − (−∞) は NaN になります。マスクは掛け算で作らず、np.full や np.where で −∞ を直接入れてください。"
+            "0 × (−∞) and −∞ − (−∞) are NaN. Do not build the mask by multiplying; put −∞ in directly, with np.full or np.where."
         )
         if "unmasked" in exercise.slips
         else tr(
-            "0 ÷ 0、∞ ÷ ∞、負の数の平方根や対数が、よくある原因です。np.sqrt に渡す値と、割る数を確かめてください。"
+            "The usual causes are 0 ÷ 0, ∞ ÷ ∞, and the root or logarithm of a negative number. Check what goes into np.sqrt, and what you divide by."
         )
     )
-    return [tr("計算の途中で、NaN（数として決まらない値）が出ています。"), cause]
+    return [tr("A NaN (“not a number”) turned up along the way."), cause]
 
 
 def hints_for(error: BaseException) -> list[str]:
@@ -140,15 +146,17 @@ def _about_error(error: Exception) -> list[str]:
         for shape in re.findall(r"\(\d+,[\d,]*\)", text)
     ]
     if "not aligned" in text:
-        message = tr("「{left}」に「{right}」は掛けられません。", left=shapes[0], right=shapes[1])
+        message = tr("You cannot multiply “{left}” by “{right}”.", left=shapes[0], right=shapes[1])
     elif text.startswith("operands could not be broadcast"):
         message = tr(
-            "「{left}」と「{right}」は形が合わないので、成分ごとの計算ができません。",
+            "The shapes “{left}” and “{right}” do not match, so they cannot be combined entry by entry.",
             left=shapes[0],
             right=shapes[1],
         )
     else:
-        message = tr("エラーになりました。{kind}: {text}", kind=type(error).__name__, text=text)
+        message = tr(
+            "Your function raised an error. {kind}: {text}", kind=type(error).__name__, text=text
+        )
     return [message, *hints_for(error)]
 
 
@@ -170,13 +178,13 @@ def _result(function: Function, case: list[Array], exercise: Exercise) -> Array:
     if called.difference(exercise.borrowable):
         raise TrialError(
             tr(
-                "できあいの関数に、計算を任せています。この問題では、その中身を自分で書いてください。"
+                "You are calling a ready-made function. For this exercise, write out its steps yourself."
             )
         )
     if value is None:
         raise TrialError(
             tr(
-                "関数が値を返していません。結果は return で返してください。print は表示するだけで、値を返しません。"
+                "Your function returns nothing. Give the result back with return; print only displays it."
             )
         )
     try:
@@ -184,7 +192,7 @@ def _result(function: Function, case: list[Array], exercise: Exercise) -> Array:
     except (TypeError, ValueError, OverflowError):
         raise TrialError(
             tr(
-                "関数が返したのは {kind} です。数の表（配列）を 1 つだけ、return で返してください。",
+                "Your function returned a value of type {kind}. Return one array of numbers.",
                 kind=type(value).__name__,
             )
         ) from None

@@ -23,7 +23,7 @@ from .short_key import about_rounding, marking_files
 def _code_line(code: str) -> str:
     typed = f"<code>{code}</code>"
     line = tr(
-        "問題コード {code}　8.6 のラボの「ファイル」に入力すると、途中の値を確かめられます。",
+        "Worksheet code {code} — to check your steps, type it under File in the 8.6 lab.",
         code=typed,
     )
     return f"<p>{line}</p>"
@@ -37,15 +37,15 @@ def _inputs(scene: Scene) -> str:
 
 def _headings(scene: Scene) -> list[str]:
     masking = (
-        tr("割ったあと、未来のトークンのスコアは −∞ にします（因果マスク）。")
-        if scene.causal
-        else ""
+        tr("Then set the scores of future tokens to −∞ (the causal mask).") if scene.causal else ""
     )
     steps = (
-        tr("Q = X W_Q、K = X W_K、V = X W_V を求めます。"),
-        prose(tr("QKᵀ を求め、√2 で割ります。"), masking),
-        tr("指数をとり、行の合計で割って、重み A を求めます（小数第 3 位まで）。"),
-        tr("出力 Z = AV を求めます。"),
+        tr("Find Q = X W_Q, K = X W_K and V = X W_V."),
+        prose(tr("Find QKᵀ, and divide it by √2."), masking),
+        tr(
+            "Take exponentials, and divide by each row’s total to get the weights A (three decimals)."
+        ),
+        tr("Find the output Z = AV."),
     )
     return [f"<h2>{number}. {text}</h2>" for number, text in enumerate(steps, 1)]
 
@@ -60,23 +60,25 @@ def _sheet(number: int, code: str, *, with_code: bool) -> str:
         return f'<span class="blank">{html_table(title, ["", *columns], rows)}</span>'
 
     lookup = show(
-        tr("計算用の表（いちばん上の行は内積）"),
+        tr("Look-up table (the top row is the dot product)"),
         [DOTS / np.sqrt(2), np.exp(DOTS / np.sqrt(2))],
-        ["÷ √2", tr("その指数")],
+        ["÷ √2", tr("exp")],
         DOTS,
         places=2,
     )
     blanks = (
         "".join(blank(name, pair) for name in "QKV"),
         blank("QKᵀ", tokens) + blank("S + M" if scene.causal else "S", tokens),
-        f"{lookup.html}<br>" + blank(tr("指数"), (*tokens, tr("合計"))) + blank("A", tokens),
-        blank("Z", pair) + tr("「それ」がいちばん強く見るトークン：＿＿＿＿＿＿"),
+        f"{lookup.html}<br>"
+        + blank(tr("Exponentials"), (*tokens, tr("Total")))
+        + blank("A", tokens),
+        blank("Z", pair) + tr("The token that “it” looks at most: ____________"),
     )
     body = _inputs(scene) + "".join(map("".join, zip(_headings(scene), blanks, strict=True)))
     body += _code_line(code) if with_code else ""
     return page(
-        tr("attention の手計算　No. {number}", number=number),
-        tr("名前 ＿＿＿＿＿＿＿＿＿＿＿＿"),
+        tr("Attention by hand, no. {number}", number=number),
+        tr("Name ________________________"),
         body,
     )
 
@@ -88,7 +90,7 @@ def _softmax_lines(scene: Scene, exps: Array, A: Array) -> str:
     return "".join(
         "<div>"
         + tr(
-            "{token}の行: 分母は {terms} ≈ {total}、これで各指数を割って ({weights})",
+            "Row “{token}”: the total is {terms} ≈ {total}; dividing by it gives ({weights})",
             token=token,
             terms=joined(row, 2, " + "),
             total=fixed(row.sum(), 2),
@@ -112,17 +114,19 @@ def _key(number: int, code: str) -> str:
         working("(QKᵀ)", steps.Q, steps.K.T).html
         + show("QKᵀ", steps.scores, tokens, tokens).html
         + show("S + M" if scene.causal else "S", S, tokens, tokens, places=2).html,
-        show(tr("指数"), np.exp(S), tokens, tokens, places=2).html
+        show(tr("Exponentials"), np.exp(S), tokens, tokens, places=2).html
         + show("A", steps.A, tokens, tokens, places=3).html
         + _softmax_lines(scene, np.exp(S), steps.A),
         working("z", steps.A.round(3), steps.V).html
-        + show(tr("Z（途中で丸めない値）"), steps.Z, tokens, places=3).html
+        + show(tr("Z (unrounded)"), steps.Z, tokens, places=3).html
         + f"<p>{about_rounding([scene])}</p>",
     )
     body = _inputs(scene) + "".join(map("".join, zip(_headings(scene), answers, strict=True)))
     top = f"<b>{tokens[steps.A[2].argmax()]}</b>"
-    winner = tr("「それ」→ {token} {weight}", token=top, weight=fixed(steps.A[2].max(), 3))
-    return page(tr("解答　No. {number}", number=number), winner, body + _code_line(code), "key")
+    winner = tr("it → {token} {weight}", token=top, weight=fixed(steps.A[2].max(), 3))
+    return page(
+        tr("Answer key no. {number}", number=number), winner, body + _code_line(code), "key"
+    )
 
 
 def _numbered_with_progress(title: str, chosen: Sequence[str]) -> Iterator[tuple[int, str]]:
@@ -142,19 +146,21 @@ def write_worksheets(
     chosen = list(islice(endless, as_whole(count, "--count", 1, MOST_SHEETS)))
     sheets = (
         _sheet(number, code, with_code=with_code)
-        for number, code in _numbered_with_progress(tr("問題"), chosen)
+        for number, code in _numbered_with_progress(tr("Problems"), chosen)
     )
-    keys = (_key(number, code) for number, code in _numbered_with_progress(tr("解答"), chosen))
+    keys = (
+        _key(number, code) for number, code in _numbered_with_progress(tr("Answer key"), chosen)
+    )
     contents = {
-        "worksheets.html": document(tr("attention の手計算"), sheets),
-        "key.html": document(tr("解答"), keys),
+        "worksheets.html": document(tr("Attention by hand"), sheets),
+        "key.html": document(tr("Answer key"), keys),
         **marking_files(chosen),
     }
     files = {folder / name: content for name, content in contents.items()}
     for path, content in files.items():
         if path.exists() and path.read_bytes() != content:
             raise user_error(
-                "{path} が、別の内容ですでにあります。上書きはしないので、--out に別のフォルダを指定してください。",
+                "{path} already exists, with other contents. It will not be replaced, so give --out another folder.",
                 path=path,
             )
     folder.mkdir(parents=True, exist_ok=True)

@@ -25,14 +25,14 @@ def _worksheet(arguments: argparse.Namespace) -> None:
     )
     print(
         tr(
-            "問題: {sheets}\n解答: {key}\n採点表: {marking}\n採点表（Excel 用）: {table}",
+            "Worksheets: {sheets}\nKey: {key}\nMarking sheet: {marking}\nMarking sheet for Excel: {table}",
             sheets=sheets,
             key=key,
             marking=marking,
             table=table,
         )
     )
-    print(tr("HTML はブラウザで開き、A4 で印刷してください。"))
+    print(tr("Open the HTML files in a browser, and print them on A4."))
 
 
 def _site(arguments: argparse.Namespace) -> None:
@@ -43,9 +43,9 @@ def _site(arguments: argparse.Namespace) -> None:
     # The port is opened first, so that one in use is reported before the slow build.
     port = listening(out, arguments.host, arguments.port) if arguments.serve else nullcontext()
     with port as server:
-        print(tr("Web 版を作っています…"), flush=True)
+        print(tr("Building the web edition…"), flush=True)
         build(out, with_gpt=arguments.with_gpt)
-        print(tr("{out} に書き出しました。", out=out))
+        print(tr("Written to {out}.", out=out))
         if server:
             serve(server)
 
@@ -55,10 +55,10 @@ def _open(arguments: argparse.Namespace, options: Sequence[str]) -> None:
     copied = launch.copy_notebooks(folder)
     kept = len(notebooks()) - len(copied)
     if copied or arguments.command == "init":
-        untouched = tr("すでにある {kept} 冊は、そのままです。", kept=kept) if kept else ""
+        untouched = tr("Already there, and left alone: {kept}.", kept=kept) if kept else ""
         print(
             prose(
-                tr("{folder} に {count} 冊をコピーしました。", folder=folder, count=len(copied)),
+                tr("Notebooks copied to {folder}: {count}.", folder=folder, count=len(copied)),
                 untouched,
             )
         )
@@ -82,9 +82,13 @@ def _run(argv: Sequence[str]) -> None:
     except ValueError as error:
         sys.exit(str(error))
     except OSError as error:
-        file = error.filename or tr("ファイル")
+        file = error.filename or tr("A file")
         sys.exit(
-            tr("{file} を読み書きできません（{cause}）。", file=file, cause=error.strerror or error)
+            tr(
+                "{file} cannot be read or written ({cause}).",
+                file=file,
+                cause=error.strerror or error,
+            )
         )
 
 

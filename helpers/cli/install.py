@@ -28,24 +28,22 @@ _SOURCE_SETTING = re.compile(
 )
 _CAUSES = {  # a pattern in what pip prints, and the advice for it; the first match counts
     "No module named ensurepip|ensurepip is disabled": N_(
-        "Python の部品が足りません。Debian や Ubuntu では、sudo apt install python3-venv で入ります。\nPart of Python is missing. On Debian and Ubuntu: sudo apt install python3-venv"
+        "Part of Python is missing. On Debian and Ubuntu: sudo apt install python3-venv"
     ),
-    "Errno 28|WinError 112": N_(
-        "ディスクの空きが足りません。1 GB ほど空けてください。\nThe disk is full. Free about 1 GB."
-    ),
+    "Errno 28|WinError 112": N_("The disk is full. Free about 1 GB."),
     r"Errno (13|30)\]|WinError (5|32)\]": N_(
-        "フォルダに書き込めません。この教材の JupyterLab を閉じるか、書き込める場所にフォルダを移してください。\nThe folder is in use or read-only. Close its JupyterLab, or move the folder."
+        "The folder is in use or read-only. Close its JupyterLab, or move the folder."
     ),
     "CERTIFICATE_VERIFY_FAILED": N_(
-        "接続先の証明書を確かめられません。学校や会社の証明書が必要なら、環境変数 PIP_CERT で指定してください。\nThe server's certificate was not accepted. If your network has its own, set PIP_CERT."
+        "The server’s certificate was not accepted. If your network has its own, set PIP_CERT."
     ),
     "ProxyError|connection broken|Failed to connect|[Tt]imed out": N_(
-        "パッケージの入手先に接続できません。ネットワークとプロキシの設定を確かめてください。\nThe package index cannot be reached. Check the network and the proxy settings."
+        "The package index cannot be reached. Check the network and the proxy settings."
     ),
     "No matching distribution|ResolutionImpossible": N_(
-        "上のパッケージには、この Python（{python}）で使える版が見つかりません。Python 3.13（64 ビット）を試してください。wheels フォルダから入れている場合は、作り直してください。\nThe index or the folder of wheels has no wheel of the package above for this Python ({python}). Try a 64-bit Python 3.13, or make the folder again."
+        "The index or the folder of wheels has no wheel of the package above for this Python ({python}). Try a 64-bit Python 3.13, or make the folder again."
     ),
-    "": N_("原因は、上のメッセージを見てください。\nThe cause is above."),
+    "": N_("The cause is above."),
 }
 
 
@@ -58,7 +56,7 @@ class InstallError(Exception):
         lines = [
             *output.splitlines()[-6:],
             "",
-            tr("インストールできませんでした。 / The install failed."),
+            tr("The install failed."),
             cause or tr(known, python=python),
         ]
         super().__init__("\n".join(lines))
@@ -115,7 +113,7 @@ def _install_packages(folder: Path, requirements: str, *, repair: bool) -> None:
         if not _SOURCE_SETTING.search(_pip(folder, "config", "list")):
             _install_with_uv(folder, requirements, repair=repair)
             return
-    notice = tr("pip で続けます。数分かかります… / Continuing with pip; this takes minutes")
+    notice = tr("Continuing with pip; this takes a few minutes…")
     print(f"      {notice}", flush=True)
     _add_pip(folder)
     options = ["--ignore-installed"] if repair else []
@@ -132,7 +130,7 @@ def _require_room_for_paths(root: Path) -> None:
             Path(probe, "x" * (longest - len(probe) - 1)).touch()
         except OSError:
             cause = tr(
-                "フォルダの場所が深すぎます（{count} 文字）。C:\\attention のような、短い場所に移してください。\nThe folder's path is too long. Move it somewhere short, such as C:\\attention.",
+                "The folder’s path is too long ({count} characters). Move it somewhere short, such as C:\\attention.",
                 count=len(str(root)),
             )
             raise InstallError("", cause) from None
@@ -182,14 +180,12 @@ def _restore_packages(folder: Path) -> None:
     options = ["--no-deps", "--no-compile", "--only-binary=:all:"]
     for name, version in carried.missing(folder).items():
         if version:
-            print(
-                "     ", tr("{name} を入れ直しています… / Restoring {name}", name=name), flush=True
-            )
+            print("     ", tr("Restoring {name}…", name=name), flush=True)
             with suppress(InstallError):
                 _run(folder, "-m", "pip", "install", *options, f"{name}=={version}")
     if lost := carried.missing(folder):
         notice = tr(
-            "前の .venv にあった次のパッケージは、入れ直せませんでした。必要なら、pip install で入れてください: {names}\nThese packages of the old .venv could not be restored. If you need them, use pip install: {names}",
+            "These packages of the old .venv could not be restored. If you need them, use pip install: {names}",
             names=" ".join(sorted(lost)),
         )
         print(notice, flush=True)
@@ -214,23 +210,19 @@ def _install(folder: Path, requirements: str) -> None:
     from_elsewhere = _is_from_elsewhere(folder)
     if from_elsewhere and not _may_empty(folder):
         cause = tr(
-            ".venv は、リンクか、ほかのものが入ったフォルダなので、作り直せません。名前を変えてから、もう一度実行してください。\n.venv is a link, or a folder of other things, so it was left alone. Rename it, and run this again."
+            ".venv is a link, or a folder of other things, so it was left alone. Rename it, and run this again."
         )
         raise InstallError("", cause)
     if from_elsewhere:
-        print(
-            tr(
-                ".venv は、別の場所か別の Python で作られたものなので、作り直します。 / Rebuilding a .venv from elsewhere"
-            )
-        )
-    print(tr("[1/2] .venv を用意しています… / Preparing .venv"), flush=True)
+        print(tr(".venv was made somewhere else, or by another Python, so it is being rebuilt."))
+    print(tr("[1/2] Preparing .venv…"), flush=True)
     if (from_elsewhere or first_try_failed) and _may_empty(folder):
         _empty(folder)
     if not python_in(folder).exists():
         venv.create(folder, symlinks=os.name != "nt")
     repair = unfinished.exists()
     unfinished.touch()
-    print(tr("[2/2] パッケージを入れています（約 450 MB）… / Installing packages"), flush=True)
+    print(tr("[2/2] Installing packages (about 450 MB)…"), flush=True)
     _install_packages(folder, requirements, repair=repair)
     _add_pip(folder)
     (folder / "made-for").write_bytes(_identity(folder))
@@ -254,7 +246,7 @@ def _locked(lock: Path) -> Iterator[None]:
     lock.touch()
     with closing(sqlite3.connect(lock, timeout=0.5)) as database:
         if not _try_lock(database):
-            notice = tr("別の run.py が準備を終えるまで待ちます… / Waiting for another run.py")
+            notice = tr("Waiting for another run.py to finish setting up…")
             print(notice, flush=True)
             while not _try_lock(database):  # short waits, so that Ctrl+C gets through
                 pass

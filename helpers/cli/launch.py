@@ -23,7 +23,7 @@ def require_edition(folder: Path) -> None:
         path.is_file() and call not in path.read_bytes() for path in copies
     ):
         raise user_error(
-            "{folder} には、日本語版のノートブックがあります。別のフォルダを指定してください。",
+            "{folder} holds the Japanese notebooks, which have the same file names. Choose another folder.",
             folder=folder,
         )
 

@@ -44,7 +44,7 @@ def _labs_in_notebook(path: Path) -> Iterator[_LabCell]:
         elif mark_of(cell).lab:
             number += 1
             heading = headings[0 if number == 1 else -1] if headings else ""
-            title = tr("{section}　{heading}", section=section_of(path), heading=heading)
+            title = tr("{section} {heading}", section=section_of(path), heading=heading)
             yield _LabCell(path.name, number, index, title)
 
 
@@ -64,7 +64,7 @@ def _cut_after_lab(request: Any, notebook: Any, cwd: str) -> Any:
     notebook.cells = [cell for cell in cells if cell.cell_type == "code"]
     notebook.cells[-1].metadata.shown = True
     menu = [{"title": lab.title, "address": lab.address} for lab in labs]
-    words = {"menu": tr("ほかのラボ"), "previous": tr("← 前のラボ"), "next": tr("次のラボ →")}
+    words = {"menu": tr("Other labs"), "previous": tr("← Previous lab"), "next": tr("Next lab →")}
     hall = {"labs": menu, "current": index, "language": spoken(), "words": words}
     notebook.metadata.update(title=labs[index].title, hall=hall)
     return notebook
@@ -107,20 +107,18 @@ def present(section: str, folder: Path | None, options: Sequence[str]) -> None:
     by_section = {section_of(path): path for path in notebooks()}
     if section not in by_section:
         raise user_error(
-            "節 {section} のノートブックはありません。あるのは {names} です。",
+            "There is no notebook for section {section}. The sections are {names}.",
             section=section,
             names=", ".join(by_section),
         )
     path = by_section[section] if folder is None else folder / by_section[section].name
     if not path.is_file():
-        raise user_error(
-            "{path} がありません。init でコピーしたフォルダを指定してください。", path=path
-        )
+        raise user_error("{path} does not exist. Give a folder that was filled by init.", path=path)
     labs = list(_labs_in_notebook(path))
     if not labs:
         call = "labs.tour()" if section == "8.1" else "labs.worked()"
         raise user_error(
-            "{path} に、ラボを作るセル（{call} など）がありません。", path=path, call=call
+            "{path} has no cell that makes a lab, such as {call}.", path=path, call=call
         )
     launch.require_edition(path.parent)
     Hall.first = labs[0].address

@@ -26,16 +26,16 @@ class _Unasked(APIHandler):
         if modules := modules_in(folder):
             count = 0
             reason = tr(
-                "同じフォルダに Python のファイル（{names}）があるので、自動では実行しません。",
+                "Nothing runs by itself, since this folder holds Python files ({names}).",
                 names=listed(modules[:3]),
             )
         elif asked.get("kernel") != KERNEL:
             count = 0
         elif count < len(asked["sources"]):
-            reason = tr("書き換えられたセルから先は、自動では実行しません。")
-        notice = reason or tr("まだ実行していないセルがあります。")
-        outdated = tr("入力を書き換えました。下の表は、前の値のままです。")
-        label = tr("残りのセルを実行")
+            reason = tr("Cells from the first edited one onwards do not run by themselves.")
+        notice = reason or tr("Some cells have not run yet.")
+        outdated = tr("You have changed this cell. The results below are still the old ones.")
+        label = tr("Run the remaining cells")
         self.finish({"count": count, "notice": notice, "outdated": outdated, "label": label})
 
 

@@ -20,7 +20,7 @@ def idle_for_query(scene: Scene, row: int) -> Idle:
     """The rows of W_Q that this word multiplies by 0."""
     embedding = scene["Y" if scene.query_tokens else "X"][row]
     reason = tr(
-        "薄いスライダーは、「{word}」には効きません（掛ける相手が 0 です）。",
+        "The faded sliders do nothing for “{word}”, which multiplies them by 0.",
         word=clipped(scene.queries[row], 80),
     )
     return Idle((embedding == 0).nonzero()[0].tolist(), reason)
@@ -42,7 +42,7 @@ def attention_sheet(
         asked, order = STAGES[view.stage], list(tables)
         for name in order[order.index(asked) :]:
             tables[name] = replace(tables[name], shown=0)
-        headline, main = tr("{asked} はどうなるでしょうか。", asked=asked), tables[asked].key
+        headline, main = tr("What will {asked} be?", asked=asked), tables[asked].key
     return Sheet(
         headline,
         lambda pen: follow(pen, scene, steps, row),

@@ -86,10 +86,12 @@ def _book_rows(comparison: Comparison) -> list[str]:
         numbers = ", ".join(row.split()).replace("_", "…").replace("-inf", "−∞")
         if labels:
             line = tr(
-                "本の「{label}」の行は ({numbers}) です。", label=labels[index], numbers=numbers
+                "In the original example, the row “{label}” is ({numbers}).",
+                label=labels[index],
+                numbers=numbers,
             )
         else:
-            line = tr("本の値は ({numbers}) です。", numbers=numbers)
+            line = tr("The original example has ({numbers}).", numbers=numbers)
         lines.append(line)
     return lines
 
@@ -97,29 +99,38 @@ def _book_rows(comparison: Comparison) -> list[str]:
 def _edited_mark(comparison: Comparison) -> Shown:
     names, rows = listed(comparison.edited), _book_rows(comparison)
     if not rows:
-        return remark("note", tr("✎ {names} を変えましたが、この表は本と同じです。", names=names))
+        return remark(
+            "note",
+            tr("✎ You have changed {names}, but that does not affect this table.", names=names),
+        )
     return remark(
-        "note", tr("✎ {names} を変えました。本文は、本の値のときの説明です。", names=names), *rows
+        "note",
+        tr(
+            "✎ You have changed {names}. The text still describes the original example.",
+            names=names,
+        ),
+        *rows,
     )
 
 
 def _difference_line(cell: Difference, table: Table) -> str:
     name = table.name(cell.row, cell.column)
     if not table.columns:
-        column = tr("{column} 列目", column=cell.column + 1)
+        column = tr("column {column}", column=cell.column + 1)
         name = tr(table.called, row=table.rows[cell.row], column=column) if table.rows else column
     ours = table.text(cell.row, cell.column)
     if cell.rounding is None and ours == cell.printed:  # 2.3 must not pass for the book's 2
         ours = fixed(float(table.values[cell.row, cell.column]), 9).rstrip("0")
     line = tr(
-        "{name}: ここでは {ours}、本では {printed}。", name=name, ours=ours, printed=cell.printed
+        "{name}: {ours} here, {printed} in the published answer.",
+        name=name,
+        ours=ours,
+        printed=cell.printed,
     )
     if cell.rounding is None:
         return line
     by_hand = fixed(cell.rounding.by_hand, decimals(cell.printed))
-    working = tr(
-        "本の計算は {working} = {by_hand} です。", working=cell.rounding.working, by_hand=by_hand
-    )
+    working = tr("By hand, {working} = {by_hand}.", working=cell.rounding.working, by_hand=by_hand)
     return prose(line, working)
 
 
@@ -130,19 +141,21 @@ def _mark(comparison: Comparison, table: Table) -> Shown:
     if not comparison.fits:
         size = "×".join(map(str, comparison.result.shape))
         misfit = tr(
-            "✗ 本（{section}）と形が違います。本の表は {size} です。", section=section, size=size
+            "✗ The shape is wrong: the published answer (§{section}) is {size}.",
+            section=section,
+            size=size,
         )
         return remark("bad", misfit)
     if not comparison.differences:
-        return remark("good", tr("✓ 本（{section}）と一致します。", section=section))
+        return remark("good", tr("✓ Matches the published answer (§{section}).", section=section))
     lines = [_difference_line(cell, table) for cell in comparison.differences]
     if comparison.wrong:
         mismatch = tr(
-            "✗ 本（{section}）と一致しません。セルを書き換えたあとなら、上から順に実行し直してください。",
+            "✗ Does not match the published answer (§{section}). If you have edited a cell, run the notebook again from the top.",
             section=section,
         )
         return remark("bad", mismatch, *lines)
-    match = tr("✓ 丸め方の違いを除いて、本（{section}）と一致します。", section=section)
+    match = tr("✓ Matches the published answer (§{section}), apart from rounding.", section=section)
     reasons = {tr(cell.rounding.reason): None for cell in comparison.differences if cell.rounding}
     return remark("good", prose(match, *reasons), *lines)
 
@@ -175,7 +188,7 @@ def checker(variables: Mapping[str, object]) -> Callable[[str, ArrayLike], Shown
     """A `check` that looks for the inputs in this mapping, and not among the caller's variables."""
     if not isinstance(variables, Mapping):
         raise user_error(
-            "checker の引数が {variables!r:.40} です。globals() を渡してください。",
+            "checker was given {variables!r:.40}. Give it globals().",
             variables=variables,
         )
     return partial(_checked, variables)

@@ -45,7 +45,7 @@ def cells_of_row(pen: Pen, key: str, row: int) -> list[Cell]:
 def scores_row(pen: Pen, cells: Sequence[Cell], y: float, symbol: str, places: int = 2) -> None:
     scores = [float(pen.tables[key].values[i, j]) for key, i, j in cells]
     reach = reach_of(max(*scores, -3 * min(scores)), 5)
-    pen.heading(y, tr("どれだけ合うか"), symbol)
+    pen.heading(y, tr("How well they match"), symbol)
     for cell, x in zip(cells, centres(len(cells)), strict=True):
         pen.bar(cell, x, y, min(94 / len(cells), 30), "soft", reach, places=places)
 
@@ -55,7 +55,7 @@ def shares_row(
 ) -> None:
     """A bar for each weight. Those after the first `seen` are masked, and so are grey."""
     count = len(cells)
-    pen.heading(y, tr("注目の取り分（重み）"), symbol)
+    pen.heading(y, tr("Shares of attention"), symbol)
     for j, x in enumerate(centres(count)):
         tone = word_colour(j) if j < seen else "soft"
         pen.bar(cells[j], x, y, min(94 / count, 30), tone, places=places)
@@ -90,12 +90,15 @@ def _new_vector(pen: Pen, scene: Scene, row: int, y: float) -> None:
     wide = min(max(30, 13.0 * pen.tables["Z"].values.shape[1]), 92)
     y = ribbons(pen, shares, y + 0.05, wide) + 0.1
     pen.strip("Z", row, 50, y, wide, "z")
-    pen.text(50, y + ROW + 0.8, tr("混ぜてできた、新しい「{word}」", word=word), "z", bold=True)
+    pen.text(50, y + ROW + 0.8, tr("The blend is the new “{word}”", word=word), "z", bold=True)
     pen.height = y + ROW + 1.5
     shown = list(map(pen.value, shares))
     pen.alt = prose(
-        tr("「{word}」を各語と比べ、その取り分で各語のベクトルを混ぜる図。", word=word),
-        tr("取り分は {shares} です。", shares=describe_shares(scene.tokens, shown))
+        tr(
+            "“{word}” is compared with each word, and their vectors are blended by the resulting shares.",
+            word=word,
+        ),
+        tr("The shares are {shares}.", shares=describe_shares(scene.tokens, shown))
         if any(shown)
         else "",
     )
@@ -105,10 +108,10 @@ def follow_naively(pen: Pen, scene: Scene, row: int) -> None:
     """The embeddings are compared and mixed as they are."""
     count, word = len(scene.tokens), clipped(scene.tokens[row], 60)
     y = pen.words(scene.tokens, 0.2, row) + PITCH - ROW
-    pen.heading(y, tr("語を表す数"), tr("埋め込み"))
+    pen.heading(y, tr("Each word’s numbers"), tr("embedding"))
     for j, x in enumerate(centres(count)):
         pen.strip("X", j, x, y, strip_width(count, scene["X"].shape[1]), word_colour(j))
-    symbols = (tr("「{word}」との内積", word=word), "softmax")
+    symbols = (tr("dot product with “{word}”", word=word), "softmax")
     _new_vector(pen, scene, row, scores_and_shares(pen, "S", row, y + PITCH, symbols, count))
 
 
@@ -118,7 +121,7 @@ def _glossed(scene: Scene) -> Sequence[str]:
         return scene.queries
     meanings = (scene.tokens[0], scene.tokens[2])
     return [
-        tr("{title}（{details}）", title=word, details=meaning)
+        tr("{title} ({details})", title=word, details=meaning)
         for word, meaning in zip(scene.queries, meanings, strict=True)
     ]
 
@@ -130,28 +133,28 @@ def follow(pen: Pen, scene: Scene, steps: Steps, row: int) -> None:
     query_x = centres(len(scene.queries))[row]
 
     if scene.query_tokens:
-        pen.heading(_HEADING, tr("見る側の文"), tr("訳文 Y"))
+        pen.heading(_HEADING, tr("The translation"), tr("sentence Y"))
         y = pen.words(_glossed(scene), _HEADING, row, tones=["soft"] * len(scene.queries))
     else:
         y = pen.words(scene.queries, 0.2, row, faint=seen)
     y += _HEADING + 0.2
-    pen.heading(y, tr("「{word}」が探すもの", word=word), tr("クエリ"), "q")
+    pen.heading(y, tr("What “{word}” looks for", word=word), tr("query"), "q")
     _query_row(pen, row, query_x, y, seen)
     if seen < count:
-        pen.text(100, y + ROW / 2, tr("✕ 未来"), "soft", "end")
+        pen.text(100, y + ROW / 2, tr("✕ future"), "soft", "end")
     y += _FANNED
     if scene.query_tokens:
-        pen.heading(y, tr("見られる側の文"), tr("原文 X"))
+        pen.heading(y, tr("The original"), tr("sentence X"))
         y = pen.words(scene.tokens, y, press=False) + _HEADING + 0.2
-    pen.heading(y, tr("各語の見出し"), tr("キー"), "k")
+    pen.heading(y, tr("What each one offers"), tr("key"), "k")
     for j, x in enumerate(places):
         pen.strip("K", j, x, y, strip_width(count, size), "k" if j < seen else "soft")
 
-    divided = tr("√{d_k} で割って softmax", d_k=size) if steps.divisor != 1 else "softmax"
-    symbols = (tr("クエリとキーの内積"), divided)
+    divided = tr("÷ √{d_k}, then softmax", d_k=size) if steps.divisor != 1 else "softmax"
+    symbols = (tr("query · key"), divided)
     y = scores_and_shares(pen, "QK" if "QK" in pen.tables else "S", row, y + PITCH, symbols, seen)
     y += PITCH - ROW
-    pen.heading(y, tr("各語が渡す中身"), tr("バリュー"), "v")
+    pen.heading(y, tr("What each one gives"), tr("value"), "v")
     for j, x in enumerate(places):
         tone = word_colour(j) if j < seen else "soft"
         pen.strip("V", j, x, y, strip_width(count, steps.V.shape[1]), tone)

@@ -14,7 +14,7 @@ from .text import brief, fixed, text_width
 
 def _scrolls() -> str:
     """board.css gives this a height only if the table is too wide even in its smallest type."""
-    hint = tr("右に続きます（横にスクロール）→")
+    hint = tr("More to the right (scroll sideways) →")
     return f'<caption aria-hidden="true"><p>{hint}</p></caption>'
 
 
@@ -162,7 +162,7 @@ def grid(table: Table, marks: Marks, *, turned: bool = False) -> str:
     )
     heads = "".join(_label(name, "col") for name in columns or ())
     title = f"{table.tab or key}ᵀ" if turned else table.title
-    title = escape(tr("{title}（オフ）", title=title) if table.off else title)
+    title = escape(tr("{title} (off)", title=title) if table.off else title)
     style = f"ac-{table.size}" + (" ac-off" if table.off else "")
     meaning = f'<div class="ac-meaning">{escape(table.meaning)}</div>' if table.meaning else ""
     return (

@@ -11,7 +11,7 @@ from .running_text import looking_sentence
 from .table import Cell, Formula, Table
 from .text import clipped
 
-CELL_NAME = N_("{row}の{column}")
+CELL_NAME = N_("{column} of “{row}”")
 _PITCH = 1.9  # em, from one bar to the next
 
 
@@ -42,7 +42,7 @@ def column_table(
 
 
 def temperature_table(temperature: float) -> Table:
-    return Table("T", tr("温度"), np.array([[temperature]]), columns=[tr("温度")])
+    return Table("T", tr("Temperature"), np.array([[temperature]]), columns=[tr("Temperature")])
 
 
 def logits_table(
@@ -54,16 +54,17 @@ def logits_table(
         if j == 0:
             return explain_logit(i)
         return Formula(
-            [[Cell("points", i, 0), " / ", Cell("T", 0, 0)]], tr("点数を温度で割ります。")
+            [[Cell("points", i, 0), " / ", Cell("T", 0, 0)]],
+            tr("The logit divided by the temperature."),
         )
 
     return Table(
         "points",
-        tr("語の点数"),
+        tr("Logit of each word"),
         np.column_stack([logits, logits / temperature]),
         rows=words,
-        columns=[tr("点数"), tr("点数 ÷ 温度")],
-        tab=tr("点数"),
+        columns=[tr("Logit"), tr("Logit ÷ temp.")],
+        tab=tr("Logit"),
         called=CELL_NAME,
         explain=explain,
     )
@@ -87,8 +88,8 @@ def draw_chances(pen: Pen, y: float, bold: int = 0, before: Sequence[float] = ()
     """A bar for each of the chances, and a dashed line under it for what it was `before`."""
     weights, chances = pen.tables["A"], pen.tables["chances"]
     names = chances.rows or ()
-    pen.text(0, y + 0.6, tr("次に来る語"), "z", "start", bold=True)
-    pen.text(100, y + 0.6, tr("点線は、止める前") if any(before) else "", "soft", "end")
+    pen.text(0, y + 0.6, tr("What comes next"), "z", "start", bold=True)
+    pen.text(100, y + 0.6, tr("dashed: with all heads on") if any(before) else "", "soft", "end")
     for i, name in enumerate(names):
         top = y + 1.4 + _PITCH * i
         pen.text(26, top + ROW / 2, clipped(name, 84), anchor="end", bold=i == bold)
@@ -98,7 +99,7 @@ def draw_chances(pen: Pen, y: float, bold: int = 0, before: Sequence[float] = ()
             pen.line(under, "", 0.18, 'stroke-dasharray="4 3"')
     pen.height = y + 1.4 + _PITCH * len(names)
     pen.alt = tr(
-        "最後の語が見るところは {shares}。次に来る語は {chances}。",
+        "The last word looks at {shares}. Next comes {chances}.",
         shares=describe_shares(weights.rows or (), weights.values[:, 0].tolist()),
         chances=describe_shares(names, chances.values[:, 0].tolist()),
     )

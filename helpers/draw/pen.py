@@ -405,6 +405,6 @@ class Pen:
 
 def describe_shares(names: Sequence[str], weights: Sequence[float]) -> str:
     """Each word with its weight, for a picture's alt text."""
-    return tr("、").join(
+    return tr(", ").join(
         f"{name} {fixed(weight, 2)}" for name, weight in zip(names, weights, strict=True)
     )

@@ -53,7 +53,7 @@ class Plane:
 
     def grid(self) -> str:
         step = 2 ** max(0, math.ceil(math.log2((self.high - self.low) / 8)))
-        scale = tr("1 目盛り = {step:g}", step=step)
+        scale = tr("Grid step: {step:g}", step=step)
         return self._lines(step) + label(self.size - 3, self.size - 4, scale, "end", "ac-soft")
 
     @lru_cache(maxsize=16)  # noqa: B019  (planes are small values)
@@ -109,9 +109,9 @@ def _figure(picture: str, caption: str) -> str:
 
 def _note_on_width(width: int) -> str:
     return (
-        tr("1 次元なので横軸だけです。")
+        tr("With one dimension, there is only one axis.")
         if width == 1
-        else tr("{width} 成分のうち最初の 2 つです。", width=width)
+        else tr("Showing the first 2 of {width} components.", width=width)
     )
 
 
@@ -131,8 +131,8 @@ def arrows(
     origin = plane.place((0, 0))
     shafts, tips, items = [], [], []
     for letter, matrix, vectors, half, phrase in (
-        ("k", "W_K", keys, 9, N_("「{word}」のキー")),
-        ("q", "W_Q", queries, 6, N_("「{word}」のクエリ")),
+        ("k", "W_K", keys, 9, N_("key of “{word}”")),
+        ("q", "W_Q", queries, 6, N_("query of “{word}”")),
     ):
         for i, name in enumerate(_names(phrase, tokens)):
             if letter == "q" and i != row:
@@ -143,7 +143,7 @@ def arrows(
                 x, y = vectors[i]
                 grip = f'data-grip="{matrix}:{i}"'
                 alt = tr(
-                    "{name} の先端 ({x:z.1f}, {y:z.1f})。矢印キーで動かせます。",
+                    "The tip of {name}, at ({x:z.1f}, {y:z.1f}). The arrow keys move it.",
                     name=name,
                     x=x,
                     y=y,
@@ -155,15 +155,15 @@ def arrows(
     if not flat:
         caption = prose(
             _note_on_width(Q.shape[1]),
-            tr("ドラッグできるのは d_k = 2 のときです。"),
+            tr("You can drag them when d_k = 2."),
         )
     elif all(movable):
-        caption = tr("● と □ は、ドラッグできます。")
+        caption = tr("Drag the ● or a □.")
     else:
-        caption = tr("埋め込みが 0 のトークンは、原点から動かせません。")
+        caption = tr("A token whose embedding is 0 stays at the origin.")
     lines = [*plane.axes, *((origin, item.point) for item in items)]
     body = plane.grid() + "".join(shafts + tips) + labels(items[::-1], plane.size, lines)
-    alt = tr("クエリとキーを矢印で表した図。値は Q と K の表にあります。")
+    alt = tr("Queries and keys drawn as arrows. The numbers are in tables Q and K.")
     picture = svg(plane.size, plane.size, alt, body, f'data-window="{plane.low}:{plane.high}"')
     return _figure(picture, caption)
 
@@ -194,11 +194,11 @@ def average(V: Array, Z: Array, tokens: Sequence[str], queries: Sequence[str]) -
     items = [
         *(
             Label(place, name, "ac-v")
-            for place, name in zip(corners, _names(N_("「{word}」のバリュー"), tokens), strict=True)
+            for place, name in zip(corners, _names(N_("value of “{word}”"), tokens), strict=True)
         ),
         *(
             Label(place, name, "ac-z")
-            for place, name in zip(outputs, _names(N_("新しい「{word}」"), queries), strict=True)
+            for place, name in zip(outputs, _names(N_("The new “{word}”"), queries), strict=True)
         ),
     ]
     body = (
@@ -208,7 +208,9 @@ def average(V: Array, Z: Array, tokens: Sequence[str], queries: Sequence[str]) -
         + "".join(marker(place, "ac-z", 4, square=False) for place in outputs)
         + labels(items, SIDE, [*plane.axes, *pairwise([*hull, *hull[:1]])])
     )
-    caption = tr("新しいベクトル ● は、バリュー □ を混ぜたものなので、いつもその間にあります。")
+    caption = tr("The new vector ● is a blend of the values □, so it always lies between them.")
     if V.shape[1] != 2:
         caption = prose(caption, _note_on_width(V.shape[1]))
-    return _figure(svg(SIDE, SIDE, prose(tr("重み付き平均の図。"), caption), body), caption)
+    return _figure(
+        svg(SIDE, SIDE, prose(tr("A picture of the weighted averages."), caption), body), caption
+    )

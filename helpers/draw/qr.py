@@ -10,7 +10,7 @@ from ..language import tr
 def if_local(url: str) -> str:
     """A warning if no other device could open this address, and otherwise an empty string."""
     warning = tr(
-        "⚠ このアドレスは、この端末でしか開けません。教室で配るには、--host 0.0.0.0 を付けて起動し、表示されたアドレスを使ってください。"
+        "⚠ This address works only on this device. To serve a classroom, start with --host 0.0.0.0 and use the address that is printed."
     )
     local = re.fullmatch(r"localhost|127\.[0-9.]+|::1|0\.0\.0\.0", urlsplit(url).hostname or "")
     return f"<p>{warning}</p>" if local else ""

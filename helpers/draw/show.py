@@ -74,14 +74,16 @@ def are_whole(values: Array) -> bool:
 def shown_table(table: Table) -> Shown:
     shown = Shown(
         plain_html(table),
-        tr("{title}（{details}）", title=table.title, details=shape_of(table.values)),
+        tr("{title} ({details})", title=table.title, details=shape_of(table.values)),
     )
     if not np.isnan(table.values).any():
         return shown
     return shown + remark(
         "note",
-        tr("⚠ nan は、0 ÷ 0 や ∞ ÷ ∞ のように、計算できなかったマスです。"),
-        tr("スコアが約 710 を超えると、指数は ∞ になります。helpers.softmax なら計算できます。"),
+        tr("⚠ nan marks a cell that has no answer, such as 0 ÷ 0 or ∞ ÷ ∞."),
+        tr(
+            "The exponential of a score above about 710 is ∞. helpers.softmax copes with such scores."
+        ),
     )
 
 
@@ -98,7 +100,7 @@ def show(
     matrix = np.atleast_2d(as_array(values, title, also=NOT_FINITE))
     if matrix.ndim > 2:
         raise user_error(
-            "{title} の形が {shape} です。表にできるのはベクトルか行列です。",
+            "{title} is {shape}, but only a vector or a matrix can be a table.",
             title=title,
             shape=shape_of(matrix),
         )
@@ -136,14 +138,14 @@ def facts(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -
             )
             return f"({', '.join(parts)})"
         if isinstance(item, bool | np.bool_):
-            return tr("はい") if item else tr("いいえ")
+            return tr("yes") if item else tr("no")
         if isinstance(item, float):
             return fixed(item, 3)
         return f"{item:,}" if isinstance(item, int | np.integer) else str(item)
 
-    names = [str(name) for name in as_list(header, "header", tr("['語', '重み']"))]
+    names = [str(name) for name in as_list(header, "header", tr("['word', 'weight']"))]
     body = []
-    for row in as_list(rows, "rows", tr("[['猫', 0.5]]")):
-        label, *rest = as_list(row, tr("rows の各行"), tr("['猫', 0.5]")) or [""]
+    for row in as_list(rows, "rows", tr("[['cat', 0.5]]")):
+        label, *rest = as_list(row, tr("A row of rows"), tr("['cat', 0.5]")) or [""]
         body.append(html_row(text(label), [(text(item), "") for item in rest]))
     return Shown(html_table(str(title), names, body), str(title))

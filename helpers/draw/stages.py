@@ -15,15 +15,15 @@ from .trace import product, softmax_of
 
 STAGES = ("Q", "K", "V", "QKᵀ", "S", "A", "Z")  # in the order that they are computed
 _INPUTS = {  # each matrix's title and colour
-    "X": (N_("X 埋め込み"), ""),
-    "Y": (N_("Y 見る側の文の埋め込み"), ""),
-    "W_Q": (N_("W_Q クエリを作る行列"), "q"),
-    "W_K": (N_("W_K キーを作る行列"), "k"),
-    "W_V": (N_("W_V バリューを作る行列"), "v"),
-    "W_Q2": (N_("W_Q2 ヘッド 2 のクエリを作る行列"), "q"),
-    "W_K2": (N_("W_K2 ヘッド 2 のキーを作る行列"), "k"),
-    "W_V2": (N_("W_V2 ヘッド 2 のバリューを作る行列"), "v"),
-    "W_O": (N_("W_O ヘッドを混ぜる行列"), ""),
+    "X": (N_("X: the embeddings"), ""),
+    "Y": (N_("Y: the translation’s embeddings"), ""),
+    "W_Q": (N_("W_Q: makes the queries"), "q"),
+    "W_K": (N_("W_K: makes the keys"), "k"),
+    "W_V": (N_("W_V: makes the values"), "v"),
+    "W_Q2": (N_("W_Q2: makes head 2’s queries"), "q"),
+    "W_K2": (N_("W_K2: makes head 2’s keys"), "k"),
+    "W_V2": (N_("W_V2: makes head 2’s values"), "v"),
+    "W_O": (N_("W_O: mixes the heads"), ""),
 }
 
 
@@ -35,7 +35,7 @@ def input_tables(scene: Scene) -> list[Table]:
         title, colour = _INPUTS[name]
         values = scene[name]
         rows = tokens.get(name) or [
-            f"Concat {i + 1}" if name == "W_O" else tr("成分 {number}", number=i + 1)
+            f"Concat {i + 1}" if name == "W_O" else tr("row {number}", number=i + 1)
             for i in range(len(values))
         ]
         symbol = name.lower() if name in tokens else f"({name})"
@@ -52,8 +52,8 @@ _outputs = partial(Table, places=3, symbol="z", colour="z", by_query=True)
 def naive_tables(steps: Steps, scene: Scene) -> list[Table]:
     n, d_model = steps.X.shape
     tokens = scene.tokens
-    dot = product("X", "X", d_model, tr("埋め込みどうしの内積です。"), transposed=True)
-    mix = product("A", "X", n, tr("埋め込みの重み付き平均です。"))
+    dot = product("X", "X", d_model, tr("The dot product of two embeddings."), transposed=True)
+    mix = product("A", "X", n, tr("A weighted average of the embeddings."))
     square = partial(Table, rows=tokens, columns=tokens, by_query=True)
     shares = softmax_of("S", steps.S)
     return [
@@ -83,7 +83,10 @@ def attention_tables(
             rows=rows,
             symbol=name.lower(),
             explain=product(
-                source, W, d_model, tr("{source} の行と {W} の列の内積です。", source=source, W=W)
+                source,
+                W,
+                d_model,
+                tr("The dot product of a row of {source} and a column of {W}.", source=source, W=W),
             ),
             colour=name.lower(),
             by_query=name == "Q",
@@ -92,23 +95,25 @@ def attention_tables(
     def divided(i: int, j: int) -> Formula:
         score = Cell("QK" + head, i, j)
         if scene.scale:
-            return Formula([[score, f" / √{d_k}"]], tr("内積を √d_k で割ります。"))
-        return Formula([[score]], tr("√d_k で割らないので、内積がそのままスコアになります。"))
+            return Formula([[score, f" / √{d_k}"]], tr("The dot product, divided by √d_k."))
+        return Formula([[score]], tr("With no division by √d_k, the dot product is the score."))
 
     def masked(i: int, j: int) -> Formula:
         score = Cell("S" + head, i, j)
         if j > i:
-            return Formula([[score, " + (−∞)"]], tr("未来のトークンなので、−∞ を足します。"))
-        return Formula([[score, " + 0"]], tr("自分か過去のトークンなので、0 を足します。"))
+            return Formula([[score, " + (−∞)"]], tr("This token is in the future, so −∞ is added."))
+        return Formula([[score, " + 0"]], tr("This token is not in the future, so 0 is added."))
 
     square = partial(Table, rows=queries, columns=keys, by_query=True)
-    dot = product("Q" + head, "K" + head, d_k, tr("クエリとキーの内積です。"), transposed=True)
+    dot = product(
+        "Q" + head, "K" + head, d_k, tr("The dot product of a query and a key."), transposed=True
+    )
     scores = square("S" + head, "S = QKᵀ", steps.S, symbol="s", explain=dot)
     if divides:
         tables["QKᵀ"] = square(
             "QK" + head, "QKᵀ", steps.scores, tab="QKᵀ", symbol="(QKᵀ)", explain=dot
         )
-        title = f"S = QKᵀ / √{d_k}" if scene.scale else tr("S = QKᵀ（割らない）")
+        title = f"S = QKᵀ / √{d_k}" if scene.scale else tr("S = QKᵀ (unscaled)")
         scores = replace(scores, title=title, explain=divided)
     tables["S"] = scores
     if scene.causal:
@@ -120,17 +125,17 @@ def attention_tables(
     tables["A"] = weights_table(
         "A" + head, title, steps.A, rows=queries, columns=keys, explain=shares
     )
-    mix = product("A" + head, "V" + head, len(keys), tr("バリューの重み付き平均です。"))
+    mix = product("A" + head, "V" + head, len(keys), tr("A weighted average of the values."))
     tables["Z"] = _outputs("Z" + head, "Z = AV", steps.Z, rows=queries, explain=mix)
     return tables
 
 
 def most_seen(weights: Array, scene: Scene, row: int) -> str:
     """The word that this row looks at most, or all that tie, as part of a sentence."""
-    names = [tr("「{name}」", name=clipped(token, 110)) for token in scene.tokens]
+    names = [tr("“{name}”", name=clipped(token, 110)) for token in scene.tokens]
     if not scene.query_tokens:
-        names[row] = tr("自分")
-    return winners(weights, names, tr("と"))
+        names[row] = tr("itself")
+    return winners(weights, names, tr(" and "))
 
 
 def strongest(steps: Steps, scene: Scene, row: int) -> str:
@@ -138,9 +143,9 @@ def strongest(steps: Steps, scene: Scene, row: int) -> str:
     weights, word = steps.A[row], clipped(scene.queries[row], 110)
     is_tied = (weights > weights.max() - 1e-9).sum() > 1
     sentence = (
-        N_("「{word}」は、{seen}を同じだけ見ます（{value}）")
+        N_("“{word}” looks equally at {seen} ({value})")
         if is_tied
-        else N_("「{word}」は{seen}をいちばん見ます（{value}）")
+        else N_("“{word}” looks most at {seen} ({value})")
     )
     return tr(
         sentence, word=word, seen=most_seen(weights, scene, row), value=fixed(weights.max(), 3)
@@ -161,7 +166,7 @@ def attention_steps(tables: Mapping[str, Table], scene: Scene, head: str = "") -
         for name, source, line in (("Q", Y, 0), ("K", X, None), ("V", X, None))
     ]
     steps.append(Step(tables.get("QKᵀ", tables["S"]), Q, K, turned=True))
-    arrows = {"S": f"÷ √{scene.d_k}" if scene.scale else "=", "S+M": tr("マスク"), "A": "softmax"}
+    arrows = {"S": f"÷ √{scene.d_k}" if scene.scale else "=", "S+M": tr("mask"), "A": "softmax"}
     for name, arrow in arrows.items():
         if name in tables and tables[name] is not steps[-1].result:
             steps.append(Step(tables[name], steps[-1].result, arrow=arrow))

@@ -65,7 +65,7 @@ class Table:
     symbol: str = ""  # as in q₃₂; without one, a cell is called by its labels
     meaning: str = ""  # plain words over its title
     caption: str = ""
-    called: str = N_("{row}・{column}")  # how its labels make a cell's name
+    called: str = N_("{row}, {column}")  # how its labels make a cell's name
     explain: Callable[[int, int], Formula] | None = None  # the arithmetic of a row and a column
     colour: str = ""  # a key of palette.COLOURS
     size: Literal["normal", "dense"] = "normal"
@@ -183,7 +183,7 @@ def plain_html(table: Table) -> str:
     title = table.title
     if None in rows + columns:
         title = tr(
-            "{title}（{height}×{width} のうち、一部を省略）",
+            "{title} (part of {height}×{width})",
             title=title,
             height=height,
             width=width,

@@ -87,7 +87,7 @@ def winners(weights: Array, tokens: Sequence[str], between: str = "") -> str:
     """The token with the largest weight, or all that tie for it."""
     tied = [tokens[j] for j in (weights > weights.max() - 1e-9).nonzero()[0]]
     return (
-        (between or tr("・")).join(tied)
+        (between or tr("/")).join(tied)
         if len(tied) <= 3
-        else tr("同点の {count} 個", count=len(tied))
+        else tr("a {count}-way tie", count=len(tied))
     )

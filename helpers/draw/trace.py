@@ -46,7 +46,7 @@ def _share(cells: Sequence[Cell], scores: Array, index: int, note: str) -> Formu
 
 def softmax_of(key: str, scores: Array) -> Explain:
     """Weights from the rows of the table `key`, which holds `scores`."""
-    note = tr("スコアの指数を、同じ行の指数の合計で割ります。")
+    note = tr("The score’s exponential, divided by the total of its row’s exponentials.")
     return lambda i, j: _share([Cell(key, i, m) for m in range(len(scores[i]))], scores[i], j, note)
 
 
@@ -54,12 +54,12 @@ def softmax_down(key: str, scores: Array, column: int) -> Explain:
     """The same for scores that stand in one column."""
     cells = [Cell(key, m, column) for m in range(len(scores))]
     return lambda i, j: _share(
-        cells, scores, i, tr("この語の指数を、全部の語の指数の合計で割ります。")
+        cells, scores, i, tr("This word’s exponential, divided by the total over all the words.")
     )
 
 
 def by_slider(i: int, j: int) -> Formula:
-    return Formula(note=tr("スライダーで決める値です。"))
+    return Formula(note=tr("You set this value with a slider."))
 
 
 def _fold(sheet: Sheet, terms: Sequence[Sequence[Piece]]) -> list[Sequence[Piece]]:
@@ -80,7 +80,7 @@ def _fold(sheet: Sheet, terms: Sequence[Sequence[Piece]]) -> list[Sequence[Piece
     if powers:
         log = float(np.logaddexp.reduce(others))
         rest = [math.exp(log)] if log < 12 else [EXP, log, END_EXP]
-    more = tr("ほか {count} 項", count=len(others))
+    more = tr("from {count} more terms", count=len(others))
     rest.append(f' <button data-action="unfold" class="ac-note">{more}</button>')
     return [*(terms[index] for index in sorted(order[:_KEPT])), rest]
 

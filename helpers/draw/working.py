@@ -31,7 +31,7 @@ def _lines(symbol: str, results: Array, work: Callable[[int, int], str], rounded
         result = fixed(float(value), 3 if rounded or round(float(value), 9) % 1 else 0)
         lines.append(f"{symbol}{subscript(i, j)} = {work(i, j)} {'≈' if rounded else '='} {result}")
     if results.size > len(lines):
-        lines.append(tr("（残りは省略）"))
+        lines.append(tr("(and so on)"))
     body = "<br>\n".join(map(escape, lines))
     return Shown(
         f'<div style="{BESIDE};font-size:14px;line-height:1.6">{body}</div>', "\n".join(lines)
@@ -41,15 +41,15 @@ def _lines(symbol: str, results: Array, work: Callable[[int, int], str], rounded
 @np.errstate(all="ignore")
 def working(symbol: str, left: ArrayLike, right: ArrayLike) -> Shown:
     """Each cell of `left @ right`."""
-    rows = as_matrix(left, tr("左の行列"), also=NOT_FINITE)
-    columns = as_matrix(right, tr("右の行列"), also=NOT_FINITE)
-    require_size(columns, tr("右の行列"), 0, rows.shape[1], tr("左の行列"))
+    rows = as_matrix(left, tr("left"), also=NOT_FINITE)
+    columns = as_matrix(right, tr("right"), also=NOT_FINITE)
+    require_size(columns, tr("right"), 0, rows.shape[1], tr("left"))
 
     def products(i: int, j: int) -> str:
         pairs = zip(rows[i], columns[:, j], strict=True)
         terms = [f"{_operand(a)}×{_operand(b)}" for a, b in pairs]
         if len(terms) > MOST_COLUMNS:
-            terms[3:-1] = [tr("…（省略）")]
+            terms[3:-1] = [tr("…")]
         return " + ".join(terms)
 
     product = rows @ columns
@@ -63,7 +63,7 @@ def divisions(symbol: str, table: ArrayLike, totals: ArrayLike) -> Shown:
     divisors = as_array(totals, "totals", also=NOT_FINITE).reshape(-1, 1)
     if len(divisors) != len(rows):
         raise user_error(
-            "totals の数が {count} 個です。table の行と同じ {rows} 個が必要です。",
+            "totals must have one entry for each row of the table: {rows}, not {count}.",
             count=len(divisors),
             rows=len(rows),
         )

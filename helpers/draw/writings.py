@@ -37,7 +37,7 @@ def draw_prompt(pen: Pen, prompt: str) -> float:
 
 def writings_sheet(headline: str, prompt: str, rows: Rows, draw: Callable[[Pen], None]) -> Sheet:
     texts = {name: text_of(written) for name, written in rows.items() if written}
-    heading = tr("「{word}」の確率", word=favourite(prompt))
+    heading = tr("Chance of “{word}”", word=favourite(prompt))
     chances = Table(
         "chances",
         heading,
@@ -47,11 +47,11 @@ def writings_sheet(headline: str, prompt: str, rows: Rows, draw: Callable[[Pen],
         places=3,
         width=5,
         heat=True,
-        explain=lambda i, _: Formula(note=tr("続きは「{text}」です。", text=[*texts.values()][i])),
+        explain=lambda i, _: Formula(note=tr("It goes on: “{text}”", text=[*texts.values()][i])),
     )
 
     def picture(pen: Pen) -> None:
         draw(pen)
-        pen.alt = tr("、").join(f"{name}: {text}" for name, text in texts.items())
+        pen.alt = tr(", ").join(f"{name}: {text}" for name, text in texts.items())
 
     return Sheet(headline, picture, [Step(chances)], main="chances", marks_changes=False)

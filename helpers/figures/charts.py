@@ -49,7 +49,7 @@ def _title(text: object) -> str:
 _drawable = partial(
     as_bounded,
     power=100,
-    refusal=N_("{name} の値が大きすぎます。図にできるのは ±1e{power} までです。"),
+    refusal=N_("{name} is too large to plot. The limit is ±1e{power}."),
 )
 
 
@@ -91,7 +91,9 @@ def _heat(axes: Axes, A: Array, rows: Sequence[str], columns: Sequence[str], cel
         tick.set_rotation(90 if over and turns else 0)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    axes.set_xlabel(tr("見られる側（ラベルは一部を省略）") if max(every) > 1 else tr("見られる側"))
+    axes.set_xlabel(
+        tr("Who is looked at (some labels left out)") if max(every) > 1 else tr("Who is looked at")
+    )
     if cell > 0.36 and len(rows) <= _MOST_LABELS:
         for (i, j), weight in np.ndenumerate(A):
             text = fixed(float(weight), 3 if len(columns) <= 4 else 2)
@@ -107,8 +109,8 @@ def heatmaps(
         title: as_matrix(_drawable(A, title), title)
         for title, A in as_named(weights, "weights").items()
     }
-    rows = as_list(rows, "rows", tr("['猫', '魚']"))
-    columns = rows if columns is None else as_list(columns, "columns", tr("['猫', '魚']"))
+    rows = as_list(rows, "rows", tr("['cat', 'fish']"))
+    columns = rows if columns is None else as_list(columns, "columns", tr("['cat', 'fish']"))
     height, width = next(iter(matrices.values())).shape
     usual = 26 if width <= 4 else 52  # pixels; a longer label gets room of its own
     wider, taller = (
@@ -135,30 +137,30 @@ def heatmaps(
             across,
             index + 1,
             title=clipped(title, max(200, _TITLE // across)),
-            ylabel="" if index % across else tr("見る側"),
+            ylabel="" if index % across else tr("Who looks"),
         )
         _heat(axes, A, queries, keys, min(cell, 1.5 * row))
         if index + across < len(matrices):  # the map below names the same columns
             axes.set(xticks=[], xlabel="")
         if len(A) <= 4:
             tops = (
-                tr("{name}の行は{winners}が最大", name=name, winners=winners(looks, keys))
+                tr("{name} looks most at {winners}", name=name, winners=winners(looks, keys))
                 for name, looks in zip(queries, A, strict=True)
             )
-            title = tr("{title}（{details}）", title=title, details=listed(tops))
+            title = tr("{title} ({details})", title=title, details=listed(tops))
         alts.append(title)
     figure.colorbar(
-        axes.images[0], ax=figure.axes, label=tr("重み"), ticks=[0, 0.5, 1], aspect=14 * down
+        axes.images[0], ax=figure.axes, label=tr("Weight"), ticks=[0, 0.5, 1], aspect=14 * down
     )
-    return _finished(figure, tr("重みのヒートマップ。{maps}", maps=tr("。").join(alts)))
+    return _finished(figure, tr("A heat map of weights. {maps}", maps=tr(". ").join(alts)))
 
 
 @style()
 def bars(title: str, weights: Mapping[str, ArrayLike], labels: Labels) -> Picture:
     """Rows of weights as groups of bars, told apart by hatching as well as colour."""
-    rows, labels = as_named(weights, "weights"), as_list(labels, "labels", tr("['猫', '魚']"))
+    rows, labels = as_named(weights, "weights"), as_list(labels, "labels", tr("['cat', 'fish']"))
     figure = Figure((7.5, 3), layout="constrained")
-    axes = figure.add_subplot(title=_title(title), ylabel=tr("重み"), ylim=(0, 1.12))
+    axes = figure.add_subplot(title=_title(title), ylabel=tr("Weight"), ylim=(0, 1.12))
     width = 0.8 / len(rows)
     alts = []
     for index, ((name, row), hatch) in enumerate(zip(rows.items(), cycle(["", "//", "..", "xx"]))):
@@ -171,10 +173,12 @@ def bars(title: str, weights: Mapping[str, ArrayLike], labels: Labels) -> Pictur
             texts,
             fontsize=10,
         )
-        alts.append(tr("{name}は {values}", name=name, values=", ".join(texts)))
+        alts.append(tr("{name}: {values}", name=name, values=", ".join(texts)))
     axes.set_xticks(range(len(names)), _short(names))
     _legend(figure, axes.containers, rows)
-    return _finished(figure, tr("{title}の棒グラフ。{bars}", title=title, bars=tr("。").join(alts)))
+    return _finished(
+        figure, tr("A bar chart: {title}. {bars}", title=title, bars=tr(". ").join(alts))
+    )
 
 
 @style()
@@ -194,7 +198,7 @@ def curves(
     )
     xs, series, handles = _drawable(x, "x").ravel(), as_named(series, "series"), []
     if not isinstance(log, str) or log.strip("xy"):
-        raise user_error("log が {log!r:.40} です。'x'、'y'、'xy' のどれかが必要です。", log=log)
+        raise user_error("log is {log!r:.40}, but must be 'x', 'y' or 'xy'.", log=log)
     looks = cycle(zip(["-", "--", ":", "-."], "os^D", strict=True))
     for index, ((name, values), (dash, marker)) in enumerate(
         zip(series.items(), looks, strict=False)
@@ -202,13 +206,13 @@ def curves(
         rows = np.atleast_2d(_drawable(values, name))
         if rows.shape[1:] != xs.shape:
             raise user_error(
-                "{name} の形が {shape} です。x と同じ {count} 個の値が必要です。",
+                "{name} is {shape}, but needs as many values as x: {count}.",
                 name=name,
                 shape=shape_of(rows),
                 count=len(xs),
             )
         if ("x" in log and xs.max() <= 0) or ("y" in log and rows.max() <= 0):
-            raise user_error("{name} には、対数の軸に描ける正の値がありません。", name=name)
+            raise user_error("{name} has no positive value to draw on a log axis.", name=name)
         thickness = 2 if len(rows) == 1 else 1.2
         lines = axes.plot(
             xs, rows.T, dash, color=f"C{index}", lw=thickness, marker=marker if len(xs) < 15 else ""
@@ -232,7 +236,7 @@ def curves(
     return _finished(
         figure,
         tr(
-            "{title}。横軸は{x_label}、縦軸は{y_label}。線は {names}。",
+            "{title}. Horizontal axis: {x_label}. Vertical axis: {y_label}. Lines: {names}.",
             title=title,
             x_label=x_label,
             y_label=y_label,
@@ -254,14 +258,14 @@ def histograms(title: str, samples: Mapping[str, ArrayLike], x_label: str) -> Pi
     for index, (axes, (name, values)) in enumerate(zip(panels, arrays.items(), strict=True)):
         axes.hist(values, bins, color=f"C{index}")
         axes.text(0.1, 0.7, _title(name), transform=axes.transAxes)
-        axes.set_ylabel(tr("個数"))
+        axes.set_ylabel(tr("Count"))
     panels[0].set_title(_title(title))
     panels[-1].set_xlabel(_title(x_label))
     figure.align_ylabels()
     return _finished(
         figure,
         tr(
-            "{title}のヒストグラム。横軸は{x_label}。上から {names}。",
+            "Histograms: {title}. Horizontal axis: {x_label}. From the top: {names}.",
             title=title,
             x_label=x_label,
             names=listed(samples),

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ..language import N_, tr
+from ..language import N_, ngettext, pgettext, tr
 from ..maths.checked.inputs import shape_of
 from ..maths.steps import Steps
 
-LEGEND = N_("★ の二重枠は、学習で決まる行列")
+LEGEND = N_("★ Double frame: a learned matrix")
 
 
 @dataclass(frozen=True)
@@ -53,22 +53,22 @@ def attention_flow(steps: Steps) -> Flow:
     arrays = (steps.Q, steps.K, steps.V, steps.scores, steps.S, steps.A, steps.Z)
     Q, K, V, scores, S, A, Z = map(shape_of, arrays)
     nodes = {
-        "X": Node(42, 112, (tr("X 入力"), shape_of(steps.X)), width=80),
+        "X": Node(42, 112, (tr("X input"), shape_of(steps.X)), width=80),
         "W_Q": Node(166, 40, ("★ W_Q", shape_of(steps.W_Q)), "q", learned=True),
         "W_K": Node(166, 112, ("★ W_K", shape_of(steps.W_K)), "k", learned=True),
         "W_V": Node(166, 184, ("★ W_V", shape_of(steps.W_V)), "v", learned=True),
-        "Q": Node(294, 40, (tr("Q クエリ"), Q), "q"),
-        "K": Node(294, 112, (tr("K キー"), K), "k"),
-        "V": Node(294, 184, (tr("V バリュー"), V), "v"),
-        "QKᵀ": Node(436, 76, ("QKᵀ", tr("内積をとる"), scores)),
-        "S": Node(576, 76, (tr("S スコア"), tr("√d_k で割る"), S), width=112),
-        "A": Node(740, 76, (tr("A 重み"), tr("行ごとに softmax"), A), width=140),
-        "Z": Node(740, 184, (tr("Z = AV 出力"), tr("重み付き平均"), Z), "z", width=140),
+        "Q": Node(294, 40, (tr("Q queries"), Q), "q"),
+        "K": Node(294, 112, (tr("K keys"), K), "k"),
+        "V": Node(294, 184, (tr("V values"), V), "v"),
+        "QKᵀ": Node(436, 76, ("QKᵀ", pgettext("step of a diagram", "dot products"), scores)),
+        "S": Node(576, 76, (tr("S scores"), tr("Divide by √d_k"), S), width=112),
+        "A": Node(740, 76, (tr("A weights"), tr("softmax by row"), A), width=140),
+        "Z": Node(740, 184, (tr("Z = AV output"), tr("weighted average"), Z), "z", width=140),
     }
     paths = ("X W_Q Q QKᵀ S A Z", "X W_K K QKᵀ", "X W_V V Z")
     edges = [edge for path in map(str.split, paths) for edge in zip(path, path[1:], strict=False)]
     alt = tr(
-        "X から Q、K、V を作り、Q と K からスコアと重み A を求め、A で V を混ぜて Z を得る流れ図。"
+        "A flow diagram. X gives Q, K and V. Q and K give the scores and the weights A. A mixes V into Z."
     )
     return Flow((816, 240), alt, nodes, edges)
 
@@ -78,22 +78,25 @@ def heads_flow(n: int, d_model: int, h: int) -> Flow:
     d_k = d_model // h
     numbers = list(range(1, h + 1)) if h <= 3 else [1, 2, h]
     nodes = {
-        "X": Node(42, 112, (tr("X 入力"), f"{n}×{d_model}"), width=80),
-        "Concat": Node(514, 112, ("Concat", tr("横につなぐ"), f"{n}×{h * d_k}")),
+        "X": Node(42, 112, (tr("X input"), f"{n}×{d_model}"), width=80),
+        "Concat": Node(514, 112, ("Concat", tr("side by side"), f"{n}×{h * d_k}")),
         "W_O": Node(640, 112, ("★ W_O", f"{h * d_k}×{d_model}"), learned=True),
-        "out": Node(766, 112, (tr("出力"), f"{n}×{d_model}"), "z"),
+        "out": Node(766, 112, (tr("Output"), f"{n}×{d_model}"), "z"),
     }
     edges = [("Concat", "W_O"), ("W_O", "out")]
     for index, number in enumerate(numbers):
         y = 112 + 72 * (index - (len(numbers) - 1) / 2)
-        name = ("… " if index == 2 and h > 3 else "") + tr("ヘッド {number}", number=number)
-        lines = ("★ W_Q, W_K, W_V", tr("各 {d_model}×{d_k}", d_model=d_model, d_k=d_k))
+        name = ("… " if index == 2 and h > 3 else "") + tr("Head {number}", number=number)
+        lines = ("★ W_Q, W_K, W_V", tr("each {d_model}×{d_k}", d_model=d_model, d_k=d_k))
         nodes[f"W{index}"] = Node(194, y, lines, "q", learned=True, width=150)
         nodes[f"Z{index}"] = Node(
-            360, y, (name, tr("出力 {n}×{d_k}", n=n, d_k=d_k)), "z", width=120
+            360, y, (name, tr("output {n}×{d_k}", n=n, d_k=d_k)), "z", width=120
         )
         edges += [("X", f"W{index}"), (f"W{index}", f"Z{index}"), (f"Z{index}", "Concat")]
-    alt = tr("X を {h} 個のヘッドが別々に読み、出力を連結してから W_O で混ぜる流れ図。", h=h)
+    alt = tr(
+        "A flow diagram with h = {h}. Each head reads X separately. The outputs are concatenated, then mixed by W_O.",
+        h=h,
+    )
     return Flow((816, 240), alt, nodes, edges)
 
 
@@ -102,22 +105,25 @@ def model_flow(layers: int, d_model: int, words: int) -> Flow:
     attention, ffn = layers * 4 * d_model**2, layers * 8 * d_model**2
 
     def in_all(parameters: int) -> str:
-        return tr("全層でパラメータ {count:,} 個", count=parameters)
+        return tr("{count:,} parameters in all", count=parameters)
 
     rows = [
-        (tr("ここまでの文"),),
-        (tr("埋め込み: 語を数にする"), tr("パラメータ {count:,} 個", count=words * d_model)),
-        (tr("attention（この章）"), tr("ほかの語から情報を集める"), in_all(attention)),
-        ("FFN", tr("集めた情報を、1 語ずつ加工する"), in_all(ffn)),
-        (tr("次の語の確率"), tr("{words:,} 通り", words=words)),
+        (tr("The text so far"),),
+        (
+            tr("Embeddings: words as numbers"),
+            ngettext("{count:,} parameter", "{count:,} parameters", count=words * d_model),
+        ),
+        (tr("Attention (this chapter)"), tr("gathers from other words"), in_all(attention)),
+        ("FFN", tr("processes each word separately"), in_all(ffn)),
+        (tr("Next-word probabilities"), tr("one per word: {words:,}", words=words)),
     ]
     nodes = {
         str(index): Node(140, y, lines, "q" if index == 2 else "", width=250, marked=index == 2)
         for index, (y, lines) in enumerate(zip((20, 78, 166, 250, 338), rows, strict=True))
     }
-    frame = (5, 124, 270, 168, tr("× {layers} 層", layers=layers))
+    frame = (5, 124, 270, 168, tr("× {layers}", layers=layers))
     alt = tr(
-        "文を埋め込みにし、attention と FFN を {layers} 層くり返して、次の語の確率を出す流れ図。この章で扱ったのは attention です。",
+        "A flow chart: the text becomes embeddings, passes through {layers} layers of attention and FFN, and gives the next word’s probabilities. Attention is this chapter’s part.",
         layers=layers,
     )
     return Flow((350, 362), alt, nodes, list(pairwise(nodes)), legend="", loop=frame)

@@ -68,7 +68,7 @@ class Picture:
         return buffer.getvalue()
 
     def __repr__(self) -> str:
-        return tr("図: {alt}", alt=self.alt)
+        return tr("Figure: {alt}", alt=self.alt)
 
     @property
     def _width(self) -> int:

@@ -102,7 +102,7 @@ class Row:
 
     def refusal(self, column: int, cause: str) -> ValueError:
         return user_error(
-            "{line} 行目 {column} 列目: {cause}",
+            "Line {line}, column {column}: {cause}",
             line=self.line,
             column=self.margin + column + 1,
             cause=cause,

@@ -97,10 +97,10 @@ def _first_is_labels(columns: Sequence[Column], body: Sequence[Row], *, titled: 
     ):
         return False
     row = (odd or body)[0]
-    question = tr("「{cell:.20}」の列がラベルなのか値なのか、区別できません。", cell=row.cell(0))
+    question = tr("The column with “{cell:.20}” could be labels or values.", cell=row.cell(0))
     raise Ambiguous(
         row.refusal(0, question),
-        {tr("ラベルとして読む"): {"labels": True}, tr("値として読む"): {"labels": False}},
+        {tr("Read as labels"): {"labels": True}, tr("Read as values"): {"labels": False}},
     )
 
 
@@ -125,12 +125,12 @@ def _row_numbers(columns: Sequence[Column], labels: Column, row: Row, *, titled:
     if not ids:
         return left_out
     question = tr(
-        "「{cell:.40}」の列が ID などの番号なのか値なのか、区別できません。",
+        "The column with “{cell:.40}” could be ids or values.",
         cell=listed(column.heading or column.cells[0] for column in ids),
     )
     readings = {
-        tr("番号として除く"): _skipping(left_out + [column.at for column in ids], row),
-        tr("値として読む"): _skipping(left_out, row),
+        tr("Leave out as ids"): _skipping(left_out + [column.at for column in ids], row),
+        tr("Read as values"): _skipping(left_out, row),
     }
     raise Ambiguous(row.refusal(ids[0].at, question), readings)
 
@@ -145,8 +145,8 @@ def _require_no_prose(columns: Sequence[Column], left_out: list[int], body: Sequ
         if not column.is_note and column.cells and all(map(is_word, column.cells)):
             cell = next(filter(_DIGIT.search, column.cells))
             row = next(row for row in body if row.cell(column.at) == cell)
-            question = tr("「{cell:.20}」の列がメモなのか値なのか、区別できません。", cell=cell)
-            reading = {tr("メモとして除く"): _skipping([*left_out, column.at], row)}
+            question = tr("The column with “{cell:.20}” could be notes or values.", cell=cell)
+            reading = {tr("Leave out as notes"): _skipping([*left_out, column.at], row)}
             raise Ambiguous(row.refusal(column.at, question), reading)
 
 
@@ -168,7 +168,7 @@ def layout_of(
     ]
     left_out = [number - body[0].margin - 1 for number in skip_columns or ()]
     if left_out and max(left_out) >= len(every):
-        raise user_error("skip_columns に、表にない列の番号があります。")
+        raise user_error("skip_columns names a column that the table does not have.")
     columns = [column for column in every if column.at not in left_out] or every
     label = columns[0] if labels else None
     if labels is None:

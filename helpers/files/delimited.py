@@ -80,7 +80,7 @@ def _spaced(text: str) -> Iterator[Row]:
             continue
         for gapped, other, number in ((line, below, at), (below, line, at + 1)):
             if "   " in gapped and _blank_under(gapped, other):
-                raise user_error("{line} 行目: 列の途中に空欄があります。", line=number)
+                raise user_error("Line {line}: a column has a blank in it.", line=number)
         found = list(re.finditer(r'"((?>(?:[^"]|"")*))"(?!\S)|(\S+)', line))
         cells = [_unquoted(match[1], match[2]) for match in found]
         yield Row(at, cells, quoted=all(match[1] is not None for match in found))

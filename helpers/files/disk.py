@@ -17,7 +17,7 @@ def as_path(path: object, name: str) -> Path:
     text = os.fspath(path) if isinstance(path, os.PathLike) else path
     if not isinstance(text, str) or not text.strip() or re.search("[\0\ud800-\udc7f]", text):
         raise user_error(
-            "{name} が {path!r:.40} です。ファイルやフォルダの名前が必要です。",
+            "{name} is {path!r:.40}, but must be the name of a file or folder.",
             name=name,
             path=path,
         )
@@ -31,13 +31,13 @@ def read_small(path: str | os.PathLike[str]) -> bytes:
             return file.read(MOST_BYTES + 1)
     except FileNotFoundError:
         raise user_error(
-            "{path} が見つかりません。いまのフォルダは {folder} です。",
+            "{path} was not found. The current folder is {folder}.",
             path=path,
             folder=Path.cwd(),
         ) from None
     except OSError as error:
         raise user_error(
-            "{path!s:.200} をファイルとして開けません（{cause}）。", path=path, cause=error.strerror
+            "{path!s:.200} cannot be opened as a file ({cause}).", path=path, cause=error.strerror
         ) from None
 
 

@@ -14,7 +14,7 @@ from .readings import Ambiguous
 def _top(rows: Sequence[Row], *, spaced: bool) -> int:
     """Where the table starts: at the first row as wide as those that hold numbers."""
     if not (numeric := [row for row in reversed(rows) if any(map(is_value, row.cells))]):
-        raise rows[-1].refusal(min(1, rows[-1].filled - 1), tr("数の並んだ行が見つかりません。"))
+        raise rows[-1].refusal(min(1, rows[-1].filled - 1), tr("No row of numbers was found."))
     filled, reach = mode(row.filled for row in numeric), mode(row.reach for row in numeric)
 
     def belongs(row: Row) -> bool:
@@ -62,12 +62,12 @@ def _is_header(first: Row, rest: Sequence[Row], *, ruled: bool) -> bool:
         return False
     at = next(iter(odd), 0)
     question = tr(
-        "「{cell:.20}」の行が見出しなのか値なのか、区別できません。",
+        "The row with “{cell:.20}” could be a header or values.",
         cell=first.cell(at) or first.cell(1),
     )
     raise Ambiguous(
         first.refusal(at, question),
-        {tr("見出しとして読む"): {"header": True}, tr("値として読む"): {"header": False}},
+        {tr("Read as a header"): {"header": True}, tr("Read as values"): {"header": False}},
     )
 
 

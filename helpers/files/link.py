@@ -21,7 +21,7 @@ MOST_CHARACTERS = 16_000
 MOST_BYTES = 100_000  # once unpacked
 
 Record = Mapping[str, Any]
-BROKEN = N_("途中で切れているか、書き換えられています。")
+BROKEN = N_("It has been cut short or altered.")
 
 
 def _as_json(value: object) -> bytes:
@@ -42,7 +42,7 @@ def unsqueezed(content: bytes) -> tuple[Any, int]:
     except (ValueError, zlib.error):
         raise user_error(BROKEN) from None
     if len(text) > MOST_BYTES:
-        raise user_error("中身が大きすぎます（{most} kB まで）。", most=MOST_BYTES // 1000)
+        raise user_error("It holds too much (the limit is {most} kB).", most=MOST_BYTES // 1000)
     if not stream.eof:
         raise user_error(BROKEN)
     return value, len(content) - len(stream.unused_data)
@@ -57,7 +57,7 @@ def packed(lab: str, record: Record) -> str:
     letters = urlsafe_b64encode(squeezed(record)).decode().rstrip("=")
     link = f"{VERSION}.{lab}.{letters}"
     if len(link) > MOST_CHARACTERS or len(_as_json(record)) > MOST_BYTES:
-        raise user_error("語が長すぎて、リンクに入りません。ファイルに保存して渡してください。")
+        raise user_error("The words are too long for a link. Save a file and share that instead.")
     return link
 
 
@@ -66,14 +66,18 @@ def unpacked(lab: str, link: str) -> Record:
     link = "".join(unquote(link).split())
     if len(link) > MOST_CHARACTERS:
         raise user_error(
-            "長すぎます（{most_characters:,} 文字まで）。", most_characters=MOST_CHARACTERS
+            "It is too long (the limit is {most_characters:,} characters).",
+            most_characters=MOST_CHARACTERS,
         )
     if (version := re.match(r"([0-9]{1,4})\.", link)) and int(version[1]) > VERSION:
-        raise user_error("新しい版の教材で作られています（形式 {version}）。", version=version[1])
+        raise user_error(
+            "It was made by a newer version of the companion (format {version}).",
+            version=version[1],
+        )
     if not (parts := re.match(r"1\.([a-z_]+)\.(.+)", link)):
         raise user_error(BROKEN)
     if parts[1] != lab:
-        raise user_error("このページにないラボのリンクです。")
+        raise user_error("It is for a lab that is not on this page.")
     record, _ = unsqueezed(from_base64(re.sub("[^A-Za-z0-9_-]", "", parts[2])))
     if not isinstance(record, dict):
         raise user_error(BROKEN)

@@ -42,23 +42,23 @@ def _value(row: Row, at: int, needed: int, *, decimal: bool) -> float:
     cell = row.cell(at)
     number = number_in(cell)
     if row.filled == 1 and at and not row.reach:
-        cause = tr("この行には値がありません。表の一部でなければ、この行を消してください。")
+        cause = tr("This row has no values. If it is not part of the table, delete it.")
     elif at >= len(row.cells):
         cause = tr(
-            "値がありません。この行は {count} 列で、{needed} 列必要です。",
+            "A value is missing. This row ends at column {count}, but must reach column {needed}.",
             count=len(row.cells),
             needed=needed,
         )
     elif not cell:
-        cause = tr("値がありません。空欄です。")
+        cause = tr("A value is missing: the cell is empty.")
     elif number is None:
         cause = tr(
-            "「{cell:.20}」は、有限の数として読めません。1 つのマスに、1.5 のような数を 1 つ書いてください。",
+            "“{cell:.20}” is not a finite number. Put one number, such as 1.5, in each cell.",
             cell=cell,
         )
     elif not decimal and with_point(cell) != cell:
         cause = tr(
-            "「{cell:.20}」のカンマが小数点なのか桁区切りなのか、区別できません。1.5 の形にそろえてください。",
+            "The comma in “{cell:.20}” could be a decimal point or a thousands separator. Write every number in the form 1.5.",
             cell=cell,
         )
     else:
@@ -75,19 +75,19 @@ def _values(body: Sequence[Row], layout: Layout, delimiter: str) -> Array:
         rows.append([_value(row, at, needed, decimal=decimal) for at in layout.values])
         if any(row.cell(at) and at not in others for at in range(needed, row.filled)):
             cause = tr(
-                "値が多すぎます。この行は {filled} 列で、ほかの行は {needed} 列です。",
+                "Too many values. This row ends at column {filled}, and the others at column {needed}.",
                 filled=row.filled,
                 needed=needed,
             )
             raise row.refusal(needed, cause)
         if layout.labels is not None and not any(row.cells[layout.labels : layout.labels + 1]):
-            raise row.refusal(layout.labels, tr("ラベルがありません。"))
+            raise row.refusal(layout.labels, tr("The label is missing."))
     if len(layout.values) == 1 and ";" not in delimiter and all("," in cell for cell in cells):
         question = tr(
-            "「{cell:.20}」が小数なのか 2 つの数なのか、区別できません。2 つの数なら、1 マスに 1 つずつ書いてください。",
+            "“{cell:.20}” could be one decimal or two numbers. For two numbers, give each its own cell.",
             cell=cells[0],
         )
-        reading = {tr("小数として読む"): {"decimal_comma": True}}
+        reading = {tr("Read as decimals"): {"decimal_comma": True}}
         raise Ambiguous(body[0].refusal(layout.values[0], question), reading)
     return np.array(rows)
 
@@ -100,7 +100,7 @@ def _require_whole_labels(names: Sequence[str], first: Row) -> None:
         raise first.refusal(
             0,
             tr(
-                "「{label:.20}」の数がラベルの一部なのか値なのか、区別できません。値なら前に区切りを入れ、ラベルなら見出し行を付けてください。",
+                "The number in “{label:.20}” could be part of the label or a value. If it is a value, put a separator before it; if not, add a header row.",
                 label=names[0],
             ),
         )
@@ -117,7 +117,7 @@ def parse_matrix(
     text = as_text(content)
     grid = grid_of(re.sub(r"(?<=\d)[,，](?=\d)", ".", text) if decimal_comma else text)
     if not (rows := [row for row in grid.rows if row.filled]):
-        raise user_error("中身が空です。数の並んだ行が必要です。")
+        raise user_error("It is empty. Rows of numbers are needed.")
     if margin := min(next(filter(row.cell, range(row.filled))) for row in rows):
         rows = [replace(row, cells=row.cells[margin:], margin=margin) for row in rows]
     labels = grid.labels if labels is None else labels
@@ -127,7 +127,7 @@ def parse_matrix(
     layout = layout_of(heading, body, labels, skip_columns, titled=bool(titles))
     values = _values(body, layout, grid.delimiter)
     beside = [
-        tr("{column} 列目（{cell:.20} など）", column=margin + column.at + 1, cell=column.cells[0])
+        tr("column {column} ({cell:.20}, …)", column=margin + column.at + 1, cell=column.cells[0])
         for column in layout.skipped
         if column.cells
     ]
@@ -137,7 +137,7 @@ def parse_matrix(
     total = names and len(names) > 2 and names[-1].lower() in _TOTALS
     if total and np.allclose(values[:-1].sum(axis=0), values[-1]):
         raise body[-1].refusal(
-            0, tr("合計の行のようです。トークンではないので、この行を消してください。")
+            0, tr("This looks like a row of totals. It is not a token, so delete it.")
         )
     return LabelledMatrix(names, values, tuple(filter(None, [*grid.skipped, *above, *beside])))
 

@@ -24,7 +24,7 @@ _RULE = re.compile(r"\s*+\|?(?>(?:\s*+:?-++:?\s*+\|)+)(?:\s*+:?-++:?)?\s*+")
 def _none_empty(rows: list[Row]) -> list[Row]:
     for row in rows:
         if not row.filled:
-            raise row.refusal(0, tr("値がありません。空欄です。"))
+            raise row.refusal(0, tr("A value is missing: the cell is empty."))
     return rows
 
 
@@ -33,7 +33,7 @@ def _tex_rows(text: str, opening: re.Match[str]) -> tuple[list[Row], int]:
     closing, line = rf"\end{{{opening[1]}}}", line_at(text, opening.end())
     if (end := text.find(closing, opening.end())) < 0:
         raise user_error(
-            "{line} 行目: {closing} がありません。行列を最後までコピーしてください。",
+            "Line {line}: {closing} is missing. Copy the matrix to its end.",
             line=line,
             closing=closing,
         )
@@ -89,7 +89,7 @@ def _markdown(text: str) -> Grid | None:
             rows.append(Row(at, spread(bare)))
         elif at < rule and len(cells) > 1:
             raise user_error(
-                "{line} 行目: 見出しの上にも、表の行があります。表を 1 つだけにしてください。",
+                "Line {line}: there are table rows above the header too. Keep just one table.",
                 line=at,
             )
         elif at < rule:
@@ -108,7 +108,7 @@ def _innermost(text: str, start: int, end: int) -> Iterator[Row]:
             raise left_over(part[0], line)
         elif part[0] == "[" and after_a_row:
             raise user_error(
-                "{line} 行目: 行列が 2 つ以上あります。X[0] のように、1 つだけ選んでください。",
+                "Line {line}: there is more than one matrix. Choose one, as in X[0].",
                 line=line,
             )
 
@@ -122,7 +122,7 @@ def _nested(text: str) -> Grid | None:
     if text.count("[", start) != text.count("]", start):
         line = line_at(text, len(text.rstrip()))
         raise user_error(
-            "{line} 行目: [ と ] の数が合いません。行列を最後までコピーしてください。", line=line
+            "Line {line}: the [ and ] do not pair up. Copy the matrix to its end.", line=line
         )
     labels = bool(re.search(r"""\[\s*+['"]""", text))
     return Grid(_none_empty(rows), header=False, labels=labels, skipped=around(text, start, end))
@@ -134,7 +134,7 @@ def _matlab(text: str) -> Grid | None:
         return None
     if ";" not in found[2] and "=" not in found[1]:  # numpy wraps a long vector in the same way
         raise user_error(
-            "{line} 行目: 改行が行の区切りなのか、区別できません。行列なら行の終わりに ; を付け、ベクトルなら 1 行にしてください。",
+            "Line {line}: the line breaks may or may not separate rows. For a matrix, end each row with ; and for a vector, use one line.",
             line=line_at(text, found.start(2)),
         )
     lines = enumerate(found[2].split("\n"), line_at(text, found.start(2)))
@@ -158,7 +158,7 @@ def _tuples(text: str) -> Grid | None:
             label = re.sub(r"(?<=\S)\s?[:=：,]$", "", line[: found.start()].strip())
             if any(is_number(items(vector)[0]) for vector in re.findall(VECTOR, label)):
                 raise user_error(
-                    "{line} 行目: ベクトルが 2 つ以上あります。1 行に 1 つずつ書いてください。",
+                    "Line {line}: there is more than one vector. Write one on each line.",
                     line=at,
                 )
             if re.search(r"[=:：]\s*+\S|[^\s*]\s*+[-−+*×·/]\s*+$|[-−]$", line[: found.start()]):
@@ -180,7 +180,7 @@ def _word_vectors(text: str) -> Grid | None:
         return None
     if count != len(rows):
         raise user_error(
-            "1 行目: 語の数が {count} とありますが、続くのは {rows} 行です。一部を抜き出したのなら、1 行目を消してください。",
+            "Line 1 gives the word count as {count}, but the file lists {rows}. If this is an excerpt, delete line 1.",
             count=count,
             rows=len(rows),
         )

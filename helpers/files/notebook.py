@@ -30,7 +30,7 @@ def cells_of(path: Path) -> list[Any]:
     try:
         return list(nbformat.read(path, 4).cells)
     except (ValueError, nbformat.ValidationError):
-        raise user_error("{path} をノートブックとして読めません。", path=path) from None
+        raise user_error("{path} cannot be read as a notebook.", path=path) from None
 
 
 def mark_of(cell: Any) -> Mark:

@@ -12,9 +12,9 @@ class Ambiguous(ValueError):
     def __init__(self, question: ValueError, readings: Mapping[str, Mapping[str, Any]]) -> None:
         self.question, self.readings = str(question), readings
         choices = listed(
-            tr("{argument}={value}（{reading}）", argument=argument, value=value, reading=reading)
+            tr("{argument}={value} ({reading})", argument=argument, value=value, reading=reading)
             for reading, arguments in readings.items()
             for argument, value in arguments.items()
         )
-        advice = tr("read_matrix の引数で選べます: {choices}。", choices=choices)
+        advice = tr("Choose with an argument of read_matrix: {choices}.", choices=choices)
         super().__init__(prose(self.question, advice))

@@ -41,12 +41,12 @@ def from_json(text: str) -> Any:
         _require_shallow(data, 12)
     except json.JSONDecodeError as error:
         raise user_error(
-            "{lineno} 行目 {colno} 文字目で、JSON が壊れています。",
+            "The JSON is broken at line {lineno}, character {colno}.",
             lineno=error.lineno,
             colno=error.colno,
         ) from None
     except RecursionError:
-        raise user_error("JSON の入れ子が深すぎます。") from None
+        raise user_error("The JSON is nested too deeply.") from None
     return data
 
 
@@ -54,20 +54,20 @@ def _fields(content: bytes | str) -> dict[str, Any]:
     data = from_json(as_text(content))
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise user_error(
-            'ラボで保存したファイルではありません（"format": "{format}" がありません）。',
+            'This file was not saved by a lab: it lacks "format": "{format}".',
             format=FORMAT,
         )
     if as_whole(data.get("version"), "version", 1) > VERSION:
         raise user_error(
-            "新しい版の教材で保存されたファイルです（形式 {version}）。この版が読めるのは形式 {most} までなので、教材を更新してください。",
+            "This file was saved by a newer version of the companion (format {version}). This one reads up to format {most}, so please update it.",
             version=data["version"],
             most=VERSION,
         )
     if missing := [name for name in _FIELDS if name not in data]:
-        raise user_error("項目 {name} がありません。", name=missing[0])
+        raise user_error("The field {name} is missing.", name=missing[0])
     if unknown := [name for name in data if name not in _FIELDS]:
         raise user_error(
-            "項目 {name:.40} は、形式 {version} にはありません。",
+            "Format {version} has no field {name:.40}.",
             name=unknown[0],
             version=data["version"],
         )
@@ -78,7 +78,7 @@ def as_tokens(tokens: object, name: str) -> tuple[str, ...]:
     if not isinstance(tokens, list) or not all(
         isinstance(t, str) and not re.search("[\ud800-\udfff]", t) for t in tokens
     ):
-        raise user_error("{name} には、文字列のリストが必要です。", name=name)
+        raise user_error("{name} must be a list of strings.", name=name)
     return tuple(tokens)
 
 
@@ -88,13 +88,13 @@ def parse_scene(content: bytes | str) -> Scene:
     for name in ("tokens", "query_tokens"):
         as_tokens(data[name], name)
     if not isinstance(data["matrices"], dict):
-        raise user_error("matrices には、名前つきの行列が必要です。")
+        raise user_error("matrices must hold matrices by name.")
     if data["version"] == 1:
         Scene.of(data["tokens"], data["matrices"], data["query_tokens"])  # raises unless they fit
     if unknown := data["matrices"].keys() - set().union(*KINDS.values()):
-        raise user_error("行列 {name:.40} を使うラボはありません。", name=min(unknown))
+        raise user_error("No lab uses a matrix {name:.40}.", name=min(unknown))
     if "X" not in data["matrices"]:
-        raise user_error("matrices に X がありません。")
+        raise user_error("matrices has no X.")
     arrays = {name: fitting(name, rows) for name, rows in data["matrices"].items()}
     switches: dict[str, Any] = {name: as_switch(data[name], name) for name in SWITCH_FIELDS}
     return Scene(

@@ -17,13 +17,13 @@ _NAME = re.compile(r"|.*[=:：]|[^\W\d][\w .]*+")
 _OPTIONS = r"(?>(?:\s*+,\s*+\w++=(?:\([\d, ]*+\)|[^,()]++))*)\s*+\)?"
 _UNREADABLE = {
     r"\d\.?,? ++\.{3}|^ *+\.{2,3}(?>(?: ++\.{3})*)[,\]]*+ *+$": N_(
-        "{line} 行目: 「...」の部分が省略されています。print(X.tolist()) の出力（pandas では print(X.to_csv())）を使ってください。"
+        "Line {line}: the part shown as “...” was left out. Use the output of print(X.tolist()), or in pandas print(X.to_csv())."
     ),
     r"^ *+(Columns \d++ (through|and) \d|\d++ 列から \d)|\w  \\$|^ ++\[,([2-9]|\d\d)": N_(
-        "{line} 行目: 表が途中で折り返されています。MATLAB では mat2str(X)、pandas では print(X.to_csv())、R では write.csv(X) の出力を使ってください。"
+        "Line {line}: the table was wrapped. Use the output of mat2str(X) in MATLAB, print(X.to_csv()) in pandas, or write.csv(X) in R."
     ),
     r"^ *+1\.0e[+-]\d++ \*$": N_(
-        "{line} 行目: 全体に掛かる倍率は読めません。MATLAB で format long g にして、表示し直してください。"
+        "Line {line}: a scale factor for the whole matrix cannot be read. In MATLAB, type format long g and display it again."
     ),
 }
 
@@ -42,7 +42,7 @@ def require_whole(text: str) -> None:
 def left_over(text: str, line: int) -> ValueError:
     """The error for text outside the matrix that cannot be skipped. It starts on this line."""
     return user_error(
-        "{line} 行目: 行列の外の「{text:.20}」を読めません。この部分を消して、行列 1 つだけにしてください。",
+        "Line {line}: “{text:.20}” is outside the matrix, and cannot be read. Delete it, so that one matrix is left.",
         line=line + text[: len(text) - len(text.lstrip())].count("\n"),
         text=" ".join(text.split()),
     )

@@ -14,27 +14,27 @@ def _decoded(content: bytes) -> str:
 
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise user_error(
-            "Excel などのブックは読めません。CSV として保存するか、表をコピーしてラボに貼り付けてください。"
+            "A spreadsheet workbook cannot be read. Save it as CSV, or copy the table and paste it into the lab."
         )
     found = chardet.detect(
         content, max_bytes=MOST_BYTES, include_encodings=_ENCODINGS, no_match_encoding="cp932"
     )
     if found["encoding"] is None:
-        raise user_error("テキストのファイルではありません。UTF-8 の CSV として保存してください。")
+        raise user_error("This is not a text file. Save it as CSV in UTF-8.")
     return content.decode(found["encoding"], "replace")
 
 
 def as_text(content: bytes | str) -> str:
     """With \\n for every kind of line end."""
     if len(content) > MOST_BYTES:
-        raise user_error("大きすぎます。読めるのは 1 MB までです。")
+        raise user_error("It is too large. The limit is 1 MB.")
     text = content if isinstance(content, str) else _decoded(content)
     text = re.sub("\r+\n?", lambda ends: "\n" * (ends[0].count("\n") or len(ends[0])), text)
     text = text.removeprefix("\ufeff").rstrip("\x1a")
     if odd := _NO_TEXT.search(text):
         line = text.count("\n", 0, odd.start()) + 1
         raise user_error(
-            "{line} 行目を文字として読めません。UTF-8 の CSV として保存し直してください。",
+            "Line {line} cannot be read as text. Save the file again as CSV in UTF-8.",
             line=line,
         )
     return text

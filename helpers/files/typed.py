@@ -23,7 +23,7 @@ def read_number(text: str, name: str) -> float:
     value = number_or_none(text)
     if value is None:
         raise user_error(
-            "{name}: 「{text:.20}」は数として読めません。1.5 や -2 のように入力してください。",
+            "{name}: “{text:.20}” is not a number. Type something like 1.5 or -2.",
             name=name,
             text=text,
         )

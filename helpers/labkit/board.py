@@ -18,7 +18,7 @@ from .elements import button, flag
 from .notices import notices
 from .spec import Slots, Snapshot
 
-_HINT = N_("数字を押すと、その計算が出ます。")
+_HINT = N_("Select any number to see how it was worked out.")
 
 
 def _tabs(sheet: Sheet, step: Step, marks: Marks) -> str:
@@ -26,7 +26,7 @@ def _tabs(sheet: Sheet, step: Step, marks: Marks) -> str:
         attributes = f'class="{marks.summary(table)}" {flag("pressed", table is step.result)}'
         return button("panel", table.tab or table.key, table.key, attributes)
 
-    label = tr("表示する表")
+    label = tr("Table to show")
     tabs = "".join(map(tab, sheet.results))
     return f'<div class="ac-tabs" role="group" aria-label="{label}">{tabs}</div>'
 
@@ -78,7 +78,7 @@ def frame(lab: Snapshot[Any]) -> Frame:
 
 
 def _full_screen() -> str:
-    fill, leave = tr("全画面"), tr("全画面をやめる")
+    fill, leave = tr("Full screen"), tr("Exit full screen")
     return f'<button data-action="fullscreen"><span>{fill}</span><span>{leave}</span></button>'
 
 
@@ -90,9 +90,9 @@ def _drawer(content: str, view: View) -> str:
 def _toolbar(slots: Slots, view: View) -> str:
     views = "".join(
         button("view", label, name, f'data-view="{name}" {flag("pressed", view.showing == name)}')
-        for name, label in (("picture", tr("図解")), ("tables", tr("表")))
+        for name, label in (("picture", tr("Picture")), ("tables", tr("Tables")))
     )
-    label = tr("メニュー")
+    label = tr("Menu")
     expanded = flag("expanded", view.drawer in ("menu", "files"))
     opener = button("menu", "⋯", "", f'aria-label="{label}" {expanded}')
     menu = f'<div class="ac-drawer" hidden>{slots["menu"]}</div>'
@@ -118,7 +118,7 @@ def _trace(frame: Frame, view: View) -> str:
     """The formula of the picked number. One that the reader asked for sticks to the screen."""
     if not frame.formula:
         return f'<div class="ac-trace"><span class="ac-note">{tr(_HINT)}</span></div>'
-    label = tr("式を閉じる")
+    label = tr("Close the formula")
     close = button("untrace", "✕", "", f'aria-label="{label}"') if view.traced else ""
     sticks = view.traced and not view.error and not frame.slots["pending"]
     classes = "ac-trace ac-urgent" if sticks else "ac-trace"

@@ -85,7 +85,7 @@ def trend(measure: Callable[[State], float], start: State) -> Choices:
     def direction(state: State) -> float:
         return float(np.sign(round(measure(state) - measure(start), 9)))
 
-    return among({tr("増える"): 1, tr("変わらない"): 0, tr("減る"): -1}, direction)
+    return among({tr("Goes up"): 1, tr("Stays the same"): 0, tr("Goes down"): -1}, direction)
 
 
 def among(answers: Mapping[str, object], found: Callable[[Any], object]) -> Choices:
@@ -103,7 +103,9 @@ def whether(yes: str, no: str, holds: Callable[[Any], object]) -> Choices:
 
 def changes(values: Callable[[State], Any], start: State) -> Choices:
     return whether(
-        tr("変わる"), tr("変わらない"), lambda state: not np.allclose(values(state), values(start))
+        tr("Changes"),
+        tr("Stays the same"),
+        lambda state: not np.allclose(values(state), values(start)),
     )
 
 

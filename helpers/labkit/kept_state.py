@@ -80,7 +80,7 @@ def _resumed(lab: Snapshot[Any], text: str) -> Snapshot[Any]:
         lab = with_names(lab, record["names"]).without_message()
     lab = lab.with_memory(Linked(read(record["link"], language) if "link" in record else None))
     if language == spoken() and lab.state != spec.at_start.state:
-        lab = lab.with_view(message=tr("前に動かした値の続きです。"))
+        lab = lab.with_view(message=tr("These are your values from last time."))
     return lab.with_memory(_shelf(record.get("words", ())))
 
 
@@ -88,6 +88,6 @@ class Resuming(Part):
     def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         if event["type"] != "resume":
             return lab
-        with refusing(lab, tr("前に動かした値を開けません。")):
+        with refusing(lab, tr("Your values from last time cannot be opened.")):
             text = event["value"]
             return _resumed(lab, text) if text else with_task(lab.reset_to(lab.spec.at_start), {})

@@ -15,10 +15,10 @@ from ..maths.checked.inputs import as_words, own_labels, shape_of
 from ..maths.scene import D_K_WIDE, MAX_TOKENS, Scene, Vocabulary, abridged
 
 SWITCHES = {
-    "scale": N_("√d_k で割る"),
-    "causal": N_("因果マスク"),
-    "head_1": N_("ヘッド 1"),
-    "head_2": N_("ヘッド 2"),
+    "scale": N_("Divide by √d_k"),
+    "causal": N_("Causal mask"),
+    "head_1": N_("Head 1"),
+    "head_2": N_("Head 2"),
 }
 
 
@@ -26,7 +26,7 @@ def with_words(scene: Scene, name: str, text: str, known: Vocabulary | None = No
     whole = {abridged(token): token for token in scene.tokens + scene.query_tokens}
     words = [whole.get(word, word) for word in text.split()]
     if len(words) < 2:
-        raise user_error("文は、「犬 骨 それ」のように、2 語以上を空白で区切って書いてください。")
+        raise user_error("Write two or more words with spaces between them, such as “dog bone it”.")
     return scene.with_tokens(name, words, known)
 
 
@@ -41,7 +41,7 @@ def with_arguments(scene: Scene, example: Mapping[str, object]) -> Scene:
         if tokens[name] is None:
             tokens[name] = own_labels(given[name])[0]
     words = {
-        name: as_words(value, tr("{name} のトークン", name=name))
+        name: as_words(value, tr("The token list of {name}", name=name))
         for name, value in tokens.items()
         if value is not None and name in scene.matrices
     }
@@ -73,7 +73,7 @@ def _note_on_reshaping(new: Scene, old: Scene, names: Collection[str]) -> str:
     """Names the matrices that had to be cut or extended, if any."""
     changed = listed(name for name in names if new[name].shape != old[name].shape)
     remark = tr(
-        "形を合わせるため、{changed} の余る値は捨て、足りない値は小さな数で埋めました。",
+        "To make the shapes fit, {changed} had spare entries dropped and missing ones filled with small numbers.",
         changed=changed,
     )
     return remark if changed else ""
@@ -96,11 +96,14 @@ def adopted(
     remarks = [_note_on_reshaping(scene, file, used)]
     if lacking := listed(name for name in defaults.matrices if name not in used):
         remarks.append(
-            tr("ファイルにない {lacking} は、このラボの最初の値で補いました。", lacking=lacking)
+            tr("The file lacks {lacking}, so this lab’s starting values stand in.", lacking=lacking)
         )
     if unused := listed(name for name in file.matrices if name not in used):
         remarks.append(
-            tr("{unused} はここでは使いませんが、保存するファイルには残ります。", unused=unused)
+            tr(
+                "This lab does not use {unused}, but a file that you save keeps everything.",
+                unused=unused,
+            )
         )
     for field, label in SWITCHES.items() if "W_Q" in used else ():
         if field in shown:
@@ -108,15 +111,15 @@ def adopted(
         on, name = getattr(scene, field), tr(label)
         if on != getattr(current, field):
             remarks.append(
-                tr("「{name}」はオンになりました。", name=name)
+                tr("“{name}” is now on.", name=name)
                 if on
-                else tr("「{name}」はオフになりました。", name=name)
+                else tr("“{name}” is now off.", name=name)
             )
         elif on != getattr(file, field):
             remarks.append(
-                tr("このラボでは、「{name}」はオンのままです。", name=name)
+                tr("In this lab, “{name}” stays on.", name=name)
                 if on
-                else tr("このラボでは、「{name}」はオフのままです。", name=name)
+                else tr("In this lab, “{name}” stays off.", name=name)
             )
     return scene, prose(*remarks)
 
@@ -139,9 +142,7 @@ def saved_scene(content: bytes) -> Scene:
     try:
         return parse_scene(content)
     except ValueError as error:
-        hint = (
-            "" if FORMAT.encode() in content else tr("CSV なら「行列を読み込む」を使ってください。")
-        )
+        hint = "" if FORMAT.encode() in content else tr("For a CSV file, use “Load a matrix”.")
         raise ValueError(prose(str(error), hint)) from None
 
 
@@ -150,7 +151,7 @@ def embeddings_for(tab: str) -> str:
 
 
 def _quoted(texts: Sequence[str]) -> str:
-    shown = [tr("「{name}」", name=abridged(text)) for text in texts[: 2 * MAX_TOKENS]]
+    shown = [tr("“{name}”", name=abridged(text)) for text in texts[: 2 * MAX_TOKENS]]
     return listed([*shown, "…"] if len(texts) > len(shown) else shown)
 
 
@@ -162,7 +163,7 @@ def with_matrix(
     `reading` holds the arguments of `read_matrix` that the reader has chosen.
     """
     if FORMAT in (text := as_text(content)):
-        raise user_error("ラボの状態のファイルです。「開く」を使ってください。")
+        raise user_error("This file holds a lab’s state. Use “Open”.")
     matrix = parse_matrix(text, **reading)
     numbers = [label.strip("[],:") for label in matrix.labels or ()]  # R prints [1,] or 1:
     name = embeddings_for(tab) if matrix.labels and not counts(numbers) else tab
@@ -170,13 +171,13 @@ def with_matrix(
     try:
         new = scene.with_example({name: matrix.values}, *tokens)
     except ValueError as error:
-        hint = "" if name in ("X", "Y") else tr("埋め込みなら、先に X のタブを選んでください。")
+        hint = "" if name in ("X", "Y") else tr("If these are embeddings, choose the X tab first.")
         raise ValueError(prose(str(error), hint)) from None
     shape = shape_of(matrix.values)
-    remarks = [tr("{name} を、この {shape} の行列に置き換えました。", name=name, shape=shape)]
+    remarks = [tr("{name} is now this {shape} matrix.", name=name, shape=shape)]
     if matrix.labels:
-        remarks.append(tr("行の名前は {names} です。", names=_quoted(matrix.labels)))
+        remarks.append(tr("Its rows are {names}.", names=_quoted(matrix.labels)))
     if matrix.skipped:
-        remarks.append(tr("{parts}は読み飛ばしました。", parts=_quoted(matrix.skipped)))
+        remarks.append(tr("Skipped: {parts}.", parts=_quoted(matrix.skipped)))
     others = [other for other in new.matrices if other != name]
     return new, prose(*remarks, _note_on_reshaping(new, scene, others))

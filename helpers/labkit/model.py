@@ -57,7 +57,7 @@ class Model(Generic[State]):
     def complain(self, error: Exception) -> None:
         message = str(error)
         if not isinstance(error, ValueError):
-            message = tr("エラーが起きました（{error!r}）", error=error)
+            message = tr("Something went wrong ({error!r})", error=error)
         self.snapshot = self.snapshot.with_view(message=message, error=True)
         with suppress(Exception):  # if drawing fails too, the message goes under the last frame
             self.frame = board.frame(self.snapshot)

@@ -9,12 +9,10 @@ def _advice(in_notebook: str, in_hall: str) -> str:
 
 def stopped(what: str) -> str:
     advice = _advice(
-        tr(
-            "動かすには、すべてのセルを実行してください（JupyterLab では 実行 → すべてのセルを実行、英語の表示なら Run → Run All Cells）。"
-        ),
-        tr("動かすには、ページを再読み込みしてください。"),
+        tr("To start it, run all the cells (in JupyterLab, Run → Run All Cells)."),
+        tr("Reload the page to restart it."),
     )
-    label = tr("セルを実行して、続きから動かす")
+    label = tr("Run the cells and carry on")
     return (
         f'<p class="ac-ended">{prose(what, advice)}<button class="ac-revive">{label}</button></p>'
     )
@@ -23,9 +21,9 @@ def stopped(what: str) -> str:
 def notices() -> str:
     """Python cannot send these when they are due. So every frame of a board holds them, hidden."""
     advice = _advice(
-        tr("実行中のセルがなければ、すべてのセルを実行し直してください。"),
-        tr("返事がなければ、ページを再読み込みしてください。"),
+        tr("If no cell is running, run all the cells again."),
+        tr("If nothing happens, reload the page."),
     )
-    waiting = prose(tr("Python の返事を待っています。"), advice)
-    ended = stopped(tr("このラボは止まっています。"))
+    waiting = prose(tr("Waiting for Python."), advice)
+    ended = stopped(tr("This lab has stopped."))
     return f'<div class="ac-notices" role="alert">{ended}<p class="ac-waiting">{waiting}</p></div>'

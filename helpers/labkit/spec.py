@@ -47,12 +47,12 @@ Slots = dict[Slot, str]
 
 # Where a baseline's values came from, and what the reader is told to call them.
 ORIGINS = {
-    "book": N_("本の値"),
-    "start": N_("最初の値"),
-    "link": N_("リンクの値"),
-    "typed": N_("入力した文の値"),
-    "loaded": N_("読み込んだ値"),
-    "opened": N_("開いたときの値"),
+    "book": N_("the example’s values"),
+    "start": N_("the starting values"),
+    "link": N_("the link’s values"),
+    "typed": N_("your sentence’s starting values"),
+    "loaded": N_("the loaded values"),
+    "opened": N_("the values it opened with"),
 }
 
 

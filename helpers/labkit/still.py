@@ -18,14 +18,14 @@ def picture_image(sheet: Sheet) -> str:
     pen = Pen(sheet.tables, to_file=True)
     sheet.picture(pen)
     svg = b64encode(pen.as_file(sheet.headline).encode()).decode()
-    alt = escape(tr("{title}（{details}）", title=sheet.headline, details=pen.alt))
+    alt = escape(tr("{title} ({details})", title=sheet.headline, details=pen.alt))
     return f'<img alt="{alt}"\nsrc="data:image/svg+xml;base64,{svg}">\n'
 
 
 def still(title: str, frame: Frame) -> Shown:
     """The lab's picture and its main table."""
     invitation = tr(
-        "ラボ「{title}」の最初の画面です。ノートブックを実行すると、スライダーで動かせます。",
+        "This is the first screen of the lab “{title}”. Run the notebook to get its sliders.",
         title=title,
     )
     sheet = frame.sheet
@@ -34,4 +34,4 @@ def still(title: str, frame: Frame) -> Shown:
     html = note.html + picture_image(sheet)
     if table.values.size <= _MOST_CELLS:
         html += plain_html(table)
-    return Shown(html, tr("ラボ「{title}」", title=title))
+    return Shown(html, tr("Lab “{title}”", title=title))

@@ -75,7 +75,7 @@ class Lab(anywidget.AnyWidget):
         super().close()
 
     def __repr__(self) -> str:
-        return tr("ラボ「{title}」", title=self._model.spec.title)
+        return tr("Lab “{title}”", title=self._model.spec.title)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
@@ -111,12 +111,12 @@ class MatrixLab(Lab):
             )
         except FileExistsError:
             raise user_error(
-                "{path} はすでにあります。別の名前にするか、overwrite=True を付けてください。",
+                "{path} already exists. Choose another name, or add overwrite=True.",
                 path=path,
             ) from None
         except OSError as error:
             raise user_error(
-                "{path} に保存できません（{cause}）。", path=path, cause=error.strerror
+                "{path} cannot be saved ({cause}).", path=path, cause=error.strerror
             ) from None
 
     def load(self, path: str | os.PathLike[str]) -> None:

@@ -19,7 +19,7 @@ from ..labkit.parts.links import page_link
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
 from ..labkit.spec import Event, LabSpec, Part, Slots, Snapshot
-from ..language import N_, tr
+from ..language import N_, pgettext, tr
 from ..maths.checked.inputs import as_whole
 from ..realmodel.gpt.edits import PROMPTS, RIGHT, Written, shipped, source_of
 
@@ -41,70 +41,80 @@ class Experiment(NamedTuple):
 EXPERIMENTS = (
     Experiment(
         "unscaled",
-        N_("割らない"),
-        N_("√d_k で割るのをやめます。次の語は、どうなるでしょうか。"),
+        N_("Not divided"),
+        N_("Stop dividing by √d_k. What happens to the next word?"),
         N_(
-            "1 位は保ちますが、確率は大きく下がります。スコアが 8 倍になり、多くのヘッドが、ほぼ 1 語しか見なくなるからです。"
+            "It still wins, but only just. The scores are 8 times larger, so most heads stare at a single word."
         ),
         "8_04_scaling",
     ),
     Experiment(
         "by_d_k",
-        N_("d_k で割る"),
-        N_("√d_k ではなく d_k で割ります。次の語は、どうなるでしょうか。"),
+        N_("Divided by d_k"),
+        N_("Divide by d_k instead of √d_k. What happens to the next word?"),
         N_(
-            "同じ語をくり返します。スコアが 8 分の 1 になり、重みがならされて、見る相手を選べません。"
+            "It gets stuck on one word. The scores are 8 times smaller, so the weights flatten out and no head can pick a word."
         ),
         "8_04_scaling",
     ),
     Experiment(
         "swapped",
-        N_("Q と K が逆"),
-        N_("Q と K を入れ替えます。次の語は、どうなるでしょうか。"),
+        N_("Q and K swapped"),
+        N_("Swap Q and K. What happens to the next word?"),
         N_(
-            "崩れます。探す側と探される側は別々に学習されているので、入れ替えると別のスコアになります。"
+            "It falls apart. Asking and being found were learned separately, so swapping them gives quite different scores."
         ),
         "8_03_query_key_value",
     ),
     Experiment(
         "by_column",
-        N_("縦に softmax"),
-        N_("softmax を、行ではなく列ごとにとります。次の語は、どうなるでしょうか。"),
-        N_("崩れます。行の合計が 1 でなくなり、出力が重み付き平均ではなくなります。"),
+        N_("Column softmax"),
+        N_(
+            "Take softmax down the columns instead of along the rows. What happens to the next word?"
+        ),
+        N_(
+            "It falls apart. The rows no longer add up to 1, so the output is not a weighted average any more."
+        ),
         "8_06_worked_example",
     ),
     Experiment(
         "unmasked",
-        N_("マスクなし"),
-        N_("因果マスクを外します。次の語は、どうなるでしょうか。"),
+        N_("No mask"),
+        N_("Remove the causal mask. What happens to the next word?"),
         N_(
-            "この文では、ほぼ同じです。最後の語には、もともと隠す未来がありません。ただし前の語の行は変わるので、続きはずれていきます。"
+            "Very little, on this prompt: the last word has no future to hide. The earlier rows do change, though, and the text soon drifts."
         ),
         "8_10_causal_mask",
     ),
     Experiment(
         "even",
-        N_("重みが均等"),
-        N_("スコアを捨てて、前の語を均等に混ぜます。次の語は、どうなるでしょうか。"),
+        N_("Even weights"),
         N_(
-            "文に出た語を並べるだけになります。どの語があったかは届きますが、どれが大事かは届きません。"
+            "Throw the scores away, and mix the earlier words evenly. What happens to the next word?"
+        ),
+        N_(
+            "It just repeats words from the prompt. It can tell which words were there, but not which ones matter."
         ),
         "8_02_naive_attention",
     ),
     Experiment(
         "window",
-        N_("直近 4 語だけ"),
-        N_("見る相手を、直近の 4 語に限ります。続きは、英語らしくなるでしょうか。"),
+        N_("Last 4 words"),
+        N_("Let each word see only the last four words. Does it still write English?"),
         N_(
-            "近くの語は見えているのに、壊れます。多くのヘッドは余った重みを文頭の語に置いていて、その置き場がなくなるからです。"
+            "It breaks, even though the nearby words are in view. Many heads park their spare weight on the first word, and now they cannot."
         ),
         "8_07_heatmaps",
     ),
     Experiment(
         "window_and_first",
-        N_("直近 4 語＋文頭"),
-        N_("直近の 4 語に、文頭の The だけを足します。続きは、英語らしくなるでしょうか。"),
-        N_("置き場が戻って、英語に戻ります。fish は直近の 4 語になく、別の食べ物を答えます。"),
+        N_("Last 4 + the first"),
+        N_(
+            "Keep the last four words, and add just the first one, “The”. Does it write English now?"
+        ),
+        N_(
+            "With somewhere to park that weight, it writes English again. “fish” is not among the last four, and it picks another food."
+        ),
         "8_07_heatmaps",
     ),
 )
@@ -119,7 +129,7 @@ class Bench:
 def _picture(pen: Pen, prompt: str, rows: Rows, marked: int | None) -> None:
     y = draw_prompt(pen, prompt) + 1
     pen.text(0, y, pen.tables["chances"].title, "soft", "start")
-    pen.text(40, y, tr("書いた続き（計算済み）"), "soft", "start")
+    pen.text(40, y, tr("What it wrote (recorded)"), "soft", "start")
     sections = ["", *(f"§{experiment.section}" for experiment in EXPERIMENTS)]
     for index, (name, written) in enumerate(rows.items()):
         top, tone = y + 2.2 + _PITCH * index, "k" if index == marked else "z"
@@ -135,12 +145,12 @@ def _picture(pen: Pen, prompt: str, rows: Rows, marked: int | None) -> None:
 
 def _sheet(bench: Bench, view: View) -> Sheet:
     prompt = bench.prompt
-    rows: dict[str, Written | None] = {tr("正しい式"): shipped("right", prompt)}
+    rows: dict[str, Written | None] = {tr("Unchanged"): shipped("right", prompt)}
     for number, experiment in enumerate(EXPERIMENTS):
         is_tried = number < bench.tried
         rows[tr(experiment.name)] = shipped(experiment.edit, prompt) if is_tried else None
     marked = view.card + 1 if view.ringed else None  # the row that the card asks about
-    headline = tr("式を 1 か所変えると、GPT-2 の書く文が変わります")
+    headline = tr("Change one thing in the formula, and GPT-2 writes something else")
     return writings_sheet(headline, prompt, rows, lambda pen: _picture(pen, prompt, rows, marked))
 
 
@@ -162,24 +172,28 @@ class _Edit(Part):
         code = "".join(
             f"<{tag}>{escape(line[6:])}</{tag}>" for line in lines if (tag := tags.get(line[0]))
         )
-        action = button("experiment", tr("試す"))
+        action = button("experiment", tr("Try it"))
         if lab.state.tried > lab.view.card:
             section = experiment.section
-            action += page_link(lab, experiment.page, tr("理由は {section} で →", section=section))
+            action += page_link(lab, experiment.page, tr("See why in {section} →", section=section))
         return {"knobs": f'<pre class="ac-edit">{code}</pre><div class="ac-group">{action}</div>'}
 
 
 def _choices(edit: str) -> Choices:
     right, broken = shipped("right", PROMPTS[0]), shipped(edit, PROMPTS[0])
     if edit.startswith("window"):
-        return whether(tr("なる"), tr("同じ語をくり返す"), lambda _: len(set(broken.tokens)) > 1)
+        return whether(
+            pgettext("it becomes so", "Yes"),
+            tr("It repeats one word"),
+            lambda _: len(set(broken.tokens)) > 1,
+        )
     outcome = "other"
     if broken.tokens[0] == right.tokens[0]:
         outcome = "same" if broken.chance > right.chance / 2 else "weaker"
     answers = {
-        tr("ほぼ同じ"): "same",
-        tr("fish だが、弱まる"): "weaker",
-        tr("別の語になる"): "other",
+        tr("About the same"): "same",
+        tr("Still fish, but weaker"): "weaker",
+        tr("A different word"): "other",
     }
     return among(answers, lambda _: outcome)
 
@@ -198,8 +212,10 @@ def broken(*, tried: int = 0) -> LabSpec[Bench]:
         for number, experiment in enumerate(EXPERIMENTS)
     ]
     everything = len(EXPERIMENTS)
-    prompts = Choice("prompt", tr("文"), lambda _: {prompt: prompt for prompt in PROMPTS})
-    preset = Preset(tr("全部の結果"), tr("文を替えて、比べてみましょう。"), Bench(tried=everything))
+    prompts = Choice("prompt", tr("Sentence"), lambda _: {prompt: prompt for prompt in PROMPTS})
+    preset = Preset(
+        tr("All the results"), tr("Try the other prompts too."), Bench(tried=everything)
+    )
     return LabSpec(
         Bench(),
         _sheet,

@@ -19,7 +19,8 @@ from ..maths.scene import Scene
 def _sheet(scene: Scene, view: View) -> Sheet:
     sheet = attention_sheet(scene, view, geometry=False)
     return replace(
-        sheet, headline=tr("{finding}。訳文の語が、原文を見ています", finding=sheet.headline)
+        sheet,
+        headline=tr("{finding}: a translation looks back at its original", finding=sheet.headline),
     )
 
 
@@ -27,28 +28,26 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     longer, to_fish = book.with_entry("X", 1, 3, 3), weight(1, 1)
     return [
         Question(
-            tr("訳文の it の第 3 成分を 2 にします。it はどの語をいちばん見るでしょうか。"),
+            tr("Set component 3 of “lo” to 2. Which word will “lo” look at most?"),
             favourite(book, 1),
             tr(
-                "it のクエリだけが変わり、相手が魚から猫に移ります。キーとバリューは原文から作るので、そのままです。"
+                "Only the query of “lo” changes, and it turns from the fish to the cat. The keys and values come from the source sentence, so they stay."
             ),
             book.with_entry("Y", 1, 2, 2),
         ),
         Question(
-            tr("X の魚の第 4 成分を 3 にします。Q は変わるでしょうか。"),
+            tr("In X, set component 4 of fish to 3. Will Q change?"),
             changes(lambda scene: scene.steps().Q, book),
             tr(
-                "変わりません。X から作るのは K と V だけです。魚のキーが長くなるので、「it → 魚」は {value} に上がります。",
+                "Q stays, since X makes only K and V. Fish’s key grows, so “lo → fish” rises to {value}.",
                 value=fixed(to_fish(longer), 3),
             ),
             longer,
         ),
         Goal(
-            tr("訳文 Y だけを動かして、「cat → 魚」を 0.8 より大きくしてください。"),
-            tr("魚を見ている it の埋め込みをまねて、もっと長くします。"),
-            tr(
-                "cat を (0, 3, 0, 0) にしました。クエリが (0, 3) になり、魚のキーと向きがそろいます。"
-            ),
+            tr("Using only Y, get “gato → fish” above 0.8."),
+            tr("“lo” already looks at fish. Copy its embedding, and make it longer."),
+            tr("“gato” is now (0, 3, 0, 0). Its query, (0, 3), points the same way as fish’s key."),
             book.with_entry("Y", 0, 1, 3).with_entry("Y", 0, 2, 0),
             only=["Y"],
             measure=weight(0, 1),
@@ -56,9 +55,11 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             word=0,
         ),
         Goal(
-            tr("原文 X だけを動かして、「it → それ」を 0.6 より大きくしてください。"),
-            tr("it のクエリは上向きです。「それ」のキーの第 2 成分を、魚より大きくします。"),
-            tr("「それ」の第 4 成分を 3 にしました。キーが (1, 3) になります。"),
+            tr("Using only X, get “lo → it” above 0.6."),
+            tr(
+                "The query of “lo” points up. Give the key of “it” a larger second component than fish’s."
+            ),
+            tr("Component 4 of “it” is now 3, which makes its key (1, 3)."),
             book.with_entry("X", 2, 3, 3),
             only=["X"],
             measure=weight(1, 2),
@@ -73,18 +74,18 @@ def cross(**example: object) -> LabSpec[Scene]:
     X, Y = book["X"], book["Y"]
     presets = [
         Preset(
-            tr("Y を X と同じ文にする"),
-            tr("同じ文を渡すと、8.6 の self-attention と同じ表になります。"),
+            tr("Make Y the same as X"),
+            tr("With one sentence in both roles, these are the self-attention tables of 8.6."),
             book.with_example({"Y": X}, None, book.tokens),
         ),
         Preset(
-            tr("Y を 1 トークンにする"),
-            tr("A は 1 行になります。列の数は X のトークン数のままです。"),
+            tr("Give Y one token"),
+            tr("A has one row. It still has a column for each token of X."),
             book.with_example({"Y": Y[1:]}, None, book.query_tokens[1:]),
         ),
         Preset(
-            tr("it の埋め込みだけを変える"),
-            tr("K と V、それに cat の行は変わりません。"),
+            tr("Change only “lo”"),
+            tr("K, V and the row of “gato” stay the same."),
             book.with_entry("Y", 1, 2, 2),
         ),
     ]

@@ -59,11 +59,11 @@ def _picture(pen: Pen, sample: Sample) -> None:
     pen.text(
         0,
         0.6,
-        tr("乱数のクエリとキー {count} 組のスコア", count=len(sums)),
+        tr("Scores of {count} random query–key pairs", count=len(sums)),
         anchor="start",
         bold=True,
     )
-    y = axes.draw(pen, tr("次元 d_k（クエリの成分の数）"))
+    y = axes.draw(pen, tr("dimensions, d_k (numbers in a query)"))
     now = np.log2(sample.d_k)
     pen.line([axes.place(now, -_REACH), axes.place(now, _REACH)], "", 0.08)
     for scores, tone in ((plain, "k"), (sums[:, sizes - 1] / np.sqrt(sizes), "q")):
@@ -73,9 +73,9 @@ def _picture(pen: Pen, sample: Sample) -> None:
             pen.dot(here, tone, 0.45, "data-score=''")
 
     y += 0.4
-    pen.text(43, y + 0.7, tr("ぶれ幅"), bold=True)
-    pen.text(100, y + 0.7, tr("1 位の取り分（平均）"), anchor="end", bold=True)
-    for j, (name, tone) in enumerate(((tr("割らない"), "k"), (tr("√d_k で割る"), "q"))):
+    pen.text(43, y + 0.7, tr("Spread"), bold=True)
+    pen.text(100, y + 0.7, tr("Winner’s share"), anchor="end", bold=True)
+    for j, (name, tone) in enumerate(((tr("Not divided"), "k"), (tr("Divide by √d_k"), "q"))):
         top = y + 1.6 + 2.2 * j
         pen.dot((1.5, top + ROW / 2), tone, 0.7)
         pen.text(4, top + ROW / 2, name, tone, "start", bold=True)
@@ -84,7 +84,7 @@ def _picture(pen: Pen, sample: Sample) -> None:
     pen.height = y + 5.8
     plain_spread, scaled_spread = (fixed(spread, 1) for spread in pen.tables["spread"].values[0])
     pen.alt = tr(
-        "次元とスコアのグラフ。いまのぶれ幅は、割らないと {plain}、割ると {scaled} です。",
+        "A graph of the scores against the number of dimensions. Their spread is now {plain}, or {scaled} after dividing.",
         plain=plain_spread,
         scaled=scaled_spread,
     )
@@ -100,7 +100,7 @@ def _comparison(key: str, title: str, note: str, values: list[float]) -> Table:
         key,
         title,
         np.array([values]),
-        columns=[tr("割らない"), tr("√d_k で割る")],
+        columns=[tr("Not divided"), tr("Divide by √d_k")],
         places=3,
         tab=title,
         explain=lambda i, j: Formula(note=note),
@@ -115,43 +115,51 @@ def _sheet(sample: Sample, view: View) -> Sheet:
         forward(np.eye(QUERIES), Q, K, K[:, :1], scale=on, context=np.eye(KEYS))
         for on in (False, True)
     )
-    rows = [tr("クエリ {number}", number=i + 1) for i in range(QUERIES)]
-    columns = [tr("キー {number}", number=j + 1) for j in range(KEYS)]
+    rows = [tr("Query {number}", number=i + 1) for i in range(QUERIES)]
+    columns = [tr("Key {number}", number=j + 1) for j in range(KEYS)]
 
     def dot(i: int, j: int) -> Formula:
         terms: list[list[str | float]] = [
             [float(q), "×", float(k)] for q, k in zip(Q[i, :TERMS], K[j, :TERMS], strict=True)
         ]
         if d_k <= TERMS:
-            return Formula([total(terms)], tr("成分は、平均 0・標準偏差 1 の乱数です。"))
+            return Formula(
+                [total(terms)],
+                tr("The components are random, with mean 0 and standard deviation 1."),
+            )
         rest = float(Q[i, TERMS:] @ K[j, TERMS:])
         return Formula(
             [total([*terms, [rest]])],
-            tr("最後の項は、残り {count} 個の積の合計です。", count=d_k - TERMS),
+            tr(
+                "The last term is the sum of the remaining products ({count} in all).",
+                count=d_k - TERMS,
+            ),
         )
 
     def divided(i: int, j: int) -> Formula:
-        return Formula([[Cell("S", i, j), f" / √{d_k}"]], tr("内積を √d_k で割ります。"))
+        return Formula([[Cell("S", i, j), f" / √{d_k}"]], tr("The dot product, divided by √d_k."))
 
     scores = partial(Table, rows=rows, columns=columns)
-    S = scores("S", tr("割らないスコア QKᵀ"), plain.S, tab="QKᵀ", symbol="(QKᵀ)", explain=dot)
+    S = scores("S", tr("Unscaled scores QKᵀ"), plain.S, tab="QKᵀ", symbol="(QKᵀ)", explain=dot)
     S_scaled = scores(
         "S_scaled",
-        tr("√{d_k} で割ったスコア", d_k=d_k),
+        tr("Scores divided by √{d_k}", d_k=d_k),
         scaled.S,
         tab="S",
         symbol="s",
         explain=divided,
     )
-    A = _weights("A", tr("割らないときの重み"), tr("割らない重み"), plain, S)
-    A_scaled = _weights("A_scaled", tr("割ったときの重み"), tr("割った重み"), scaled, S_scaled)
+    A = _weights("A", tr("Weights without scaling"), tr("Unscaled A"), plain, S)
+    A_scaled = _weights("A_scaled", tr("Weights with scaling"), tr("Scaled A"), scaled, S_scaled)
     spreads = [float(steps.S.std()) for steps in (plain, scaled)]
     tops = [float(steps.A.max(axis=1).mean()) for steps in (plain, scaled)]
-    spread = _comparison("spread", tr("ぶれ幅"), tr("スコアの標準偏差です。"), spreads)
-    note = tr("クエリごとにいちばん大きい重みをとり、平均したものです。")
-    top = _comparison("top", tr("1 位の取り分（平均）"), note, tops)
+    spread = _comparison(
+        "spread", tr("Spread"), tr("The standard deviation of the scores."), spreads
+    )
+    note = tr("Each query’s largest weight, averaged over the queries.")
+    top = _comparison("top", tr("Winner’s share"), note, tops)
     headline = tr(
-        "次元が増えるとスコアのぶれ幅は {plain} に。√d_k で割れば {scaled} に収まります",
+        "With more dimensions, the scores’ spread grows to {plain}. Dividing by √d_k holds it at {scaled}",
         plain=fixed(spreads[0], 1),
         scaled=fixed(spreads[1], 1),
     )
@@ -174,28 +182,28 @@ def _cards() -> list[Card[Sample]]:
     return [
         Question(
             tr(
-                "d_k を 64 から 1024 へ、16 倍にします。割らないスコアのぶれ幅は、何倍になるでしょうか。"
+                "Make d_k 16 times larger, from 64 to 1024. How much does the spread grow if we do not divide?"
             ),
             among(
-                {tr("変わらない"): 0, tr("約 4 倍"): 1, tr("約 16 倍"): 2},
+                {tr("Stays the same"): 0, tr("About 4 times"): 1, tr("About 16 times"): 2},
                 lambda sample: round(
                     math.log(_scores(sample, "S").std() / _scores(Sample(), "S").std(), 4)
                 ),
             ),
             tr(
-                "ぶれ幅は √d_k に比例するので、約 4 倍です。そのままでは 1 位の総取りですが、√d_k で割れば、ぶれ幅は 1 前後に戻ります。"
+                "About four times, since the spread grows like √d_k. Left alone, the top score takes everything. Dividing by √d_k brings the spread back to about 1."
             ),
             Sample(MOST),
             view="picture",
         ),
         Question(
-            tr("d_k を 1 にします。割るかどうかで、違いは出るでしょうか。"),
+            tr("Set d_k to 1. Does dividing make a difference?"),
             whether(
-                tr("出る"),
-                tr("出ない"),
+                tr("It does"),
+                tr("It does not"),
                 lambda sample: not np.allclose(_scores(sample, "S"), _scores(sample, "S_scaled")),
             ),
-            tr("√1 = 1 なので、割っても割らなくても同じです。"),
+            tr("√1 = 1, so scaling makes no difference."),
             Sample(1),
         ),
     ]
@@ -204,13 +212,19 @@ def _cards() -> list[Card[Sample]]:
 def dimension() -> LabSpec[Sample]:
     """A slider for d_k from 1 to 1024, and one for the random draw."""
     presets = [
-        Preset("d_k = 1", tr("√1 = 1 なので、割っても割らなくても同じです。"), Sample(1)),
-        Preset("d_k = 2", tr("低い次元では、割っても割らなくても大差ありません。"), Sample(2)),
-        Preset("d_k = 512", tr("割らないとほぼ総取りで、割れば混ざったままです。"), Sample(512)),
+        Preset("d_k = 1", tr("√1 = 1, so scaling makes no difference."), Sample(1)),
+        Preset("d_k = 2", tr("With so few dimensions, scaling hardly matters."), Sample(2)),
+        Preset(
+            "d_k = 512",
+            tr(
+                "Without scaling, the top score takes nearly everything. With it, the weight is still shared."
+            ),
+            Sample(512),
+        ),
     ]
     controls = [
         Number("d_k", "d_k", 1, MOST, stops=STOPS),
-        Number("seed", tr("乱数のシード"), 0, 20),
+        Number("seed", tr("Random seed"), 0, 20),
     ]
     return LabSpec(
         Sample(),

@@ -29,7 +29,7 @@ def _picture(pen: Pen, h: int, n: int) -> None:
     drawn = min(h, 64)  # past that, each stripe stands for several
     pitch = 100 / drawn
     side = min(0.8 * pitch, 12)
-    pen.text(50, 0.8, tr("ヘッドごとに、どの語を見るかの表が 1 枚"), bold=True)
+    pen.text(50, 0.8, tr("Each head has its own attention table"), bold=True)
     for at, x in enumerate(centres(drawn)):
         tone = "qk"[at % 2]
         pen.box(x - side / 2, 1.8, side, 3, tone, 0.3)
@@ -40,12 +40,12 @@ def _picture(pen: Pen, h: int, n: int) -> None:
         pen.box(x - pitch / 2, 6, pitch, 2.6, tone, 0.3, "data-head=''")
         pen.text(x, 7.3, str(D_MODEL // h) if h <= 16 else "")
     pen.line([(0, 8.9), (0, 9.4), (100, 9.4), (100, 8.9)], "soft")
-    pen.text(50, 10.4, tr("つないだ幅は、いつも {d_model} 次元", d_model=D_MODEL), bold=True)
+    pen.text(50, 10.4, tr("Joined, they are always {d_model} wide", d_model=D_MODEL), bold=True)
 
     figures = (
-        (tr("1 ヘッドの次元 d_k"), Cell("sizes", 0, 3)),
-        (tr("表のマスの合計"), Cell("weights", 0, 0)),
-        (tr("学習するパラメータ"), Cell("counts", 0, 3)),
+        (tr("Width of one head, d_k"), Cell("sizes", 0, 3)),
+        (tr("Cells in all the tables"), Cell("weights", 0, 0)),
+        (tr("Parameters to learn"), Cell("counts", 0, 3)),
     )
     for index, (name, cell) in enumerate(figures):
         y = 12 + 2.2 * index
@@ -54,7 +54,7 @@ def _picture(pen: Pen, h: int, n: int) -> None:
         pen.number(cell, (61, y, 26, ROW))
     pen.height = 18.5
     pen.alt = tr(
-        "{d_model} 次元の帯を、{h} 個のヘッドで等分した図。ヘッドごとに重みの表があります。",
+        "A band of {d_model} dimensions, split equally by the number of heads, {h}. Each head has a table of weights.",
         d_model=D_MODEL,
         h=h,
     )
@@ -68,7 +68,7 @@ def _sheet(split: Split, view: View) -> Sheet:
     h, n = split.h, split.n
     if D_MODEL % h:
         raise user_error(
-            "h: {h} では d_model = {d_model} を等分できません。1, 2, 4, 8 のような約数が必要です。",
+            "h: {h} does not divide d_model = {d_model}. Choose a divisor, such as 1, 2, 4 or 8.",
             h=h,
             d_model=D_MODEL,
         )
@@ -76,22 +76,20 @@ def _sheet(split: Split, view: View) -> Sheet:
     per_head, mixing = 3 * D_MODEL * d_k, h * d_k * D_MODEL
     size_n, size_model, size_h, size_k = (Cell("sizes", 0, j) for j in range(4))
     sizes = [
-        Formula(note=tr("トークン数です。スライダーで決めます。")),
-        Formula(note=tr("原論文の値です。")),
-        Formula(note=tr("ヘッド数です。スライダーで決めます。")),
-        Formula([[size_model, " / ", size_h]], tr("d_model をヘッド数で等分します。")),
+        Formula(note=tr("The number of tokens, set with a slider.")),
+        Formula(note=tr("The size used in the original Transformer paper.")),
+        Formula(note=tr("The number of heads, set with a slider.")),
+        Formula([[size_model, " / ", size_h]], tr("d_model, shared equally among the heads.")),
     ]
     counts = [
-        Formula([["3×", size_model, "×", size_k]], tr("W_Q、W_K、W_V の 3 枚です。")),
-        Formula([[size_h, "×", Cell("counts", 0, 0)]], tr("ヘッドの数だけあります。")),
-        Formula([[size_h, "×", size_k, "×", size_model]], tr("Concat の幅 × d_model です。")),
+        Formula([["3×", size_model, "×", size_k]], tr("Three matrices: W_Q, W_K and W_V.")),
+        Formula([[size_h, "×", Cell("counts", 0, 0)]], tr("The same for every head.")),
+        Formula([[size_h, "×", size_k, "×", size_model]], tr("The width of Concat × d_model.")),
         Formula(
-            [[Cell("counts", 0, 1), " + ", Cell("counts", 0, 2)]], tr("h を変えても同じです。")
+            [[Cell("counts", 0, 1), " + ", Cell("counts", 0, 2)]], tr("It is the same for any h.")
         ),
     ]
-    weights = Formula(
-        [[size_h, "×", size_n, "×", size_n]], tr("n×n の表が、ヘッドの数だけできます。")
-    )
+    weights = Formula([[size_h, "×", size_n, "×", size_n]], tr("Each head has an n×n table."))
     total = h * per_head + mixing
 
     def table(
@@ -110,25 +108,25 @@ def _sheet(split: Split, view: View) -> Sheet:
         )
 
     parameters = {
-        tr("1 ヘッド"): per_head,
-        tr("全ヘッド"): h * per_head,
+        tr("One head"): per_head,
+        tr("All heads"): h * per_head,
         "W_O": mixing,
-        tr("合計"): total,
+        tr("Total"): total,
     }
     tables = [
-        table("sizes", tr("大きさ"), {"n": n, "d_model": D_MODEL, "h": h, "d_k": d_k}, sizes, 6),
-        table("counts", tr("パラメータ数"), parameters, counts, 9),
-        table("weights", tr("重みの個数"), {tr("全ヘッド"): h * n * n}, [weights], 9),
+        table("sizes", tr("Sizes"), {"n": n, "d_model": D_MODEL, "h": h, "d_k": d_k}, sizes, 6),
+        table("counts", tr("Parameters"), parameters, counts, 9),
+        table("weights", tr("Weights"), {tr("All heads"): h * n * n}, [weights], 9),
     ]
     headline = (
         tr(
-            "{h} 個のヘッドが {d_model} 次元を {d_k} 次元ずつ分担し、文を {h} 通りに見ます",
+            "{h} heads split {d_model} dimensions, {d_k} each, to read the sentence in {h} ways",
             h=h,
             d_model=D_MODEL,
             d_k=d_k,
         )
         if h > 1
-        else tr("1 個のヘッドが、{d_model} 次元をすべて使います", d_model=D_MODEL)
+        else tr("One head has all {d_model} dimensions to itself", d_model=D_MODEL)
     )
     return Sheet(
         headline,
@@ -141,15 +139,17 @@ def _sheet(split: Split, view: View) -> Sheet:
 def _cards() -> list[Card[Split]]:
     return [
         Question(
-            tr("ヘッド数を 8 から 16 にします。パラメータ（W の成分）の数は、どうなるでしょうか。"),
+            tr(
+                "Go from 8 heads to 16. What happens to the number of parameters (the entries of the W’s)?"
+            ),
             trend(_count("counts", 3), Split()),
-            tr("変わりません。ヘッドが 2 倍になる分、d_k が半分になるからです。"),
+            tr("There are twice as many heads, but d_k is halved."),
             Split(h=16),
         ),
         Question(
-            tr("ヘッド数を 64 にします。重みの表のマスの合計は、どうなるでしょうか。"),
+            tr("Go up to 64 heads. What happens to the total of cells in the tables?"),
             trend(_count("weights", 0), Split()),
-            tr("n×n の表が h 枚でき、それだけ多くの見方を持てます。"),
+            tr("There are h tables of n×n, and so that many ways to look at the sentence."),
             Split(h=64),
         ),
     ]
@@ -159,17 +159,19 @@ def head_count() -> LabSpec[Split]:
     """Sliders for the number of heads and of tokens, at d_model 512."""
     presets = [
         Preset(
-            tr("ヘッド 1 個"), tr("パラメータ数は同じですが、重みの表は 1 枚だけです。"), Split(h=1)
+            tr("1 head"),
+            tr("The parameter count is the same, but there is only one table of weights."),
+            Split(h=1),
         ),
         Preset(
-            tr("ヘッド 64 個"),
-            tr("表は 64 枚に増え、そのぶん 1 ヘッドの次元は小さくなります。"),
+            tr("64 heads"),
+            tr("There are 64 tables, and each head has fewer dimensions."),
             Split(h=64),
         ),
     ]
     controls = [
-        Number("h", tr("ヘッド数 h"), 1, 512, stops=[2**power for power in range(10)]),
-        Number("n", tr("語数 n"), 1, 64),
+        Number("h", tr("Heads h"), 1, 512, stops=[2**power for power in range(10)]),
+        Number("n", tr("Words, n"), 1, 64),
     ]
     return LabSpec(
         Split(),

@@ -12,7 +12,7 @@ from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
 from ..labkit.spec import LabSpec
-from ..language import tr
+from ..language import pgettext, tr
 from ..maths.scene import Scene
 
 
@@ -25,27 +25,37 @@ def _sheet(scene: Scene, view: View) -> Sheet:
 def _cards(book: Scene) -> list[Card[Scene]]:
     return [
         Question(
-            tr("W_K の 4 行目を (3, 3) にします。魚の列は、どうなるでしょうか。"),
+            tr("Set row 4 of W_K to (3, 3). What happens to the fish column?"),
             among(
-                {tr("全部濃くなる"): 3, tr("1 マスだけ濃い"): 1},
+                {tr("All its cells grow"): 3, tr("Just one grows"): 1},
                 lambda scene: (scene.steps().A[:, 1] > 0.9).sum(),
             ),
-            tr("全員が魚を見ます。列は全部濃くなれますが、行は合計が 1 なので、そうはなりません。"),
+            tr(
+                "Every word now looks at fish. A whole column can be near 1, but a whole row cannot, since it adds up to 1."
+            ),
             book.with_entry("W_K", 3, 0, 3).with_entry("W_K", 3, 1, 3),
             view="picture",
         ),
         Question(
-            tr("プリセットで、クエリを 3 倍にします。魚の行は、1 マスだけが濃くなるでしょうか。"),
-            whether(tr("なる"), tr("ならない"), lambda scene: scene.steps().A[1].max() > 0.6),
-            tr("なりません。魚の行は猫と魚のスコアが同点なので、何倍しても 2 マスで分け合います。"),
+            tr(
+                "Choose the preset that triples the queries. Will just one cell stand out in fish’s row?"
+            ),
+            whether(
+                pgettext("it becomes so", "Yes"),
+                pgettext("it becomes so", "No"),
+                lambda scene: scene.steps().A[1].max() > 0.6,
+            ),
+            tr(
+                "In fish’s row, cat and fish are tied, so they split the weight however much you scale it."
+            ),
             book.with_values(W_Q=3 * book["W_Q"]),
             ring=["preset"],
             word=1,
         ),
         Goal(
-            tr("W_Q だけを動かして同点をくずし、「魚 → 魚」を 0.8 より大きくしてください。"),
-            tr("W_Q の 4 行目は、魚のクエリにだけ入ります。魚のキーは (0, 2) です。"),
-            tr("4 行 2 列を 2 にしました。魚のクエリが、魚のキーのほうへ傾きます。"),
+            tr("Using only W_Q, break the tie and get “fish → fish” above 0.8."),
+            tr("Row 4 of W_Q goes only into fish’s query. Fish’s key is (0, 2)."),
+            tr("Row 4, column 2 is now 2. Fish’s query leans towards its own key."),
             book.with_entry("W_Q", 3, 1, 2),
             only=["W_Q"],
             measure=weight(1, 1),
@@ -53,11 +63,9 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             word=1,
         ),
         Goal(
-            tr("W_K だけを動かして、猫の列のいちばん薄いマスを 0.8 より濃くしてください。"),
-            tr("W_K の 3 行目は猫のキーだけを、4 行目は魚のキーだけを動かします。"),
-            tr(
-                "3 行目を (3, 3) に、4 行 2 列を −1 にしました。どのクエリから見ても、猫のキーが 1 位です。"
-            ),
+            tr("Using only W_K, get every cell in the cat column above 0.8."),
+            tr("Row 3 of W_K moves only cat’s key, and row 4 only fish’s."),
+            tr("Row 3 is now (3, 3), and row 4, column 2 is −1. Cat’s key wins for every query."),
             book.with_entry("W_K", 2, 0, 3).with_entry("W_K", 2, 1, 3).with_entry("W_K", 3, 1, -1),
             only=["W_K"],
             measure=lambda scene: float(scene.steps().A[:, 0].min()),
@@ -71,18 +79,18 @@ def heatmap(**example: object) -> LabSpec[Scene]:
     book = book_scene()
     presets = [
         Preset(
-            tr("くっきりさせる（クエリを 3 倍）"),
-            tr("濃いマスはより濃く、薄いマスはより薄くなります。"),
+            tr("Sharpen (queries × 3)"),
+            tr("Large weights get larger, and small ones smaller."),
             book.with_values(W_Q=3 * book["W_Q"]),
         ),
         Preset(
-            tr("のっぺりさせる（クエリを 0 に）"),
-            tr("スコアに差がないと、どのマスも同じ濃さです。"),
+            tr("Flatten (queries × 0)"),
+            tr("With equal scores, every cell has the same shade."),
             book.with_values(W_Q=0 * book["W_Q"]),
         ),
         Preset(
-            tr("順位を逆にする（クエリを −1 倍）"),
-            tr("いちばん濃かったマスが、いちばん薄くなります。"),
+            tr("Reverse (queries × −1)"),
+            tr("The largest weight in each row becomes the smallest."),
             book.with_values(W_Q=-book["W_Q"]),
         ),
     ]

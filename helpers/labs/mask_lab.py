@@ -22,11 +22,15 @@ from ..maths.scene import Scene
 
 def _idle(scene: Scene) -> dict[str, Idle]:
     X = scene["X"]
-    idle = {"W_V": Idle(range(X.shape[1]), tr("W_V は重みを変えません。「表」の Z が変わります。"))}
+    idle = {
+        "W_V": Idle(
+            range(X.shape[1]), tr("W_V does not change the weights. It changes Z, under “Tables”.")
+        )
+    }
     if scene.causal:
         only_first = (X[1:] == 0).all(axis=0).nonzero()[0].tolist()
         reason = tr(
-            "薄いスライダーは、先頭の語にだけ関わります。先頭は自分しか見ないので、結果は同じです。"
+            "The faded sliders affect only the first word, which can see nothing but itself."
         )
         idle["W_Q"] = Idle(only_first, reason)
     return idle
@@ -38,7 +42,7 @@ def _sheet(scene: Scene, view: View) -> Sheet:
     if scene.causal and row < len(scene.tokens) - 1:
         word, later = (clipped(token, 110) for token in scene.tokens[row : row + 2])
         headline = tr(
-            "「{word}」は未来の「{later}」が見えず、{seen}を見ます",
+            "“{word}” cannot see ahead to “{later}”, and looks at {seen}",
             word=word,
             later=later,
             seen=most_seen(sheet.tables["A"].values[row], scene, row),
@@ -55,32 +59,32 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     unmasked = replace(book, causal=False)
     return [
         Question(
-            tr("「因果マスク」を外します。「魚 → 猫」の重みは、どうなるでしょうか。"),
+            tr("Turn off “Causal mask”. What happens to the weight “fish → cat”?"),
             trend(weight(1, 0), book),
             tr(
-                "{value} に減ります。マスクがある間は、未来の「それ」の取り分を、猫と魚で分けていました。",
+                "It falls to {value}. Under the mask, the cat and the fish split the share of “it”, which lies in the future.",
                 value=fixed(weight(1, 0)(unmasked), 3),
             ),
             unmasked,
             word=1,
         ),
         Question(
-            tr("X の魚の行を動かします。新しいベクトル Z が変わらないのは、どの語でしょうか。"),
+            tr("Move the fish’s row of X. Which word’s new vector in Z stays the same?"),
             among(
                 {token: [row] for row, token in enumerate(book.tokens)},
                 lambda scene: (
                     np.isclose(scene.steps().Z, book.steps().Z).all(axis=1).nonzero()[0].tolist()
                 ),
             ),
-            tr("猫の行です。魚は猫にとって未来ですが、「それ」にとっては過去です。"),
+            tr("Cat’s. Fish comes after cat, so cat cannot see it, but “it” can."),
             book.with_entry("X", 1, 3, 2),
             only=["X:1"],
             panel="Z",
         ),
         Goal(
-            tr("マスクを付けたまま W_Q だけを動かして、「魚 → 猫」を 0.9 より大きくしてください。"),
-            tr("魚が見てよいのは、猫と自分だけです。W_Q の 4 行目は、魚のクエリにだけ入ります。"),
-            tr("4 行 1 列を 3 にしました。魚のクエリが、猫のキー (2, 0) のほうへ伸びます。"),
+            tr("Keeping the mask on and using only W_Q, get “fish → cat” above 0.9."),
+            tr("Fish may look only at cat and at itself. Row 4 of W_Q goes only into its query."),
+            tr("Row 4, column 1 is now 3. Fish’s query stretches towards cat’s key, (2, 0)."),
             book.with_entry("W_Q", 3, 0, 3),
             only=["W_Q"],
             measure=weight(1, 0),
@@ -88,14 +92,12 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             word=1,
         ),
         Goal(
+            tr("Using W_Q, W_K or W_V, get component 1 of cat’s row of Z above 3."),
             tr(
-                "W_Q、W_K、W_V のどれかを動かして、猫の出力 Z の第 1 成分を 3 より大きくしてください。"
+                "Cat can see only itself, so its weight is always 1. Which matrix plays no part in the weights?"
             ),
             tr(
-                "猫は自分しか見られないので、重みは何をしても 1 です。重みに関係しない行列はどれでしょうか。"
-            ),
-            tr(
-                "W_V の 1 行 1 列を 3 にしました。先頭の出力は自分のバリューそのものなので、W_Q と W_K は効きません。"
+                "Row 1, column 1 of W_V is now 3. The first token’s output is just its own value, so W_Q and W_K have no effect."
             ),
             book.with_entry("W_V", 0, 0, 3),
             only=["W_Q", "W_K", "W_V"],
@@ -113,18 +115,18 @@ def mask(**example: object) -> LabSpec[Scene]:
     later = book.with_entry("X", 2, 2, 3)
     presets = [
         Preset(
-            tr("最後のトークンを変える"),
-            tr("A と Z で ◤ が付くのは、「それ」の行だけです。"),
+            tr("Change the last token"),
+            tr("In A and Z, only the row of “it” gets a ◤."),
             later,
         ),
         Preset(
-            tr("同じ変更で、マスクを外す"),
-            tr("猫と魚が、未来の「それ」に大きく引っ張られます。"),
+            tr("The same, without the mask"),
+            tr("Cat and fish are pulled strongly towards “it”, which is in their future."),
             replace(later, causal=False),
         ),
         Preset(
-            tr("クエリを 0 にする"),
-            tr("見てよい相手だけで、重みを等分します。"),
+            tr("Set the queries to 0"),
+            tr("Each token shares its weight equally among those that it may see."),
             book.with_values(W_Q=0 * book["W_Q"]),
         ),
     ]

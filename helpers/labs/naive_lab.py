@@ -14,7 +14,7 @@ from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
 from ..labkit.spec import LabSpec
-from ..language import tr
+from ..language import pgettext, tr
 from ..maths.scene import Scene
 
 
@@ -40,52 +40,52 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     to_fish = weight(2, 1)
     return [
         Question(
+            tr("Set component 1 of “it” to 0. Will “it” give more weight to cat or to fish?"),
+            whether(tr("cat"), tr("fish"), lambda scene: weight(2, 0)(scene) > to_fish(scene)),
             tr(
-                "「それ」の第 1 成分を 0 にします。猫への重みと魚への重みは、どちらが大きくなるでしょうか。"
-            ),
-            whether(tr("猫"), tr("魚"), lambda scene: weight(2, 0)(scene) > to_fish(scene)),
-            tr(
-                "魚です。猫との内積が 0 になるからです。ただし魚への重みは {value} で、自分への重みと並ぶだけです。",
+                "To fish, because its dot product with cat is now 0. But at {value}, fish only ties with “it” itself.",
                 value=fixed(to_fish(apart), 3),
             ),
             apart,
         ),
         Question(
-            tr("魚の第 2 成分を 3 にします。「それ」はどの語をいちばん見るでしょうか。"),
+            tr("Set component 2 of fish to 3. Which word will “it” look at most?"),
             favourite(book, 2),
             tr(
-                "魚（{value}）に変わります。長いベクトルが得をしただけで、照応を見つける仕組みができたわけではありません。",
+                "Fish now gets {value}, but only because its vector is long. Nothing here works out what a pronoun refers to.",
                 value=fixed(to_fish(longer), 3),
             ),
             longer,
         ),
         Question(
-            tr("X を動かして、スコア S の「それ → 魚」と「魚 → それ」を違う値にできるでしょうか。"),
+            tr("By moving X, can you make the scores “it → fish” and “fish → it” in S differ?"),
             whether(
-                tr("できる"),
-                tr("できない"),
+                pgettext("it is possible", "Yes"),
+                pgettext("it is possible", "No"),
                 lambda scene: not np.allclose(scene.steps().S, scene.steps().S.T),
             ),
             tr(
-                "内積は順番によらないので、S はいつも対称です。重みは行ごとに割るので、対称とは限りません。"
+                "A dot product is the same in either order, so S is always symmetric. The weights need not be, since each row is divided by its own total."
             ),
             longer,
             only=["X"],
             panel="S",
         ),
         Goal(
-            tr("「それ → 魚」の重みを、0.8 より大きくしてください。"),
-            tr("ライバルは「それ」自身です。魚を「それ」と同じ向きにして、もっと長くします。"),
-            tr("魚の第 2 成分を 3 に、「それ」を (0, 1.5, 0, 0) にしました。"),
+            tr("Get the weight “it → fish” above 0.8."),
+            tr("The rival is “it” itself. Point fish the same way as “it”, and make fish longer."),
+            tr("Component 2 of fish is now 3, and “it” is (0, 1.5, 0, 0)."),
             longer.with_entry("X", 2, 0, 0).with_entry("X", 2, 1, 1.5),
             only=["X"],
             measure=to_fish,
             above=0.8,
         ),
         Goal(
-            tr("どの語から見ても、重みがすべて 0.4 より小さくなるようにしてください。"),
-            tr("スコアの差をなくします。ベクトルを短くするか、そろえてみましょう。"),
-            tr("どの成分も 0.3 倍にしました。スコアが横並びに近づき、重みは均等に近づきます。"),
+            tr("Get every weight, in every row, below 0.4."),
+            tr("Close the gaps between the scores: make the vectors shorter, or more alike."),
+            tr(
+                "Every component has been multiplied by 0.3. The scores are close together, so the weights are nearly even."
+            ),
             book.with_values(X=0.3 * book["X"]),
             only=["X"],
             measure=lambda scene: float(scene.steps().A.max()),
@@ -101,18 +101,18 @@ def naive(**example: object) -> LabSpec[Scene]:
     X = book["X"]
     presets = [
         Preset(
-            tr("「それ」を魚と同じにする"),
-            tr("そっくりにしても、魚への重みは自分への重みと並ぶだけです。"),
+            tr("Make “it” equal to fish"),
+            tr("Even as a perfect copy, fish only ties with “it” itself."),
             book.with_values(X=X[[0, 1, 1]]),
         ),
         Preset(
-            tr("魚のベクトルを 3 倍にする"),
-            tr("長いベクトルは、向きが少し合うだけで重みを集めます。"),
+            tr("Triple fish’s vector"),
+            tr("A long vector draws weight even if it points only roughly the right way."),
             book.with_values(X=X * [[1], [3], [1]]),
         ),
         Preset(
-            tr("「それ」を 0 にする"),
-            tr("スコアが横並びだと、重みは均等になります。"),
+            tr("Set “it” to 0"),
+            tr("Equal scores give equal weights."),
             book.with_values(X=X * [[1], [1], [0]]),
         ),
     ]

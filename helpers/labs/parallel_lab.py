@@ -18,7 +18,7 @@ from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets, Stepper
 from ..labkit.spec import LabSpec
-from ..language import tr
+from ..language import pgettext, tr
 from ..maths.rnn import MEMORY, rnn
 from ..maths.scene import Scene
 
@@ -28,11 +28,12 @@ _LEFT, _RIGHT = 17, 96  # of the words' columns. The rounds' names stand to thei
 def _explain_state(i: int, j: int) -> Formula:
     if i == 0:
         return Formula(
-            [["tanh(", Cell("V", i, j), ")"]], tr("tanh は、値を −1 と 1 の間に縮める関数です。")
+            [["tanh(", Cell("V", i, j), ")"]],
+            tr("tanh is a function that squeezes any number into the range −1 to 1."),
         )
     return Formula(
         [["tanh(", Cell("V", i, j), " + ", MEMORY, "×", Cell("H", i - 1, j), ")"]],
-        tr("1 つ上の行を使うので、それが出るまで計算できません。"),
+        tr("It uses the row above, so it must wait for that row."),
     )
 
 
@@ -54,7 +55,7 @@ def _chain(pen: Pen, y: float, places: list[float], width: float, rounds: int) -
     for i, x in enumerate(places):
         top, done = y + 0.8 + pitch * i, i < rounds
         look = "" if done else 'stroke-opacity="0.4" stroke-dasharray="4 4"'
-        name = tr("{number} 回目", number=i + 1)
+        name = tr("round {number}", number=i + 1)
         pen.text(0, top + ROW / 2, name, "k" if done else "soft", "start", bold=done)
         pen.line([(x, y), (x, top)], word_colour(i), 0.25, look)
         if i:
@@ -69,7 +70,7 @@ def _chain(pen: Pen, y: float, places: list[float], width: float, rounds: int) -
 def _fan(pen: Pen, y: float, places: list[float], width: float, rounds: int) -> float:
     """Attention's results, all in the first round. Returns where they end."""
     top = y + 3
-    name = tr("{number} 回目", number=1)
+    name = tr("round {number}", number=1)
     pen.text(0, top + ROW / 2, name, "z" if rounds else "soft", "start", bold=rounds > 0)
     for i, x in enumerate(places):
         for j, source in enumerate(places):
@@ -85,14 +86,16 @@ def _picture(pen: Pen, scene: Scene, rounds: int) -> None:
     places, width = centres(count, _LEFT, _RIGHT), 0.86 * (_RIGHT - _LEFT) / count
     y = 0.0
     for title, tone, results in (
-        (tr("RNN は、前の語の結果を待って 1 語ずつ"), "k", _chain),
-        (tr("attention は、全部の語の結果を一度に"), "z", _fan),
+        (tr("RNN, the older way: one word at a time"), "k", _chain),
+        (tr("Attention: all the words at once"), "z", _fan),
     ):
         pen.text(0, y + 0.7, title, tone, "start", bold=True)
         y = _sentence(pen, y + 1.6, scene.tokens)
         y = results(pen, y, places, width, rounds) + 0.9
     pen.height = y - 0.6
-    pen.alt = tr("RNN は語を 1 つずつ鎖のように読み、attention は全部の語を 1 回で混ぜる図。")
+    pen.alt = tr(
+        "An RNN reads the words one by one, in a chain. Attention mixes them all in one round."
+    )
 
 
 def _sheet(scene: Scene, view: View) -> Sheet:
@@ -102,7 +105,7 @@ def _sheet(scene: Scene, view: View) -> Sheet:
     Q, K, V, QK, S, A, Z = attention_tables(steps, scene).values()
     H = Table(
         "H",
-        tr("RNN の状態 H"),
+        tr("RNN state H"),
         rnn(steps.V),
         rows=scene.tokens,
         places=3,
@@ -112,15 +115,15 @@ def _sheet(scene: Scene, view: View) -> Sheet:
         explain=_explain_state,
         shown=rounds,
     )
-    Z = replace(Z, title=tr("attention の Z"), tab="attention", width=5, shown=done)
+    Z = replace(Z, title=tr("Attention’s Z"), tab="attention", width=5, shown=done)
     A = replace(A, shown=done)
     headline = tr(
-        "{rounds} 回の計算で、RNN は {count} 語のうち {rounds} 語、attention は全部の語を処理します",
+        "After round {rounds}, the RNN is at word {rounds} of {count}. Attention has finished",
         rounds=rounds,
         count=n,
     )
     return Sheet(
-        headline if rounds else tr("1 回の計算で、それぞれ何語を終えるでしょうか。"),
+        headline if rounds else tr("How far will each one get in a single round?"),
         lambda pen: _picture(pen, scene, rounds),
         [Step(V), Step(H, V, arrow="RNN"), Step(Z, H), Step(A)],
         main="Z",
@@ -132,39 +135,41 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     nine = book.with_tokens("X", words(SENTENCE))
     return [
         Question(
-            tr("X の「それ」の行を動かします。文頭の猫の結果が変わるのは、どちらでしょうか。"),
+            tr(
+                "Move the sliders for “it”, the last word. In which model does the result for “cat” change?"
+            ),
             among(
-                {"RNN": (True, False), "attention": (False, True), tr("両方"): (True, True)},
+                {"RNN": (True, False), "attention": (False, True), tr("Both"): (True, True)},
                 lambda scene: (
                     not np.allclose(rnn(scene.steps().V)[0], rnn(book.steps().V)[0]),
                     not np.allclose(scene.steps().Z[0], book.steps().Z[0]),
                 ),
             ),
             tr(
-                "attention だけです。全ペアを直接比べるので、うしろの語も 1 回で届きます。RNN の猫は、うしろの語をまだ読んでいません。"
+                "Only in attention, which compares every pair of words directly. When the RNN is at “cat”, it has not yet read the later words."
             ),
             book.with_entry("X", 2, 2, 2),
             only=["X:2"],
         ),
         Question(
-            tr("プリセットで、文を 9 トークンにします。RNN は何回の計算で終わるでしょうか。"),
+            tr("Choose the preset with 9 tokens. How many rounds will the RNN need?"),
             among(
-                {tr("{count} 回", count=count): count for count in (1, 3, 9)},
+                {pgettext("times", "{count}", count=count): count for count in (1, 3, 9)},
                 lambda scene: len(_rounds(scene)),
             ),
             tr(
-                "RNN は前の語を待つので、語の数だけかかります。attention はどの語もほかの結果を待たないので、1 回のままです。"
+                "An RNN waits for the word before, so it needs one round per word. In attention no word waits, so one round is still enough."
             ),
             nine,
             ring=["preset"],
         ),
         Goal(
-            tr("W_Q だけを動かして、文末の「それ」の Z の第 1 成分を 1.8 より大きくしてください。"),
+            tr("Moving only W_Q, get component 1 of Z for the last token, “it”, above 1.8."),
             tr(
-                "第 1 成分が大きいのは、文頭の猫のバリューです。「それ」のクエリは、W_Q の 1 行目と 2 行目の和です。"
+                "The value of cat has a large first component. The query of “it” is row 1 plus row 2 of W_Q."
             ),
             tr(
-                "1 行目と 2 行目を (1.5, 0) にしました。猫の値が、間の魚を通らずに、1 回目で届きます。"
+                "Rows 1 and 2 are now (1.5, 0). The value of cat arrives in round 1, without passing through fish."
             ),
             book.with_tip("W_Q", 2, (3, 0)),
             only=["W_Q"],
@@ -172,14 +177,12 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             above=1.8,
         ),
         Goal(
+            tr("Moving only W_K, get “cat → it”, from the first token to the last, above 0.8."),
             tr(
-                "W_K だけを動かして、文頭から文末への重み「猫 → それ」を 0.8 より大きくしてください。"
+                "The query of cat is (2, 1). Lengthen the key of “it” with row 2 of W_K, and cancel the effect on fish with row 4."
             ),
             tr(
-                "猫のクエリは (2, 1) です。W_K の 2 行目で「それ」のキーを伸ばし、魚の分は 4 行目で打ち消します。"
-            ),
-            tr(
-                "1 列目の 2 行目を 3 に、4 行目を −3 にしました。相手が前でもうしろでも、どれだけ離れていても、重みを集められます。"
+                "In column 1, row 2 is now 3 and row 4 is −3. Weight can go to any token, earlier or later, near or far."
             ),
             book.with_entry("W_K", 1, 0, 3).with_entry("W_K", 3, 0, -3),
             only=["W_K"],
@@ -191,7 +194,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
 
 def _rounds(scene: Scene) -> list[str]:
     """The RNN needs one for each token."""
-    return [tr("{number} 回目", number=i + 1) for i in range(len(scene.tokens))]
+    return [tr("round {number}", number=i + 1) for i in range(len(scene.tokens))]
 
 
 def parallel(**example: object) -> LabSpec[Scene]:
@@ -199,13 +202,13 @@ def parallel(**example: object) -> LabSpec[Scene]:
     book = book_scene()
     presets = [
         Preset(
-            tr("9 トークンの文にする"),
-            tr("RNN の回数だけが増えます。"),
+            tr("Use nine tokens"),
+            tr("Only the RNN needs more rounds."),
             book.with_tokens("X", words(SENTENCE)),
         ),
         Preset(
-            tr("クエリを 0 にする"),
-            tr("attention は全員の平均になります。RNN は W_Q を使いません。"),
+            tr("Set the queries to 0"),
+            tr("Attention becomes a plain average. The RNN does not use W_Q."),
             book.with_values(W_Q=0 * book["W_Q"]),
         ),
     ]

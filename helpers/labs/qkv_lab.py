@@ -12,7 +12,7 @@ from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
 from ..labkit.spec import LabSpec
-from ..language import tr
+from ..language import pgettext, tr
 from ..maths.scene import Scene
 
 
@@ -23,11 +23,11 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     return [
         Question(
             tr(
-                "オレンジの丸の中のクエリ ● を、猫のキー □ までドラッグします。「それ」はどの語を見るでしょうか。"
+                "Drag the query, the ● in the orange ring, onto cat’s key □. Which word will “it” look at?"
             ),
             favourite(book, 2),
             tr(
-                "クエリと向きの合うキーが勝ちます。「それ」のキーも猫と同じ向きですが、長さが半分なので負けます。"
+                "The key that points the same way as the query wins. The key of “it” points that way too, but is only half as long."
             ),
             onto_cat,
             only=["W_Q"],
@@ -35,33 +35,33 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             view="picture",
         ),
         Question(
-            tr("W_V のスライダーを、どれか動かします。注目の取り分は変わるでしょうか。"),
+            tr("Move any slider of W_V. Do the shares of attention change?"),
             changes(lambda scene: scene.steps().A, book),
             tr(
-                "変わるのは、渡す中身と新しいベクトルだけです。誰を見るかは、バリューとは無関係に決まります。"
+                "Only the values change, and with them the new vector. They play no part in where a word looks."
             ),
             book.with_entry("W_V", 0, 0, 2),
             only=["W_V"],
             view="picture",
         ),
         Question(
-            tr("d_k を 1 にします。「それ」は、まだ魚を見つけられるでしょうか。"),
+            tr("Set d_k to 1. Can “it” still find fish?"),
             whether(
-                tr("見つける"),
-                tr("見つけられない"),
+                pgettext("it finds it", "Yes"),
+                pgettext("it finds it", "No"),
                 lambda scene: weight(2, 1)(scene) > to_cat(scene),
             ),
             tr(
-                "見つけられません。「それ」のクエリは第 1 成分が 0 なので、スコアが全部 0 になり、重みは {value} ずつです。",
+                "Only the query’s first component is left, and that is 0. So every score is 0, and every weight is {value}.",
                 value=fixed(to_cat(narrow), 3),
             ),
             narrow,
         ),
         Goal(
-            tr("W_K だけを動かして、「それ → 猫」を 0.8 より大きくしてください。"),
-            tr("「それ」のクエリは (0, 2) なので、効くのはキーの第 2 成分だけです。"),
+            tr("Using only W_K, get “it → cat” above 0.8."),
+            tr("The query of “it” is (0, 2), so only the second component of a key counts."),
             tr(
-                "2 列目の 3 行目を 3 に、4 行目を −1 にしました。猫のキーは (2, 2) に、魚のキーは (0, 0) になります。"
+                "In column 2, row 3 is now 3 and row 4 is −1. Cat’s key becomes (2, 2), and fish’s (0, 0)."
             ),
             book.with_entry("W_K", 2, 1, 3).with_entry("W_K", 3, 1, -1),
             only=["W_K"],
@@ -69,11 +69,13 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             above=0.8,
         ),
         Goal(
-            tr("W_V だけを動かして、「それ」の出力 Z の第 1 成分を 2 より大きくしてください。"),
+            tr("Using only W_V, get component 1 of Z for “it” above 2."),
             tr(
-                "「それ」が受け取るのは、ほとんどが魚のバリューです。魚の埋め込みは、W_V の何行目を使うでしょうか。"
+                "Most of what “it” receives is fish’s value. Which rows of W_V does fish’s embedding use?"
             ),
-            tr("4 行 1 列を 3 にしました。重みは同じまま、魚が渡す中身が変わります。"),
+            tr(
+                "Row 4, column 1 is now 3. The weights are the same, but fish hands over something else."
+            ),
             book.with_entry("W_V", 3, 0, 3),
             only=["W_V"],
             measure=lambda scene: float(scene.steps().Z[2, 0]),
@@ -87,18 +89,18 @@ def qkv(**example: object) -> LabSpec[Scene]:
     book = replace(book_scene(), scale=False)
     presets = [
         Preset(
-            tr("クエリをキーと同じにする"),
-            tr("スコアが対称に戻り、「それ」は魚を選べなくなります。"),
+            tr("Make the queries equal the keys"),
+            tr("The scores are symmetric again, and “it” can no longer pick fish."),
             book.with_values(W_Q=book["W_K"]),
         ),
         Preset(
-            tr("「それ」に猫を探させる"),
-            tr("クエリを猫のキーに重ねました。埋め込みは変えていません。"),
+            tr("Point “it” at cat"),
+            tr("The query now lies on cat’s key. The embeddings have not changed."),
             book.with_tip("W_Q", 2, (2, 0)),
         ),
         Preset(
-            tr("バリューだけを変える"),
-            tr("◤ が付くのは V と Z だけです。A は変わりません。"),
+            tr("Change only the values"),
+            tr("Only V and Z get a ◤. A stays the same."),
             book.with_entry("W_V", 0, 1, 1).with_entry("W_V", 2, 1, -1),
         ),
     ]

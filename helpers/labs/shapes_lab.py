@@ -40,9 +40,9 @@ def _shapes(
 
     def explain(i: int, j: int) -> Formula:
         if j == 2:
-            return Formula([[Cell(key, i, 0), "×", Cell(key, i, 1)]], tr("行の数 × 列の数です。"))
+            return Formula([[Cell(key, i, 0), "×", Cell(key, i, 1)]], tr("Rows × columns."))
         size = _ORIGINS[names[i]][j]
-        return Formula([[Cell("sizes", 0, size)]], tr("{size} で決まります。", size=SIZES[size]))
+        return Formula([[Cell("sizes", 0, size)]], tr("It is set by {size}.", size=SIZES[size]))
 
     values = np.array([[rows, columns, rows * columns] for rows, columns in shapes.values()], float)
     return Table(
@@ -50,7 +50,7 @@ def _shapes(
         title,
         values,
         rows=names,
-        columns=[tr("行"), tr("列"), tr("個数")],
+        columns=[tr("Rows"), tr("Cols"), tr("Count")],
         places=0,
         width=7,
         tab=tab,
@@ -61,7 +61,7 @@ def _shapes(
 
 _PRODUCTS = (("X", "W_Q", "Q"), ("Q", "Kᵀ", "QKᵀ"), ("A", "V", "Z"))
 # Translators: a short word for what each of X, W_Q, Q, Kᵀ, QKᵀ, A, V and Z holds.
-_MEANINGS = N_("埋め込み 学習 クエリ キー スコア 重み バリュー 出力")
+_MEANINGS = N_("words learned queries keys scores weights values output")
 _TONES = {
     "X": "soft",
     "W_Q": "q",
@@ -108,7 +108,7 @@ def _picture(pen: Pen, sizes: list[int]) -> None:
             pen.text(x, top + max(heights[0], 1.4) / 2, sign, bold=True)
     pen.square, pen.height = _WIDE, pitch * len(_PRODUCTS)
     pen.alt = tr(
-        "行列を縮尺どおりの箱で並べた図。左の箱の幅と右の箱の高さが同じとき、2 つを掛けられます。"
+        "The matrices as blocks, drawn to scale. Two can be multiplied if the left one is as wide as the right one is tall."
     )
 
 
@@ -123,23 +123,23 @@ def _sheet(sizes: Sizes, view: View) -> Sheet:
     tables = [
         Table(
             "sizes",
-            tr("決めた大きさ"),
+            tr("Chosen sizes"),
             np.array([values], float),
             columns=SIZES,
             places=0,
-            tab=tr("大きさ"),
+            tab=tr("Sizes"),
         ),
-        _shapes("inputs", tr("入力と、学習する行列"), tr("入力"), dict(shapes[:4])),
-        _shapes("results", tr("計算される行列"), tr("計算結果"), dict(shapes[4:]), view.stage),
+        _shapes("inputs", tr("Input and learned matrices"), tr("Inputs"), dict(shapes[:4])),
+        _shapes("results", tr("Computed matrices"), tr("Results"), dict(shapes[4:]), view.stage),
     ]
     headline = tr(
-        "語が増えるとスコアの表は大きくなり（{n} × {n} = {size:,}）、学習する数は増えません（W_Q・W_K・W_V で {parameters:,} 個）",
+        "More words make a bigger table of scores ({n} × {n} = {size:,}), but no more numbers to learn ({parameters:,} in W_Q, W_K and W_V)",
         n=n,
         size=steps.S.size,
         parameters=sum(W.size for W in inputs[1:]),
     )
     if view.stage is not None:
-        headline = tr("{stage} は何行何列になるでしょうか。", stage=STAGES[view.stage])
+        headline = tr("How many rows and columns will {stage} have?", stage=STAGES[view.stage])
     return Sheet(
         headline, lambda pen: _picture(pen, values), list(map(Step, tables)), main="results"
     )
@@ -152,18 +152,18 @@ def _table(sizes: Sizes, key: str) -> Array:
 def _cards() -> list[Card[Sizes]]:
     return [
         Question(
-            tr("語数 n を 3 から 6 にします。学習する行列 W_Q の形は変わるでしょうか。"),
+            tr("Go from 3 words to 6. Does the learned matrix W_Q change shape?"),
             changes(lambda sizes: _table(sizes, "inputs")[1], Sizes()),
             tr(
-                "変わりません。形に n が入っていないので、同じモデルで長さの違う文を読めます。スコアの個数は 4 倍になります。"
+                "The learned matrices do not depend on n, so one model can read sentences of any length. There are four times as many scores, though."
             ),
             Sizes(n=6),
         ),
         Question(
-            tr("d_k を 8 にします。A と Z の形は変わるでしょうか。"),
+            tr("Set d_k to 8. Do A and Z change shape?"),
             changes(lambda sizes: _table(sizes, "results")[-2:], Sizes()),
             tr(
-                "どちらも変わりません。d_k は、内積をとった時点で形から消えます。Z の列の数を決めるのは d_v です。"
+                "A and Z keep their shapes: d_k drops out when the dot products are taken. It is d_v that sets the columns of Z."
             ),
             Sizes(d_k=8),
         ),
@@ -175,23 +175,28 @@ def shapes(*, n: int = 3, d_model: int = 4, d_k: int = 2, d_v: int = 2) -> LabSp
     given = zip(SIZES, (n, d_model, d_k, d_v), strict=True)
     presets = [
         Preset(
-            tr("文を 2 倍の長さにする"),
-            tr("スコアは 4 倍に増えますが、パラメータは増えません。"),
+            tr("Double the sentence"),
+            tr("There are four times as many scores, but no more parameters."),
             Sizes(n=6),
         ),
         Preset(
-            tr("d_k だけ大きくする"),
-            tr("Q と K の列は増えますが、A と Z の形は同じです。"),
+            tr("Raise only d_k"),
+            tr("Q and K get more columns, but A and Z keep their shapes."),
             Sizes(d_k=8),
         ),
         Preset(
-            tr("原論文の大きさにする"),
-            tr("d_model = 512、d_k = d_v = 64 で、9 トークンの文を読みます。"),
+            tr("The original paper’s sizes"),
+            tr("d_model = 512 and d_k = d_v = 64, reading nine tokens."),
             Sizes(9, 512, 64, 64),
         ),
     ]
     stops = [*range(1, 11), 12, 16, 24, 32, 48, 64, 128, 256, 512]
-    labels = (tr("語数 n"), tr("X の幅 d_model"), tr("Q の幅 d_k"), tr("V の幅 d_v"))
+    labels = (
+        tr("Words, n"),
+        tr("Width of X, d_model"),
+        tr("Width of Q, d_k"),
+        tr("Width of V, d_v"),
+    )
     controls = [Number(*pair, 1, 512, stops=stops) for pair in zip(SIZES, labels, strict=True)]
     return LabSpec(
         Sizes(),

@@ -24,7 +24,7 @@ from ..labkit.parts.controls import Number, with_settings
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
 from ..labkit.spec import Codec, Event, LabSpec, Part, Snapshot
-from ..language import tr, user_error
+from ..language import pgettext, tr, user_error
 from ..maths.checked.inputs import as_array, shape_of
 from ..maths.scene import MAX_VALUE
 
@@ -39,7 +39,7 @@ class Scores:
 
 def _multiplied(i: int, j: int) -> Formula:
     return Formula(
-        [[Cell("scores", 0, j), "×", Cell("factor", 0, 0)]], tr("スコアに倍率を掛けます。")
+        [[Cell("scores", 0, j), "×", Cell("factor", 0, 0)]], tr("The score times the multiplier.")
     )
 
 
@@ -47,7 +47,7 @@ def _slope(i: int, j: int) -> Formula:
     weight = Cell("A", 0, j)
     return Formula(
         [[weight, "×(1 - ", weight, ")"]],
-        tr("倍率を掛けたあとのスコアを少し動かしたとき、重みがどれだけ動くかを表します。"),
+        tr("How much the weight changes when its multiplied score changes a little."),
     )
 
 
@@ -56,9 +56,9 @@ def _picture(pen: Pen, chosen: int) -> None:
     (S,) = pen.tables["S"].values
     names = pen.tables["S"].headings
     y = pen.words(names, 0.2, chosen) + 1.7
-    y = scores_and_shares(pen, "S", 0, y, (tr("スコア × 倍率"), "softmax"), len(S)) + 1.3
-    pen.text(0, y, tr("{name} の取り分の曲線", name=names[chosen]), anchor="start", bold=True)
-    pen.text(78, y, tr("赤い線の傾き"), "minus", "end")
+    y = scores_and_shares(pen, "S", 0, y, (tr("Score × multiplier"), "softmax"), len(S)) + 1.3
+    pen.text(0, y, tr("Share of {name}", name=names[chosen]), anchor="start", bold=True)
+    pen.text(78, y, tr("slope of the red line"), "minus", "end")
     pen.number(Cell("slope", 0, chosen), (79, y - ROW / 2, 21, ROW))
 
     # The weight is 1 / (1 + e^(even - score)), so it is a half where the score is `even`.
@@ -67,7 +67,7 @@ def _picture(pen: Pen, chosen: int) -> None:
     reach = reach_of(float(abs(S).max()), 10)
     ticks = numbered(-reach, -reach / 2, 0, reach / 2, reach)
     axes = Axes(ticks, numbered(0, 0.5, 1), top=y + 1.6, height=7)
-    pen.height = axes.draw(pen, tr("{name} のスコア × 倍率", name=names[chosen]))
+    pen.height = axes.draw(pen, tr("score of {name} × multiplier", name=names[chosen]))
     # The points lie closest where the curve bends.
     scores = (even + (reach + abs(even)) * np.linspace(-1, 1, 81) ** 3).clip(-reach, reach)
     curve = [axes.place(x, 0.5 + math.tanh((x - even) / 2) / 2) for x in scores.tolist()]
@@ -79,7 +79,7 @@ def _picture(pen: Pen, chosen: int) -> None:
     pen.line(tangent, "minus", 0.2, "data-tangent=''")
     pen.dot(axes.place(score, share), "")
     pen.alt = tr(
-        "スコアと重みの棒。{name} の重みは {share} で、その曲線の傾きは {slope} です。",
+        "Bars of the scores and weights. {name} has a weight of {share}, where its curve has a slope of {slope}.",
         name=names[chosen],
         share=fixed(share, 3),
         slope=fixed(slope, 5),
@@ -91,16 +91,26 @@ def _sheet(state: Scores, view: View) -> Sheet:
     S = scores * state.factor
     A = softmax(S)
     table = partial(
-        Table, columns=[tr("候補 {number}", number=index + 1) for index in range(S.size)]
+        Table,
+        columns=[
+            pgettext("candidate", "Key {number}", number=index + 1) for index in range(S.size)
+        ],
     )
     fine = partial(table, places=5, width=8)
-    inputs = table("scores", tr("スコア"), scores, tab=tr("スコア"))
-    factor = table("factor", tr("倍率"), np.array([[state.factor]], float), columns=[tr("倍率")])
-    scaled = table("S", tr("スコア × 倍率"), S, symbol="s", explain=_multiplied)
-    weights = fine("A", tr("重み（softmax）"), A, heat=True, symbol="a", explain=softmax_of("S", S))
-    slope = fine("slope", tr("傾き a(1 − a)"), A * (1 - A), explain=_slope, tab=tr("傾き"))
+    inputs = table("scores", tr("Score"), scores, tab=tr("Score"))
+    factor = table(
+        "factor", tr("Multiplier"), np.array([[state.factor]], float), columns=[tr("Multiplier")]
+    )
+    scaled = table("S", tr("Score × multiplier"), S, symbol="s", explain=_multiplied)
+    weights = fine(
+        "A", tr("Weight (softmax)"), A, heat=True, symbol="a", explain=softmax_of("S", S)
+    )
+    slope = fine("slope", tr("Slope a(1 − a)"), A * (1 - A), explain=_slope, tab=tr("slope"))
     return Sheet(
-        tr("スコアの差が開くほど、1 位が独り占めします（いまは {share}）", share=percent(A.max())),
+        tr(
+            "The wider the gaps between scores, the more the top one takes (now {share})",
+            share=percent(A.max()),
+        ),
         lambda pen: _picture(pen, max(0, min(view.word, S.size - 1))),
         [
             Step(inputs),
@@ -128,36 +138,36 @@ def _cards(book: Scores) -> list[Card[Scores]]:
     return [
         Question(
             tr(
-                "倍率を 10 まで上げて、スコアの差を広げます。学習の手がかりになる赤い線の傾きは、どうなるでしょうか。"
+                "Raise the multiplier to 10, to pull the scores apart. What happens to the slope of the red line, which training relies on?"
             ),
             trend(_first_slope, book),
             tr(
-                "{factor:g} 倍で重みが 0.99 を超え、曲線の平らな所に入ります。スコアを動かしても重みが動かず、学習が進みません。",
+                "By × {factor:g} the weight is past 0.99, where the curve is flat. Changing the score then hardly changes the weight, so learning stalls.",
                 factor=sharp.factor,
             ),
             replace(book, factor=10),
             view="picture",
         ),
         Question(
-            tr("3 つのスコア全部に、3 を足します。重みは尖るでしょうか。"),
+            tr("Add 3 to all three scores. Do the weights get sharper?"),
             whether(
-                tr("尖る"),
-                tr("変わらない"),
+                tr("Sharper"),
+                tr("Stays the same"),
                 lambda state: not np.allclose(_weights(state), _weights(book)),
             ),
             tr(
-                "まったく変わりません。分子と分母に同じ e³ が掛かり、約分されます。尖るかどうかは、スコアの差で決まります。"
+                "They do not change at all. The top and bottom of the fraction both gain a factor e³, which cancels. Only the gaps between scores matter."
             ),
             Scores(tuple(score + 3 for score in book.scores)),
             ring=sliders,
         ),
         Goal(
             tr(
-                "倍率は 1 のまま、スコアだけを動かして、候補 1 の傾きを 0.01 より小さくしてください。"
+                "Leaving the multiplier at 1 and moving only the scores, get the slope of key 1 below 0.01."
             ),
-            tr("傾きは、重みが 1 か 0 に張り付くと消えます。"),
+            tr("The slope vanishes when a weight is stuck near 1 or 0."),
             tr(
-                "スコアを (5, −1, −1) にしました。倍率を上げなくても、差が大きければ学習の手がかりは消えます。"
+                "The scores are now (5, −1, −1). A wide gap wipes out the slope that training needs, even with no multiplier."
             ),
             Scores((5, -1, -1)),
             only=["scores"],
@@ -166,11 +176,9 @@ def _cards(book: Scores) -> list[Card[Scores]]:
             ring=sliders,
         ),
         Goal(
-            tr("倍率だけを動かして、候補 1 の傾きを 0.248 より大きくしてください。"),
-            tr("a(1 − a) がいちばん大きくなる a は、いくつでしょうか。"),
-            tr(
-                "倍率を 0.5 にしました。重みが半分くらいのとき、スコアの変化がいちばんよく伝わります。"
-            ),
+            tr("Moving only the multiplier, get the slope of key 1 above 0.248."),
+            tr("Which a makes a(1 − a) largest?"),
+            tr("The multiplier is now 0.5. A weight near 0.5 responds most to its score."),
             replace(book, factor=0.5),
             only=["factor"],
             measure=_first_slope,
@@ -183,7 +191,7 @@ def _checked(scores: object) -> tuple[float, ...]:
     own = as_array(scores, "scores")
     if own.ndim != 1 or len(own) > MOST or abs(own).max() > MAX_VALUE:
         raise user_error(
-            "scores（{shape}）がラボに入りません。±{max_value} までの数を、{most} 個まで並べてください。",
+            "scores ({shape}) does not fit in the lab. Give a list of up to {most} numbers within ±{max_value}.",
             shape=shape_of(own),
             max_value=MAX_VALUE,
             most=MOST,
@@ -200,7 +208,7 @@ def _slider(index: int, reach: int) -> Number:
     def put(state: Scores, score: float) -> Scores:
         return replace(state, scores=(*state.scores[:index], score, *state.scores[index + 1 :]))
 
-    label = tr("候補 {number}", number=index + 1)
+    label = pgettext("candidate", "Key {number}", number=index + 1)
     return Number(
         f"s{index + 1}", label, -reach, reach, 0.1, get=lambda state: state.scores[index], put=put
     )
@@ -225,18 +233,22 @@ def sharpness(*, scores: ArrayLike | None = None) -> LabSpec[Scores]:
     book = Scores(_checked(given("scores")))
     presets = [
         Preset(
-            tr("10 倍にする"),
-            tr("1 位が重みを独り占めし、傾きはほぼ 0 になります。"),
+            tr("Multiply by 10"),
+            tr("The winner takes all the weight, and the slopes are nearly 0."),
             replace(book, factor=10),
         ),
-        Preset(tr("0 倍にする"), tr("差がなくなると、重みは均等です。"), replace(book, factor=0)),
         Preset(
-            tr("全部に 3 を足す"),
-            tr("重みは変わりません。softmax が見るのはスコアの差だけです。"),
+            tr("Multiply by 0"),
+            tr("With no gaps between scores, the weights are equal."),
+            replace(book, factor=0),
+        ),
+        Preset(
+            tr("Add 3 to each"),
+            tr("The weights stay the same. Softmax sees only the gaps between scores."),
             Scores(tuple(score + 3 for score in book.scores)),
         ),
     ]
-    factor = Number("factor", tr("倍率"), 0, 20, 0.1)
+    factor = Number("factor", tr("Multiplier"), 0, 20, 0.1)
 
     def read(record: Record, language: str) -> Any:
         return with_settings(

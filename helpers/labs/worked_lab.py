@@ -18,12 +18,12 @@ from ..language import N_, tr
 from ..maths.scene import Scene
 
 _MEANINGS = {  # by the table's key, in the order of reading
-    "X": N_("① 出発点は、語の埋め込み"),
-    "Q": N_("② クエリ"),
-    "QK": N_("③ キーとの内積"),
-    "S": N_("④ スコア"),
-    "A": N_("⑤ 行の語が列の語を見る重み"),
-    "Z": N_("⑥ 出力"),
+    "X": N_("① Start here: the embeddings"),
+    "Q": N_("② Queries"),
+    "QK": N_("③ Query · key"),
+    "S": N_("④ Scores"),
+    "A": N_("⑤ Weights, from row word to column word"),
+    "Z": N_("⑥ Outputs"),
 }
 
 
@@ -47,53 +47,47 @@ def _cards(book: Scene) -> list[Card[Scene]]:
     return [
         Question(
             tr(
-                "W_Q の 1 行 2 列を、1 から 0 に下げます。「それ → 魚」の重みは、どうなるでしょうか。"
+                "In row 1, column 2 of W_Q, turn the 1 into a 0. What happens to the weight “it → fish”?"
             ),
             trend(to_fish, book),
             tr(
-                "{value} に下がります。クエリが (0, 2) から (0, 1) に縮み、スコアの差が半分になるからです。",
+                "It falls to {value}. The query shrinks from (0, 2) to (0, 1), which halves the gaps between its scores.",
                 value=fixed(to_fish(shorter), 3),
             ),
             shorter,
         ),
         Question(
-            tr("W_Q の 3 行目を動かします。A の「それ」の行は変わるでしょうか。"),
+            tr("Move row 3 of W_Q. Does the row of “it” in A change?"),
             changes(lambda scene: scene.steps().A[2], book),
-            tr(
-                "変わりません。「それ」の埋め込みは第 3 成分が 0 なので、3 行目には 0 が掛かります。"
-            ),
+            tr("Component 3 of the embedding of “it” is 0, so row 3 of W_Q is multiplied by 0."),
             book.with_entry("W_Q", 2, 1, 3),
             only=["W_Q:2"],
             panel="A",
         ),
         Question(
-            tr("「√d_k で割る」を外します。「それ → 魚」の重みは、どうなるでしょうか。"),
+            tr("Turn off “Divide by √d_k”. What happens to the weight “it → fish”?"),
             trend(to_fish, book),
             tr(
-                "{value} に上がります。スコアの差が広がり、softmax が尖るからです。",
+                "Up, to {value}. The gaps between the scores widen, so softmax is sharper.",
                 value=fixed(to_fish(plain), 3),
             ),
             plain,
         ),
         Goal(
-            tr("W_Q だけを動かして、「それ → 猫」を 0.8 より大きくしてください。"),
-            tr(
-                "「それ」のクエリは、W_Q の 1 行目と 2 行目の和です。猫のキー (2, 0) の向きに伸ばします。"
-            ),
-            tr("1 行目と 2 行目を (1.5, 0) にしました。クエリは (3, 0) になります。"),
+            tr("Using only W_Q, get “it → cat” above 0.8."),
+            tr("The query of “it” is row 1 plus row 2 of W_Q. Stretch it along cat’s key, (2, 0)."),
+            tr("Rows 1 and 2 are now (1.5, 0), which makes the query (3, 0)."),
             book.with_tip("W_Q", 2, (3, 0)),
             only=["W_Q"],
             measure=weight(2, 0),
             above=0.8,
         ),
         Goal(
-            tr("W_K だけを動かして、「それ → それ」を 0.8 より大きくしてください。"),
+            tr("Using only W_K, get “it → it” above 0.8."),
             tr(
-                "W_K の 2 行目は、魚と「それ」の両方のキーに入ります。魚の分は、4 行目で打ち消せます。"
+                "Row 2 of W_K goes into the keys of both fish and “it”. Row 4 can cancel it for fish."
             ),
-            tr(
-                "2 列目の 2 行目を 3 に、4 行目を −3 にしました。「それ」のキーだけが上を向きます。"
-            ),
+            tr("In column 2, row 2 is now 3 and row 4 is −3. Only the key of “it” points up."),
             book.with_entry("W_K", 1, 1, 3).with_entry("W_K", 3, 1, -3),
             only=["W_K"],
             measure=weight(2, 2),
@@ -108,23 +102,25 @@ def worked(code: str | None = None, **example: object) -> LabSpec[Scene]:
     book = book_scene()
     presets = [
         Preset(
-            tr("「それ」に猫を探させる"),
-            tr("クエリを猫のキーに重ねると、出力も猫のバリューに寄ります。"),
+            tr("Point “it” at cat"),
+            tr("With the query on cat’s key, the output moves towards cat’s value."),
             book.with_tip("W_Q", 2, (2, 0)),
         ),
         Preset(
-            tr("クエリを 0 にする"),
-            tr("何も探さないと重みは均等になり、どの出力も同じ点になります。"),
+            tr("Set the queries to 0"),
+            tr(
+                "With nothing to search for, the weights are equal, and every output lands on the same point."
+            ),
             book.with_values(W_Q=0 * book["W_Q"]),
         ),
         Preset(
-            tr("バリューを三角形に広げる"),
-            tr("A は変わらず、出力 z は三角形の中に収まります。"),
+            tr("Spread the values out"),
+            tr("A is unchanged, and each output z stays inside the triangle."),
             book.with_entry("W_V", 0, 1, 1).with_entry("W_V", 2, 1, -1),
         ),
         Preset(
-            tr("√d_k で割らない"),
-            tr("スコアの差が広がり、重みが尖ります。"),
+            tr("Do not divide by √d_k"),
+            tr("The gaps between the scores widen, and the weights sharpen."),
             replace(book, scale=False),
         ),
     ]

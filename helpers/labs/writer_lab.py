@@ -91,12 +91,12 @@ class _Playback(Ticker):
         return lab.with_memory(_Pressed())
 
     def show(self, lab: Snapshot[Page]) -> Slots:
-        control = button("write", tr("▶ 書かせる"))
+        control = button("write", tr("▶ Write"))
         waiting = lab.view.memory(Waiting)
         if waiting.state and not waiting.steps:  # for the model, which has buttons of its own
             control = ""
         elif self._is_writing(lab):
-            control = button("cancel", tr("■ 止める"))
+            control = button("cancel", tr("■ Stop"))
         return {
             "navigation": control and f"<span></span>{control}",
             "story": self.story,
@@ -139,16 +139,16 @@ def _sheet(page: Page, own: _OwnGpt | None) -> Sheet:
     real = _so_far("right", page)
     other = own.written(page) if own else _so_far("absent", page)
     if not own:
-        headline = tr("attention がないと、GPT-2 は意味の通る文を書けません")
+        headline = tr("Without attention, GPT-2 loses the thread")
     elif not other:
-        headline = tr("あなたの関数で、GPT-2 に続きを書かせましょう")
+        headline = tr("Let GPT-2 write with your function")
     elif other.tokens == real.tokens:
-        headline = tr("あなたの関数は、本物と同じ続きを書いています")
+        headline = tr("Your function writes just what the real one does")
     else:
-        headline = tr("あなたの関数は、本物と違う続きを書いています")
+        headline = tr("Your function writes something different")
     rows = {
-        tr("本物"): real,
-        tr("あなたの関数") if own else tr("attention を抜くと"): other,
+        tr("The real model"): real,
+        tr("Your function") if own else tr("With no attention"): other,
     }
     return writings_sheet(headline, page.prompt, rows, lambda pen: _picture(pen, page.prompt, rows))
 
@@ -160,16 +160,16 @@ def writer(attention: Callable[..., object] | None = None) -> LabSpec[Page]:
     start = Page(count=0 if own else LENGTH)
     story = (
         tr(
-            "144 個のヘッドすべてで、あなたの関数が呼ばれます。本物のほうは、前もって計算した結果です。"
+            "Your function is called for all 144 heads. The real model’s text was recorded beforehand."
         )
         if own
         else tr(
-            "GPT-2 は、いちばん確率の高い語を 1 つずつ足して文を書く、本物の AI です。どちらも、前もって計算した結果です。"
+            "GPT-2 is a real AI that writes by adding its likeliest word, again and again. Both texts were recorded beforehand."
         )
     )
     prompts = Choice(
         "prompt",
-        tr("文"),
+        tr("Sentence"),
         lambda _: {prompt: prompt for prompt in PROMPTS},
         put=lambda _, prompt: replace(start, prompt=prompt),
     )

@@ -70,7 +70,7 @@ def _starting_vector(word: str, width: int) -> tuple[float, ...]:
 def _require_within_limit(name: str, value: float) -> None:
     if not abs(value) <= MAX_VALUE:
         raise user_error(
-            "{name} の値 {value:.16g} は大きすぎます。ラボに入るのは ±{max_value} までです。",
+            "{value:.16g} in {name} is too large. A lab takes values within ±{max_value}.",
             name=name,
             value=value,
             max_value=MAX_VALUE,
@@ -83,7 +83,7 @@ def fitting(name: str, value: object) -> Array:
     most_rows = {"X": MAX_TOKENS, "Y": MAX_TOKENS, "W_O": 2 * MAX_WIDTH}.get(name, MAX_WIDTH)
     if len(matrix) > most_rows or matrix.shape[1] > MAX_WIDTH:
         raise user_error(
-            "{name} の形が {shape} です。ラボに入るのは {most_rows} 行、{max_width} 列までです。もっと大きな行列は helpers.attention で計算できます。",
+            "{name} is {shape}, but a lab takes up to {most_rows} rows and {max_width} columns. helpers.attention can compute with larger matrices.",
             name=name,
             shape=shape_of(matrix),
             most_rows=most_rows,
@@ -100,10 +100,10 @@ def _stored(name: str, matrix: Array) -> Rows:
 
 
 def _tokens(labels: object, name: str, count: int) -> tuple[str, ...]:
-    numbered = [tr("語{number}", number=i + 1) for i in range(count)]
+    numbered = [tr("word{number}", number=i + 1) for i in range(count)]
     tokens = as_labels(numbered if labels is None else labels, count, name)
     if re.search("[\ud800-\udfff]", "".join(tokens)):
-        raise user_error("{name} のトークンに、壊れた文字があります。", name=name)
+        raise user_error("A token of {name} has a broken character.", name=name)
     return tokens
 
 
@@ -131,7 +131,7 @@ class Scene:
     ) -> "Scene":
         """A checked scene from the matrices of one of the KINDS."""
         if not any(set(given) == set(names) for names in KINDS.values()):
-            raise user_error("行列の組（{names}）に合うラボがありません。", names=", ".join(given))
+            raise user_error("No lab has this set of matrices: {names}.", names=", ".join(given))
         arrays = {name: fitting(name, value) for name, value in given.items()}
         d_k = arrays.get("W_Q", arrays["X"]).shape[1]
         for name in D_K_WIDE:
@@ -228,7 +228,8 @@ class Scene:
         x, W = self["X"][token], self[name]
         if x @ x == 0:
             raise user_error(
-                "「{token}」の埋め込みは 0 なので、矢印を動かせません。", token=self.tokens[token]
+                "The embedding of “{token}” is 0, so its arrow cannot move.",
+                token=self.tokens[token],
             )
         moved = W + np.outer(x, tip - x @ W) / (x @ x)
         return self.with_values(**{name: moved.round(12)})
@@ -240,7 +241,7 @@ class Scene:
         gets an arbitrary one."""
         if not 1 <= len(words) <= MAX_TOKENS:
             raise user_error(
-                "トークンが {count} 個です。ラボに入るのは 1 個から {max_tokens} 個までです。",
+                "A lab takes from 1 to {max_tokens} tokens, not {count}.",
                 count=len(words),
                 max_tokens=MAX_TOKENS,
             )
@@ -267,7 +268,7 @@ class Scene:
         """The reader's own matrices, of any shape that fits. The others are resized to match."""
         if unknown := [name for name in given if name not in self.matrices]:
             raise user_error(
-                "このラボに {name} はありません。渡せる行列は {names} です。",
+                "This lab has no {name}. It takes the matrices {names}.",
                 name=unknown[0],
                 names=", ".join(self.matrices),
             )

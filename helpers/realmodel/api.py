@@ -18,13 +18,13 @@ from .result import HEADS, LAYERS, MOST_TOKENS, RealAttention
 from .tensors import tensors_in
 
 _MOST_CHARACTERS = 5000  # about twice what 512 tokens of English take
-_EMPTY = N_("文が空です。1 文字以上の文が必要です。")
+_EMPTY = N_("The sentence is empty. It needs at least one character.")
 _AT_LEAST_ONE_TOKEN = re.compile(r"[一-鿿、。]|[A-Za-z0-9ぁ-ゖァ-ヺ][^一-鿿、。\s]*")
 
 
 def too_long(count: str) -> ValueError:
     return user_error(
-        "文が長すぎます（{count}）。このモデルが読めるのは {most_tokens} トークンまでです。",
+        "The sentence is too long ({count}). This model reads up to {most_tokens} tokens.",
         count=count,
         most_tokens=MOST_TOKENS,
     )
@@ -33,16 +33,18 @@ def too_long(count: str) -> ValueError:
 def checked_string(text: object, most_characters: int = _MOST_CHARACTERS) -> str:
     if not isinstance(text, str):
         raise user_error(
-            "文が {text!r:.40} です。'猫は魚を見つけた。' のような文字列が必要です。", text=text
+            "The sentence is {text!r:.40}, but must be a string, such as 'The cat found a fish.'",
+            text=text,
         )
     if not text.strip():
         raise user_error(_EMPTY)
     if len(text) > most_characters:
         raise user_error(
-            "長すぎます（{most_characters:,} 文字まで）。", most_characters=most_characters
+            "It is too long (the limit is {most_characters:,} characters).",
+            most_characters=most_characters,
         )
     if re.search("[\ud800-\udfff]", text):
-        raise user_error("文に、文字化けした部分があります。入力し直してください。")
+        raise user_error("Part of the sentence is garbled. Please type it again.")
     return text
 
 
@@ -52,7 +54,7 @@ def checked_text(given: object, folder: source.Folder) -> str:
     # The tokenizer gives the exact count, but is not worth a download for a text that is too long.
     surely_long = len(_AT_LEAST_ONE_TOKEN.findall(text)) + 2 > MOST_TOKENS
     if surely_long and not source.BERT.local(source.TOKENIZER, folder):
-        raise too_long(tr("{count:,} 文字", count=len(text)))
+        raise too_long(tr("{count:,} characters", count=len(text)))
     return unicodedata.normalize("NFC", text.strip())  # a Mac may write が as か and ゛
 
 
@@ -75,7 +77,7 @@ def tokenized(text: str, folder: source.Folder) -> Any:
     with source.BERT.reading(source.TOKENIZER, folder) as path:
         encoding = _tokenizer(path).encode(text)
     if len(encoding.ids) > MOST_TOKENS:
-        raise too_long(tr("{count:,} トークン", count=len(encoding.ids)))
+        raise too_long(tr("{count:,} tokens", count=len(encoding.ids)))
     if len(encoding.ids) <= 2:
         raise user_error(_EMPTY)
     return encoding

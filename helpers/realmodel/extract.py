@@ -14,12 +14,12 @@ from .result import RealAttention
 
 # Translators: after changing one of these six, run tools.make_extract.
 _SENTENCES = (
-    N_("猫は魚を見つけた。それを食べた。"),
-    N_("魚は猫を見つけた。それを食べた。"),
-    N_("犬は骨を見つけた。それを埋めた。"),
-    N_("机に本があった。それを読んだ。"),
-    N_("母は水と新聞を買った。それを飲んだ。"),
-    N_("猫は鰯を見つけた。それを食べた。"),  # with a character that the model lacks
+    N_("The cat found a fish. She ate it."),
+    N_("The fish found a cat. She ate it."),
+    N_("The dog found a bone. He buried it."),
+    N_("A book lay on the desk. She read it."),
+    N_("My mother bought water and a newspaper. She drank it."),
+    N_("The cat found a 🐟. She ate it."),  # with a character that the model lacks
 )
 
 

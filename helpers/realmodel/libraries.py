@@ -14,7 +14,7 @@ def importing() -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise user_error(
-            "自分の文をモデルに読ませるには、{name} が必要です。同梱の文は、そのまま使えます。追加するには、ノートブックで次を実行してください。\n%pip install {required}",
+            "Your own sentence needs {name}; the built-in ones work without it. To add it, run this in a notebook:\n%pip install {required}",
             name=error.name,
             required=_REQUIRED,
         ) from error

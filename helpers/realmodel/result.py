@@ -23,10 +23,10 @@ class RealAttention:
 
     def qkv(self, layer: int, head: int) -> Array:
         """One head's Q, K and V, biases included: `Q, K, V = real.qkv(8, 2)`."""
-        key = as_whole(layer, tr("層"), 0, LAYERS - 1), as_whole(head, tr("ヘッド"), 0, HEADS - 1)
+        key = as_whole(layer, tr("Layer"), 0, LAYERS - 1), as_whole(head, tr("Head"), 0, HEADS - 1)
         if key not in self._vectors:
             raise user_error(
-                "同梱の計算結果に Q、K、V があるのは、（層, ヘッド）= {heads} だけです。ほかのヘッドには real_attention(文, extract=False) を使ってください（モデルが必要です）。",
+                "The built-in results have Q, K and V only for (layer, head) = {heads}. For another head, use real_attention(text, extract=False), which needs the model.",
                 heads=list(self._vectors),
             )
         return self._vectors[key].astype(float)

@@ -16,7 +16,7 @@ Folder = str | os.PathLike[str] | None
 
 def download_failed(kind: str) -> ValueError:
     return user_error(
-        "モデルをダウンロードできませんでした（{kind}）。ネットワークとディスクの空きを確かめて、もう一度試してください。同梱の文は、そのまま使えます。",
+        "The model could not be downloaded ({kind}). Check the network and the free disk space, and try again. The built-in sentences still work.",
         kind=kind,
     )
 
@@ -41,7 +41,7 @@ class Model:
             path = Path(folder).expanduser() / name
             if not os.path.isfile(path):  # noqa: PTH113  (Path's own raises on a name too long)
                 raise user_error(
-                    "{path} がありません。モデルのフォルダには {tokenizer} と {weights} が必要です。",
+                    "{path} does not exist. A model’s folder needs {tokenizer} and {weights}.",
                     path=path,
                     tokenizer=TOKENIZER,
                     weights=WEIGHTS,
@@ -70,7 +70,7 @@ class Model:
 
         if constants.HF_HUB_OFFLINE:
             raise user_error(
-                "モデルがまだなく、環境変数 HF_HUB_OFFLINE（または TRANSFORMERS_OFFLINE）がダウンロードを止めています。その設定を外して起動し直すか、モデルのあるフォルダを {setting} に指定してください。同梱の文は、そのまま使えます。",
+                "The model is not here yet, and the environment variable HF_HUB_OFFLINE (or TRANSFORMERS_OFFLINE) forbids downloading it. Unset that and restart, or set {setting} to a folder that holds the model. The built-in sentences still work.",
                 setting=self.setting,
             )
         self.sweep()
@@ -99,13 +99,13 @@ class Model:
         except (UnreadableError, OSError) as error:
             if self._own_folder(folder):
                 raise user_error(
-                    "{path} を読めません（{error}）。{repository} と同じ形のモデルを保存したフォルダを指定してください。",
+                    "{path} cannot be read ({error}). Choose a folder that holds a model of the same shape as {repository}.",
                     path=path,
                     error=error,
                     repository=self.repository,
                 ) from error
             raise user_error(
-                "{path} を読めません（{error}）。このファイルを消して、入手し直してください。",
+                "{path} cannot be read ({error}). Delete this file, and get it again.",
                 path=path.resolve(),  # the hub would make a deleted link again, to the same bytes
                 error=error,
             ) from error

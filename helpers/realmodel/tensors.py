@@ -33,7 +33,7 @@ class Tensors:
 
     def _entry(self, name: str) -> _Entry:
         if name not in self.entries:
-            raise UnreadableError(tr("{name} が入っていません。", name=name))
+            raise UnreadableError(tr("It has no {name}.", name=name))
         return self.entries[name]
 
     def require_shape(self, name: str, shape: tuple[int, ...]) -> None:
@@ -84,5 +84,5 @@ def tensors_in(path: Path) -> Tensors:
         if name != "__metadata__"
     }
     if extra_layer := [name for name in entries if f".{LAYERS}." in name]:
-        raise UnreadableError(tr("余分な層（{name}）があります。", name=extra_layer[0]))
+        raise UnreadableError(tr("It has an extra layer ({name}).", name=extra_layer[0]))
     return Tensors(path, path.stat().st_mtime_ns, entries)

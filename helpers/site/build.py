@@ -29,7 +29,7 @@ def _typeset(pages: list[BeautifulSoup], katex: Files) -> None:
     places = [place for page in pages for place in page.select("[data-tex]")]
     formulas = [[place.attrs.pop("data-tex"), place.has_attr("class")] for place in places]
     given = {"katex.mjs": katex["dist/katex.mjs"], "formulas.json": json.dumps(formulas).encode()}
-    typeset = json.loads(with_node("typeset.mjs", given, tr("数式を組めません。")))
+    typeset = json.loads(with_node("typeset.mjs", given, tr("The formulas cannot be typeset.")))
     for place, html in zip(places, typeset, strict=True):
         place.append(BeautifulSoup(html, "html.parser"))
         colour_symbols(place)

@@ -54,7 +54,7 @@ def _output(output: Any) -> str:
     if "text/html" in data:
         return str(data["text/html"])
     if "image/png" in data:
-        alt = tr("図")
+        alt = tr("Figure")
         return f'<img alt="{alt}" src="data:image/png;base64,{data["image/png"]}">'
     text = data.get("text/plain") or output.get("text") or output.get("evalue", "")
     return f"<pre>{escape(text)}</pre>"
@@ -67,7 +67,7 @@ def _code_cell(cell: Any, html: str, name: str) -> str:
     saved = [output.get("data", {}) for output in cell.outputs]
     if mark.lab in LABS and all("text/html" in data for data in saved):  # not inside a VBox
         raise user_error(
-            "{name} に、{call} の出力が保存されていません。すべてのセルを実行してから、保存してください。",
+            "{name} has no saved output for {call}. Choose Run All Cells, then save it.",
             name=name,
             call="labs." + mark.lab,
         )

@@ -127,7 +127,7 @@ def _heat(tables: Tables) -> Shapes:
 def _staircase(tables: Tables) -> Shapes:
     yield from _grid(tables["A"], _Z)
     yield f'<path d="M134 28H240V98H188V62H134Z" fill="{_GREY}" opacity="0.25"/>'
-    yield _stroke("M133 28V63H187V99H240", _INK, 3) + _text(200, 46, tr("未来"))
+    yield _stroke("M133 28V63H187V99H240", _INK, 3) + _text(200, 46, tr("future"))
 
 
 def _two_sentences(tables: Tables) -> Shapes:

@@ -15,9 +15,7 @@ _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")  # left by file managers
 def earlier_site(folder: Path) -> set[str]:
     """The files that a build may replace. Refuses a folder that holds any others."""
     if folder.exists() and not folder.is_dir():
-        raise user_error(
-            "{folder} はファイルです。--out にはフォルダを指定してください。", folder=folder
-        )
+        raise user_error("{folder} is a file. Give --out a folder.", folder=folder)
     found = {
         path.relative_to(folder).as_posix()
         for path in folder.rglob("*")
@@ -27,7 +25,7 @@ def earlier_site(folder: Path) -> set[str]:
     listed = (folder / _LIST).read_text("utf-8", "replace").splitlines() if _LIST in found else []
     if others := found - set(listed):
         raise user_error(
-            "{folder} には、Web 版のものではないファイル（{name}）があります。空のフォルダか、新しい名前を指定してください。",
+            "{folder} has a file that is not part of the web edition ({name}). Give an empty folder, or a new name.",
             folder=folder,
             name=min(others),
         )

@@ -38,10 +38,10 @@ def _shorten_marks(body: BeautifulSoup) -> None:
         if details:
             mark.name = "details"
             mark.attrs = {"class": "mark"}
-            mark.append(body.new_tag("summary", string=tr("✓ 丸め方を除いて、本と一致")))
+            mark.append(body.new_tag("summary", string=tr("✓ checked, apart from rounding")))
             mark.extend(body.new_tag("div", string=line) for line in [summary[2:], *details])
         else:
-            mark.string = tr("✓ 本と一致")
+            mark.string = tr("✓ checked")
             mark.attrs = {"class": "mark", "title": summary[2:]}
 
 
@@ -54,7 +54,7 @@ def _mark_for_paper(body: BeautifulSoup) -> None:
         for rest in list(question.next_siblings):
             rest.wrap(body.new_tag("span", attrs={"class": "screen-only"}))
     for details in body.select("details:not([class])"):
-        details["data-part"] = "hints" if details.text.startswith(tr("ヒント")) else "answers"
+        details["data-part"] = "hints" if details.text.startswith(tr("Hint")) else "answers"
     cited = {link["href"] for link in body.select('a[href^="#"]:not(.fold *)')}
     for section in body.select(".fold"):
         is_cited = any(f"#{target['id']}" in cited for target in section.select("[id]"))

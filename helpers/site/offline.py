@@ -39,7 +39,7 @@ def manifest(assets: str) -> bytes:
         {"src": f"{assets}/icon-{size}.png", "sizes": f"{size}x{size}", "type": "image/png"}
         for size in ICON_SIZES
     ]
-    fields = {"name": tr("動かして学ぶ Attention"), "short_name": "Attention", "lang": spoken()}
+    fields = {"name": tr("Hands-on attention"), "short_name": "Attention", "lang": spoken()}
     return json.dumps(
         fields | {"start_url": "./", "display": "standalone", "icons": icons}
     ).encode()

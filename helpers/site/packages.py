@@ -62,14 +62,14 @@ def _client(name: str) -> list[str]:
     if name == "pip":
         if find_spec("pip") is None:
             raise user_error(
-                "Web 版を作るには pip が必要です。次のコマンドで追加できます。\n  {executable} -m ensurepip",
+                "Building the web edition needs pip. This command adds it:\n  {executable} -m ensurepip",
                 executable=sys.executable,
             )
         return [sys.executable, "-m", "pip"]
     # On Windows, Python 3.12.0 would find the shell script "npm" before npm.cmd.
     if (path := shutil.which(f"{name}.cmd") or shutil.which(name)) is None:
         raise user_error(
-            "Web 版を作るには {name} が必要です。Node.js（npm を含む、20 以降）をインストールしてください。",
+            "Building the web edition needs {name}. Install Node.js 20 or newer, with npm.",
             name=name,
         )
     return [path]
@@ -89,14 +89,14 @@ def run(client: str, *arguments: str, folder: Path, failure: str) -> None:
 
 def _downloaded(package: Package) -> bytes:
     name, version = package.name, package.version
-    print(tr("{name} {version} を入手しています…", name=name, version=version), flush=True)
+    print(tr("Fetching {name} {version}…", name=name, version=version), flush=True)
     arguments = {
         "npm": ["pack", f"{name}@{version}", "--ignore-scripts"],
         "pip": ["download", f"{name}=={version}", "--no-deps", *_PLATFORM],
     }
     with tempfile.TemporaryDirectory() as scratch:
         failure = tr(
-            "{name} {version} を入手できません。ネットワークを確かめてください。",
+            "{name} {version} cannot be fetched. Check the network.",
             name=name,
             version=version,
         )
@@ -106,7 +106,7 @@ def _downloaded(package: Package) -> bytes:
             if not _WITHDRAWN.search(str(error)) or "Retrying" in str(error):
                 raise
             raise user_error(
-                "{name} {version} は、配布元にもうありません。教材を更新するか、helpers/site/packages.py の版を変えてください。",
+                "{name} {version} is no longer on offer. Update this project, or change the version in helpers/site/packages.py.",
                 name=name,
                 version=version,
             ) from None
@@ -124,7 +124,7 @@ def _cached(package: Package) -> bytes:
     content = _downloaded(package)
     if not genuine(content):
         raise user_error(
-            "入手した {name} {version} は、ハッシュ値が合わないので使いません。",
+            "The fetched {name} {version} has the wrong hash, so it will not be used.",
             name=package.name,
             version=package.version,
         )

@@ -85,7 +85,7 @@ def runtime() -> dict[str, Files]:
     # Compiling is most of Python's start, so Pyodide does that here, for the modules that it loads.
     given = {name: content for name, content in pyodide.items() if "/" not in name}
     given["library.zip"] = zipped(numpy | library, zipfile.ZIP_STORED)
-    bytecode = unzipped(with_node("compile.mjs", given, tr("Pyodide を動かせません。")))
+    bytecode = unzipped(with_node("compile.mjs", given, tr("Pyodide cannot be run.")))
     lock = {"info": json.loads(pyodide["pyodide-lock.json"])["info"], "packages": {}}
     stdlib = unzipped(pyodide["python_stdlib.zip"])
 

@@ -55,7 +55,7 @@ def listening(folder: Path, host: str, port: int) -> ThreadingHTTPServer:
         return _Server((host, port), partial(_Handler, directory=str(folder)))
     except (OSError, OverflowError, TypeError) as error:
         raise user_error(
-            "{host} のポート {port} では配信できません（{error}）。--host や --port を変えてください。",
+            "Port {port} on {host} cannot be served ({error}). Change --host or --port.",
             host=host,
             port=port,
             error=error,
@@ -72,7 +72,7 @@ def _hosts(host: str) -> dict[str, str]:
         for name in up
         for entry in psutil.net_if_addrs().get(name, ())
         if entry.family == socket.AF_INET and not entry.address.startswith(("127.", "169.254."))
-    } or {"127.0.0.1": "  " + tr("(ネットワークにつながっていません)")}
+    } or {"127.0.0.1": "  " + tr("(not connected to a network)")}
 
 
 def _print_qr(address: str) -> None:
@@ -92,7 +92,7 @@ def serve(server: ThreadingHTTPServer) -> None:
         _print_qr(address)
         print(f"↑ {address}{adapter}")
     if bound.startswith("127."):
-        print(tr("このパソコンでだけ開けます。教室に配るには、--host 0.0.0.0 を付けてください。"))
-    print(tr("終わるには Ctrl+C を押してください。"), flush=True)
+        print(tr("This opens only on this computer. To serve a classroom, add --host 0.0.0.0."))
+    print(tr("Press Ctrl+C to stop."), flush=True)
     with suppress(KeyboardInterrupt):
         server.serve_forever()

@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..language import tr
+from ..language import pgettext, tr
 
 TEMPLATES = Environment(
     loader=PackageLoader("helpers.site"),
@@ -14,7 +14,7 @@ TEMPLATES = Environment(
     undefined=StrictUndefined,
     trim_blocks=True,
 )
-TEMPLATES.globals["tr"] = tr
+TEMPLATES.globals.update(tr=tr, pgettext=pgettext)
 PARTS: Any = TEMPLATES.get_template("parts.html").module
 TEMPLATES.globals["parts"] = PARTS
 

@@ -31,7 +31,7 @@ class _Guard(anywidget.AnyWidget):
     _origin = traitlets.Dict().tag(sync=True)
 
     def __init__(self, inputs: str, resume: Callable[[Mapping[str, object]], None]) -> None:
-        notice = stopped(tr("このスライダーは止まっています。"))
+        notice = stopped(tr("This panel has stopped."))
         super().__init__(notice=notice, _origin=origin(inputs))
         self._resume = resume
         self.on_msg(self._receive)
@@ -59,7 +59,7 @@ def _range_hint(name: str, value: Any) -> list[Shown]:
     kind = "IntSlider" if all(isinstance(number, int) for number in value) else "FloatSlider"
     slider = f"ipywidgets.{kind}({limits})"
     hint = tr(
-        "{name} はベクトルとして渡しています。範囲のつもりなら、{name}={slider} と書きます。",
+        "{name} is passed as a vector. For a range, write {name}={slider}.",
         name=name,
         slider=slider,
     )
@@ -168,11 +168,11 @@ class Interactive(widgets.VBox):
         self._result.value = self._shown._repr_html_()
 
     def __repr__(self) -> str:
-        return tr("スライダー（{names}）", names=", ".join(self._controls))
+        return tr("Sliders ({names})", names=", ".join(self._controls))
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         note = remark(
-            "note", tr("関数の最初の結果です。ノートブックを実行すると、スライダーで動かせます。")
+            "note", tr("This is the function’s first result. Run the notebook to get its sliders.")
         )
         html = f"<div data-interact>{(note + self._shown)._repr_html_()}</div>"
         data = {**super()._repr_mimebundle_(**options), "text/html": html}

@@ -22,7 +22,7 @@ MOST_ROWS = 16
 _slidable = partial(
     as_bounded,
     power=15,
-    refusal=N_("{name} の値が大きすぎます。スライダーにできるのは ±1e{power} までです。"),
+    refusal=N_("{name} is too large for a slider. The limit is ±1e{power}."),
 )
 
 
@@ -85,7 +85,7 @@ class Grid:
         self._start = np.atleast_2d(array)
         if not _fits(array):
             raise user_error(
-                "{name} の形が {shape} です。スライダーにできるのは {most_rows} 行、{max_width} 列までです。",
+                "{name} is {shape}, but sliders go up to {most_rows} rows and {max_width} columns.",
                 name=name,
                 shape=shape_of(array),
                 most_rows=MOST_ROWS,
@@ -105,10 +105,10 @@ class Grid:
 
     def _place(self, i: int, j: int) -> str:
         if self._flat:
-            return tr("第 {number} 成分", number=j + 1)
+            return tr("Entry {number}", number=j + 1)
         if self._words:
             return f"{self._words[i]} {j + 1}"
-        return tr("{row}行{column}列", row=i + 1, column=j + 1)
+        return tr("r{row} c{column}", row=i + 1, column=j + 1)
 
     def resize(self, columns: int) -> None:
         if columns == self.columns:
@@ -178,7 +178,7 @@ class Panel:
     def __init__(self, function: Callable[..., object], controls: Mapping[str, Any]) -> None:
         if not callable(function):
             raise user_error(
-                "interact の最初の引数が {kind} です。f(X) ではなく f のように、関数の名前を渡してください。",
+                "The first argument of interact has type {kind}. Give it the name of a function: f, not f(X).",
                 kind=type(function).__name__,
             )
         self.function, self.controls = function, controls

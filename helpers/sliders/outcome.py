@@ -56,13 +56,13 @@ def _shown(part: Any) -> Shown:
         from ..figures.picture import Picture  # only here: sliders alone need no matplotlib
 
         _close(part)
-        part = Picture(part, tr("関数が描いた図"))
+        part = Picture(part, tr("The figure that the function drew"))
     if isinstance(part, Shown) or hasattr(part, "alt"):  # helpers.figures' pictures have `alt`
         return cast(Shown, plain("") + part)
     if isinstance(part, np.ndarray | np.number | float | list):
-        return show(tr("結果"), part)
+        return show(tr("Result"), part)
     if hasattr(part, "iloc") and part.size and np.asarray(part).dtype.kind in "iuf":
-        return show(tr("結果"), part)
+        return show(tr("Result"), part)
     return plain(str(part))
 
 
@@ -71,7 +71,10 @@ def _displayed(data: Mapping[str, Any]) -> Shown:
     text = data.get("text/plain", "")
     if png := data.get("image/png"):
         png = png if isinstance(png, str) else b64encode(png).decode()
-        return Shown(f'<img alt="{tr("関数が描いた図")}" src="data:image/png;base64,{png}">', text)
+        return Shown(
+            f'<img alt="{tr("The figure that the function drew")}" src="data:image/png;base64,{png}">',
+            text,
+        )
     html = data.get("text/html") or data.get("image/svg+xml")
     return Shown(html, text) if html else plain(text)
 
@@ -95,7 +98,7 @@ def failing_line(error: BaseException, file: str) -> list[str]:
     if isinstance(error, SyntaxError) and error.filename == file:
         places = [(error.lineno, linecache.getline(file, error.lineno or 0).strip())]
     return [
-        Verbatim(tr("{lineno} 行目: {line}", lineno=lineno, line=line))
+        Verbatim(tr("Line {lineno}: {line}", lineno=lineno, line=line))
         for lineno, line in places[-1:]
     ]
 
@@ -131,6 +134,11 @@ def outcome(
                 _close(figure)
     shown = [*(_displayed(bundle.data) for bundle in output.outputs), *shown]
     if not shown and not output.stdout:
-        shown = [remark("note", tr("関数が何も返しませんでした。見たい値を return してください。"))]
+        shown = [
+            remark(
+                "note",
+                tr("The function returned nothing. Use return for the value that you want to see."),
+            )
+        ]
     notes = dict.fromkeys(f"{warning.category.__name__}: {warning.message}" for warning in caught)
     return sum([*shown, *(remark("note", note) for note in notes)], plain(output.stdout))

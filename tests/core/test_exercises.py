@@ -12,6 +12,7 @@ import helpers
 from helpers import formula, grade, softmax
 from helpers.classroom.exercises import EXERCISES
 from helpers.classroom.slips import DIAGNOSES
+from helpers.language import tr
 from tests.support.lesson import PATHS, cells_of
 
 
@@ -27,7 +28,7 @@ def solution(name):
 def slips_named(name, answer):
     verdict = repr(grade(name, answer))
     assert verdict.startswith("✗")
-    return [slip for slip, text in DIAGNOSES.items() if text in verdict]
+    return [slip for slip, text in DIAGNOSES.items() if tr(text) in verdict]
 
 
 @pytest.mark.parametrize("name", EXERCISES)
@@ -112,11 +113,11 @@ def test_rounding_as_the_book_does_is_right():
         ("8.10-1", [0.26, 0.73, 0], "✓"),
         ("8.6-1", [0.88, 0.01, 0.10], "✓"),
         ("8.6-2", [1.86, 0.12], "✓"),
-        ("8.6-1", [0.95, 0.00, 0.04], DIAGNOSES["unscaled"]),
-        ("8.4-1", [2, 1, 1], DIAGNOSES["no_softmax"]),
-        ("8.10-1", [0.33, 0.66, 0], DIAGNOSES["no_exp"]),
+        ("8.6-1", [0.95, 0.00, 0.04], tr(DIAGNOSES["unscaled"])),
+        ("8.4-1", [2, 1, 1], tr(DIAGNOSES["no_softmax"])),
+        ("8.10-1", [0.33, 0.66, 0], tr(DIAGNOSES["no_exp"])),
         ("8.10-1", [0.269, 0.731, -np.inf], "重みは 0"),
-        ("8.5-1", [10, 10], DIAGNOSES["unmixed"]),
+        ("8.5-1", [10, 10], tr(DIAGNOSES["unmixed"])),
         ("8.6-2", [1.893, 0.107], "✗"),
         ("8.2-1", [0.77, 0.10, 0.10], "第 2 位まで"),
         ("8.6-1", [0.87, 0.01, 0.10], "第 2 位まで"),

@@ -8,6 +8,7 @@ import pytest
 import helpers
 from helpers import labs
 from helpers.classroom.slips import DIAGNOSES
+from helpers.language import tr
 from helpers.realmodel.gpt.edits import EDITS, PROMPTS, RIGHT, shipped
 from tests.support import board
 from tests.support.lesson import NOTEBOOKS, cells_of, run_all
@@ -30,7 +31,7 @@ def written(lab):
 )
 def test_a_slip_is_named_and_differs_from_the_real_head(edit, slip):
     function = function_of(edit)
-    assert DIAGNOSES[slip] in repr(helpers.grade("8.11-1", function))
+    assert tr(DIAGNOSES[slip]) in repr(helpers.grade("8.11-1", function))
     Q, K, V, Z = helpers.gpt_head()
     assert "✗" in repr(helpers.compare(function(Q, K, V), Z))
 

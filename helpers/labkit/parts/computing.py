@@ -111,26 +111,24 @@ class Computing(Ticker):
         waiting = lab.view.memory(Waiting)
         if waiting.download:
             done = waiting.download.done
-            cancel = button("cancel", tr("やめる"))
+            cancel = button("cancel", tr("Cancel"))
             return {
-                "pending": progress(tr("ダウンロード"), done) + f"{done:.0%}{cancel}",
-                "status": tr("ダウンロード中です。その間も、同梱の文は使えます。"),
+                "pending": progress(tr("Download"), done) + f"{done:.0%}{cancel}",
+                "status": tr("Downloading. The built-in sentences work meanwhile."),
             }
         if waiting.steps:
-            return {"pending": progress(tr("計算"), waiting.done), "status": tr("計算しています…")}
+            return {"pending": progress(tr("Computing"), waiting.done), "status": tr("Computing…")}
         return self._offer_download() if waiting.state else {}
 
     def _offer_download(self) -> Slots:
         megabytes = self.model.supply.megabytes
         if not megabytes:
-            lacking = tr(
-                "この計算には、モデルが必要です。このサイトにはないので、Jupyter 版で試してください。"
-            )
+            lacking = tr("That needs the model, which is not on this site. Try it in Jupyter.")
             return {"status": lacking}
-        label = tr("モデルをダウンロード（{megabytes} MB）", megabytes=megabytes)
+        label = tr("Download the model ({megabytes} MB)", megabytes=megabytes)
         if self.model.supply.is_kept:
-            label = tr("保存してあるモデルを開く（{megabytes} MB、通信なし）", megabytes=megabytes)
+            label = tr("Open the saved model ({megabytes} MB, no download)", megabytes=megabytes)
         return {
-            "pending": button("download", label) + button("cancel", tr("やめる")),
-            "status": tr("この計算には、モデルが必要です。図は、まだ変わっていません。"),
+            "pending": button("download", label) + button("cancel", tr("Cancel")),
+            "status": tr("That needs the model. The picture has not changed yet."),
         }

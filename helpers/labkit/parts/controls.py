@@ -84,7 +84,9 @@ class Choice(Control):
         for option in self.options(state):
             if option == value:
                 return option
-        raise user_error("{label}: {value!r:.40} は選べません。", label=self.label, value=value)
+        raise user_error(
+            "{label}: {value!r:.40} is not one of the choices.", label=self.label, value=value
+        )
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,7 @@ class Number(Control):
         if self.stops:
             nearest = min(self.stops, key=lambda stop: abs(stop - value))
             scale = (self.stops.index(nearest), 0, len(self.stops) - 1, 1)
-        typed = box(self.field, tr("{label}の値", label=self.label), text, view)
+        typed = box(self.field, tr("{label}, as a number", label=self.label), text, view)
         return (
             f'<div class="ac-number"><span>{self.label}</span>'
             f"{typed}{slider(self.field, self.label, *scale, text)}</div>"
@@ -120,11 +122,11 @@ class Number(Control):
         whole = self.step == 1
         if not self.low <= value <= self.high or (whole and value % 1):
             need = N_(
-                "{label}: {value:.16g} は使えません。{low:g} から {high:g} までの数が必要です。"
+                "{label}: {value:.16g} is not allowed. It must be a number from {low:g} to {high:g}."
             )
             if whole:
                 need = N_(
-                    "{label}: {value:.16g} は使えません。{low:g} から {high:g} までの整数が必要です。"
+                    "{label}: {value:.16g} is not allowed. It must be a whole number from {low:g} to {high:g}."
                 )
             raise user_error(need, label=self.label, value=value, low=self.low, high=self.high)
         return int(value) if whole else value

@@ -32,7 +32,7 @@ def _pager(table: Table, view: View) -> str:
             last = min(size, first + PAGE)
             span = f"{first + 1}-{last}" if last > first + 1 else last
             pressed = flag("pressed", (row, column) == view.page)
-            label = tr("{span}列", span=span) if axis else tr("{span}行", span=span)
+            label = tr("Col {span}", span=span) if axis else tr("Row {span}", span=span)
             buttons.append(button("open", label, Cell(table.key, row, column), pressed))
     return "".join(buttons)
 
@@ -46,8 +46,8 @@ def _entry(table: Table, i: int, j: int, view: View) -> str:
     """The box and the slider of one number."""
     value, text = float(table.values[i, j]), _text(table, i, j)
     name = str(Cell(table.key, i, j))
-    label = tr("{key} {row}行{column}列", key=table.key, row=i + 1, column=j + 1)
-    typed = box(name, tr("{label}の値", label=label), text, view)
+    label = tr("{key} row {row} column {column}", key=table.key, row=i + 1, column=j + 1)
+    typed = box(name, tr("{label}, as a number", label=label), text, view)
     return typed + slider(name, label, value, -view.reach, view.reach, 0.1, text)
 
 
@@ -84,8 +84,8 @@ def _with_entry(lab: Snapshot[Any], cell: Cell, text: str) -> Snapshot[Any]:
     key, row, column = cell
     rows, columns = lab.scene[key].shape
     if not (0 <= row < rows and 0 <= column < columns):  # another window has just made it smaller
-        raise user_error("{key} の形が変わりました。もう一度操作してください。", key=key)
-    name = tr("{key} の {row} 行 {column} 列", key=key, row=row + 1, column=column + 1)
+        raise user_error("The shape of {key} has changed. Please try again.", key=key)
+    name = tr("Row {row}, column {column} of {key}", key=key, row=row + 1, column=column + 1)
     if key == "Y":  # only that word's own picture would change
         lab = follow_word(lab, row)
     return lab.with_scene(lab.scene.with_entry(key, row, column, read_number(text, name)))

@@ -27,12 +27,12 @@ def _controls(sheet: Sheet, copied: str, *, web: bool) -> str:
     """Each button downloads a file. LaTeX and numpy also appear in a box, to copy."""
     kinds = _TEXTS if web else _LABELS
     buttons = "".join(button("export", _LABELS[kind], kind) for kind in kinds)
-    title, label = tr("いまの表を書き出す"), tr("書き出した内容")
+    title, label = tr("Export these tables"), tr("The exported text")
     box = ""
     if copied:
         text = escape(exported(sheet, copied).decode())
         box = f'<textarea readonly rows="6" aria-label="{label}">{text}</textarea>'
-    picture = button("export", tr("図を SVG で保存"), "picture")
+    picture = button("export", tr("Save the picture as SVG"), "picture")
     return f"{picture}<p>{title}</p>{buttons}<div class='ac-copy'>{box}</div>"
 
 
@@ -42,7 +42,7 @@ def _whole(lab: Snapshot[Any]) -> Sheet:
 
 
 def offering(lab: Snapshot[Any], name: str, content: bytes) -> Snapshot[Any]:
-    lab = lab.with_view(message=tr("{name} のダウンロードを始めました。", name=name))
+    lab = lab.with_view(message=tr("Downloading {name}.", name=name))
     return replace(lab, download={"name": name, "content": b64encode(content).decode()})
 
 
@@ -66,6 +66,6 @@ class Exports(Part):
     def show(self, lab: Snapshot[Any]) -> Slots:
         shown = lab.view.drawer == "files"
         return {
-            "menu": button("drawer", tr("ファイル…")),
+            "menu": button("drawer", tr("File…")),
             "drawer": _controls(_whole(lab), lab.view.copied, web=lab.spec.web) if shown else "",
         }

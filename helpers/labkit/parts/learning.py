@@ -28,7 +28,7 @@ def _pair(scene: Scene, cell: Cell) -> tuple[str, str]:
 
 def _offer(scene: Scene, pick: Cell, playing: bool) -> str:
     if playing:
-        return button("learn", tr("■ 学習を止める"), pick)
+        return button("learn", tr("■ Stop training"), pick)
     if pick.key not in _LEARNED or scene.kind == "naive":
         return ""
     if scene.causal and pick.column > pick.row:
@@ -36,7 +36,7 @@ def _offer(scene: Scene, pick: Cell, playing: bool) -> str:
     looker, target = _pair(scene, pick)
     return button(
         "learn",
-        tr("▶「{looker}」が「{target}」を見るように学習", looker=looker, target=target),
+        tr("▶ Train “{looker}” to look at “{target}”", looker=looker, target=target),
         pick,
     )
 
@@ -47,7 +47,7 @@ def _train(scene: Scene, shown: Scene, cell: Cell) -> _Training:
     looker, target = _pair(shown, cell)
     if scene.causal and cell.column > cell.row:
         raise user_error(
-            "「{target}」は「{looker}」より未来にあります。マスクがある限り、学習しても重みは 0 です。",
+            "“{target}” comes after “{looker}”. While the mask is on, no training can raise its weight above 0.",
             target=target,
             looker=looker,
         )
@@ -56,20 +56,20 @@ def _train(scene: Scene, shown: Scene, cell: Cell) -> _Training:
     before, after = steps.A[cell[1:]], path[-1].A[cell[1:]]
     if before >= ENOUGH:
         raise user_error(
-            "重みはもう {before} です。A のほかのマスを選んでください。", before=fixed(before, 3)
+            "The weight is already {before}. Choose another cell of A.", before=fixed(before, 3)
         )
     stuck = tr(
-        "埋め込みが 0 の語は探せず、ほかの語と同じ埋め込みや、その間にある埋め込みは選び出せません。"
+        "A word with an embedding of 0 cannot look for anything. Nor can a word be singled out if its embedding matches another’s, or lies between others."
     )
     if len(path) == 1:
         raise ValueError(
             prose(
-                tr("この重みは、学習しても {before} より上がりません。", before=fixed(before, 3)),
+                tr("Training cannot raise this weight above {before}.", before=fixed(before, 3)),
                 stuck,
             )
         )
     outcome = tr(
-        "{Q} と {K} を {steps} ステップ学習して、{looker} → {target} は {before} から {after} になりました。「1 つ取り消す」で戻せます。",
+        "By step {steps}, training {Q} and {K} had taken {looker} → {target} from {before} to {after}. Press Undo to go back.",
         Q=Q,
         K=K,
         steps=len(path) - 1,
@@ -79,7 +79,7 @@ def _train(scene: Scene, shown: Scene, cell: Cell) -> _Training:
         after=fixed(after, 3),
     )
     if after < ENOUGH:
-        outcome = prose(outcome, tr("もう一度押すと続けます。"), stuck)
+        outcome = prose(outcome, tr("Press again to go on."), stuck)
     # With all their digits, the values would make a QR code too fine to scan.
     scenes = [
         scene.with_values(**{Q: step.W_Q.round(6), K: step.W_K.round(6)}) for step in path[1:]

@@ -100,9 +100,9 @@ def refusing(lab: Snapshot[Any], lead: str) -> Iterator[None]:
     except (ValueError, LookupError, TypeError) as error:
         cause = str(error) if isinstance(error, ValueError) else tr(BROKEN)
         shown = (
-            tr("{name}を表示しています。", name=lab.baseline.name)
+            tr("Showing {name}.", name=lab.baseline.name)
             if lab.state == lab.baseline.state
-            else tr("いままでの値は、そのままです。")
+            else tr("Your values are as you left them.")
         )
         raise ValueError(prose(lead, cause, shown)) from None
 
@@ -111,7 +111,7 @@ class Links(Part):
     def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         if event["type"] != "link":
             return lab
-        with refusing(lab, tr("リンクを開けません。")):
+        with refusing(lab, tr("The link cannot be opened.")):
             record = unpacked(lab.spec.name, event["value"])
             state = codec_of(lab.spec).read(record, spoken())
             linked = Linked(None if state == lab.spec.at_start.state else state)
@@ -120,4 +120,4 @@ class Links(Part):
             if lab.spec.scene_access and "names" in record:
                 lab = with_names(lab, record["names"])
             _ = lab.sheet  # drawing can fail on valid values too, as when a training diverges
-        return lab.with_view(message=tr("リンクの値を開きました。"))
+        return lab.with_view(message=tr("Showing the values from the link."))

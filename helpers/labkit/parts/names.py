@@ -16,12 +16,12 @@ LONGEST = 20  # characters
 
 def with_names(lab: Snapshot[Any], given: object) -> Snapshot[Any]:
     """Checks the names, which may come from a link. An empty list, or the book's words, ends them."""
-    names = as_tokens(given, tr("語の名前"))
+    names = as_tokens(given, tr("Names"))
     book = words(TOKENS)
     fitting = {name for name in names if len(name) <= LONGEST and name.split() == [name]}
     if names and not len(names) == len(fitting) == len(book):
         raise user_error(
-            "語の名前は、「犬 骨 それ」のように、違う 3 語を空白で区切って書いてください（1 語 {longest} 文字まで）。",
+            "Write three different words with spaces between them, such as “dog bone it” (up to {longest} characters each).",
             longest=LONGEST,
         )
     return lab.with_view(names=() if names == book else names)
@@ -39,7 +39,7 @@ def _has_own_sentence(lab: Snapshot[Any]) -> bool:
 
 def _relabelled(lab: Snapshot[Any], names: list[str]) -> Snapshot[Any]:
     """The reader's own example has no cards to keep, so its tokens themselves change."""
-    tokens = as_labels(as_tokens(names, tr("語の名前")), len(lab.scene.tokens), "X")
+    tokens = as_labels(as_tokens(names, tr("Names")), len(lab.scene.tokens), "X")
     state = lab.scene_access.change_all(lab.state, lambda scene: replace(scene, tokens=tokens))
     return lab.with_example(state, "loaded")
 
@@ -62,11 +62,13 @@ class Names(Part):
         return lab
 
     def show(self, lab: Snapshot[Any]) -> Slots:
-        label = tr("語だけ替える（数はそのまま）")
+        label = tr("Rename the words, keep the numbers")
         book = " ".join(words(TOKENS))
         names = lab.shown_scene.tokens if _has_own_sentence(lab) else lab.view.names
         typed = box("names", label, " ".join(names) or book, lab.view)
-        remark = tr("ラボの語だけを替えています。本文は「{words}」のままです。", words=book)
+        remark = tr(
+            "The words are renamed only in the labs. The text still uses “{words}”.", words=book
+        )
         return {
             "menu": f'<label class="ac-wide">{label}{typed}</label>',
             "knobs": button("rename", label) if _could_be_names(lab) else "",

@@ -67,11 +67,11 @@ def _question(card: Question[Any], lab: Snapshot[Any], progress: _Progress) -> _
     labels = [retold(choice, lab.view.names) for choice in card.choices]
     if progress.guess is not None and progress.right is not None:
         if progress.guess == progress.right:
-            return _Body(_success(tr("✓ 当たり")), card.answer)
-        verdict = tr("✗ はずれ。正解は「{answer}」", answer=labels[progress.right])
+            return _Body(_success(tr("✓ Correct!")), card.answer)
+        verdict = tr("✗ Not quite. The answer is “{answer}”.", answer=labels[progress.right])
         return _Body(f"<b>{escape(verdict)}</b>", card.answer)
     if progress.right is None and _moved_too_much(card, lab):
-        return _Body(buttons=button("card", tr("出発点の値に戻して始める"), lab.view.card))
+        return _Body(buttons=button("card", tr("Reset the values and start"), lab.view.card))
     if progress.guess is None:
         choices = (
             button("choose", label, number, f'data-choice="{number}"')
@@ -79,33 +79,34 @@ def _question(card: Question[Any], lab: Snapshot[Any], progress: _Progress) -> _
         )
         return _Body(buttons="".join(choices))
     prompt = tr(
-        "予想は「{guess}」。オレンジの枠を動かして確かめましょう。", guess=labels[progress.guess]
+        "You said “{guess}”. Move the control with the orange outline to find out.",
+        guess=labels[progress.guess],
     )
-    return _Body(escape(prompt), buttons=button("tell", tr("動かして見せる"), "answer"))
+    return _Body(escape(prompt), buttons=button("tell", tr("Show me"), "answer"))
 
 
 def _goal(card: Goal[Any], lab: Snapshot[Any], progress: _Progress) -> _Body:
     if _moved_too_much(card, lab):
-        again = button("card", tr("やり直す"), lab.view.card)
-        return _Body(tr("✗ 動かしてはいけない値も変わっています。"), buttons=again)
+        again = button("card", tr("Start again"), lab.view.card)
+        return _Body(tr("✗ You also changed something that has to stay as it was."), buttons=again)
     value = card.measure(lab.state)
     if not card.above < value < card.below:
-        verdict = tr("まだです。")
+        verdict = tr("Not yet.")
     elif progress.peeked:
-        verdict = tr("解答例を見て届きました。")
+        verdict = tr("Done, with help from the solution.")
     else:
-        verdict = prose(_success(tr("✓ 達成！")), card.grade(lab.state))
-    reading = tr("いま {value}", value=fixed(value, 3))
+        verdict = prose(_success(tr("✓ Done!")), card.grade(lab.state))
+    reading = tr("Now {value}", value=fixed(value, 3))
     buttons = "".join(
         button("tell", label, what, flag("pressed", progress.told == what))
-        for what, label in (("hint", tr("ヒント")), ("answer", tr("解答例")))
+        for what, label in (("hint", tr("Hint")), ("answer", tr("Solution")))
     )
     explanation = {"": "", "hint": card.hint, "answer": card.answer}[progress.told]
     return _Body(prose(verdict, f'<span aria-hidden="true">{reading}</span>'), explanation, buttons)
 
 
 def _turning(number: int, count: int) -> str:
-    previous, following = tr("前の問題"), tr("次の問題")
+    previous, following = tr("Previous question"), tr("Next question")
     back = button("card", "‹", (number - 1) % count, f'aria-label="{previous}"')
     onward = button("card", "›", (number + 1) % count, f'aria-label="{following}"')
     return f'<span class="ac-turning">{back}{onward}</span>'
@@ -130,9 +131,7 @@ class Cards(Part):
         start = _start(card, lab)
         if lab.state != start and lab.state != spec.book:
             lab = lab.with_view(
-                message=tr(
-                    "値を、問題の出発点に戻しました。「1 つ取り消す」で、さっきの値に戻れます。"
-                )
+                message=tr("The values have been reset for this question. Undo brings yours back.")
             )
         lab = lab.reset_to(spec.at_book).with_state(start).with_memory(_Progress())
         names = (name.partition(":")[0] for name in _movable(card, lab))
@@ -197,16 +196,16 @@ class Cards(Part):
         progress = lab.view.memory(_Progress)
         number, count = lab.view.card, len(self.cards)
         if not self._applies(lab):
-            note = tr("予想と挑戦は、もとの例で出題します。")
-            again = button("card", tr("もとの例で始める"), number)
+            note = tr("The questions and tasks are about the original example.")
+            again = button("card", tr("Go to that example"), number)
             return {
                 "quiz": f'<div class="ac-quiz ac-group"><span class="ac-note">{note}</span>{again}</div>'
             }
         card: Any = self.cards[number]
         if isinstance(card, Goal):
-            kind, body = tr("挑戦"), _goal(card, lab, progress)
+            kind, body = tr("Task"), _goal(card, lab, progress)
         else:
-            kind, body = tr("予想"), _question(card, lab, progress)
+            kind, body = tr("Guess first"), _question(card, lab, progress)
         answered = isinstance(card, Question) and body.explanation
         ask = "" if answered else retold(card.ask, lab.view.names)  # the answer needs its room
         explanation = retold(body.explanation, lab.view.names)

@@ -35,17 +35,17 @@ class Sentence(Part):
 
     def show(self, lab: Snapshot[Any]) -> Slots:
         name, scene = embeddings_for(lab.view.tab), lab.shown_scene
-        label = tr("{name} の文", name=name) if scene.query_tokens else tr("文")
+        label = tr("Sentence {name}", name=name) if scene.query_tokens else tr("Sentence")
         text = " ".join(scene.queries if name == "Y" else scene.tokens)
-        typed = box(name, label, text, lab.view, tr("空白で区切って Enter"))
+        typed = box(name, label, text, lab.view, tr("Type words, then Enter"))
         invented = dict.fromkeys(
             clipped(word, 80)
             for word in (*scene.tokens, *scene.query_tokens)
             if word in scene.invented
         )
         remark = tr(
-            "「{words}」の埋め込みは、意味とは関係のない仮の値から始めています。",
-            words=tr("」「").join(invented),
+            "New words start with arbitrary embeddings: “{words}”.",
+            words=tr("”, “").join(invented),
         )
         slot = lab.slot_for(name, in_use=lab.baseline is not lab.spec.at_book)
         return {

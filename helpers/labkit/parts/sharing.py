@@ -25,9 +25,9 @@ def _site_address(text: str, name: str = "") -> str:
     """The site's folder, from the address of that or of any page in it."""
     found = _ADDRESS.fullmatch(text.strip())
     if not found:
-        name = name or tr("アドレス")
+        name = name or tr("Address")
         raise user_error(
-            "{name}: 「{text:.40}」は使えません。http:// か https:// で始まる形が必要です。",
+            "{name}: “{text:.40}” is not allowed. It must start with http:// or https://.",
             name=name,
             text=text,
         )
@@ -43,15 +43,19 @@ def _page_in(page: str, site: str) -> str:
 
 def _usual_site() -> str:
     text = os.environ.get(SETTING, "")
-    return _site_address(text, tr("環境変数 {setting}", setting=SETTING)) if text else ""
+    return (
+        _site_address(text, tr("The environment variable {setting}", setting=SETTING))
+        if text
+        else ""
+    )
 
 
 def _pictures(url: str) -> str:
     if not (code := qr_code(url)):
-        return "<p>" + tr("値が多すぎて、QR コードには入りません。リンクは使えます。") + "</p>"
-    alt, close = tr("リンクの QR コード"), tr("QR コードを閉じる")
+        return "<p>" + tr("There are too many values for a QR code, but the link works.") + "</p>"
+    alt, close = tr("The link’s QR code"), tr("Close the QR code")
     return (
-        button("poster", tr("QR コードを大きく"))
+        button("poster", tr("Enlarge the QR code"))
         + f'<div class="ac-qr" role="img" aria-label="{alt}">{code}</div>'
         + f'<button popover class="ac-poster" data-action="poster" aria-label="{close}">{code}<span>✕</span></button>'
     )
@@ -75,8 +79,10 @@ def _embed_code(lab: Snapshot[Any]) -> str:
 def _site_box(view: View) -> str:
     """Jupyter does not know where the web edition is, so there the panel asks."""
     address = view.shared.rpartition("/")[0]
-    label = tr("Web 版")
-    field = box("site", tr("Web 版のアドレス"), address, view, tr("https://… を入力して Enter"))
+    label = tr("Web edition")
+    field = box(
+        "site", tr("The web edition’s address"), address, view, tr("Type https://…, then Enter")
+    )
     return f'<label class="ac-wide">{label}{field}</label>'
 
 
@@ -85,21 +91,21 @@ def _panel(lab: Snapshot[Any]) -> str:
     where = "" if lab.spec.web else _site_box(view)
     if not view.shared:
         asking = tr(
-            "いまの値を、Web 版で開くリンクにします。Web 版のアドレスを入れてください（環境変数 {setting} でも設定できます）。",
+            "This makes a link that opens these values in the web edition. Type that site’s address (or set the environment variable {setting}).",
             setting=SETTING,
         )
         return f"<p>{asking}</p>{where}"
     if embedding := view.memory(_Embedding).on:
-        lead = tr("授業のページやスライドの HTML に貼ると、このラボだけが入ります。")
-        label, text, copy = tr("埋め込みコード"), _embed_code(lab), tr("コードをコピー")
+        lead = tr("Paste this into the HTML of a course page or a slide, to show this lab alone.")
+        label, text, copy = tr("Embed code"), _embed_code(lab), tr("Copy the code")
     else:
-        lead = tr("このリンクを開くと、ラボがいまの値と問題になります。")
-        label, text, copy = tr("リンク"), view.shared, tr("リンクをコピー")
+        lead = tr("This link opens the lab with its current values and card.")
+        label, text, copy = tr("Link"), view.shared, tr("Copy the link")
     link = (
         f'<input type="text" readonly class="ac-link" aria-label="{label}" value="{escape(text)}">'
     )
     warning = if_local(view.shared)
-    buttons = button("copy", copy) + button("embed", tr("埋め込む"), "", flag("pressed", embedding))
+    buttons = button("copy", copy) + button("embed", tr("Embed"), "", flag("pressed", embedding))
     return (
         f"<p>{lead}</p>{link}{buttons}{'' if embedding else _pictures(view.shared)}{warning}{where}"
     )
@@ -131,9 +137,9 @@ class Sharing(Part):
             case {"type": "type", "control": "site", "value": text}:
                 return _with_link(lab.with_view(site=_site_address(text)))
             case {"type": "copied"} if lab.view.memory(_Embedding).on:
-                return lab.with_view(message=tr("コピーしました。"))
+                return lab.with_view(message=tr("Copied."))
             case {"type": "copied"}:
-                return lab.with_view(message=tr("リンクをコピーしました。"))
+                return lab.with_view(message=tr("Link copied."))
         return lab
 
     def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:
@@ -144,6 +150,6 @@ class Sharing(Part):
     def show(self, lab: Snapshot[Any]) -> Slots:
         shown = lab.view.drawer == "share"
         return {
-            "toolbar": button("share", tr("共有"), "", flag("expanded", shown)),
+            "toolbar": button("share", tr("Share"), "", flag("expanded", shown)),
             "drawer": _panel(lab) if shown else "",
         }

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic
 
 from ...book.words import retold
-from ...language import tr
+from ...language import pgettext, tr
 from ..elements import button, flag, menu
 from ..spec import Event, Part, Slots, Snapshot, State
 from .links import Linked, open_state
@@ -54,7 +54,7 @@ class Presets(Part):
         matches = lab.baseline is lab.spec.at_book and lab.state in states
         number = states.index(lab.state) + 1 if matches else 0  # option 0 is the menu's title
         names = [retold(preset.name, lab.view.names) for preset in self.presets]
-        choice = menu("preset", tr("プリセット"), [tr("プリセット…"), *names], number)
+        choice = menu("preset", tr("Presets"), [tr("Presets…"), *names], number)
         return {
             lab.slot_for("preset", in_use=matches): choice,
             "status": retold(self.presets[number - 1].point, lab.view.names) if matches else "",
@@ -86,21 +86,19 @@ class History(Part):
 
     def show(self, lab: Snapshot[Any]) -> Slots:
         if _linked_state(lab):
-            reset = tr("リンクの値に戻す")
+            reset = tr("Reset to link")
         elif _only_renamed(lab):
-            reset = tr("本の語に戻す")
+            reset = tr("Reset the words")
         elif lab.spec.at_start.origin == "book":
-            reset = tr("本の値に戻す")
+            reset = pgettext("to the book's values", "Reset")
         else:
-            reset = tr("最初の値に戻す")
+            reset = pgettext("to the starting values", "Reset")
         status = ""
         if lab.state == lab.baseline.state:
-            status = tr("（{name}のまま）", name=lab.baseline.name)
+            status = tr("(Showing {name})", name=lab.baseline.name)
         elif lab.sheet.marks_changes:
-            status = tr("（◤ は、{name}から変わったところ）", name=lab.baseline.name)
-        undo = button(
-            "undo", tr("1 つ取り消す"), "", f'title="Ctrl+Z" {flag("disabled", not lab.past)}'
-        )
+            status = tr("(◤ marks what differs from {name})", name=lab.baseline.name)
+        undo = button("undo", tr("Undo"), "", f'title="Ctrl+Z" {flag("disabled", not lab.past)}')
         used = bool(lab.past or lab.view.names) or lab.state != lab.spec.at_start.state
         return {"history" if used else "menu": button("reset", reset) + undo, "state": status}
 
@@ -134,11 +132,11 @@ class Stepper(Part):
             place = lab.slot_for(
                 "stage", in_use=lab.view.showing == "tables" or self.first is not None
             )
-            return {place: button("stage", tr("1 段ずつ見る ▶"), 0)}
+            return {place: button("stage", tr("Step by step ▶"), 0)}
         return {
             "knobs": '<div class="ac-group">'
-            + button("stage", tr("次は {stage} ▶", stage=names[stage]), stage + 1)
-            + button("stage", tr("◀ 前へ"), stage - 1, flag("disabled", stage == 0))
-            + button("stage", tr("すべて見る"), len(names))
+            + button("stage", tr("Next: {stage} ▶", stage=names[stage]), stage + 1)
+            + button("stage", tr("◀ Back"), stage - 1, flag("disabled", stage == 0))
+            + button("stage", tr("Show all"), len(names))
             + "</div>"
         }

@@ -48,9 +48,7 @@ def _with_loaded(
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from None
     lab = lab.with_example(lab.with_scene(scene).state, "loaded")
-    return lab.with_view(
-        message=prose(tr("{name}を読み込みました。", name=name), remark), drawer=""
-    )
+    return lab.with_view(message=prose(tr("{name} is loaded.", name=name), remark), drawer="")
 
 
 def _with_matrix(lab: Snapshot[Any], upload: Upload) -> Snapshot[Any]:
@@ -86,17 +84,17 @@ class Uploads(Part):
                 return offering(lab, "attention_scene.json", scene_file(lab))
             case {"type": "file", "value": kind, "name": name, "content": content}:
                 data = b64decode(content)
-                name = tr("「{name}」", name=name)
+                name = tr("“{name}”", name=name)
                 if kind == "scene":
                     return _with_loaded(lab, name, lambda: _adopted(lab, saved_scene(data)))
                 return _with_matrix(lab, Upload(name, data, lab.view.tab))
             case {"type": "paste", "value": text}:
-                return _with_matrix(lab, Upload(tr("貼り付けた内容"), text, lab.view.tab))
+                return _with_matrix(lab, Upload(tr("The pasted text"), text, lab.view.tab))
             case {"type": "reading", "value": answer} if answer in waiting.readings:
                 chosen = {**waiting.chosen, **waiting.readings[answer]}
                 return _with_matrix(lab, replace(waiting, chosen=chosen))
             case {"type": "type", "control": "code", "value": code} if code.strip():
-                new = _with_loaded(lab, tr("プリント"), lambda: _adopted(lab, problem(code)))
+                new = _with_loaded(lab, tr("The worksheet"), lambda: _adopted(lab, problem(code)))
                 # ◤ compares with the worksheet, even if it has the words that were on show.
                 return new.reset_to(Baseline(new.spec, "loaded", new.state))
         return lab
@@ -112,19 +110,26 @@ class Uploads(Part):
         most = f'data-most="{MOST_BYTES + 1}"'  # the page reads no more than it takes to refuse
         tab = lab.view.tab
         if tab == embeddings_for(tab):
-            upload = tr("行列を読み込む（{tab} へ）", tab=tab)
-            paste = tr("貼り付けを読み込む（{tab} へ）", tab=tab)
+            upload = tr("Load a matrix (into {tab})", tab=tab)
+            paste = tr("Load the pasted text (into {tab})", tab=tab)
         else:
-            upload = tr("行列を読み込む（{tab} へ。語が付いていれば X へ）", tab=tab)
-            paste = tr("貼り付けを読み込む（{tab} へ。語が付いていれば X へ）", tab=tab)
-        state, own, code = tr("ラボの状態（.json）"), tr("自分の行列（CSV など）"), tr("問題コード")
-        label, hint = tr("行列を貼り付ける"), tr("Excel や Web の表は、ここに貼り付けます")
-        typed = box("code", code, "", lab.view, tr("プリントのコードを入力して Enter"))
+            upload = tr("Load a matrix (into {tab}, or X if its rows have words)", tab=tab)
+            paste = tr("Load the pasted text (into {tab}, or X if its rows have words)", tab=tab)
+        state, own, code = (
+            tr("The lab’s state (.json)"),
+            tr("Your own matrix (CSV or similar)"),
+            tr("Worksheet code"),
+        )
+        label, hint = (
+            tr("Paste a matrix"),
+            tr("Paste a table from a spreadsheet or a web page here"),
+        )
+        typed = box("code", code, "", lab.view, tr("Type a worksheet’s code, then Enter"))
         return {
             "files": (
                 f"<p>{state}</p>"
-                + button("save", tr("保存"))
-                + button("file", tr("開く"), "scene", f'{most} data-accept=".json"')
+                + button("save", tr("Save"))
+                + button("file", tr("Open"), "scene", f'{most} data-accept=".json"')
                 + f"<p>{own}</p>{button('file', upload, 'matrix', most)}"
                 + f'<textarea class="ac-paste" rows="2" aria-label="{label}" placeholder="{hint}"></textarea>'
                 + button("paste", paste, "", most)

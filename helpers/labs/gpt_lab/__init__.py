@@ -60,25 +60,29 @@ def gpt(*, folder: source.Folder = None) -> LabSpec[Prompt]:
     prompt_box = PromptBox(model)
     presets = [
         Preset(
-            tr("Mary と John"),
-            tr("2 回出た John ではなく、1 回だけの Mary を選びます。"),
+            tr("Mary and John"),
+            tr("It picks Mary, who is named once, and not John, who is named twice."),
             Prompt(MARY),
         ),
         Preset(
-            tr("ネズミの文"), tr("fish のときと同じヘッドが、mouse を推します。"), Prompt(MOUSE)
+            tr("The mouse"),
+            tr("The heads that pushed for “fish” now push for “mouse”."),
+            Prompt(MOUSE),
         ),
         Preset(
-            tr("くり返す語の列"), tr("意味のない並びでも、2 回目は続きを写します。"), Prompt(LIST)
+            tr("A repeated list"),
+            tr("The second time round, it copies even a list that means nothing."),
+            Prompt(LIST),
         ),
         Preset(
-            tr("全部のヘッドを止める"),
-            tr("最後の語が、前の語を何も読めなくなります。"),
+            tr("Every head off"),
+            tr("The last word can no longer read any word before it."),
             Prompt(FISH, EVERY_HEAD),
         ),
     ]
     temperature = Number(
         "temperature",
-        tr("温度"),
+        tr("Temperature"),
         TEMPERATURES[0],
         TEMPERATURES[-1],
         0.1,

@@ -40,21 +40,21 @@ def cards(model: Gpt) -> list[Card[Prompt]]:
     return [
         Question(
             tr(
-                "fish をいちばん強く推すヘッド 9.6（層 9 の 6 番）を止めます。fish の確率は、どうなるでしょうか。"
+                "Head 9.6 (layer 9, head 6) pushes hardest for “fish”. If you switch it off, what happens to the word’s probability?"
             ),
-            among({tr("ほぼ 0"): 0, tr("半分に減る"): 1, tr("少し減るだけ"): 2}, how_much_is_left),
+            among({tr("Falls to 0"): 0, tr("Halves"): 1, tr("Dips a little"): 2}, how_much_is_left),
             tr(
-                "{value} に減るだけです。同じ役目のヘッドが、ほかにもあるからです。",
+                "It only falls to {value}, since other heads do the same job.",
                 value=value(one_off),
             ),
             one_off,
             ring=partial(next_press, one_off),
         ),
         Question(
-            tr("mouse を推すヘッド 9.6、9.9、10.0 を順に止めます。確率はどうなるでしょうか。"),
+            tr("Switch off 9.6, 9.9 and 10.0, which push for “mouse”. What happens to it?"),
             trend(model.chance, mouse),
             tr(
-                "{value} に上がります。あとの層のヘッドも変わるからです。10.2 や 11.2 が、代わりに強く推しています。",
+                "It rises to {value}, because the later heads react: 10.2, 11.2 and others now push harder.",
                 value=value(movers_off),
             ),
             movers_off,
@@ -63,11 +63,11 @@ def cards(model: Gpt) -> list[Card[Prompt]]:
         ),
         Question(
             tr(
-                "5.5 は、前の bird の次の語を見ています。これと 5.1、6.9、7.2、7.10 を順に選んで止めると、seed の確率はどうなるでしょうか。"
+                "Head 5.5 looks at the word after the first “bird”. Switch it off, then 5.1, 6.9, 7.2 and 7.10. What happens to “seed”?"
             ),
             trend(model.chance, word_list),
             tr(
-                "{value} に落ちます。前に出た並びを探して続きを写すヘッドで、induction head と呼ばれます。",
+                "It drops to {value}. These are induction heads: they find the same word earlier, and copy what came next.",
                 value=value(copiers_off),
             ),
             copiers_off,
@@ -76,22 +76,22 @@ def cards(model: Gpt) -> list[Card[Prompt]]:
         ),
         Goal(
             tr(
-                "ヘッドの一覧のマスを選んで、直前の語 ate への重みが 0.9 より大きいヘッドを探してください。"
+                "Search the grid for a head that gives the previous word, “ate”, a weight above 0.9."
             ),
-            tr("層 4 の、右のほうにあります。fish を直接は推さないので、一覧では目立ちません。"),
             tr(
-                "ヘッド 4.11 です。各語に「1 つ前の語は何か」を書き込み、あとの層がそれを使います。"
+                "Try the right end of layer 4. This head does not push for “fish” directly, so it does not stand out."
             ),
+            tr("Head 4.11. It tells each word which word came before it, for later layers to use."),
             previous,
             only=["head"],
             measure=model.weight_on_previous,
             above=0.9,
         ),
         Goal(
-            tr("止めるヘッドをなるべく少なくして、fish の確率を 0.3 より小さくしてください。"),
-            tr("1 つでは届きません。青の濃いヘッドなら、3 つで届きます。"),
+            tr("Get “fish” below 0.3 by switching off as few heads as you can."),
+            tr("No single head is enough, but three of the bluest are."),
             tr(
-                "0.10 と 2.0 の 2 つで、cat が 1 位になります。一覧では薄いヘッドも、あとの層を通して効いています。"
+                "With just 0.10 and 2.0 off, “cat” wins. A head that looks pale in the grid can still act through later layers."
             ),
             replace(start, off=EARLY, head=EARLY[1]),
             only=["off"],
@@ -99,7 +99,7 @@ def cards(model: Gpt) -> list[Card[Prompt]]:
             measure=model.chance,
             below=0.3,
             grade=lambda prompt: tr(
-                "止めたのは {count} 個で、最少は {least} 個です。",
+                "You switched off {count}. It can be done with {least}.",
                 count=len(prompt.off),
                 least=len(EARLY),
             ),

@@ -18,10 +18,10 @@ from .sheet import Focus, head_name, label
 
 _JAPANESE = re.compile("[\u3040-\u9fff]")
 _TRANSLATIONS = {
-    FISH: N_("訳: 猫は魚を見つけた。そして猫が食べたのは？（fish は魚）"),
-    MOUSE: N_("訳: 猫はネズミを見つけた。そして猫が食べたのは？（mouse はネズミ）"),
-    MARY: N_("訳: Mary と John が店に行ったとき、John が飲み物を渡した相手は？"),
-    LIST: N_("訳: 猫 魚 犬 骨 鳥 種 猫 魚 犬 骨 鳥 の次は？（seed は種）"),
+    FISH: N_("Press a head in the grid to see where it looks."),
+    MOUSE: N_("The first sentence, with a mouse in place of the fish."),
+    MARY: N_("This is the sentence that Wang et al. studied."),
+    LIST: N_("Six words, then the first five again."),
 }
 
 
@@ -32,7 +32,7 @@ def _map(lab: Snapshot[Prompt], focus: Focus) -> str:
     logit = lab.sheet.tables["points"].values[row, 0]
     heads = float(pushes.values.sum())
     total = tr(
-        "点数 {logit} ≈ ヘッド {heads} + 残り {rest}",
+        "Logit (score) {logit} ≈ heads {heads} + rest {rest}",
         logit=fixed(logit, 2),
         heads=fixed(heads, 2),
         rest=fixed(logit - heads, 2),
@@ -47,11 +47,13 @@ def _head_buttons(focus: Focus) -> str:
     head = head_name(focus.head)
     is_off = focus.head in focus.off
     text = (
-        tr("ヘッド {head} を戻す", head=head) if is_off else tr("ヘッド {head} を止める", head=head)
+        tr("Switch head {head} on", head=head)
+        if is_off
+        else tr("Switch head {head} off", head=head)
     )
     buttons = button("switch", text, "", flag("pressed", is_off))
     if any(other != focus.head for other in focus.off):
-        buttons += button("restore", tr("全部戻す"))
+        buttons += button("restore", tr("All on"))
     return f'<div class="ac-group">{buttons}</div>'
 
 
@@ -109,9 +111,7 @@ class HeadMap(Part):
 def _reading_help(lab: Snapshot[Prompt], waiting: Waiting) -> str:
     prompt = waiting.state or lab.state
     if _JAPANESE.search(prompt.text):
-        return tr(
-            "GPT-2 が知っているのは、英語だけです。日本語は、バイトの切れ端（\\xe7 など）になります。"
-        )
+        return tr("GPT-2 only knows English. It breaks Japanese into single bytes, such as \\xe7.")
     if waiting.state:
         return ""
     remarks = []
@@ -119,7 +119,7 @@ def _reading_help(lab: Snapshot[Prompt], waiting: Waiting) -> str:
         remarks.append(tr(_TRANSLATIONS[prompt.text]))
     tokens = [token for key in ("A", "chances") for token in lab.sheet.tables[key].rows or ()]
     if any(token.startswith("·") for token in tokens):
-        remarks.append(tr("「·」は、前の語の続きです。"))
+        remarks.append(tr("A “·” marks a piece that continues a word."))
     return prose(*remarks)
 
 
@@ -162,10 +162,16 @@ class PromptBox(Part):
 
     def html(self, prompt: Prompt, view: View) -> str:
         waiting = view.memory(Waiting)
-        typed = box("own", tr("文"), self._text(prompt, waiting), view, tr("英語で入力して Enter"))
+        typed = box(
+            "own",
+            tr("Sentence"),
+            self._text(prompt, waiting),
+            view,
+            tr("Type in English, then Enter"),
+        )
         focus = self.model.focus(prompt)
         word = clipped(label(focus.forecast.text(focus.word)), 84)
-        name = escape(tr("「{word}」を足す", word=word))
+        name = escape(tr("Add “{word}”", word=word))
         attributes = f'aria-label="{name}" title="{name}" {flag("disabled", bool(waiting.steps))}'
         append = button("append", f"+ {word}", "", attributes)
         return f'<div class="ac-group ac-wide">{typed}{append}</div>'

@@ -65,7 +65,7 @@ def _attended(focus: Focus) -> tuple[list[str], Array]:
     kept = [*sorted(order[: MOST_SHOWN - 2]), len(S) - 1]
     rest = np.logaddexp.reduce(S[order[MOST_SHOWN - 2 :]])
     shown = [f" …{tokens[i].strip()}" if i and i - 1 not in kept else tokens[i] for i in kept]
-    return [" " + tr("その他"), *shown], np.array([rest, *S[kept]])
+    return [" " + tr("others"), *shown], np.array([rest, *S[kept]])
 
 
 def _chance_before(focus: Focus, word: int) -> float:
@@ -78,9 +78,9 @@ def _chance_before(focus: Focus, word: int) -> float:
 def _picture(pen: Pen, focus: Focus, tokens: Sequence[str], prompt_box: str) -> None:
     pen.control((0, 0, 100, _BOX), prompt_box)
     head = head_name(focus.head)
-    title = tr("GPT-2 のヘッド {head} が見るところ", head=head)
+    title = tr("Where GPT-2’s head {head} looks", head=head)
     if focus.head in focus.off:
-        title = tr("ヘッド {head} は停止中です", head=head)
+        title = tr("Head {head} is switched off", head=head)
     pieces = [label(token).removeprefix("·") or "·" for token in tokens]
     joined = [i for i, token in enumerate(tokens) if not token[0].isspace()]
     y = draw_prompt(pen, 0 if pen.to_file else _BOX, title, pieces, joined=joined)
@@ -91,21 +91,21 @@ def _picture(pen: Pen, focus: Focus, tokens: Sequence[str], prompt_box: str) -> 
 def _pushes(focus: Focus) -> Table:
     word = label(focus.forecast.text(focus.word))
     note = tr(
-        "このヘッドの出力 z に W_O を掛け、「{word}」の向きに測った値です。あとの層を通る影響は、含みません。",
+        "This head’s output z times W_O, measured in the direction of “{word}”. It leaves out any effect through later layers.",
         word=word,
     )
     return Table(
         "push",
-        tr("各ヘッドが「{word}」を推す強さ", word=clipped(word, 84)),
+        tr("How hard each head pushes for “{word}”", word=clipped(word, 84)),
         focus.forecast.pushing(focus.word),
         rows=[str(layer) for layer in range(LAYERS)],
         columns=[str(head) for head in range(HEADS)],
-        tab=tr("ヘッド"),
+        tab=tr("Head"),
         explain=lambda i, j: Formula(note=note),
         caption=tr(
-            "行が層、列がヘッドで、番号は論文と同じく 0 からです。青は確率を上げ、赤は下げます。"
+            "Layers run down and heads across, numbered from 0 as in research papers. Blue is for the word, and red against."
         ),
-        called=N_("ヘッド {row}.{column}"),
+        called=N_("Head {row}.{column}"),
         colour="q",
         size="dense",
         current=focus.head,
@@ -118,7 +118,7 @@ def _headline(focus: Focus, A: Table) -> str:
     value = fixed(focus.forecast.chance(top, focus.temperature), 3)
     if focus.intact and word in focus.intact.words:
         return tr(
-            "ヘッドを {count} 個止めると、「{word}」の確率は {before} → {after}",
+            "Heads off: {count}. “{word}” goes from {before} to {after}",
             count=len(focus.off),
             word=label(focus.forecast.text(word)),
             before=fixed(focus.intact.chance(word, focus.temperature), 3),
@@ -126,13 +126,13 @@ def _headline(focus: Focus, A: Table) -> str:
         )
     if focus.following and not focus.off:
         return tr(
-            "ヘッド {head} は「{word}」をいちばん見ます（{value}）",
+            "Head {head} looks most at “{word}” ({value})",
             head=head_name(focus.head),
             word=(A.rows or ())[int(A.values.argmax())],
             value=fixed(A.values.max(), 2),
         )
     return tr(
-        "次に来そうな語は「{winners}」です（確率 {value}）",
+        "The likeliest next word is “{winners}” ({value})",
         winners=label(focus.forecast.text(top)),
         value=value,
     )
@@ -148,33 +148,39 @@ def gpt_sheet(focus: Focus, prompt_box: str) -> Sheet:
     logits = forecast.logits[places]
 
     def explain_score(i: int, j: int) -> Formula:
-        return Formula(note=tr("モデルの q・k を √64 で割ったスコアです。"))
+        return Formula(note=tr("The model’s q·k, divided by √64."))
 
     def explain_logit(i: int) -> Formula:
         if focus.words[i] != focus.word:
             return Formula()
         heads = total([Cell("push", *head)] for head in np.ndindex(LAYERS, HEADS))
         note = tr(
-            "144 個のヘッドの分と、残り（埋め込み、FFN、バイアス）の和です。点数は、全部の語の平均を 0 としています。"
+            "The parts of the 144 heads, plus the rest (embeddings, FFNs and biases). Logits are counted from the mean of all words."
         )
         rest = float(logits[i] - push.values.sum())
         return Formula([[*heads, " + ", rest], [float(push.values.sum()), " + ", rest]], note)
 
     def explain_chance(i: int, j: int) -> Formula:
         note = tr(
-            "この語の指数を、全部の語の指数の合計で割ります。合計は、e の何乗かに直して書いています。"
+            "This word’s exponential, divided by the sum of all the words’ exponentials. That sum is written as one power of e."
         )
         logit, log_total = Cell("points", i, 1), forecast.total(temperature)
         return Formula([[EXP, logit, END_EXP, " / ", EXP, log_total, END_EXP]], note)
 
-    S = column_table("S", tr("S の最後の行"), scores, tokens, tr("スコア"), explain_score)
-    title = tr("ヘッド {head}", head=head_name(focus.head))
+    S = column_table("S", tr("Last row of S"), scores, tokens, tr("Score"), explain_score)
+    title = tr("Head {head}", head=head_name(focus.head))
     explain_weight = softmax_down("S", scores, 0)
-    A = column_table("A", title, softmax(scores), tokens, tr("重み"), explain_weight, shares=True)
+    A = column_table("A", title, softmax(scores), tokens, tr("Weight"), explain_weight, shares=True)
     points = logits_table(names, logits, temperature, explain_logit)
     values = forecast.chances(temperature)[places]
     chances = column_table(
-        "chances", tr("次に来る語"), values, names, tr("確率"), explain_chance, shares=True
+        "chances",
+        tr("What comes next"),
+        values,
+        names,
+        tr("Probability"),
+        explain_chance,
+        shares=True,
     )
     return Sheet(
         _headline(focus, A),

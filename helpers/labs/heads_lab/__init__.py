@@ -43,7 +43,7 @@ def _sheet(scene: Scene, view: View) -> Sheet:
         {
             name: replace(
                 table,
-                title=tr("ヘッド {number} の {name}", number=index + 1, name=name),
+                title=tr("{name} of head {number}", number=index + 1, name=name),
                 tab=f"{name}{'₁₂'[index]}",
                 off=not on[index],
             )
@@ -57,20 +57,25 @@ def _sheet(scene: Scene, view: View) -> Sheet:
         index, source = (0, Cell("Z", i, j)) if j < width else (1, Cell("Z2", i, j - width))
         if on[index]:
             return Formula(
-                [[source]], tr("ヘッド {number} の出力を、そのまま並べます。", number=index + 1)
+                [[source]], tr("Head {number}’s output, copied as it is.", number=index + 1)
             )
         return Formula(
-            [[source, "×0"]], tr("ヘッド {number} はオフなので、0 にします。", number=index + 1)
+            [[source, "×0"]], tr("Head {number} is off, so this is 0.", number=index + 1)
         )
 
-    mix = product("Concat", "W_O", result.concat.shape[1], tr("Concat の行と W_O の列の内積です。"))
+    mix = product(
+        "Concat",
+        "W_O",
+        result.concat.shape[1],
+        tr("The dot product of a row of Concat and a column of W_O."),
+    )
     by_token = partial(Table, rows=tokens, places=3, by_query=True)
     concat = by_token("Concat", "Concat", result.concat, symbol="c", explain=joined)
     output = by_token(
         "output",
-        tr("出力 = Concat W_O"),
+        tr("Output = Concat W_O"),
         result.output,
-        tab=tr("出力"),
+        tab=tr("Output"),
         symbol="o",
         explain=mix,
         colour="z",
@@ -83,24 +88,24 @@ def _sheet(scene: Scene, view: View) -> Sheet:
         for tables in heads
     ]
     late = [Step(tables["Z"], tables["A"], tables["V"]) for tables in heads]
-    word = tr("「{name}」", name=clipped(tokens[row], 80))
+    word = tr("“{name}”", name=clipped(tokens[row], 80))
     seen = [most_seen(steps.A[row], scene, row) for steps in result.heads]
     if all(on):
         headline = tr(
-            "{word}は、ヘッド 1 で{one}を、ヘッド 2 で{two}を見ます",
+            "{word} looks at {one} in head 1, and at {two} in head 2",
             word=word,
             one=seen[0],
             two=seen[1],
         )
     elif any(on):
         headline = tr(
-            "{word}は、ヘッド {number} だけで{other}を見ます",
+            "{word} looks at {other}, in head {number} alone",
             word=word,
             number=1 + on[1],
             other=seen[on[1]],
         )
     else:
-        headline = tr("ヘッドが両方ともオフなので、出力は 0 です")
+        headline = tr("Both heads are off, so the output is 0")
     return Sheet(
         headline,
         lambda pen: two_heads(pen, tokens, row),
@@ -147,30 +152,28 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         apart = apart.with_entry("W_Q2", row, 0, 2).with_entry("W_Q2", row, 1, 0)
     return [
         Question(
-            tr("「ヘッド 2」のチェックを外します。出力のどの成分が 0 になるでしょうか。"),
+            tr("Turn off “Head 2”. Which components of the output become 0?"),
             among(
-                {tr("左の 2 つ"): [0, 1], tr("右の 2 つ"): [2, 3], tr("どれも 0 にならない"): []},
+                {tr("Left two"): [0, 1], tr("Right two"): [2, 3], tr("None"): []},
                 lambda scene: (scene.multi_head().output == 0).all(axis=0).nonzero()[0].tolist(),
             ),
             tr(
-                "この W_O では、右の 2 つがヘッド 2 だけからできています。どの成分にも両方を混ぜる W_O なら、0 にはなりません。"
+                "With this W_O, the right two come from head 2 alone. A W_O that mixes both heads into each component would leave none at 0."
             ),
             replace(book, head_2=False),
         ),
         Question(
-            tr("W_Q2 を動かします。ヘッド 1 の A は変わるでしょうか。"),
+            tr("Move W_Q2. Does head 1’s A change?"),
             changes(lambda scene: scene.multi_head().heads[0].A, book),
-            tr("変わりません。ヘッドどうしは、連結されるまで互いに無関係です。"),
+            tr("The heads know nothing of each other until they are concatenated."),
             book.with_entry("W_Q2", 0, 0, -2),
             only=["W_Q2"],
         ),
         Goal(
-            tr("W_Q2 だけを動かして、ヘッド 2 の「それ → 猫」を 0.8 より大きくしてください。"),
+            tr("Using only W_Q2, get head 2’s “it → cat” above 0.8."),
+            tr("In head 2, cat’s key is (1, 0). The query of “it” is row 1 plus row 2."),
             tr(
-                "ヘッド 2 では、猫のキーは (1, 0) です。「それ」のクエリは、1 行目と 2 行目の和です。"
-            ),
-            tr(
-                "1 行目と 2 行目を (2, 0) にしました。「それ」は、ヘッド 1 で魚を、ヘッド 2 で猫を、同時に見ています。"
+                "Rows 1 and 2 are now (2, 0). “it” looks at fish with head 1 and at cat with head 2, both at once."
             ),
             apart,
             only=["W_Q2"],
@@ -179,11 +182,9 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             word=2,
         ),
         Goal(
-            tr("W_O だけを動かして、「それ」の出力の第 3 成分を 2.5 より大きくしてください。"),
-            tr("W_O の 3 列目が、第 3 成分の配合です。1 行目と 2 行目は、ヘッド 1 の分です。"),
-            tr(
-                "2 行 3 列を 1 にしました。ヘッド 1 が魚から受け取った値が、第 3 成分にも混ざります。"
-            ),
+            tr("Using only W_O, get component 3 of the output of “it” above 2.5."),
+            tr("Column 3 of W_O is the recipe for component 3. Rows 1 and 2 belong to head 1."),
+            tr("Row 2, column 3 is now 1. What head 1 took from fish goes into component 3 too."),
             book.with_entry("W_O", 1, 2, 1),
             only=["W_O"],
             measure=lambda scene: float(scene.multi_head().output[2, 2]),
@@ -198,18 +199,18 @@ def heads(**example: object) -> LabSpec[Scene]:
     book = book_scene("heads")
     presets = [
         Preset(
-            tr("混ぜずに出力する"),
-            tr("W_O を単位行列にしました。出力は Concat と同じになります。"),
+            tr("Skip the mixing"),
+            tr("W_O is now the identity matrix, so the output equals Concat."),
             book.with_values(W_O=np.eye(4)),
         ),
         Preset(
-            tr("ヘッド 2 を止める"),
-            tr("出力には、ヘッド 1 の分だけが残ります。"),
+            tr("Turn head 2 off"),
+            tr("Only head 1’s share is left in the output."),
             replace(book, head_2=False),
         ),
         Preset(
-            tr("2 つのヘッドを同じにする"),
-            tr("同じ表が 2 回並ぶだけで、新しい情報は増えません。"),
+            tr("Make the heads alike"),
+            tr("The same table appears twice, and adds nothing new."),
             book.with_values(W_Q2=book["W_Q"], W_K2=book["W_K"], W_V2=book["W_V"]),
         ),
     ]

@@ -18,10 +18,10 @@ def _panel(pen: Pen, head: int, tone: str, row: int, top: float) -> float:
     """One head's share for each word. Returns the y where it ends."""
     key, left = _HEADS[head][0], head * (100 - _PANEL)
     table = pen.tables[key]
-    name = tr("ヘッド {number}", number=head + 1)
+    name = tr("Head {number}", number=head + 1)
     bottom = top + 2.2 + (ROW + 0.15) * len(table.headings)
     pen.box(left, top, _PANEL, bottom - top, tone, 0.08, 'rx="8"')
-    title = tr("{title}（オフ）", title=name) if table.off else name
+    title = tr("{title} (off)", title=name) if table.off else name
     pen.text(left + _PANEL / 2, top + 1, title, tone, bold=True)
     for j, word in enumerate(table.headings):
         y = top + 1.9 + (ROW + 0.15) * j
@@ -43,22 +43,22 @@ def two_heads(pen: Pen, tokens: Sequence[str], row: int) -> None:
             pen.flow((middle, bottom), (x, bottom + 1.8), tones[head], 0.2)
 
     y = bottom + 1.8
-    pen.text(0, y + ROW / 2, tr("つなぐ"), anchor="start", bold=True)
+    pen.text(0, y + ROW / 2, tr("Join"), anchor="start", bold=True)
     pen.strip("Concat", row, 50, y, _RIGHT - _LEFT, [tones[i >= first] for i in range(len(W_O))])
     y += ROW
-    pen.text(0, y + 1.1, tr("混ぜる"), anchor="start", bold=True)
+    pen.text(0, y + 1.1, tr("Mix"), anchor="start", bold=True)
     pen.text(0, y + 2.3, "× W_O", "soft", "start")
     for (i, j), value in np.ndenumerate(W_O):
         look = f'stroke-opacity="0.6" stroke-dasharray="{"4 3" if value < 0 else "none"}"'
         thick = min(0.3 * abs(float(value)), 1)
         pen.flow((starts[i], y), (ends[j], y + 3.2), tones[i >= first], thick, look)
     y += 3.2
-    pen.text(0, y + ROW / 2, tr("出力"), "z", "start", bold=True)
+    pen.text(0, y + ROW / 2, tr("Output"), "z", "start", bold=True)
     pen.strip("output", row, 50, y, _RIGHT - _LEFT, "z")
     pen.height = y + ROW + 0.2
     one, two = (describe_shares(tokens, pen.tables[key].values[row].tolist()) for key, _ in _HEADS)
     pen.alt = tr(
-        "ヘッド 1 の取り分は {one}、ヘッド 2 は {two}。2 つの結果をつなぎ、W_O で混ぜる図。",
+        "Head 1’s shares are {one}, and head 2’s are {two}. Their results are joined, and mixed by W_O.",
         one=one,
         two=two,
     )

@@ -18,7 +18,7 @@ from ...labkit.parts.controls import Control, Number, Switch, settings_codec, wi
 from ...labkit.parts.quiz import Cards
 from ...labkit.parts.toolbar import Preset, Presets
 from ...labkit.spec import Codec, Event, LabSpec, Part, Slots, Snapshot
-from ...language import prose, speaking, spoken, tr
+from ...language import pgettext, prose, speaking, spoken, tr
 from ...maths.next_word import (
     LENGTH,
     NextWordModel,
@@ -81,45 +81,49 @@ def _cards(start: Prompt) -> list[Card[Prompt]]:
     changed, even = start.with_word(place, nouns[1]), replace(start, even=True)
     return [
         Question(
-            tr("3 語目の「魚」を「水」に替えます。次に来る語は、何になるでしょうか。"),
+            tr("Change word 5 from “fish” to “bird”. Which word will come next?"),
             among({word: word for word in endings[:3]}, _likeliest),
             tr(
-                "「飲んだ」（{value}）に変わります。最後の「を」が 3 語目を見て、そのバリューを受け取っているからです。",
+                "It is now “fly” ({value}), because “it” looks back at word 5 and takes in its value.",
                 value=fixed(changed.chance(endings[1]), 3),
             ),
             changed,
             ring=[f"word:{place}"],
         ),
         Question(
-            tr("「attention を平均にする」をオンにします。「食べた」を当てられるでしょうか。"),
+            tr(
+                "Turn on “Equal weights”, which makes attention a plain average. Can the model still predict “swim”?"
+            ),
             whether(
-                tr("当てられる"), tr("当てられない"), lambda prompt: prompt.chance(endings[0]) > 0.5
+                pgettext("guess", "It can"),
+                pgettext("guess", "It cannot"),
+                lambda prompt: prompt.chance(endings[0]) > 0.5,
             ),
             tr(
-                "「食べた」は {value} に落ちます。手がかりの「魚」が、ほかの 7 語に薄められるからです。",
+                "“swim” drops to {value}. The clue, “fish”, is drowned out by the other seven words.",
                 value=fixed(even.chance(endings[0]), 3),
             ),
             even,
         ),
         Question(
             tr(
-                "「猫 は」の次は、4 語が同じ確率です。「マスクなしで学習」をオンにすると、どうなるでしょうか。"
+                "Four nouns are equally likely to come next. What happens if you turn on “Trained without the mask”?"
             ),
             whether(
-                tr("偏る"), tr("同じまま"), lambda prompt: prompt.predict().chances.max() > 0.5
+                tr("One pulls ahead"),
+                tr("They stay equal"),
+                lambda prompt: prompt.predict().chances.max() > 0.5,
             ),
             tr(
-                "1 語に偏ります。学習中は答えが見えていたので、見えないときの予測を練習していないのです。"
+                "One pulls ahead. This model could peek at the answer during training, so it never learned to do without."
             ),
             replace(short, unmasked=True),
             start=short,
         ),
         Goal(
-            tr("文の語だけを替えて、「読んだ」の確率を 0.9 より大きくしてください。"),
-            tr("最後の「を」がいちばん強く見ている語を、替えてみましょう。"),
-            tr(
-                "3 語目を「本」にしました。主語や「見つけた」を替えても、予測はほとんど動きません。"
-            ),
+            tr("Change only the words, and get the probability of “jump” above 0.9."),
+            tr("Try changing the word that “it” looks at most."),
+            tr("Word 5 is now “frog”. Changing “cat” or “found” makes almost no difference."),
             start.with_word(place, nouns[2]),
             only=["words"],
             measure=lambda prompt: prompt.chance(endings[2]),
@@ -127,10 +131,12 @@ def _cards(start: Prompt) -> list[Card[Prompt]]:
             ring=["word"],
         ),
         Goal(
-            tr("温度だけを動かして、「食べた」の確率を 0.5 より小さくしてください。"),
-            tr("温度は、softmax の前に点数を割る数です。8.4 の √d_k と同じ働きをします。"),
+            tr("Move only the temperature, and get the probability of “swim” below 0.5."),
             tr(
-                "温度を 8 にしました。順位は同じまま確率がならされ、意外な語も選ばれるようになります。"
+                "The logits are divided by the temperature before softmax. It acts like the √d_k of 8.4."
+            ),
+            tr(
+                "The temperature is now 8. The order stays the same, but the probabilities even out, so unlikely words come up too."
             ),
             replace(start, temperature=8),
             only=["temperature"],
@@ -146,10 +152,12 @@ def _with_sampled_word(lab: Snapshot[Prompt]) -> Snapshot[Prompt]:
     drawn = np.random.default_rng().choice(len(chances), p=chances)
     word = _vocabulary()[drawn]
     message = tr(
-        "確率 {value} の「{word}」を引きました。", value=fixed(chances[drawn], 3), word=word
+        "It picked “{word}” at random, with a probability of {value}.",
+        value=fixed(chances[drawn], 3),
+        word=word,
     )
     lab = lab.with_state(prompt.with_word(len(prompt.words), word))
-    whole = tr("できた文: {words}", words=" ".join(lab.state.words))
+    whole = tr("The whole sentence: {words}", words=" ".join(lab.state.words))
     return lab.with_view(message=prose(message, whole if len(lab.state.words) == LENGTH else ""))
 
 
@@ -175,26 +183,26 @@ class _Words(Part):
     def show(self, lab: Snapshot[Prompt]) -> Slots:
         words, known = lab.state.words, _vocabulary()
         menus = [
-            menu(f"word:{place}", tr("{number} 語目", number=place + 1), known, known.index(word))
+            menu(f"word:{place}", tr("Word {number}", number=place + 1), known, known.index(word))
             for place, word in enumerate(words)
         ]
         finished = len(words) == LENGTH
         if_longer = flag("disabled", len(words) == 1)
         if not finished:
-            menus.append(menu(f"word:{len(words)}", tr("語を足す"), ["+", *known], 0))
+            menus.append(menu(f"word:{len(words)}", tr("Add a word"), ["+", *known], 0))
         if lab.view.showing == "picture":
             place = _place(lab.state, lab.view)
-            menus = ["<label>" + tr("{number} 語目", number=place + 1) + f"{menus[place]}</label>"]
-        buttons = button("draw", tr("次の語を引く ▶"), "", flag("disabled", finished))
-        buttons += button("shorten", tr("◀ 1 語消す"), "", if_longer)
+            menus = ["<label>" + tr("Word {number}", number=place + 1) + f"{menus[place]}</label>"]
+        buttons = button("draw", tr("Pick a word ▶"), "", flag("disabled", finished))
+        buttons += button("shorten", tr("◀ Delete a word"), "", if_longer)
         remark = tr(
-            "このモデルの文は {length} 語で終わりです。図は、最後の語を予測したときのままです。",
+            "This model’s sentences end after {length} words, so the picture stays on its last prediction.",
             length=LENGTH,
         )
         return {
             "knobs": f'<div class="ac-group">{"".join(menus)}</div>'
             f'<div class="ac-group">{buttons}</div>',
-            "menu": button("restart", tr("1 語目から"), "", if_longer),
+            "menu": button("restart", tr("Start over"), "", if_longer),
             "remark": remark if finished else "",
         }
 
@@ -216,20 +224,20 @@ def next_word(*, even: bool = False, unmasked: bool = False) -> LabSpec[Prompt]:
     start = Prompt(corpus(spoken())[0][:-1])
     presets = [
         Preset(
-            tr("「猫 は」の次"),
-            tr("学習した文では、この 4 語が同じ回数ずつ続きます。"),
+            tr("After “The cat found a”"),
+            tr("In the training sentences, these four words follow equally often."),
             Prompt(start.words[: noun_place()]),
         ),
         Preset(
-            tr("「それ」の次"),
-            tr("次は必ず「を」なので、「それ」は魚を見る必要がありません。"),
+            tr("After “watched”"),
+            tr("The next word is always “it”, so “watched” has no need to look at “fish”."),
             Prompt(start.words[:7]),
         ),
     ]
     controls: list[Control] = [
-        Number("temperature", tr("温度"), 0.1, 8, 0.1),
-        Switch("even", tr("attention を平均にする"), rare=True),
-        Switch("unmasked", tr("マスクなしで学習"), rare=True),
+        Number("temperature", tr("Temperature"), 0.1, 8, 0.1),
+        Switch("even", tr("Equal weights"), rare=True),
+        Switch("unmasked", tr("Trained without the mask"), rare=True),
     ]
     return LabSpec(
         start,

@@ -26,11 +26,11 @@ TOP = 6  # words that get a bar
 
 
 def _components() -> list[str]:
-    return [tr("成分 {number}", number=m + 1) for m in range(D_MODEL)]
+    return [tr("row {number}", number=m + 1) for m in range(D_MODEL)]
 
 
 def _learned(key: str, title: str, values: Array, rows: Sequence[str]) -> Table:
-    note = Formula(note=tr("{title} の値です。次の語を当てる学習で決まりました。", title=title))
+    note = Formula(note=tr("An entry of “{title}”, learned by guessing next words.", title=title))
     return Table(
         key, title, values, rows=rows, places=3, symbol=f"({key})", explain=lambda i, j: note
     )
@@ -44,26 +44,28 @@ def _earlier_tables(result: Prediction, words: Sequence[str]) -> list[Table]:
     def summed(i: int, j: int) -> Formula:
         word = Cell("E", result.words.index(words[i]), j)
         return Formula(
-            [[word, " + ", Cell("P", i, j)]], tr("語の埋め込みに、位置ベクトルを足します。")
+            [[word, " + ", Cell("P", i, j)]], tr("The word’s embedding plus its position vector.")
         )
 
     by_token = partial(Table, rows=words, places=3)
     tables = [
-        _learned("E", tr("語の埋め込み"), learned["E"], result.words),
-        _learned("P", tr("位置ベクトル"), learned["P"][: len(words)], places),
-        _learned("U", tr("語の点数を作る行列 U"), learned["U"], _components()),
+        _learned("E", tr("Word embeddings"), learned["E"], result.words),
+        _learned("P", tr("Position vectors"), learned["P"][: len(words)], places),
+        _learned("U", tr("U"), learned["U"], _components()),
         by_token("X", "X", steps.X, symbol="x", explain=summed),
     ]
     for name, values in (("Q", steps.Q), ("K", steps.K), ("V", steps.V)):
         W = f"W_{name}"
-        explain = product("X", W, D_MODEL, tr("X の行と {W} の列の内積です。", W=W))
+        explain = product(
+            "X", W, D_MODEL, tr("The dot product of a row of X and a column of {W}.", W=W)
+        )
         tables.append(_learned(W, W, getattr(steps, W), _components()))
         tables.append(by_token(name, name, values, symbol=name.lower(), explain=explain))
     return tables
 
 
 def _picture(pen: Pen, words: Sequence[str]) -> None:
-    title = tr("最後の語「{word}」が見るところ", word=words[-1])
+    title = tr("Where the last word, “{word}”, looks", word=words[-1])
     draw_chances(pen, draw_prompt(pen, 0, title, words))
 
 
@@ -74,49 +76,50 @@ def next_word_sheet(result: Prediction, words: Sequence[str], even: bool) -> She
 
     def explain_score(i: int, j: int) -> Formula:
         if even:
-            return Formula(note=tr("attention を平均に置き換えているので、スコアはどれも 0 です。"))
+            return Formula(note=tr("“Equal weights” is on, so every score is 0."))
         terms = total([Cell("Q", last, m), "×", Cell("K", i, m)] for m in range(D_MODEL))
         return Formula(
-            [["(", *terms, f") / √{D_MODEL}"]], tr("最後の語のクエリと、キーの内積です。")
+            [["(", *terms, f") / √{D_MODEL}"]],
+            tr("The dot product of the last word’s query and this word’s key."),
         )
 
     def explain_vector(m: int, j: int) -> Formula:
         if j == 1:
             return Formula(
                 [[Cell("X", last, m), " + ", Cell("h", m, 0)]],
-                tr("最後の語のベクトルに、文脈から集めた z を足します。"),
+                tr("The last word’s own vector plus z, gathered from the context."),
             )
         terms = total([Cell("A", i, 0), "×", Cell("V", i, m)] for i in range(len(words)))
-        return Formula([terms], tr("バリューの重み付き平均です。"))
+        return Formula([terms], tr("A weighted average of the values."))
 
     def explain_logit(i: int) -> Formula:
         terms = total([Cell("h", m, 1), "×", Cell("U", m, ranked[i])] for m in range(D_MODEL))
-        return Formula([terms], tr("h と、U のこの語の列の内積です。"))
+        return Formula([terms], tr("The dot product of h and this word’s column of U."))
 
-    S = column_table("S", tr("S の最後の行"), steps.S[-1], words, tr("スコア"), explain_score)
-    title = tr("「{word}」が見る語", word=words[-1])
+    S = column_table("S", tr("Last row of S"), steps.S[-1], words, tr("Score"), explain_score)
+    title = tr("Where “{word}” looks", word=words[-1])
     explain_weight = softmax_down("S", steps.S[-1], 0)
-    A = column_table("A", title, steps.A[-1], words, tr("重み"), explain_weight, shares=True)
+    A = column_table("A", title, steps.A[-1], words, tr("Weight"), explain_weight, shares=True)
     h = Table(
         "h",
-        tr("最後の語のベクトル"),
+        tr("The last word’s vector"),
         np.column_stack([steps.Z[-1], result.hidden]),
         rows=_components(),
         columns=["z", "h"],
-        tab=tr("z と h"),
+        tab=tr("z, h"),
         called=CELL_NAME,
         explain=explain_vector,
     )
     logits = logits_table(names, result.scores[ranked], result.temperature, explain_logit)
-    title = tr("次の語（上位 {top} 語）", top=TOP)
+    title = tr("Next word (top {top})", top=TOP)
     explain_chance = softmax_down("points", logits.values[:, 1], 1)
     top = result.chances[ranked[:TOP]]
     chances = column_table(
-        "chances", title, top, names[:TOP], tr("確率"), explain_chance, shares=True
+        "chances", title, top, names[:TOP], tr("Probability"), explain_chance, shares=True
     )
     return Sheet(
         tr(
-            "次に来そうな語は「{winners}」です（確率 {value}）",
+            "The likeliest next word is “{winners}” ({value})",
             winners=winners(result.chances, result.words),
             value=fixed(result.chances.max(), 3),
         ),

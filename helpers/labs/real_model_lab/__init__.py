@@ -14,7 +14,7 @@ from ...labkit.parts.controls import Choice, Control, Number, settings_codec, wi
 from ...labkit.parts.quiz import Cards
 from ...labkit.parts.toolbar import Preset, Presets
 from ...labkit.spec import Codec, LabSpec
-from ...language import spoken, tr, user_error
+from ...language import pgettext, spoken, tr, user_error
 from ...maths.checked.inputs import as_whole
 from ...realmodel import sentences, source
 from ...realmodel.api import checked_text
@@ -35,7 +35,9 @@ def _codec(bert: Bert, start: Selection, controls: list[Control]) -> Codec[Selec
     def write(selection: Selection, whole: bool) -> Record:
         if selection.text not in sentences():
             if not whole:
-                raise user_error("自分の文は Web 版では計算できないので、共有できません。")
+                raise user_error(
+                    "The web edition cannot compute your own sentence, so it cannot be shared."
+                )
             return {"own": selection.text, "layer": selection.layer, "head": selection.head}
         settings = settings_codec(selection, controls).write(selection, whole)
         return {**settings, "text": selection.text, "anchor": selection.anchor}
@@ -46,7 +48,7 @@ def _codec(bert: Bert, start: Selection, controls: list[Control]) -> Codec[Selec
             own = Selection(checked_text(record["own"], bert.supply.folder), head.layer, head.head)
             return bert.viewed_like(own, head) if bert.is_computed(own) else own
         if not (place := place_of(record["text"])):
-            raise user_error("同梱されていない文のリンクです。")
+            raise user_error("This link is to a sentence that is not built in.")
         if place[0] != spoken():  # the same sentence in this language has other tokens
             head = with_settings(start, controls[:2], record)
             return bert.pronoun_of(sentences()[place[1]], head.layer, head.head)
@@ -77,48 +79,50 @@ def real_model(*, folder: source.Folder = None) -> LabSpec[Selection]:
 
     presets = [
         Preset(
-            tr("直前を見るヘッド"),
-            tr("「見る語」をどれにしても、たいていすぐ前の語を見ています。"),
+            tr("A previous-token head"),
+            tr("Whichever word you choose, it nearly always looks at the one just before it."),
             replace(start, layer=5, head=10, target=before, anchor=(start.token, before)),
         ),
         Preset(
-            tr("猫と魚を入れ替える"),
-            tr("「それを」は、新しい目的語のほうを見ます。"),
+            tr("Swap cat and fish"),
+            tr("“it” now looks at the new object, “a cat”."),
             bert.pronoun_of(sentences()[1], 8, 2),
         ),
         Preset(
-            tr("失敗する文"),
-            tr("飲むのは水ですが、いちばん強く見ているのは水ではありません。"),
+            tr("A sentence it gets wrong"),
+            tr("She drank the water, but “newspaper” gets a little more weight."),
             bert.pronoun_of(sentences()[4], 8, 2),
         ),
     ]
     cards = [
         Question(
-            tr("「ヘッド」を 2 から 3 にします。「それを → 魚」の重みは、どうなるでしょうか。"),
+            tr("Move “Head” from 2 to 3. What happens to the weight “it → fish”?"),
             trend(weight, start),
             tr(
-                "ヘッドごとに、見るところが違います。この重みが 0.3 を超えるヘッドは、144 個のうち {count} 個だけです。「表」に一覧があります。",
+                "Each head looks somewhere different. This weight is above 0.3 in only {count} of the 144 heads. “Tables” shows them all.",
                 count=(bert.result(start.text).A[..., start.token, start.target] > 0.3).sum(),
             ),
             replace(start, head=3),
         ),
         Question(
-            tr("「文」で、鰯（いわし）の文を選びます。モデルは鰯を読めるでしょうか。"),
+            tr("Under “Sentence”, choose the one with the fish emoji. Can the model read it?"),
             whether(
-                tr("読めない"), tr("読める"), lambda selection: bert.result(selection.text).unknown
+                pgettext("read", "It cannot"),
+                pgettext("read", "It can"),
+                lambda selection: bert.result(selection.text).unknown,
             ),
-            tr("読めません。語彙にない文字は、[UNK]（不明）というトークンになります。"),
+            tr(
+                "A character outside the model’s vocabulary becomes the token [UNK], for “unknown”."
+            ),
             bert.pronoun_of(sentences()[5], 8, 2),
             ring=["text"],
         ),
     ]
     controls: list[Control] = [
-        Number("layer", tr("層"), 0, LAYERS - 1, put=partial(_anchored, "layer")),
-        Number("head", tr("ヘッド"), 0, HEADS - 1, put=partial(_anchored, "head")),
-        Choice("token", tr("見る語"), bert.tokens, put=partial(_anchored, "token")),
-        Choice(
-            "target", tr("見られる語"), bert.tokens, put=partial(_anchored, "target"), rare=True
-        ),
+        Number("layer", tr("Layer"), 0, LAYERS - 1, put=partial(_anchored, "layer")),
+        Number("head", tr("Head"), 0, HEADS - 1, put=partial(_anchored, "head")),
+        Choice("token", tr("Looks from"), bert.tokens, put=partial(_anchored, "token")),
+        Choice("target", tr("Looks at"), bert.tokens, put=partial(_anchored, "target"), rare=True),
     ]
     return LabSpec(
         start,

@@ -58,9 +58,11 @@ class Pairs(Part):
 
     def show(self, lab: Snapshot[Selection]) -> Slots:
         unknown = listed(dict.fromkeys(self.bert.result(lab.state.text).unknown))
-        status = tr("「{words}」は語彙にないので [UNK] になりました。", words=clipped(unknown, 120))
+        status = tr(
+            "The vocabulary lacks “{words}”, so [UNK] stands in.", words=clipped(unknown, 120)
+        )
         marks = tr(
-            "BERT には、12 層 × 12 個の attention（ヘッド）があります。[ と ] は、文の端の印です。"
+            "BERT has 144 separate attentions, called heads: 12 in each of 12 layers. The brackets are its markers [CLS] and [SEP]."
         )
         return {"knobs": f'<p class="ac-note">{marks}</p>', "status": status if unknown else ""}
 
@@ -105,13 +107,13 @@ class Sentences(Part):
         return lab
 
     def show(self, lab: Snapshot[Selection]) -> Slots:
-        texts, label = _options(lab), tr("文")
+        texts, label = _options(lab), tr("Sentence")
         options = (clipped(text, 500) for text in texts)
         choice = menu("text", label, options, texts.index(lab.state.text))
         knobs = f'<label class="ac-wide">{label}{choice}</label>'
         if lab.spec.web:
-            note = tr("自分の文を試すには、Jupyter 版が必要です。")
+            note = tr("To try your own sentence, use the Jupyter edition.")
             return {"knobs": f'{knobs}<p class="ac-note">{note}</p>'}
-        waiting, label = lab.view.memory(Waiting).state, tr("自分の文")
-        typed = box("own", label, waiting.text if waiting else "", lab.view, tr("入力して Enter"))
+        waiting, label = lab.view.memory(Waiting).state, tr("Your own")
+        typed = box("own", label, waiting.text if waiting else "", lab.view, tr("Type, then Enter"))
         return {"knobs": f'{knobs}<label class="ac-wide">{label}{typed}</label>'}

@@ -82,13 +82,13 @@ def _picture(pen: Pen, tokens: Sequence[str], kept: Sequence[int], row: int) -> 
     pen.text(
         0,
         0.6,
-        tr("本物の BERT で、「{word}」が見るところ", word=clipped(word, 90)),
+        tr("Where “{word}” looks in BERT, a real model", word=clipped(word, 90)),
         "q",
         "start",
         bold=True,
     )
     y = looking_sentence(pen, 1.3, pieces, cells, row, joined=joined, press=True)
-    pen.text(0, y + 0.6, tr("重みの大きい順"), "q", "start", bold=True)
+    pen.text(0, y + 0.6, tr("Largest weights"), "q", "start", bold=True)
     y += 1.4
     for j in np.argsort(-weights, kind="stable")[:_BARS].tolist():
         pen.text(26, y + ROW / 2, clipped(names[j], 84), anchor="end")
@@ -96,7 +96,7 @@ def _picture(pen: Pen, tokens: Sequence[str], kept: Sequence[int], row: int) -> 
         y += 2
     pen.height = y
     pen.alt = tr(
-        "「{word}」から各語への重みは、{shares} です。",
+        "The weights from “{word}” to each word are {shares}.",
         word=word,
         shares=describe_shares(names, weights.tolist()),
     )
@@ -119,21 +119,23 @@ def real_sheet(real: RealAttention, selection: Selection) -> Sheet:
             return replace(formula, sides=formula.sides[:1])
         top = float(S[i].max())
         power: list[Piece] = [EXP, Cell("S", i, keys[i][j]), " - ", top, END_EXP]
-        note = tr("スコアから行の最大値を引いて指数をとり、その行の合計で割ります。")
+        note = tr(
+            "Subtract the row’s largest score, take the exponential, and divide by the row’s total."
+        )
         return Formula([[*power, " / ", float(np.exp(S[i] - top).sum())]], note)
 
     def overview(i: int, j: int) -> Formula:
         return explain(row, column) if (i, j) == (selection.layer, selection.head) else Formula()
 
     left_out = tr(
-        "{count} 個のうち {shown} 個だけ表示しています。「…」の列は、省いた列でいちばん大きい重みです。",
+        "Showing {shown} of {count} tokens. The column “…” holds the largest weight among the rest.",
         count=len(real.tokens),
         shown=len(kept),
     )
     heat = Table(
         "A",
         tr(
-            "層 {layer}・ヘッド {head} の重み（· は {faint} 未満）",
+            "Layer {layer}, head {head} (· is under {faint})",
             layer=selection.layer,
             head=selection.head,
             faint=FAINT,
@@ -142,10 +144,12 @@ def real_sheet(real: RealAttention, selection: Selection) -> Sheet:
         rows=names,
         columns=columns,
         heat=True,
-        tab=tr("重み"),
+        tab=tr("Weight"),
         explain=explain,
         caption=prose(
-            tr("行が見る側、列が見られる側で、同じ番号は同じトークンです。"),
+            tr(
+                "Each row shows where that token looks. The columns are the same tokens, by number."
+            ),
             left_out if abridged else "",
         ),
         size="dense",
@@ -154,11 +158,11 @@ def real_sheet(real: RealAttention, selection: Selection) -> Sheet:
     )
     scores = Table(
         "S",
-        tr("スコア"),
+        tr("Score"),
         S,
         rows=names,
         columns=every_name,
-        explain=lambda i, j: Formula(note=tr("モデルの q・k を √64 で割ったスコアです。")),
+        explain=lambda i, j: Formula(note=tr("The model’s q·k, divided by √64.")),
     )
     looker, target = (clipped(every_name[i], 110) for i in (selection.token, selection.target))
     pair = f"{looker} → {target}"
@@ -166,7 +170,7 @@ def real_sheet(real: RealAttention, selection: Selection) -> Sheet:
     best = (divmod(int(index), HEADS) for index in np.argsort(-links.ravel(), kind="stable")[:3])
     ranking = listed(
         tr(
-            "層 {layer}・ヘッド {head}（{value}）",
+            "layer {layer} head {head} ({value})",
             layer=layer,
             head=head,
             value=fixed(links[layer, head], 2),
@@ -175,20 +179,20 @@ def real_sheet(real: RealAttention, selection: Selection) -> Sheet:
     )
     heads = Table(
         "heads",
-        tr("全ヘッドの「{pair}」（列がヘッド）", pair=pair),
+        tr("“{pair}” by layer and head", pair=pair),
         links,
-        rows=[tr("層 {layer}", layer=layer) for layer in range(LAYERS)],
+        rows=[tr("L{layer}", layer=layer) for layer in range(LAYERS)],
         columns=[str(head) for head in range(HEADS)],
         heat=True,
-        tab=tr("全ヘッド"),
+        tab=tr("All heads"),
         explain=overview,
-        caption=tr("強い順に {ranking}", ranking=ranking),
+        caption=tr("Strongest: {ranking}", ranking=ranking),
         size="dense",
-        called=N_("{row}・ヘッド {column}"),
+        called=N_("{row}, head {column}"),
         current=(selection.layer, selection.head),
     )
     headline = tr(
-        "層 {layer}・ヘッド {head} では、「{word}」が「{other}」を見る重みは {value} です",
+        "In layer {layer}, head {head}, “{word}” gives “{other}” a weight of {value}",
         layer=selection.layer,
         head=selection.head,
         word=looker,

@@ -24,7 +24,7 @@ from ...labkit.elements import menu
 from ...labkit.parts.controls import Choice, Control, Number, Switch, settings_codec
 from ...labkit.parts.links import page_link
 from ...labkit.spec import LabSpec, Part, Slots, Snapshot
-from ...language import spoken, tr
+from ...language import pgettext, spoken, tr
 from ...maths.checked.training import trained_on
 from ...maths.next_word import NextWordModel
 from ..registry import LABS
@@ -64,17 +64,17 @@ def _purpose(tour: Tour) -> Sheet:
     looks = result.steps.A[-1:] * tour.attention
     verb = endings[chances.argmax()]
     if not tour.attention:
-        headline = tr("前の語が見えないと、AI は当てられません")
+        headline = tr("With no way to look back, the AI can only guess")
     elif looks.argmax() == noun_place():
-        headline = tr("AI は「{noun}」に注目して、「{verb}」と予測", noun=noun, verb=verb)
+        headline = tr("The AI looks back at “{noun}” and predicts “{verb}”", noun=noun, verb=verb)
     else:  # A model can tell one of the four nouns by the absence of the others.
-        headline = tr("ほかの名詞がないので、AI は「{verb}」と予測", verb=verb)
+        headline = tr("The AI finds none of the other nouns, so it predicts “{verb}”", verb=verb)
     return Sheet(
         headline,
-        lambda pen: pictures.prediction(pen, menu("noun", tr("名詞"), nouns, tour.noun)),
+        lambda pen: pictures.prediction(pen, menu("noun", tr("Noun"), nouns, tour.noun)),
         [
-            Step(Table("A", tr("重み"), looks, columns=prompt, places=3)),
-            Step(Table("chances", tr("確率"), chances[None], columns=endings, places=3)),
+            Step(Table("A", tr("Weight"), looks, columns=prompt, places=3)),
+            Step(Table("chances", tr("Probability"), chances[None], columns=endings, places=3)),
         ],
     )
 
@@ -101,7 +101,7 @@ def _numbers(tour: Tour) -> Sheet:
     X = _embeddings(tour.embedding)
     x, y = map(_short, tour.embedding)
     return Sheet(
-        tr("「それ」は、右へ {x}、上へ {y} の矢印", x=x, y=y),
+        tr("“it” is an arrow: {x} across and {y} up", x=x, y=y),
         pictures.three_words,
         _steps(X, tour.embedding),
         plane=lambda: word_arrows(X, words(TOKENS), "embedding"),
@@ -116,7 +116,7 @@ def _dot_product(tour: Tour) -> Sheet:
     )
     working = f"{' + '.join(terms)} = {_short(X[IT] @ X[FISH])}"
     return Sheet(
-        tr("「それ」と「魚」: {sum}", sum=working),
+        tr("“it” with “fish”: {sum}", sum=working),
         partial(pictures.rows, keys=["X", "S"]),
         _steps(X, tour.arrow),
         plane=lambda: word_arrows(X, words(TOKENS), "arrow"),
@@ -143,26 +143,26 @@ def _favourite(tour: Tour) -> tuple[str, str]:
 def _query(tour: Tour) -> Sheet:
     word, _ = _favourite(tour)
     score = _short((_embeddings() @ tour.query).max())
-    headline = tr("いちばん合うのは「{word}」（{score}）", word=word, score=score)
+    headline = tr("The best match is “{word}” ({score})", word=word, score=score)
     return _with_query(tour, headline, ["Q", "K", "S"])
 
 
 def _shares(tour: Tour) -> Sheet:
     word, share = _favourite(tour)
     return _with_query(
-        tour, tr("注目の {share} が「{word}」へ", word=word, share=share), ["S", "A"]
+        tour, tr("“{word}” gets {share} of the attention", word=word, share=share), ["S", "A"]
     )
 
 
 def _mix(tour: Tour) -> Sheet:
     word, share = _favourite(tour)
-    headline = tr("新しい「それ」の {share} は「{word}」", word=word, share=share)
+    headline = tr("The new “it” is {share} “{word}”", word=word, share=share)
     return _with_query(tour, headline, ["V", "A", "Z"])
 
 
 def _whole(tour: Tour) -> Sheet:
     sheet = _with_query(
-        tour, tr("比べて、分けて、混ぜる。これが attention"), ["Q", "K", "S", "A", "Z"]
+        tour, tr("Compare, share out, mix: that is attention"), ["Q", "K", "S", "A", "Z"]
     )
     return replace(sheet, plane=None)
 
@@ -179,7 +179,7 @@ class _Formula(Part):
         Z, shares, Q, K, V = map(
             part,
             ("Z", "softmax", "Q", "Kᵀ", "V"),
-            tr("出力 取り分 クエリ キー バリュー").split(),
+            tr("output shares queries keys values").split(),
             ("worked", "naive", "qkv", "qkv", "qkv"),
             ("z", "ink", "q", "k", "v"),
         )
@@ -194,64 +194,64 @@ class _InPicture(Choice):
 
 
 def _screens() -> list[Screen[Tour]]:
-    query = Tip("query", tr("クエリ"))
+    query = Tip("query", tr("query"))
     return [
         Screen(
-            tr("何のため？"),
+            tr("What it is for"),
             tr(
-                "{count} 個の例文で学習した小さな AI が、文の続きを当てます。前の語を振り返る仕組みが attention（青い弧）です。*名詞を替えて*から、attention を切ってみてください。",
+                "This tiny AI has learned from {count} sentences to guess the next word. Attention (the blue arc) is how it looks back. *Change the noun*, then try switching attention off.",
                 count=len(corpus(spoken())),
             ),
             _purpose,
             [
-                _InPicture("noun", tr("名詞"), lambda _: dict(enumerate(verbs()))),
-                Switch("attention", tr("attention を使う")),
+                _InPicture("noun", tr("Noun"), lambda _: dict(enumerate(verbs()))),
+                Switch("attention", tr("Use attention")),
             ],
         ),
         Screen(
-            tr("語を数にする"),
+            tr("Words as numbers"),
             tr(
-                "「それ」が「魚」を指すと分かるまでを、この文の 3 語と、説明用の簡単な数で追います。AI にとって語は数の並びで、数が 2 つなら矢印に描けます。*「それ」の先端をドラッグ*してください。"
+                "Let’s see how “it” finds “fish”, with three of the words and some easy, made-up numbers. To an AI, a word is a list of numbers, and two numbers make an arrow. *Drag the tip of “it”.*"
             ),
             _numbers,
-            [Tip("embedding", tr("埋め込み"))],
+            [Tip("embedding", tr("embedding"))],
         ),
         Screen(
-            tr("相性を測る"),
+            pgettext("screen title", "How well they match"),
             tr(
-                "2 つの語の数を、同じ位置どうし掛けて足すと、相性のスコア（内積）になります。矢印の向きがそろうほど、スコアは高くなります。*「それ」をドラッグ*して、確かめてください。"
+                "To score two words, multiply their numbers in pairs and add. The more their arrows line up, the higher this dot product is. *Drag “it”* and watch the scores."
             ),
             _dot_product,
-            [Tip("arrow", tr("埋め込み"))],
+            [Tip("arrow", tr("embedding"))],
         ),
         Screen(
-            tr("クエリで探す"),
+            tr("Asking with a query"),
             tr(
-                "そのままでは、「それ」といちばん合うのは自分自身です。そこで、探すための矢印（[q:クエリ]）を別に持たせ、各語の矢印（[k:キー]）と比べます。*クエリをドラッグ*すると、見つかる語が変わります。"
+                "On the last screen, “it” matched itself best. So we give it a second arrow to search with, its [q:query], and compare that with each word’s arrow, or [k:key]. *Drag the query* to find another word."
             ),
             _query,
             [query],
         ),
         Screen(
-            tr("取り分にする"),
+            tr("Scores into shares"),
             tr(
-                "softmax という計算で、スコアを合計 100% の取り分に直します。スコアの高い語ほど、たくさん取ります。*クエリを短く*すると、取り分は均等に近づきます。"
+                "A step called softmax turns the scores into shares that add up to 100%. The higher the score, the bigger the share. *Shorten the query*, and the shares even out."
             ),
             _shares,
             [query],
         ),
         Screen(
-            tr("混ぜる"),
+            tr("Mix"),
             tr(
-                "各語の数（[v:バリュー]）を取り分のとおりに混ぜると、[z:新しい「それ」]ができます。1 枚目の AI も、こうして名詞を取り込み、動詞を当てていました。*クエリを回す*と、混ざる色が変わります。"
+                "Mix the words’ numbers, or [v:values], in those shares, and you get [z:a new “it”]. This is how the tiny AI took in the noun and chose its verb. *Swing the query around* to change the mix."
             ),
             _mix,
             [query],
         ),
         Screen(
-            tr("式にまとめる"),
+            tr("One formula"),
             tr(
-                "本物の AI は、[q:クエリ]・[k:キー]・[v:バリュー]を大量の文から学び、すべての語でこの式を計算します。*式の部品を押す*と、その節へ進みます。最後の節では、自分で式を書いて、本物の AI（GPT-2）を動かします。"
+                "A real AI learns its [q:queries], [k:keys] and [v:values] from a great deal of text, and uses this formula for every word. *Press any part of the formula* to open that section. In the last section, your own version runs the real GPT-2."
             ),
             _whole,
             [_Formula()],
@@ -270,7 +270,7 @@ def tour() -> LabSpec[Tour]:
         start,
         lambda state, view: screens[state.screen].draw(state),
         default_pick=lambda _: Cell("A", 0, 0),
-        parts=[Screens(screens, LABS["naive"].page, tr("8.2 へ進む →"))],
+        parts=[Screens(screens, LABS["naive"].page, tr("On to 8.2 →"))],
         codec=replace(codec, read=lambda record, source: codec.read(migrated(record, X), source)),
         from_book=True,
         guided=True,

@@ -13,7 +13,7 @@ from ...draw.text import text_width
 from ...formula import Array
 from ...labkit.parts.controls import Control, Number
 from ...labkit.spec import Event, Slots, Snapshot
-from ...language import tr
+from ...language import pgettext, tr
 
 _PLANE = Plane(-1.7, 2.3, 200)
 _RING, _HALF_HIGH = 17, 7  # in the plane's units: the handle's radius, and half a name's height
@@ -56,7 +56,9 @@ def _place_name(name: str, vector: Point, gap: float, taken: list[Point]) -> Poi
 
 def _handle(vector: Point, name: str, control: str) -> str:
     x, y = vector
-    alt = tr("{name} の先端 ({x:z.1f}, {y:z.1f})。矢印キーで動かせます。", name=name, x=x, y=y)
+    alt = tr(
+        "The tip of {name}, at ({x:z.1f}, {y:z.1f}). The arrow keys move it.", name=name, x=x, y=y
+    )
     attributes = f'data-drag="{control}" data-ring tabindex="0" role="button" aria-label="{alt}"'
     return marker(_PLANE.place(vector), "", 0, square=False, attributes=attributes)
 
@@ -67,7 +69,7 @@ def word_arrows(X: Array, tokens: Sequence[str], control: str, query: Array | No
     colours = [f'color="{word_colour(i)}"' for i in range(len(X))]
     if query is not None:
         vectors += as_points(query[None])
-        names.append(tr("クエリ q"))
+        names.append(pgettext("arrow", "query"))
         colours.append('class="ac-q"')
     body = _PLANE.grid() + "".join(map(_arrow, vectors, colours))
     body += _handle(vectors[-1], names[-1], control)
@@ -81,7 +83,7 @@ def word_arrows(X: Array, tokens: Sequence[str], control: str, query: Array | No
         x, y = _place_name(name, vector, _RING + 5 if moves else 6, taken)
         grip = f'data-grip="{control}"' if moves else ""
         body += f"<g {colour}>{label(x, y + 4.5, name, 'middle', 'ac-halo', grip)}</g>"
-    picture = svg(_PLANE.size, _PLANE.size, tr("語を矢印で表した図"), body)
+    picture = svg(_PLANE.size, _PLANE.size, tr("The words drawn as arrows"), body)
     return f'<div class="ac-plane">{picture}</div>'
 
 

@@ -9,7 +9,7 @@ from ...draw.pen import ROW, Pen, centres, describe_shares
 from ...draw.running_text import letters_width, side_by_side
 from ...draw.table import Cell
 from ...draw.text import fixed
-from ...language import spoken, tr
+from ...language import pgettext, spoken, tr
 
 _PITCH = 3.5  # em, from one row to the next
 _MOST_SCORE = 4  # the end of the scores' axis, unless one is beyond it
@@ -32,14 +32,14 @@ def prediction(pen: Pen, menu: str) -> None:
     pen.box(spans[-1][0], base + 0.3, spans[-1][1], 2.2, "z", 0.2, 'rx="8"')
     pen.text(places[-1], base + 1.4, "?", "z", bold=True)
     y = base + 4.2
-    pen.text(0, y, tr("次に来る語"), "z", "start", bold=True)
+    pen.text(0, y, tr("What comes next"), "z", "start", bold=True)
     for j, name in enumerate(chances.headings):
         top = y + 0.9 + 2.1 * j
         pen.text(19, top + ROW / 2, name, anchor="end")
         pen.bar(Cell("chances", 0, j), 60.5, top, 79, "z", as_percent=True)
     pen.height = y + 0.9 + 2.1 * len(chances.headings)
     pen.alt = tr(
-        "最後の語が見るところは {shares}。次に来る語は {chances}。",
+        "The last word looks at {shares}. Next comes {chances}.",
         shares=describe_shares(A.headings, A.values[0].tolist()),
         chances=describe_shares(chances.headings, chances.values[0].tolist()),
     )
@@ -63,12 +63,12 @@ def rows(pen: Pen, keys: Sequence[str], y: float = 0.2) -> None:
     names = pen.tables["X"].rows or ()
     y = pen.words(names, y, len(names) - 1) + _PITCH - ROW
     headings = {
-        "X": (tr("語を表す数"), tr("埋め込み"), ""),
-        "Q": (tr("「{word}」が探すもの", word=names[-1]), tr("クエリ"), "q"),
-        "K": (tr("各語の見出し"), tr("キー"), "k"),
-        "S": (tr("どれだけ合うか"), tr("内積のスコア"), ""),
-        "V": (tr("各語が渡す中身"), tr("バリュー"), "v"),
-        "A": (tr("注目の取り分"), "softmax", ""),
+        "X": (tr("Each word’s numbers"), tr("embedding"), ""),
+        "Q": (tr("What “{word}” looks for", word=names[-1]), tr("query"), "q"),
+        "K": (tr("What each one offers"), tr("key"), "k"),
+        "S": (tr("How well they match"), tr("dot products"), ""),
+        "V": (tr("What each one gives"), tr("value"), "v"),
+        "A": (pgettext("tour", "Shares of attention"), "softmax", ""),
     }
     for key in keys:
         if key == "Z":
@@ -102,7 +102,7 @@ def _mix(pen: Pen, y: float) -> float:
     y = ribbons(pen, cells_of_row(pen, "A", 0), y, 60)
     z = ", ".join(fixed(value, 2) for value in pen.tables["Z"].values[0].tolist())
     pen.box(20, y + 0.1, 60, 2.4, blend(pen.tables["A"].values[0].tolist()), 0.5, 'rx="10"')
-    pen.text(50, y + 1.3, tr("新しい「{word}」({z})", word=word, z=z), bold=True)
+    pen.text(50, y + 1.3, tr("The new “{word}” ({z})", word=word, z=z), bold=True)
     return y + 0.7
 
 
@@ -111,7 +111,7 @@ def _description(pen: Pen, keys: Sequence[str]) -> str:
         return describe_shares(pen.tables["X"].rows or (), pen.tables[key].values[0].tolist())
 
     if "A" in keys:
-        return tr("取り分は {shares} です。", shares=described("A"))
+        return tr("The shares are {shares}.", shares=described("A"))
     if "S" in keys:
-        return tr("スコアは {scores} です。", scores=described("S"))
-    return tr("3 つの語と、それぞれを表す 2 つの数。")
+        return tr("The scores are {scores}.", scores=described("S"))
+    return tr("Three words, and the two numbers that stand for each.")

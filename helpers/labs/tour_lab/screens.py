@@ -45,9 +45,9 @@ class Screens(Part):
 
     def show(self, lab: Snapshot[Any]) -> Slots:
         number, count = lab.state.screen, len(self.screens)
-        back = button("turn", tr("← 戻る"), number - 1) if number else "<span></span>"
+        back = button("turn", tr("← Back"), number - 1) if number else "<span></span>"
         onward = (
-            button("turn", tr("次へ →") if number else tr("仕組みを見る →"), number + 1)
+            button("turn", tr("Next →") if number else tr("See how it works →"), number + 1)
             if number + 1 < count
             else page_link(lab, self.page, self.farewell)
         )

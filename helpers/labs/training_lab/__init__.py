@@ -97,40 +97,42 @@ def training(**example: object) -> LabSpec[Run]:
     book, end = Run(scene), Run(scene, step=STEPS)
     cards = [
         Question(
-            tr("「▶ 再生」で、「それ」が魚を見るように学習させます。変わるのは、どれでしょうか。"),
+            tr("Press “▶ Play” to train “it” to look at “fish”. What will change?"),
             among(
                 {
-                    tr("クエリだけ"): (True, False),
-                    tr("キーだけ"): (False, True),
-                    tr("両方"): (True, True),
+                    tr("The query"): (True, False),
+                    tr("The keys"): (False, True),
+                    tr("Both"): (True, True),
                 },
                 _has_learned,
             ),
-            tr("両方です。クエリが魚のキーにいちばん合うように、W_Q と W_K が少しずつ動きます。"),
+            tr(
+                "Both. W_Q and W_K shift a little at each step, until the query matches the key of “fish” best."
+            ),
             end,
             ring=["play"],
             view="picture",
         ),
         Question(
-            tr("乱数のシードを 2 にして学習し直します。クエリは、同じ値になるでしょうか。"),
+            tr(
+                "Set the seed to 2, to train from a different random start. Will the query end up the same?"
+            ),
             whether(
-                tr("ほぼ同じ値"),
-                tr("別の値"),
+                tr("Much the same"),
+                tr("Quite different"),
                 lambda run: np.allclose(_query(run), _query(end), atol=0.3),
             ),
             tr(
-                "「それ」のクエリと魚のキーの内積がほかより大きければよく、そうなる行列は無数にあります。"
+                "The query only has to match the key of “fish” better than the other keys, and countless matrices do that."
             ),
             replace(end, seed=2),
             start=end,
         ),
         Question(
-            tr(
-                "乱数のシードは 2 のまま、学習率を 100 にします。最後の損失は、どうなるでしょうか。"
-            ),
+            tr("Keep seed 2, and set the learning rate to 100. What happens to the final loss?"),
             trend(lambda run: float(trained(run).loss[-1]), replace(end, seed=2)),
             tr(
-                "1 歩が大きすぎて別の相手に重みが張り付くと、傾きが消えて戻れません。最初の乱数によっては、うまくいくこともあります。"
+                "Such a big step can throw all the weight onto the wrong word, where the slope vanishes and there is no way back. Some random starts get lucky."
             ),
             replace(end, seed=2, rate=100),
             start=replace(end, seed=2),
@@ -138,33 +140,35 @@ def training(**example: object) -> LabSpec[Run]:
     ]
     presets = [
         Preset(
-            tr("最後まで学習する"),
-            tr("重みが魚に集まりました。行列は、本の値とは別のものです。"),
+            tr("Train to the end"),
+            tr(
+                "The weight has moved to “fish”, though these matrices are not the ones in the lesson."
+            ),
             end,
         ),
         Preset(
-            tr("猫を目標にする"),
-            tr("同じ出発点でも、目標が違えば別の行列になります。"),
+            tr("Aim at cat"),
+            tr("From the same start, another target leads to other matrices."),
             replace(end, target=0),
         ),
         Preset(
-            tr("自分自身を目標にする"),
+            tr("Aim at “it” itself"),
             tr(
-                "損失はほぼ 0 ですが、重みは集まりません。猫と魚を半々に混ぜても同じ値になるからです。"
+                "The loss is nearly 0, yet the weight is spread out: half “cat” and half “fish” give the same value."
             ),
             replace(end, target=2),
         ),
         Preset(
-            tr("学習率を小さくする"),
-            tr("同じ 300 ステップでは、まだ途中です。"),
+            tr("Lower the learning rate"),
+            tr("After the same 300 steps, it is still on its way."),
             replace(end, rate=0.005),
         ),
     ]
     controls: list[Control] = [
-        Number("step", tr("ステップ"), 0, STEPS, stops=STOPS),
-        Choice("target", tr("目標"), lambda run: dict(enumerate(run.example.tokens))),
-        Number("rate", tr("学習率"), 0.001, 100, 0.001, stops=RATES),
-        Number("seed", tr("乱数のシード"), 0, 19),
+        Number("step", tr("Step"), 0, STEPS, stops=STOPS),
+        Choice("target", tr("Target"), lambda run: dict(enumerate(run.example.tokens))),
+        Number("rate", tr("Learning rate"), 0.001, 100, 0.001, stops=RATES),
+        Number("seed", tr("Random seed"), 0, 19),
     ]
     d_k = Number("d_k", "d_k", 1, MAX_WIDTH, get=lambda run: scene_of(run).d_k, put=_with_d_k)
     editor = Editor(list(scene.matrices), "W_Q")

@@ -11,7 +11,7 @@ from ...labkit.spec import (
     Snapshot,
     Ticker,
 )
-from ...language import prose, tr
+from ...language import pgettext, prose, tr
 from .run import STEPS, STOPS, Run, unedited
 
 
@@ -43,7 +43,7 @@ class Playback(Ticker):
         return lab.with_memory(_Playing())
 
     def show(self, lab: Snapshot[Run]) -> Slots:
-        label = tr("■ 停止") if lab.view.memory(_Playing).on else tr("▶ 再生")
+        label = pgettext("training", "■ Stop") if lab.view.memory(_Playing).on else tr("▶ Play")
         return {"knobs": button("play", label)}
 
 
@@ -58,9 +58,12 @@ class Relearning(Part):
         ):
             return lab
         if event["value"] == "scene" or event.get("control") == "code":
-            message = prose(message, tr("W_Q と W_K は、乱数から学習し直します。"))
+            message = prose(message, tr("W_Q and W_K are learned again from a random start."))
         if lab.state.rate != before.state.rate:
-            lowered = tr("発散しないように、学習率を {rate:g} に下げました。", rate=lab.state.rate)
+            lowered = tr(
+                "The learning rate was lowered to {rate:g}, so that training does not diverge.",
+                rate=lab.state.rate,
+            )
             message = prose(message, lowered)
         return lab.with_view(message=message)
 
@@ -74,7 +77,7 @@ class Editing(Part):
         run = replace(lab.state, editing=event["value"] == "on")
         if run.editing and run == unedited(run):
             lab = lab.with_view(
-                message=tr("{step} ステップ学習した W_Q と W_K です。", step=run.step)
+                message=tr("These are W_Q and W_K at training step {step}.", step=run.step)
             )
         return lab.with_state(run)
 
@@ -90,5 +93,5 @@ class Editing(Part):
 
     def show(self, lab: Snapshot[Run]) -> Slots:
         if lab.state.editing:
-            return {"knobs": button("edit", tr("◀ 学習に戻る"), "off")}
-        return {"menu": button("edit", tr("ふつうのラボで開く"), "on")}
+            return {"knobs": button("edit", tr("◀ Back to training"), "off")}
+        return {"menu": button("edit", tr("Edit these matrices"), "on")}

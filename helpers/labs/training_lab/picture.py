@@ -22,8 +22,8 @@ def _loss_chart(pen: Pen, y: float, losses: Array, current: int) -> None:
     """The line is drawn as far as the training has come."""
     most = reach_of(float(losses.max()), 2)
     axes = Axes(numbered(*range(0, STEPS + 1, 50)), numbered(0, most / 2, most), y + 1.3, 6)
-    pen.text(0, y, tr("目標とのずれ（損失）"), "z", "start", bold=True)
-    pen.height = axes.draw(pen, tr("学習のステップ"))
+    pen.text(0, y, tr("Distance from the target (loss)"), "z", "start", bold=True)
+    pen.height = axes.draw(pen, tr("training steps"))
     points = list(map(axes.place, range(len(losses)), losses.tolist()))
     pen.line(points, "z", 0.1, 'stroke-opacity="0.35" stroke-dasharray="3 3"')
     pen.line([points[min(step, current)] for step in range(len(points))], "z", 0.25)
@@ -33,19 +33,19 @@ def _loss_chart(pen: Pen, y: float, losses: Array, current: int) -> None:
 def _picture(pen: Pen, scene: Scene, target: int, losses: Array, current: int) -> None:
     count, row = len(scene.tokens), scene.pronoun
     places, width = centres(count), strip_width(count, scene.d_k)
-    pen.text(min(max(places[target], 9), 91), 0.6, tr("▼ 目標"), bold=True)
+    pen.text(min(max(places[target], 9), 91), 0.6, tr("▼ target"), bold=True)
     y = pen.words(scene.tokens, 1.3, row, press=False) + 1.6
-    pen.heading(y, tr("学習するクエリ"), "Q", "q")
+    pen.heading(y, tr("The learned query"), "Q", "q")
     pen.strip("Q", row, places[row], y, width, "q")
     y += _PITCH
-    pen.heading(y, tr("学習するキー"), "K", "k")
+    pen.heading(y, tr("The learned keys"), "K", "k")
     for j, x in enumerate(places):
         pen.strip("K", j, x, y, width, "k")
     y += _PITCH
     shares_row(pen, cells_of_row(pen, "A", row), y, "softmax", count)
     _loss_chart(pen, y + ROW + 1.3, losses, current)
     pen.alt = tr(
-        "クエリ、キー、取り分と、損失のグラフ。ステップ {now} の損失は {value} です。",
+        "The query, the keys, the shares and a graph of the loss. At step {now} the loss is {value}.",
         now=current,
         value=fixed(losses[current], 4),
     )
@@ -61,16 +61,19 @@ def training_sheet(run: Run, view: View) -> Sheet:
     def explained(table: Table) -> Table:
         learned = table.key in ("W_Q", "W_K")
         note = (
-            tr("乱数から始めて、{step} ステップ学習した値です。", step=run.step)
+            tr(
+                "This began as a random number, and has been trained up to step {step}.",
+                step=run.step,
+            )
             if learned
-            else tr("この値は、学習では変えません。")
+            else tr("Training does not change this value.")
         )
         return replace(table, title=table.key, explain=lambda i, j: Formula(note=note))
 
     inputs = [explained(table) for table in input_tables(scene)]
     looker, target = (clipped(scene.tokens[token], 110) for token in (scene.pronoun, run.target))
     headline = tr(
-        "{step} ステップ学習して、「{looker}」が「{target}」を見る重みは {value} です（損失 {loss}）",
+        "Training step {step}: “{looker}” gives “{target}” a weight of {value} (loss {loss})",
         step=run.step,
         looker=looker,
         target=target,
@@ -78,7 +81,9 @@ def training_sheet(run: Run, view: View) -> Sheet:
         loss=fixed(history.loss[run.step], 4),
     )
     if history.loss[-1] > history.loss[0]:
-        headline = tr("{headline}。学習率が大きすぎて、損失が下がりません。", headline=headline)
+        headline = tr(
+            "{headline}. The learning rate is too large for the loss to fall.", headline=headline
+        )
     return Sheet(
         headline,
         lambda pen: _picture(pen, scene, run.target, history.loss, run.step),

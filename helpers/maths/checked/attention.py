@@ -14,7 +14,8 @@ from .inputs import as_array, as_matrix, as_switch, require_finite, require_size
 def require_steps(steps: object) -> None:
     if not isinstance(steps, Steps):
         raise user_error(
-            "steps が {kind} です。helpers.attention の結果が必要です。", kind=type(steps).__name__
+            "steps has type {kind}, but must be a result of helpers.attention.",
+            kind=type(steps).__name__,
         )
 
 
@@ -24,14 +25,16 @@ class AllMaskedError(ValueError):
 
 def softmax(scores: ArrayLike) -> Array:
     """Softmax along the last axis. A score of -inf gets a weight of exactly 0."""
-    scores = as_array(scores, tr("スコア"), also=[-np.inf])
+    scores = as_array(scores, tr("Score"), also=[-np.inf])
     if scores.ndim == 0:
-        raise user_error("スコアが 1 個の数です。[2, 1, 0] のようなベクトルか行列が必要です。")
+        raise user_error(
+            "The scores are a single number, but must be a matrix, or a vector such as [2, 1, 0]."
+        )
     top = scores.max(axis=-1, keepdims=True)
     if top.min() == -np.inf:
         raise AllMaskedError(
             tr(
-                "スコアの {row} 行目が、すべてマスク（−∞）されています。どの行にも、見てよい相手が 1 つ以上必要です。",
+                "Every score in row {row} is masked (−∞). Each row needs at least one token to look at.",
                 row=int(top.argmin()) + 1,
             )
         )
@@ -40,7 +43,7 @@ def softmax(scores: ArrayLike) -> Array:
 
 
 def unless_overflowed(steps: Steps) -> Steps:
-    require_finite(steps.scores, tr("スコア QKᵀ"))
+    require_finite(steps.scores, tr("Scores QKᵀ"))
     require_finite(steps.V, "V")
     return steps
 
@@ -83,7 +86,7 @@ def gradients(steps: Steps, dZ: ArrayLike) -> Gradients:
     dZ = as_array(dZ, "dZ")
     if dZ.shape != steps.Z.shape:
         raise user_error(
-            "dZ の形が {shape} です。Z と同じ {needed} が必要です。",
+            "dZ is {shape}, but must be {needed}, like Z.",
             shape=shape_of(dZ),
             needed=shape_of(steps.Z),
         )

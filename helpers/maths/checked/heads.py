@@ -37,25 +37,25 @@ def multi_head(
         matrices = list(head) if np.iterable(head) else [head]
         if len(matrices) != 3:
             raise user_error(
-                "ヘッド {number} の行列が {count} 個です。(W_Q, W_K, W_V) の 3 個が必要です。",
+                "Head {number} needs three matrices, (W_Q, W_K, W_V), not {count}.",
                 number=number,
                 count=len(matrices),
             )
         try:
             results.append(attention(X, *matrices, causal=causal))
         except ValueError as error:
-            raise user_error("ヘッド {number}: {details}", number=number, details=error) from None
+            raise user_error("Head {number}: {details}", number=number, details=error) from None
     if not results:
-        raise user_error("heads にヘッドがありません。(W_Q, W_K, W_V) の組が 1 つ以上必要です。")
+        raise user_error("heads is empty. It needs at least one (W_Q, W_K, W_V).")
     active = [True] * len(results) if active is None else as_list(active, "active", "[True, False]")
     if not all(np.isscalar(on) and on in (True, False) for on in active):
         raise user_error(
-            "active が {active!r:.40} です。ヘッドの番号ではなく、[True, False] のように、ヘッドごとのオンとオフが必要です。",
+            "active is {active!r:.40}, but must say on or off for each head, as in [True, False]. It does not take head numbers.",
             active=active,
         )
     if len(active) != len(results):
         raise user_error(
-            "active が {count} 個です。ヘッドと同じ {needed} 個が必要です。",
+            "active needs one entry for each head: {needed}, not {count}.",
             count=len(active),
             needed=len(results),
         )

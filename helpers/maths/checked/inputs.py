@@ -18,28 +18,30 @@ NOT_FINITE = (-np.inf, np.inf, np.nan)
 def shape_of(array: NDArray[Any]) -> str:
     """A shape as the chapter writes it, such as 3×4."""
     if array.ndim == 0:
-        return tr("1 個の数")
+        return tr("a single number")
     if array.ndim == 1:
-        return tr("長さ {count} のベクトル", count=len(array))
+        return tr("a vector of length {count}", count=len(array))
     return "×".join(map(str, array.shape))
 
 
 def _entry(name: str, index: Iterable[int]) -> str:
     place = [i + 1 for i in index]
     if len(place) == 2:
-        return tr("{name} の {row} 行 {column} 列", name=name, row=place[0], column=place[1])
+        return tr("Row {row}, column {column} of {name}", name=name, row=place[0], column=place[1])
     if place:
-        return tr("{name} の {place} 番目", name=name, place=", ".join(map(str, place)))
-    return tr("{name} の値", name=name)
+        return tr("Entry {place} of {name}", name=name, place=", ".join(map(str, place)))
+    return tr("The value of {name}", name=name)
 
 
 def _rectangular(value: Any, name: str) -> NDArray[Any]:
     try:
         return np.asarray(value)
     except ValueError:
-        lengths = ", ".join(str(len(row)) if hasattr(row, "__len__") else tr("数") for row in value)
+        lengths = ", ".join(
+            str(len(row)) if hasattr(row, "__len__") else tr("no row") for row in value
+        )
         raise user_error(
-            "{name} の行の長さがそろっていません（各行の長さ: {lengths:.200}）。どの行にも同じ個数の数が必要です。",
+            "The rows of {name} have different lengths ({lengths:.200}). They must all be the same length.",
             name=name,
             lengths=lengths,
         ) from None
@@ -50,7 +52,7 @@ def _from_objects(cells: NDArray[Any], name: str) -> Array:
     for index, cell in np.ndenumerate(cells):
         if not isinstance(cell, Real):
             raise user_error(
-                "{entry}が {cell!r:.40} です。実数が必要です。",
+                "{entry} is {cell!r:.40}, but must be a real number.",
                 entry=_entry(name, index),
                 cell=cell,
             )
@@ -58,7 +60,7 @@ def _from_objects(cells: NDArray[Any], name: str) -> Array:
             array[index] = float(cell)
         except OverflowError:
             raise user_error(
-                "{entry}が大きすぎます。10^308 より小さい数が必要です。", entry=_entry(name, index)
+                "{entry} is too large. It must be under 10^308.", entry=_entry(name, index)
             ) from None
     return array
 
@@ -68,7 +70,7 @@ def _without_wrappers(value: Any, name: str) -> Any:
     if isinstance(value, list | tuple):
         return [item if type(item) is float else _without_wrappers(item, name) for item in value]
     if np.ma.is_masked(value):
-        raise user_error("{name} に欠けた値があります。すべての成分に数が必要です。", name=name)
+        raise user_error("{name} has missing values. Every entry needs a number.", name=name)
     return value.tolist() if hasattr(value, "requires_grad") else value
 
 
@@ -78,13 +80,15 @@ def as_array(value: object, name: str, *, also: Sequence[float] = ()) -> Array:
         value = _without_wrappers(value, name)
         raw = _rectangular(value, name)
     except RecursionError:
-        raise user_error("{name} の入れ子が深すぎます。", name=name) from None
+        raise user_error("{name} is nested too deeply.", name=name) from None
     except (TypeError, RuntimeError) as error:
         raise user_error(
-            "{name} を数の配列にできません（{error!s:.100}）。", name=name, error=error
+            "{name} cannot be made into an array of numbers ({error!s:.100}).",
+            name=name,
+            error=error,
         ) from None
     if raw.size == 0:
-        raise user_error("{name} が空です。数が 1 個以上必要です。", name=name)
+        raise user_error("{name} is empty. It needs at least one number.", name=name)
     if raw.dtype.kind in "biuf":
         array = raw.astype(float)
     else:
@@ -95,7 +99,7 @@ def as_array(value: object, name: str, *, also: Sequence[float] = ()) -> Array:
     if not good.all():
         index = tuple(np.argwhere(~good)[0])
         raise user_error(
-            "{entry}が {value} です。有限の数が必要です。",
+            "{entry} is {value}, but must be a finite number.",
             entry=_entry(name, index),
             value=array[index],
         )
@@ -115,7 +119,7 @@ def as_matrix(value: object, name: str, *, also: Sequence[float] = ()) -> Array:
     array = as_array(value, name, also=also)
     if array.ndim != 2:
         raise user_error(
-            "{name} の形が「{shape}」です。[[1, 0], [0, 1]] のような、行と列のある行列が必要です。",
+            "{name} is {shape}, but must be a matrix with rows and columns, such as [[1, 0], [0, 1]].",
             name=name,
             shape=shape_of(array),
         )
@@ -126,10 +130,14 @@ def require_size(matrix: Array, name: str, axis: int, size: int, other: str) -> 
     """Refuse a matrix without a row (axis 0) or a column (axis 1) for each column of `other`."""
     if matrix.shape[axis] != size:
         need = (
-            N_("{name} の形が {shape} です。{other} の列の数に合わせて、{size} 行が必要です。"),
-            N_("{name} の形が {shape} です。{other} の列の数に合わせて、{size} 列が必要です。"),
+            N_("{name} is {shape}, but needs one row for each column of {other}: {size} in all."),
+            N_(
+                "{name} is {shape}, but needs one column for each column of {other}: {size} in all."
+            ),
         )[axis]
-        turn = tr("縦横が逆なら、転置（.T）してください。PyTorch の nn.Linear の weight は逆です。")
+        turn = tr(
+            "If it is the wrong way round, transpose it with .T; the weight of PyTorch’s nn.Linear is stored that way."
+        )
         hint = turn if axis == 0 and matrix.shape[1] == size else ""
         raise ValueError(
             prose(tr(need, name=name, shape=shape_of(matrix), other=other, size=size), hint)
@@ -139,16 +147,14 @@ def require_size(matrix: Array, name: str, axis: int, size: int, other: str) -> 
 def require_finite(result: Array, name: str) -> None:
     """Refuse a product that overflowed, although its factors were finite."""
     if not np.isfinite(result).all():
-        raise user_error(
-            "{name} が計算できる範囲を超えました。入力をもっと小さくしてください。", name=name
-        )
+        raise user_error("{name} grew too large to compute. Use smaller inputs.", name=name)
 
 
 def as_switch(value: object, name: str) -> bool:
     """Take True, False, 1 or 0. Refuse, for instance, scale=0.5, which would count as True."""
     if not isinstance(value, int | np.bool_ | np.integer) or value not in (0, 1):
         raise user_error(
-            "{name} が {value!r:.40} です。True か False が必要です。", name=name, value=value
+            "{name} is {value!r:.40}, but must be True or False.", name=name, value=value
         )
     return bool(value)
 
@@ -158,13 +164,13 @@ def as_whole(value: object, name: str, low: int, high: int | None = None) -> int
         return int(value)
     if high is None:
         raise user_error(
-            "{name} が {value!r:.40} です。{low} 以上の整数が必要です。",
+            "{name} is {value!r:.40}, but must be a whole number, {low} or more.",
             name=name,
             value=value,
             low=low,
         )
     raise user_error(
-        "{name} が {value!r:.40} です。{low} から {high} までの整数が必要です。",
+        "{name} is {value!r:.40}, but must be a whole number from {low} to {high}.",
         name=name,
         value=value,
         low=low,
@@ -175,7 +181,7 @@ def as_whole(value: object, name: str, low: int, high: int | None = None) -> int
 def as_positive(value: object, name: str) -> float:
     if not isinstance(value, Real) or value <= 0 or not value <= sys.float_info.max:
         raise user_error(
-            "{name} が {value!r:.40} です。0 より大きい数が必要です。", name=name, value=value
+            "{name} is {value!r:.40}, but must be a number above 0.", name=name, value=value
         )
     return float(value)
 
@@ -184,13 +190,13 @@ def as_list(items: object, name: str, example: str) -> list[Any]:
     """Refuse a set, whose order is arbitrary, and a text, which would be split into characters."""
     if isinstance(items, set | frozenset):
         raise user_error(
-            "{name} が集合（set）です。順番が決まらないので、{example} のようなリストが必要です。",
+            "{name} is a set, which has no order. It must be a list, such as {example}.",
             name=name,
             example=example,
         )
     if isinstance(items, str | bytes) or not np.iterable(items):
         raise user_error(
-            "{name} が {items!r:.40} です。{example} のようなリストが必要です。",
+            "{name} is {items!r:.40}, but must be a list, such as {example}.",
             name=name,
             items=items,
             example=example,
@@ -200,20 +206,20 @@ def as_list(items: object, name: str, example: str) -> list[Any]:
 
 def as_words(words: object, name: str) -> tuple[str, ...]:
     """Tokens from a list, or from a text with spaces between them."""
-    items = words.split() if isinstance(words, str) else as_list(words, name, tr("['猫', '魚']"))
+    items = words.split() if isinstance(words, str) else as_list(words, name, tr("['cat', 'fish']"))
     return tuple(map(str, items))
 
 
 def as_labels(labels: object, count: int, name: str, *, columns: bool = False) -> tuple[str, ...]:
     """One label for each of the `count` rows or columns of the matrix called `name`."""
-    texts = tuple(map(str, as_list(labels, tr("{name} のトークン", name=name), tr("['猫', '魚']"))))
+    texts = tuple(
+        map(str, as_list(labels, tr("The token list of {name}", name=name), tr("['cat', 'fish']")))
+    )
     if len(texts) != count:
         need = (
-            N_("トークンが {given} 個です。{name} は {count} 列なので、{count} 個必要です。")
+            N_("{name} needs one token for each column: {count}, not {given}.")
             if columns
-            else N_(
-                "トークンは {given} 個ですが、{name} は {count} 行です。1 語に 1 行になるよう、そろえてください。"
-            )
+            else N_("{name} needs one token for each row: {count}, not {given}.")
         )
         raise user_error(need, given=len(texts), name=name, count=count)
     return texts
@@ -223,13 +229,13 @@ def as_named(values: object, name: str) -> dict[str, Any]:
     """A dict with at least one entry. Its keys become text."""
     if not hasattr(values, "items") or not (entries := list(values.items())):
         raise user_error(
-            "{name} が {values!r:.40} です。{{'名前': 値}} のような、空でない辞書が必要です。",
+            "{name} is {values!r:.40}, but must be a dict with at least one entry, such as {{'name': value}}.",
             name=name,
             values=values,
         )
     named = {str(key): value for key, value in entries}
     if len(named) < len(entries):
-        raise user_error("{name} に、同じ名前が 2 回あります。", name=name)
+        raise user_error("{name} has the same name twice.", name=name)
     return named
 
 

@@ -32,7 +32,7 @@ class History:
 def _stop_if_diverged(rate: float, step: int, *parameters: Array) -> None:
     if not all(np.abs(values).max() <= RUNAWAY for values in parameters):
         raise user_error(
-            "学習率 {rate:g} では、{step} ステップ目で発散しました。学習率を小さくしてください。",
+            "With a learning rate of {rate:g}, training blew up at step {step}. Use a smaller rate.",
             rate=rate,
             step=step,
         )
@@ -55,7 +55,7 @@ def learn_to_point(
     The loss is the squared error, and W_Q and W_K start as normal noise of this `spread`.
     """
     X, W_V = as_matrix(X, "X"), as_matrix(W_V, "W_V")
-    rate = as_positive(rate, tr("学習率"))
+    rate = as_positive(rate, tr("Learning rate"))
     require_size(W_V, "W_V", 0, X.shape[1], "X")
     target = as_whole(target, "target", 0, len(X) - 1)
     scale = as_switch(scale, "scale")
@@ -76,13 +76,13 @@ def _as_prompt(prompt: object, known: Sentence) -> Sentence:
     words = as_words(prompt, "prompt")
     if not 1 <= len(words) <= LENGTH:
         raise user_error(
-            "prompt が {count} 語です。1 語から {length} 語までが必要です。",
+            "prompt must have from 1 to {length} words, not {count}.",
             count=len(words),
             length=LENGTH,
         )
     if unknown := [word for word in words if word not in known]:
         raise user_error(
-            "「{name:.40}」は、このモデルの知らない語です。次の語を、空白で区切って並べてください: {names}",
+            "The model does not know the word “{name:.40}”. Use these, with spaces between them: {names}",
             name=unknown[0],
             names=" ".join(known),
         )
@@ -113,7 +113,7 @@ def trained_on(
     attends: bool = True,
 ) -> TrainedModel:
     rng = np.random.default_rng(as_whole(seed, "seed", 0))
-    rate = as_positive(rate, tr("学習率"))
+    rate = as_positive(rate, tr("Learning rate"))
     known = vocabulary(corpus)
     parameters = random_parameters(rng, len(known))
     model = TrainedModel(as_switch(causal, "causal"), corpus, known, parameters, attends=attends)

@@ -37,7 +37,7 @@ class NextWord:
         """The attention weights, indexed [layer, head, query, key], all from 0."""
         if self._A is None:
             raise AttributeError(
-                tr("自分の関数で動かしたときは、A はありません。関数が返すのは Z だけだからです。")
+                tr("With your own function there is no A, since the function returns only Z.")
             )
         return self._A
 
@@ -45,7 +45,7 @@ class NextWord:
         """The likeliest token, `count` times over."""
         total = len(self.tokens) + as_whole(count, "count", 0)
         if total > MOST_TOKENS:
-            raise too_long(tr("{count:,} トークン", count=total))
+            raise too_long(tr("{count:,} tokens", count=total))
         writing = self._writing()
         writing.write(count)
         return writing.supply.vocabulary().text(*writing.added)
@@ -54,7 +54,7 @@ class NextWord:
         """The k likeliest next tokens, each with its probability."""
         if as_whole(k, "k", 0, model.WORDS) > len(self._ranked):
             raise user_error(
-                "同梱の計算結果にあるのは、上位 {top} 語だけです。それより多くには gpt(文, extract=False) を使ってください（モデルが必要です）。",
+                "The built-in results have only the top {top} words. For more, use gpt(text, extract=False), which needs the model.",
                 top=TOP,
             )
         pairs = zip(self._ranked[:k], self._chances.tolist(), strict=False)
@@ -65,14 +65,14 @@ class NextWord:
 
 
 def checked_head(pair: object) -> model.Head:
-    match as_list(pair, tr("ヘッド"), "(9, 6)"):
+    match as_list(pair, tr("Head"), "(9, 6)"):
         case [layer, head]:
             return (
-                as_whole(layer, tr("層"), 0, model.LAYERS - 1),
-                as_whole(head, tr("ヘッド"), 0, model.HEADS - 1),
+                as_whole(layer, tr("Layer"), 0, model.LAYERS - 1),
+                as_whole(head, tr("Head"), 0, model.HEADS - 1),
             )
     raise user_error(
-        "ヘッドが {pair!r:.40} です。(9, 6) のような、層とヘッドの組が必要です。", pair=pair
+        "The head is {pair!r:.40}, but must be a layer and a head, such as (9, 6).", pair=pair
     )
 
 
@@ -97,11 +97,11 @@ def _from_extract(text: str, off: Off) -> NextWord:
 
 def _from_model(text: str, off: Off, folder: source.Folder, own: OwnAttention | None) -> NextWord:
     if len(_AT_LEAST_ONE_TOKEN.findall(text)) > MOST_TOKENS:  # before any download
-        raise too_long(tr("{count:,} 文字", count=len(text)))
+        raise too_long(tr("{count:,} characters", count=len(text)))
     vocabulary = OnDisk(folder).vocabulary()
     ids = vocabulary.ids(text)
     if len(ids) > MOST_TOKENS:
-        raise too_long(tr("{count:,} トークン", count=len(ids)))
+        raise too_long(tr("{count:,} tokens", count=len(ids)))
     weights = OnDisk(folder).weights()
     done = list(model.layers(weights, ids, off, own=own))
     chances = softmax(model.logits(weights, done[-1]).astype(float))

@@ -20,19 +20,19 @@ _LARGEST = 1e12  # a layer norm squares its input, which must stay within float3
 def _about_result(result: object, needed: Array, *, overflowed: bool) -> str:
     """What is wrong with it, or "" if nothing is."""
     if result is None:
-        return tr("関数が値を返していません。")
+        return tr("Your function returned nothing.")
     try:
         Z = np.asarray(result, float)
     except (TypeError, ValueError):
-        return tr("関数が返したのは {kind} です。", kind=type(result).__name__)
+        return tr("Your function returned a {kind}.", kind=type(result).__name__)
     if Z.shape != needed.shape:
-        return tr("関数が返した形は「{shape}」です。", shape=shape_of(Z))
+        return tr("What your function returned is {shape}.", shape=shape_of(Z))
     if (abs(Z) > _LARGEST).any() or (overflowed and np.isnan(Z).any()):
         return tr(
-            "重みが大きすぎて、あふれました。指数をとる前に各行の最大値を引き、行の合計で割ってください（helpers.softmax は、そうしています）。"
+            "The rows of weights overflowed. Subtract each row’s largest score before the exponential, and divide by the row’s total, as helpers.softmax does."
         )
     if np.isnan(Z).any():
-        return tr("結果に NaN があります。行が全部 −∞ になっていないか、確かめてください。")
+        return tr("The result has NaN in it. Check that no row is entirely −∞.")
     return ""
 
 
@@ -44,7 +44,7 @@ class OwnAttention:
 
     def __post_init__(self) -> None:
         if not callable(self.function):
-            raise user_error("attention には、関数の名前を（かっこを付けずに）渡します。")
+            raise user_error("attention takes the name of a function, without brackets.")
 
     def __call__(self, layer: int, Q: Array, K: Array, V: Array) -> Array:
         heads = enumerate(zip(Q, K, V, strict=True))
@@ -61,7 +61,11 @@ class OwnAttention:
             ):
                 result = call()
         except Exception as error:  # the reader's code may raise anything
-            fault = tr("エラーになりました。{kind}: {text}", kind=type(error).__name__, text=error)
+            fault = tr(
+                "Your function raised an error. {kind}: {text}",
+                kind=type(error).__name__,
+                text=error,
+            )
             frames = traceback.extract_tb(error.__traceback__)
             lines = [frame.lineno or 0 for frame in frames if frame.filename == self._file]
         else:
@@ -69,7 +73,7 @@ class OwnAttention:
                 return np.asarray(result, float)
             lines = self._last_lines(call)
         raise user_error(
-            "層 {layer} のヘッド {head} で、{shape} の出力が得られませんでした。{fault}",
+            "Layer {layer}, head {head} did not get its {shape} output. {fault}",
             layer=layer,
             head=head,
             shape=shape_of(V),
@@ -99,4 +103,4 @@ class OwnAttention:
 
     def _quoted(self, number: int) -> str:
         line = linecache.getline(self._file, number).strip()
-        return tr("（{number} 行目: {line}）", number=number, line=line) if line else ""
+        return tr("(Line {number}: {line})", number=number, line=line) if line else ""

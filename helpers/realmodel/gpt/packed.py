@@ -22,12 +22,12 @@ from .weights import vocabulary_in
 _PART = 25_000_000  # bytes; some hosts take no file over 25 MiB
 
 NO_MEMORY = N_(
-    "メモリが足りません。ほかのタブを閉じるか、パソコンで試してください。同梱の文は、そのまま使えます。"
+    "There is not enough memory. Close other tabs, or try a computer. The built-in prompts still work."
 )
 _FAILURES = {
     "memory": NO_MEMORY,
     "line": N_(
-        "モデルをダウンロードできませんでした（{kind}）。通信を確かめて、もう一度試してください。同梱の文は、そのまま使えます。"
+        "The model could not be downloaded ({kind}). Check the connection, and try again. The built-in prompts still work."
     ),
 }
 

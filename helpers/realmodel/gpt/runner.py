@@ -51,7 +51,7 @@ class Runner:
         ids = self.supply.vocabulary().ids(request.text) + request.added
         if len(ids) > MOST_TOKENS:
             raise user_error(
-                "文が長すぎます（{count} トークン）。このラボでは {most} トークンまでです。",
+                "The prompt is too long ({count} tokens). This lab takes up to {most}.",
                 count=len(ids),
                 most=MOST_TOKENS,
             )
