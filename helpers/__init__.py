@@ -9,12 +9,12 @@ from typing import Any
 from . import book
 from .book.words import pronoun_row
 from .classroom.grading import grade
-from .classroom.real_head import compare
-from .draw.check import check, checker
-from .draw.show import facts, show
-from .draw.working import divisions, working
 from .files.matrix_file import read_matrix
 from .language import set_language
+from .lesson.check import check, checker
+from .lesson.real_head import compare
+from .lesson.show import facts, show
+from .lesson.working import divisions, working
 from .maths.checked.attention import attention, gradients, naive_attention, softmax
 from .maths.checked.heads import multi_head
 from .maths.steps import Steps

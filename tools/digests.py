@@ -1,8 +1,8 @@
 """Record which code may run when a notebook is opened: `python -m tools.digests`."""
 
-from helpers.cli.unasked import DIGESTS, digests
 from helpers.files.notebook import cells_of
 from helpers.files.shipped import notebooks
+from helpers.jupyter.unasked import DIGESTS, digests
 from helpers.language import LANGUAGES, speaking
 
 

@@ -20,10 +20,10 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ..classroom.grading import Verdict
-from ..draw.show import Shown, remark
 from ..labkit.model import Model
 from ..labs.registry import spec_of
 from ..language import tr
+from ..lesson.show import Shown, remark
 from ..sliders.knobs import Knob, Panel, control_for
 from ..sliders.outcome import error_remark, failing_line, outcome, plain
 from .slider_markup import sliders

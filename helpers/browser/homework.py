@@ -15,13 +15,13 @@ from ..classroom.judging import SHAPES, SOURCES, Answers, Judged, judged
 from ..classroom.problems import DOTS, MOST_SHEETS
 from ..classroom.receipt import Receipt
 from ..draw.qr import if_local, qr_code
-from ..draw.show import remark
 from ..draw.symbols import typeset
-from ..draw.text import fixed
 from ..files.link import packed, scene_record
 from ..files.typed import number_or_none, read_score
 from ..labkit.elements import button, flag
 from ..language import listed, prose, tr, user_error
+from ..lesson.show import remark
+from ..maths.rounding import fixed
 from ..maths.scene import MAX_VALUE, Scene
 
 Entries = Mapping[str, str]

@@ -18,9 +18,9 @@ from ..classroom.class_results import (
 )
 from ..classroom.judging import SHAPES
 from ..classroom.pasted import Found, found_in
-from ..draw.show import remark
 from ..draw.symbols import typeset
 from ..language import listed, pgettext, prose, tr, user_error
+from ..lesson.show import remark
 
 _BARS = 5
 _AT_A_TIME = 5

@@ -10,7 +10,6 @@ from typing import Any
 
 from ..classroom.grading import grade
 from ..draw.qr import qr_code
-from ..draw.show import remark
 from ..files.typed import read_answers
 from ..labkit.kept_state import kept
 from ..labkit.model import Model
@@ -18,6 +17,7 @@ from ..labkit.parts.links import linked_state
 from ..labkit.spec import Event
 from ..labs.registry import spec_of
 from ..language import tr
+from ..lesson.show import remark
 
 _models: dict[int, Model[Any]] = {}  # by their place on the page
 

@@ -5,8 +5,8 @@ Each function returns a stack of tables, one for each way of working, and takes 
 
 import numpy as np
 
-from ..draw.text import HALF_UP
 from ..formula import Array
+from ..maths.rounding import HALF_UP
 from ..maths.scene import Scene
 
 # What stands in for ÷ √2. The book gives 1.414, and the sheet's table has 1.41 and 0.71.

@@ -6,11 +6,11 @@ from itertools import combinations
 
 import numpy as np
 
-from ..draw.show import Shown, Verbatim, remark
 from ..files.marks import MARK
 from ..files.typed import read_answers
 from ..formula import Array
 from ..language import N_, prose, tr, user_error
+from ..lesson.show import Shown, Verbatim, remark
 from ..maths.checked.inputs import as_array, shape_of
 from .exercises import EXERCISES, Exercise
 from .slips import DIAGNOSES

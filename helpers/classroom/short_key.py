@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from ..draw.text import fixed
 from ..language import tr
+from ..maths.rounding import fixed
 from ..maths.scene import Scene
 from .by_hand import drift, tables_of
 from .paper import document, page

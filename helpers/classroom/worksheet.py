@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ..draw.show import show
-from ..draw.table import html_row, html_table
-from ..draw.text import fixed
-from ..draw.working import working
 from ..files.disk import discard_drafts, write_whole
 from ..formula import Array
 from ..language import prose, tr, user_error
+from ..lesson.plain_table import html_row, html_table
+from ..lesson.show import show
+from ..lesson.working import working
 from ..maths.checked.inputs import as_whole
+from ..maths.rounding import fixed
 from ..maths.scene import HEAD, Scene
 from .paper import document, page
 from .problems import DOTS, MOST_SHEETS, codes, problem

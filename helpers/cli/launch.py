@@ -14,6 +14,9 @@ from ..files.disk import write_whole
 from ..files.shipped import HOME, PACKAGE, notebooks
 from ..language import spoken, user_error
 
+# Jupyter looks in the system's folders last, so the reader's own settings win over those in here.
+_OURS = PACKAGE / "jupyter"
+
 
 def require_edition(folder: Path) -> None:
     """Refuse a folder of Japanese notebooks when English was asked for: the file names are the same."""
@@ -39,7 +42,9 @@ def copy_notebooks(folder: Path) -> list[str]:
     for source in missing:
         write_whole(folder / source.name, source.read_bytes())
     if not os.path.lexists(folder / "conftest.py") and not folder.resolve().is_relative_to(HOME):
-        write_whole(folder / "conftest.py", (PACKAGE / "cli" / "folder_conftest.py").read_bytes())
+        write_whole(
+            folder / "conftest.py", (PACKAGE / "lesson" / "folder_conftest.py").read_bytes()
+        )
     return [source.name for source in missing]
 
 
@@ -48,11 +53,11 @@ def _setting_name(option: str) -> str:
 
 
 def run(server: Any, defaults: Sequence[str], options: Sequence[str]) -> None:
-    """Run a Jupyter application until it is stopped, with the templates in jupyter/."""
+    """Run a Jupyter application until it is stopped, with our plugin and template on its path."""
     given = {_setting_name(option) for option in options if option.startswith("-")}
     # Jupyter refuses a setting that is given twice.
     kept = [option for option in defaults if _setting_name(option) not in given]
-    paths.SYSTEM_JUPYTER_PATH.append(str(PACKAGE / "cli" / "jupyter"))
+    paths.SYSTEM_JUPYTER_PATH.append(str(_OURS))
     server.launch_instance([*kept, *options])
     # Stopped in mid-request, Jupyter Server can wait for ever on one of its worker threads.
     last_resort = threading.Timer(2, os._exit, [0])
@@ -66,10 +71,7 @@ def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
     from jupyterlab.labapp import LabApp
 
-    # Jupyter looks in the system's folders last, so the reader's own settings win over these.
-    ours = PACKAGE / "cli" / "lab"
-    paths.SYSTEM_JUPYTER_PATH.append(str(ours))
-    paths.SYSTEM_CONFIG_PATH.extend([str(ours), str(ours / spoken())])
+    paths.SYSTEM_CONFIG_PATH.extend([str(_OURS), str(_OURS / spoken())])
     defaults = [
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--ServerApp.preferred_dir={folder.resolve()}",

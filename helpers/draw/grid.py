@@ -6,10 +6,11 @@ from functools import lru_cache
 from html import escape
 
 from ..language import tr
-from .palette import strength
+from ..maths.rounding import fixed
+from .palette import heat_style, strength
 from .sheet import Sheet
-from .table import FAINT, Cell, Table, heat_style
-from .text import brief, fixed, text_width
+from .table import FAINT, Cell, Table
+from .text import brief, text_width
 
 
 def _scrolls() -> str:

@@ -35,6 +35,12 @@ def shade(weight: float, *, dark: bool = False) -> tuple[str, str]:
     return _shade(int(min(1, max(0, weight)) * 100 + 0.499), dark)  # 0.499 keeps 0.125 off a tie
 
 
+def heat_style(weight: float) -> str:
+    """board.css puts the second pair of colours in place of the first in a dark theme."""
+    colours = (*shade(weight), *shade(weight, dark=True))
+    return "background-color:{};color:{};--dark-paper:{};--dark-ink:{}".format(*colours)
+
+
 def word_colour(index: int) -> str:
     return _WORDS[index % len(_WORDS)]
 

@@ -13,10 +13,11 @@ from functools import lru_cache
 from html import escape
 
 from ..language import tr
+from ..maths.rounding import fixed
 from .palette import COLOURS, shade, strength, word_colour
 from .symbols import typeset
 from .table import Cell, Table
-from .text import brief, clipped, digits_width, fixed, percent, text_width
+from .text import brief, clipped, digits_width, percent, text_width
 
 Point = tuple[float, float]
 ROW = 1.75  # the height of a number's box

@@ -6,11 +6,12 @@ from functools import partial
 
 from ..formula import Array
 from ..language import N_, tr
+from ..maths.rounding import fixed
 from ..maths.scene import Scene
 from ..maths.steps import Steps
 from .sheet import Step
 from .table import Cell, Formula, Table
-from .text import clipped, fixed, winners
+from .text import clipped, winners
 from .trace import product, softmax_of
 
 STAGES = ("Q", "K", "V", "QKᵀ", "S", "A", "Z")  # in the order that they are computed

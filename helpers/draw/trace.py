@@ -8,9 +8,9 @@ import numpy as np
 
 from ..formula import Array
 from ..language import tr
+from ..maths.rounding import fixed, trimmed
 from .sheet import Sheet
 from .table import Cell, Formula, Piece, Sum
-from .text import fixed, trimmed
 
 Explain = Callable[[int, int], Formula]
 EXP, END_EXP = '<span class="ac-power">e<sup>', "</sup></span>"  # never broken across lines

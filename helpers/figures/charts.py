@@ -14,7 +14,7 @@ from matplotlib.ticker import FuncFormatter, NullFormatter
 from numpy.typing import ArrayLike
 
 from ..draw.palette import COLOURS, shade
-from ..draw.text import clipped, fixed, text_width, winners
+from ..draw.text import clipped, text_width, winners
 from ..formula import Array
 from ..language import N_, listed, tr, user_error
 from ..maths.checked.attention import require_steps
@@ -27,6 +27,7 @@ from ..maths.checked.inputs import (
     as_whole,
     shape_of,
 )
+from ..maths.rounding import fixed
 from ..maths.steps import Steps
 from .flow import Flow, attention_flow, heads_flow, model_flow
 from .picture import Picture, set_symbols, style

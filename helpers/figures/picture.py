@@ -15,9 +15,9 @@ from matplotlib.text import Text
 from PIL import Image
 
 from ..draw.palette import SERIES
-from ..draw.show import Shown
 from ..draw.symbols import SYMBOL
 from ..language import spoken, tr
+from ..lesson.show import Shown
 
 with mpl.rc_context():
     import matplotlib_fontja  # noqa: F401  (registers IPAexGothic)

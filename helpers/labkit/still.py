@@ -5,9 +5,9 @@ from html import escape
 
 from ..draw.pen import Pen
 from ..draw.sheet import Sheet
-from ..draw.show import Shown, remark
-from ..draw.table import plain_html
 from ..language import tr
+from ..lesson.plain_table import plain_html
+from ..lesson.show import Shown, remark
 from .board import Frame
 
 _MOST_CELLS = 25  # a larger table would be a wall of digits

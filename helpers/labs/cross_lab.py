@@ -6,13 +6,13 @@ from ..book.scenes import book_scene
 from ..draw.attention_sheet import attention_sheet
 from ..draw.sheet import Sheet, View
 from ..draw.table import Cell
-from ..draw.text import fixed
 from ..labkit.cards import Card, Goal, Question, changes, favourite, weight
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
 from ..labkit.spec import LabSpec
 from ..language import tr
+from ..maths.rounding import fixed
 from ..maths.scene import Scene
 
 

@@ -11,7 +11,6 @@ from ..draw.pen import ROW, Pen
 from ..draw.sheet import Sheet, Step, View
 from ..draw.stages import weights_table
 from ..draw.table import Cell, Formula, Table
-from ..draw.text import fixed
 from ..draw.trace import softmax_of, total
 from ..formula import Array
 from ..labkit.cards import Card, Question, among, whether
@@ -20,6 +19,7 @@ from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
 from ..labkit.spec import LabSpec
 from ..language import tr
+from ..maths.rounding import fixed
 from ..maths.steps import Steps, forward
 
 MOST = 1024  # dimensions

@@ -9,7 +9,7 @@ from ..draw.attention_sheet import attention_sheet, followed
 from ..draw.sheet import Idle, Sheet, View
 from ..draw.stages import most_seen
 from ..draw.table import Cell
-from ..draw.text import clipped, fixed
+from ..draw.text import clipped
 from ..draw.weights_grid import weights_grid
 from ..labkit.cards import Card, Goal, Question, among, trend, weight
 from ..labkit.matrix import matrix_lab
@@ -17,6 +17,7 @@ from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
 from ..labkit.spec import LabSpec
 from ..language import tr
+from ..maths.rounding import fixed
 from ..maths.scene import Scene
 
 

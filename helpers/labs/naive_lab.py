@@ -8,13 +8,13 @@ from ..draw.follow import follow_naively
 from ..draw.sheet import Sheet, Step, View
 from ..draw.stages import factor, input_tables, naive_tables, strongest
 from ..draw.table import Cell
-from ..draw.text import fixed
 from ..labkit.cards import Card, Goal, Question, favourite, weight, whether
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
 from ..labkit.spec import LabSpec
 from ..language import pgettext, tr
+from ..maths.rounding import fixed
 from ..maths.scene import Scene
 
 

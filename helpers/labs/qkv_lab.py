@@ -6,13 +6,13 @@ from functools import partial
 from ..book.scenes import book_scene
 from ..draw.attention_sheet import attention_sheet
 from ..draw.table import Cell
-from ..draw.text import fixed
 from ..labkit.cards import Card, Goal, Question, changes, favourite, weight, whether
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
 from ..labkit.spec import LabSpec
 from ..language import pgettext, tr
+from ..maths.rounding import fixed
 from ..maths.scene import Scene
 
 

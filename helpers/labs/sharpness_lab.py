@@ -15,7 +15,7 @@ from ..draw.palette import word_colour
 from ..draw.pen import ROW, Pen, reach_of
 from ..draw.sheet import Sheet, Step, View
 from ..draw.table import Cell, Formula, Table
-from ..draw.text import fixed, percent
+from ..draw.text import percent
 from ..draw.trace import softmax_of
 from ..files.link import Record
 from ..formula import Array, softmax
@@ -26,6 +26,7 @@ from ..labkit.parts.toolbar import Preset, Presets
 from ..labkit.spec import Codec, Event, LabSpec, Part, Snapshot
 from ..language import pgettext, tr, user_error
 from ..maths.checked.inputs import as_array, shape_of
+from ..maths.rounding import fixed
 from ..maths.scene import MAX_VALUE
 
 MOST = 6

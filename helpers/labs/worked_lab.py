@@ -8,13 +8,13 @@ from ..draw.attention_sheet import attention_sheet
 from ..draw.sheet import Sheet, View
 from ..draw.stages import STAGES
 from ..draw.table import Cell, Table
-from ..draw.text import fixed
 from ..labkit.cards import Card, Goal, Question, changes, trend, weight
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets, Stepper
 from ..labkit.spec import LabSpec
 from ..language import N_, tr
+from ..maths.rounding import fixed
 from ..maths.scene import Scene
 
 _MEANINGS = {  # by the table's key, in the order of reading

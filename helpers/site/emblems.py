@@ -7,10 +7,11 @@ import numpy as np
 
 from ..draw.palette import COLOURS, word_colour
 from ..draw.table import Table
-from ..draw.text import fixed, percent
+from ..draw.text import percent
 from ..draw.writings import favourite
 from ..formula import Array, softmax
 from ..language import tr
+from ..maths.rounding import fixed
 from ..realmodel.gpt.edits import PROMPTS
 
 Tables = Mapping[str, Table]

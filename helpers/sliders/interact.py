@@ -11,12 +11,12 @@ import numpy as np
 import traitlets
 from IPython.utils.capture import capture_output
 
-from ..draw.show import Shown, Verbatim, remark
 from ..files.marks import MARK
 from ..labkit.notices import stopped
 from ..labkit.origin import origin
 from ..labkit.sources import source
 from ..language import speaking, spoken, tr
+from ..lesson.show import Shown, Verbatim, remark
 from .knobs import Fixed, Grid, Knob, Panel, control_for
 from .outcome import error_remark, outcome
 

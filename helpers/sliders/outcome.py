@@ -13,8 +13,8 @@ from typing import Any, cast
 import numpy as np
 
 from ..classroom.trial import hints_for
-from ..draw.show import Shown, Verbatim, remark, show
 from ..language import tr
+from ..lesson.show import Shown, Verbatim, remark, show
 
 
 def plain(text: str) -> Shown:

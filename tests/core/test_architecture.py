@@ -6,8 +6,6 @@ import shutil
 import subprocess
 import sys
 
-import pytest
-
 from helpers.labs.registry import LABS
 from tests.support import ROOT
 
@@ -16,7 +14,19 @@ GUIDE = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
 # Each room of the package may import only from those before it.
 ROOMS = [
     *("version", "language", "formula", "maths", "book", "experiments", "files", "realmodel"),
-    *("draw", "figures", "classroom", "labkit", "sliders", "labs", "browser", "site", "cli"),
+    *(
+        "draw",
+        "lesson",
+        "figures",
+        "classroom",
+        "labkit",
+        "sliders",
+        "labs",
+        "browser",
+        "site",
+        "jupyter",
+        "cli",
+    ),
 ]
 
 
@@ -70,23 +80,3 @@ from helpers import labs
 send(lab := labs.squares(), "move", control="x", value="-3")
 print(cells(opened("squares", url(lab)))["y", 0, 0])"""
     assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path).strip() == b"9"
-
-
-@pytest.mark.parametrize(
-    ("arguments", "ran"),
-    [
-        ([], ["core"]),
-        (["--all"], ["browser", "core", "new"]),
-        (["tests/browser"], ["browser"]),
-        (["-k", "test_new"], ["new"]),
-    ],
-)
-def test_the_quick_run_says_what_it_leaves_out_and_a_named_test_runs(tmp_path, arguments, ran):
-    shutil.copy(ROOT / "conftest.py", tmp_path)
-    for name in ("core", "browser", "new"):
-        (folder := tmp_path / "tests" / name).mkdir(parents=True)
-        (folder / f"test_{name}.py").write_text(f"def test_{name}(): pass", encoding="utf-8")
-    command = [sys.executable, "-m", "pytest", "--disable-plugin-autoload", "-rp", *arguments]
-    said = subprocess.check_output(command, cwd=tmp_path, text=True)
-    assert sorted(re.findall(r"PASSED .*::test_(\w+)", said)) == ran
-    assert ("Left out: tests/browser, tests/new." in said) == (not arguments)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from helpers.cli.unasked import DIGESTS, count_shipped, modules_in
 from helpers.files.notebook import cells_of
 from helpers.files.shipped import notebooks
+from helpers.jupyter.unasked import DIGESTS, count_shipped, modules_in
 from tools import digests
 
 

@@ -14,7 +14,7 @@ from numpy.testing import assert_array_equal
 import helpers
 from helpers import book, figures, labs, show
 from helpers.draw.palette import COLOURS, shade
-from helpers.draw.text import fixed
+from helpers.maths.rounding import fixed
 from tests.support.board import cells, download, markup, parse, plain
 from tests.support.colour import contrast
 from tests.support.sliders import result

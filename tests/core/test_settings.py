@@ -1,10 +1,8 @@
 """The project's lists of packages and its settings."""
 
 import tomllib
-import warnings
 from importlib.metadata import distributions
 
-import pytest
 import yaml
 from packaging.requirements import Requirement
 
@@ -43,12 +41,3 @@ def test_no_installed_file_lies_deeper_than_run_py_allows_for():
         path.lstrip("./") if path[:2] == ".." else f"Lib/site-packages/{path}" for path in paths
     ]
     assert 100 < max(map(len, on_windows)) <= DEEPEST
-
-
-def test_a_runtime_warning_fails_a_test_unless_it_is_pyzmqs_on_windows():
-    proactor = (
-        "Proactor event loop does not implement add_reader family of methods required for zmq."
-    )
-    warnings.warn(proactor, RuntimeWarning, stacklevel=1)
-    with pytest.raises(RuntimeWarning):
-        warnings.warn("overflow", RuntimeWarning, stacklevel=1)

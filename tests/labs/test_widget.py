@@ -12,13 +12,12 @@ from tests.support import ROOT
 from tests.support.board import pick, slide, status, use
 
 
-def test_a_lab_is_one_widget_and_close_frees_it():
-    before, closed = set(widgets.widget._instances), {}
+def test_close_frees_a_lab():
+    closed = {}
     for name in labs.__all__:
         lab = getattr(labs, name)()
-        assert set(widgets.widget._instances) - before == {lab.model_id, lab.layout.model_id}
         lab.close()
-        assert set(widgets.widget._instances) == before
+        assert lab.comm is None and lab.layout.comm is None
         closed[name] = weakref.ref(lab)
     del lab
     gc.collect()

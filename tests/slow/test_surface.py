@@ -11,8 +11,8 @@ import pytest
 
 import helpers
 from helpers import book, experiments, figures, labs, realmodel
-from helpers.draw.show import Shown
 from helpers.figures.picture import Picture
+from helpers.lesson.show import Shown
 from helpers.realmodel.gpt.extract import FISH
 
 X, W_Q, W_K, W_V = map(book.given, ("X", "W_Q", "W_K", "W_V"))

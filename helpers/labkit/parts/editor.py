@@ -9,9 +9,9 @@ from typing import Any
 from ...draw.grid import Marks
 from ...draw.sheet import Idle, View
 from ...draw.table import Cell, Table
-from ...draw.text import trimmed
 from ...files.typed import read_number
 from ...language import tr, user_error
+from ...maths.rounding import trimmed
 from ..elements import box, button, flag, slider
 from ..spec import Event, Part, Slots, Snapshot
 from .picking import follow_word

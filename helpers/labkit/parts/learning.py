@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...draw.table import Cell
-from ...draw.text import clipped, fixed
+from ...draw.text import clipped
 from ...language import prose, tr, user_error
+from ...maths.rounding import fixed
 from ...maths.scene import Scene
 from ...maths.training import ENOUGH, learn_to_look
 from ..elements import button

@@ -7,9 +7,9 @@ from html import escape
 from typing import Any, NamedTuple
 
 from ...book.words import retold
-from ...draw.text import fixed
 from ...files.link import BROKEN
 from ...language import prose, tr, user_error
+from ...maths.rounding import fixed
 from ..cards import Card, Goal, Question, moved
 from ..elements import button, flag
 from ..spec import Event, LabSpec, Part, Slots, Snapshot

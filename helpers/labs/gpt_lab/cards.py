@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from ...draw.table import Cell
-from ...draw.text import fixed
 from ...labkit.cards import Card, Goal, Question, among, trend
 from ...language import tr
+from ...maths.rounding import fixed
 from ...realmodel.gpt.extract import COPIERS, EARLY, FISH, LIST, MOUSE, MOVERS
 from .prompt import Gpt, Prompt
 

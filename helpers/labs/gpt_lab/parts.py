@@ -7,11 +7,12 @@ from html import escape
 from ...draw.grid import grid
 from ...draw.sheet import View
 from ...draw.table import Cell
-from ...draw.text import clipped, fixed
+from ...draw.text import clipped
 from ...labkit.elements import box, button, flag
 from ...labkit.parts.computing import Waiting
 from ...labkit.spec import Event, Part, Slots, Snapshot
 from ...language import N_, prose, tr
+from ...maths.rounding import fixed
 from ...realmodel.gpt.extract import FISH, LIST, MARY, MOUSE
 from .prompt import Gpt, Prompt, checked_text
 from .sheet import Focus, head_name, label

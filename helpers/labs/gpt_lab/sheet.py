@@ -15,10 +15,11 @@ from ...draw.next_words import (
 from ...draw.pen import Pen
 from ...draw.sheet import Sheet, Step
 from ...draw.table import Cell, Formula, Table
-from ...draw.text import clipped, fixed
+from ...draw.text import clipped
 from ...draw.trace import END_EXP, EXP, softmax_down, total
 from ...formula import Array, softmax
 from ...language import N_, tr
+from ...maths.rounding import fixed
 from ...realmodel.gpt.forecast import BARS, Forecast
 from ...realmodel.gpt.model import HEADS, LAYERS, Head
 

@@ -8,7 +8,6 @@ import numpy as np
 from ...book.corpus import corpus, noun_place, translated, verbs
 from ...draw.sheet import Sheet, View
 from ...draw.table import Cell
-from ...draw.text import fixed
 from ...experiments import train_next_word
 from ...files.link import Record
 from ...files.scene_file import as_tokens
@@ -26,6 +25,7 @@ from ...maths.next_word import (
     Sentence,
     vocabulary,
 )
+from ...maths.rounding import fixed
 from .sheet import next_word_sheet
 
 

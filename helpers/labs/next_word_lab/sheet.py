@@ -16,11 +16,12 @@ from ...draw.next_words import (
 from ...draw.pen import Pen
 from ...draw.sheet import Sheet, Step
 from ...draw.table import Cell, Formula, Table
-from ...draw.text import fixed, winners
+from ...draw.text import winners
 from ...draw.trace import product, softmax_down, total
 from ...formula import Array
 from ...language import tr
 from ...maths.next_word import D_MODEL, Prediction
+from ...maths.rounding import fixed
 
 TOP = 6  # words that get a bar
 

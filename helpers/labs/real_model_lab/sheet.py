@@ -9,9 +9,10 @@ from ...draw.pen import ROW, Pen, describe_shares
 from ...draw.running_text import looking_sentence
 from ...draw.sheet import Sheet, Step
 from ...draw.table import FAINT, Cell, Formula, Piece, Table
-from ...draw.text import clipped, fixed
+from ...draw.text import clipped
 from ...draw.trace import END_EXP, EXP, softmax_of
 from ...language import N_, listed, prose, tr
+from ...maths.rounding import fixed
 from ...realmodel.result import HEADS, LAYERS, RealAttention
 
 MOST_SHOWN = 16

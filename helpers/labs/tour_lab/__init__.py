@@ -17,7 +17,7 @@ from ...book.printed import given
 from ...book.words import TOKENS, words
 from ...draw.sheet import Sheet, Step
 from ...draw.table import Cell, Table
-from ...draw.text import fixed, percent, trimmed, winners
+from ...draw.text import percent, winners
 from ...files.shipped import section_of
 from ...formula import Array, attend
 from ...labkit.elements import menu
@@ -27,6 +27,7 @@ from ...labkit.spec import LabSpec, Part, Slots, Snapshot
 from ...language import pgettext, spoken, tr
 from ...maths.checked.training import trained_on
 from ...maths.next_word import NextWordModel
+from ...maths.rounding import fixed, trimmed
 from ..registry import LABS
 from . import pictures
 from .arrows import Tip, word_arrows

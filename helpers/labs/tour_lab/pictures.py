@@ -8,8 +8,8 @@ from ...draw.palette import blend, word_colour
 from ...draw.pen import ROW, Pen, centres, describe_shares
 from ...draw.running_text import letters_width, side_by_side
 from ...draw.table import Cell
-from ...draw.text import fixed
 from ...language import pgettext, spoken, tr
+from ...maths.rounding import fixed
 
 _PITCH = 3.5  # em, from one row to the next
 _MOST_SCORE = 4  # the end of the scores' axis, unless one is beyond it

@@ -9,9 +9,10 @@ from ...draw.pen import ROW, Pen, centres, reach_of
 from ...draw.sheet import Sheet, View
 from ...draw.stages import attention_steps, attention_tables, input_tables
 from ...draw.table import Formula, Table
-from ...draw.text import clipped, fixed
+from ...draw.text import clipped
 from ...formula import Array
 from ...language import tr
+from ...maths.rounding import fixed
 from ...maths.scene import Scene
 from .run import STEPS, Run, scene_of, trained
 

@@ -1,4 +1,4 @@
-// Asks helpers/cli/server_extension.py.
+// Asks helpers/jupyter/server_extension.py.
 
 import { ServerConnection } from "./jupyterlab.js";
 

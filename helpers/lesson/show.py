@@ -7,6 +7,8 @@ from html import escape
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..draw.symbols import typeset
+from ..draw.table import Table
 from ..formula import Array
 from ..language import spoken, tr, user_error
 from ..maths.checked.inputs import (
@@ -19,9 +21,8 @@ from ..maths.checked.inputs import (
     own_labels,
     shape_of,
 )
-from .symbols import typeset
-from .table import Table, html_row, html_table, plain_html
-from .text import fixed, trimmed
+from ..maths.rounding import fixed, trimmed
+from .plain_table import html_row, html_table, plain_html
 
 _TONES = {"good": "#2e9e6b", "note": "#d99000", "bad": "#d43f3f"}
 

@@ -6,7 +6,7 @@ import { Runner, sourceOf } from "./runner.js";
 import { ask } from "./server.js";
 import { keepUnmarked } from "./unsaved.js";
 
-// The cells that may run unasked, and the words for the others. helpers/cli/unasked.py decides.
+// The cells that may run unasked, and the words for the others. helpers/jupyter/unasked.py decides.
 async function vet(panel, runner) {
   const { cells, kernel } = runner, sources = cells.map(sourceOf);
   const { count, ...words } = await ask("POST", "unasked", { path: panel.context.path, kernel: kernel?.name, sources });

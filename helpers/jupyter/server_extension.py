@@ -1,4 +1,4 @@
-"""The server's half of the JupyterLab plugin in lab/labextensions."""
+"""The server's half of the JupyterLab plugin in labextensions."""
 
 from pathlib import Path
 from typing import Any

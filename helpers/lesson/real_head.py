@@ -1,9 +1,9 @@
 """Set a reader's output beside that of one of GPT-2's heads."""
 
-from ..draw.show import Shown, remark, show
-from ..draw.text import fixed
 from ..language import ngettext, tr
 from ..maths.checked.inputs import as_matrix, shape_of
+from ..maths.rounding import fixed
+from .show import Shown, remark, show
 
 _CLOSE = 0.001  # the shipped head is rounded to four decimals
 _COLUMNS = 4

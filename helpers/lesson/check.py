@@ -13,11 +13,12 @@ from numpy.typing import ArrayLike
 from ..book.compare import Comparison, Difference, compare
 from ..book.printed import Result, decimals, given
 from ..book.words import TOKENS, words
+from ..draw.table import Table
 from ..language import listed, prose, tr, user_error
+from ..maths.rounding import fixed
 from ..maths.scene import pronoun_in
+from .plain_table import BESIDE
 from .show import Shown, are_whole, remark, shown_table
-from .table import BESIDE, Table
-from .text import fixed
 
 
 def _tokens(variables: Mapping[str, Any]) -> list[str]:

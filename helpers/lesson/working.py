@@ -7,12 +7,13 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..draw.text import subscript
 from ..formula import Array
 from ..language import tr, user_error
 from ..maths.checked.inputs import NOT_FINITE, as_array, as_matrix, require_size
+from ..maths.rounding import fixed, trimmed
+from .plain_table import BESIDE, MOST_COLUMNS, MOST_ROWS
 from .show import Shown
-from .table import BESIDE, MOST_COLUMNS, MOST_ROWS
-from .text import fixed, subscript, trimmed
 
 
 def _operand(value: float) -> str:

@@ -1,0 +1,1 @@
+"""What `open` and `present` add to Jupyter: settings, a template, and a plugin with its server half."""

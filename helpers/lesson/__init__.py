@@ -1,0 +1,1 @@
+"""What a lesson's cells call: `show`, `check`, `working` and the like."""
