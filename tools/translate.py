@@ -35,7 +35,7 @@ def _in_source() -> Iterator[tuple[Any, str | None, str, list[str]]]:
     """Each message, its context, its file, and the comments that its author left for a translator."""
     for method, patterns in _SOURCES.items():
         for path in sorted(path for pattern in patterns for path in ROOT.glob(pattern)):
-            found = extract_from_file(method, path, _MARKERS, ["Translators:"])  # type: ignore[arg-type]
+            found = extract_from_file(method, path, _MARKERS, ["Translators:"])
             for _, message, comments, context in found:
                 yield message, context, path.relative_to(ROOT).as_posix(), comments
     for result in RESULTS.values():

@@ -1,10 +1,9 @@
 """The words of every ready-made example, in the current language. Their numbers never differ."""
 
-import re
 from collections.abc import Iterable, Sequence
 
-from ..language import N_, speaking, spoken, tr
-from ..maths.checked.inputs import as_list
+from ..language import N_, speaking, tr
+from ..maths.checked.inputs import as_labels, as_list
 from ..maths.scene import pronoun_in
 
 # Translators: tokens, with a space between them. Keep their number and their places.
@@ -23,11 +22,6 @@ WORKSHEETS = (
     N_("boy book it"),
     N_("girl flower it"),
 )
-# Where a sentence speaks of one of TOKENS. The pronoun counts only in quotes or by an arrow.
-_MENTIONS = {
-    "ja": re.compile("(猫)|(魚)|(それ(?=」|[ ]→|$))"),
-    "en": re.compile(r"\b(?:([Cc]at)|([Ff]ish)|(it(?=”| →)|^it$))\b"),
-}
 
 
 def words(example: str) -> tuple[str, ...]:
@@ -36,17 +30,10 @@ def words(example: str) -> tuple[str, ...]:
 
 def renamed(tokens: tuple[str, ...], names: Sequence[str]) -> tuple[str, ...]:
     """The book's example, short or long, with these names for TOKENS. Other tokens are unchanged."""
-    if not names or tokens not in (words(TOKENS), words(SENTENCE)):
+    if tokens not in (words(TOKENS), words(SENTENCE)):
         return tokens
-    new = dict(zip(words(TOKENS), names, strict=True))
+    new = dict(zip(words(TOKENS), as_labels(names, 3, "X"), strict=True))
     return tuple(new.get(token, token) for token in tokens)
-
-
-def retold(text: str, names: Sequence[str]) -> str:
-    """A sentence about the book's example, with these names for TOKENS."""
-    if not names:
-        return text
-    return _MENTIONS[spoken()].sub(lambda found: names[(found.lastindex or 0) - 1], text)
 
 
 def carried(tokens: tuple[str, ...], source: str) -> tuple[str, ...]:

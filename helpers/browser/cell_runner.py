@@ -20,12 +20,13 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ..classroom.grading import Verdict
+from ..files.source_line import failing_line
 from ..labkit.model import Model
 from ..labs.registry import spec_of
 from ..language import tr
-from ..lesson.show import Shown, remark
+from ..lesson.show import Shown, Verbatim, remark
 from ..sliders.knobs import Knob, Panel, control_for
-from ..sliders.outcome import error_remark, failing_line, outcome, plain
+from ..sliders.outcome import error_remark, outcome, plain
 from .slider_markup import sliders
 
 SECONDS, MEGABYTES, CHARACTERS = 10, 512, 10_000  # the limits of a run
@@ -155,7 +156,7 @@ def _about_limit(error: BaseException) -> str:
 
 def _explained(error: BaseException) -> Shown:
     if message := _about_limit(error):
-        return remark("bad", f"⚠ {message}", *failing_line(error, _FILE))
+        return remark("bad", f"⚠ {message}", Verbatim(failing_line(error, _FILE)))
     return error_remark(error, _FILE)
 
 
@@ -188,7 +189,7 @@ def _answer(source: str, positions: Mapping[str, str | bool]) -> dict[str, objec
                 return failed(result.raised)
             if result.raised and (line := failing_line(result.raised, _FILE)):
                 answer["failed"] = True
-                result += remark("bad", *line)
+                result += remark("bad", Verbatim(line))
         return (*displayed, result) if displayed else result
 
     @contextmanager

@@ -37,8 +37,7 @@ def _answer(
     model = _models[place]
     download = model.handle(event)
     error = model.snapshot.view.message if model.snapshot.view.error else ""
-    names = model.snapshot.view.names if model.spec.scene_access else None
-    return {"markup": model.markup, "download": download, "error": error, "names": names}
+    return {"markup": model.markup, "download": download, "error": error}
 
 
 def verdict(exercise: str, text: str) -> str:

@@ -14,7 +14,7 @@ from ..lesson.show import Shown, Verbatim, remark
 from ..maths.checked.inputs import as_array, shape_of
 from .exercises import EXERCISES, Exercise
 from .slips import DIAGNOSES
-from .trial import Function, TrialError, about_inputs, about_nan, is_unwritten, tried
+from .trial import Function, NotWrittenError, TrialError, about_inputs, about_nan, about_none, tried
 
 _UNKNOWN = N_("This is not one of the usual mistakes. Open the hint, and check each step.")
 
@@ -59,6 +59,10 @@ def _looks_ahead(answer: Array) -> bool:
 
 def _wrong(*lines: str) -> Shown:
     return remark("bad", tr("✗ Not right yet."), *lines)
+
+
+def _not_written(*lines: str) -> Shown:
+    return remark("note", tr("No answer yet. Replace None with yours, and run it again."), *lines)
 
 
 def _wrong_shape(exercise: Exercise, answers: Sequence[Array]) -> str | None:
@@ -113,7 +117,10 @@ def _about_code(exercise: Exercise, function: Function, answers: Sequence[Array]
 
 
 def _grade_function(exercise: Exercise, function: Function) -> Shown:
-    answers = tried(function, exercise)
+    try:
+        answers = tried(function, exercise)
+    except NotWrittenError:
+        return _not_written(*about_none(function))
     if all(map(_is_exact, answers, _results(exercise))):
         return remark(
             "good", tr("✓ Correct. Checked on {count} different inputs.", count=len(answers))
@@ -128,11 +135,8 @@ def _grade_function(exercise: Exercise, function: Function) -> Shown:
 
 
 def _verdict(exercise: Exercise, answer: object) -> Shown:
-    if answer is None or answer is ... or (callable(answer) and is_unwritten(answer)):
-        return remark(
-            "note",
-            tr("No answer yet. Replace None with yours, and run it again."),
-        )
+    if answer is None or answer is ...:
+        return _not_written()
     if callable(answer) != bool(exercise.shapes):
         return _wrong(
             tr("This exercise takes the name of a function, without brackets.")

@@ -1,18 +1,14 @@
 """Try a learner's function on an exercise's inputs, and say why it gave no numbers to compare."""
 
-import dis
 import inspect
 import re
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable
+from contextlib import redirect_stdout
 from io import StringIO
-from types import FrameType
 from typing import Any
 
 import numpy as np
 
-from .. import formula
 from ..formula import Array
 from ..language import N_, listed, tr
 from ..maths.checked.attention import AllMaskedError
@@ -22,6 +18,7 @@ from .slips import DIAGNOSES
 
 Function = Callable[..., object]
 
+_READY_MADE = ("helpers.formula", "helpers.maths", "scipy.special")  # modules
 _HINTS = {  # a pattern in the error's message, and the hint for it
     "not aligned|mismatch in its core dimension": N_(
         "In a matrix product, the left matrix needs as many columns as the right one has rows. Look for a missing transpose (.T), or a wrong matrix."
@@ -55,6 +52,10 @@ class TrialError(Exception):
     """Its arguments are the lines to show."""
 
 
+class NotWrittenError(Exception):
+    """The function returned None."""
+
+
 class _ShapeNamingArray(np.ndarray[Any, Any]):
     """Its `@` calls `np.dot`, whose error names both shapes where that of `@` does not."""
 
@@ -76,32 +77,29 @@ def _with_shapes(error: Exception, function: Function, case: list[Array]) -> Exc
     return error
 
 
-@contextmanager
-def _ready_made_calls() -> Iterator[set[str]]:
-    """Collects the ready-made functions that run, whatever they are wrapped in or renamed to."""
-    names: set[str] = set()
-
-    def note(frame: FrameType, *_: object) -> None:
-        module, name = frame.f_globals.get("__name__", ""), frame.f_code.co_name
-        if module == formula.__name__ or (module.startswith("scipy.") and name == "softmax"):
-            names.add(name)
-
-    before = sys.getprofile()
-    sys.setprofile(note)
-    try:
-        yield names
-    finally:
-        sys.setprofile(before if callable(before) else None)  # cProfile cannot be put back
+def _uses_ready_made(function: Function, exercise: Exercise) -> bool:
+    """Whether it is, or names, a function that does the exercise's work for it."""
+    used: list[object] = [function]
+    if inspect.isfunction(function):
+        used += inspect.getclosurevars(function).globals.values()
+        for module in filter(inspect.ismodule, used[1:]):  # as in helpers.softmax
+            used += map(vars(module).get, function.__code__.co_names)
+    return any(
+        str(each.__module__).startswith(_READY_MADE) and each.__name__ not in exercise.borrowable
+        for each in used
+        if inspect.isfunction(each)
+    )
 
 
-def _instructions(function: Function) -> list[tuple[str, object]]:
-    return [(step.opname, step.argval) for step in dis.get_instructions(function)]
-
-
-def is_unwritten(function: Function) -> bool:
-    """Whether its body is still the notebook's `return None`, or as empty as that."""
-    empty = (_instructions(lambda: None), _instructions(lambda: ...))
-    return inspect.isfunction(function) and _instructions(function) in empty
+def about_none(function: Function) -> list[str]:
+    """Nothing for the notebook's own `return None`, which uses no name."""
+    if not inspect.isfunction(function) or not function.__code__.co_names:
+        return []
+    return [
+        tr(
+            "Your function returns nothing. Give the result back with return; print only displays it."
+        )
+    ]
 
 
 def about_inputs(function: Function) -> list[str]:
@@ -163,10 +161,7 @@ def _about_error(error: Exception) -> list[str]:
 def _result(function: Function, case: list[Array], exercise: Exercise) -> Array:
     invalid: list[str] = []
     try:
-        with (
-            np.errstate(all="ignore", invalid="call", call=lambda kind, _: invalid.append(kind)),
-            _ready_made_calls() as called,
-        ):
+        with np.errstate(all="ignore", invalid="call", call=lambda kind, _: invalid.append(kind)):
             value = function(*(matrix.copy() for matrix in case))
     except Exception as error:  # the learner's own code may raise anything
         if isinstance(error, AllMaskedError) and "diagonal" in exercise.slips:
@@ -175,18 +170,8 @@ def _result(function: Function, case: list[Array], exercise: Exercise) -> Array:
             raise TrialError(*about_nan(exercise)) from None
         lines = _about_error(_with_shapes(error, function, case))
         raise TrialError(*lines, *about_inputs(function)) from None
-    if called.difference(exercise.borrowable):
-        raise TrialError(
-            tr(
-                "You are calling a ready-made function. For this exercise, write out its steps yourself."
-            )
-        )
-    if value is None:
-        raise TrialError(
-            tr(
-                "Your function returns nothing. Give the result back with return; print only displays it."
-            )
-        )
+    if value is None or value is ...:
+        raise NotWrittenError
     try:
         return np.asarray(value, float)
     except (TypeError, ValueError, OverflowError):
@@ -199,4 +184,10 @@ def _result(function: Function, case: list[Array], exercise: Exercise) -> Array:
 
 
 def tried(function: Function, exercise: Exercise) -> list[Array]:
+    if _uses_ready_made(function, exercise):
+        raise TrialError(
+            tr(
+                "You are calling a ready-made function. For this exercise, write out its steps yourself."
+            )
+        )
     return [_result(function, case, exercise) for case in exercise.cases()]

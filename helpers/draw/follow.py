@@ -11,7 +11,8 @@ from .pen import ROW, Pen, centres, describe_shares, reach_of
 from .table import Cell
 from .text import clipped
 
-PITCH = 3.4  # from one row to the next
+# A picture is a stack of rows. x runs from 0 to 100 across it, and y runs down it in em.
+PITCH = 3.4  # from the top of one row to the top of the next
 _HEADING = 1.35  # the height that a heading takes, where it stands over its row
 _FANNED = PITCH + 0.8  # from a query to the row that its lines go to
 
@@ -22,20 +23,30 @@ def strip_width(count: int, size: int) -> float:
 
 
 def _query_row(pen: Pen, row: int, x: float, y: float, seen: int) -> None:
-    """The query, near x, with a line to each of the first `seen` words in the row below.
-
-    Where that row's heading stands above it, the lines stop short of the heading.
-    """
+    """The query, near x, with a line to each of the first `seen` words in the row below."""
     count, size = pen.tables["K"].values.shape
     wide = max(strip_width(count, size), min(7.0 * size, 40))
     x = min(max(x, wide / 2), 100 - wide / 2)
     with pen.shifted(x):
         pen.strip("Q", row, 0, y, wide, "q")
-    drops = {"above": _FANNED - _HEADING} | ({} if pen.to_file else {"beside": _FANNED})
+    # On a narrow screen, headings stand above their rows and the lines must stop short of them.
+    # Both lengths are drawn, and board.css shows one. A file always has its headings above.
+    drops = {"above": _FANNED - _HEADING}
+    if not pen.to_file:
+        drops["beside"] = _FANNED
     for j, end in enumerate(centres(count)):
+        thickness = 0.1 if j < seen else 0
         for headings, drop in drops.items():
             look = f'stroke-opacity="0.6" data-headings="{headings}"'
-            pen.flow((x, y + ROW), (end, y + drop), "q", 0.1 if j < seen else 0, look)
+            pen.flow((x, y + ROW), (end, y + drop), "q", thickness, look)
+
+
+def _vectors_row(pen: Pen, key: str, y: float, seen: int, tone: str = "") -> None:
+    """Each word's vector, in `tone` or else in the word's own colour. Masked words are grey."""
+    count, size = pen.tables[key].values.shape
+    for j, x in enumerate(centres(count)):
+        colour = (tone or word_colour(j)) if j < seen else "soft"
+        pen.strip(key, j, x, y, strip_width(count, size), colour)
 
 
 def cells_of_row(pen: Pen, key: str, row: int) -> list[Cell]:
@@ -43,6 +54,7 @@ def cells_of_row(pen: Pen, key: str, row: int) -> list[Cell]:
 
 
 def scores_row(pen: Pen, cells: Sequence[Cell], y: float, symbol: str, places: int = 2) -> None:
+    """A bar for each score. A quarter of its axis lies below 0, so a negative one needs more reach."""
     scores = [float(pen.tables[key].values[i, j]) for key, i, j in cells]
     reach = reach_of(max(*scores, -3 * min(scores)), 5)
     pen.heading(y, tr("How well they match"), symbol)
@@ -64,6 +76,7 @@ def shares_row(
 def scores_and_shares(
     pen: Pen, key: str, row: int, y: float, symbols: tuple[str, str], seen: int
 ) -> float:
+    """Two rows: the scores of table `key`, and the weights. Returns the y where they end."""
     scores_row(pen, cells_of_row(pen, key, row), y, symbols[0])
     shares_row(pen, cells_of_row(pen, "A", row), y + PITCH, symbols[1], seen)
     return y + PITCH + ROW
@@ -109,8 +122,7 @@ def follow_naively(pen: Pen, scene: Scene, row: int) -> None:
     count, word = len(scene.tokens), clipped(scene.tokens[row], 60)
     y = pen.words(scene.tokens, 0.2, row) + PITCH - ROW
     pen.heading(y, tr("Each word’s numbers"), tr("embedding"))
-    for j, x in enumerate(centres(count)):
-        pen.strip("X", j, x, y, strip_width(count, scene["X"].shape[1]), word_colour(j))
+    _vectors_row(pen, "X", y, count)
     symbols = (tr("dot product with “{word}”", word=word), "softmax")
     _new_vector(pen, scene, row, scores_and_shares(pen, "S", row, y + PITCH, symbols, count))
 
@@ -126,36 +138,41 @@ def _glossed(scene: Scene) -> Sequence[str]:
     ]
 
 
-def follow(pen: Pen, scene: Scene, steps: Steps, row: int) -> None:
-    count, size = steps.K.shape
-    word, places = clipped(scene.queries[row], 60), centres(count)
-    seen = row + 1 if scene.causal else count  # how many words it may look at
-    query_x = centres(len(scene.queries))[row]
-
+def _words_and_query(pen: Pen, scene: Scene, row: int, seen: int) -> float:
+    """The words that look, and the query of one of them. Returns the y of the next row."""
     if scene.query_tokens:
         pen.heading(_HEADING, tr("The translation"), tr("sentence Y"))
         y = pen.words(_glossed(scene), _HEADING, row, tones=["soft"] * len(scene.queries))
     else:
         y = pen.words(scene.queries, 0.2, row, faint=seen)
     y += _HEADING + 0.2
+    word = clipped(scene.queries[row], 60)
     pen.heading(y, tr("What “{word}” looks for", word=word), tr("query"), "q")
-    _query_row(pen, row, query_x, y, seen)
-    if seen < count:
+    _query_row(pen, row, centres(len(scene.queries))[row], y, seen)
+    if seen < len(scene.tokens):
         pen.text(100, y + ROW / 2, tr("✕ future"), "soft", "end")
-    y += _FANNED
+    return y + _FANNED
+
+
+def _keys(pen: Pen, scene: Scene, y: float, seen: int) -> float:
+    """The keys, under their words if those are another sentence. Returns the y of the next row."""
     if scene.query_tokens:
         pen.heading(y, tr("The original"), tr("sentence X"))
         y = pen.words(scene.tokens, y, press=False) + _HEADING + 0.2
     pen.heading(y, tr("What each one offers"), tr("key"), "k")
-    for j, x in enumerate(places):
-        pen.strip("K", j, x, y, strip_width(count, size), "k" if j < seen else "soft")
+    _vectors_row(pen, "K", y, seen, "k")
+    return y + PITCH
 
-    divided = tr("÷ √{d_k}, then softmax", d_k=size) if steps.divisor != 1 else "softmax"
-    symbols = (tr("query · key"), divided)
-    y = scores_and_shares(pen, "QK" if "QK" in pen.tables else "S", row, y + PITCH, symbols, seen)
+
+def follow(pen: Pen, scene: Scene, steps: Steps, row: int) -> None:
+    """From the top: the query, the keys, the scores, the weights, the values, and their mix."""
+    seen = row + 1 if scene.causal else len(scene.tokens)  # how many words it may look at
+    y = _words_and_query(pen, scene, row, seen)
+    y = _keys(pen, scene, y, seen)
+    divided = tr("÷ √{d_k}, then softmax", d_k=scene.d_k) if steps.divisor != 1 else "softmax"
+    scores = "QK" if "QK" in pen.tables else "S"
+    y = scores_and_shares(pen, scores, row, y, (tr("query · key"), divided), seen)
     y += PITCH - ROW
     pen.heading(y, tr("What each one gives"), tr("value"), "v")
-    for j, x in enumerate(places):
-        tone = word_colour(j) if j < seen else "soft"
-        pen.strip("V", j, x, y, strip_width(count, steps.V.shape[1]), tone)
+    _vectors_row(pen, "V", y, seen)
     _new_vector(pen, scene, row, y + ROW)

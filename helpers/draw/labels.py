@@ -1,8 +1,11 @@
-"""Names beside the points of a plane, each in the nearest free place."""
+"""Names beside the points of a plane, each in the nearest free place.
+
+The plane is cut into small squares. A point, a line or a name takes some of them, and a name goes
+where it needs the fewest that are taken.
+"""
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -10,14 +13,12 @@ from .svg import label, line
 from .text import text_width
 
 Point = tuple[float, float]
+Squares = set[tuple[int, int]]  # each by its column and row
 
-# The plane is cut into small squares. The squares that are taken are the bits of one integer, so
-# testing a place for a name is a single `&`. That matters, since it is done on every slider move.
-_DOT = 4  # the side of a square, in the plane's units
+_SQUARE = 4  # its side, in the plane's units
 _HIGH = 4  # the height of a name, in squares
 _DIRECTIONS = ((1, 0), (0, -1), (-1, 0), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
-_GAPS = (4, 7, 11, 15)  # from a point to its name, in squares
-_PLACES = list(product(_GAPS, _DIRECTIONS))
+GAPS = (4, 7, 11, 15)  # from a point to its name, in squares
 
 
 class Label(NamedTuple):
@@ -27,61 +28,81 @@ class Label(NamedTuple):
     attributes: str = ""
 
 
-@lru_cache(maxsize=256)
-def _block(wide: int, across: int) -> int:
-    return sum(((1 << wide) - 1) << (across * row) for row in range(_HIGH))
+class _Box(NamedTuple):
+    """The room for one line of text, measured in squares."""
+
+    left: int
+    top: int
+    wide: int
+
+    @property
+    def squares(self) -> Squares:
+        columns, rows = range(self.left, self.left + self.wide), range(self.top, self.top + _HIGH)
+        return set(product(columns, rows))
+
+    @property
+    def middle(self) -> Point:
+        return _SQUARE * (self.left + self.wide / 2), _SQUARE * (self.top + _HIGH / 2)
+
+    def nearest_to(self, point: Point) -> Point:
+        x = min(max(point[0], _SQUARE * self.left), _SQUARE * (self.left + self.wide))
+        y = min(max(point[1], _SQUARE * self.top), _SQUARE * (self.top + _HIGH))
+        return x, y
 
 
-def _squares_under(start: Point, end: Point, across: int) -> int:
-    """The squares that a line passes through."""
-    steps = int(min(math.dist(start, end) / _DOT, 2 * across)) + 1
-    bits = 0
-    for step in range(steps):
-        x, y = (int((a + (b - a) * step / steps) / _DOT) for a, b in zip(start, end, strict=True))
-        if 0 <= x < across and 0 <= y < across:
-            bits |= 1 << (across * y + x)
-    return bits
+def _box_around(middle: Point, wide: int, size: int) -> _Box:
+    """The box with this middle, pushed inside a plane of this size."""
+    across = size // _SQUARE
+    left = min(max(round(middle[0] / _SQUARE - wide / 2), 0), across - wide)
+    top = min(max(round(middle[1] / _SQUARE - _HIGH / 2), 0), across - _HIGH)
+    return _Box(left, top, wide)
 
 
-def _is_misleading(middle: Point, own: Point, items: Sequence[Label]) -> bool:
-    """Whether a name there would be nearer to another point than to its own."""
-    return any(math.dist(middle, item.point) < math.dist(middle, own) - _DOT for item in items)
+def _squares_under(start: Point, end: Point, size: int) -> Squares:
+    steps = int(min(math.dist(start, end), 2 * size) / _SQUARE) + 1
+    (x, y), (dx, dy) = start, (end[0] - start[0], end[1] - start[1])
+    return {
+        (int((x + dx * step / steps) / _SQUARE), int((y + dy * step / steps) / _SQUARE))
+        for step in range(steps)
+    }
 
 
-def labels(items: Sequence[Label], size: int, lines: Iterable[tuple[Point, Point]] = ()) -> str:
+def _best_box(
+    item: Label, items: Sequence[Label], taken: Squares, size: int, gaps: Sequence[int]
+) -> tuple[_Box, bool]:
+    """The place for a name, and whether it is so plainly its point's that no line need lead to it."""
+    (x, y), wide = item.point, int(text_width(item.text) / _SQUARE) + 1
+    tried = []
+    for gap, (right, down) in product(gaps, _DIRECTIONS):
+        middle = x + _SQUARE * right * (wide / 2 + gap), y + _SQUARE * down * (_HIGH / 2 + gap)
+        box = _box_around(middle, wide, size)
+        nearest = min(math.dist(box.middle, other.point) for other in items)
+        is_nearer_another = nearest < math.dist(box.middle, item.point) - _SQUARE
+        faults = len(taken & box.squares) + is_nearer_another
+        if not faults:
+            return box, gap == gaps[0]
+        tried.append((faults, gap, box.top, box))
+    return min(tried)[-1], False
+
+
+def labels(
+    items: Sequence[Label],
+    size: int,
+    lines: Iterable[tuple[Point, Point]],
+    gaps: Sequence[int] = GAPS,
+) -> str:
     """The names keep off each other, the points and these `lines`, as far as there is room."""
-    across = size // _DOT
-
-    def block(x: float, y: float, wide: int) -> tuple[int, int, int]:
-        """The bits and the top left corner of a name that is centred on (x, y), or pushed inside."""
-        left = min(max(round(x - wide / 2), 0), across - wide)
-        top = min(max(round(y - _HIGH / 2), 0), across - _HIGH)
-        return _block(wide, across) << (across * top + left), left, top
-
-    taken = block(across, across, 22)[0]  # the corner where the scale is written
-    for (x, y), *_ in items:
-        taken |= block(x / _DOT, y / _DOT, _HIGH)[0]
-    for ends in lines:
-        taken |= _squares_under(*ends, across)
-    body = []
-    for (x, y), text, style, attributes in items:
-        wide = int(text_width(text) / _DOT) + 1
-        tried = []
-        for gap, (dx, dy) in _PLACES:
-            place = block(x / _DOT + dx * (wide / 2 + gap), y / _DOT + dy * (2 + gap), wide)
-            bits, left, top = place
-            middle = (_DOT * (left + wide / 2), _DOT * (top + _HIGH / 2))
-            faults = (taken & bits).bit_count() + _is_misleading(middle, (x, y), items)
-            tried.append((faults, gap, place))
-            if tried[-1][0] == 0:
-                break
-        faults, gap, (bits, left, top) = min(tried)
-        taken |= bits
-        left, top, right, bottom = (_DOT * edge for edge in (left, top, left + wide, top + _HIGH))
-        is_plain = gap == _GAPS[0] and not faults  # otherwise a line leads from the point to it
-        end = (x, y) if is_plain else (min(max(x, left), right), min(max(y, top), bottom))
-        body.append(line(x, y, *end, f"{style} ac-leader"))
-        body.append(
-            label((left + right) / 2, bottom - 3.5, text, "middle", f"{style} ac-halo", attributes)
-        )
-    return "".join(body)
+    taken = _box_around((size, size), 22, size).squares  # the corner where the scale is written
+    for item in items:
+        taken |= _box_around(item.point, _HIGH, size).squares
+    for start, end in lines:
+        taken |= _squares_under(start, end, size)
+    body = ""
+    for item in items:
+        box, is_plain = _best_box(item, items, taken, size, gaps)
+        taken |= box.squares
+        x, y = box.middle
+        end = item.point if is_plain else box.nearest_to(item.point)
+        body += line(*item.point, *end, f"{item.style} ac-leader")
+        body += label(x, y + 4.5, item.text, "middle", f"{item.style} ac-halo", item.attributes)
+    return body

@@ -20,7 +20,6 @@ class View:
     showing: Showing = "picture"
     word: int = -1  # the word that the picture follows, or -1 until one is chosen
     card: int = 0  # the question or goal on show
-    names: tuple[str, ...] = ()  # the reader's names for the book's three words
     traced: bool = False  # whether the reader has picked a number
     unfolded: bool = False  # whether its formula shows every term of a long sum
     panel: str = ""  # the table whose step is on show; the sheet's main one, if none

@@ -58,7 +58,15 @@ def _is_header(first: Row, rest: Sequence[Row], *, ruled: bool) -> bool:
     odd = [at for at in columns if first.cell(at) and not is_number(first.cell(at))]
     if first.reach and not named:
         odd = []  # as in 1, 0, #DIV/0!, which is refused as a value
-    if not (ruled or apart or hinted or odd or (cornered and whole_numbers(names))):
+    # Nothing has proved it a header. It is data, unless one of these puts that in doubt.
+    doubts = {
+        "a line is drawn under it": ruled,
+        "its numbers are unlike those below": apart,
+        "it has a heading such as token": hinted,
+        "it has a word over a column of numbers": bool(odd),
+        "it has whole numbers after a blank corner": cornered and whole_numbers(names),
+    }
+    if not any(doubts.values()):
         return False
     at = next(iter(odd), 0)
     question = tr(

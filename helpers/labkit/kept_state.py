@@ -12,8 +12,7 @@ from ..files.scene_file import from_json
 from ..language import LANGUAGES, spoken, tr, user_error
 from ..maths.scene import Word, fitting
 from .parts.computing import Waiting
-from .parts.links import Linked, codec_of, refusing, task_of, with_task
-from .parts.names import with_names
+from .parts.links import Linked, codec_of, refusing, task_of, with_names, with_task
 from .parts.quiz import answer_of, with_answer
 from .parts.sentence import Shelf
 from .spec import ORIGINS, Baseline, Event, Part, Snapshot
@@ -37,8 +36,6 @@ def kept(lab: Snapshot[Any]) -> str:
         record["view"] = lab.view.showing
     if answer := answer_of(lab):
         record["answer"] = answer
-    if lab.view.names and not spec.web:  # the web edition keeps one set of names for all its labs
-        record["names"] = lab.view.names
     if spec.at_start is spec.at_book and record == {"state": write(spec.book, True)}:
         return ""
     record |= {"version": VERSION, "language": spoken()}
@@ -76,8 +73,7 @@ def _resumed(lab: Snapshot[Any], text: str) -> Snapshot[Any]:
     lab = with_task(lab, record)
     if "answer" in record:
         lab = with_answer(lab, record["answer"])
-    if spec.scene_access and "names" in record:
-        lab = with_names(lab, record["names"]).without_message()
+    lab = with_names(lab, record)
     lab = lab.with_memory(Linked(read(record["link"], language) if "link" in record else None))
     if language == spoken() and lab.state != spec.at_start.state:
         lab = lab.with_view(message=tr("These are your values from last time."))
@@ -86,6 +82,8 @@ def _resumed(lab: Snapshot[Any], text: str) -> Snapshot[Any]:
 
 class Resuming(Part):
     def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
+        if event["type"] == "names":  # those that the device has kept
+            return with_names(lab, {"names": event["value"]})
         if event["type"] != "resume":
             return lab
         with refusing(lab, tr("Your values from last time cannot be opened.")):

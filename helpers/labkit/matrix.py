@@ -15,7 +15,6 @@ from .parts.arrows import Arrows
 from .parts.controls import Control, Number, Switch, with_settings
 from .parts.editor import Editor
 from .parts.learning import Learning
-from .parts.names import Names
 from .parts.sentence import Sentence
 from .parts.uploads import Uploads
 from .spec import Codec, LabSpec, Part, SceneAccess
@@ -71,7 +70,7 @@ def matrix_lab(
         book,
         draw,
         default_pick=partial(pick_in, pick, book),
-        parts=[Sentence(), Names(), Uploads(), *controls, editor, Arrows(), Learning(), *parts],
+        parts=[Sentence(), Uploads(), *controls, editor, Arrows(), Learning(), *parts],
         start=with_settings(with_arguments(start or book, matrices), controls, example),
         view=view,
         from_book=book.kind != "cross",

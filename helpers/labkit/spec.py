@@ -6,18 +6,17 @@ so an event that fails leaves the lab as it was.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from ..book.words import renamed
 from ..draw.grid import Marks
 from ..draw.sheet import Sheet, Showing, View
 from ..draw.table import Cell
 from ..draw.trace import trace
 from ..files.link import Record
 from ..language import N_, tr
-from ..maths.scene import Scene, abridged
+from ..maths.scene import Scene
 
 State = TypeVar("State", bound=Any)  # a lab's values, as a frozen dataclass
 Event = Mapping[str, Any]  # what the reader did: {"type": "move", "control": "d_k", "value": "3"}
@@ -130,7 +129,7 @@ class SceneAccess(Generic[State]):
     switches: Collection[str] = ()  # the scene's switches that this lab has a control for
     get: Callable[[State], Scene] = lambda state: state
     put: Callable[[State, Scene], Any] = lambda state, scene: scene
-    # Applies a change to every scene in the state. Renaming the words needs this.
+    # Applies a change to every scene in the state. Changing the words needs this.
     change_all: Callable[[State, Callable[[Scene], Scene]], Any] = lambda state, change: change(
         state
     )
@@ -177,14 +176,10 @@ class LabSpec(Generic[State]):
             return self.at_book
         return Baseline(self, "start", self.start)
 
-    def for_display(self, state: State, names: Sequence[str]) -> State:
-        """The state with the reader's names for the words, and with long words cut short."""
-
-        def labels(tokens: tuple[str, ...]) -> tuple[str, ...]:
-            return tuple(map(abridged, renamed(tokens, names)))
-
+    def for_display(self, state: State) -> State:
+        """The state with long words cut short."""
         if self.scene_access:
-            state = self.scene_access.change_all(state, lambda scene: scene.labelled(labels))
+            state = self.scene_access.change_all(state, Scene.shortened)
         return state
 
     def outline(self, state: State) -> object:
@@ -199,18 +194,16 @@ class Baseline(Generic[State]):
     spec: LabSpec[State]
     origin: str  # a key of ORIGINS
     state: State
-    _sheets: dict[tuple[str, ...], Sheet] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
         return tr(ORIGINS[self.origin])
 
-    def sheet(self, names: tuple[str, ...]) -> Sheet:
-        """Every frame compares with this sheet, so it is drawn once for each set of names."""
-        if names not in self._sheets:
-            view = View(self.spec.default_pick(self.state), names=names)
-            self._sheets[names] = self.spec.draw(self.spec.for_display(self.state, names), view)
-        return self._sheets[names]
+    @cached_property
+    def sheet(self) -> Sheet:
+        """Every frame compares with this sheet, so it is drawn once."""
+        view = View(self.spec.default_pick(self.state))
+        return self.spec.draw(self.spec.for_display(self.state), view)
 
 
 class Trace(NamedTuple):
@@ -271,14 +264,9 @@ class Snapshot(Generic[State]):
     def scene(self) -> Scene:
         return self.scene_access.get(self.state)
 
-    @property
-    def renamed_scene(self) -> Scene:
-        """The scene with the reader's names for the words, as it is saved."""
-        return self.scene.labelled(lambda tokens: renamed(tokens, self.view.names))
-
     @cached_property
     def shown_state(self) -> State:
-        return self.spec.for_display(self.state, self.view.names)
+        return self.spec.for_display(self.state)
 
     @property
     def shown_scene(self) -> Scene:
@@ -305,7 +293,7 @@ class Snapshot(Generic[State]):
     def trace(self) -> Trace:
         """The picked number's formula, if that is on show, and the marks for the cells."""
         view = self.view
-        baseline = self.baseline.sheet(view.names) if self.sheet.marks_changes else None
+        baseline = self.baseline.sheet if self.sheet.marks_changes else None
         if not (self.sheet.holds(view.pick) and (view.traced or view.showing == "tables")):
             return Trace("", Marks(None, (), baseline))
         formula, sources = trace(self.sheet, view.pick, unfolded=view.unfolded)

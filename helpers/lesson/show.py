@@ -58,7 +58,8 @@ def _line(text: str) -> str:
 
 
 def remark(tone: str, *lines: str) -> Shown:
-    """A few lines of plain text with a coloured bar beside them."""
+    """A few lines of plain text with a coloured bar beside them. Empty ones are left out."""
+    lines = tuple(filter(None, lines))
     body = "<br>\n".join(map(_line, lines))
     return Shown(
         f'<div lang="{spoken()}" style="border-left:4px solid {_TONES[tone]};padding:1px 8px;margin:4px 0">'

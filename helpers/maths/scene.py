@@ -1,7 +1,7 @@
 """A scene: the whole state of a matrix lab, as one immutable value."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -122,8 +122,6 @@ class Scene:
     invented: tuple[str, ...] = field(default=(), compare=False)  # tokens with arbitrary vectors
     # The file that it came from, which may hold more than this scene's lab uses.
     file: "Scene | None" = field(default=None, compare=False, repr=False)
-    # The pronoun's place, once `labelled` has given it another name.
-    _pronoun: int | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def of(
@@ -156,13 +154,11 @@ class Scene:
     def kind(self) -> str:
         return next(kind for kind, names in KINDS.items() if self.matrices.keys() == set(names))
 
-    def labelled(self, change: Callable[[tuple[str, ...]], tuple[str, ...]]) -> "Scene":
-        """The same numbers under other words."""
-        new: dict[str, Any] = {
-            name: change(getattr(self, name)) for name in ("tokens", "query_tokens", "invented")
-        }
-        same = all(tokens == getattr(self, name) for name, tokens in new.items())
-        return self if same else replace(self, **new, _pronoun=self.pronoun)
+    def shortened(self) -> "Scene":
+        """The same numbers, with long words cut short."""
+        fields = ("tokens", "query_tokens", "invented")
+        short: dict[str, Any] = {name: tuple(map(abridged, getattr(self, name))) for name in fields}
+        return replace(self, **short)
 
     @property
     def queries(self) -> tuple[str, ...]:
@@ -171,7 +167,7 @@ class Scene:
 
     @property
     def pronoun(self) -> int:
-        return pronoun_in(self.queries) if self._pronoun is None else self._pronoun
+        return pronoun_in(self.queries)
 
     @property
     def outline(self) -> tuple[object, ...]:

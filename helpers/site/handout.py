@@ -20,6 +20,6 @@ def _question(ask: str, choices: Iterable[str]) -> str:
 
 def handout(lab: Snapshot[Any]) -> str:
     cards = cards_of(lab.spec)
-    asked = cards.on_paper(lab) if cards and lab.baseline is lab.spec.at_book else ()
+    asked = cards.on_paper() if cards and lab.baseline is lab.spec.at_book else ()
     questions = "".join(_question(ask, choices) for ask, choices in asked)
     return f"{picture_image(lab.with_view(stage=None).sheet)}<ol>{typeset(questions)}</ol>"

@@ -12,6 +12,7 @@ import traitlets
 from IPython.utils.capture import capture_output
 
 from ..files.marks import MARK
+from ..files.source_line import file_of
 from ..labkit.notices import stopped
 from ..labkit.origin import origin
 from ..labkit.sources import source
@@ -153,7 +154,7 @@ class Interactive(widgets.VBox):
         return json.dumps(inputs)
 
     def _call(self, change: object = None) -> None:
-        file = getattr(getattr(self._panel.function, "__code__", None), "co_filename", "")
+        file = file_of(self._panel.function)
         with speaking(self._language):
             shown = outcome(
                 self._panel.call,

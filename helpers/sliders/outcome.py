@@ -1,8 +1,6 @@
 """Call a reader's function, and turn whatever comes of it into markup."""
 
-import linecache
 import sys
-import traceback
 import warnings
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping
@@ -13,6 +11,7 @@ from typing import Any, cast
 import numpy as np
 
 from ..classroom.trial import hints_for
+from ..files.source_line import failing_line
 from ..language import tr
 from ..lesson.show import Shown, Verbatim, remark, show
 
@@ -88,24 +87,9 @@ def _returned(result: object, drawn: list[Any]) -> list[Shown]:
     return list(map(_shown, parts))
 
 
-def failing_line(error: BaseException, file: str) -> list[str]:
-    """The last line of the reader's file that the error passed through, if any."""
-    places: list[tuple[int | None, str | None]] = [
-        (frame.lineno, frame.line)
-        for frame in traceback.extract_tb(error.__traceback__)
-        if frame.filename == file
-    ]
-    if isinstance(error, SyntaxError) and error.filename == file:
-        places = [(error.lineno, linecache.getline(file, error.lineno or 0).strip())]
-    return [
-        Verbatim(tr("Line {lineno}: {line}", lineno=lineno, line=line))
-        for lineno, line in places[-1:]
-    ]
-
-
 def error_remark(error: BaseException, file: str) -> Shown:
     message = error.msg if isinstance(error, SyntaxError) else error
-    lines = [f"⚠ {type(error).__name__}: {message}", *failing_line(error, file), *hints_for(error)]
+    lines = [f"⚠ {type(error).__name__}: {message}", failing_line(error, file), *hints_for(error)]
     return remark("bad", *map(Verbatim, lines))
 
 

@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from helpers.files.shipped import notebooks
 from tests.support.layout import SIZES
-from tests.support.page import button, expect, headline, slider
+from tests.support.page import button, expect, headline, named, slider
 from tools.browser import SESSION, bring_into_view, command, jupyterlab, resize
 
 pytestmark = pytest.mark.xdist_group("alive")  # one worker, so that the server starts once
@@ -173,7 +173,7 @@ def test_a_stopped_lab_comes_back_with_its_values_and_answer(opened):
         expect(panel.locator(".ac-outcome")).not_to_have_text(before, use_inner_text=True)
         outcome = panel.locator(".ac-outcome").inner_text()
         lab.locator("[data-choice]").first.click()
-        button(lab, "動かして見せる").click()
+        named(lab, "tell:answer").click()
         expect(lab.locator(".ac-answered")).to_be_visible()
         slider(lab, "W_Q:0:0").fill("2")
         expect(lab.locator('[data-typed="W_Q:0:0"]')).to_have_value("2")

@@ -7,7 +7,6 @@ import pytest
 
 from tests.support.board import EXPLORED
 from tests.support.lesson import LESSONS
-from tests.support.models import DOWNLOAD_GPT
 from tests.support.page import (
     button,
     cell,
@@ -15,6 +14,7 @@ from tests.support.page import (
     follow_the_notice,
     from_menu,
     headline,
+    named,
     press_tables,
     pull,
     showing,
@@ -76,7 +76,7 @@ def check_a_matrix_slider(lab):
     """Drags X₁₁ to its end, 3, and works out 猫's score with itself."""
     name = press_tables(lab).get_attribute("data-lab")
     if name != "naive":
-        button(lab, "X").click()
+        named(lab, "open:X:0:0").click()
     pull(slider(lab, "X:0:0"), 60)
     if name == "naive":
         expect(cell(lab, "S:0:0")).to_have_text("10")
@@ -90,11 +90,11 @@ def check_a_matrix_slider(lab):
     score = cell(lab, "S:0:0" if name == "qkv" else "QK:0:0")
     expect(score).to_have_text("8" if name == "cross" else "2")
     if name == "worked":
-        lab.get_by_label("因果マスク").check()
+        named(lab, "causal").check()
         expect(cell(lab, "A:0:1")).to_have_text("0")
     if name != "heads":
         pull(slider(lab, "d_k"), 400)
-        expect(lab.get_by_label("d_kの値")).to_have_value("8")
+        expect(named(lab, "typed:d_k")).to_have_value("8")
 
 
 def test_every_lab_is_accessible_in_both_views_and_themes(jupyter):
@@ -197,9 +197,9 @@ def test_a_second_window_follows_both_ways(jupyter):
                 slider(moved, "W_Q:0:1").fill(str(value))
                 expect(slider(following, "W_Q:0:1")).to_have_value(str(value))
                 expect(cell(following, "Q:2:1")).to_have_text(str(value + 1))
-            from_menu(lab, button(lab, "ファイル…")).click()
+            from_menu(lab, named(lab, "drawer")).click()
             with lab.page.expect_download():
-                button(lab, "保存").click()
+                named(lab, "save").click()
             expect(other.get_by_role("status")).to_contain_text("ダウンロード")
             assert downloads == []
 
@@ -241,10 +241,10 @@ os.environ["HF_ENDPOINT"] = {hub.url!r}
 huggingface_hub.constants.HF_HUB_CACHE = {str(hub_cache)!r}
 """
     with showing(jupyter, "labs.gpt()", setup=setup, fresh=True) as lab:
-        lab.get_by_label("文", exact=True).fill("Hi there")
+        named(lab, "typed:own").fill("Hi there")
         lab.page.keyboard.press("Enter")
-        button(lab, DOWNLOAD_GPT).click()
+        named(lab, "download").click()
         expect(lab.get_by_role("status")).to_contain_text("4%")
-        button(lab, "やめる").click()
-        expect(button(lab, DOWNLOAD_GPT)).to_be_visible()
+        named(lab, "cancel").click()
+        expect(named(lab, "download")).to_be_visible()
         assert hub.hung_up.wait(30)

@@ -16,6 +16,7 @@ from tests.support.page import (
     expect,
     from_menu,
     headline,
+    named,
     pull,
     showing,
     slider,
@@ -52,7 +53,7 @@ def test_tables_follow_during_a_drag_and_nothing_jumps(lab, inputs):
 def test_a_board_is_rearranged_only_when_the_slider_is_let_go(jupyter):
     """At d_k = 5, the mask lab's overview no longer fits, and the desk goes beside the tables."""
     with showing(jupyter, "labs.mask(view='tables')") as lab:
-        d_k, typed = slider(lab, "d_k"), lab.get_by_label("d_kの値")
+        d_k, typed = slider(lab, "d_k"), named(lab, "typed:d_k")
         left = d_k.bounding_box()["x"]
         pull(d_k, 5, release=False)
         expect(typed).to_have_value("5")
@@ -86,7 +87,7 @@ lab"""
             handle.press("ArrowLeft")
         expect(lab.get_by_text("Python の返事を待っています")).to_be_visible()
         gate.touch()
-        expect(lab.get_by_label("W_Q 1行2列の値")).to_have_value("-1")
+        expect(named(lab, "typed:W_Q:0:1")).to_have_value("-1")
         sent = [event["value"] for event in lab.page.evaluate("sent")]
         assert sent == ["0.9", "0", "Q:2:1", "Q:2:0", "-1"]
         expect(lab.get_by_text("Python の返事を待っています")).to_be_hidden()
@@ -102,18 +103,18 @@ def test_no_key_reaches_the_notebook(lab):
         });
     }""")
     slider(lab, "W_Q:0:0").fill("1")
-    from_menu(lab, button(lab, "ファイル…")).click()
+    from_menu(lab, named(lab, "drawer")).click()
     with page.expect_download():
-        button(lab, "numpy").click()
+        named(lab, "export:py").click()
     targets = [
-        lab.get_by_label("書き出した内容"),
-        lab.get_by_label("問題コード"),
+        named(lab, ".ac-copy"),
+        named(lab, "typed:code"),
         slider(lab, "W_Q:0:1"),
         slider(lab, "d_k"),
-        lab.get_by_label("W_Q 1行1列の値"),
-        lab.get_by_label("因果マスク"),
-        button(lab, "W_Q"),
-        button(lab, "1 つ取り消す"),
+        named(lab, "typed:W_Q:0:0"),
+        named(lab, "causal"),
+        named(lab, "open:W_Q:0:0"),
+        named(lab, "undo"),
         cell(lab, "A:0:0"),
         lab.locator(".ac-formula button").first,
         lab.locator('[data-action="fullscreen"]'),
@@ -132,7 +133,7 @@ def test_no_key_reaches_the_notebook(lab):
 
 
 def test_down_on_the_preset_menu_chooses_the_next(lab):
-    menu = from_menu(lab, lab.get_by_label("プリセット"))
+    menu = from_menu(lab, named(lab, "preset"))
     for expected in (
         "「それ」は「猫」をいちばん見ます（0.768）",
         "「それ」は、「猫」と「魚」と自分を同じだけ見ます（0.333）",
@@ -146,7 +147,7 @@ def test_down_on_the_preset_menu_chooses_the_next(lab):
 def test_a_trace_by_keyboard_keeps_its_focus(lab, width):
     resize(lab.page, width, 844)
     if width == 390:
-        button(lab, "Z").click()
+        named(lab, "panel:Z").click()
     name, keyboard = lab.locator(".ac-name"), lab.page.keyboard
     cell(lab, "Z:1:0").tap()
     keyboard.press("ArrowDown")
@@ -193,9 +194,9 @@ def test_a_finger_moves_sliders_and_tips_but_not_the_page(jupyter):
         bring_into_view(lab.locator(".ac-quiz"))
         top = lab.bounding_box()["y"]
         swipe(query := tip(lab, "W_Q:2"), 0, (centre(tip(lab, "W_K:0"))[1] - centre(query)[1]) / 2)
-        expect(lab.get_by_label("W_Q 1行2列の値")).to_have_value("0.5")
+        expect(named(lab, "typed:W_Q:0:1")).to_have_value("0.5")
         swipe(slider(lab, "W_Q:0:0"), 70, -60)
-        expect(lab.get_by_label("W_Q 1行1列の値")).to_have_value("3")
+        expect(named(lab, "typed:W_Q:0:0")).to_have_value("3")
         assert lab.bounding_box()["y"] == top
         swipe(lab.locator(".ac-ask"), 0, -100)  # elsewhere, it scrolls
         lab.page.wait_for_timeout(300)
@@ -236,7 +237,7 @@ def test_a_change_of_word_glides_unless_motion_is_reduced_and_a_drag_never(jupyt
 
 
 def test_typed_values_survive_and_refusals_stay(lab):
-    box = lab.get_by_label("W_Q 1行2列の値")
+    box = named(lab, "typed:W_Q:0:1")
     for text, shown in (("−０。２５", "-0.25"), ("12.34", "12.34"), ("1,5", "1,5")):
         box.fill(text)
         box.press("Enter")
@@ -244,14 +245,14 @@ def test_typed_values_survive_and_refusals_stay(lab):
         expect(box).to_have_value(shown)
     expect(box).to_have_attribute("aria-invalid", "true")
     for tab in ("X", "W_K", "W_Q") * 3:
-        button(lab, tab).click()
+        named(lab, f"open:{tab}:0:0").click()
     expect(box).to_have_value("12.34")
     expect(cell(lab, "Q:2:1")).to_have_text("13.34")
     expect(lab.locator('td.ac-changed[data-cell^="K:"]')).to_have_count(0)
 
 
 def test_typing_again_replaces_what_is_in_the_box_and_can_be_undone(lab):
-    box, keyboard = lab.get_by_label("W_Q 1行2列の値"), lab.page.keyboard
+    box, keyboard = named(lab, "typed:W_Q:0:1"), lab.page.keyboard
     box.click()
     for text in ("1,5", "2", "100"):
         keyboard.type(text + "\n")
@@ -271,8 +272,8 @@ def test_lines_and_focus_rings_can_be_seen_in_the_dark(jupyter):
     }"""
     with showing(jupyter, "labs.heatmap()") as lab:
         set_theme(lab.page, "Dark")
-        button(lab, "X").press("Tab")
-        tab, menu = button(lab, "W_Q"), lab.get_by_label("プリセット")
+        named(lab, "open:X:0:0").press("Tab")
+        tab, menu = named(lab, "open:W_Q:0:0"), named(lab, "preset")
         expect(tab).to_have_css("outline-offset", "1px")  # clear of the filled tab
         expect(menu).to_have_css("appearance", "auto")  # the arrow has the text's colour
         paper = lab.evaluate(colour, "backgroundColor")
@@ -293,13 +294,16 @@ def test_files_are_exported_uploaded_saved_and_opened(lab, tmp_path):
 
     def download(label):
         with page.expect_download() as saved:
-            button(lab, label).click()
+            named(lab, label).click()
         return saved.value.path().read_bytes()
 
-    button(lab, "X").click()
-    from_menu(lab, button(lab, "ファイル…")).click()
-    scene = download("保存")
-    png, svg = Image.open(io.BytesIO(download("PNG"))), ElementTree.fromstring(download("SVG"))
+    named(lab, "open:X:0:0").click()
+    from_menu(lab, named(lab, "drawer")).click()
+    scene = download("save")
+    png, svg = (
+        Image.open(io.BytesIO(download("export:png"))),
+        ElementTree.fromstring(download("export:svg")),
+    )
     assert png.format == "PNG" and png.width >= float(svg.get("width"))
     width, height = float(svg.get("width")), float(svg.get("height"))
     assert png.width / png.height == pytest.approx(width / height, abs=0.01)
@@ -310,59 +314,59 @@ def test_files_are_exported_uploaded_saved_and_opened(lab, tmp_path):
     expect(status).to_contain_text("1 MB まで")
     choose("行列を読み込む", "犬,9876.54,0\r\n骨,0,1".encode("cp932"))
     expect(status).to_contain_text("「骨」は")
-    expect(lab.get_by_label("X 1行1列の値")).to_have_value("9876.5")
+    expect(named(lab, "typed:X:0:0")).to_have_value("9876.5")
     expect(cell(lab, "V:0:0")).to_have_text("9876.5")
-    from_menu(lab, button(lab, "ファイル…")).click()
+    from_menu(lab, named(lab, "drawer")).click()
     choose("開く", scene)
     expect(status).to_contain_text("「それ」は「魚」をいちばん見ます（0.894）")
 
 
 def test_pasting_keeps_what_was_refused_and_the_copy_box_follows_a_slider(lab):
-    from_menu(lab, button(lab, "ファイル…")).click()
-    box, read = lab.get_by_label("行列を貼り付ける"), lab.locator('[data-action="paste"]')
+    from_menu(lab, named(lab, "drawer")).click()
+    box, read = named(lab, ".ac-paste"), lab.locator('[data-action="paste"]')
     box.fill("<b>犬\t1\t0\n骨\t0\t?")
     read.click()
     expect(lab.get_by_role("status")).to_contain_text("2 行目 3 列目")
     with lab.page.expect_download():
-        button(lab, "LaTeX").click()
-    expect(copy := lab.get_by_label("書き出した内容")).to_have_value(re.compile("0.894"))
+        named(lab, "export:tex").click()
+    expect(copy := named(lab, ".ac-copy")).to_have_value(re.compile("0.894"))
     slider(lab, "W_Q:0:1").fill("0")
     expect(copy).not_to_have_value(re.compile("0.894"))
     expect(box).to_have_value("<b>犬\t1\t0\n骨\t0\t?")
     box.fill("<b>犬\t1\t0\n骨\t0\t1")
     read.click()
-    expect(lab.get_by_label("文", exact=True)).to_have_value("<b>犬 骨")
+    expect(named(lab, "typed:X")).to_have_value("<b>犬 骨")
 
 
 def test_training_plays_and_opens_in_the_ordinary_lab(jupyter):
     with showing(jupyter, "labs.training()") as lab:
         slider(lab, "step").fill("25")
-        button(lab, "▶ 再生").click()
-        expect(lab.get_by_label("ステップの値")).to_have_value("300")
+        named(lab, "play").click()
+        expect(named(lab, "typed:step")).to_have_value("300")
         expect(headline(lab)).to_contain_text("重みは 0.954")
-        from_menu(lab, button(lab, "ふつうのラボで開く")).click()
+        from_menu(lab, named(lab, "edit")).click()
         expect(slider(lab, "W_Q:0:0")).to_be_visible()
         expect(lab.get_by_role("status")).to_contain_text("0.954） 300 ステップ学習した")
 
 
 def test_sharing_from_jupyter_fills_the_screen_with_the_qr_code(lab):
-    button(lab, "共有").click()
-    lab.get_by_label("Web 版のアドレス").fill("https://example.org/class")
+    named(lab, "share").click()
+    named(lab, "typed:site").fill("https://example.org/class")
     lab.page.keyboard.press("Enter")
-    button(lab, "QR コードを大きく").click()
+    named(lab, "poster").click()
     assert lab.locator(".ac-poster").bounding_box() == {"x": 0, "y": 0, **lab.page.viewport_size}
     lab.locator(".ac-poster").click()
-    link = lab.get_by_label("リンク", exact=True).input_value()
+    link = named(lab, ".ac-link").input_value()
     assert link.startswith("https://example.org/class/8_06_worked_example.html#lab=1.worked.")
 
 
 def test_the_prompt_is_built_from_menus_and_a_button(jupyter):
     with showing(jupyter, "labs.next_word(view='tables')") as lab:
-        lab.get_by_label("3 語目").select_option("水")
+        named(lab, "word:2").select_option("水")
         expect(headline(lab)).to_contain_text("次に来そうな語は「飲んだ」")
-        from_menu(lab, button(lab, "1 語目から")).click()
+        from_menu(lab, named(lab, "restart")).click()
         lab.get_by_label("語を足す").select_option("は")
-        expect(lab.get_by_label("2 語目").locator(":checked")).to_have_text("は")
+        expect(named(lab, "word:1").locator(":checked")).to_have_text("は")
         expect(lab.get_by_label("語を足す")).to_have_value("0")
-        button(lab, "次の語を引く ▶").click()
+        named(lab, "draw").click()
         expect(headline(lab)).to_contain_text("次に来そうな語は「を」")

@@ -16,7 +16,7 @@ from tests.support.layout import (
     RESULT,
     assert_in_sight,
 )
-from tests.support.page import button, cell, expect, from_menu, headline, showing, slider
+from tests.support.page import button, cell, expect, from_menu, headline, named, showing, slider
 from tools.browser import bring_into_view, resize
 
 SENTENCE = "猫 は 魚 を 見つけた 。 それ を 食べた 。 おいしかった よ"
@@ -197,11 +197,11 @@ def test_large_numbers_do_not_touch(jupyter):
     })"""
     with showing(jupyter, "labs.training(view='tables')") as lab:
         for name, text in (
-            ("学習率の値", "100"),
-            ("乱数のシードの値", "2"),
-            ("ステップの値", "300"),
+            ("typed:rate", "100"),
+            ("typed:seed", "2"),
+            ("typed:step", "300"),
         ):
-            lab.get_by_label(name).fill(text)
+            named(lab, name).fill(text)
             lab.page.keyboard.press("Enter")
         expect(cell(lab, "K:1:1")).to_have_text("-466.5")
         assert min(lab.locator("td[data-cell]:visible").evaluate_all(gaps)) > 1
@@ -209,7 +209,7 @@ def test_large_numbers_do_not_touch(jupyter):
 
 def test_the_longest_formula_keeps_each_exponent_by_its_base(jupyter):
     with showing(jupyter, "labs.real_model(view='tables')") as lab:
-        from_menu(lab, lab.get_by_label("プリセット")).select_option("失敗する文")
+        from_menu(lab, named(lab, "preset")).select_option("失敗する文")
         expect(lab).to_contain_text("飲むのは水")
         lab.locator('[data-action="unfold"]').click()
         expect(lab.locator(".ac-power")).to_have_count(17)

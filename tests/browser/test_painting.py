@@ -61,6 +61,6 @@ def test_a_translated_page_keeps_no_stale_number(page):
 def test_one_typed_token_in_place_of_another_stays_text(page):
     lab, frames = labs.worked(), []
     for token in ("a", "<b>", "c&amp;", '"d"', "e"):
-        board.use(lab, "文", f"猫 {token} それ")
+        board.use(lab, "typed:X", f"猫 {token} それ")
         frames.append(board.markup(lab))
     assert len(set(frames)) == 5 and page.evaluate(PAINT, [SCRIPT, frames, False]) == []

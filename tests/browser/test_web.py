@@ -23,6 +23,7 @@ from tests.support.page import (
     headline,
     in_turns,
     live,
+    named,
     pull,
     slider,
     violations,
@@ -110,13 +111,13 @@ def test_a_link_reaches_another_device_and_a_reload_keeps_the_readers_own(site, 
     page.goto(f"{site.url}8_03_query_key_value.html")
     page.get_by_role("heading", name="発展 1").click()
     lab, words = live(page, "training"), "<img/src/onerror=alert(1)> 骨 それ"
-    from_menu(lab, lab.get_by_label("文", exact=True)).fill(words)
+    from_menu(lab, named(lab, "typed:X")).fill(words)
     page.keyboard.press("Enter")
     slider(lab, "step").fill("5")
     link, theirs = shared(lab), headline(lab).inner_text()
-    button(lab, "リンクをコピー").click()
+    named(lab, "copy").click()
     expect(lab).to_contain_text("リンクをコピーしました")
-    button(lab, "QR コードを大きく").click()
+    named(lab, "poster").click()
     assert lab.locator(".ac-poster svg").bounding_box() == {"x": 0, "y": 0, **page.viewport_size}
     page.keyboard.press("Escape")
     expect(lab.locator(".ac-poster")).to_have_count(0)
@@ -127,7 +128,7 @@ def test_a_link_reaches_another_device_and_a_reload_keeps_the_readers_own(site, 
         lab = live(phone, "training")
         expect(headline(lab)).to_have_text(theirs)
         expect(headline(lab)).to_be_in_viewport()
-        expect(lab.get_by_label("文", exact=True)).to_have_value(words)
+        expect(named(lab, "typed:X")).to_have_value(words)
         assert lab.locator("img").count() == 0
         slider(lab, "step").fill("20")
         expect(headline(lab)).not_to_have_text(theirs)
@@ -146,15 +147,15 @@ def test_the_switch_keeps_the_section_and_every_labs_values(site, page):
     page.goto(f"{site.url}8_10_causal_mask.html")
     slider(live(page, "mask"), "W_Q:0:1").fill("2")
     bring_into_view(page.locator('[data-lab="next_word"]'))
-    live(page, "next_word").get_by_label("3 語目").select_option("水")
+    named(live(page, "next_word"), "word:2").select_option("水")
     page.get_by_role("link", name="English").click()
     expect(page).to_have_url(f"{site.url}en/8_10_causal_mask.html")
     page.reload()  # before the second lab has been reached
     lab = live(page, "mask")
     expect(slider(lab, "W_Q:0:1")).to_have_value("2")
-    expect(lab.get_by_label("Sentence")).to_have_value("cat fish it")
+    expect(named(lab, "typed:X")).to_have_value("cat fish it")
     expect(lab.locator(".ac-quiz")).to_contain_text("Guess first 1/4")
-    button(lab, "Reset").click()
+    named(lab, "reset").click()
     bring_into_view(page.locator('[data-lab="next_word"]'))
     expect(headline(live(page, "next_word"))).to_have_text(
         "The likeliest next word is “fly” (0.999)"
@@ -264,7 +265,7 @@ def test_on_a_phone_typing_behaves_and_a_mangled_link_opens(site, page):
     link, *_ = json.loads((DATA / "links-v1.json").read_bytes())["worked"]
     page.goto(f"{site.url}{WORKED}#lab%3D{link.replace('.', '%2E')}を開いて")
     expect(lab := live(page)).to_contain_text("リンクの値を開きました")
-    (sentence := from_menu(lab, lab.get_by_label("文", exact=True))).fill("犬 骨")
+    (sentence := from_menu(lab, named(lab, "typed:X"))).fill("犬 骨")
     sentence.dispatch_event("keydown", {"key": "Enter", "keyCode": 229})  # Safari confirms a word
     sentence.press_sequentially(" 鳥")
     sentence.press("Enter")
@@ -301,19 +302,19 @@ def test_copying_dragging_learning_and_files_work(site, page):
         board.open_tab(desktop, "X")
         board.upload(desktop, kind, (DATA / path).read_bytes())
         lab.locator('[data-action="open"]').first.click()
-        from_menu(lab, button(lab, "ファイル…")).click()
+        from_menu(lab, named(lab, "drawer")).click()
         with page.expect_file_chooser() as chooser:
             lab.locator(f'[data-action="file"][data-value="{kind}"]').click()
         chooser.value.set_files(DATA / path)
         expect(lab).to_contain_text(f"{Path(path).name}」を読み込みました")
         assert_agrees(lab, desktop)
-    from_menu(lab, button(lab, "ファイル…")).click()
+    from_menu(lab, named(lab, "drawer")).click()
     expect(lab.locator('[data-action="export"]')).to_have_text(
         ["図を SVG で保存", "LaTeX", "numpy"]
     )
-    for label, read in (("保存", json.loads), ("LaTeX", bytes)):
+    for label, read in (("save", json.loads), ("export:tex", bytes)):
         with page.expect_download() as download:
-            button(lab, label).click()
+            named(lab, label).click()
         assert read(download.value.path().read_bytes()) == read(board.download(desktop, label))
 
 
@@ -326,7 +327,7 @@ def test_on_plain_http_the_real_models_data_is_fetched_when_it_is_reached(site, 
     bring_into_view(page.locator('[data-lab="real_model"]'))
     lab = live(page, "real_model")
     expect(lab).to_contain_text("Jupyter 版が必要です")
-    expect(lab.get_by_label("自分の文")).to_have_count(0)
+    expect(named(lab, "typed:own")).to_have_count(0)
 
 
 @pytest.mark.parametrize("lacking", ["JavaScript", "WebAssembly"])
@@ -336,4 +337,4 @@ def test_a_page_is_readable_without_javascript_or_webassembly(site, chromium, la
         page.goto(site.url + WORKED)
         assert lacking in page.locator(".lab .status").inner_text()
         assert cell(page, "A:2:1").is_visible() and page.locator(".katex").first.is_visible()
-        assert slider(page, "W_Q:0:1").is_disabled() and not button(page, "共有").is_visible()
+        assert slider(page, "W_Q:0:1").is_disabled() and not named(page, "share").is_visible()

@@ -10,7 +10,7 @@ from helpers.cli import main
 from helpers.realmodel import source
 from helpers.realmodel.gpt.edits import RIGHT, source_of
 from tests.support.models import folder_of
-from tests.support.page import button, expect, headline, live, settled, slider
+from tests.support.page import expect, headline, live, named, settled, slider
 from tools.browser import bring_into_view
 from tools.site import served
 
@@ -36,7 +36,7 @@ def opened(page, url):
 
 
 def ask(lab, text=OWN):
-    lab.get_by_label("文", exact=True).fill(text)
+    named(lab, "typed:own").fill(text)
     lab.page.keyboard.press("Enter")
     return lab.get_by_role("button", name=re.compile(r"モデルをダウンロード（25\d MB）"))
 
@@ -51,7 +51,7 @@ def assert_agrees(lab, text, off=()):
 
 def test_without_the_weights_the_lab_says_what_needs_them(site, page):
     lab = opened(page, site.url + SECTION)
-    button(lab, "ヘッド 9.6 を止める").click()
+    named(lab, "switch").click()
     expect(headline(lab)).to_contain_text("0.534 → 0.471")
     download = ask(lab)
     expect(lab.get_by_role("status")).to_contain_text("Jupyter 版で")
@@ -71,7 +71,7 @@ def test_the_weights_come_on_a_press_can_be_cancelled_and_are_kept(full, page, p
         site.held["gpt-5.bin"] = Event()
         download.click()
         expect(lab.get_by_role("status")).to_contain_text(re.compile(r"3\d%"))
-        button(lab, "やめる").click()
+        named(lab, "cancel").click()
         expect(download).to_be_visible()
         site.broken.add("gpt-6.bin")
         site.held.pop("gpt-5.bin").set()
@@ -84,7 +84,7 @@ def test_the_weights_come_on_a_press_can_be_cancelled_and_are_kept(full, page, p
         expect(headline(lab)).to_contain_text("Anna", timeout=120_000)
         assert_agrees(lab, OWN)
         lab.locator('[data-cell="push:0:10"]').click()
-        button(lab, "ヘッド 0.10 を止める").click()
+        named(lab, "switch").click()
         expect(headline(lab)).to_contain_text("1 個止めると")
         assert_agrees(lab, OWN, [(0, 10)])
 
@@ -109,13 +109,13 @@ def test_a_prompt_and_its_heads_survive_two_reloads(full, page):
         ask(lab := opened(page, site.url + SECTION)).click()
         expect(headline(lab)).to_contain_text("Anna", timeout=120_000)
         lab.locator('[data-cell="push:0:10"]').click()
-        button(lab, "ヘッド 0.10 を止める").click()
+        named(lab, "switch").click()
         expect(headline(lab)).to_contain_text("1 個止めると", timeout=120_000)
         before = headline(lab).inner_text()
         for _ in range(2):
             page.reload()
             bring_into_view(page.locator('[data-lab="gpt"]'))
-            expect(live(page, "gpt").get_by_label("文", exact=True)).to_have_value(OWN)
+            expect(named(live(page, "gpt"), "typed:own")).to_have_value(OWN)
         lab.get_by_role("button", name="通信なし").click()
         expect(headline(lab)).to_have_text(before, timeout=120_000)
 
@@ -129,7 +129,7 @@ def test_too_little_memory_is_said_and_the_shipped_prompts_go_on(full, page):
         )
         ask(lab).click()
         expect(lab.get_by_role("status")).to_contain_text("メモリが足りません")
-        button(lab, "ヘッド 9.6 を止める").click()
+        named(lab, "switch").click()
         expect(headline(lab)).to_contain_text("0.534 → 0.471")
 
 
@@ -139,7 +139,7 @@ def run_own(page, function):
     cells.first.locator("textarea").fill(f'{function}\nhelpers.grade("8.11-1", my_attention)')
     outputs = []
     for cell in cells.all():
-        button(cell, "▶ 実行").click()
+        named(cell, "run").click()
         outputs.append(settled(cell))
     return outputs
 
@@ -149,10 +149,10 @@ def test_without_the_weights_the_readers_function_meets_a_real_head_and_no_more(
     verdict, comparison, lab = run_own(page, RIGHT)
     expect(verdict).to_contain_text("✓ 正解")
     expect(comparison).to_contain_text("✓ GPT-2 と一致")
-    button(lab, "▶ 書かせる").click()
+    named(lab, "write").click()
     expect(lab).to_contain_text("Jupyter 版で")
     *_, lab = run_own(page, RIGHT.replace("A @ V", "A"))
-    button(lab, "▶ 書かせる").click()
+    named(lab, "write").click()
     expect(lab).to_contain_text("5 行目: return A")
 
 
@@ -160,20 +160,20 @@ def test_the_readers_function_writes_in_the_browser_and_an_endless_one_is_stoppe
     with served(full) as site:
         page.goto(f"{site.url}8_11_inside_gpt2.html")
         *_, lab = run_own(page, source_of("by_d_k"))
-        button(lab, "▶ 書かせる").click()
+        named(lab, "write").click()
         lab.get_by_role("button", name=re.compile(r"モデルをダウンロード（25\d MB）")).click()
         picture = lab.locator(".ac-picture > svg")
         expect(picture).to_have_attribute("aria-label", re.compile("cat cat$"), timeout=120_000)
         expect(lab.locator('[data-cell="chances:1:0"]')).to_have_text("0.094")
-        button(lab, "■ 止める").click()
-        expect(button(lab, "▶ 書かせる")).to_be_visible()
+        named(lab, "cancel").click()
+        expect(named(lab, "write")).to_be_visible()
 
         cell = page.locator("[data-editable]").last
         cell.locator("textarea").fill(
             "def endless(Q, K, V):\n    while True: pass\nlabs.writer(endless)"
         )
-        button(cell, "▶ 実行").click()
+        named(cell, "run").click()
         expect(lab).to_contain_text("続きを書かせましょう")
-        button(lab, "▶ 書かせる").click()
+        named(lab, "write").click()
         cell.locator("[data-action=stop]").click()
         expect(settled(cell)).to_contain_text("実行を止めました")

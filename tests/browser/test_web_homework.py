@@ -8,7 +8,15 @@ import numpy as np
 from tests.support import DATA
 from tests.support.homework import STORED_HOMEWORK, assigned, receipt, screen, solved
 from tests.support.layout import SIZES
-from tests.support.page import button, expect, fill_storage, live, store_on_device, violations
+from tests.support.page import (
+    button,
+    expect,
+    fill_storage,
+    live,
+    named,
+    store_on_device,
+    violations,
+)
 from tools.browser import watched_page
 
 
@@ -25,7 +33,7 @@ def test_homework_goes_out_is_worked_over_two_visits_and_comes_back(site, page, 
     page.get_by_label("題", exact=True).fill("<b>第 3 回")
     page.locator("[name=seed]").fill("5")
     page.get_by_label("因果マスク").check()
-    button(page, "リンクを作る").click()
+    named(page, "set").click()
     url = page.get_by_label("リンク", exact=True).input_value(timeout=120_000)
     page.reload()
     expect(page.get_by_label("リンク", exact=True)).to_have_value(url, timeout=120_000)
@@ -36,19 +44,19 @@ def test_homework_goes_out_is_worked_over_two_visits_and_comes_back(site, page, 
 
     with watched_page(chromium, problems) as phone:
         phone.goto(url)
-        phone.get_by_label("あなたの番号").fill("７番", timeout=120_000)
+        phone.locator("input[name=number]").fill("７番", timeout=120_000)
         phone.keyboard.press("Enter")
         for name, verdict in zip(["Q", "K", "V", "QKᵀ", "S", "A", "Z"], "✓✓✓✓✗✓✓", strict=True):
             for cell in (entry for entry in entries if entry.startswith(f"{name}:")):
                 digits = entries[cell].removeprefix("-").replace("inf", "")
                 phone.locator(f'[name="{cell}"]').fill(digits)
                 if entries[cell][0] == "-":
-                    button(phone, "−∞" if "inf" in entries[cell] else "符号を変える").tap()
+                    named(phone, "put" if "inf" in entries[cell] else "sign").tap()
             expect(phone.locator("[data-filled]").last).to_have_text(name)
             if name == "S":
                 phone.goto("about:blank")
                 phone.goto(url)
-            button(phone, "答え合わせ").click(timeout=120_000)
+            named(phone, "check").click(timeout=120_000)
             expect(phone.locator("output")).to_contain_text(verdict)
             if name in "SZ":
                 assert_fits(phone)
@@ -61,7 +69,7 @@ def test_homework_goes_out_is_worked_over_two_visits_and_comes_back(site, page, 
 
     page.get_by_role("link", name="採点ページ").click()
     page.locator("textarea").fill(f"山田\t{handed_in}\n{STORED_HOMEWORK[0]['receipt']}")
-    button(page, "採点する").click()
+    named(page, "mark").click()
     expect(page.locator("tbody tr")).to_have_text(
         [re.compile("^7○○○○×○○6山田S 計算違い")], timeout=120_000
     )
@@ -77,7 +85,7 @@ def test_the_paste_and_the_teachers_choice_outlast_a_change_of_language(site, pa
     pasted = f"山田\t{receipt(link, 3)}\n佐藤\t{receipt(link, 3, Z=lambda t: t['V'])}"
     page.goto(f"{site.url}marking.html")
     page.locator("textarea").fill(pasted)
-    button(page, "採点する").click()
+    named(page, "mark").click()
     expect(page.locator(".conflict")).to_be_visible(timeout=120_000)
     assert_fits(page)
     page.get_by_label("山田").check()
@@ -91,9 +99,9 @@ def test_the_paste_and_the_teachers_choice_outlast_a_change_of_language(site, pa
 def begin(page, url, number):
     page.goto(url)
     expect(page.locator("#student input").first).to_be_visible(timeout=120_000)
-    if button(page, "番号を変える").is_visible():
-        button(page, "番号を変える").click()
-    page.get_by_label("あなたの番号").fill(number)
+    if named(page, "leave").is_visible():
+        named(page, "leave").click()
+    page.locator("input[name=number]").fill(number)
     page.keyboard.press("Enter")
     return page.locator('[name="Q:0:0"]')
 
@@ -116,8 +124,8 @@ def test_two_tabs_keep_two_sheets_and_finishing_clears_only_ones_own(site, page)
     expect(other.locator('[name="Q:0:0"]')).to_have_value("4", timeout=120_000)
     assert receipt_on(page) == screen(link, 3, {"Q:0:0": "3"}, 7).textarea.text
     page.once("dialog", lambda question: question.accept())
-    button(page, "終了して、この端末から消す").click()
-    expect(page.get_by_label("あなたの番号")).to_be_visible()
+    named(page, "finish").click()
+    expect(page.locator("input[name=number]")).to_be_visible()
     expect(begin(page, url, "3")).to_have_value("")
     expect(begin(page, url, "4")).to_have_value("4")
 
@@ -144,6 +152,6 @@ def test_500_receipts_are_marked_with_progress(site, page):
     link = assigned(count="500", balanced=False)
     page.goto(f"{site.url}marking.html")
     page.locator("textarea").fill("\n".join(receipt(link, number) for number in range(1, 501)))
-    button(page, "採点する").click()
+    named(page, "mark").click()
     expect(page.locator("#count")).to_have_text(re.compile(r"\d+ / 500"), timeout=120_000)
     expect(page.locator("#report")).to_contain_text("全問正解は 500 人", timeout=120_000)

@@ -15,6 +15,7 @@ from tests.support.page import (
     from_menu,
     headline,
     live,
+    named,
     slider,
 )
 
@@ -24,8 +25,8 @@ def link(site, monkeypatch):
     """A teacher's, on which それ → 魚 is 0.673."""
     monkeypatch.setenv("ATTENTION_SITE", site.url)
     board.slide(lab := labs.worked(), "W_Q", 1, 2, 0)
-    board.use(lab, "共有")
-    return board.control(lab, "リンク")["value"]
+    board.use(lab, "share")
+    return board.control(lab, ".ac-link")["value"]
 
 
 def test_back_does_not_apply_a_link_again_and_reset_does(site, page, link):
@@ -38,10 +39,10 @@ def test_back_does_not_apply_a_link_again_and_reset_does(site, page, link):
     expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.972）")
     page.go_back()
     expect(page).to_have_url(site.url + WORKED)
-    button(lab, "W_K").click()  # once this is answered, a link would have been too
+    named(lab, "open:W_K:0:0").click()  # once this is answered, a link would have been too
     expect(slider(lab, "W_K:0:0")).to_be_visible()
     expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.972）")
-    button(lab, "リンクの値に戻す").click()
+    named(lab, "reset").click()
     expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.673）")
 
 
@@ -68,9 +69,9 @@ def test_a_value_typed_without_enter_survives_the_switch_and_a_reload(site, page
 
 def test_an_opened_file_survives_a_reload(site, page):
     page.goto(site.url + WORKED)
-    from_menu(lab := live(page), button(lab, "ファイル…")).click()
+    from_menu(lab := live(page), named(lab, "drawer")).click()
     with page.expect_file_chooser() as chooser:
-        button(lab, "開く").click()
+        named(lab, "file:scene").click()
     chooser.value.set_files(DATA / "scene-v2.json")
     expect(lab).to_contain_text("を読み込みました")
     opened = headline(lab).inner_text()

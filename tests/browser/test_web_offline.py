@@ -14,12 +14,12 @@ from tests.support import DATA
 from tests.support.lesson import LESSONS
 from tests.support.page import (
     WORKED,
-    button,
     code_cells,
     expect,
     from_menu,
     headline,
     live,
+    named,
     result_tables,
     slider,
 )
@@ -45,8 +45,8 @@ def visit(site, page):
 
 
 def open_a_file(lab):
-    if not button(lab, "保存").is_visible():
-        from_menu(lab, button(lab, "ファイル…")).click()
+    if not named(lab, "save").is_visible():
+        from_menu(lab, named(lab, "drawer")).click()
     lab.locator('[data-action="open"]').first.dispatch_event("click")
     with lab.page.expect_file_chooser() as chooser:
         lab.get_by_role("button", name="行列を読み込む").click()

@@ -12,7 +12,16 @@ from helpers.language import FOLDERS
 from tests.support import DATA
 from tests.support.layout import MISFITS, PHONE, SIZES
 from tests.support.lesson import LESSONS
-from tests.support.page import button, expect, headline, live, pull, store_on_device, violations
+from tests.support.page import (
+    button,
+    expect,
+    headline,
+    live,
+    named,
+    pull,
+    store_on_device,
+    violations,
+)
 from tools.browser import resize
 
 NAIVE = "8_02_naive_attention.html"
@@ -26,15 +35,15 @@ def test_the_first_screen_answers_without_python_and_the_rest_waits_for_it(site,
     for part in (page.locator("h1"), page.locator(".lead"), lab):
         expect(part).to_be_in_viewport(ratio=1)
     assert lab.locator("button, select, input, a, [role=button]").count() <= 6
-    lab.get_by_label("名詞").select_option("水")
+    named(lab, "noun").select_option("水")
     expect(headline(lab)).to_have_text("AI は「水」に注目して、「飲んだ」と予測")
-    lab.get_by_label("attention を使う").uncheck()
+    named(lab, "attention").uncheck()
     expect(lab.locator("[data-cell]")).to_have_text(["25%"] * 4)
     assert sum(len(gzip.compress(path.read_bytes())) for path in site.sent) < 60_000
-    button(lab, "仕組みを見る →").click()
+    named(lab, "turn:1").click()
     expect(lab).to_contain_text("2/7")
     assert not page.locator("progress").is_visible() and lab.get_attribute("data-live") is None
-    button(lab, "次へ →").click()
+    lab.locator("[data-action=turn]").last.click()
     expect(page.locator("progress")).to_be_in_viewport()
     site.held.pop("worker.js").set()
     expect(live(page, "tour")).to_contain_text("3/7")
@@ -42,9 +51,9 @@ def test_the_first_screen_answers_without_python_and_the_rest_waits_for_it(site,
     page.goto(site.url)  # the same page under its other address
     for screen in ("3/7", "2/7"):
         expect(live(page, "tour")).to_contain_text(screen)
-        button(lab, "← 戻る").click()
-    expect(lab.get_by_label("名詞")).to_have_value("1")
-    expect(lab.get_by_label("attention を使う")).not_to_be_checked()
+        named(lab, "turn:0").click()
+    expect(named(lab, "noun")).to_have_value("1")
+    expect(named(lab, "attention")).not_to_be_checked()
 
 
 def test_every_screen_fits_and_the_last_leads_on(site, page, language):
@@ -80,7 +89,7 @@ def test_a_link_to_the_released_front_page_opens_its_values(site, page):
 def test_the_front_page_shows_what_was_done_until_it_is_cleared(site, page):
     page.goto(site.url + NAIVE)
     button(lab := live(page, "naive"), "魚").last.click()
-    button(lab, "動かして見せる").click()
+    named(lab, "tell:answer").click()
     expect(lab).to_contain_text("当たり")
     for answer in ("1 0 0", "0.787 0.107 0.107"):
         page.get_by_label("答え", exact=True).fill(answer)
@@ -89,7 +98,7 @@ def test_the_front_page_shows_what_was_done_until_it_is_cleared(site, page):
     page.locator(".home").click()
     done = page.locator("[data-deed]:visible")
     expect(done).to_have_text(["開いた", "予想と挑戦 1/5", re.compile("練習 1/")])
-    button(page, "記録を消す").click()
+    named(page, "forget").click()
     page.reload()
     expect(page.locator(".sections img")).to_have_count(10)
     expect(done).to_have_count(0)

@@ -17,10 +17,11 @@ from tests.support.page import (
     WORKED,
     button,
     expect,
-    from_menu,
     headline,
     live,
+    named,
     slider,
+    store_on_device,
     violations,
 )
 from tools.site import served
@@ -29,24 +30,22 @@ TASK = (DATA / "task-link-v1.txt").read_text("ascii").strip()
 SANDBOX = "allow-scripts allow-same-origin"
 
 
-def test_a_task_survives_a_reload_and_its_words_follow_the_student_until_reset(site, page):
+def test_a_task_survives_a_reload(site, page):
     page.goto(f"{site.url}8_06_worked_example.html#lab={TASK}")
     for _ in range(2):
-        expect(live(page)).to_contain_text("挑戦 5/5")
         expect(headline(live(page))).to_contain_text("「骨」は、「犬」と自分")
         expect(page).not_to_have_url(re.compile("#"))
         page.reload()
-    page.goto(f"{site.url}8_03_query_key_value.html")
-    lab, other = live(page, "qkv"), page.locator('[data-lab="training"]')
-    expect(lab.locator(".ac-ask")).to_contain_text("犬のキー")
-    expect(headline(other)).to_contain_text("「骨」")
-    button(lab, "本の語に戻す").click()
-    expect(headline(other)).to_contain_text("「魚」")
-    from_menu(lab, lab.get_by_label("語だけ替える")).fill("鳥 虫 これ")
-    page.keyboard.press("Enter")
-    expect(headline(other)).to_contain_text("「これ」が「虫」")
-    page.goto(f"{site.url}en/8_10_causal_mask.html")
-    expect(live(page, "mask").locator(".ac-ask")).to_contain_text("“虫 → 鳥”")
+
+
+def test_names_kept_on_the_device_are_the_tokens_until_reset(site, page):
+    store_on_device(page, site, '{"version": 1, "names": ["鳥", "虫", "これ"]}')
+    page.goto(f"{site.url}8_06_worked_example.html")
+    expect(headline(live(page))).to_contain_text("「これ」は「虫」をいちばん見ます（0.894）")
+    live(page).locator("[data-action=reset]").click()
+    expect(headline(live(page))).to_contain_text("「魚」")
+    page.reload()
+    expect(headline(live(page))).to_contain_text("「魚」")
 
 
 @pytest.fixture
@@ -144,7 +143,7 @@ def test_a_handout_agrees_with_itself_and_has_the_folded_parts_that_are_asked_fo
         assert words in text
     assert "一緒に印刷" not in text
     page.evaluate("window.print = () => (document.title = 'printed'); null")
-    button(page, "印刷する").click()
+    named(page, "print").click()
     expect(page).to_have_title("printed")
 
 

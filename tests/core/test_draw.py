@@ -49,7 +49,7 @@ def test_symbols_get_subscripts_but_code_and_the_readers_words_do_not():
 
     table = show("√d_kで割る", [[1], [2]], ["my_d_k", "<W_Q2>"], ["d_model"]).html
     assert subscripts(table) == ["k", "model", "Q2"] and "<W_Q2>" in plain(table)
-    assert subscripts(download(labs.head_count(), "図を SVG で保存").decode())
+    assert subscripts(download(labs.head_count(), "export:picture").decode())
     lab = labs.qkv(tokens=["d_v", "W_O", "それ"])
     assert set(subscripts(markup(lab))) == {"Q", "K", "V", "k"}
     failed = result(helpers.interact(lambda x: {}["d_k"], x=1))
@@ -144,7 +144,7 @@ def test_a_long_token_leaves_a_heat_map_its_room(token, count):
 
 
 def test_a_long_token_leaves_an_export_small():
-    image = download(labs.worked(tokens=["猫", "長" * 1000, "それ"]), "SVG")
+    image = download(labs.worked(tokens=["猫", "長" * 1000, "それ"]), "export:svg")
     assert float(ElementTree.fromstring(image).get("width")) < 2500
 
 

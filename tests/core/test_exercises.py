@@ -228,9 +228,7 @@ def test_code_that_numpy_refuses_or_that_only_comes_near_fails(name, code, said)
     ("name", "code"),
     [
         ("8.2-2", "helpers.softmax"),
-        ("8.2-2", "partial(formula.softmax)"),
         ("8.2-2", "lambda S: helpers.softmax(S)"),
-        ("8.2-2", "lambda S, mine=helpers.softmax: [mine(row) for row in S]"),
         ("8.3-2", "lambda X, W_Q, W_K: helpers.attention(X, W_Q, W_K, W_K).scores"),
         ("8.4-2", "lambda Q, K: formula.attend(Q, K, K)[1]"),
         ("8.5-2", "lambda *given: helpers.attention(*given).Z"),

@@ -77,7 +77,7 @@ def test_each_reading_can_be_had_by_its_argument_and_by_its_button(read, text, f
         send(lab, "paste", value=text)
         buttons = controls(lab, "[data-action=reading]")
         assert len(buttons) == len(first_rows) and lab.scene == before
-        use(lab, buttons[at]["aria-label"])
+        use(lab, f"reading:{buttons[at]['data-value']}")
         assert lab.scene["X"][0].tolist() == first_row
         assert not controls(lab, "[data-action=reading]")
 
@@ -88,8 +88,8 @@ def test_a_lab_asks_its_questions_in_turn_and_forgets_one_that_is_ignored():
     assert text_of(lab, ".ac-drawer [role=alert] p").endswith(
         "見出しなのか値なのか、区別できません。"
     )
-    use(lab, "見出しとして読む")
-    use(lab, "番号として除く")
+    use(lab, "reading:見出しとして読む")
+    use(lab, "reading:番号として除く")
     assert lab.scene.tokens == ("cat", "dog") and lab.scene["X"][1].tolist() == [2.5, 3.5]
     upload(lab, "matrix", table)
     send(lab, "menu", value="")

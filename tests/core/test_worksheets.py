@@ -117,12 +117,12 @@ def test_the_same_seed_repeats_and_other_files_are_never_replaced(tmp_path):
 def test_a_code_opens_in_a_lab_however_it_is_typed():
     code, lab = next(codes(3, masked=True)), labs.worked()
     open_drawer(lab)
-    use(lab, "問題コード", "1234")
+    use(lab, "typed:code", "1234")
     assert "16 文字" in status(lab) and "0.894" in status(lab)
-    assert control(lab, "問題コード")["value"] == "1234"  # it stays, so that it can be corrected
-    use(lab, "問題コード", "".join(chr(ord(c) + 0xFEE0) for c in code.lower().replace("0", "o")))
+    assert control(lab, "typed:code")["value"] == "1234"  # it stays, so that it can be corrected
+    use(lab, "typed:code", "".join(chr(ord(c) + 0xFEE0) for c in code.lower().replace("0", "o")))
     assert lab.scene == problem(code) == labs.worked(code).scene
-    assert "checked" in control(lab, "因果マスク")
+    assert "checked" in control(lab, "causal")
 
 
 def test_any_one_mistyped_character_is_caught():

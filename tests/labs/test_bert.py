@@ -21,7 +21,7 @@ from tests.support.board import (
     use,
     wait,
 )
-from tests.support.models import DOWNLOAD_BERT, TEXT, assert_bert_reference
+from tests.support.models import TEXT, assert_bert_reference
 from tests.support.numbers import assert_shows
 
 
@@ -67,7 +67,7 @@ def test_a_decomposed_sentence_is_the_same_sentence():
 
 def test_every_control_of_the_lab_works(hub):
     lab = labs.real_model()
-    settings = {"文": "猫は鰯", "層": 3, "ヘッド": 7, "見る語": "5 ", "見られる語": "2 "}
+    settings = {"text": "猫は鰯", "layer": 3, "head": 7, "token": "5 ", "target": "2 "}
     for name, value in settings.items():
         use(lab, name, value)
     A = real_attention(sentences()[5]).A
@@ -77,7 +77,7 @@ def test_every_control_of_the_lab_works(hub):
     pick(lab, "A:9:8")
     assert "強い順に 層 5・ヘッド 10" in markup(show_tables(lab))
     pick(lab, "heads:5:10")
-    assert control(lab, "層")["value"] == "5" and control(lab, "見られる語")["value"] == "9 。"
+    assert control(lab, "layer")["value"] == "5" and control(lab, "target")["value"] == "9 。"
     assert_shows(lab, "A", A[5, 10])
     for preset, headline in (
         ("猫と魚", "「それを」が「猫」"),
@@ -93,7 +93,7 @@ def test_the_pieces_of_a_word_are_shown_joined(hub):
     lab = labs.real_model()
     texts = [text.text() for text in select(lab, ".ac-picture text")]
     assert "[ The cat found a fish. She ate it. ]" in " ".join(texts)
-    assert control(lab, "Looks from")["options"][8:10] == ["9 at(e)", "10 (at)e"]
+    assert control(lab, "token")["options"][8:10] == ["9 at(e)", "10 (at)e"]
     assert "##" not in markup(lab) + markup(show_tables(lab))
 
 
@@ -103,16 +103,16 @@ def test_a_presets_note_goes_when_it_no_longer_holds(hub):
     assert "新しい目的語" in status(lab)
     pick(lab, "heads:0:0")
     assert "新しい目的語" not in status(lab)
-    assert control(lab, "プリセット")["value"] == "プリセット…"
+    assert control(lab, "preset")["value"] == "プリセット…"
 
 
 def test_the_lab_asks_first_and_survives_a_failed_download(hub):
     lab = labs.real_model()
-    use(lab, "自分の文", "犬が走る。")
+    use(lab, "typed:own", "犬が走る。")
     assert "714 MB" in status(lab) and hub.asked == []
     hub.broken = True
-    use(lab, DOWNLOAD_BERT)
+    use(lab, "download")
     wait(lab)
-    assert "ダウンロードできませんでした" in status(lab) and control(lab, DOWNLOAD_BERT)
-    use(lab, "層", 5)
+    assert "ダウンロードできませんでした" in status(lab) and control(lab, "download")
+    use(lab, "layer", 5)
     assert_shows(lab, "A", real_attention(TEXT).A[5, 2])

@@ -14,6 +14,7 @@ from tests.support.board import (
     control,
     drag,
     markup,
+    next_card,
     pick,
     select,
     send,
@@ -64,7 +65,7 @@ def part(lab, name):
 def at_card(name, number):
     lab = getattr(labs, name)()
     for _ in range(number - 1):
-        use(lab, "次の問題")
+        next_card(lab)
     return lab
 
 
@@ -75,6 +76,10 @@ def answered(name, number):
 
 def choices(lab):
     return [button.text() for button in select(lab, "[data-choice]")]
+
+
+def guess(lab, choice):
+    use(lab, f"choose:{choices(lab).index(choice)}")
 
 
 def ringed(lab):
@@ -88,11 +93,11 @@ def ringed(lab):
 def test_of_each_questions_answers_just_one_is_right(name):
     for number, right in enumerate(CARDS[name][0], 1):
         assert 2 <= len(offered := choices(at_card(name, number))) <= 4 and right in offered
-        for guess in offered:
-            use(lab := at_card(name, number), guess)
+        for choice in offered:
+            guess(lab := at_card(name, number), choice)
             assert ringed(lab) and part(lab, "told") == "" and not choices(lab)
-            use(lab, "動かして見せる")
-            verdict = "✓ 当たり" if guess == right else f"✗ はずれ。正解は「{right}」"
+            use(lab, "tell:answer")
+            verdict = "✓ 当たり" if choice == right else f"✗ はずれ。正解は「{right}」"
             assert part(lab, "verdict") == verdict and part(lab, "told") and "⚠" not in status(lab)
 
 
@@ -104,46 +109,46 @@ def test_each_goal_is_unmet_at_the_start_and_met_by_its_solution(name):
         assert f"挑戦 {at + 1}/{count}" in markup(lab) and ringed(lab)
         limit = float(re.search(r"([\d.]+) より", part(lab, "ask"))[1])
         before = float(part(lab, "verdict").removeprefix("まだです。いま "))
-        use(lab, "ヒント")
+        use(lab, "tell:hint")
         hint = part(lab, "told")
         assert hint and "まだです" in part(lab, "verdict")
-        use(lab, "解答例")
+        use(lab, "tell:answer")
         after = float(part(lab, "verdict").removeprefix("解答例を見て届きました。いま "))
         assert after < limit < before if "小さく" in part(lab, "ask") else before < limit < after
         assert part(lab, "told") not in ("", hint) and "⚠" not in status(lab)
-        use(lab, "次の問題")
+        next_card(lab)
     assert attribute(lab, "data-card") == ["0"]
 
 
 @pytest.mark.parametrize(
     ("name", "number", "ring", "move"),
     [
-        ("worked", 1, ["W_Q:0:1"], lambda lab: use(lab, "W_Q 1行2列", 0)),
-        ("worked", 2, ["W_Q:2:0", "W_Q:2:1"], lambda lab: use(lab, "W_Q 3行1列", -1)),
+        ("worked", 1, ["W_Q:0:1"], lambda lab: use(lab, "W_Q:0:1", 0)),
+        ("worked", 2, ["W_Q:2:0", "W_Q:2:1"], lambda lab: use(lab, "W_Q:2:0", -1)),
         ("qkv", 1, ["W_Q:2"], lambda lab: drag(lab, "W_Q:2", 1.8, 0.2)),
-        ("mask", 1, ["causal"], lambda lab: use(lab, "因果マスク")),
-        ("next_word", 1, ["word:2"], lambda lab: use(lab, "3 語目", "水")),
+        ("mask", 1, ["causal"], lambda lab: use(lab, "causal")),
+        ("next_word", 1, ["word:2"], lambda lab: use(lab, "word:2", "水")),
     ],
 )
 def test_a_card_rings_its_control_and_answers_the_readers_own_move(name, number, ring, move):
     right = CARDS[name][0][number - 1]
     first, last = at_card(name, number), at_card(name, number)
-    use(first, right)
+    guess(first, right)
     assert ringed(first) == ring and "オレンジの枠を動かして" in part(first, "verdict")
     move(first)
     move(last)
     assert part(last, "told") == ""  # until the reader has guessed
-    use(last, right)
+    guess(last, right)
     assert part(first, "verdict") == part(last, "verdict") == "✓ 当たり"
 
 
 @pytest.mark.parametrize("number", [1, 2, 3])
 @pytest.mark.parametrize("stray", [False, True], ids=["chosen", "switched off"])
 def test_the_rings_of_gpt_lead_from_another_head_to_a_verdict(hub, number, stray):
-    use(lab := at_card("gpt", number), CARDS["gpt"][0][number - 1])
+    guess(lab := at_card("gpt", number), CARDS["gpt"][0][number - 1])
     pick(lab, "push:3:3")
     if stray:
-        use(lab, "ヘッド 3.3 を止める")
+        use(lab, "switch")
     for _ in range(12):
         if part(lab, "told"):
             break
@@ -165,19 +170,21 @@ def test_an_explanation_is_no_yes_or_no_that_could_contradict_the_verdict(name):
 
 def test_a_card_opens_the_view_that_it_speaks_of():
     lab = at_card("naive", 3)
-    assert [control(lab, label)["aria-pressed"] for label in ("表", "S")] == ["true"] * 2
-    use(lab, "次の問題")
-    assert control(lab, "図解")["aria-pressed"] == "true"
+    assert [control(lab, label)["aria-pressed"] for label in ("view:tables", "panel:S")] == [
+        "true"
+    ] * 2
+    next_card(lab)
+    assert control(lab, "view:picture")["aria-pressed"] == "true"
 
 
 def test_a_card_never_stands_beside_another_example():
-    use(lab := labs.real_model(), "文", "犬は骨")
+    use(lab := labs.real_model(), "text", "犬は骨")
     assert "data-card" not in markup(lab) and not ringed(lab)
-    use(lab, "もとの例で始める")
+    use(lab, "card")
     assert choices(lab) and "「魚」" in status(lab)
     slide(lab := labs.worked(), "W_K", 1, 1, 3)
     assert not choices(lab)
-    use(lab, "出発点の値に戻して始める")
+    use(lab, "card:0")
     assert choices(lab) and lab.scene == labs.worked().scene
 
 
@@ -188,23 +195,23 @@ def test_a_goal_follows_the_sliders_and_its_rule():
     assert part(lab, "verdict") == f"まだです。いま {cells(lab)['A', 2, 0]}"
     slide(lab, "W_Q", 2, 1, 1)
     assert part(lab, "verdict") == f"✓ 達成！いま {cells(lab)['A', 2, 0]}"
-    for cheat in (lambda: slide(lab, "W_K", 1, 1, 2), lambda: use(lab, "√d_k で割る")):
+    for cheat in (lambda: slide(lab, "W_K", 1, 1, 2), lambda: use(lab, "scale")):
         cheat()
         assert "動かしてはいけない" in part(lab, "verdict")
-        use(lab, "1 つ取り消す")
+        use(lab, "undo")
         assert "達成" in part(lab, "verdict")
 
 
 def test_the_readers_values_come_back_after_a_new_card():
     lab = labs.worked(tokens="犬 が 骨 を それ")
     own = lab.scene
-    use(lab, "もとの例で始める")
+    use(lab, "card")
     slide(lab, "W_V", 1, 1, 3)
     tried = lab.scene
-    use(lab, "次の問題")
+    next_card(lab)
     assert lab.scene == labs.worked().scene and "1 つ取り消す" in status(lab)
     for expected in (tried, labs.worked().scene, own):
-        use(lab, "1 つ取り消す")
+        use(lab, "undo")
         assert lab.scene == expected
 
 
@@ -253,7 +260,7 @@ def test_the_other_claims_of_the_cards_hold():
     lab = answered("sharpness", 1)
     assert part(lab, "told").startswith("4.7 倍")
     for factor in (4.6, 4.7):
-        use(lab, "倍率", factor)
+        use(lab, "factor", factor)
         assert (table(lab, "A").max() > 0.99) == (factor == 4.7)
     assert (table(answered("sharpness", 2), "A") == table(labs.sharpness(), "A")).all()
 
@@ -272,6 +279,6 @@ def test_the_other_claims_of_the_cards_hold():
 
     lab, queries = answered("training", 1), []
     for seed in range(3):
-        use(lab, "乱数のシード", seed)
+        use(lab, "seed", seed)
         queries.append(table(lab, "Q")[2] / np.linalg.norm(table(lab, "Q")[2]))
     assert queries[0] @ queries[1] > 0.95 and queries[0] @ queries[2] < 0.3

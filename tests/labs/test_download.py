@@ -7,39 +7,39 @@ from filelock import FileLock
 
 from helpers import gpt, labs, real_attention
 from tests.support.board import control, markup, status, use, wait
-from tests.support.models import DOWNLOAD_BERT, DOWNLOAD_GPT, OWN, wait_for_progress
+from tests.support.models import OWN, wait_for_progress
 
 
 def ask_gpt():
-    use(lab := labs.gpt(), "文", OWN)
-    return lab, DOWNLOAD_GPT
+    use(lab := labs.gpt(), "typed:own", OWN)
+    return lab
 
 
 def ask_bert():
-    use(lab := labs.real_model(), "自分の文", OWN)
-    return lab, DOWNLOAD_BERT
+    use(lab := labs.real_model(), "typed:own", OWN)
+    return lab
 
 
 def ask_writer():
-    use(lab := labs.writer(lambda Q, K, V: V), "▶ 書かせる")
+    use(lab := labs.writer(lambda Q, K, V: V), "write")
     wait(lab)
-    return lab, DOWNLOAD_GPT
+    return lab
 
 
 @pytest.mark.parametrize(
     ("ask", "stop"),
     [
-        (ask_gpt, lambda lab: use(lab, "やめる")),
-        (ask_bert, lambda lab: use(lab, "やめる")),
-        (ask_gpt, lambda lab: use(lab, "最初の値に戻す")),
+        (ask_gpt, lambda lab: use(lab, "cancel")),
+        (ask_bert, lambda lab: use(lab, "cancel")),
+        (ask_gpt, lambda lab: use(lab, "reset")),
         (ask_bert, lambda lab: lab.close()),
-        (ask_writer, lambda lab: use(lab, "やめる")),
+        (ask_writer, lambda lab: use(lab, "cancel")),
     ],
     ids=["gpt cancel", "bert cancel", "reset", "close", "writer cancel"],
 )
 def test_a_stopped_download_hangs_up_and_leaves_no_part_behind(hub, hub_cache, ask, stop):
-    lab, download = ask()
-    use(lab, download)
+    lab = ask()
+    use(lab, "download")
     wait_for_progress(lab)
     stop(lab)
     assert hub.hung_up.wait(30)
@@ -47,17 +47,17 @@ def test_a_stopped_download_hangs_up_and_leaves_no_part_behind(hub, hub_cache, a
 
 
 def test_a_cell_that_is_run_again_takes_over_the_download_and_can_start_it_anew(hub):
-    first, download = ask_gpt()
-    use(first, download)
+    first = ask_gpt()
+    use(first, "download")
     wait_for_progress(first)
-    second, _ = ask_gpt()
-    use(second, download)
-    use(second, "やめる")
+    second = ask_gpt()
+    use(second, "download")
+    use(second, "cancel")
     assert hub.hung_up.wait(30)
     wait(first)
     for lab in (first, second):
-        assert "モデルが必要です" in status(lab) and control(lab, "文")["value"] == OWN
-    use(second, download)
+        assert "モデルが必要です" in status(lab) and control(lab, "typed:own")["value"] == OWN
+    use(second, "download")
     wait_for_progress(second)
 
 
@@ -79,8 +79,8 @@ def test_offline_mode_is_named_as_the_cause(hub, monkeypatch):
     for call in (gpt, real_attention):
         with pytest.raises(ValueError, match="HF_HUB_OFFLINE"):
             call(OWN)
-    lab, download = ask_bert()
-    use(lab, download)
+    lab = ask_bert()
+    use(lab, "download")
     assert "HF_HUB_OFFLINE" in status(lab) and "<progress" not in markup(lab)
     assert hub.asked == []
 

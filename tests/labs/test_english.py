@@ -150,9 +150,9 @@ def test_a_link_leads_to_the_edition_that_it_was_made_in(name):
 def test_a_link_is_never_translated():
     send(lab := labs.naive(), "link", value=link_of(in_japanese(labs.naive)))
     assert lab.scene.tokens == ("猫", "魚", "それ")
-    use(lab, "Share")
-    use(lab, "The web edition’s address", f"{SITE}en/index.html")
-    assert control(lab, "Link")["value"].startswith(f"{SITE}en/8_02")
+    use(lab, "share")
+    use(lab, "typed:site", f"{SITE}en/index.html")
+    assert control(lab, ".ac-link")["value"].startswith(f"{SITE}en/8_02")
 
 
 def test_the_commands_print_and_write_only_english(tmp_path, monkeypatch, capsys):

@@ -27,7 +27,7 @@ from tests.support.board import (
     wait,
 )
 from tests.support.links import forged, opened, refusal, url
-from tests.support.models import DOWNLOAD_GPT, OWN, assert_gpt_reference
+from tests.support.models import OWN, assert_gpt_reference
 from tests.support.numbers import all_texts, evaluate
 
 
@@ -77,11 +77,11 @@ def test_the_lab_follows_a_head_switches_it_off_and_its_sums_add_up(hub):
     assert "ヘッド 8.11 は「fish」をいちばん" in status(lab)
     assert len(select(lab, '[data-bar^="chances:"]')) == 5
     assert_allclose(table(lab, "A")[:, 0], gpt(FISH).A[8, 11, -1], atol=0.001)
-    use(lab, "ヘッド 8.11 を止める")
+    use(lab, "switch")
     assert "1 個止めると、「fish」の確率は 0.534 → 0.446" in status(lab)
-    use(lab, "図解")
+    use(lab, "view:picture")
     assert text_of(lab, '[data-cell="push:8:11"]') == "✕"
-    use(lab, "温度", 2)
+    use(lab, "temperature", 2)
     pick(lab, "chances:1:0")
     assert "「cat」を推す強さ" in markup(lab)
     for cell in ("points:1:0", "points:1:1", "chances:1:0", "A:4:0"):
@@ -98,17 +98,17 @@ def test_the_lab_follows_a_head_switches_it_off_and_its_sums_add_up(hub):
 def test_the_lab_asks_before_it_downloads_and_a_failure_loses_nothing(hub):
     lab = labs.gpt()
     before = cells(lab)
-    for act in (lambda: use(lab, "「fish」を足す"), lambda: use(lab, "文", "猫は魚")):
+    for act in (lambda: use(lab, "append"), lambda: use(lab, "typed:own", "猫は魚")):
         act()
         assert "モデルが必要です" in status(lab) and not tick(lab) and cells(lab) == before
     assert "英語だけ" in status(lab) and hub.asked == []
     hub.broken = True
-    use(lab, DOWNLOAD_GPT)
+    use(lab, "download")
     wait(lab)
-    assert "ダウンロードできませんでした" in status(lab) and control(lab, DOWNLOAD_GPT)
-    assert control(lab, "文")["value"] == "猫は魚"
-    use(lab, "文", MOUSE)
-    assert "「mouse」" in status(lab) and DOWNLOAD_GPT not in markup(lab)
+    assert "ダウンロードできませんでした" in status(lab) and control(lab, "download")
+    assert control(lab, "typed:own")["value"] == "猫は魚"
+    use(lab, "typed:own", MOUSE)
+    assert "「mouse」" in status(lab) and 'data-action="download"' not in markup(lab)
 
 
 @pytest.mark.parametrize(
@@ -126,6 +126,6 @@ def test_the_last_card_counts_the_heads(hub):
     for layer, head in ((9, 6), (8, 11), (10, 0)):
         assert "まだです" in markup(lab)
         pick(lab, f"push:{layer}:{head}")
-        use(lab, f"ヘッド {layer}.{head} を止める")
+        use(lab, "switch")
     assert "達成" in markup(lab) and "止めたのは 3 個で、最少は 2 個" in markup(lab)
     assert "ヘッドを 3 個止めると" in status(lab)

@@ -62,10 +62,10 @@ def test_the_prose_quotes_the_solution_and_the_shipped_results(edition):
 
 def test_each_experiment_hides_its_result_until_it_is_tried_and_then_links_to_its_section(hub):
     lab = labs.broken()
-    board.use(lab, "次の問題")
+    board.next_card(lab)
     assert "cat cat" not in written(lab) and "K.shape[1]" in board.text_of(lab, "ins")
-    board.use(lab, "別の語になる")
-    board.use(lab, "試す")
+    board.use(lab, "choose:2")
+    board.use(lab, "experiment")
     assert "cat cat cat" in written(lab) and "✓" in board.text_of(lab, ".ac-verdict")
     assert board.select(lab, "a")[0].attributes["href"] == "8_04_scaling.ipynb"
     assert "計算済み" in board.text_of(lab, ".ac-picture")
@@ -73,7 +73,7 @@ def test_each_experiment_hides_its_result_until_it_is_tried_and_then_links_to_it
 
 def test_the_first_lab_writes_a_token_at_a_time(hub):
     lab = labs.writer()
-    board.use(lab, "▶ 書かせる")
+    board.use(lab, "write")
     board.tick(lab)
     assert written(lab) == "本物: fish、attention を抜くと: government"
     board.wait(lab)
@@ -82,12 +82,12 @@ def test_the_first_lab_writes_a_token_at_a_time(hub):
 
 def test_a_broken_function_is_refused_before_the_download_is_offered(hub):
     lab = labs.writer(lambda Q, K, V: Q.T)
-    board.use(lab, "▶ 書かせる")
+    board.use(lab, "write")
     assert "「64×11」" in board.status(lab)
     lab = labs.writer(function_of("right"))
-    board.use(lab, "▶ 書かせる")
+    board.use(lab, "write")
     board.wait(lab)
-    assert board.control(lab, "モデルをダウンロード（548 MB）")
+    assert board.control(lab, "download")
 
 
 def test_bad_arguments_are_refused_before_any_download(hub):

@@ -15,11 +15,13 @@ from tests.support.board import (
     cells,
     choose_preset,
     control,
+    controls,
     download,
     markup,
     open_tab,
     operate,
     presets,
+    selector_of,
     send,
     slide,
     status,
@@ -67,7 +69,7 @@ class Web:
 
 
 def teachers_link(words="猫 魚 それ"):
-    use(lab := Web("worked"), "文", words)
+    use(lab := Web("worked"), "typed:X", words)
     slide(lab, "W_Q", 1, 2, 2)
     return link_of(lab), cells(lab)
 
@@ -83,8 +85,8 @@ def test_every_preset_survives_a_reload_and_the_switch_both_ways(name):
         back = english.reloaded("ja")
         assert japanese_in(markup(english)) == []
         if name == "real_model":  # the English sentence has other tokens
-            assert control(english, "Head")["value"] == control(lab, "ヘッド")["value"]
-            assert control(back, "文")["value"] == control(lab, "文")["value"]
+            assert control(english, "head")["value"] == control(lab, "head")["value"]
+            assert control(back, "text")["value"] == control(lab, "text")["value"]
         else:
             assert cells(back) == cells(lab)
             assert cells(english) == cells(lab) or name == "next_word"  # which has its own corpus
@@ -92,22 +94,22 @@ def test_every_preset_survives_a_reload_and_the_switch_both_ways(name):
 
 
 def test_a_reload_keeps_the_view():
-    use(lab := Web("qkv"), "表")
-    assert control(lab.reloaded(), "表")["aria-pressed"] == "true"
+    use(lab := Web("qkv"), "view:tables")
+    assert control(lab.reloaded(), "view:tables")["aria-pressed"] == "true"
 
 
 def test_the_readers_own_words_are_not_translated():
-    use(lab := Web("naive"), "文", "猫 骨 それ")
-    assert control(lab.reloaded("en"), "Sentence")["value"] == "猫 骨 それ"
+    use(lab := Web("naive"), "typed:X", "猫 骨 それ")
+    assert control(lab.reloaded("en"), "typed:X")["value"] == "猫 骨 それ"
 
 
 def test_a_prompt_that_waits_for_the_model_survives_a_switched_head_and_every_reload(hub):
-    use(lab := Web("gpt"), "文", OWN)
-    use(lab, "ヘッド 9.6 を止める")
+    use(lab := Web("gpt"), "typed:own", OWN)
+    use(lab, "switch")
     assert "0.534 → 0.471" in status(lab)
     lab = lab.reloaded().reloaded("en").reloaded("ja")
-    assert control(lab, "文")["value"] == OWN and "モデルが必要" in status(lab)
-    use(lab, "やめる")
+    assert control(lab, "typed:own")["value"] == OWN and "モデルが必要" in status(lab)
+    use(lab, "cancel")
     assert lab.kept == "" and hub.asked == []
 
 
@@ -143,17 +145,17 @@ def test_a_damaged_record_is_refused(change):
 
 @pytest.mark.parametrize("name", ["parallel", "naive", "training"])
 def test_matrices_that_a_lab_does_not_use_are_still_saved_after_a_reload(name):
-    upload(lab := Web(name), "scene", download(labs.heads(head_2=False), "保存"))
-    saved = download(lab, "保存")
+    upload(lab := Web(name), "scene", download(labs.heads(head_2=False), "save"))
+    saved = download(lab, "save")
     assert "W_O" in json.loads(saved)["matrices"]
-    assert download(lab.reloaded().reloaded("en").reloaded("ja"), "保存") == saved
+    assert download(lab.reloaded().reloaded("en").reloaded("ja"), "save") == saved
 
 
 @pytest.mark.parametrize("make", [labs.worked, lambda: labs.worked(tokens="鳥 虫 それ")])
 def test_the_books_words_come_back_with_their_vectors(make):
     lab = make()
     for words in ("犬 骨 それ", "猫 魚 それ"):
-        use(lab, "文", words)
+        use(lab, "typed:X", words)
     assert status(lab) == "「それ」は「魚」をいちばん見ます（0.894） （本の値のまま）"
 
 
@@ -162,15 +164,15 @@ def test_an_edited_and_a_pasted_word_come_back_even_after_a_reload():
     edited = cells(lab)
     send(lab, "paste", value="犬,1,2\n骨,3,4")
     pasted = cells(lab)
-    use(lab, "文", "鳥 虫")
+    use(lab, "typed:X", "鳥 虫")
     slide(lab, "X", 1, 1, 2)
     invented, lab = cells(lab), lab.reloaded()
-    use(lab, "文", "犬 骨")
+    use(lab, "typed:X", "犬 骨")
     assert cells(lab) == pasted and "仮の値" not in status(lab)
-    use(lab, "文", "鳥 虫")
+    use(lab, "typed:X", "鳥 虫")
     assert cells(lab) == invented and "「鳥」「虫」の埋め込みは" in status(lab)
     send(lab, "paste", value="a,1,2,3,4\nb,0,0,0,0")
-    use(lab, "文", "猫 魚 それ")
+    use(lab, "typed:X", "猫 魚 それ")
     assert cells(lab) == edited
 
 
@@ -182,10 +184,10 @@ def test_a_link_that_is_cut_short_leaves_the_edits():
 
 
 def test_a_reload_keeps_what_the_marks_compare_with():
-    use(lab := Web("worked"), "文", "犬 骨 それ")
+    use(lab := Web("worked"), "typed:X", "犬 骨 それ")
     slide(lab, "W_V", 1, 1, 3)
     again = lab.reloaded()
-    use(again, "X")  # which clears the greeting
+    use(again, "open:X:0:0")  # which clears the greeting
     assert "◤ は、入力した文の値から" in status(again)
     assert cells(again, "ac-changed") == cells(lab, "ac-changed") != {}
     link, theirs = teachers_link("犬 骨 それ")
@@ -205,36 +207,36 @@ def test_reset_leads_to_the_teachers_values_and_on_to_the_books(words):
     slide(lab, "W_K", 1, 1, 3)
     for each in (lab.reloaded(), lab):
         for _ in range(2):
-            use(each, "リンクの値に戻す")
+            use(each, "reset")
             assert (cells(each), cells(each, "ac-changed")) == (theirs, marked)
-            use(each, "本の値に戻す")
+            use(each, "reset")
             assert status(each) == "「それ」は「魚」をいちばん見ます（0.894） （本の値のまま）"
 
 
 def test_reset_leads_to_the_values_of_an_edited_notebook():
     link, theirs = teachers_link()
     slide(lab := Web("worked", start=link), "W_K", 1, 1, 3)
-    use(lab := lab.reloaded(), "最初の値に戻す")
+    use(lab := lab.reloaded(), "reset")
     assert cells(lab) == theirs
 
 
 def test_a_new_sentence_keeps_the_rate_and_the_seed_or_says_why_not():
     lab = labs.training()
-    use(lab, "学習率の値", 2)
-    use(lab, "乱数のシード", 7)
-    use(lab, "文", "犬 骨 それ")
-    settings = [control(lab, f"{name}の値")["value"] for name in ("学習率", "乱数のシード")]
+    use(lab, "typed:rate", 2)
+    use(lab, "seed", 7)
+    use(lab, "typed:X", "犬 骨 それ")
+    settings = [control(lab, f"typed:{name}")["value"] for name in ("rate", "seed")]
     assert settings == ["2", "7"] and "下げました" not in status(lab)
-    use(lab, "学習率の値", 100)
+    use(lab, "typed:rate", 100)
     send(lab, "paste", value="犬,9,0,9,0\n骨,0,9,0,9\nそれ,0.1,0.1,0,0")
-    rate = control(lab, "学習率の値")["value"]
+    rate = control(lab, "typed:rate")["value"]
     assert float(rate) < 100 and f"学習率を {rate} に下げました" in status(lab)
-    assert control(lab, "乱数のシードの値")["value"] == "7"
+    assert control(lab, "typed:seed")["value"] == "7"
 
 
 def edited_training(lab):
-    use(lab, "ステップの値", 5)
-    use(lab, "ふつうのラボで開く")
+    use(lab, "typed:step", 5)
+    use(lab, "edit")
     use(lab, "d_k", 3)
     slide(lab, "W_Q", 1, 1, 3)
     return lab
@@ -248,14 +250,14 @@ def test_edits_of_the_learned_matrices_are_kept():
         assert (cells(other), cells(other, "ac-changed")) == (edited, marked)
     send(other := Web("qkv"), "link", value=link_of(lab))
     assert cells(other) == edited
-    use(lab, "◀ 学習に戻る")
-    use(lab, "ステップの値", 300)
-    use(lab, "ふつうのラボで開く")
+    use(lab, "edit")
+    use(lab, "typed:step", 300)
+    use(lab, "edit")
     assert "0.954） 300 ステップ学習した" in status(lab)
-    use(lab, "◀ 学習に戻る")
-    use(lab := lab.reloaded(), "ステップの値", 5)
+    use(lab, "edit")
+    use(lab := lab.reloaded(), "typed:step", 5)
     assert "予想 1/3" in markup(lab) and not cells(lab, "ac-changed")
-    use(lab, "ふつうのラボで開く")
+    use(lab, "edit")
     assert (cells(lab), cells(lab, "ac-changed")) == (edited, marked)
 
 
@@ -267,22 +269,22 @@ def test_edits_of_the_learned_matrices_can_be_observed_learned_on_and_undone():
     assert table(lab, "A")[0, 2] >= 0.95
     lab.observe(lambda change: 1 / 0, "scene")
     open_tab(lab, "W_Q")
-    use(lab, "1 つ取り消す")
+    use(lab, "undo")
     assert "ZeroDivisionError" in status(lab) and lab.scene["W_Q"][0, 0] == 3
     for _ in range(3):
-        use(lab, "1 つ取り消す")
-    assert control(lab, "ステップの値")["value"] == "5" and np.shape(lab.scene["W_Q"]) == (4, 2)
+        use(lab, "undo")
+    assert control(lab, "typed:step")["value"] == "5" and np.shape(lab.scene["W_Q"]) == (4, 2)
 
 
 @pytest.mark.parametrize(
     ("label", "value"),
-    [("最初の値に戻す", None), ("次の問題", None), ("プリセット", "直前"), ("文", TEXT)],
+    [("reset", None), ("card:1", None), ("preset", "直前"), ("text", TEXT)],
 )
 def test_a_half_typed_sentence_does_not_win_over_what_is_pressed_next(label, value):
-    pressed = control(lab := labs.real_model(), label)
+    pressed = controls(lab := labs.real_model(), selector_of(label))[-1]
     use(
-        lab, "自分の文", realmodel.sentences()[1]
+        lab, "typed:own", realmodel.sentences()[1]
     )  # the box sends this as the press takes its focus
     operate(lab, pressed, value)
-    assert not tick(lab) and control(lab, "文")["value"] == TEXT
-    assert control(lab, "自分の文")["value"] == ""
+    assert not tick(lab) and control(lab, "text")["value"] == TEXT
+    assert control(lab, "typed:own")["value"] == ""

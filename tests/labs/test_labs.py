@@ -18,6 +18,7 @@ from tests.support.board import (
     drag,
     markup,
     open_tab,
+    operate,
     panels,
     pick,
     plain,
@@ -75,13 +76,13 @@ def test_every_slider_switch_and_preset_gives_what_mpmath_does(name, counts):
     boxes = controls(lab, "[type=checkbox]")
     for box in boxes:
         before = cells(lab)
-        use(lab, box["aria-label"])
+        use(lab, box["data-control"])
         assert cells(lab) != before and "A" in assert_right(lab)
     for preset in presets(lab):
         choose_preset(lab, preset)
         assert lab.scene != start and "A" in assert_right(lab)
     assert (len(widths), moved, len(boxes), len(presets(lab))) == counts
-    use(lab, "最初の値に戻す" if name == "cross" else "本の値に戻す")
+    use(lab, "reset")
     pick(lab, "output:0:0" if name == "heads" else "A:0:0")
     assert cells(lab) == first and lab.scene == start and "のまま" in status(lab)
 
@@ -93,7 +94,7 @@ def test_each_preset_changes_the_numbers_and_reset_brings_them_back(name, count)
     for preset in presets(lab):
         choose_preset(lab, preset)
         assert cells(lab) not in seen and "⚠" not in status(lab)
-        assert control(lab, "プリセット")["value"] == preset
+        assert control(lab, "preset")["value"] == preset
         seen.append(cells(lab))
     send(lab, "reset")
     assert cells(lab) == seen[0] and len(seen) == count + 1
@@ -101,7 +102,7 @@ def test_each_preset_changes_the_numbers_and_reset_brings_them_back(name, count)
 
 def test_the_sharpness_lab_shows_softmax_and_its_slope():
     lab = labs.sharpness()
-    for name, value in {"候補 1": -1.2, "候補 2": 0.5, "候補 3": 0.7, "倍率": 3}.items():
+    for name, value in {"s1": -1.2, "s2": 0.5, "s3": 0.7, "factor": 3}.items():
         use(lab, name, value)
     exps = np.exp([[-3.6, 1.5, 2.1]])
     A = exps / exps.sum()
@@ -113,7 +114,7 @@ def test_the_dimension_lab_is_right_at_every_d_k():
     lab = labs.dimension()
     for seed, d_k in enumerate(sorted({2**n for n in range(11)} | {3 * 2**n for n in range(9)})):
         use(lab, "d_k", seed)  # the slider counts through its stops
-        use(lab, "乱数のシード", seed)
+        use(lab, "seed", seed)
         vectors = np.random.default_rng(seed).standard_normal((11, 1024))[:, :d_k]
         for key, divisor in (("", 1), ("_scaled", d_k**0.5)):
             S = vectors[:6] @ vectors[6:].T / divisor
@@ -125,23 +126,23 @@ def test_the_dimension_lab_is_right_at_every_d_k():
 def test_the_shapes_lab_counts_rows_columns_and_entries():
     lab = labs.shapes()
     for name, value in {
-        "語数 n": 5,
-        "X の幅 d_model": 12,
-        "Q の幅 d_k": 7,
-        "V の幅 d_v": 9,
+        "n": 5,
+        "d_model": 12,
+        "d_k": 7,
+        "d_v": 9,
     }.items():
-        use(lab, f"{name}の値", value)
+        use(lab, f"typed:{name}", value)
     assert table(lab, "inputs").tolist() == [[5, 12, 60], [12, 7, 84], [12, 7, 84], [12, 9, 108]]
     assert table(lab, "results")[:, 2].tolist() == [35, 35, 45, 25, 25, 25, 45]
 
 
 def test_the_rnn_needs_a_round_for_each_token_and_attention_one():
     lab, rows = labs.parallel(tokens="犬 が 骨 を それ"), []
-    for label in (*(f"次は {n} 回目 ▶" for n in range(2, 6)), None):
+    for round_ in range(1, 6):
         rows.append((len(table(lab, "H")), len(table(lab, "Z"))))
         assert f"5 語のうち {len(rows)} 語、attention は全部" in status(lab) and assert_right(lab)
-        if label:
-            use(lab, label)
+        if round_ < 5:
+            operate(lab, controls(lab, "[data-action=stage]")[0])
     assert rows == [(n, 5) for n in range(1, 6)]
 
 
@@ -160,10 +161,10 @@ def test_sharpness_and_shapes_start_from_the_readers_values():
 
 def test_head_count_refuses_a_misfit_and_stays_usable():
     lab = labs.head_count()
-    use(lab, "ヘッド数 hの値", "7")
+    use(lab, "typed:h", "7")
     assert "等分できません" in status(lab) and table(lab, "sizes")[0, 2] == 8
-    use(lab, "ヘッド数 h", 4)  # 1, 2, 4, 8, 16
-    use(lab, "語数 n", 5)
+    use(lab, "h", 4)  # 1, 2, 4, 8, 16
+    use(lab, "n", 5)
     assert table(lab, "sizes").tolist() == [[5, 512, 16, 32]]
     assert table(lab, "counts")[0, 3] == 4 * 512**2 and table(lab, "weights")[0, 0] == 400
 
@@ -201,14 +202,14 @@ def test_a_reset_draws_once_and_a_drag_is_one_undo():
     slide(lab, "W_Q", 2, 1, 3)
     edited = lab.scene
     lab.observe(frames.append, "_frame")
-    use(lab, "本の値に戻す")
+    use(lab, "reset")
     assert len(frames) == 1
-    use(lab, "1 つ取り消す")
-    assert lab.scene == edited and control(lab, "W_Q 2行1列")["value"] == "3.0"
+    use(lab, "undo")
+    assert lab.scene == edited and control(lab, "W_Q:1:0")["value"] == "3.0"
     for _ in range(2):
-        assert control(lab, "1 つ取り消す")["aria-disabled"] == "false"
-        use(lab, "1 つ取り消す")
-    assert "本の値のまま" in status(lab) and control(lab, "1 つ取り消す")["aria-disabled"] == "true"
+        assert control(lab, "undo")["aria-disabled"] == "false"
+        use(lab, "undo")
+    assert "本の値のまま" in status(lab) and control(lab, "undo")["aria-disabled"] == "true"
 
 
 @pytest.mark.parametrize(
@@ -217,8 +218,8 @@ def test_a_reset_draws_once_and_a_drag_is_one_undo():
 )
 def test_typed_values_are_kept_exactly(text, value):
     lab = labs.worked()
-    use(lab, "W_Q 1行2列の値", text)
-    slider = control(lab, "W_Q 1行2列")
+    use(lab, "typed:W_Q:0:1", text)
+    slider = control(lab, "W_Q:0:1")
     assert lab.scene["W_Q"][0, 1] == value and float(slider["min"]) <= value <= float(slider["max"])
     assert_right(lab)
 
@@ -228,31 +229,31 @@ def test_typed_values_are_kept_exactly(text, value):
 )
 def test_unreadable_text_is_refused_in_place(text):
     lab = labs.worked()
-    use(lab, "W_Q 1行2列の値", text)
+    use(lab, "typed:W_Q:0:1", text)
     pick(lab, "W_Q:0:1")  # a click in the box does not clear it
     assert "⚠ W_Q" in status(lab) and lab.scene["W_Q"][0, 1] == 1
-    box = control(lab, "W_Q 1行2列の値")
+    box = control(lab, "typed:W_Q:0:1")
     assert (box["value"], box["aria-invalid"]) == (text, "true")
 
 
 @pytest.mark.parametrize("text", ["9", "0", "2.5", "二"])
 def test_a_typed_d_k_is_never_clamped(text):
     lab = labs.worked()
-    use(lab, "d_kの値", text)
+    use(lab, "typed:d_k", text)
     assert "⚠ d_k" in status(lab) and lab.scene.d_k == 2
-    assert control(lab, "d_kの値")["value"] == text
-    use(lab, "d_kの値", "５")
+    assert control(lab, "typed:d_k")["value"] == text
+    use(lab, "typed:d_k", "５")
     assert lab.scene.d_k == 5 and control(lab, "d_k")["value"] == "5"
 
 
 def test_a_widened_slider_keeps_its_range_while_it_moves():
     lab = labs.worked()
-    use(lab, "W_Q 1行2列の値", 40)
+    use(lab, "typed:W_Q:0:1", 40)
     for value in (5, 39):
-        use(lab, "W_Q 1行2列", value)
-        assert control(lab, "W_Q 1行2列")["max"] == "40"
-    use(lab, "本の値に戻す")
-    assert control(lab, "W_Q 1行2列")["max"] == "3"
+        use(lab, "W_Q:0:1", value)
+        assert control(lab, "W_Q:0:1")["max"] == "40"
+    use(lab, "reset")
+    assert control(lab, "W_Q:0:1")["max"] == "3"
 
 
 @pytest.mark.parametrize(
@@ -283,17 +284,17 @@ def test_a_sum_or_drawing_that_raises_is_answered_and_changes_nothing(monkeypatc
     start, shown = lab.scene, cells(lab)
     with monkeypatch.context() as patch:
         patch.setattr(f"helpers.{part}", lambda *_, **__: 1 / 0)
-        use(lab, "W_Q 1行2列", 0)
+        use(lab, "W_Q:0:1", 0)
     assert lab.get_state("_frame")["_frame"]["answers"] == "test"
     assert "ZeroDivisionError" in status(lab) and (lab.scene, cells(lab)) == (start, shown)
-    assert control(lab, "1 つ取り消す")["aria-disabled"] == "true"
-    use(lab, "W_Q 1行2列", 0)
+    assert control(lab, "undo")["aria-disabled"] == "true"
+    use(lab, "W_Q:0:1", 0)
     assert "「魚」をいちばん見ます（0.673）" in status(lab) and "⚠" not in status(lab)
 
 
 def test_a_tick_that_raises_does_not_come_again(monkeypatch):
     lab = labs.training()
-    use(lab, "▶ 再生")
+    use(lab, "play")
     monkeypatch.setattr("helpers.formula.softmax", lambda _: 1 / 0)
     assert tick(lab) and "ZeroDivisionError" in status(lab) and not tick(lab)
 
@@ -303,7 +304,7 @@ def test_arrow_keys_move_a_tip_by_tenths_and_are_one_undo():
     for right, up in ((1, 0), (1, 0), (0, -1)):
         send(lab, "nudge", control="W_Q:2", right=right, up=up)
     assert table(lab, "Q")[2].tolist() == [0.2, 1.9]
-    use(lab, "1 つ取り消す")
+    use(lab, "undo")
     assert "本の値のまま" in status(lab)
 
 
@@ -314,7 +315,7 @@ def test_a_drag_makes_the_smallest_change(name, result):
     drag(lab, f"{name}:2", 2, -0.4)
     assert table(lab, result)[2].tolist() == [2, -0.4]
     assert_allclose(lab.scene[name] - W, np.linalg.lstsq(x, [2, -0.4] - x @ W)[0], atol=1e-9)
-    assert float(control(lab, f"{name} 1行1列")["value"]) == lab.scene[name][0, 0]
+    assert float(control(lab, f"{name}:0:0")["value"]) == lab.scene[name][0, 0]
     assert_right(lab)
 
 
@@ -341,21 +342,21 @@ def test_the_stepper_reveals_one_stage_at_a_time(name, counts):
         return len(found)
 
     lab, seen = getattr(labs, name)(), []
-    for stage in ("", "Q", "K", "V", "QKᵀ", "S", "A", "Z"):
-        use(lab, f"次は {stage} ▶" if stage else "1 段ずつ見る ▶")
+    for stage in range(8):
+        operate(lab, controls(lab, f'[data-action=stage][data-value="{stage}"]')[0])
         seen.append(count())
         assert ("0.894" in markup(lab)) == (name == "worked" and len(seen) > 6)
     assert seen == list(counts)
-    for label in ("1 段ずつ見る ▶", "次は Q ▶", "次は K ▶", "◀ 前へ"):
-        use(lab, label)
+    for stage in (0, 1, 2, 1):
+        use(lab, f"stage:{stage}")
     assert count() == seen[1]
 
 
 @pytest.mark.parametrize("name", ["worked", "shapes"])
-@pytest.mark.parametrize("way_out", ["すべて見る", "本の値に戻す"])
+@pytest.mark.parametrize("way_out", ["stage:7", "reset"])
 def test_the_stepper_has_a_way_out(name, way_out):
     lab = getattr(labs, name)()
-    use(lab, "1 段ずつ見る ▶")
+    use(lab, "stage:0")
     assert ">?<" in markup(lab)
     use(lab, way_out)
     assert ">?<" not in markup(lab) and cells(lab) == cells(getattr(labs, name)())
@@ -377,13 +378,13 @@ def test_odd_tokens_display_as_text(name, tokens):
 def test_every_lab_exports(name):
     lab, namespace = getattr(labs, name)(), {}
     if name == "parallel":
-        use(lab, "すべて見る")
-    image = download(lab, "SVG")
-    assert download(lab, "PNG") == image  # the page turns it into a PNG
+        operate(lab, controls(lab, "[data-action=stage]")[-1])
+    image = download(lab, "export:svg")
+    assert download(lab, "export:png") == image  # the page turns it into a PNG
     texts = ElementTree.fromstring(image).itertext()
     in_image = np.array([float(text) for text in texts if re.fullmatch(r"-?\d+\.?\d*", text)])
-    exec(download(lab, "numpy"), namespace)
-    latex = download(lab, "LaTeX").decode()
+    exec(download(lab, "export:py"), namespace)
+    latex = download(lab, "export:tex").decode()
     for key in {key for key, _, _ in cells(lab)}:
         assert_shows(lab, key, namespace[key])
     for weight in np.ravel(namespace.get("A", [])):
@@ -395,8 +396,8 @@ def test_every_lab_exports(name):
 
 def test_exports_keep_tokens_as_text():
     lab, namespace = labs.mask(tokens=["$x_1$", "\\end{a}%", "a\nraise"]), {}
-    latex = download(lab, "LaTeX").decode()
+    latex = download(lab, "export:tex").decode()
     assert r"\text{\$x\_1\$} & 2.83 & -\infty & -\infty \\" in latex
     assert r"\textbackslash{}end\{a\}\%" in latex
-    exec(download(lab, "numpy"), namespace)
+    exec(download(lab, "export:py"), namespace)
     assert namespace["SM"][0, 1] == -np.inf

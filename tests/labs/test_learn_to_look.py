@@ -51,11 +51,11 @@ def test_the_sliders_move_by_themselves_and_one_undo_takes_it_back(name, key, le
     assert learn(lab, f"{key}:2:1") == "▶「それ」が「骨」を見るように学習"
     while tick(lab):
         weights.append(table(lab, key)[2, 1])
-        handles.add(control(lab, f"{learned[0]} 1行1列")["value"])
+        handles.add(control(lab, f"{learned[0]}:0:0")["value"])
     assert weights == sorted(weights) and weights[-1] >= 0.95 and len(handles) > 2
     assert f"{weights[-1]:.3f} になりました" in status(lab) and assert_right(lab)
     assert [n for n in start.matrices if not np.array_equal(start[n], lab.scene[n])] == learned
-    use(lab, "1 つ取り消す")
+    use(lab, "undo")
     assert lab.scene == start
 
 
@@ -86,7 +86,7 @@ def test_learning_gets_away_from_zero_matrices_and_from_a_weight_of_zero(example
 
 
 @pytest.mark.parametrize(
-    "stop", [lambda lab: use(lab, "■ 学習を止める"), lambda lab: slide(lab, "W_V", 1, 1, 2)]
+    "stop", [lambda lab: use(lab, "learn"), lambda lab: slide(lab, "W_V", 1, 1, 2)]
 )
 def test_the_reader_can_step_in(stop):
     lab = labs.worked()

@@ -58,7 +58,7 @@ def test_a_link_of_version_1_opens(name):
 def test_edits_beyond_d_k_and_invented_words_travel():
     lab = labs.worked(tokens="犬 骨 それ", W_V=np.full((4, 3), 1 / 3))
     use(lab, "d_k", 4)
-    use(lab, "W_Q 1行4列", -2.5)
+    use(lab, "W_Q:0:3", -2.5)
     use(lab, "d_k", 1)
     other = assert_travels("worked", lab)
     use(other, "d_k", 4)
@@ -67,7 +67,7 @@ def test_edits_beyond_d_k_and_invented_words_travel():
 
 def test_scores_beyond_the_usual_sliders_travel():
     other = assert_travels("sharpness", labs.sharpness(scores=[80, -3.25]))
-    assert control(other, "候補 1")["max"] == "80"
+    assert control(other, "s1")["max"] == "80"
 
 
 @pytest.mark.parametrize("name", ["worked", "cross", "heads"])
@@ -78,7 +78,7 @@ def test_the_qr_code_is_coarse_enough_for_a_projector(name, every_slider):
         open_tab(lab, matrix)
         for slider in controls(lab, "[type=range]"):
             if ":" in slider["data-control"]:
-                use(lab, slider["aria-label"], rng.integers(-30, 31) / 10)
+                use(lab, slider["data-control"], rng.integers(-30, 31) / 10)
     moved = url(lab)
     if name == "worked":
         drag(lab, "W_K:0", 0.37, 1.21)
@@ -96,10 +96,10 @@ def test_values_too_long_for_a_qr_code_or_for_a_link_get_a_message():
         X=rng.normal(size=(12, 8)), **{f"W_{x}": rng.normal(size=(8, 8)) for x in "QKV"}
     )
     assert_travels("worked", lab)
-    use(lab, "共有")
+    use(lab, "share")
     assert "QR コードには入りません" in markup(lab)
     lab = labs.naive(tokens=["猫" * 40_000, "魚", "それ"])
-    use(lab, "共有")
+    use(lab, "share")
     assert "リンクに入りません" in status(lab)
 
 
@@ -134,7 +134,7 @@ def test_a_huge_token_is_shown_in_part_and_kept_whole(tmp_path):
     labs.worked(tokens=[token, "魚", "それ"]).save(tmp_path / "a.json")
     (lab := labs.worked()).load(tmp_path / "a.json")
     assert len(markup(lab)) < 100_000
-    use(lab, "文", control(lab, "文")["value"] + " 犬")
+    use(lab, "typed:X", control(lab, "typed:X")["value"] + " 犬")
     assert lab.scene.tokens == (token, "魚", "それ", "犬")
 
 
@@ -178,31 +178,31 @@ def test_a_refusal_names_its_cause(name, link, cause):
 def test_jupyter_asks_for_the_sites_address(typed, monkeypatch):
     monkeypatch.delenv("ATTENTION_SITE")
     lab = labs.mask()
-    use(lab, "共有")
-    use(lab, "Web 版のアドレス", "javascript:alert(1)")
+    use(lab, "share")
+    use(lab, "typed:site", "javascript:alert(1)")
     assert "http:// か https://" in status(lab) and "#lab=" not in markup(lab)
-    use(lab, "Web 版のアドレス", typed)
-    assert control(lab, "リンク")["value"].startswith("http://h:8/a/8_10_causal_mask.html#lab=")
+    use(lab, "typed:site", typed)
+    assert control(lab, ".ac-link")["value"].startswith("http://h:8/a/8_10_causal_mask.html#lab=")
 
 
 def test_a_mistyped_setting_is_named_and_can_be_overruled(monkeypatch):
     monkeypatch.setenv("ATTENTION_SITE", "192.168.1.5:8000")
     lab = labs.mask()
-    use(lab, "共有")
+    use(lab, "share")
     assert "ATTENTION_SITE" in status(lab)
-    use(lab, "Web 版のアドレス", SITE)
-    assert control(lab, "リンク")["value"].startswith(SITE)
+    use(lab, "typed:site", SITE)
+    assert control(lab, ".ac-link")["value"].startswith(SITE)
 
 
 def test_the_panel_never_shows_an_outdated_link():
     lab = labs.training()
-    use(lab, "▶ 再生")
-    use(lab, "共有")
+    use(lab, "play")
+    use(lab, "share")
     assert not tick(lab)
-    use(lab, "乱数のシード", 3)
+    use(lab, "seed", 3)
     assert "#lab=" not in markup(lab) and tick(lab)
     lab = labs.real_model()
-    use(lab, "共有")
+    use(lab, "share")
     pick(lab, "heads:1:1")
     assert "#lab=" not in markup(lab)
 

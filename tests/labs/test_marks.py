@@ -33,11 +33,11 @@ def test_rows_are_compared_by_token_not_by_position():
 def test_a_presets_note_lasts_as_long_as_its_state():
     lab = labs.worked()
     choose_preset(lab, "クエリを 0")
-    use(lab, "W_K")
+    use(lab, "open:W_K:0:0")
     assert "何も探さないと" in status(lab)
     slide(lab, "W_Q", 1, 1, 1)
     assert "何も探さないと" not in status(lab)
-    use(lab, "1 つ取り消す")
+    use(lab, "undo")
     assert "何も探さないと" in status(lab)
 
 
@@ -45,9 +45,10 @@ def test_the_tab_of_a_table_carries_its_marks():
     lab = labs.worked()
     slide(lab, "W_V", 1, 1, 2)
     pick(lab, "Q:0:0")
-    tabs = ("X", "W_Q", "W_K", "W_V", "Q", "K", "V", "A", "Z")
+    tabs = {key: f"open:{key}:0:0" for key in ("X", "W_Q", "W_K", "W_V")}
+    tabs |= {key: f"panel:{key}" for key in "QKVAZ"}
     for mark, marked in (("ac-changed", ["W_V", "V", "Z"]), ("ac-source", ["X", "W_Q"])):
-        assert [tab for tab in tabs if mark in control(lab, tab)["class"]] == marked
+        assert [tab for tab in tabs if mark in control(lab, tabs[tab])["class"]] == marked
 
 
 def test_the_lab_that_never_divides_shows_its_scores_once():
@@ -74,7 +75,7 @@ def test_the_early_tables_are_those_of_the_head_behind_the_pick(picks, shown):
 
 def test_a_head_that_is_off_looks_off():
     lab = labs.heads()
-    use(lab, "ヘッド 2")
+    use(lab, "head_2")
     assert ">ヘッド 2（オフ）<" in markup(lab)
     off = [grid.attributes["aria-label"] for grid in select(show_tables(lab), "table.ac-off")]
     assert sorted(off) == [f"ヘッド 2 の {name}（オフ）" for name in "AVZ"]
@@ -82,7 +83,7 @@ def test_a_head_that_is_off_looks_off():
 
 def test_the_text_to_copy_follows_the_sliders():
     lab = labs.worked()
-    assert b"0.894" in download(lab, "LaTeX")
-    use(lab, "W_Q 1行2列", 0)
+    assert b"0.894" in download(lab, "export:tex")
+    use(lab, "W_Q:0:1", 0)
     text = text_of(lab, ".ac-copy textarea")
     assert "0.673" in text and "0.894" not in text

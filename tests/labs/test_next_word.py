@@ -26,19 +26,19 @@ def prompt(lab):
 
 
 @pytest.mark.parametrize("temperature", [0.1, 1, 3.5])
-@pytest.mark.parametrize("switch", [None, "attention を平均にする", "マスクなしで学習"])
+@pytest.mark.parametrize("switch", [None, "even", "unmasked"])
 def test_the_bars_are_right_for_each_length_of_prompt(models, switch, temperature):
-    lab, p = labs.next_word(view="tables"), models[switch != "マスクなしで学習"].parameters
-    use(lab, "1 語目から")
-    use(lab, "温度", temperature)
+    lab, p = labs.next_word(view="tables"), models[switch != "unmasked"].parameters
+    use(lab, "restart")
+    use(lab, "temperature", temperature)
     if switch:
         use(lab, switch)
     for word in ("は", "水", "鳥", "鳥", "。", "それ", "を"):
-        use(lab, "語を足す", word)
+        use(lab, f"word:{len(prompt(lab))}", word)
         words = prompt(lab)
         X = p["E"][[WORDS.index(each) for each in words]] + p["P"][: len(words)]
         steps = oracle.attention(X, p["W_Q"], p["W_K"], p["W_V"], scale=True, causal=False)
-        a = np.full(len(X), 1 / len(X)) if switch == "attention を平均にする" else steps["A"][-1]
+        a = np.full(len(X), 1 / len(X)) if switch == "even" else steps["A"][-1]
         exps = np.exp((X[-1] + a @ steps["V"]) @ p["U"] / temperature)
         assert_shows(lab, "A", a[:, None])
         assert_shows(lab, "chances", np.sort(exps)[:-7:-1, None] / exps.sum())
@@ -49,18 +49,18 @@ def test_the_bars_are_right_for_each_length_of_prompt(models, switch, temperatur
 def test_attention_finds_the_verb_and_an_average_does_not():
     lab = labs.next_word(view="tables")
     for thing, verb in {"魚": "食べた", "水": "飲んだ", "本": "読んだ", "歌": "歌った"}.items():
-        use(lab, "3 語目", thing)
+        use(lab, "word:2", thing)
         assert f"「{verb}」です（確率 0.99" in status(lab) and table(lab, "A").argmax() == 2
-        use(lab, "attention を平均にする")
+        use(lab, "even")
         assert "次に来そうな語は「飲んだ」" in status(lab)
-        use(lab, "attention を平均にする")
+        use(lab, "even")
 
 
 def test_only_the_masked_model_is_even_handed_about_what_it_cannot_know():
     lab = labs.next_word(view="tables")
-    use(lab, "プリセット", "「猫 は」")
+    use(lab, "preset", "「猫 は」")
     assert abs(table(lab, "chances")[:4] - 0.25).max() < 0.02
-    use(lab, "マスクなしで学習")
+    use(lab, "unmasked")
     assert table(lab, "chances").max() > 0.5
 
 
@@ -68,16 +68,16 @@ def test_each_visit_draws_other_sentences_and_they_end(monkeypatch):
     seeded, chance, sentences = np.random.default_rng, np.random.default_rng(0), set()
     monkeypatch.setattr(np.random, "default_rng", lambda *seed: seeded(*seed) if seed else chance)
     for _ in range(6):
-        use(lab := labs.next_word(view="tables"), "1 語目から")
+        use(lab := labs.next_word(view="tables"), "restart")
         for _ in range(8):
-            use(lab, "次の語を引く ▶")
+            use(lab, "draw")
         assert f"できた文: {' '.join(prompt(lab))}" in status(lab)
-        use(lab, "次の語を引く ▶")
+        use(lab, "draw")
         sentences.add(tuple(prompt(lab)))
     assert len(sentences) > 2 and sentences <= set(CORPUS) and "9 語で終わり" in status(lab)
-    assert control(lab, "次の語を引く ▶")["aria-disabled"] == "true"
+    assert control(lab, "draw")["aria-disabled"] == "true"
     for _ in range(9):
-        use(lab, "◀ 1 語消す")
+        use(lab, "shorten")
     send(lab, "set", control="word:5", value="99")  # from a page that is out of date
     assert prompt(lab) == ["猫"] and "⚠" in status(lab)
 
@@ -86,7 +86,7 @@ def test_english_has_sentences_of_its_own_whose_noun_decides_the_verb():
     set_language("en")
     lab = labs.next_word()
     for noun, verb in {"fish": "swim", "bird": "fly", "frog": "jump", "ball": "bounce"}.items():
-        use(lab, "Word 5", noun)
+        use(lab, "word:4", noun)
         assert status(lab).startswith(f"The likeliest next word is “{verb}” (")
 
 
@@ -102,7 +102,7 @@ def test_a_link_into_the_earlier_english_corpus_opens(code, expected):
 
 
 def test_a_link_keeps_any_words_in_its_own_language_and_refuses_unknown_ones():
-    use(lab := labs.next_word(view="tables"), "2 語目", "歌った")
+    use(lab := labs.next_word(view="tables"), "word:1", "歌った")
     assert prompt(opened("next_word", link_of(lab))) == prompt(lab)
     settings = {"temperature": 1, "even": False, "unmasked": False}
     for words in (["猫", "が"], ["猫"] * 10):

@@ -39,11 +39,11 @@ def test_the_largest_example_fits_and_sliders_widen(name):
     assert checked >= set(panels(lab)) > {"V" if name == "parallel" else "S", "A"}
     send(lab, "panel", value="A")
     open_tab(lab, "X")
-    use(lab, "9-12行")
-    use(lab, "5-8列")
-    assert float(control(lab, "X 12行8列")["min"]) <= -41.25 and np.array_equal(lab.scene["X"], X)
+    use(lab, "open:X:8:0")
+    use(lab, "open:X:8:4")
+    assert float(control(lab, "X:11:7")["min"]) <= -41.25 and np.array_equal(lab.scene["X"], X)
     slide(lab, "X", 12, 8, 30)
-    use(lab, "図解")
+    use(lab, "view:picture")
     assert select(lab, ".ac-picture") and "⚠" not in status(lab)
     assert "A" in assert_right(lab)
 
@@ -85,7 +85,7 @@ def test_an_upload_replaces_the_open_matrix_and_can_be_undone():
     upload(lab, "matrix", b"1 2\n3 4")
     assert "W_Q、W_K、W_V の余る値は捨て" in status(lab)
     for _ in range(2):
-        use(lab, "1 つ取り消す")
+        use(lab, "undo")
     assert lab.scene == start
 
 
@@ -102,11 +102,11 @@ def test_an_upload_replaces_the_open_matrix_and_can_be_undone():
 def test_named_rows_are_X_and_the_lab_says_what_it_replaced(way, text, replaced, tokens):
     lab = labs.worked()
     open_drawer(lab)
-    assert control(lab, "行列を読み込む（W_Q へ。語が付いていれば X へ）")
+    assert control(lab, "file:matrix")
     if way == "file":
         upload(lab, "matrix", text.encode())
     else:
-        assert control(lab, "貼り付けを読み込む（W_Q へ。語が付いていれば X へ）")
+        assert control(lab, "paste")
         send(lab, "paste", value=text)
     assert lab.scene[replaced].tolist() == [[1, 0], [0, 1], [1, 1], [2, 0]]
     assert lab.scene.tokens == tokens and f"{replaced} を、この 4×2 の行列に" in status(lab)
@@ -120,14 +120,14 @@ def test_a_loaded_example_is_marked_against_itself(way):
         upload(lab, "matrix", "犬,1,0\n骨,0,1".encode())
     else:
         open_drawer(lab)
-        use(lab, "問題コード", next(c for c in codes(1) if problem(c).tokens == lab.scene.tokens))
+        use(lab, "typed:code", next(c for c in codes(1) if problem(c).tokens == lab.scene.tokens))
     assert not cells(lab, "ac-changed")
     slide(lab, "X", 1, 1, 3)
     marked = cells(lab, "ac-changed")
     assert {row for key, row, _ in marked if key in ("Q", "K", "V")} == {0}
-    use(lab, "本の値に戻す")
+    use(lab, "reset")
     assert "本の値のまま" in status(lab) and not cells(lab, "ac-changed")
-    use(lab, "1 つ取り消す")
+    use(lab, "undo")
     assert "読み込んだ値から" in status(lab) and cells(lab, "ac-changed") == marked
 
 
@@ -148,7 +148,7 @@ def test_many_tokens_keep_their_names_in_the_plane():
     tokens = ["猫", "は", "魚", "を", "見つけた", "それ"]
     lab = labs.worked(tokens=tokens, X=np.eye(6, 4) + 1)
     for tab, (each, own) in (("W_Q", "kq"), ("W_V", "vz")):
-        use(lab, tab)
+        use(lab, f"open:{tab}:0:0")
         assert {name.text() for name in select(lab, f".ac-plane text.ac-{each}")} == set(tokens)
         assert "それ" in text_of(lab, f".ac-plane text.ac-{own}")
 
@@ -159,14 +159,14 @@ def test_tokens_alone_get_small_vectors_that_are_called_arbitrary(name):
     start = typed.scene
     if name == "cross":
         open_tab(typed, "X")
-    use(typed, "X の文" if name == "cross" else "文", " 犬　骨  それ ")
+    use(typed, "typed:X", " 犬　骨  それ ")
     for lab in (typed, given):
         assert lab.scene.tokens == ("犬", "骨", "それ") and assert_right(lab)
         assert "「犬」「骨」の埋め込みは、意味とは関係のない仮の値" in status(lab)
     X = given.scene["X"]
     assert np.array_equal(typed.scene["X"], X) and np.array_equal(X[2], start["X"][2])
     assert abs(X).max() <= 1 and len({tuple(row) for row in X}) == 3
-    use(typed, "1 つ取り消す")
+    use(typed, "undo")
     assert typed.scene == start and "仮の値" not in status(typed)
 
 
@@ -175,11 +175,11 @@ def test_a_word_keeps_its_vector_and_a_list_of_three_only_renames():
     assert "「それ」は「骨」をいちばん見ます（0.894）" in status(lab) and "仮の値" in status(lab)
     slide(lab, "X", 1, 1, -2)
     before = lab.scene["X"]
-    use(lab, "文", "骨 と 犬 と それ")
+    use(lab, "typed:X", "骨 と 犬 と それ")
     X = lab.scene["X"]
     assert np.array_equal(X[[2, 0, 4]], before) and np.array_equal(X[1], X[3])
-    use(lab, "文", "犬骨それ")
-    assert "空白で区切って" in status(lab) and control(lab, "文")["value"] == "犬骨それ"
+    use(lab, "typed:X", "犬骨それ")
+    assert "空白で区切って" in status(lab) and control(lab, "typed:X")["value"] == "犬骨それ"
     assert np.array_equal(lab.scene["X"], X)
 
 
@@ -195,10 +195,10 @@ def test_a_lab_takes_the_settings_that_it_shows(inputs):
     lab = labs.worked(scale=False, causal=True)
     assert_shows(lab, "A", oracle.attention(*inputs, scale=False, causal=True)["A"])
     assert labs.qkv(d_k=3).scene.d_k == 3 and not labs.mask(causal=False).scene.causal
-    assert "checked" in control(labs.next_word(even=True), "attention を平均にする")
+    assert "checked" in control(labs.next_word(even=True), "even")
     lab = labs.heads(causal=True, head_2=False)
     assert_shows(lab, "A", oracle.attention(*inputs, causal=True)["A"])
-    assert "checked" in control(lab, "因果マスク") and not lab.scene.head_2
+    assert "checked" in control(lab, "causal") and not lab.scene.head_2
     with pytest.raises(ValueError, match="causal はありません"):
         labs.qkv(causal=True)
     with pytest.raises(ValueError, match="True か False"):

@@ -169,7 +169,7 @@ def test_the_bars_of_two_heads_are_to_scale():
         W = (scene[f"W_{letter}{head}"] for letter in "QKV")
         A = oracle.attention(scene["X"], *W, scale=True, causal=False)["A"][1]
         assert_allclose(bars(lab, key), A, atol=0.002)
-    use(lab := labs.head_count(), "ヘッド数 hの値", 16)
+    use(lab := labs.head_count(), "typed:h", 16)
     assert [size(head) for head in drawn(lab, "[data-head]")] == [100 / 16] * 16
 
 
@@ -181,7 +181,7 @@ def test_the_tangent_has_the_slope_of_softmax(factor):
         reach = max(-float(tick.replace("−", "-")) for tick in ticks if tick.startswith("−"))
         return (y - v) / (u - x) / reach
 
-    use(lab := labs.sharpness(), "倍率", factor)
+    use(lab := labs.sharpness(), "factor", factor)
     A = (exps := np.exp(np.array([2, 1, 0]) * factor)) / exps.sum()
     assert_allclose(bars(lab, "A"), A, atol=0.002)
     steepest = steepness(labs.sharpness(scores=[0, 0]))  # where the slope is 1/4
@@ -193,7 +193,7 @@ def test_the_scores_of_random_pairs_are_to_scale(d_k):
     vectors = np.random.default_rng(0).standard_normal((11, 1024))[:, :d_k]
     plain = vectors[:6] @ vectors[6:].T
     scores = np.array([plain, plain / d_k**0.5])
-    use(lab := labs.dimension(), "d_kの値", d_k)
+    use(lab := labs.dimension(), "typed:d_k", d_k)
     ticks = {text.text(): size(text.attributes, "y") for text in select(lab, ".ac-picture text[y]")}
     heights = np.array([points(dot)[0, 1] for dot in drawn(lab, "[data-score]")])
     read_off = 100 * (ticks["0"] - heights) / (ticks["0"] - ticks["100"])
@@ -211,24 +211,24 @@ def test_the_blocks_are_to_scale():
 
 
 def test_the_pictures_of_training_and_of_the_next_word_are_to_scale(inputs):
-    use(lab := labs.training(), "ステップの値", 2)
+    use(lab := labs.training(), "typed:step", 2)
     W = (lab.scene[name] for name in ("W_Q", "W_K", "W_V"))
     A = oracle.attention(inputs[0], *W, scale=False, causal=False)["A"]
     assert_allclose(bars(lab, "A"), A[2], atol=0.002)
-    use(lab := labs.next_word(), "温度", 8)
+    use(lab := labs.next_word(), "temperature", 8)
     model = experiments.train_next_word(causal=True)
     result = model.predict(experiments.CORPUS[0][:-1], temperature=8)
     assert_allclose(bars(lab, "chances"), np.sort(result.chances)[:-7:-1], atol=0.002)
     assert_in_proportion(arcs(lab, "A"), result.steps.A[-1])
     send(lab, "word", value="0")
-    assert control(lab, "1 語目")["value"] == "猫"
+    assert control(lab, "word:0")["value"] == "猫"
 
 
 @pytest.mark.parametrize("name", EXPLORED)
 def test_a_picture_has_few_controls_and_numbers_and_each_number_can_be_traced(name):
     lab = getattr(labs, name)()
     assert bool(select(lab, ".ac-picture")) == (name != "worked")
-    use(lab, "図解")
+    use(lab, "view:picture")
     board = BeautifulSoup(markup(lab), "html.parser")
     for aside in board.select("[hidden], .ac-quiz, .ac-number, .ac-editor, .ac-desk > .ac-group"):
         aside.decompose()
@@ -248,9 +248,9 @@ def test_switching_the_view_loses_nothing(name):
     lab = getattr(labs, name)(view="picture")
     send(lab, "set", control="preset", value="1")
     before = markup(lab)
-    use(lab, "表")
+    use(lab, "view:tables")
     assert not select(lab, ".ac-picture") and cells(lab)
-    use(lab, "図解")
+    use(lab, "view:picture")
     assert markup(lab) == before.replace(" ac-gliding", "")
     with pytest.raises(ValueError, match='"picture" か "tables"'):
         getattr(labs, name)(view="table")
@@ -260,7 +260,7 @@ def test_switching_the_view_loses_nothing(name):
 def test_the_picture_is_exported_as_it_is_on_screen(name):
     lab = getattr(labs, name)(view="picture")
     shown = [bar["data-bar"] for bar in drawn(lab, "[data-bar]")]
-    file = ElementTree.fromstring(content := download(lab, "図を SVG で保存"))
+    file = ElementTree.fromstring(content := download(lab, "export:picture"))
     assert [shape.get("data-bar") for shape in file.iter() if shape.get("data-bar")] == shown
     assert status(lab).startswith(file[0].text) and not re.search(rb'\dem"|var\(', content)
     assert file.get("viewBox") == f"0 0 {file.get('width')} {file.get('height')}"  # so it scales
@@ -268,14 +268,14 @@ def test_the_picture_is_exported_as_it_is_on_screen(name):
 
 def test_odd_words_stay_text_in_an_exported_picture():
     lab = labs.qkv(tokens=['"><b>', "a&\x01", "それ"])
-    assert '"><b>' in ElementTree.fromstring(download(lab, "図を SVG で保存")).itertext()
+    assert '"><b>' in ElementTree.fromstring(download(lab, "export:picture")).itertext()
 
 
 def test_a_preset_glides_but_neither_a_drag_nor_the_first_frame_does():
     assert "ac-gliding" not in markup(lab := labs.qkv())
-    use(lab, "プリセット", "バリュー")
+    use(lab, "preset", "バリュー")
     assert "ac-gliding" in markup(lab)
-    use(lab, "W_Q 1行1列", 1)
+    use(lab, "W_Q:0:0", 1)
     assert "ac-gliding" not in markup(lab)
     send(lab, "word", value="0")
     assert "ac-gliding" in markup(lab)

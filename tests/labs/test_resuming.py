@@ -26,20 +26,20 @@ def test_the_card_is_as_it_was_left(name):
     assert quiz(successor) == quiz(lab) != unanswered
 
 
-def test_the_words_keep_the_readers_names():
-    send(lab := labs.worked(), "type", control="names", value="犬 骨 あれ")
-    send(successor := labs.worked(), "resume", value=kept(lab))
+def test_kept_names_become_the_tokens():
+    record = json.loads(kept(labs.worked(scale=False))) | {"names": ["犬", "骨", "あれ"]}
+    send(successor := labs.worked(), "resume", value=json.dumps(record))
     assert "「あれ」は「骨」を" in status(successor)
 
 
 def test_a_sentence_that_waits_for_bert_goes_on_waiting(hub):
     pick(lab := labs.real_model(), "A:3:1")
-    use(lab, "層", 5)
-    use(lab, "自分の文", "犬が走る。")
+    use(lab, "layer", 5)
+    use(lab, "typed:own", "犬が走る。")
     for _ in range(2):
         record, lab = kept(lab), labs.real_model()
         send(lab, "resume", value=record)
-    assert [control(lab, name)["value"] for name in ("自分の文", "層")] == ["犬が走る。", "5"]
+    assert [control(lab, name)["value"] for name in ("typed:own", "layer")] == ["犬が走る。", "5"]
     assert "714 MB" in status(lab) and hub.asked == []
 
 

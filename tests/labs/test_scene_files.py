@@ -124,7 +124,7 @@ def test_a_lab_takes_only_the_switches_that_it_shows(
 def test_a_masked_worksheet_does_not_mask_a_lab_without_that_switch():
     lab, code = labs.qkv(), next(codes(1, masked=True))
     open_drawer(lab)
-    use(lab, "問題コード", code)
+    use(lab, "typed:code", code)
     assert lab.scene == replace(problem(code), scale=False, causal=False)
 
 

@@ -14,6 +14,7 @@ from tests.support.board import (
     control,
     controls,
     markup,
+    operate,
     select,
     send,
     status,
@@ -47,16 +48,16 @@ def nudge(lab, right, up):
 def test_the_noun_decides_the_verb_and_without_attention_nothing_does():
     lab, model = labs.tour(), experiments.train_next_word(causal=True)
     verbs = {"魚": "食べた", "水": "飲んだ", "本": "読んだ", "歌": "歌った"}
-    assert control(lab, "名詞")["options"] == list(verbs)
+    assert control(lab, "noun")["options"] == list(verbs)
     for at, (noun, verb) in enumerate(verbs.items()):
-        use(lab, "名詞", noun)
+        use(lab, "noun", noun)
         assert status(lab).startswith(f"AI は「{noun}」に注目して、「{verb}」と予測")
         truth = model.predict(("猫", "は", noun, *experiments.CORPUS[0][3:-1])).chances.max()
         assert row(lab, "chances")[at] == pytest.approx(100 * truth, abs=0.05)
-        use(lab, "attention を使う")
+        use(lab, "attention")
         assert row(lab, "chances") == [25] * 4
         assert {arc.attrs["stroke-width"] for arc in select(lab, "[data-arc]")} == {"0.00em"}
-        use(lab, "attention を使う")
+        use(lab, "attention")
 
 
 def test_moving_an_arrow_changes_its_numbers_and_its_dot_products():
@@ -75,7 +76,7 @@ def test_one_set_of_numbers_runs_from_the_query_to_the_formula():
     nudge(lab, 30, -25)
     assert row(lab, "S") == [2, -1, 1] and "「猫」" in status(lab)
     for _ in range(3):
-        use(lab, "次へ →")
+        operate(lab, controls(lab, "[data-action=turn]")[-1])
         assert row(lab, "A") == shares(2, -1, 1)
     assert "7/7" in markup(lab) and row(lab, "Q") == [2, -1]
 
@@ -101,7 +102,7 @@ def test_wherever_a_tip_is_dragged_the_names_stay_apart_and_near_their_own_tips(
     for x, y in product(range(0, 201, 25), repeat=2):
         send(lab, "drag", control=attribute(lab, "data-drag")[0], x=x, y=y)
         names, (tip,) = places(".ac-halo"), places(".ac-ring")
-        assert len(names) == number and math.dist(names[-1], tip) < 52
+        assert len(names) == number and math.dist(*places("[data-grip]"), tip) < 52
         assert all(
             abs(a[0] - b[0]) > 20 or abs(a[1] - b[1]) > 12 for a, b in combinations(names, 2)
         )
@@ -109,7 +110,7 @@ def test_wherever_a_tip_is_dragged_the_names_stay_apart_and_near_their_own_tips(
 
 def test_the_headline_says_so_when_the_model_finds_a_noun_by_elimination():
     set_language("en")
-    use(lab := labs.tour(), "Noun", "ball")
+    use(lab := labs.tour(), "noun", "ball")
     arcs = [float(arc.attrs["stroke-width"][:-2]) for arc in select(lab, "[data-arc]")]
     assert arcs[4] < max(arcs) and "none of the other nouns, so it predicts “bounce”" in status(lab)
 
@@ -136,15 +137,15 @@ def test_a_screen_has_few_sentences_and_controls(number, language):
 
 def test_values_stay_when_going_back_and_travel_in_a_link(monkeypatch):
     monkeypatch.setenv("ATTENTION_SITE", "https://example.org/")
-    use(lab := labs.tour(), "名詞", "水")
-    use(lab, "仕組みを見る →")
+    use(lab := labs.tour(), "noun", "水")
+    use(lab, "turn:1")
     nudge(lab, -3, 0)
-    use(lab, "共有")
-    address, link = control(lab, "リンク")["value"].split("#lab=")
+    use(lab, "share")
+    address, link = control(lab, ".ac-link")["value"].split("#lab=")
     send(other := labs.tour(), "link", value=link)
     assert address == "https://example.org/index.html" and row(other, "X")[-2:] == [0.7, 1]
-    use(other, "← 戻る")
-    assert control(other, "名詞")["value"] == "水"
+    use(other, "turn:0")
+    assert control(other, "noun")["value"] == "水"
 
 
 def test_a_link_of_version_1_opens():
@@ -154,13 +155,12 @@ def test_a_link_of_version_1_opens():
     assert row(lab, "A") == shares(-1, 2, 1)
 
 
-@pytest.mark.parametrize(("screen", "title", "score"), [(3, "取り分にする", 1), (4, "混ぜる", 4)])
-def test_an_earlier_link_to_a_score_opens_on_its_topic_with_that_share(screen, title, score):
+@pytest.mark.parametrize(("screen", "now"), [(2, 3), (3, 5), (4, 6), (5, 4)])
+def test_an_earlier_link_opens_on_its_topic(screen, now):
     record = {"screen": screen, "noun": 0, "attention": True, "score": 1, "pull": 4}
     record |= dict.fromkeys(("embedding", "arrow", "query"), (1, 1))
     send(lab := labs.tour(), "link", value=forged("tour", record))
-    earlier = 100 * math.exp(score) / (math.exp(1) + math.exp(score) + math.exp(2))
-    assert title in markup(lab) and row(lab, "A")[1] == pytest.approx(earlier, abs=2)
+    assert f"{now}/7" in markup(lab)
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def test_every_formula_gives_its_result(name, count):
     for target in used:
         lowest = max(-30, round(10 * float(target.get("min", 0))))
         value = 3 if target.get("step") == "1" else rng.integers(lowest, 30) / 10
-        use(lab, target["aria-label"], value)
+        use(lab, target["data-control"], value)
         assert "⚠" not in status(lab)
     assert check_every_formula(lab) >= 6
 
@@ -80,7 +80,7 @@ def test_the_trace_reads_like_the_chapter_stays_live_and_ends_at_a_slider():
     lab = labs.worked()
     pick(lab, "Q:2:1")
     assert plain(formula(lab)) == "q₃₂ = 1×1 + 1×1 + 0×0 + 0×0 = 2"
-    use(lab, "W_Q 1行2列", -0.5)
+    use(lab, "W_Q:0:1", -0.5)
     assert plain(formula(lab)) == "q₃₂ = 1×(-0.5) + 1×1 + 0×0 + 0×0 = 0.5"
     slide(lab, "X", 3, 1, 2)
     assert select(lab, '.ac-picked > [data-typed="X:2:0"][value="2"]')

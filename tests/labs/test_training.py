@@ -26,53 +26,53 @@ def test_every_control_of_the_training_lab_works(inputs):
     X, *_, W_V = inputs
     lab = labs.training(view="tables")
     for name, value in {
-        "目標": "猫",
-        "学習率の値": 0.1,
-        "乱数のシード": 7,
-        "ステップの値": 40,
+        "target": "猫",
+        "typed:rate": 0.1,
+        "seed": 7,
+        "typed:step": 40,
     }.items():
         use(lab, name, value)
     history = learn_to_point(X, W_V, 0, rate=0.1, seed=7)
     assert_shows(lab, "W_Q", history.W_Q[40])
     assert list(cells(lab, "ac-picked")) == [("A", 2, 0)]
     assert plain(formula(lab)).startswith("a₃₁")
-    use(lab, "ステップ", 5)  # the slider counts through its stops
+    use(lab, "step", 5)  # the slider counts through its stops
     expected = attention(X, history.W_Q[20], history.W_K[20], W_V, scale=False).A
     assert_shows(lab, "A", expected)
-    use(lab, "▶ 再生")
-    use(lab, "最初の値に戻す")
+    use(lab, "play")
+    use(lab, "reset")
     assert not tick(lab)
-    use(lab, "1 つ取り消す")
-    use(lab, "▶ 再生")
-    use(lab, "ふつうのラボで開く")
+    use(lab, "undo")
+    use(lab, "play")
+    use(lab, "edit")
     assert "20 ステップ学習した" in status(lab) and not tick(lab)
     assert_shows(lab, "A", expected)
-    use(lab, "W_Q 1行1列", 3)
+    use(lab, "W_Q:0:0", 3)
     assert table(lab, "A")[2, 0] != round(expected[2, 0], 3)
-    use(lab, "◀ 学習に戻る")
-    assert control(lab, "ステップの値")["value"] == "20" and not tick(lab)
+    use(lab, "edit")
+    assert control(lab, "typed:step")["value"] == "20" and not tick(lab)
 
 
 def test_playback_goes_on_from_the_step_on_show_and_once_for_two_windows():
     lab = labs.training()
 
     def step():
-        return int(control(lab, "ステップの値")["value"])
+        return int(control(lab, "typed:step")["value"])
 
-    use(lab, "ステップの値", 275)
-    use(lab, "▶ 再生")
+    use(lab, "typed:step", 275)
+    use(lab, "play")
     assert step() == 275 and tick(lab) and step() == 300 and not tick(lab)
-    use(lab, "▶ 再生")
+    use(lab, "play")
     assert step() == 0
     for _ in range(2):
         send(lab, "tick", value="1")
-    use(lab, "■ 停止")
+    use(lab, "play")
     assert step() == 4 and not tick(lab)
 
 
 def test_the_weight_rises_a_little_with_each_frame_of_the_playback():
     lab, weights = labs.training(view="tables"), []
-    use(lab, "▶ 再生")
+    use(lab, "play")
     while tick(lab):
         weights.append(table(lab, "A")[2, 1])
     assert weights[0] < 0.4 < 0.95 < weights[-1]
@@ -84,9 +84,9 @@ def test_the_training_lab_explains_what_goes_wrong():
     choose_preset(lab, "自分自身")
     assert "損失 0.0001" in status(lab) and "「それ」を見る重みは 0.3" in status(lab)
     choose_preset(lab, "最後まで")
-    use(lab, "学習率の値", 100)
+    use(lab, "typed:rate", 100)
     for seed in range(10):
-        use(lab, "乱数のシード", seed)
+        use(lab, "seed", seed)
         seen.append("学習率が大きすぎて" in status(lab))
         assert not re.search(r"\bnan", markup(lab))
     assert any(seen) and not all(seen)

@@ -31,9 +31,9 @@ def test_observers_hear_of_each_new_scene(tmp_path):
     lab.observe(lambda change: heard.append(change.new["W_Q"][0, 1]), "scene")
     slide(lab, "W_Q", 1, 2, 0)
     pick(lab, "A:0:0")
-    use(lab, "W_Q 1行2列の値", "refused")
+    use(lab, "typed:W_Q:0:1", "refused")
     lab.load(tmp_path / "a.json")
-    use(lab, "1 つ取り消す")
+    use(lab, "undo")
     assert heard == [0, 1, 0]
 
 

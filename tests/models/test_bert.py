@@ -24,7 +24,7 @@ from tests.support.board import (
     use,
     wait,
 )
-from tests.support.models import DOWNLOAD_BERT, TEXT, assert_bert_reference
+from tests.support.models import TEXT, assert_bert_reference
 from tests.support.numbers import check_every_formula
 from tools.make_extract import build
 
@@ -78,7 +78,7 @@ def test_a_wrong_folder_is_named(bert_folder, tmp_path):
 
 def test_a_sentence_is_announced_before_it_is_computed(bert_folder):
     lab = labs.real_model()
-    use(lab, "自分の文", "犬が走る。")
+    use(lab, "typed:own", "犬が走る。")
     assert "計算しています" in markup(lab) and "それを" in status(lab)
     wait(lab)
     assert "計算しています" not in markup(lab) and "「犬」が" in status(lab)
@@ -86,9 +86,9 @@ def test_a_sentence_is_announced_before_it_is_computed(bert_folder):
 
 
 def test_the_readers_sentence_goes_to_the_next_kernel(bert_folder):
-    use(lab := labs.real_model(), "自分の文", "犬が走る。")
+    use(lab := labs.real_model(), "typed:own", "犬が走る。")
     wait(lab)
-    use(lab, "ヘッド", 7)
+    use(lab, "head", 7)
     send(successor := labs.real_model(), "resume", value=lab.get_state()["_frame"]["kept"])
     wait(successor)
     assert "⚠" not in status(lab) and "ヘッド 7 では、「犬」が" in status(successor)
@@ -97,34 +97,34 @@ def test_the_readers_sentence_goes_to_the_next_kernel(bert_folder):
 
 def test_no_rows_largest_weight_is_out_of_sight(bert_folder):
     lab, text = labs.real_model(), "朝、猫は庭で魚を見つけた。そして、それをゆっくり食べた。"
-    use(lab, "自分の文", text)
+    use(lab, "typed:own", text)
     wait(lab)
     real = real_attention(text)
     hidden = []
     for head in range(12):
-        use(lab, "ヘッド", head)
+        use(lab, "head", head)
         shown = np.nan_to_num(table(lab, "A"))
         hidden += [(head, i) for i in range(16) if shown[i, 16] > shown[i, :16].max()]
     assert len(real.tokens) > 16 and len(hidden) == 4
     for head, i in hidden:
-        use(lab, "ヘッド", head)
+        use(lab, "head", head)
         largest = np.nanmax(table(lab, "A")[i])
         pick(lab, f"A:{i}:16")  # brings that token into view
         row, column = (
-            int(control(lab, name)["value"].split()[0]) - 1 for name in ("見る語", "見られる語")
+            int(control(lab, name)["value"].split()[0]) - 1 for name in ("token", "target")
         )
         assert column == real.A[8, head, row].argmax()
         assert abs(real.A[8, head, row].max() - largest) <= 0.005
-        use(lab, "1 つ取り消す")
+        use(lab, "undo")
 
 
 def test_a_retry_shows_the_readers_sentence_however_long_or_odd(bert_folder, hub):
     lab = labs.real_model()
-    use(lab, "自分の文", "<b>$x$" + "犬は骨を見つけた。" * 8 + "それを埋めた。")
+    use(lab, "typed:own", "<b>$x$" + "犬は骨を見つけた。" * 8 + "それを埋めた。")
     hub.folder = bert_folder
     hub.go.set()
     for hub.broken in (True, False):
-        use(lab, DOWNLOAD_BERT)
+        use(lab, "download")
         wait(lab)
     assert "「それを」が" in status(lab) and table(lab, "A").shape == (16, 17)
     assert "のうち 16 個だけ表示" in plain(markup(show_tables(lab)))
@@ -133,5 +133,5 @@ def test_a_retry_shows_the_readers_sentence_however_long_or_odd(bert_folder, hub
     assert_array_equal(table(lab, "A"), shown)  # a click does not reshuffle the tokens
     some_rows = [("A", row, column) for row in range(0, 16, 3) for column in range(17)]
     assert check_every_formula(lab, start=[*some_rows, ("heads", 8, 2)]) > 100
-    use(lab, "最初の値に戻す")
-    assert control(lab, "自分の文")["value"] == "" and len(control(lab, "文")["options"]) == 7
+    use(lab, "reset")
+    assert control(lab, "typed:own")["value"] == "" and len(control(lab, "text")["options"]) == 7

@@ -14,7 +14,7 @@ from helpers.realmodel.gpt.extract import FISH, LIST, MARY, MOVERS
 from helpers.realmodel.gpt.weights import OnDisk
 from tests.support import ROOT
 from tests.support.board import control, markup, pick, status, table, use, wait
-from tests.support.models import DOWNLOAD_GPT, OWN, assert_gpt_reference
+from tests.support.models import OWN, assert_gpt_reference
 
 
 def test_the_model_gives_the_reference_figures_and_whole_bytes(gpt_folder):
@@ -89,18 +89,18 @@ def test_the_lab_computes_only_what_has_changed_and_gets_what_a_whole_run_does(
         assert_allclose(table(lab, "chances")[:4, 0], expected, atol=6e-4)
         return computed
 
-    use(lab, "文", OWN)
-    assert after(lambda: use(lab, DOWNLOAD_GPT), OWN) == [11] * 12
-    assert after(lambda: use(lab, "「bone」を足す"), f"{OWN} bone") == [1] * 12
+    use(lab, "typed:own", OWN)
+    assert after(lambda: use(lab, "download"), OWN) == [11] * 12
+    assert after(lambda: use(lab, "append"), f"{OWN} bone") == [1] * 12
     pick(lab, "push:9:6")
-    assert after(lambda: use(lab, "ヘッド 9.6 を止める"), f"{OWN} bone", [(9, 6)]) == [12] * 3
-    assert after(lambda: use(lab, "1 つ取り消す"), f"{OWN} bone") == []
-    assert after(lambda: use(lab, "文", f"{OWN} <b> {LIST}"), f"{OWN} <b> {LIST}")[0] < 20
+    assert after(lambda: use(lab, "switch"), f"{OWN} bone", [(9, 6)]) == [12] * 3
+    assert after(lambda: use(lab, "undo"), f"{OWN} bone") == []
+    assert after(lambda: use(lab, "typed:own", f"{OWN} <b> {LIST}"), f"{OWN} <b> {LIST}")[0] < 20
     assert table(lab, "A").sum() == pytest.approx(1, abs=0.01)
-    use(lab, "図解")
+    use(lab, "view:picture")
     assert "その他" in markup(lab)
-    use(lab, "文", long := "a " * 65)
-    assert "64 トークンまで" in status(lab) and control(lab, "文")["value"] == long
+    use(lab, "typed:own", long := "a " * 65)
+    assert "64 トークンまで" in status(lab) and control(lab, "typed:own")["value"] == long
 
 
 def test_a_wrong_folder_is_named(tmp_path, gpt_folder):

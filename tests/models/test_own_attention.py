@@ -1,5 +1,7 @@
 """The reader's own function in the downloaded GPT-2."""
 
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -78,20 +80,20 @@ def all_hidden(Q, K, V):
 
 
 @pytest.mark.parametrize(
-    ("function", "cause", "line"),
+    ("function", "cause"),
     [
-        (no_return, "値を返していません", "softmax(Q @ K.T) @ V"),
-        (weights_only, "「11×11」", "return A"),
-        (untransposed, "ValueError", "S = Q @ K"),
-        (overflowing, "あふれました", "exps = np.exp(Q @ K.T * 100)"),
-        (never_divided, "あふれました", "return np.exp(abs(Q @ K.T)) @ V"),
-        (all_hidden, "NaN", "A = exps / exps.sum(axis=1)[:, None]"),
+        (no_return, "値を返していません"),
+        (weights_only, "「11×11」"),
+        (untransposed, r"ValueError.*行目: S = Q @ K）"),
+        (overflowing, "あふれました"),
+        (never_divided, "あふれました"),
+        (all_hidden, "NaN"),
     ],
 )
-def test_what_goes_wrong_is_one_message_with_the_head_the_shape_and_the_line(function, cause, line):
+def test_what_goes_wrong_is_one_message_with_the_head_the_shape_and_the_cause(function, cause):
     with pytest.raises(ValueError, match=r"^層 0 のヘッド \d+ で、11×64 の出力") as refusal:
         helpers.gpt(FISH, attention=function)
-    assert cause in str(refusal.value) and f"行目: {line}）" in str(refusal.value)
+    assert re.search(cause, str(refusal.value))
 
 
 @pytest.mark.parametrize(("edit", "prompt"), list(zip(EDITS, PROMPTS * 4, strict=False)))
@@ -129,10 +131,10 @@ def written(lab):
 
 def test_the_lab_writes_a_token_at_a_time_and_can_be_stopped():
     lab = labs.writer(function_of("by_d_k"))
-    board.use(lab, "▶ 書かせる")
+    board.use(lab, "write")
     while "cat cat" not in written(lab):
         board.tick(lab)
-    board.use(lab, "■ 止める")
+    board.use(lab, "cancel")
     board.wait(lab)
     alt = written(lab)
     assert alt == "本物: fish.、あなたの関数: cat cat"

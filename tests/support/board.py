@@ -1,7 +1,8 @@
 """Use a lab without a browser: send the events that board.js would, and read the markup.
 
-A test names a control as a reader would, by its label. The functions here find the parts that
-every lab has by their data-* attributes, so they work in both languages.
+A test names a control by its data-* attributes, so it works in both languages: "d_k" or "reset" for
+a `data-control` or a `data-action`, "stage:2" for an action with its `data-value`, "typed:d_k" for
+a text box, and ".ac-link" for a class.
 """
 
 import html
@@ -84,8 +85,18 @@ def controls(lab, selector="input, select, button"):
     return [_describe(element) for element in select(lab, selector)]
 
 
-def control(lab, label):
-    (found,) = [each for each in controls(lab) if each["aria-label"] == label]
+def selector_of(name):
+    if name.startswith("."):
+        return name
+    action, _, value = name.partition(":")
+    if action == "typed":
+        return f'[data-typed="{value}"]'
+    valued = f'[data-value="{value}"]' if value else ""
+    return f'[data-control="{name}"], [data-action="{action}"]{valued}'
+
+
+def control(lab, name):
+    (found,) = controls(lab, selector_of(name))
     return found
 
 
@@ -158,8 +169,8 @@ def operate(lab, target, value=None):
         send(lab, "set", control=target["data-control"], value=str(names.index(name)))
 
 
-def use(lab, label, value=None):
-    operate(lab, control(lab, label), value)
+def use(lab, name, value=None):
+    operate(lab, control(lab, name), value)
 
 
 def pick(lab, cell):
@@ -206,6 +217,10 @@ def wait(lab):
         time.sleep(0.001)
 
 
+def next_card(lab):
+    operate(lab, controls(lab, ".ac-turning button")[-1])
+
+
 def answer(lab):
     """Guess, if the card asks for that, and have the lab make the card's move."""
     if select(lab, "[data-choice]"):
@@ -225,8 +240,8 @@ def upload(lab, kind, content):
     send(lab, "file", value=kind, name="<b>.txt", content=b64encode(content).decode())
 
 
-def download(lab, label):
+def download(lab, name):
     open_drawer(lab)
     with patch.object(lab, "send") as sent:
-        use(lab, label)
+        use(lab, name)
     return b64decode(sent.call_args.args[0]["content"])

@@ -23,11 +23,9 @@ def folder_of(model):
 
 TEXT = "猫は魚を見つけた。それを食べた。"
 
-DOWNLOAD_BERT = "モデルをダウンロード（714 MB）"
 
 OWN = "The dog found a bone. Then the dog ate the"
 
-DOWNLOAD_GPT = "モデルをダウンロード（548 MB）"
 
 # Measured with transformers, to two decimals
 REFERENCE = [

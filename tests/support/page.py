@@ -7,6 +7,7 @@ from itertools import cycle
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.support.board import selector_of
 from tests.support.lesson import LESSONS
 from tools.browser import bring_into_view, centre
 
@@ -60,6 +61,11 @@ def cell(lab, name):
 
 def slider(lab, name):
     return lab.locator(f'input[type=range][data-control="{name}"]')
+
+
+def named(lab, name):
+    """A lab's control, named as in board.py."""
+    return lab.locator(selector_of(name))
 
 
 def button(lab, name):

@@ -7,7 +7,6 @@ import { add, ask, started } from "./python.js";
 import { reveal } from "./reading.js";
 
 const site = new URL(document.documentElement.dataset.home, location.href).href;
-const renaming = new EventTarget(); // the reader's names for the words, on their way to the other labs
 
 const reached = (element) => new Promise((resolve) => {
   new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && resolve(), { rootMargin: "50%" }).observe(element);
@@ -28,7 +27,7 @@ function foreseeing(box) {
 export function host(box, place) {
   const line = box.querySelector(".status"), el = box.querySelector(".stage"), { name: lab, link: start, opens: view } = box.dataset;
   const storage = shelf(place, lab, start), listeners = {}, pending = []; // the events that `kept` does not reflect yet
-  let frame = { lab, markup: el.firstElementChild.innerHTML }, turn = started, kept = "", knownNames = [], board;
+  let frame = { lab, markup: el.firstElementChild.innerHTML }, turn = started, kept = "", board;
   const foresee = foreseeing(box);
   if ("lazy" in box.dataset) turn = Promise.all([turn, reached(box)]);
   if ("extract" in box.dataset) turn = turn.then(() => add(box.dataset.extract, line));
@@ -53,6 +52,7 @@ export function host(box, place) {
     const opening = ["link", "resume"].includes(event.type);
     const foreseen = foresee(event);
     pending.push(event);
+    if (["reset", "card"].includes(event.type) && stored().names) store(["names"], undefined, { quietly: true });
     if (["move", "set", "type", "drag", "nudge"].includes(event.type)) noteDone(`lab:${lab}`);
     if (foreseen) paint(foreseen, id, !el.querySelector("[data-live]"));
     else delete box.dataset.quiet; // the reader is waiting now, so the download's progress shows
@@ -62,12 +62,7 @@ export function host(box, place) {
         event = { type: "hello" };
       }
       const answer = ask("handle", { place, lab, start, site, view, event }), keeping = ask("keep", place);
-      const { markup, download, error, names } = await answer;
-      if (names && `${names}` !== `${knownNames}` && event.type !== "names") {
-        store(["names"], names, { quietly: !names.length });
-        renaming.dispatchEvent(Object.assign(new Event("names"), { names, box }));
-      }
-      knownNames = names;
+      const { markup, download, error } = await answer;
       if (opening && error) refuse(error);
       else if (event.type !== "hello" || line.dataset.state !== "refused") line.dataset.state = "live";
       if (download) listeners["msg:custom"]({ ...download, answers: id });
@@ -87,13 +82,6 @@ export function host(box, place) {
     return true;
   }
 
-  if ("named" in box.dataset) {
-    if (stored().names?.length) send({ type: "names", value: stored().names });
-    renaming.addEventListener("names", (event) => {
-      if (event.box !== box) send({ type: "names", value: event.names });
-    });
-  }
-
   const self = {
     lab,
     values,
@@ -111,6 +99,8 @@ export function host(box, place) {
       return send({ type: "link", value: link });
     },
   };
+  // An earlier release kept other names for the book's words. They hold until the reader goes back to the book.
+  if ("named" in box.dataset && stored().names?.length) send({ type: "names", value: stored().names });
   addEventListener("pagehide", save);
   // Back may bring a page out of the browser's cache, although its lab has been used again since.
   addEventListener("pageshow", ({ persisted }) => persisted && storage.read()?.kept !== kept && resume());

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from html import escape
 from typing import Any
 
+from ...book.words import renamed
 from ...files.link import BROKEN, Record, packed, unpacked
+from ...files.scene_file import as_tokens
 from ...language import prose, spoken, tr, user_error
 from ...maths.checked.inputs import as_whole
 from ..spec import Codec, Event, LabSpec, Part, Snapshot, State
 from .controls import Control, settings_codec
-from .names import with_names
 from .picking import follow_word
 from .quiz import cards_of
 
@@ -51,6 +52,16 @@ def with_task(lab: Snapshot[Any], record: Record) -> Snapshot[Any]:
     return follow_word(lab, word) if word >= 0 else lab
 
 
+def with_names(lab: Snapshot[Any], record: Record) -> Snapshot[Any]:
+    """An earlier release could store `names` for the book's three words. They become the tokens."""
+    if not lab.spec.scene_access or not (names := as_tokens(record.get("names", []), "names")):
+        return lab
+    state = lab.scene_access.change_all(
+        lab.state, lambda scene: replace(scene, tokens=renamed(scene.tokens, names))
+    )
+    return lab.with_example(state, "loaded")
+
+
 def link_of(lab: Snapshot[Any], **more: object) -> str:
     codec = codec_of(lab.spec)
     if other := codec.opens_in(lab.state):
@@ -64,8 +75,6 @@ def task_link(lab: Snapshot[Any]) -> str:
     task = task_of(lab)
     if lab.spec.view_was_given or lab.view.showing != lab.spec.view:
         task["view"] = lab.view.showing
-    if lab.view.names:
-        task["names"] = lab.view.names
     return link_of(lab, **task)
 
 
@@ -116,8 +125,6 @@ class Links(Part):
             state = codec_of(lab.spec).read(record, spoken())
             linked = Linked(None if state == lab.spec.at_start.state else state)
             lab = open_state(lab, state).with_memory(linked)
-            lab = with_task(lab, record)
-            if lab.spec.scene_access and "names" in record:
-                lab = with_names(lab, record["names"])
+            lab = with_names(with_task(lab, record), record)
             _ = lab.sheet  # drawing can fail on valid values too, as when a training diverges
         return lab.with_view(message=tr("Showing the values from the link."))

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 from html import escape
 from typing import Any, NamedTuple
 
-from ...book.words import retold
 from ...files.link import BROKEN
 from ...language import prose, tr, user_error
 from ...maths.rounding import fixed
@@ -64,7 +62,7 @@ def _success(text: str) -> str:
 
 
 def _question(card: Question[Any], lab: Snapshot[Any], progress: _Progress) -> _Body:
-    labels = [retold(choice, lab.view.names) for choice in card.choices]
+    labels = list(card.choices)
     if progress.guess is not None and progress.right is not None:
         if progress.guess == progress.right:
             return _Body(_success(tr("✓ Correct!")), card.answer)
@@ -184,13 +182,9 @@ class Cards(Part):
         ringed = tuple(_controls_to_ring(card, lab)) if applies else ()
         return lab if ringed == lab.view.ringed else lab.with_view(ringed=ringed)
 
-    def on_paper(self, lab: Snapshot[Any]) -> list[tuple[str, list[str]]]:
+    def on_paper(self) -> list[tuple[str, list[str]]]:
         """Each card's question, and the answers to choose from."""
-        renamed = partial(retold, names=lab.view.names)
-        return [
-            (renamed(card.ask), [renamed(choice) for choice in getattr(card, "choices", ())])
-            for card in self.cards
-        ]
+        return [(card.ask, list(getattr(card, "choices", ()))) for card in self.cards]
 
     def show(self, lab: Snapshot[Any]) -> Slots:
         progress = lab.view.memory(_Progress)
@@ -207,13 +201,12 @@ class Cards(Part):
         else:
             kind, body = tr("Guess first"), _question(card, lab, progress)
         answered = isinstance(card, Question) and body.explanation
-        ask = "" if answered else retold(card.ask, lab.view.names)  # the answer needs its room
-        explanation = retold(body.explanation, lab.view.names)
+        ask = "" if answered else card.ask  # the answer needs its room
         return {
             "quiz": f'<div class="ac-quiz{" ac-answered" if answered else ""}" data-card="{number}">'
             f'{_turning(number, count)}<b class="ac-kind">{kind} {number + 1}/{count}</b> '
             f'<p class="ac-ask">{escape(ask)}</p> <span aria-live="polite">'
-            f'<p class="ac-verdict">{body.verdict}</p> <p class="ac-told">{escape(explanation)}</p>'
+            f'<p class="ac-verdict">{body.verdict}</p> <p class="ac-told">{escape(body.explanation)}</p>'
             f'</span><div class="ac-group">{body.buttons}</div></div>'
         }
 

@@ -21,9 +21,7 @@ class Sentence(Part):
         match event:
             case {"type": "type", "control": "X" | "Y" as name, "value": text}:
                 known = {**lab.scene_access.book.vocabulary, **lab.view.memory(Shelf).words}
-                scene = with_words(lab.scene, name, text, {**known, **lab.renamed_scene.vocabulary})
-                if name == "X" and scene.tokens == lab.scene_access.book.tokens:
-                    lab = lab.with_view(names=())  # otherwise the names would hide what was typed
+                scene = with_words(lab.scene, name, text, known)
                 return lab.with_example(lab.with_scene(scene).state, "typed")
         return lab
 

@@ -122,7 +122,7 @@ def _with_link(lab: Snapshot[Any]) -> Snapshot[Any]:
 
 def _shared_part(lab: Snapshot[Any]) -> object:
     values = codec_of(lab.spec).write(lab.state, True)
-    return values, lab.view.showing, lab.view.names, task_of(lab)
+    return values, lab.view.showing, task_of(lab)
 
 
 class Sharing(Part):

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
-from ...book.words import retold
 from ...language import pgettext, tr
 from ..elements import button, flag, menu
 from ..spec import Event, Part, Slots, Snapshot, State
@@ -53,11 +52,11 @@ class Presets(Part):
         states = [preset.state for preset in self.presets]
         matches = lab.baseline is lab.spec.at_book and lab.state in states
         number = states.index(lab.state) + 1 if matches else 0  # option 0 is the menu's title
-        names = [retold(preset.name, lab.view.names) for preset in self.presets]
+        names = [preset.name for preset in self.presets]
         choice = menu("preset", tr("Presets"), [tr("Presets…"), *names], number)
         return {
             lab.slot_for("preset", in_use=matches): choice,
-            "status": retold(self.presets[number - 1].point, lab.view.names) if matches else "",
+            "status": self.presets[number - 1].point if matches else "",
         }
 
 
@@ -67,19 +66,12 @@ def _linked_state(lab: Snapshot[Any]) -> Any:
     return None if state == lab.state else state
 
 
-def _only_renamed(lab: Snapshot[Any]) -> bool:
-    return bool(lab.view.names) and lab.state == lab.spec.at_start.state and not _linked_state(lab)
-
-
 class History(Part):
-    """Undo and Reset. Each Reset goes one stage back: to the link that was opened, then to the
-    starting values, and then to the book's words."""
+    """Undo and Reset. Reset goes back to the link that was opened, and then to the starting values."""
 
     def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         if event["type"] != "reset":
             return lab
-        if _only_renamed(lab):
-            return lab.with_view(names=())
         if state := _linked_state(lab):
             return open_state(lab, state)
         return lab.reset_to(lab.spec.at_start)
@@ -87,8 +79,6 @@ class History(Part):
     def show(self, lab: Snapshot[Any]) -> Slots:
         if _linked_state(lab):
             reset = tr("Reset to link")
-        elif _only_renamed(lab):
-            reset = tr("Reset the words")
         elif lab.spec.at_start.origin == "book":
             reset = pgettext("to the book's values", "Reset")
         else:
@@ -99,7 +89,7 @@ class History(Part):
         elif lab.sheet.marks_changes:
             status = tr("(◤ marks what differs from {name})", name=lab.baseline.name)
         undo = button("undo", tr("Undo"), "", f'title="Ctrl+Z" {flag("disabled", not lab.past)}')
-        used = bool(lab.past or lab.view.names) or lab.state != lab.spec.at_start.state
+        used = bool(lab.past) or lab.state != lab.spec.at_start.state
         return {"history" if used else "menu": button("reset", reset) + undo, "state": status}
 
 

@@ -31,7 +31,7 @@ class Upload:
 
 
 def scene_file(lab: Snapshot[Any]) -> bytes:
-    return dump_scene(to_save(lab.renamed_scene, lab.scene_access.switches))
+    return dump_scene(to_save(lab.scene, lab.scene_access.switches))
 
 
 def _adopted(lab: Snapshot[Any], file: Scene) -> tuple[Scene, str]:

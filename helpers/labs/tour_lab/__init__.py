@@ -18,6 +18,7 @@ from ...book.words import TOKENS, words
 from ...draw.sheet import Sheet, Step
 from ...draw.table import Cell, Table
 from ...draw.text import percent, winners
+from ...files.link import Record
 from ...files.shipped import section_of
 from ...formula import Array, attend
 from ...labkit.elements import menu
@@ -31,7 +32,6 @@ from ...maths.rounding import fixed, trimmed
 from ..registry import LABS
 from . import pictures
 from .arrows import Tip, word_arrows
-from .earlier_links import migrated
 from .screens import Screen, Screens
 
 FISH, IT = 1, 2
@@ -260,6 +260,13 @@ def _screens() -> list[Screen[Tour]]:
     ]
 
 
+def _migrated(record: Record) -> Record:
+    """A link with a `score` is from the release of 2026-12-29, which had three screens elsewhere."""
+    if "score" not in record:
+        return record
+    return {**record, "screen": {3: 4, 4: 5, 5: 3}.get(record["screen"], record["screen"])}
+
+
 def tour() -> LabSpec[Tour]:
     """One picture, one thing to touch and a few sentences to each screen."""
     X, screens = _embeddings(), _screens()
@@ -272,7 +279,7 @@ def tour() -> LabSpec[Tour]:
         lambda state, view: screens[state.screen].draw(state),
         default_pick=lambda _: Cell("A", 0, 0),
         parts=[Screens(screens, LABS["naive"].page, tr("On to 8.2 →"))],
-        codec=replace(codec, read=lambda record, source: codec.read(migrated(record, X), source)),
+        codec=replace(codec, read=lambda record, source: codec.read(_migrated(record), source)),
         from_book=True,
         guided=True,
         precomputed_events=[

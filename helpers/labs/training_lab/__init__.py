@@ -17,7 +17,6 @@ from ...labkit.parts.arrows import Arrows
 from ...labkit.parts.controls import Choice, Control, Number, settings_codec
 from ...labkit.parts.editor import Editor
 from ...labkit.parts.learning import Learning
-from ...labkit.parts.names import Names
 from ...labkit.parts.quiz import Cards
 from ...labkit.parts.sentence import Sentence
 from ...labkit.parts.toolbar import Preset, Presets
@@ -181,7 +180,6 @@ def training(**example: object) -> LabSpec[Run]:
             Editing(),
             When(lambda run: not run.editing, [Playback()]),
             Sentence(),
-            Names(),
             Uploads(),
             When(lambda run: not run.editing, [*controls, Relearning()]),
             When(lambda run: run.editing, [d_k, editor, Arrows(), Learning()]),

@@ -1,17 +1,13 @@
 """The reader's own function as the attention of every head, with one message for what goes wrong."""
 
-import linecache
-import sys
-import traceback
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
-from types import FrameType
 
 import numpy as np
 
+from ...files.source_line import failing_line, file_of
 from ...formula import Array
-from ...language import prose, tr, user_error
+from ...language import tr, user_error
 from ...maths.checked.inputs import shape_of
 
 _LARGEST = 1e12  # a layer norm squares its input, which must stay within float32
@@ -51,56 +47,27 @@ class OwnAttention:
         return np.array([self.head(layer, head, *inputs) for head, inputs in heads], np.float32)
 
     def head(self, layer: int, head: int, Q: Array, K: Array, V: Array) -> Array:
-        def call() -> object:
-            return self.function(Q.astype(float), K.astype(float), V.astype(float))
-
         overflows: list[str] = []
         try:
             with np.errstate(
                 all="ignore", over="call", call=lambda kind, _: overflows.append(kind)
             ):
-                result = call()
+                result = self.function(Q.astype(float), K.astype(float), V.astype(float))
         except Exception as error:  # the reader's code may raise anything
             fault = tr(
                 "Your function raised an error. {kind}: {text}",
                 kind=type(error).__name__,
                 text=error,
             )
-            frames = traceback.extract_tb(error.__traceback__)
-            lines = [frame.lineno or 0 for frame in frames if frame.filename == self._file]
+            if line := failing_line(error, file_of(self.function)):
+                fault = tr("{title} ({details})", title=fault, details=line)
         else:
             if not (fault := _about_result(result, V, overflowed=bool(overflows))):
                 return np.asarray(result, float)
-            lines = self._last_lines(call)
         raise user_error(
             "Layer {layer}, head {head} did not get its {shape} output. {fault}",
             layer=layer,
             head=head,
             shape=shape_of(V),
-            fault=prose(fault, *map(self._quoted, lines[-1:])),
+            fault=fault,
         ) from None
-
-    @property
-    def _file(self) -> str:
-        return getattr(getattr(self.function, "__code__", None), "co_filename", "")
-
-    def _last_lines(self, call: Callable[[], object]) -> list[int]:
-        """Runs it again, to see where it returns, or where its numbers first go out of range."""
-        lines = []
-
-        def note(frame: FrameType, event: str, _: object) -> None:
-            if event == "return" and frame.f_code.co_filename == self._file:
-                lines.append(frame.f_lineno)
-
-        before = sys.getprofile()
-        sys.setprofile(note)
-        try:
-            with suppress(Exception), np.errstate(all="raise", under="ignore"):
-                call()
-        finally:
-            sys.setprofile(before if callable(before) else None)
-        return lines
-
-    def _quoted(self, number: int) -> str:
-        line = linecache.getline(self._file, number).strip()
-        return tr("(Line {number}: {line})", number=number, line=line) if line else ""

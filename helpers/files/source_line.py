@@ -1,0 +1,22 @@
+"""The line of the reader's code at which an error arose."""
+
+import linecache
+import traceback
+
+from ..language import tr
+
+
+def file_of(function: object) -> str:
+    return getattr(getattr(function, "__code__", None), "co_filename", "")
+
+
+def failing_line(error: BaseException, file: str) -> str:
+    """The last line of this file that the error passed through, with its number, or ""."""
+    frames = traceback.extract_tb(error.__traceback__)
+    numbers = [frame.lineno for frame in frames if frame.filename == file]
+    if isinstance(error, SyntaxError) and error.filename == file:
+        numbers = [error.lineno]
+    if not numbers:
+        return ""
+    line = linecache.getline(file, numbers[-1] or 0).strip()
+    return tr("Line {lineno}: {line}", lineno=numbers[-1], line=line)
