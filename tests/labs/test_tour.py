@@ -102,7 +102,8 @@ def test_wherever_a_tip_is_dragged_the_names_stay_apart_and_near_their_own_tips(
     for x, y in product(range(0, 201, 25), repeat=2):
         send(lab, "drag", control=attribute(lab, "data-drag")[0], x=x, y=y)
         names, (tip,) = places(".ac-halo"), places(".ac-ring")
-        assert len(names) == number and math.dist(*places("[data-grip]"), tip) < 52
+        ((left, baseline),) = places("[data-grip]")
+        assert len(names) == number and math.dist((left, baseline - 4.5), tip) < 52  # its middle
         assert all(
             abs(a[0] - b[0]) > 20 or abs(a[1] - b[1]) > 12 for a, b in combinations(names, 2)
         )
