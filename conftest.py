@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers.lesson.folder_conftest import pytest_configure as pytest_configure
+pytest_plugins = ["helpers.lesson.folder_conftest"]
 
 TESTS = Path(__file__).parent / "tests"
 # The quick run is these folders of tests/, and nbval on the notebooks. Any other folder is slow.

@@ -1,6 +1,6 @@
 """The package behind the attention companion's notebooks. See docs/api.md.
 
-`helpers.labs` and `helpers.interact` (ipywidgets) and `helpers.figures` (matplotlib) load when first used.
+`labs`, `follow` and `interact` (ipywidgets) and `figures` (matplotlib) load when first used.
 """
 
 from importlib import import_module
@@ -51,6 +51,8 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name == "interact":
         return import_module(".sliders.interact", __name__).interact
+    if name == "follow":
+        return import_module(".labkit.following", __name__).follow
     if name in ("labs", "figures", "experiments"):
         return import_module(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -9,10 +9,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 LANGUAGES = {"ja": "日本語", "en": "English"}
 FOLDERS = {"ja": "", "en": "en/"}  # of each edition's notebooks, and of its pages
 LOCALE = Path(__file__).with_name("locale")
+Error = TypeVar("Error", bound=Exception)
 _chosen = "ja"
 _override: ContextVar[str] = ContextVar("language")
 
@@ -59,12 +61,15 @@ def ngettext(singular: str, plural: str, /, count: int, **blanks: object) -> str
     return _catalogue(spoken()).ngettext(singular, plural, count).format(count=count, **blanks)
 
 
+def alone(error: Error) -> Error:
+    """Jupyter shows this error's message alone, without a screenful of this package's frames."""
+    error._render_traceback_ = [f"{type(error).__name__}: {error}"].copy  # type: ignore[attr-defined]
+    return error
+
+
 def user_error(message: str, /, **blanks: object) -> ValueError:
     """An error for the reader, whose message is translated and filled in as by `tr`."""
-    error = ValueError(tr(message, **blanks))
-    # Jupyter then shows the message alone, without a screenful of this package's frames.
-    error._render_traceback_ = [f"ValueError: {error}"].copy  # type: ignore[attr-defined]
-    return error
+    return alone(ValueError(tr(message, **blanks)))
 
 
 def N_(message: str) -> str:

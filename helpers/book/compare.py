@@ -1,15 +1,18 @@
-"""Compare a computed result with the one that the chapter prints."""
+"""Compare a computed result with the one that the chapter prints, or for other inputs, with the formula's."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from ..formula import Array
-from ..language import user_error
+from ..language import listed, user_error
 from ..maths.checked.inputs import NOT_FINITE, as_array, shape_of
+from ..maths.rounding import fixed
 from ..maths.scene import SECOND_HEAD
+from .expected import EXPECTED, Inputs, overflows
 from .printed import RESULTS, Result, agrees, decimals, given
 from .rounding import Rounding, roundings
 from .scenes import second_head
@@ -19,35 +22,35 @@ Place = tuple[int, int]  # a row and a column
 
 @dataclass(frozen=True)
 class Difference:
-    """A cell that is not as printed. Without a `rounding` to explain it, it is an error."""
+    """A cell that is not as it should be. Without a `rounding` to explain it, it is an error."""
 
     row: int
     column: int
-    printed: str
-    rounding: Rounding | None
+    printed: str  # or, for the reader's own inputs, what the formula gives
+    rounding: Rounding | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
     result: Result
     values: Array
-    fits: bool  # whether the values have the shape of the book's table
-    edited: list[str]  # inputs that are no longer the book's; then no difference is an error
+    is_edited: bool  # whether an input is not the book's; then formula.py says what is right
+    shape: tuple[int, ...]  # of the right table
+    fits: bool
     differences: list[Difference]
 
     @property
     def wrong(self) -> bool:
-        unexplained = any(cell.rounding is None for cell in self.differences)
-        return not self.edited and (unexplained or not self.fits)
+        return not self.fits or any(cell.rounding is None for cell in self.differences)
 
 
-def _is_edited(name: str, variables: Mapping[str, object]) -> bool:
-    book = second_head()[SECOND_HEAD.index(name)] if name in SECOND_HEAD else given(name)
-    try:
-        value = as_array(variables.get(name, book), name)
-    except ValueError:
-        return True
-    return value.shape != book.shape or not np.allclose(value, book, rtol=0, atol=1e-10)
+@cache
+def _book(name: str) -> Array:
+    return second_head()[SECOND_HEAD.index(name)] if name in SECOND_HEAD else given(name)
+
+
+def _is_edited(name: str, value: Array) -> bool:
+    return value.shape != _book(name).shape or bool(abs(value - _book(name)).max() > 1e-10)
 
 
 def _keys_like(key: object) -> list[str]:
@@ -79,8 +82,34 @@ def _difference(key: str, in_book: Place, values: Array, ours: Place) -> Differe
     return Difference(*ours, printed, rounding if explained else None)
 
 
-def compare(key: str, value: object, variables: Mapping[str, object]) -> Comparison:
-    """`variables` are the notebook's, to tell an edited input from a wrong calculation."""
+@np.errstate(all="ignore")
+def _with_formula(key: str, values: Array, inputs: Inputs) -> Comparison:
+    result = RESULTS[key]
+    try:
+        right = np.atleast_2d(EXPECTED[key](inputs))
+    except (ValueError, IndexError):
+        shapes = listed(f"{name} ({shape_of(inputs[name])})" for name in result.inputs)
+        raise user_error("The shapes of {shapes} do not fit together.", shapes=shapes) from None
+    if (
+        result.is_partial
+        and right.shape == result.shape != values.shape
+        and values.size == len(result.cells)
+    ):
+        right = np.reshape([right[place] for place in result.cells], values.shape)
+    if right.shape != values.shape:
+        return Comparison(result, values, True, right.shape, False, [])
+    places = max(3, *map(decimals, result.cells.values()))
+    agree = np.isclose(values, right, rtol=1e-9, atol=0.5001 * 10.0**-places, equal_nan=True)
+    if np.isnan(values).any() and overflows(inputs):
+        agree |= np.isnan(values)
+    differences = [
+        Difference(i, j, fixed(right[i, j], places)) for i, j in np.argwhere(~agree).tolist()
+    ]
+    return Comparison(result, values, True, right.shape, True, differences)
+
+
+def compare(key: str, value: object, variables: Mapping[str, object], it: int) -> Comparison:
+    """`variables` are the notebook's, which hold its inputs. `it` is the row that it follows."""
     if not isinstance(key, str) or key not in RESULTS:
         raise user_error(
             "The book has no result {key!r}. It has {names}.",
@@ -91,7 +120,11 @@ def compare(key: str, value: object, variables: Mapping[str, object]) -> Compari
     values = np.atleast_2d(as_array(value, key, also=NOT_FINITE))
     if values.ndim > 2:
         raise user_error("{key} is {shape}, but must be a matrix.", key=key, shape=shape_of(values))
-    edited = [name for name in result.inputs if _is_edited(name, variables)]
+    inputs = {name: as_array(variables.get(name, _book(name)), name) for name in result.inputs}
+    if any(_is_edited(name, value) for name, value in inputs.items()):
+        return _with_formula(key, values, {**inputs, "it": np.array(it)})
     places = _places_in(values, result)
     differences = (_difference(key, in_book, values, ours) for in_book, ours in places.items())
-    return Comparison(result, values, bool(places), edited, list(filter(None, differences)))
+    return Comparison(
+        result, values, False, result.shape, bool(places), list(filter(None, differences))
+    )

@@ -7,31 +7,32 @@ starts afresh too: from copies of the notebook's variables, and from the modules
 import ast
 import io
 import json
-import linecache
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from contextvars import copy_context
-from copy import deepcopy
 from dataclasses import replace
 from types import ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
-import numpy as np
-
 from ..classroom.grading import Verdict
-from ..files.source_line import failing_line
+from ..files.source_line import failing_line, remember_lines
+from ..formula import Array
 from ..labkit.model import Model
 from ..labs.registry import spec_of
 from ..language import tr
+from ..lesson.highlights import highlighting
+from ..lesson.replay import Cell, Hand, Replay, copied, entry_in
 from ..lesson.show import Shown, Verbatim, remark
+from ..lesson.statements import statements
 from ..sliders.knobs import Knob, Panel, control_for
-from ..sliders.outcome import error_remark, outcome, plain
+from ..sliders.outcome import hinted_error, outcome, plain
 from .slider_markup import sliders
 
 SECONDS, MEGABYTES, CHARACTERS = 10, 512, 10_000  # the limits of a run
 _FILE = "cell.py"
 _variables: dict[str, Any] = {}
+_above: list[Cell] = []
 _lab: Model[Any]  # the one that the last run gave
 
 
@@ -75,11 +76,6 @@ def _writer(*args: object, **kwargs: object) -> Model[Any]:
     return Model(replace(spec_of("writer", *args, **kwargs), web=True))
 
 
-def _remember_lines(source: str, file: str) -> None:
-    """So that a message can quote the line where something went wrong."""
-    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
-
-
 def prepare(cells: str) -> None:
     """Run the cells above this one. One may need Jupyter, so errors are ignored here."""
     labs = _JupyterOnlyModule("labs")
@@ -88,13 +84,15 @@ def prepare(cells: str) -> None:
         interact=_interact,
         figures=_JupyterOnlyModule("figures"),
         labs=labs,
+        follow=_jupyter_only_function("follow"),
         real_attention=_jupyter_only_function("real_attention"),
         gpt=_jupyter_only_function("gpt"),
     )
     _variables.clear()
     _variables.update(__name__="__main__", input=_jupyter_only_function("input"))
-    for index, source in enumerate(json.loads(cells)):
-        _remember_lines(source, file := f"cell{index}.py")
+    _above[:] = map(Cell, json.loads(cells))
+    for index, source in enumerate(cell.source for cell in _above):
+        remember_lines(source, file := f"cell{index}.py")
         with suppress(Exception), redirect_stdout(io.StringIO()):
             exec(compile(source, file, "exec"), _variables)
 
@@ -110,14 +108,34 @@ def _modules_restored() -> Iterator[None]:
             namespace.update(saved)
 
 
-def _evaluate(source: str, display: Callable[..., None]) -> object:
-    """Run the source. As in a notebook, a last line that is an expression gives the result."""
-    _remember_lines(source, _FILE)
+def _variables_for(source: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Copies of the notebook's variables. Those that the source reads follow the lab's `values`."""
     variables = {
-        name: deepcopy(value) if isinstance(value, np.ndarray | list | dict) else value
-        for name, value in _variables.items()
-        if name != "__builtins__"
+        name: copied(value) for name, value in _variables.items() if name != "__builtins__"
     }
+    if values:
+        names = {name for statement in statements(source) for name in statement.reads}
+        replayed = Replay(_above, values, {}).run(Hand(values, values), names=names).variables
+        variables |= {
+            name: replayed[name] for name in (names | values.keys()) & replayed.keys() - {"print"}
+        }
+    return variables
+
+
+def _followed(source: str, hand: Hand, display: Callable[..., None]) -> object:
+    """The source's result for the lab's values, with ◤ where it differs from that for the baseline."""
+    before: list[Array] = []
+    if hand.values != hand.baseline:
+        with suppress(Exception), redirect_stdout(_LimitedOutput()), highlighting(()) as before:
+            _evaluate(source, _variables_for(source, hand.baseline), lambda *_: None)
+    variables = _variables_for(source, hand.values)
+    with highlighting(before, entry_in(variables, hand.entry)):
+        return _evaluate(source, variables, display)
+
+
+def _evaluate(source: str, variables: dict[str, Any], display: Callable[..., None]) -> object:
+    """Run the source. As in a notebook, a last line that is an expression gives the result."""
+    remember_lines(source, _FILE)
     variables["display"] = display
     body = ast.parse(source, _FILE).body
     last = body.pop() if body and isinstance(body[-1], ast.Expr) else None
@@ -157,10 +175,10 @@ def _about_limit(error: BaseException) -> str:
 def _explained(error: BaseException) -> Shown:
     if message := _about_limit(error):
         return remark("bad", f"⚠ {message}", Verbatim(failing_line(error, _FILE)))
-    return error_remark(error, _FILE)
+    return hinted_error(error, _FILE)
 
 
-def _answer(source: str, positions: Mapping[str, str | bool]) -> dict[str, object]:
+def _answer(source: str, positions: Mapping[str, str | bool], hand: Hand) -> dict[str, object]:
     answer: dict[str, object] = {"failed": False, "solved": False}
     printed = _LimitedOutput()
     displayed: list[object] = []
@@ -173,7 +191,7 @@ def _answer(source: str, positions: Mapping[str, str | bool]) -> dict[str, objec
         global _lab
         try:
             with _modules_restored():
-                result = _evaluate(source, lambda *parts: displayed.extend(parts))
+                result = _followed(source, hand, lambda *parts: displayed.extend(parts))
                 if isinstance(result, Panel):
                     _move_sliders(result, positions)
                     answer["sliders"] = sliders(result.controls)
@@ -205,9 +223,10 @@ def _answer(source: str, positions: Mapping[str, str | bool]) -> dict[str, objec
     return answer | {"html": shown.html}
 
 
-def run(source: str, positions: str) -> str:
+def run(source: str, controls: str) -> str:
     """numpy keeps its settings in the context, so a copy stops them from outlasting the run."""
-    return json.dumps(copy_context().run(_answer, source, json.loads(positions)))
+    positions, hand = json.loads(controls)
+    return json.dumps(copy_context().run(_answer, source, positions, Hand(*hand or ({}, {}))))
 
 
 def act(event: str) -> str:

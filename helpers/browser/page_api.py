@@ -4,6 +4,7 @@ static/worker.js calls `handle`, `keep` and `verdict`, and reaches any other fun
 """
 
 import json
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 from typing import Any
@@ -13,13 +14,16 @@ from ..draw.qr import qr_code
 from ..files.typed import read_answers
 from ..labkit.kept_state import kept
 from ..labkit.model import Model
+from ..labkit.parts.leading import hand_of
 from ..labkit.parts.links import linked_state
 from ..labkit.spec import Event
 from ..labs.registry import spec_of
 from ..language import tr
+from ..lesson.replay import Cell, Replay
 from ..lesson.show import remark
 
 _models: dict[int, Model[Any]] = {}  # by their place on the page
+_replays: dict[int, Replay] = {}  # of the lesson, by the place of the lab that leads it
 
 
 def model_of(lab: str, start: str = "", site: str = "", view: str | None = None) -> Model[Any]:
@@ -29,15 +33,38 @@ def model_of(lab: str, start: str = "", site: str = "", view: str | None = None)
     return Model(replace(spec, start=state, web=True, site=site))
 
 
+def _replay_of(led: Sequence[Any], start: Mapping[str, Any]) -> Replay:
+    """The page's own outputs were saved from a run with the lab's starting values."""
+    replay = Replay([Cell(*cell) for cell in led], start, {})
+    for cell in replay.cells:
+        cell.ran_with = replay.circumstances(cell, start)
+    return replay
+
+
 def _answer(
-    place: int, lab: str, start: str, site: str, event: Event, view: str | None = None
+    place: int,
+    lab: str,
+    start: str,
+    site: str,
+    event: Event,
+    view: str | None = None,
+    led: Sequence[Any] = (),
 ) -> dict[str, object]:
+    """`led` comes with a leading lab's first event, and has the lesson's cells."""
     if place not in _models:
         _models[place] = model_of(lab, start, site, view)
     model = _models[place]
+    if led:
+        model.handle({"type": "lead", "value": True})
+        _replays[place] = _replay_of(led, hand_of(model.snapshot).values)
     download = model.handle(event)
     error = model.snapshot.view.message if model.snapshot.view.error else ""
-    return {"markup": model.markup, "download": download, "error": error}
+    answer = {"markup": model.markup, "download": download, "error": error}
+    if place not in _replays:
+        return dict(answer)
+    hand = hand_of(model.snapshot)
+    page = _replays[place].page(hand, rests=event["type"] == "rest")
+    return {**answer, "dock": model.dock, "page": page, "hand": hand}
 
 
 def verdict(exercise: str, text: str) -> str:

@@ -16,7 +16,7 @@ header { display: flex; justify-content: space-between; align-items: baseline; b
 h1 { margin: 0; font-size: 14pt } h2 { margin: 2.5mm 0 1mm; font-size: 10.5pt } p { margin: 1.5mm 0 }
 table { border-collapse: collapse } th { font-weight: normal } thead th { font-size: 8.5pt; color: #444 }
 td, th { padding: 0 9px }
-tbody td { border: 1px solid #555; text-align: center }
+tbody td { border: 1px solid #555; text-align: center; background: none !important }
 .blank tbody td { width: 11mm; height: 7mm }
 .key * { font-size: 9pt !important; line-height: 1.3 !important }
 .key h1 { font-size: 13pt !important }

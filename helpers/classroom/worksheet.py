@@ -9,7 +9,7 @@ import numpy as np
 from ..files.disk import discard_drafts, write_whole
 from ..formula import Array
 from ..language import prose, tr, user_error
-from ..lesson.plain_table import html_row, html_table
+from ..lesson.plain_table import html_cell, html_row, html_table
 from ..lesson.show import show
 from ..lesson.working import working
 from ..maths.checked.inputs import as_whole
@@ -56,7 +56,7 @@ def _sheet(number: int, code: str, *, with_code: bool) -> str:
     pair = ("1", "2")
 
     def blank(title: str, columns: tuple[str, ...]) -> str:
-        rows = [html_row(token, [("", "")] * len(columns)) for token in tokens]
+        rows = [html_row(token, [html_cell("")] * len(columns)) for token in tokens]
         return f'<span class="blank">{html_table(title, ["", *columns], rows)}</span>'
 
     lookup = show(

@@ -1,5 +1,6 @@
 """One colour per quantity, and the shades of a weight. The hues suit colour-blind readers."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from operator import mul
@@ -55,6 +56,17 @@ def blend(shares: Sequence[float]) -> str:
 def strength(value: float) -> float:
     """How strongly a number's cell is tinted. It depends on no other number, so it holds still."""
     return 0.06 + 0.5 * min(abs(value), 1e6) / (min(abs(value), 1e6) + 2.5)
+
+
+def tint_style(value: float, tone: str) -> str:
+    """A number's cell in a lesson. The colour is translucent, so that it suits either theme."""
+    if not math.isfinite(value):
+        return ""
+    colours = COLOURS.get("minus" if value < 0 else tone, ("#808080", "#808080"))
+    red, green, blue = (
+        (a + b) // 2 for a, b in zip(*(bytes.fromhex(c[1:]) for c in colours), strict=True)
+    )
+    return f"background-color:rgba({red},{green},{blue},{strength(round(value, 3)):.2f})"
 
 
 def css_variables() -> str:

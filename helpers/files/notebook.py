@@ -19,10 +19,11 @@ class Mark:
     link: str | None = None  # the lab's first values: "" for the book's, None if not saved
     exercise: str = ""
     view: str | None = None  # "picture" or "tables", as the lab opened
+    leads: bool = False  # whether the cells below follow the lab
     inputs: str | None = None  # of `interact`, as JSON: "{}" if they were not saved
 
 
-# A paragraph such as "**Experiment 1.** Change `old` to `new`.", in the cell after an `interact`
+# A paragraph such as "**Experiment 1.** Change `old` to `new`.", in the cell after a formula
 EXPERIMENT = re.compile(r"^\*\*.+?\*\*[^`\n]*`(?P<old>.+?)`[^`\n]*`(?P<new>.+?)`.*", re.M)
 
 
@@ -41,6 +42,11 @@ def mark_of(cell: Any) -> Mark:
             names = [field.name for field in fields(Mark)]
             return Mark(**{name: mark[name] for name in names if name in mark})
     return _from_code(cell)
+
+
+def is_formula(cell: Any) -> bool:
+    """Whether it is the cell of "Change the formula", which the experiments are about."""
+    return "formula" in cell.metadata.get("tags", ()) or mark_of(cell).inputs is not None
 
 
 def _from_code(cell: Any) -> Mark:

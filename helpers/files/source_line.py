@@ -6,6 +6,11 @@ import traceback
 from ..language import tr
 
 
+def remember_lines(source: str, file: str) -> None:
+    """For code that is compiled from a string, so that its lines can be quoted."""
+    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+
+
 def file_of(function: object) -> str:
     return getattr(getattr(function, "__code__", None), "co_filename", "")
 

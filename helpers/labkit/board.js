@@ -13,7 +13,7 @@ const typedIn = (box) => ({ type: "type", control: box.dataset.typed, value: box
 
 // Makes the children of `live` match those of `next`. Nodes are changed in place and not replaced,
 // so that the focus, a drag and half-typed text all survive a new frame.
-function morph(live, next) {
+export function morph(live, next) {
   let old = live.firstChild;
   for (const node of [...next.childNodes]) {
     const following = old?.nextSibling;
@@ -349,11 +349,11 @@ function listenToDrags(root, lab, listen) {
 }
 
 // Puts a board into `el`. It is live from the answer to `greet()` until `end()` or `close()`.
-export function mount(model, el) {
-  const root = Object.assign(document.createElement("div"), { className: "attention-lab", tabIndex: -1 });
+export function mount(model, el, kind = "attention-lab") {
+  const root = Object.assign(document.createElement("div"), { className: `ac-root ${kind}`, tabIndex: -1 });
   const closing = new AbortController(), { signal } = closing;
   const listen = (name, listener) => root.addEventListener(name, listener, { signal });
-  root.dataset.lab = model.get("_frame").lab;
+  if (kind === "attention-lab") root.dataset.lab = model.get("_frame").lab;
   el.classList.add("ac-host");
   el.append(root);
   const lab = connect(root, model, signal);

@@ -110,7 +110,8 @@ def _status(frame: Frame, view: View) -> str:
     news = (view.message or slots["status"]) and not view.traced
     style = "ac-urgent" if news or slots["pending"] else "ac-quiet"
     text = prose(slots["status"] or slots["state"], slots["remark"])
-    headline = f'<b class="ac-headline">{escape(frame.sheet.headline)}</b>'
+    finding = prose(frame.sheet.headline, slots["headline"])
+    headline = f'<b class="ac-headline">{escape(finding)}</b>'
     return f'<div role="status">{headline} {_message(text, view, style, slots["pending"])}</div>'
 
 
@@ -173,3 +174,17 @@ def markup(frame: Frame, lab: Snapshot[Any]) -> str:
     words = (*lab.shown_scene.tokens, *lab.shown_scene.queries) if lab.spec.scene_access else ()
     body = typeset(body, words)
     return f'<div class="{" ".join(classes)}" lang="{spoken()}" {tick}>{silence}{body}</div>'
+
+
+def dock(frame: Frame, view: View) -> str:
+    """The lab's editor alone, for following.js to keep in reach. It is empty unless the lab leads a lesson."""
+    slots = frame.slots
+    if not slots["dock"]:
+        return ""
+    fold, unfold = tr("Hide ⌄"), tr("Sliders ⌃")
+    body = (
+        f'<div class="ac-docked">{slots["dock"]}'
+        f"<button data-fold><span>{fold}</span><span>{unfold}</span></button></div>"
+        f"{slots['tabs']}{slots['d_k']}{slots['editor']}{_message('', view)}"
+    )
+    return f'<div class="ac-board ac-beside" lang="{spoken()}">{typeset(body)}</div>'

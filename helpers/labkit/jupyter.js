@@ -1,7 +1,8 @@
 // A board as an anywidget. The web edition has host.js in its place.
 
+import { leadPage } from "./following.js";
+import { askToRevive, carryOver, joinNotebook, keepFromShortcuts, openInPlace, reportOrder } from "./notebook.js";
 import { mount } from "./board.js";
-import { askToRevive, carryOver, joinNotebook, keepFromShortcuts, openInPlace } from "./notebook.js";
 
 export default {
   initialize({ model }) {
@@ -10,7 +11,7 @@ export default {
   },
   render({ model, el }) {
     el.classList.add("mathjax_ignore", "tex2jax_ignore");
-    const lab = mount(model, el);
+    const lab = mount(model, el), endings = [lab.close];
     lab.listen("keydown", keepFromShortcuts);
     lab.listen("click", (click) => openInPlace(model, click));
     lab.listen("click", askToRevive);
@@ -18,8 +19,17 @@ export default {
       lab.end();
       lab.greet();
     });
+    // Outside a JupyterLab notebook, outputs may not reach one another, and the lab works alone.
+    function leadOnceShown() {
+      const notebook = el.closest(".jp-NotebookPanel");
+      if (!notebook || !model.get("_frame").dock || endings.length > 1) return;
+      endings.push(leadPage(model, el.firstChild, notebook, (dock) => dock.listen("keydown", keepFromShortcuts)), reportOrder(model));
+    }
+    const sizes = new ResizeObserver(leadOnceShown);
+    sizes.observe(el);
+    lab.on("change:_frame", leadOnceShown);
     if (el.matches(".jupyter-widgets-disconnected")) lab.end();
     else lab.greet();
-    return lab.close;
+    return () => [sizes.disconnect(), endings.forEach((end) => end())];
   },
 };

@@ -12,6 +12,7 @@ from ..files.scene_file import from_json
 from ..language import LANGUAGES, spoken, tr, user_error
 from ..maths.scene import Word, fitting
 from .parts.computing import Waiting
+from .parts.leading import Lead
 from .parts.links import Linked, codec_of, refusing, task_of, with_names, with_task
 from .parts.quiz import answer_of, with_answer
 from .parts.sentence import Shelf
@@ -36,6 +37,8 @@ def kept(lab: Snapshot[Any]) -> str:
         record["view"] = lab.view.showing
     if answer := answer_of(lab):
         record["answer"] = answer
+    if typed := lab.view.memory(Lead).typed:
+        record["typed"] = typed
     if spec.at_start is spec.at_book and record == {"state": write(spec.book, True)}:
         return ""
     record |= {"version": VERSION, "language": spoken()}
@@ -74,6 +77,7 @@ def _resumed(lab: Snapshot[Any], text: str) -> Snapshot[Any]:
     if "answer" in record:
         lab = with_answer(lab, record["answer"])
     lab = with_names(lab, record)
+    lab = lab.with_memory(replace(lab.view.memory(Lead), typed=dict(record.get("typed", {}))))
     lab = lab.with_memory(Linked(read(record["link"], language) if "link" in record else None))
     if language == spoken() and lab.state != spec.at_start.state:
         lab = lab.with_view(message=tr("These are your values from last time."))

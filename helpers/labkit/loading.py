@@ -69,7 +69,7 @@ def carried_scene(scene: Scene, source: str) -> Scene:
     return replace(scene, tokens=tokens, query_tokens=queries, invented=invented)
 
 
-def _note_on_reshaping(new: Scene, old: Scene, names: Collection[str]) -> str:
+def note_on_reshaping(new: Scene, old: Scene, names: Collection[str]) -> str:
     """Names the matrices that had to be cut or extended, if any."""
     changed = listed(name for name in names if new[name].shape != old[name].shape)
     remark = tr(
@@ -93,7 +93,7 @@ def adopted(
         file=file,
         **{field: getattr(current, field) for field in SWITCHES},
     ).with_example({})
-    remarks = [_note_on_reshaping(scene, file, used)]
+    remarks = [note_on_reshaping(scene, file, used)]
     if lacking := listed(name for name in defaults.matrices if name not in used):
         remarks.append(
             tr("The file lacks {lacking}, so this lab’s starting values stand in.", lacking=lacking)
@@ -180,4 +180,4 @@ def with_matrix(
     if matrix.skipped:
         remarks.append(tr("Skipped: {parts}.", parts=_quoted(matrix.skipped)))
     others = [other for other in new.matrices if other != name]
-    return new, prose(*remarks, _note_on_reshaping(new, scene, others))
+    return new, prose(*remarks, note_on_reshaping(new, scene, others))

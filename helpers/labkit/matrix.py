@@ -61,7 +61,7 @@ def matrix_lab(
     controls: list[Control] = [
         Switch(field, tr(SWITCHES[field]), rare=field in rare)
         if field in SWITCHES
-        else Number(field, field, 1, MAX_WIDTH)
+        else Number(field, field, 1, MAX_WIDTH, rare=field in rare)
         for field in fields
     ]
     matrices = {name: value for name, value in example.items() if name not in fields}

@@ -9,6 +9,7 @@ from ..language import spoken, tr
 from . import board
 from .kept_state import Resuming
 from .parts.exports import Exports
+from .parts.leading import Leading
 from .parts.links import Links
 from .parts.picking import Picking
 from .parts.sharing import Sharing
@@ -17,7 +18,21 @@ from .spec import Download, Event, LabSpec, Snapshot, State
 
 MOST_UNDONE = 100
 # Events that only look around. They leave the last message on the board.
-_LOOKING = ("hello", "names", "view", "word", "pick", "unfold", "untrace", "panel", "tick")
+_LOOKING = (
+    "hello",
+    "names",
+    "view",
+    "word",
+    "pick",
+    "unfold",
+    "untrace",
+    "panel",
+    "tick",
+    "rest",
+    "order",
+    "ran",
+    "inputs",
+)
 # Events of a hand on a slider or an arrow.
 _DRAGGING = ("move", "drag", "nudge")
 
@@ -30,7 +45,8 @@ class Model(Generic[State]):
     def __init__(self, spec: LabSpec[State]) -> None:
         exploring = [] if spec.guided else [Picking(), History(), Exports(), Menu()]
         sharing = [Sharing(), Links()] if spec.shareable else []
-        self.spec = replace(spec, parts=[*spec.parts, Resuming(), *exploring, *sharing])
+        leading = [Leading()] if spec.scene_access else []
+        self.spec = replace(spec, parts=[*spec.parts, *leading, Resuming(), *exploring, *sharing])
         self.language = spoken()
         start = self.spec.at_start
         view = View(spec.default_pick(start.state), spec.view)
@@ -41,7 +57,7 @@ class Model(Generic[State]):
         before = self.snapshot
         try:
             self._commit(_add_undo_step(apply_event(before, event), before, event))
-        except Exception as error:  # Jupyter shows nothing of an error in a widget's callback
+        except (Exception, KeyboardInterrupt) as error:  # Jupyter shows none from a callback
             if event["type"] == "tick" and before.ticker:
                 before = before.ticker.stop(before)
             typed = (event["control"], event["value"]) if event["type"] == "type" else None
@@ -50,13 +66,19 @@ class Model(Generic[State]):
             return None
         return self.snapshot.download
 
+    @property
+    def dock(self) -> str:
+        return board.dock(self.frame, self.snapshot.view).encode(errors="replace").decode()
+
     def close(self) -> None:
         for part in self.snapshot.parts:
             part.close(self.snapshot)
 
-    def complain(self, error: Exception) -> None:
+    def complain(self, error: BaseException) -> None:
         message = str(error)
-        if not isinstance(error, ValueError):
+        if isinstance(error, KeyboardInterrupt):
+            message = tr("Interrupted.")
+        elif not isinstance(error, ValueError):
             message = tr("Something went wrong ({error!r})", error=error)
         self.snapshot = self.snapshot.with_view(message=message, error=True)
         with suppress(Exception):  # if drawing fails too, the message goes under the last frame

@@ -55,6 +55,15 @@ export function carryOver(model, resume) {
   model.on("change:_frame", note);
 }
 
+// Tells a lab that leads a lesson the order of the cells, which the kernel cannot see.
+export function reportOrder(model) {
+  const cells = model.widget_manager?.context?.model.cells;
+  const report = () => model.comm_live && model.send({ id: "order", event: { type: "order", value: [...cells].map(({ id }) => id) } });
+  if (cells) report();
+  cells?.changed.connect(report);
+  return () => cells?.changed.disconnect(report);
+}
+
 // The plugin of `attention-companion open` hears this, and runs the cells.
 export function askToRevive({ target }) {
   if (target.matches(".ac-revive")) target.dispatchEvent(new Event("attention-revive", { bubbles: true }));

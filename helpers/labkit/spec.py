@@ -38,6 +38,9 @@ Slot = Literal[
     "status",  # plain text: news. If several parts have some, the first is shown.
     "state",  # plain text, shown when there is no news
     "remark",  # plain text, shown after either
+    "headline",  # plain text, after the sheet's headline
+    "dock",  # in a lab that leads a lesson: whose numbers these are
+    "d_k",  # its slider, for the dock
     "title",  # in a guided lab: the screen's name
     "story",  # in a guided lab: its few sentences
     "navigation",  # in a guided lab: Back and Next

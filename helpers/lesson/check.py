@@ -5,6 +5,7 @@ import sys
 from collections import ChainMap
 from collections.abc import Callable, Mapping
 from functools import partial
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,13 @@ from numpy.typing import ArrayLike
 from ..book.compare import Comparison, Difference, compare
 from ..book.printed import Result, decimals, given
 from ..book.words import TOKENS, words
+from ..draw.symbols import typeset
 from ..draw.table import Table
-from ..language import listed, prose, tr, user_error
+from ..language import alone, prose, spoken, tr, user_error
 from ..maths.rounding import fixed
 from ..maths.scene import pronoun_in
 from .plain_table import BESIDE
-from .show import Shown, are_whole, remark, shown_table
+from .show import Shown, exact_places, shown_table
 
 
 def _tokens(variables: Mapping[str, Any]) -> list[str]:
@@ -36,11 +38,10 @@ def _labels(spec: str | list[str] | None, variables: Mapping[str, Any]) -> list[
     return [tr(label) for label in spec or ()]
 
 
-def _followed_token(variables: Mapping[str, Any]) -> str:
-    """The lessons keep the row that they follow in the variable `it`."""
+def _followed_row(variables: Mapping[str, Any]) -> int:
+    """The lessons keep it in the variable `it`."""
     tokens, row = _tokens(variables), variables.get("it")
-    is_row = isinstance(row, int) and -len(tokens) <= row < len(tokens)
-    return tokens[variables["it"] if is_row else pronoun_in(tokens)]
+    return row if isinstance(row, int) and -len(tokens) <= row < len(tokens) else pronoun_in(tokens)
 
 
 def _places(result: Result) -> list[list[int]]:
@@ -59,62 +60,23 @@ def _places(result: Result) -> list[list[int]]:
 def _table(comparison: Comparison, variables: Mapping[str, Any]) -> Table:
     result, values = comparison.result, comparison.values
     rows, columns = _labels(result.rows, variables), _labels(result.columns, variables)
-    is_as_printed = values.shape == result.shape and not comparison.edited
-    is_whole = are_whole(values) and not result.heat
+    formats = None if result.heat else exact_places(values)
+    if values.shape == result.shape and not comparison.is_edited and not comparison.wrong:
+        formats = _places(result)
     return Table(
         "",
-        tr(result.title, it=_followed_token(variables)),
+        tr(result.title, it=_tokens(variables)[_followed_row(variables)]),
         values,
         rows=rows if len(rows) == len(values) else None,
         columns=columns if len(columns) == values.shape[1] else None,
-        places=0 if is_whole else max(3, *map(decimals, result.cells.values())),
+        places=max(3, *map(decimals, result.cells.values())),
         width=None,
         heat=result.heat,
-        formats=_places(result) if is_as_printed else None,
+        formats=formats,
     )
 
 
-def _book_rows(comparison: Comparison) -> list[str]:
-    """The book's own numbers, in the rows where the reader's are different."""
-    result = comparison.result
-    changed = {cell.row for cell in comparison.differences if cell.rounding is None}
-    labels = _labels(result.rows, {})
-    lines = []
-    for index, row in enumerate(result.printed):
-        is_same = comparison.values.shape == result.shape and index not in changed
-        if is_same or not row.strip("_ "):
-            continue
-        numbers = ", ".join(row.split()).replace("_", "…").replace("-inf", "−∞")
-        if labels:
-            line = tr(
-                "In the original example, the row “{label}” is ({numbers}).",
-                label=labels[index],
-                numbers=numbers,
-            )
-        else:
-            line = tr("The original example has ({numbers}).", numbers=numbers)
-        lines.append(line)
-    return lines
-
-
-def _edited_mark(comparison: Comparison) -> Shown:
-    names, rows = listed(comparison.edited), _book_rows(comparison)
-    if not rows:
-        return remark(
-            "note",
-            tr("✎ You have changed {names}, but that does not affect this table.", names=names),
-        )
-    return remark(
-        "note",
-        tr(
-            "✎ You have changed {names}. The text still describes the original example.",
-            names=names,
-        ),
-        *rows,
-    )
-
-
-def _difference_line(cell: Difference, table: Table) -> str:
+def _difference_line(cell: Difference, table: Table, is_edited: bool) -> str:
     name = table.name(cell.row, cell.column)
     if not table.columns:
         column = tr("column {column}", column=cell.column + 1)
@@ -122,6 +84,10 @@ def _difference_line(cell: Difference, table: Table) -> str:
     ours = table.text(cell.row, cell.column)
     if cell.rounding is None and ours == cell.printed:  # 2.3 must not pass for the book's 2
         ours = fixed(float(table.values[cell.row, cell.column]), 9).rstrip("0")
+    if is_edited:
+        return tr(
+            "{name}: {ours} here, {right} by the formula.", name=name, ours=ours, right=cell.printed
+        )
     line = tr(
         "{name}: {ours} here, {printed} in the published answer.",
         name=name,
@@ -135,30 +101,39 @@ def _difference_line(cell: Difference, table: Table) -> str:
     return prose(line, working)
 
 
-def _mark(comparison: Comparison, table: Table) -> Shown:
-    section = comparison.result.section
-    if comparison.edited:
-        return _edited_mark(comparison)
+def _mark(comparison: Comparison, table: Table) -> list[str]:
+    """The verdict, and then any details."""
+    section, differences = comparison.result.section, comparison.differences
+    lines = [_difference_line(cell, table, comparison.is_edited) for cell in differences]
     if not comparison.fits:
-        size = "×".join(map(str, comparison.result.shape))
-        misfit = tr(
-            "✗ The shape is wrong: the published answer (§{section}) is {size}.",
-            section=section,
-            size=size,
-        )
-        return remark("bad", misfit)
-    if not comparison.differences:
-        return remark("good", tr("✓ Matches the published answer (§{section}).", section=section))
-    lines = [_difference_line(cell, table) for cell in comparison.differences]
+        size = "×".join(map(str, comparison.shape))
+        return [tr("✗ The shape should be {size}.", size=size)]
     if comparison.wrong:
-        mismatch = tr(
-            "✗ Does not match the published answer (§{section}). If you have edited a cell, run the notebook again from the top.",
-            section=section,
-        )
-        return remark("bad", mismatch, *lines)
-    match = tr("✓ Matches the published answer (§{section}), apart from rounding.", section=section)
-    reasons = {tr(cell.rounding.reason): None for cell in comparison.differences if cell.rounding}
-    return remark("good", prose(match, *reasons), *lines)
+        errors = [line for line, cell in zip(lines, differences, strict=True) if not cell.rounding]
+        return [f"✗ {errors[0]}", *errors[1:]]
+    if comparison.is_edited:
+        return [] if np.isnan(table.values).any() else [tr("✎ Right for your numbers")]
+    if not differences:
+        return [tr("✓ Matches the published answer (§{section}).", section=section)]
+    reasons = {tr(cell.rounding.reason): None for cell in differences if cell.rounding}
+    return [
+        tr("✓ Matches the published answer (§{section}), apart from rounding.", section=section),
+        *reasons,
+        *lines,
+    ]
+
+
+def _folded(verdict: str, *details: str) -> Shown:
+    """One small line, which opens on the details."""
+    summary, *lines = (typeset(escape(line)) for line in (verdict, *details))
+    if details:
+        summary = f"<details><summary>{summary}</summary>{'<br>'.join(lines)}</details>"
+    look = (
+        'style="border-left:4px solid #d43f3f;padding-left:8px"'
+        if verdict[0] == "✗"
+        else 'class="ac-mark"'
+    )
+    return Shown(f'<div lang="{spoken()}" {look}>{summary}</div>\n', "\n".join([verdict, *details]))
 
 
 def _is_run_by_nbval() -> bool:
@@ -167,19 +142,19 @@ def _is_run_by_nbval() -> bool:
 
 
 def _checked(variables: Mapping[str, object], key: str, value: ArrayLike) -> Shown:
-    comparison = compare(key, value, variables)
+    comparison = compare(key, value, variables, _followed_row(variables))
     table = _table(comparison, variables)
     mark = _mark(comparison, table)
     if comparison.wrong and _is_run_by_nbval():  # which would pass a ✗ that had been saved
-        raise AssertionError(f"{key}: {table.title}\n{mark.text}")
-    both = shown_table(table) + mark
+        raise alone(AssertionError(f"{key} ({table.title}) {mark[0]}"))
+    both = shown_table(table) + _folded(*mark) if mark else shown_table(table)
     return Shown(f'<div style="{BESIDE}">{both.html}</div>', both.text)
 
 
 def check(key: str, value: ArrayLike) -> Shown:
     """`check("8.6 A", A)` shows A, and how it compares with the book.
 
-    It looks at the caller's variables, so that an edited X is reported as edited, not as wrong.
+    It looks at the caller's variables. If X is not the book's, it compares with the formula instead.
     """
     caller = sys._getframe(1)
     return _checked(ChainMap(caller.f_locals, caller.f_globals), key, value)

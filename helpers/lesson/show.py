@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..draw.symbols import typeset
 from ..draw.table import Table
+from ..files.source_line import failing_line
 from ..formula import Array
 from ..language import spoken, tr, user_error
 from ..maths.checked.inputs import (
@@ -22,7 +23,8 @@ from ..maths.checked.inputs import (
     shape_of,
 )
 from ..maths.rounding import fixed, trimmed
-from .plain_table import html_row, html_table, plain_html
+from .highlights import Places, changed_in, lit_in
+from .plain_table import html_cell, html_row, html_table, plain_html
 
 _TONES = {"good": "#2e9e6b", "note": "#d99000", "bad": "#d43f3f"}
 
@@ -68,14 +70,23 @@ def remark(tone: str, *lines: str) -> Shown:
     )
 
 
-def are_whole(values: Array) -> bool:
-    finite = values[np.isfinite(values)]
-    return bool((abs(finite - finite.round()) < 5e-10).all())
+def error_remark(error: BaseException, file: str, *hints: str) -> Shown:
+    message = error.msg if isinstance(error, SyntaxError) else error
+    lines = [f"⚠ {type(error).__name__}: {message}", failing_line(error, file), *hints]
+    return remark("bad", *map(Verbatim, lines))
 
 
-def shown_table(table: Table) -> Shown:
+def exact_places(values: Array) -> list[list[int]] | None:
+    """Each number's own decimals, as in 2 and -0.5, unless some number needs more than three."""
+    rows = np.nan_to_num(values, posinf=0, neginf=0).tolist()
+    if any(abs(x - round(x, 3)) > 5e-10 for row in rows for x in row):
+        return None
+    return [[len(f"{x:.3f}".rstrip("0").partition(".")[2]) for x in row] for row in rows]
+
+
+def shown_table(table: Table, lit: Places = ()) -> Shown:
     shown = Shown(
-        plain_html(table),
+        plain_html(table, changed_in(table.values), lit),
         tr("{title} ({details})", title=table.title, details=shape_of(table.values)),
     )
     if not np.isnan(table.values).any():
@@ -98,7 +109,7 @@ def show(
     places: int | None = None,
     heat: bool = False,
 ) -> Shown:
-    """A labelled table: whole numbers as they are, others to 3 places. `heat` shades weights."""
+    """A labelled table: short numbers as they are, others to 3 places. `heat` shades weights."""
     matrix = np.atleast_2d(as_array(values, title, also=NOT_FINITE))
     if matrix.ndim > 2:
         raise user_error(
@@ -107,8 +118,6 @@ def show(
             shape=shape_of(matrix),
         )
     heat = as_switch(heat, "heat")
-    if places is None:
-        places = 0 if are_whole(matrix) and not heat else 3
     own_rows, own_columns = own_labels(values)
     rows, columns = own_rows if rows is None else rows, own_columns if columns is None else columns
     row_labels = None if rows is None else as_labels(rows, len(matrix), title)
@@ -120,10 +129,12 @@ def show(
             matrix,
             rows=row_labels,
             columns=headings,
-            places=as_whole(places, "places", -99, 99),
+            places=as_whole(3 if places is None else places, "places", -99, 99),
             width=None,
             heat=heat,
-        )
+            formats=exact_places(matrix) if places is None and not heat else None,
+        ),
+        lit_in(values),
     )
 
 
@@ -149,5 +160,5 @@ def facts(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -
     body = []
     for row in as_list(rows, "rows", tr("[['cat', 0.5]]")):
         label, *rest = as_list(row, tr("A row of rows"), tr("['cat', 0.5]")) or [""]
-        body.append(html_row(text(label), [(text(item), "") for item in rest]))
+        body.append(html_row(text(label), [html_cell(text(item)) for item in rest]))
     return Shown(html_table(str(title), names, body), str(title))

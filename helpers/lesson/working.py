@@ -1,7 +1,8 @@
 """A table's arithmetic, written out cell by cell as the chapter writes it."""
 
+import re
 from collections.abc import Callable
-from html import escape
+from html import escape, unescape
 from itertools import islice
 
 import numpy as np
@@ -12,31 +13,37 @@ from ..formula import Array
 from ..language import tr, user_error
 from ..maths.checked.inputs import NOT_FINITE, as_array, as_matrix, require_size
 from ..maths.rounding import fixed, trimmed
+from .highlights import changed_in, lit_in
 from .plain_table import BESIDE, MOST_COLUMNS, MOST_ROWS
 from .show import Shown
 
+# It has room to spare, so that the table beside it holds still while the numbers grow and shrink.
+_LOOK = "font-size:14px;line-height:1.6;min-width:min(22em,95%)"
 
-def _operand(value: float) -> str:
+
+def _operand(value: float, is_lit: bool = False) -> str:
     text = trimmed(fixed(value, 3))
-    return f"({text})" if text[0] == "-" else text
+    text = f"({text})" if text[0] == "-" else text
+    return f'<span class="ac-lit">{text}</span>' if is_lit else text
 
 
 def _is_rounded(*numbers: Array) -> bool:
-    return not all(np.allclose(part, part.round(3), rtol=0, atol=1e-9) for part in numbers)
+    return any((abs(part - part.round(3)) > 1e-9).any() for part in numbers)
 
 
 def _lines(symbol: str, results: Array, work: Callable[[int, int], str], rounded: bool) -> Shown:
     """One line for each cell of the results. `work` gives what stands between its name and its value."""
-    lines = []
+    lines, changed = [], changed_in(results)
     for (i, j), value in islice(np.ndenumerate(results), MOST_ROWS):
-        result = fixed(float(value), 3 if rounded or round(float(value), 9) % 1 else 0)
-        lines.append(f"{symbol}{subscript(i, j)} = {work(i, j)} {'≈' if rounded else '='} {result}")
+        result = fixed(float(value), 3) if rounded else trimmed(fixed(float(value), 3))
+        result = f"<b>{result}</b>" if (i, j) in changed else result
+        name = escape(f"{symbol}{subscript(i, j)}")
+        lines.append(f"{name} = {work(i, j)} {'≈' if rounded else '='} {result}")
     if results.size > len(lines):
         lines.append(tr("(and so on)"))
-    body = "<br>\n".join(map(escape, lines))
-    return Shown(
-        f'<div style="{BESIDE};font-size:14px;line-height:1.6">{body}</div>', "\n".join(lines)
-    )
+    body = "<br>\n".join(lines)
+    text = unescape(re.sub("<.*?>", "", body))
+    return Shown(f'<div style="{BESIDE};{_LOOK}">{body}</div>', text)
 
 
 @np.errstate(all="ignore")
@@ -46,9 +53,13 @@ def working(symbol: str, left: ArrayLike, right: ArrayLike) -> Shown:
     columns = as_matrix(right, tr("right"), also=NOT_FINITE)
     require_size(columns, tr("right"), 0, rows.shape[1], tr("left"))
 
+    lit_left, lit_right = lit_in(left), lit_in(right)
+
     def products(i: int, j: int) -> str:
-        pairs = zip(rows[i], columns[:, j], strict=True)
-        terms = [f"{_operand(a)}×{_operand(b)}" for a, b in pairs]
+        terms = [
+            f"{_operand(a, (i, k) in lit_left)}×{_operand(b, (k, j) in lit_right)}"
+            for k, (a, b) in enumerate(zip(rows[i].tolist(), columns[:, j].tolist(), strict=True))
+        ]
         if len(terms) > MOST_COLUMNS:
             terms[3:-1] = [tr("…")]
         return " + ".join(terms)

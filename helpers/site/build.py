@@ -53,6 +53,7 @@ def _assets(katex: Files, with_gpt: bool) -> Files:
         **files_in(PACKAGE / "browser" / "static"),
         **{f"icon-{size}.png": icon(size) for size in ICON_SIZES},
         "board.js": _without_comments(source("board.js")).encode(),
+        "following.js": (PACKAGE / "labkit" / "following.js").read_bytes(),
         "board.css": board_css().encode(),
     }
     assets: Files = {}

@@ -12,7 +12,7 @@ from pygments.lexers import PythonLexer
 
 from ..browser.page_api import model_of
 from ..classroom.exercises import EXERCISES
-from ..files.notebook import cells_of, mark_of
+from ..files.notebook import cells_of, is_formula, mark_of
 from ..labs.registry import LABS
 from ..language import tr, user_error
 from .colouring import colour_words
@@ -42,11 +42,13 @@ class _Prose(IPythonRenderer):
         return _code(code)
 
 
-def lab_html(lab: str, link: str = "", view: str | None = None, *, printed: bool = False) -> str:
+def lab_html(
+    lab: str, link: str = "", view: str | None = None, *, printed: bool = False, led: str = ""
+) -> str:
     model = model_of(lab, link, view=view)
     frames = in_script(early_frames(model)) if model.spec.precomputed_events else ""
     on_paper = f'<div class="handout">{handout(model.snapshot)}</div>' if printed else ""
-    return str(PARTS.lab(model, link, LABS[lab], frames)) + on_paper
+    return str(PARTS.lab(model, link, LABS[lab], frames, led)) + on_paper
 
 
 def _output(output: Any) -> str:
@@ -60,10 +62,22 @@ def _output(output: Any) -> str:
     return f"<pre>{escape(text)}</pre>"
 
 
-def _code_cell(cell: Any, html: str, name: str) -> str:
+def _led_cells(cells: list[Any]) -> str:
+    """The code that a leading lab replays, as JSON: the arguments of a `Cell` for each."""
+    led = []
+    for cell in (cell for cell in cells if cell.cell_type == "code"):
+        keys = re.findall(r'data-follows="(.*?)"', "".join(map(_output, cell.outputs[-1:])))
+        needs_matplotlib = re.search(r"figures\.(?!heatmaps)", cell.source)
+        is_slow = "slow" in cell.metadata.get("tags", ()) or bool(needs_matplotlib)
+        led.append((cell.source, "".join(keys), is_slow))
+    return in_script(led)
+
+
+def _code_cell(cell: Any, html: str, name: str, cells: list[Any]) -> str:
     mark = mark_of(cell)
     if mark.lab in LABS and mark.link is not None:
-        return lab_html(mark.lab, mark.link, mark.view, printed=True) + _code(cell.source)
+        led = _led_cells(cells) if mark.leads else ""
+        return lab_html(mark.lab, mark.link, mark.view, printed=True, led=led) + _code(cell.source)
     saved = [output.get("data", {}) for output in cell.outputs]
     if mark.lab in LABS and all("text/html" in data for data in saved):  # not inside a VBox
         raise user_error(
@@ -88,13 +102,13 @@ def notebook_html(path: Path) -> str:
         outputs = "".join(map(_output, cell.get("outputs", ())))
         if cell.cell_type != "code":
             html = colour_words(prose.render(with_buttons(cells, index)))
-        elif mark.inputs is not None or "editable" in tags:
+        elif is_formula(cell) or "editable" in tags:
             html = editable(cells, index, outputs)
         elif mark.exercise in EXERCISES and EXERCISES[mark.exercise].shapes:
             question = parts.pop()
             html = str(PARTS.coding(question + editable(cells, index, outputs)))
         else:
-            html = _code_cell(cell, outputs, path.name)
+            html = _code_cell(cell, outputs, path.name, cells)
         classes = " ".join(tag for tag in tags if tag in ("with-code", "screen-only"))
         parts.append(f'<div class="{classes}">{html}</div>' if classes else html)
     return "".join(parts)

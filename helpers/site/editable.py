@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup
 
 from ..browser import cell_runner
 from ..browser.slider_markup import sliders
-from ..files.notebook import EXPERIMENT, mark_of
+from ..files.notebook import EXPERIMENT, is_formula, mark_of
 from ..sliders.knobs import control_for
 from .templating import PARTS, in_script
 
@@ -38,6 +38,7 @@ def editable(cells: list[Any], index: int, outputs: str) -> str:
     earlier = [_as_earlier(above) for above in cells[:index] if above.cell_type == "code"]
     saved = BeautifulSoup(outputs, "html.parser")
     result = saved.select("[data-interact] > div > :not(:first-child)")  # the first says to run it
+    result += saved.select("[data-follows]")
     inputs = json.loads(mark.inputs or "{}")
     return str(
         PARTS.editable(
@@ -55,7 +56,7 @@ def editable(cells: list[Any], index: int, outputs: str) -> str:
 def with_buttons(cells: list[Any], index: int) -> str:
     """A cell's Markdown, with buttons under each experiment that has one place in the formula above."""
     formula = cells[index - 1]
-    if index == 0 or mark_of(formula).inputs is None:
+    if index == 0 or not is_formula(formula):
         return str(cells[index].source)
 
     def buttons(found: re.Match[str]) -> str:

@@ -6,6 +6,8 @@ from bs4 import BeautifulSoup, Tag
 
 from ..language import tr
 
+_FOLLOWING = ".sliders input, [data-follows]"  # what the editable formula has
+
 
 def _fold(body: BeautifulSoup, title: Tag, parts: list[Tag], kind: str) -> None:
     fold = title.wrap(body.new_tag("summary")).wrap(body.new_tag("details", attrs={"class": kind}))
@@ -17,32 +19,13 @@ def _fold_sections(body: BeautifulSoup) -> None:
     for heading in body.find_all("h2", recursive=False):
         following = heading.find_next_siblings()
         parts = list(takewhile(lambda tag: tag.name not in ("h2", "hr"), following))
-        if any(
-            part.has_attr("data-editable") and part.select_one(".sliders input") for part in parts
-        ):
+        if any(part.has_attr("data-editable") and part.select(_FOLLOWING) for part in parts):
             _fold(body, heading, parts, "fold coding")
         elif heading.find_previous_sibling("hr"):
             _fold(body, heading, parts, "fold")
     for rule in body.find_all("hr", recursive=False)[1:]:  # the footer repeats the summary's links
         for part in [*rule.find_next_siblings("p"), rule]:
             part.decompose()
-
-
-def _shorten_marks(body: BeautifulSoup) -> None:
-    """Agreement with the book takes one small line, which opens on any differences in rounding."""
-    for mark in body.select(".output div[lang]"):
-        summary, *details = mark.stripped_strings
-        if not summary.startswith("✓"):
-            continue
-        mark.clear()
-        if details:
-            mark.name = "details"
-            mark.attrs = {"class": "mark"}
-            mark.append(body.new_tag("summary", string=tr("✓ checked, apart from rounding")))
-            mark.extend(body.new_tag("div", string=line) for line in [summary[2:], *details])
-        else:
-            mark.string = tr("✓ checked")
-            mark.attrs = {"class": "mark", "title": summary[2:]}
 
 
 def _mark_for_paper(body: BeautifulSoup) -> None:
@@ -53,7 +36,7 @@ def _mark_for_paper(body: BeautifulSoup) -> None:
     for question in body.select("h1 + p > strong")[:1]:  # the words after it say what to press
         for rest in list(question.next_siblings):
             rest.wrap(body.new_tag("span", attrs={"class": "screen-only"}))
-    for details in body.select("details:not([class])"):
+    for details in body.select("details:not([class], .output *)"):
         details["data-part"] = "hints" if details.text.startswith(tr("Hint")) else "answers"
     cited = {link["href"] for link in body.select('a[href^="#"]:not(.fold *)')}
     for section in body.select(".fold"):
@@ -63,5 +46,4 @@ def _mark_for_paper(body: BeautifulSoup) -> None:
 
 def fold(body: BeautifulSoup) -> None:
     _fold_sections(body)
-    _shorten_marks(body)
     _mark_for_paper(body)

@@ -19,7 +19,7 @@ from ..labkit.sources import source
 from ..language import speaking, spoken, tr
 from ..lesson.show import Shown, Verbatim, remark
 from .knobs import Fixed, Grid, Knob, Panel, control_for
-from .outcome import error_remark, outcome
+from .outcome import hinted_error, outcome
 
 
 class _Guard(anywidget.AnyWidget):
@@ -159,7 +159,7 @@ class Interactive(widgets.VBox):
             shown = outcome(
                 self._panel.call,
                 capture_output(stderr=False),
-                lambda error: error_remark(error, file),
+                lambda error: hinted_error(error, file),
             )
         for name, grid in self._panel.grids.items():
             box = self._boxes[name]

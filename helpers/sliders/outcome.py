@@ -11,9 +11,8 @@ from typing import Any, cast
 import numpy as np
 
 from ..classroom.trial import hints_for
-from ..files.source_line import failing_line
 from ..language import tr
-from ..lesson.show import Shown, Verbatim, remark, show
+from ..lesson.show import Shown, error_remark, remark, show
 
 
 def plain(text: str) -> Shown:
@@ -87,10 +86,8 @@ def _returned(result: object, drawn: list[Any]) -> list[Shown]:
     return list(map(_shown, parts))
 
 
-def error_remark(error: BaseException, file: str) -> Shown:
-    message = error.msg if isinstance(error, SyntaxError) else error
-    lines = [f"⚠ {type(error).__name__}: {message}", failing_line(error, file), *hints_for(error)]
-    return remark("bad", *map(Verbatim, lines))
+def hinted_error(error: BaseException, file: str) -> Shown:
+    return error_remark(error, file, *hints_for(error))
 
 
 def outcome(

@@ -3,7 +3,7 @@
 import { mount } from "./board.js";
 import { noteDone, page, store, stored } from "./device.js";
 import { Python } from "./python.js";
-import { all, isEnter } from "./reading.js";
+import { all, isEnter, lesson } from "./reading.js";
 
 const { lang } = document.documentElement;
 const keyOf = (cell) => [lang, page, cell.dataset.editable].join("/");
@@ -107,6 +107,10 @@ export function startCell(cell, started) {
   const { area, replace, putBack } = editor(cell), python = runner(cell, started);
   const part = (name) => cell.querySelector(`.${name}`), output = cell.querySelector("output");
   let source = original(cell), positions = {}, wanted = null, busy = false, tab = 0, board;
+  // The labs' Python keeps the lesson's own formula current. Once the reader has run theirs, this cell does.
+  const follows = Boolean(cell.querySelector("[data-follows]"));
+  let hasRun = false;
+  lesson.addEventListener("moved", () => follows && hasRun && request());
 
   function showTab() {
     [...part("tabs").children].forEach((button, index) => button.setAttribute("aria-pressed", index === tab));
@@ -116,7 +120,7 @@ export function startCell(cell, started) {
   function show({ html, failed, solved, sliders, lab }, redraw) {
     board?.close();
     part("problem").innerHTML = failed ? html : "";
-    if (!failed) part("result").innerHTML = html;
+    if (!failed) part("result").innerHTML = follows ? `<div data-follows>${html}</div>` : html;
     else if (cell.dataset.exercise || board) part("result").innerHTML = ""; // an old verdict would mislead
     board = lab && showLab(part("result"), lab, python, (answer) => show(answer, []));
     output.toggleAttribute("data-old", failed && part("result").hasChildNodes());
@@ -134,8 +138,9 @@ export function startCell(cell, started) {
     while (wanted) {
       const names = wanted;
       wanted = null;
-      const answer = await python.ask("run", source, positions);
-      if (!("solved" in answer)) wanted = null; // it was stopped
+      const answer = await python.ask("run", source, positions, follows ? lesson.hand : null);
+      hasRun = "solved" in answer;
+      if (!hasRun) wanted = null; // it was stopped
       if (wanted) wanted.push(...names);
       show(answer, wanted ? [] : names);
     }
@@ -146,6 +151,7 @@ export function startCell(cell, started) {
     board?.close();
     source = area.value;
     positions = {};
+    hasRun = true;
     request("tabs", "grids", "knobs");
   }
 

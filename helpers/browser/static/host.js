@@ -4,7 +4,7 @@ import { mount } from "./board.js";
 import { noteDone, store, stored } from "./device.js";
 import { shelf } from "./keeping.js";
 import { add, ask, started } from "./python.js";
-import { reveal } from "./reading.js";
+import { announce, reveal } from "./reading.js";
 
 const site = new URL(document.documentElement.dataset.home, location.href).href;
 
@@ -15,7 +15,7 @@ const reached = (element) => new Promise((resolve) => {
 // Some frames were computed when the site was built. The function that this returns gives the markup
 // after each event, and gives undefined from the first event that was not foreseen.
 function foreseeing(box) {
-  const { pieces, states } = JSON.parse(box.querySelector("script")?.textContent ?? "{}");
+  const { pieces, states } = JSON.parse(box.querySelector("script:not([data-led])")?.textContent ?? "{}");
   let here = states?.[0];
   return ({ type, control, value }) => {
     if (type !== "hello") here = states?.[here?.leads[[type, control, value].join(":")]];
@@ -26,9 +26,10 @@ function foreseeing(box) {
 // Events queue on the promise `turn` until Python is ready, so a slider moved meanwhile is applied on arrival.
 export function host(box, place) {
   const line = box.querySelector(".status"), el = box.querySelector(".stage"), { name: lab, link: start, opens: view } = box.dataset;
-  const storage = shelf(place, lab, start), listeners = {}, pending = []; // the events that `kept` does not reflect yet
+  const storage = shelf(place, lab, start), listeners = new EventTarget(), pending = []; // the events that `kept` does not reflect yet
   let frame = { lab, markup: el.firstElementChild.innerHTML }, turn = started, kept = "", board;
-  const foresee = foreseeing(box);
+  const foresee = foreseeing(box), leads = box.querySelector("[data-led]");
+  let led = JSON.parse(leads?.textContent ?? "[]"); // the lesson's cells, until Python has them
   if ("lazy" in box.dataset) turn = Promise.all([turn, reached(box)]);
   if ("extract" in box.dataset) turn = turn.then(() => add(box.dataset.extract, line));
 
@@ -41,9 +42,10 @@ export function host(box, place) {
     reveal(box);
   }
 
-  function paint(markup, answers, early) {
-    frame = { lab, markup, answers, early };
-    listeners["change:_frame"]?.();
+  function paint(next) {
+    frame = { lab, ...next };
+    listeners.dispatchEvent(new Event("change:_frame"));
+    if (frame.hand) announce(frame.hand);
     const card = el.querySelector(".ac-answered, .ac-quiz:has(.ac-met)");
     if (card) noteDone(`card:${lab}:${card.dataset.card}`);
   }
@@ -52,22 +54,23 @@ export function host(box, place) {
     const opening = ["link", "resume"].includes(event.type);
     const foreseen = foresee(event);
     pending.push(event);
-    if (["reset", "card"].includes(event.type) && stored().names) store(["names"], undefined, { quietly: true });
+    if (["reset", "book", "card"].includes(event.type) && stored().names) store(["names"], undefined, { quietly: true });
     if (["move", "set", "type", "drag", "nudge"].includes(event.type)) noteDone(`lab:${lab}`);
-    if (foreseen) paint(foreseen, id, !el.querySelector("[data-live]"));
+    if (foreseen) paint({ markup: foreseen, answers: id, early: !el.querySelector("[data-live]") });
     else delete box.dataset.quiet; // the reader is waiting now, so the download's progress shows
     return (turn = turn.then(async () => {
       if (event.type === "file" && !(await add("chardet.zip", line, true))) {
         refuse(line.dataset.unread);
         event = { type: "hello" };
       }
-      const answer = ask("handle", { place, lab, start, site, view, event }), keeping = ask("keep", place);
-      const { markup, download, error } = await answer;
+      const answer = ask("handle", { place, lab, start, site, view, event, led }), keeping = ask("keep", place);
+      led = [];
+      const { download, error, ...next } = await answer;
       if (opening && error) refuse(error);
       else if (event.type !== "hello" || line.dataset.state !== "refused") line.dataset.state = "live";
-      if (download) listeners["msg:custom"]({ ...download, answers: id });
-      if (!foreseen) paint(markup, id);
-      else if (pending.length === 1) paint(markup);
+      if (download) listeners.dispatchEvent(Object.assign(new Event("msg:custom"), download, { answers: id }));
+      if (!foreseen) paint({ ...next, answers: id });
+      else if (pending.length === 1) paint(next);
       kept = await keeping; // made while the page was busy with the frame
       pending.shift();
       save();
@@ -89,8 +92,14 @@ export function host(box, place) {
     show() {
       el.replaceChildren();
       box.disabled = false;
-      const on = (name, listener) => (listeners[name] = listener);
-      board = mount({ get: () => frame, on, send: ({ id, event }) => send(event, id) }, el);
+      const model = {
+        get: () => frame,
+        on: (name, listener) => listeners.addEventListener(name, listener),
+        off: (name, listener) => listeners.removeEventListener(name, listener),
+        send: ({ id, event }) => send(event, id),
+      };
+      board = mount(model, el);
+      if (leads) import("./following.js").then(({ leadPage }) => leadPage(model, el.firstChild, document.body));
       board.greet();
     },
     follow(link) {

@@ -7,6 +7,14 @@ export const all = (selector, root = document) => [...root.querySelectorAll(sele
 // Not the Enter that confirms a word in a Japanese IME, which Safari reports only by its key code.
 export const isEnter = (event) => event.key === "Enter" && !event.isComposing && event.keyCode !== 229;
 
+// The numbers of the lab that leads the lesson. A cell that the reader has run listens for new ones.
+export const lesson = Object.assign(new EventTarget(), { hand: null });
+export function announce(hand) {
+  if (JSON.stringify(hand) === JSON.stringify(lesson.hand)) return;
+  lesson.hand = hand;
+  lesson.dispatchEvent(new Event("moved"));
+}
+
 export function reveal(part) {
   for (let fold = part; (fold = fold.parentElement.closest("details")); ) fold.open = true;
   if (window === top) part.scrollIntoView();

@@ -78,6 +78,7 @@ async function start(files, cache, language, touchPoints, megabytes) {
   python.runPython("import sys; sys.path.append('/library')");
   python.registerJsModule("gpt_files", gptFiles(files, python.FS, download));
   python.pyimport("helpers").set_language(language);
+  python.runPython("import helpers.browser.heat_tables as figures; sys.modules['helpers.figures'] = figures");
   api = python.pyimport(megabytes ? "helpers.browser.cell_runner" : "helpers.browser.page_api");
   return blobs;
 }
@@ -96,7 +97,7 @@ const JOBS = {
   verdict: (exercise, text) => api.verdict(exercise, text),
   serve: (module, name, request) => JSON.parse(api.serve(module, name, JSON.stringify(request))),
   prepare: (cells) => api.prepare(cells),
-  run: (source, positions) => JSON.parse(api.run(source, JSON.stringify(positions))),
+  run: (source, positions, hand) => JSON.parse(api.run(source, JSON.stringify([positions, hand]))),
   act: (event) => ({ markup: api.act(JSON.stringify(event)) }),
 };
 

@@ -220,7 +220,7 @@ def heads(**example: object) -> LabSpec[Scene]:
         example=example,
         tab="W_O",
         pick=Cell("output", 1, 0),  # the row where the two heads disagree
-        fields=["head_1", "head_2", "causal"],
-        rare=["causal"],
+        fields=["head_1", "head_2", "causal", "d_k"],
+        rare=["causal", "d_k"],
         parts=[Presets(presets), Cards(_cards(book)), _ShowTouchedHead()],
     )

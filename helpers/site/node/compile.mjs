@@ -11,7 +11,7 @@ async function startPython() {
 const loaded = (await startPython()).runPython(`
 import sys
 sys.path.append("/library")
-import helpers.browser.cell_runner
+import helpers.browser.cell_runner, helpers.browser.heat_tables
 from helpers.browser.page_api import model_of
 from helpers.labs.registry import LABS, maker
 for name in LABS:

@@ -62,14 +62,16 @@ export class Runner {
       return true;
     }
     const held = await ask("GET", `outputs/${this.kernel.id}`);
+    let isIntact = true; // below a cell that ran with other code than it has now, all must run again
     for (const cell of this.cells) {
       const { model } = cell, { source, outputs, count } = held[model.id] ?? {};
+      if (source !== undefined) isIntact &&= source === sourceOf(cell);
       if (source !== sourceOf(cell)) continue;
       model.outputs.clear(); // first, so that nothing from the file is ever shown as trusted
       model.trusted = true;
       model.outputs.fromJSON(outputs);
       model.executionCount = count;
-      this.#ran.set(model, source);
+      if (isIntact) this.#ran.set(model, source);
     }
     return false;
   }

@@ -1,0 +1,95 @@
+// The page below a lab that leads it: the outputs that follow, and the dock. Python writes both.
+
+import { morph, mount } from "./board.js";
+
+const REST = 250; // milliseconds without a move, after which figures are redrawn
+const ROOMY = 1140; // pixels of width that let the dock stand beside the text
+const template = document.createElement("template");
+
+// Puts this HTML in an output or, given none, what its cell wrote there.
+function show(output, html) {
+  if (!html && !output.replayed) return;
+  output.original ??= output.innerHTML;
+  if (html === output.replayed) return;
+  template.innerHTML = html ?? output.original;
+  morph(output, template.content);
+  output.replayed = html;
+}
+
+// `page` is described in lesson/replay.py. An output that Python does not vouch for is dimmed.
+function showOutputs(outputs, page) {
+  for (const output of outputs) {
+    const key = output.dataset.follows, isStale = page.outputs && !(key in page.outputs);
+    if (isStale) output.dataset.stale = page.waiting.includes(key) ? "" : page.note;
+    else {
+      delete output.dataset.stale;
+      show(output, page.outputs?.[key]);
+    }
+  }
+}
+
+// The lab's own editor, on a second board. `model` is the lab's.
+function openDock(model, scope, listen) {
+  const element = scope.appendChild(document.createElement("aside"));
+  element.dataset.dock = "";
+  const board = mount({
+    get: () => ({ ...model.get("_frame"), markup: model.get("_frame").dock }),
+    on: (name, listener) => name === "change:_frame" && model.on(name, listener),
+    off: (name, listener) => model.off(name, listener),
+    send: (message) => model.send(message),
+  }, element, "ac-dock");
+  board.listen("click", ({ target }) => target.closest("[data-fold]") && scope.toggleAttribute("data-folded"));
+  listen?.(board);
+  return { board, close: () => [board.close(), element.remove()] };
+}
+
+// `scope` holds the lesson and `lab` is its leading lab. `listen` may add listeners to the dock.
+export function leadPage(model, lab, scope, listen) {
+  const closing = new AbortController(), { signal } = closing;
+  const outputs = () => scope.querySelectorAll('[data-follows]:not([data-follows=""])');
+  let dock, timer;
+
+  function paint() {
+    showOutputs(outputs(), model.get("_frame").page ?? {});
+    arrivals.takeRecords();
+  }
+
+  // The dock shows while the lab is above the window, and no other lab is being read.
+  function place() {
+    const top = Math.max(scope.getBoundingClientRect().top, 0) + 60, bottom = top + 0.5 * innerHeight;
+    const isRead = (box) => box.bottom > top && box.top < bottom;
+    const boxes = [...scope.querySelectorAll(".attention-lab")].map((other) => other.getBoundingClientRect());
+    const isWanted = model.get("_frame").dock && "live" in lab.dataset && outputs().length > 0
+      && lab.getBoundingClientRect().bottom <= top && !boxes.some(isRead);
+    if (isWanted) dock ??= openDock(model, scope, listen);
+    else if (!dock?.board.held) dock = void dock?.close();
+  }
+
+  function onFrame() {
+    paint();
+    if (!dock || !model.get("_frame").dock || !("live" in lab.dataset)) place();
+    clearTimeout(timer);
+    if (model.get("_frame").page?.waiting?.length) timer = setTimeout(() => model.send({ id: "rest", event: { type: "rest" } }), REST);
+  }
+
+  const arrivals = new MutationObserver(paint); // a cell that has run, or has come back into sight
+  const sizes = new ResizeObserver(() => {
+    scope.dataset.docking = scope.clientWidth >= ROOMY ? "beside" : "under";
+    place();
+  });
+  const silences = new MutationObserver(place);
+  arrivals.observe(scope, { childList: true, subtree: true });
+  sizes.observe(scope);
+  silences.observe(lab, { attributeFilter: ["data-live"] });
+  document.addEventListener("scroll", place, { signal, capture: true, passive: true });
+  model.on("change:_frame", onFrame);
+  onFrame();
+  return () => {
+    for (const observer of [arrivals, sizes, silences]) observer.disconnect();
+    closing.abort();
+    clearTimeout(timer);
+    model.off("change:_frame", onFrame);
+    dock?.close();
+    showOutputs(outputs(), {});
+  };
+}
