@@ -1,6 +1,6 @@
 """From a key press on a slider to the updated page: `python -m benchmarks.moves`.
 
-The 8.6 lab in JupyterLab and on the web, beside a slider that only sets a label.
+The 8.6 lab alone, and its lesson from the dock, beside a slider that only sets a label.
 """
 
 import tempfile
@@ -15,6 +15,8 @@ from tools.browser import bring_into_view, jupyterlab
 from tools.site import served
 
 ROUNDS, PRESSES = 20, 14
+LESSON = "8_06_worked_example"
+LAST_TABLE = "[data-follows]:has-text('z₁₁')"  # Z, with its sums
 BARE_SLIDER = """
 import ipywidgets as w
 slider, label = w.FloatSlider(1, min=-3, max=3, step=0.1, readout=False), w.Label("1")
@@ -40,10 +42,10 @@ START_CLOCK = """(root, selector) => {
 
 
 def sweep(root: Locator, slider: str, result: str) -> list[list[float]]:
-    """Moves a slider there and back. The first two presses only warm up."""
+    """Moves a slider there and back, with `root` on screen. The first two presses only warm up."""
     times, pauses = [], np.random.default_rng(0)
     bring_into_view(root)
-    root.locator(slider).focus()
+    root.page.locator(slider).focus()
     for press in range(PRESSES + 2):
         root.evaluate(START_CLOCK, result)
         root.page.keyboard.press("ArrowLeft" if press <= PRESSES / 2 else "ArrowRight")
@@ -57,18 +59,26 @@ def main() -> None:
         folder = Path(scratch, "class", "site")
         build(folder)
         name = jupyter.write("from helpers import labs", "labs.worked()", BARE_SLIDER)
-        with served(folder) as site, jupyter.notebook(name) as notebook, jupyter.page() as web:
-            web.goto(f"{site.url}8_06_worked_example.html")
+        with (
+            served(folder) as site,
+            jupyter.notebook(name) as notebook,
+            jupyter.notebook(f"{LESSON}.ipynb") as lesson,
+            jupyter.page() as web,
+        ):
+            web.goto(f"{site.url}{LESSON}.html")
             web.evaluate("navigator.serviceWorker.ready")  # its downloads would disturb the clock
-            lab, in_lab = ".attention-lab[data-live]", ('[data-control="W_Q:0:1"]', ".ac-headline")
+            lab, entry = ".attention-lab[data-live]", '[data-control="W_Q:0:1"]'
+            in_lab, docked = (f"{lab} {entry}", ".ac-headline"), (f"[data-dock] {entry}", "tbody")
             places = {
                 "bare slider": (
                     notebook.locator(".bare"),
-                    "[role=slider]",
+                    ".bare [role=slider]",
                     ".widget-label:last-child",
                 ),
-                "lab in Jupyter": (notebook.locator(lab), *in_lab),
+                "lab alone, in Jupyter": (notebook.locator(lab), *in_lab),
+                "lesson in Jupyter": (lesson.locator(LAST_TABLE), *docked),
                 "lab on the web": (web.locator(lab), *in_lab),
+                "lesson on the web": (web.locator(LAST_TABLE), *docked),
             }
             times: dict[str, list[list[float]]] = {name: [] for name in places}
             for _ in range(ROUNDS):

@@ -82,8 +82,8 @@ def _uses_ready_made(function: Function, exercise: Exercise) -> bool:
     used: list[object] = [function]
     if inspect.isfunction(function):
         used += inspect.getclosurevars(function).globals.values()
-        for module in filter(inspect.ismodule, used[1:]):  # as in helpers.softmax
-            used += map(vars(module).get, function.__code__.co_names)
+        for name in function.__code__.co_names:  # as in helpers.softmax
+            used += [vars(module).get(name) for module in used if inspect.ismodule(module)]
     return any(
         str(each.__module__).startswith(_READY_MADE) and each.__name__ not in exercise.borrowable
         for each in used

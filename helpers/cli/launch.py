@@ -53,11 +53,10 @@ def _setting_name(option: str) -> str:
 
 
 def run(server: Any, defaults: Sequence[str], options: Sequence[str]) -> None:
-    """Run a Jupyter application until it is stopped, with our plugin and template on its path."""
+    """Run a Jupyter application until it is stopped."""
     given = {_setting_name(option) for option in options if option.startswith("-")}
     # Jupyter refuses a setting that is given twice.
     kept = [option for option in defaults if _setting_name(option) not in given]
-    paths.SYSTEM_JUPYTER_PATH.append(str(_OURS))
     server.launch_instance([*kept, *options])
     # Stopped in mid-request, Jupyter Server can wait for ever on one of its worker threads.
     last_resort = threading.Timer(2, os._exit, [0])
@@ -71,6 +70,7 @@ def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
     from jupyterlab.labapp import LabApp
 
+    paths.SYSTEM_JUPYTER_PATH.append(str(_OURS))
     paths.SYSTEM_CONFIG_PATH.extend([str(_OURS), str(_OURS / spoken())])
     defaults = [
         f"--ServerApp.root_dir={folder.resolve()}",

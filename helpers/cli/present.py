@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from jupyter_core import paths
 from jupyter_server.base.handlers import JupyterHandler
 from jupyter_server.utils import url_path_join
 from tornado.ioloop import PeriodicCallback
@@ -15,7 +16,7 @@ from tornado.web import HTTPError, authenticated
 from voila.app import Voila
 
 from ..files.notebook import cells_of, mark_of
-from ..files.shipped import notebooks, section_of
+from ..files.shipped import PACKAGE, notebooks, section_of
 from ..language import spoken, tr, user_error
 from . import launch
 
@@ -49,8 +50,8 @@ def _labs_in_notebook(path: Path) -> Iterator[_LabCell]:
 
 
 def _labs_in_folder(folder: Path) -> list[_LabCell]:
-    paths = (folder / path.name for path in notebooks())
-    return [lab for path in paths if path.is_file() for lab in _labs_in_notebook(path)]
+    copies = (folder / path.name for path in notebooks())
+    return [lab for path in copies if path.is_file() for lab in _labs_in_notebook(path)]
 
 
 def _cut_after_lab(request: Any, notebook: Any, cwd: str) -> Any:
@@ -121,6 +122,8 @@ def present(section: str, folder: Path | None, options: Sequence[str]) -> None:
             "{path} has no cell that makes a lab, such as {call}.", path=path, call=call
         )
     launch.require_edition(path.parent)
+    # The template has a folder of its own, or Voilà would load the JupyterLab plugin too.
+    paths.SYSTEM_JUPYTER_PATH.append(str(PACKAGE / "jupyter" / "present"))
     Hall.first = labs[0].address
     defaults = ["--Voila.ip=127.0.0.1", "--token", "--template=hall", "--show_tracebacks=True"]
     launch.run(Hall, defaults, [f"--Voila.root_dir={path.resolve().parent}", *options])

@@ -51,9 +51,9 @@ def visiting(opened, path=""):
             page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
 
 
-def lesson(last="labs.worked("):
-    """8.6, down to the cell with that code, and with no execution counts."""
-    notebook = nbformat.read(next(path for path in notebooks() if "8_06" in path.name), 4)
+def lesson(last="labs.worked(", section="8_06"):
+    """A lesson, down to the cell with that code, and with no execution counts."""
+    notebook = nbformat.read(next(path for path in notebooks() if section in path.name), 4)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     for cell in code:
         cell.execution_count = None
@@ -165,7 +165,10 @@ def test_nothing_runs_beside_a_module_that_could_stand_in_for_numpy(opened):
 
 
 def test_a_stopped_lab_comes_back_with_its_values_and_answer(opened):
-    with visiting(opened, saved(opened, lesson(last="interact("))) as page:
+    notebook = lesson(last='check("8.6 Q"')
+    notebook.cells.append(new_code_cell("helpers.interact(lambda n: 10 * n, n=1)"))
+    with visiting(opened, saved(opened, notebook)) as page:
+        button(page, REST).click(timeout=90_000)
         wait_until_all_ran(page)
         lab, panel = page.locator(".attention-lab").first, page.locator(".attention-interact")
         before = panel.locator(".ac-outcome").inner_text()
@@ -183,7 +186,10 @@ def test_a_stopped_lab_comes_back_with_its_values_and_answer(opened):
             stopped.click(position={"x": 1, "y": 1})  # sliders notice a shutdown when touched
             expect(stopped.get_by_text("Run All Cells").first).to_be_hidden()
             button(stopped, REVIVE).click()
+            if stopped is lab:  # the last cell is not one of the lesson's
+                button(page, REST).click(timeout=90_000)
             expect(page.get_by_role("button", name=REVIVE)).to_have_count(0, timeout=90_000)
+            expect(page.locator("[data-follows]").last).to_contain_text("q₁₁ = 1×2")
             expect(headline(page.locator(LIVE).first)).to_have_text(weights)
             expect(lab.locator(".ac-verdict")).to_have_text(verdict)
             expect(panel.locator(".ac-outcome")).to_have_text(outcome, use_inner_text=True)
@@ -192,23 +198,42 @@ def test_a_stopped_lab_comes_back_with_its_values_and_answer(opened):
         expect(lab.locator("[data-choice]").first).to_be_attached()
 
 
-def test_new_inputs_bring_a_button_that_reruns_the_tables_or_shows_the_error(opened):
+def test_a_reload_without_saving_shows_one_set_of_numbers_and_the_button_renews_them(opened):
+    with visiting(opened, saved(opened, lesson(last='check("8.6 Q"'))) as page:
+        wait_until_all_ran(page)
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.evaluate(EDIT, ["[1.0, 1.0, 0.0, 0.0]", "[1.0, 1.0, 3.0, 0.0]"])
+        command(page, "notebook:run-all-below")
+        page.wait_for_function(f"{SESSION}.session.kernel.status === 'idle'")
+        expect(queries := page.locator("[data-follows]").last).to_contain_text("3×2 + 0×1 = 6")
+        page.reload()
+        expect(button(page, REST)).to_be_visible(timeout=90_000)
+        expect(named(page.locator(LIVE), "reset")).to_be_visible()
+        expect(queries).to_contain_text("3×2 + 0×1 = 6")
+        button(page, REST).click()
+        expect(queries).to_contain_text("q₃₁ = 1×0 + 1×0 + 0×2 + 0×1 = 0")
+        expect(headline(page.locator(LIVE))).to_contain_text("0.894")
+
+
+def test_new_inputs_that_no_lab_takes_bring_a_button_that_reruns_the_tables_or_shows_the_error(
+    opened,
+):
     def edit_and_run(old, new):
-        page.evaluate(EDIT, [old, new])
+        page.evaluate(EDIT.replace("tokens = ", "scores = "), [old, new])
         command(page, "notebook:run-cell")
         expect(page.get_by_text("下の表は、前の値のままです")).to_be_visible()
         bring_into_view(place)
         button(page, REST).click()
 
-    with visiting(opened, saved(opened, lesson(last='check("8.6 Z"'))) as page:
+    with visiting(opened, saved(opened, lesson('check("8.4 exp"', "8_04"))) as page:
         wait_until_all_ran(page)
-        place = page.get_by_role("heading", name="8.6.1")
-        edit_and_run("[1.0, 1.0, 0.0, 0.0]", "[1.0, -1.0, 0.0, 0.0]")
-        expect(page.get_by_text("本の「それ」の行は (0.159, 1.841)")).to_be_attached()
+        place = page.get_by_role("heading", name="8.4.1")
+        edit_and_run("2.0", "0.5")
+        expect(page.get_by_text("148.413")).to_be_attached()
         expect(place).to_be_in_viewport()
-        edit_and_run("it = ", "X = X[:, :3]\nit = ")
+        edit_and_run("softmax(scores))", "softmax(scores))\ndel scores")
         expect(page.locator('[data-mime-type$="jupyter.stderr"]')).to_be_in_viewport()
-        edit_and_run("X = X[:, :3]\n", "")
+        edit_and_run("\ndel scores", "")
         expect(page.locator('[data-mime-type$="jupyter.stderr"]')).to_have_count(0)
 
 

@@ -79,7 +79,11 @@ def test_every_notebook_runs_and_no_package_is_replaced(colab, write, tmp_path):
     assert before <= installed() and "ipywidgets==7.7.1" in before
     ran = nbformat.read(tmp_path / "a.ipynb", 4).cells[2:]
     assert not [output for cell in ran for output in cell.outputs if output.get("name") == "stderr"]
-    widgets = [cell for cell in ran if re.search(r"^(labs\.|helpers\.interact)", cell.source, re.M)]
+    widgets = [
+        cell
+        for cell in ran
+        if re.search(r"^(labs\.|helpers\.(interact|follow))", cell.source, re.M)
+    ]
     assert len(widgets) >= 14 + 9
     assert all("widget-view" in str(cell.outputs) for cell in widgets)
     assert str(ran).count("✓") >= 37 and "✗" not in str([cell.outputs for cell in ran])

@@ -65,10 +65,13 @@ def test_a_notebook_reads_well_then_runs_and_follows_a_drag(jupyter, path):
                 before = lab.locator(".ac-results").inner_html()
                 pull(lab.get_by_role("slider").first, 200)
                 expect(lab.locator(".ac-results")).not_to_have_js_property("innerHTML", before)
-        bring_into_view(panel := page.locator(".attention-interact"))
-        before = panel.locator(".ac-outcome").inner_text()
-        pull(panel.get_by_role("slider").first, 40)
-        expect(panel.locator(".ac-outcome")).not_to_have_text(before, use_inner_text=True)
+        if "8_04" in path.name:
+            bring_into_view(panel := page.locator(".attention-interact"))
+            before = panel.locator(".ac-outcome").inner_text()
+            pull(panel.get_by_role("slider").first, 40)
+            expect(panel.locator(".ac-outcome")).not_to_have_text(before, use_inner_text=True)
+        else:
+            expect(page.locator("[data-follows] .ac-changed").first).to_be_attached()
         assert jupyter.problems == []
 
 

@@ -107,7 +107,7 @@ def test_no_key_reaches_the_notebook(lab):
     with page.expect_download():
         named(lab, "export:py").click()
     targets = [
-        named(lab, ".ac-copy"),
+        lab.locator(".ac-copy textarea"),
         named(lab, "typed:code"),
         slider(lab, "W_Q:0:1"),
         slider(lab, "d_k"),
@@ -329,7 +329,7 @@ def test_pasting_keeps_what_was_refused_and_the_copy_box_follows_a_slider(lab):
     expect(lab.get_by_role("status")).to_contain_text("2 行目 3 列目")
     with lab.page.expect_download():
         named(lab, "export:tex").click()
-    expect(copy := named(lab, ".ac-copy")).to_have_value(re.compile("0.894"))
+    expect(copy := lab.locator(".ac-copy textarea")).to_have_value(re.compile("0.894"))
     slider(lab, "W_Q:0:1").fill("0")
     expect(copy).not_to_have_value(re.compile("0.894"))
     expect(box).to_have_value("<b>犬\t1\t0\n骨\t0\t?")
@@ -353,7 +353,7 @@ def test_sharing_from_jupyter_fills_the_screen_with_the_qr_code(lab):
     named(lab, "share").click()
     named(lab, "typed:site").fill("https://example.org/class")
     lab.page.keyboard.press("Enter")
-    named(lab, "poster").click()
+    named(lab, "poster").first.click()
     assert lab.locator(".ac-poster").bounding_box() == {"x": 0, "y": 0, **lab.page.viewport_size}
     lab.locator(".ac-poster").click()
     link = named(lab, ".ac-link").input_value()

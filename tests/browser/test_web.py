@@ -117,7 +117,7 @@ def test_a_link_reaches_another_device_and_a_reload_keeps_the_readers_own(site, 
     link, theirs = shared(lab), headline(lab).inner_text()
     named(lab, "copy").click()
     expect(lab).to_contain_text("リンクをコピーしました")
-    named(lab, "poster").click()
+    named(lab, "poster").first.click()
     assert lab.locator(".ac-poster svg").bounding_box() == {"x": 0, "y": 0, **page.viewport_size}
     page.keyboard.press("Escape")
     expect(lab.locator(".ac-poster")).to_have_count(0)

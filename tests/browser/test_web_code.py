@@ -42,7 +42,7 @@ def test_the_experiments_and_the_solution_do_what_the_prose_says(site, page, nam
     formula, exercise = code_cells(page, f"{site.url}{FOLDERS[language]}{name}.html")
     path = ROOT / "notebooks" / FOLDERS[language] / f"{name}.ipynb"
     sources = [cell.source for cell in nbformat.read(path, 4).cells]
-    at = next(at for at, source in enumerate(sources) if "helpers.interact(" in source)
+    at = sources.index(formula.locator("textarea").input_value())
     answers = re.findall("</summary>(.*?)</details>", sources[at + 1], re.S)
     first, section = result_tables(formula), int(path.name[2:4])
     expect(buttons := page.locator('[data-action="try"]')).to_have_count(len(answers))
@@ -72,19 +72,17 @@ def test_the_experiments_and_the_solution_do_what_the_prose_says(site, page, nam
 
 
 def test_the_sliders_drive_the_readers_function(site, page):
-    formula, _ = code_cells(page, f"{site.url}8_10_causal_mask.html")
-    formula.get_by_label("causal").uncheck()  # before anything has run
-    assert result_tables(formula)[0][0] == ["0.673", "0.164", "0.164"]
+    formula, _ = code_cells(page, f"{site.url}8_04_scaling.html")
     formula.get_by_role("button", name="W_Q").click()
-    formula.get_by_label("1行2列").filter(visible=True).fill("0")
-    assert result_tables(formula)[0][2][1] == "0.673"
+    formula.get_by_label("1行2列").filter(visible=True).fill("0")  # before anything has run
+    assert result_tables(formula)[1][2][1] == "0.673"
     for d_k in (3, 1, 2):
         formula.get_by_label("d_k").fill(str(d_k))
         expect(formula.locator('[data-knob^="W_Q"]:visible')).to_have_count(4 * d_k)
-    assert result_tables(formula)[0][2][1] == "0.673"
+    assert result_tables(formula)[1][2][1] == "0.673"
     run(formula, "helpers.interact(lambda n, rate: n * rate, n=2, rate=0.25)")
     formula.get_by_label("n", exact=True).fill("3")
-    assert result_tables(formula) == [[["0.750"]]]
+    assert result_tables(formula) == [[["0.75"]]]
 
 
 MISHAPS = {

@@ -153,7 +153,7 @@ def test_without_the_weights_the_readers_function_meets_a_real_head_and_no_more(
     expect(lab).to_contain_text("Jupyter 版で")
     *_, lab = run_own(page, RIGHT.replace("A @ V", "A"))
     named(lab, "write").click()
-    expect(lab).to_contain_text("5 行目: return A")
+    expect(lab).to_contain_text("返した形は「11×11」")
 
 
 def test_the_readers_function_writes_in_the_browser_and_an_endless_one_is_stopped(full, page):

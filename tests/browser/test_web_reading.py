@@ -51,7 +51,7 @@ def test_the_first_screen_answers_without_python_and_the_rest_waits_for_it(site,
     page.goto(site.url)  # the same page under its other address
     for screen in ("3/7", "2/7"):
         expect(live(page, "tour")).to_contain_text(screen)
-        named(lab, "turn:0").click()
+        lab.locator("[data-action=turn]").first.click()
     expect(named(lab, "noun")).to_have_value("1")
     expect(named(lab, "attention")).not_to_be_checked()
 

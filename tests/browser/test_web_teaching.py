@@ -68,7 +68,7 @@ def test_an_embedded_lab_works_from_another_origin_and_leaves_its_host_alone(
     site, page, course, problems
 ):
     frame = course(f"{site.url}embed/worked.html#lab={TASK}")
-    expect(lab := live(frame)).to_contain_text("挑戦 5/5")
+    expect(lab := live(frame)).to_contain_text("「骨」は、「犬」と自分")
     assert page.evaluate("[scrollY, document.activeElement.localName]") == [0, "input"]
     corner = lab.evaluate("lab => [lab.offsetWidth, lab.getBoundingClientRect().bottom]")
     assert corner == [900, 600]
@@ -78,7 +78,7 @@ def test_an_embedded_lab_works_from_another_origin_and_leaves_its_host_alone(
     frame.locator("h1 a").click()  # no new tab is allowed, so the section opens in the frame
     box = frame.locator("form.answer input").first
     expect(frame.locator("h1")).to_contain_text("8.6")
-    expect(live(frame)).to_contain_text("挑戦 5/5")
+    expect(live(frame)).to_contain_text("「骨」は、「犬」と自分")
     box.fill("1 0 0")
     box.press("Enter")
     expect(frame.locator("form.answer output").first).to_contain_text("✗")

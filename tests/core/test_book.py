@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import helpers
+from helpers.book.expected import EXPECTED
 from helpers.book.printed import RESULTS, agrees, decimals
 from helpers.book.rounding import roundings
 
@@ -41,11 +42,33 @@ def test_a_printed_whole_number_is_exact_and_a_shape_must_match(inputs):
     assert "形が違います" in repr(check("8.6 Q", Q.T))
 
 
-@pytest.mark.parametrize("edited", [np.ones((4, 2)), np.ones((5, 3)), "text"])
-def test_an_edited_input_is_reported_only_where_it_matters(inputs, edited):
-    check, steps = helpers.checker({"W_V": edited}), helpers.attention(*inputs)
-    assert "W_V を変えました" in repr(check("8.6 Z", np.ones((5, 3))))
+def test_an_edited_input_is_checked_against_the_formula_where_it_matters(inputs):
+    X, W_Q, W_K, W_V = inputs
+    check, steps = helpers.checker({"W_V": 2 * W_V}), helpers.attention(X, W_Q, W_K, 2 * W_V)
+    assert repr(check("8.6 Z", steps.Z)).splitlines()[1:] == ["✎ あなたの値で、正しい結果です"]
+    assert "✗ 猫・1 列目: ここでは 1.509、式どおりなら 3.019。" in repr(check("8.6 Z", steps.Z / 2))
+    assert "✗ 形が違います。正しくは 3×2" in repr(check("8.6 Z", steps.Z.T))
+    assert "✗" in repr(check("8.6 Z", steps.Z * np.nan))
     assert "✓" in repr(check("8.6 A", steps.A))
+
+
+@pytest.mark.parametrize(("W_V", "cause"), [(np.ones((5, 3)), r"W_V \(5×3\)"), ("text", "実数")])
+def test_inputs_that_no_table_could_come_from_are_refused(W_V, cause):
+    with pytest.raises(ValueError, match=cause):
+        helpers.checker({"W_V": W_V})("8.6 Z", np.ones((3, 3)))
+
+
+@pytest.mark.parametrize("key", RESULTS)
+def test_the_formula_of_each_result_gives_the_books_table_and_catches_a_wrong_one(key):
+    books = dict(zip(("W_Q2", "W_K2", "W_V2"), helpers.book.second_head(), strict=True))
+    inputs = {
+        name: books[name] if name in books else helpers.book.given(name)
+        for name in RESULTS[key].inputs
+    }
+    right = np.array(EXPECTED[key]({**inputs, "it": 2}))
+    assert "✓" in repr(helpers.checker({})(key, right))
+    nudged = {name: value * (1 + 1e-8) for name, value in inputs.items()}
+    assert "✗" in repr(helpers.checker(nudged)(key, right * 1.02 + 0.01))
 
 
 @pytest.mark.parametrize("key", ["8.6 行の合計", "8.6 nothing"])
@@ -60,12 +83,7 @@ def test_check_finds_the_inputs_among_its_callers_variables(inputs):
     X, *matrices = inputs
     assert "✓" in repr(helpers.check("8.6 A", helpers.attention(X, *matrices).A))
     X = X * [[1], [1], [-1]]
-    assert repr(helpers.check("8.6 Q", helpers.attention(X, *matrices).Q)).splitlines()[1:] == [
-        "✎ X を変えました。本文は、本の値のときの説明です。",
-        "本の「それ」の行は (0, 2) です。",
-    ]
-    X = X * [[1], [1], [-1]] + [0, 0, 1, -2]  # which W_Q sends to zero
-    assert "この表は本と同じです" in repr(helpers.check("8.6 Q", X @ matrices[0]))
+    assert "✎" in repr(helpers.check("8.6 Q", X @ matrices[0]))
 
 
 def test_where_the_book_prints_part_of_a_table_either_the_whole_or_that_part_will_do(inputs):
@@ -75,7 +93,7 @@ def test_where_the_book_prints_part_of_a_table_either_the_whole_or_that_part_wil
         helpers.check("8.6 exp", part)
     )
     exps[1, 2] = 3
-    assert "魚・それ: ここでは 3.00、本では 2.03" in repr(helpers.check("8.6 exp", exps))
+    assert "魚・それ: ここでは 3.000、本では 2.03" in repr(helpers.check("8.6 exp", exps))
     assert "✗" in repr(helpers.check("8.6 exp", part[::-1]))
 
 
@@ -85,7 +103,7 @@ def test_a_wrong_value_is_never_shown_as_the_books_own(inputs):
 
 
 def test_divisions_are_written_out_and_say_when_they_are_rounded():
-    assert repr(helpers.divisions("a", [[1, 3]], [4])) == "a₁₁ = 1 ÷ 4 = 0.250\na₁₂ = 3 ÷ 4 = 0.750"
+    assert repr(helpers.divisions("a", [[1, 3]], [4])) == "a₁₁ = 1 ÷ 4 = 0.25\na₁₂ = 3 ÷ 4 = 0.75"
     assert repr(helpers.divisions("a", [[1], [2]], [3, 2])).startswith("a₁₁ = 1 ÷ 3 ≈ 0.333")
     with pytest.raises(ValueError, match="totals"):
         helpers.divisions("a", [[1, 3]], [4, 4])

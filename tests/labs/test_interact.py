@@ -40,7 +40,7 @@ def test_d_k_sets_the_width_of_W_Q_and_W_K_and_loses_no_edit(inputs):
     knobs(panel)["d_k"].value = 8
     knobs(panel)["W_K[1,6]"].value = 1.5
     wide = tables(panel)
-    assert [len(rows[0]) for rows in wide.values()] == [8, 8, 2] and wide["K"][1][6] == "1.500"
+    assert [len(rows[0]) for rows in wide.values()] == [8, 8, 2] and wide["K"][1][6] == "1.5"
     knobs(panel)["d_k"].value = 1
     assert [len(rows[0]) for rows in tables(panel).values()] == [1, 1, 2]
     assert "W_Q[0,1]" not in knobs(panel)
@@ -58,7 +58,7 @@ def test_an_exception_is_shown_with_its_line_and_the_sliders_go_on():
     assert "ZeroDivisionError" in result(panel) and "return 1 / n" in result(panel)
     assert "<b> 0" in plain(result(panel)) and "<b>" not in result(panel)
     knobs(panel)["n"].value = 2
-    assert tables(panel) == {"結果": [["0.500"]]} and "⚠" not in result(panel)
+    assert tables(panel) == {"結果": [["0.5"]]} and "⚠" not in result(panel)
 
 
 def bar(x):
@@ -141,7 +141,7 @@ def test_ipywidgets_own_controls_are_used_as_they_are():
 
 def test_a_tuple_is_a_vector_and_the_hint_for_a_range_works():
     panel = interact(lambda T: T, T=(0.1, 5, 0.1))
-    assert tables(panel) == {"結果": [["0.100", "5.000", "0.100"]]}
+    assert tables(panel) == {"結果": [["0.1", "5", "0.1"]]}
     T = eval(re.search(r"T=(ipywidgets.*\))", plain(result(panel)))[1])
     assert (T.min, T.max, T.step) == (0.1, 5, 0.1)
     for vector in ((1, 0), (0, 1, 0), (0, 1, 1), [0, 5]):

@@ -31,7 +31,7 @@ from tests.support.numbers import check_every_formula
         "worked": 11,
         "heatmap": 9,
         "cross": 9,
-        "heads": 18,
+        "heads": 19,
         "mask": 10,
         "sharpness": 4,
         "dimension": 2,

@@ -9,10 +9,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from helpers import attention, book
-from helpers.files.notebook import EXPERIMENT
-from tests.support.board import plain
+from helpers.files.notebook import EXPERIMENT, is_formula
 from tests.support.lesson import QUOTED, SECTIONS, execute, notebook, run_all
-from tests.support.sliders import knobs, result, tables
+from tests.support.sliders import result, tables, tables_in
 
 EDITS = {
     "one more token, another order and a large entry": {
@@ -40,8 +39,8 @@ RESULTS = {
 
 
 def text_of(results, capsys):
-    (panel,) = [each for each in results if repr(each).startswith("スライダー")]
-    return capsys.readouterr().out + "".join(map(repr, results)) + result(panel), panel
+    panels = [result(each) for each in results if repr(each).startswith("スライダー")]
+    return capsys.readouterr().out + "".join([*map(repr, results), *panels])
 
 
 @pytest.mark.filterwarnings("error")
@@ -50,8 +49,7 @@ def text_of(results, capsys):
 def test_after_an_edit_the_cells_run_and_are_right(section, edit, capsys):
     variables, results = run_all(section, EDITS[edit])
     assert_allclose(*(eval(code, variables) for code in RESULTS[section]))
-    shown, panel = text_of(results, capsys)
-    assert tables(panel) and knobs(panel)["X[0,2]"].value == variables["X"][0, 2]
+    shown = text_of(results, capsys)
     assert not re.search("✗|⚠|False|nan|Warning", shown)
     assert ("✎" in shown) == ((section, "X" in EDITS[edit]) not in [(2, False), (4, True)])
 
@@ -59,13 +57,8 @@ def test_after_an_edit_the_cells_run_and_are_right(section, edit, capsys):
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("section", [2, 6, 10])
 def test_an_exponential_that_overflows_is_explained_and_stops_no_cell(section, capsys):
-    shown, _ = text_of(run_all(section, {"X": "X[0, 2] = 40"})[1], capsys)
+    shown = text_of(run_all(section, {"X": "X[0, 2] = 40"})[1], capsys)
     assert "⚠ nan は" in shown and "✗" not in shown
-
-
-def test_after_an_edit_the_note_gives_the_number_that_the_text_quotes():
-    shown = "".join(map(repr, run_all(6, {"X": "X[2, 1] = -1"})[1]))
-    assert "本文は、本の値のとき" in shown and "「それ」の行は (0.053, 0.894, 0.053)" in shown
 
 
 @pytest.mark.parametrize("section", [2, 3, 6])
@@ -91,69 +84,72 @@ def test_the_word_that_8_6_suggests_has_a_key_and_a_value_of_its_own():
 
 @cache
 def lesson(section):
-    """The variables, the cell with the sliders, and each experiment as (old, new, answer)."""
+    """The variables, the cell with the formula, and each experiment as (old, new, answer)."""
     cells = notebook(section)
-    (at,) = [at for at, cell in enumerate(cells) if "helpers.interact(" in cell.source]
+    (at,) = [at for at, cell in enumerate(cells) if is_formula(cell)]
     answers = re.findall("</summary>(.*?)</details>", cells[at + 1].source, re.S)
     edits = EXPERIMENT.findall(cells[at + 1].source)
     found = [(*edit, answer) for edit, answer in zip(edits, answers, strict=True)]
     return run_all(section)[0], cells[at].source, found
 
 
-def experiment(section, number):
+def shown_by(source, variables, **entries):
+    """The tables of the formula's cell, after setting entries as in X=(row, column, value)."""
+    variables = {**variables, **{name: variables[name].copy() for name in entries}}
+    for name, (row, column, value) in entries.items():
+        variables[name][row, column] = value
+    shown = execute(source, variables)
+    return tables_in(shown.html) if hasattr(shown, "html") else tables(shown)
+
+
+def experiment(section, number, **entries):
     variables, source, found = lesson(section)
-    old, new, answer = found[number - 1]
+    old, new, _ = found[number - 1]
     assert source.count(old) == 1
-    return execute(source.replace(old, new), dict(variables)), answer.replace("−", "-")
+    return shown_by(source.replace(old, new), variables, **entries)
+
+
+def answer_to(section, number):
+    return lesson(section)[2][number - 1][2].replace("−", "-")
 
 
 @pytest.mark.parametrize("section", SECTIONS)
-def test_the_function_is_short_and_every_input_has_sliders_that_matter(section):
+def test_the_function_is_short_and_every_input_matters(section):
     variables, source, found = lesson(section)
     assert len(found) == sum(at == section for at, _ in QUOTED) in (2, 3)
     assert ast.parse(source).body[0].end_lineno <= 10
-    panel = execute(source, dict(variables))
-    names = {label.partition("[")[0] for label in knobs(panel)}
-    wanted = {2: "X", 4: "X W_Q W_K d_k", 7: "X W_Q W_K d_k"}.get(section, "X W_Q W_K W_V d_k")
-    assert names >= set(wanted.split())
-    for name in names:
-        before, knob = tables(panel), knobs(panel).get(name) or knobs(panel)[f"{name}[0,0]"]
-        knob.value = not knob.value if name == "causal" else knob.value + 1
-        assert tables(panel) and tables(panel) != before, name
+    assert ("interact(" in source) == (section == 4)
+    for name in {2: "X", 4: "X W_Q W_K", 7: "X W_Q W_K"}.get(section, "X W_Q W_K W_V").split():
+        assert shown_by(source, variables, **{name: (0, 0, 2)}) != shown_by(source, variables), name
 
 
 @pytest.mark.parametrize(("section", "number"), QUOTED)
 def test_an_experiment_gives_its_answer(section, number):
-    panel, answer = experiment(section, number)
+    answer = answer_to(section, number)
     if QUOTED[section, number] is None:
-        assert "ValueError" in answer and "⚠ ValueError" in plain(result(panel))
+        assert "ValueError" in answer
+        with pytest.raises(ValueError, match="matmul"):
+            experiment(section, number)
         return
     title, row, *column = QUOTED[section, number]
-    texts = tables(panel)[title][row]
+    texts = experiment(section, number)[title][row]
     assert (texts[column[0]] if column else f"({', '.join(texts)})") in answer
 
 
-def moved(panel, label, value):
-    knobs(panel)[label].value = value
-    return tables(panel)
-
-
 def test_what_the_answers_say_of_the_sliders_and_other_cells_is_true():
-    panel, answer = experiment(2, 1)
-    assert moved(panel, "X[0,3]", -1)["A"][0][1] == "-0.333" and "-0.333" in answer
-    assert "Z" in moved(experiment(5, 1)[0], "d_k", 3)
-    assert tables(experiment(6, 1)[0])["A"][2][1] == "0.965"
-    panel, _ = experiment(6, 3)
-    before = tables(panel)
-    assert moved(panel, "W_V[0,0]", 3) == before
-    assert all(table != before[title] for title, table in moved(panel, "W_K[0,0]", 3).items())
-    assert tables(experiment(7, 1)[0])["A"][1][2] == "0.894"
-    panel, _ = experiment(8, 2)
+    assert experiment(2, 1, X=(0, 3, -1))["A"][0][1] == "-0.333" and "-0.333" in answer_to(2, 1)
+    variables, source, [(old, new, _), _] = lesson(5)
+    wider = dict.fromkeys(("W_Q", "W_K"), np.eye(4, 3))
+    assert "Z" in shown_by(source.replace(old, new), variables | wider)
+    assert experiment(6, 1)["A"][2][1] == "0.965"
+    before = experiment(6, 3)
+    assert experiment(6, 3, W_V=(0, 0, 3)) == before
+    assert all(table != before[title] for title, table in experiment(6, 3, W_K=(0, 0, 3)).items())
+    assert experiment(7, 1)["A"][1][2] == "0.894"
     A = attention(*map(book.given, ("X", "W_Q", "W_K", "W_V"))).A
-    assert moved(panel, "Y[0,0]", 3)["A"] == [[f"{a:.3f}" for a in row] for row in A[:2]]
-    assert [row[:2] for row in tables(experiment(9, 2)[0])["出力"]] == [["2.000"] * 2] * 3
-    panel, answer = experiment(10, 2)
-    assert tables(panel)["A"][1] != moved(panel, "X[2,1]", 3)["A"][1] and "「それ 2」" in answer
+    assert experiment(8, 2, Y=(0, 0, 3))["A"] == [[f"{a:.3f}" for a in row] for row in A[:2]]
+    assert [row[:2] for row in experiment(9, 2)["出力"]] == [["2.000"] * 2] * 3
+    assert experiment(10, 2)["A"][1] != experiment(10, 2, X=(2, 1, 3))["A"][1]
 
 
 def notebook_variables(section, seed):

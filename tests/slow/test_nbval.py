@@ -62,19 +62,16 @@ def test_every_section_fails_when_exp_is_two_percent_off(name, tmp_path, monkeyp
     assert "Cell outputs differ" in report
 
 
-def test_a_wrong_table_fails_even_if_it_was_saved(folder):
+@pytest.mark.parametrize(("one", "right"), [("1.0", "本では 2.83"), ("1.001", "式どおりなら 2.83")])
+def test_a_wrong_table_fails_in_one_line_even_if_it_was_saved(folder, one, right):
+    edit(folder / WORKED, "[1.0, 0.0, 1.0, 0.0]", f"[{one}, 0.0, 1.0, 0.0]")
     edit(folder / WORKED, "S = QK / np.sqrt(d_k)", "S = QK / d_k")
     saved = refreshed(folder / WORKED)
-    assert "✗ 本（8.6.5）と一致しません" in saved  # a reader sees the mark, and no error
+    assert "✗ 猫・猫" in saved  # a reader sees the mark, and no error
     (folder / WORKED).write_text(saved, encoding="utf-8")
-    report = nbval(folder, "-x", WORKED)
-    assert "1 failed" in report and "猫・猫: ここでは 2.00、本では 2.83。" in report
-
-
-def test_a_failure_names_the_table_the_cell_and_both_values(folder):
-    edit(folder / WORKED, "Z = A @ V", "Z = A @ K")
-    report = nbval(folder, "-x", WORKED)
-    assert "8.6 Z: 出力 Z" in report and "それ・2 列目: ここでは 1.789、本では 1.841。" in report
+    report = nbval(folder, WORKED)
+    assert "1 failed" in report and "check.py" not in report and len(report.splitlines()) < 40
+    assert re.search(rf"(?m)^8\.6 S .* ✗ 猫・猫: ここでは 2[.\d]*、{right}\d*。$", report)
 
 
 def test_a_teachers_own_inputs_pass_once_they_are_saved(folder):

@@ -22,10 +22,14 @@ def result(panel):
 
 
 def tables(panel):
+    return tables_in(result(panel))
+
+
+def tables_in(html):
     """Each table's rows of text, by its title."""
     return {
         table.parent.child.text(): [
             [cell.text() for cell in row.css("td")] for row in table.css("tbody tr")
         ]
-        for table in parse(result(panel)).css("table")
+        for table in parse(html).css("table")
     }

@@ -77,7 +77,7 @@ def _own_switches(lab: Snapshot[Any]) -> str:
 def _dock_status(lab: Snapshot[Any]) -> str:
     is_usual = inputs_of(lab.scene) == inputs_of(lab.scene_access.book)
     if lab.view.memory(Lead).refusal:
-        return f"<b>{tr('The lesson does not follow')}</b>"
+        return tr("The lesson does not follow")
     if is_usual:
         return tr("The book’s numbers") if lab.spec.from_book else tr("The starting numbers")
     back = tr("Back to the book’s") if lab.spec.from_book else tr("Back to the start")
