@@ -115,7 +115,7 @@ def _variables_for(source: str, values: Mapping[str, Any]) -> dict[str, Any]:
     }
     if values:
         names = {name for statement in statements(source) for name in statement.reads}
-        replayed = Replay(_above, values, {}).run(Hand(values, values), names=names).variables
+        replayed = Replay(_above, values, {}).variables(values, names)
         variables |= {
             name: replayed[name] for name in (names | values.keys()) & replayed.keys() - {"print"}
         }

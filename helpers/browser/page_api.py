@@ -37,7 +37,7 @@ def _replay_of(led: Sequence[Any], start: Mapping[str, Any]) -> Replay:
     """The page's own outputs were saved from a run with the lab's starting values."""
     replay = Replay([Cell(*cell) for cell in led], start, {})
     for cell in replay.cells:
-        cell.ran_with = replay.circumstances(cell, start)
+        replay.note_run(cell, start)
     return replay
 
 
@@ -63,7 +63,7 @@ def _answer(
     if place not in _replays:
         return dict(answer)
     hand = hand_of(model.snapshot)
-    page = _replays[place].page(hand, rests=event["type"] == "rest")
+    page = _replays[place].page(hand, event)
     return {**answer, "dock": model.dock, "page": page, "hand": hand}
 
 

@@ -129,7 +129,8 @@ async function download(name, base64) {
 function connect(root, model, signal) {
   const template = document.createElement("template"), markers = arrowheads(root);
   const lab = { held: null, typing: null, send }; // the slider under the hand, and the box being typed in
-  let pieces = [], waiting = [], inFlight = null, timer;
+  // following.js sets lab.about, a function that gives more fields for each event.
+  let painted, pieces = [], waiting = [], inFlight = null, timer;
 
   function syncControls() {
     const busy = [inFlight?.event, ...waiting].map((event) => event?.control);
@@ -144,7 +145,9 @@ function connect(root, model, signal) {
     let { markup } = model.get("_frame");
     // Tables that grow may want another layout. That waits, so that a held slider stays under the hand.
     if (lab.held) markup = markup.replace(ARRANGEMENT, root.firstChild.className.match(ARRANGEMENT)[0]);
+    if (markup === painted) return syncControls();
     const before = pieces;
+    painted = markup;
     pieces = markup.match(/<[^>]*>|[^<]+/g);
     keepingFocus(root, () => {
       if (refill(root, before, pieces)) return;
@@ -165,7 +168,7 @@ function connect(root, model, signal) {
       if (tick) timer = setTimeout(send, pause, { type: "tick", value: tick });
       return;
     }
-    inFlight = { id: unique(), event: waiting.shift() };
+    inFlight = { id: unique(), event: { ...waiting.shift(), ...lab.about?.() } };
     if (inFlight.event.type !== "tick") timer = setTimeout(() => (root.dataset.silence ??= "waiting"), 4000);
     try {
       model.send(inFlight);
@@ -215,7 +218,7 @@ function connect(root, model, signal) {
   signal.addEventListener("abort", () => clearTimeout(timer));
   paint();
   const unsent = () => [...waiting, ...(lab.typing ? [typedIn(lab.typing)] : [])];
-  return Object.assign(lab, { paint, greet, end, on, unsent });
+  return Object.assign(lab, { root, paint, greet, end, on, unsent });
 }
 
 // Listening to the reader

@@ -58,12 +58,16 @@ class Frame:
     slots: Slots
 
 
-def frame(lab: Snapshot[Any]) -> Frame:
+def slots_of(lab: Snapshot[Any]) -> Slots:
     slots: Slots = defaultdict(str)
     for part in lab.parts:
         for slot, text in part.show(lab).items():
             if slot != "status" or not slots[slot]:
                 slots[slot] += text
+    return slots
+
+
+def frame(lab: Snapshot[Any]) -> Frame:
     sheet, marks = lab.sheet, lab.trace.marks
     if lab.view.showing == "tables":
         step = sheet.step(lab.view.panel)
@@ -74,7 +78,7 @@ def frame(lab: Snapshot[Any]) -> Frame:
         results = _picture(sheet, marks, still=lab.spec.guided)
         across = False
     plane = sheet.plane() if sheet.plane else ""
-    return Frame(sheet, results, across, plane, lab.trace.formula, slots)
+    return Frame(sheet, results, across, plane, lab.trace.formula, slots_of(lab))
 
 
 def _full_screen() -> str:

@@ -29,25 +29,45 @@ function showOutputs(outputs, page) {
 }
 
 // The lab's own editor, on a second board. `model` is the lab's.
-function openDock(model, scope, listen) {
+function openDock(model, scope, send) {
   const element = scope.appendChild(document.createElement("aside"));
   element.dataset.dock = "";
   const board = mount({
     get: () => ({ ...model.get("_frame"), markup: model.get("_frame").dock }),
     on: (name, listener) => name === "change:_frame" && model.on(name, listener),
     off: (name, listener) => model.off(name, listener),
-    send: (message) => model.send(message),
+    send,
   }, element, "ac-dock");
   board.listen("click", ({ target }) => target.closest("[data-fold]") && scope.toggleAttribute("data-folded"));
-  listen?.(board);
-  return { board, close: () => [board.close(), element.remove()] };
+  return { board, element };
 }
 
-// `scope` holds the lesson and `lab` is its leading lab. `listen` may add listeners to the dock.
-export function leadPage(model, lab, scope, listen) {
-  const closing = new AbortController(), { signal } = closing;
-  const outputs = () => scope.querySelectorAll('[data-follows]:not([data-follows=""])');
-  let dock, timer;
+// `scope` holds the lesson, and `board` is its leading lab's.
+export function leadPage(model, board, scope) {
+  const closing = new AbortController(), { signal } = closing, lab = board.root;
+  const outputs = () => [...scope.querySelectorAll('[data-follows]:not([data-follows=""])')];
+  const isLeading = () => model.get("_frame").dock && "live" in lab.dataset;
+  let dock, timer, isBoardBehind = false;
+
+  // During a move, Python computes only the outputs in sight. The others wait for the hand to rest.
+  const isInSight = ({ top, bottom }) => bottom > 0 && top < innerHeight;
+  board.about = () => ({ sight: outputs().filter((output) => isInSight(output.getBoundingClientRect())).map(({ dataset }) => dataset.follows) });
+
+  function sendFromDock({ id, event }) {
+    isBoardBehind = event.type === "move";
+    model.send({ id, event: { ...event, ...board.about(), docked: isBoardBehind } });
+  }
+
+  function rest() {
+    isBoardBehind = false;
+    model.send({ id: "rest", event: { type: "rest" } });
+  }
+
+  function closeDock() {
+    dock?.board.close();
+    dock?.element.remove();
+    dock = null;
+  }
 
   function paint() {
     showOutputs(outputs(), model.get("_frame").page ?? {});
@@ -59,17 +79,16 @@ export function leadPage(model, lab, scope, listen) {
     const top = Math.max(scope.getBoundingClientRect().top, 0) + 60, bottom = top + 0.5 * innerHeight;
     const isRead = (box) => box.bottom > top && box.top < bottom;
     const boxes = [...scope.querySelectorAll(".attention-lab")].map((other) => other.getBoundingClientRect());
-    const isWanted = model.get("_frame").dock && "live" in lab.dataset && outputs().length > 0
-      && lab.getBoundingClientRect().bottom <= top && !boxes.some(isRead);
-    if (isWanted) dock ??= openDock(model, scope, listen);
-    else if (!dock?.board.held) dock = void dock?.close();
+    const isAway = lab.getBoundingClientRect().bottom <= top && !boxes.some(isRead);
+    if (isLeading() && isAway && outputs().length) dock ??= openDock(model, scope, sendFromDock);
+    else if (!dock?.board.held) closeDock();
   }
 
   function onFrame() {
     paint();
-    if (!dock || !model.get("_frame").dock || !("live" in lab.dataset)) place();
+    if (!dock || !isLeading()) place();
     clearTimeout(timer);
-    if (model.get("_frame").page?.waiting?.length) timer = setTimeout(() => model.send({ id: "rest", event: { type: "rest" } }), REST);
+    if (isLeading() && (isBoardBehind || model.get("_frame").page?.waiting?.length)) timer = setTimeout(rest, REST);
   }
 
   const arrivals = new MutationObserver(paint); // a cell that has run, or has come back into sight
@@ -77,7 +96,7 @@ export function leadPage(model, lab, scope, listen) {
     scope.dataset.docking = scope.clientWidth >= ROOMY ? "beside" : "under";
     place();
   });
-  const silences = new MutationObserver(place);
+  const silences = new MutationObserver(onFrame);
   arrivals.observe(scope, { childList: true, subtree: true });
   sizes.observe(scope);
   silences.observe(lab, { attributeFilter: ["data-live"] });
@@ -89,7 +108,7 @@ export function leadPage(model, lab, scope, listen) {
     closing.abort();
     clearTimeout(timer);
     model.off("change:_frame", onFrame);
-    dock?.close();
+    closeDock();
     showOutputs(outputs(), {});
   };
 }

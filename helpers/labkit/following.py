@@ -99,7 +99,7 @@ class Lesson:
         self._cells[self._id] = cell
         self.replay = replay = self._replay_of(self._cells)
         if cell in replay.cells:
-            cell.ran_with = replay.circumstances(cell, self._start | self.typed)
+            replay.note_run(cell, self._start | self.typed)
         if cell.key or written:
             self.lab.renew()
 

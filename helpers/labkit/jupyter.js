@@ -23,7 +23,7 @@ export default {
     function leadOnceShown() {
       const notebook = el.closest(".jp-NotebookPanel");
       if (!notebook || !model.get("_frame").dock || endings.length > 1) return;
-      endings.push(leadPage(model, el.firstChild, notebook, (dock) => dock.listen("keydown", keepFromShortcuts)), reportOrder(model));
+      endings.push(leadPage(model, lab, notebook), reportOrder(model));
     }
     const sizes = new ResizeObserver(leadOnceShown);
     sizes.observe(el);

@@ -56,7 +56,10 @@ class Model(Generic[State]):
         """If anything raises, the old state stays and the board says what went wrong."""
         before = self.snapshot
         try:
-            self._commit(_add_undo_step(apply_event(before, event), before, event))
+            self._commit(
+                _add_undo_step(apply_event(before, event), before, event),
+                event.get("docked", False),
+            )
         except (Exception, KeyboardInterrupt) as error:  # Jupyter shows none from a callback
             if event["type"] == "tick" and before.ticker:
                 before = before.ticker.stop(before)
@@ -86,9 +89,10 @@ class Model(Generic[State]):
         # The message may quote a broken character from the reader's text, which cannot be sent.
         self.markup = board.markup(self.frame, self.snapshot).encode(errors="replace").decode()
 
-    def _commit(self, lab: Snapshot[State]) -> None:
-        frame = board.frame(lab)
-        markup = board.markup(frame, lab)
+    def _commit(self, lab: Snapshot[State], is_docked: bool = False) -> None:
+        """While a slider of the dock moves, the board is out of sight, and waits for the next event."""
+        frame = replace(self.frame, slots=board.slots_of(lab)) if is_docked else board.frame(lab)
+        markup = self.markup if is_docked else board.markup(frame, lab)
         self.snapshot, self.frame, self.markup = lab, frame, markup
 
 

@@ -118,7 +118,7 @@ class MatrixLab(Lab):
         super()._publish(event)
         self._page = dimmed() if lesson else {}  # which stays if the replay is interrupted
         if lesson:
-            self._page = lesson.replay.page(hand_of(model.snapshot), rests=event["type"] == "rest")
+            self._page = lesson.replay.page(hand_of(model.snapshot), event)
         self.set_trait("scene", model.snapshot.scene)
 
     def lead(self, lesson: "Lesson | None") -> None:

@@ -38,7 +38,7 @@ class Cell:
     key: str = ""  # of its output, if it ends in a table or a figure
     is_slow: bool = False  # too slow to be replayed at all
     made: Mapping[str, Any] = field(default_factory=dict)  # what it wrote when it ran, if known
-    ran_with: object = None  # what its own output stands on: see `Replay.circumstances`
+    ran_with: tuple[object, object] = (None, None)  # see `Replay.note_run`
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -94,7 +94,8 @@ class Replay:
         self, cells: Sequence[Cell], inputs: Collection[str], earlier: Mapping[str, Any]
     ) -> None:
         self.cells, self._inputs, self._earlier = cells, set(inputs), earlier
-        self._baseline: tuple[object, _Run] = (None, _Run({}))
+        self._baselines: dict[bool, tuple[object, _Run]] = {}  # at rest, and in mid-move
+        self._last: tuple[object, dict[str, Any]] = (None, {})  # the last hand, and its page
 
     @cached_property
     def _steps(self) -> list[_Step]:
@@ -129,10 +130,17 @@ class Replay:
             for name in step.statement.writes & self._inputs & step.cell.made.keys()
         }
 
-    def circumstances(self, cell: Cell, values: Mapping[str, Any]) -> object:
-        """The inputs and the formulas above a cell. While they are the same, so is its output."""
-        above = self.cells[: self.cells.index(cell)]
-        return values, [other.source for other in above if self.follows(other)]
+    def note_run(self, cell: Cell, values: Mapping[str, Any]) -> None:
+        """The cell's own output came from these inputs, and from the formulas now above it."""
+        cell.ran_with = values, self._formulas_above(cell)
+
+    def _is_current(self, cell: Cell, values: Mapping[str, Any]) -> bool:
+        return cell.ran_with[0] == values and cell.ran_with[1] == self._formulas_above(cell)
+
+    def _formulas_above(self, cell: Cell) -> list[str]:
+        return [
+            other.source for other in self.cells[: self.cells.index(cell)] if self.follows(other)
+        ]
 
     @cached_property
     def _following(self) -> set[Cell]:
@@ -143,32 +151,32 @@ class Replay:
         is_fixed = step.cell not in self._following and bool(step.cell.made)
         return step.role == "input" or is_fixed
 
-    def _plan(self, needed: set[str]) -> tuple[list[_Step], set[str]]:
-        """The steps that the outputs and these names need, and the names that no step supplies."""
+    def _plan(self, keys: Collection[str], needed: set[str]) -> tuple[list[_Step], set[str]]:
+        """The steps that these outputs and names need, and the names that no step supplies."""
         plan = []
         for step in reversed(self._steps):
             statement = step.statement
-            if step.is_output or statement.writes & needed:
+            if (step.is_output and step.cell.key in keys) or statement.writes & needed:
                 plan.append(step)
                 needed = needed - statement.writes if statement.replaces else needed
                 needed = needed if self._is_known(step) else needed | statement.reads
         return plan[::-1], needed
 
-    def run(self, hand: Hand, *, rests: bool = True, names: Collection[str] = ()) -> _Run:
-        """The outputs for these values, and the variables that have these `names`."""
-        if self._baseline[0] != (wanted := (hand.baseline, rests)):
-            self._baseline = wanted, self._run(Hand(hand.baseline, {}), {}, rests, ())
-        return self._run(hand, self._baseline[1].tables, rests, names)
+    def variables(self, values: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
+        """Those with these names, as they are after the last cell."""
+        return self._run(Hand(values, {}), (), names, rests=True, before={}).variables
 
     @np.errstate(all="ignore")
     def _run(
         self,
         hand: Hand,
-        before: Mapping[Statement, list[Array]],
-        rests: bool,
+        keys: Collection[str],
         names: Collection[str],
+        *,
+        rests: bool,
+        before: Mapping[Statement, list[Array]],
     ) -> _Run:
-        plan, needed = self._plan({*names})
+        plan, needed = self._plan(keys, {*names})
         given = {**self.typed, **_as_variables(hand.values)}
         variables = {name: copied(self._earlier[name]) for name in needed & self._earlier.keys()}
         variables |= {"print": _silent, "display": _silent, **copied(given)}
@@ -196,18 +204,30 @@ class Replay:
                     run.outputs[cell.key] = cause
         return run
 
-    def page(self, hand: Hand, *, rests: bool) -> dict[str, Any]:
-        """What following.js shows. `outputs` has HTML by key, or None where the cell's own output holds.
+    def page(self, hand: Hand, event: Mapping[str, Any]) -> dict[str, Any]:
+        """What following.js shows after an event, whose `sight` has the keys of the outputs in view.
 
-        Any other output is dimmed: until the hand rests if it is `waiting`, and else with the `note`.
+        `outputs` has HTML by key, or None where the cell's own output holds. Any other output is
+        dimmed: until the event "rest" if it is `waiting`, and else with the `note`.
         """
-        shown = [cell for cell in self.cells if cell.key]
-        current = [cell for cell in shown if cell.ran_with == self.circumstances(cell, hand.values)]
-        if current == shown and hand.values == hand.baseline:
+        rests = event["type"] == "rest"
+        if self._last[0] != hand or (rests and self._last[1].get("waiting")):
+            self._last = hand, self._page(hand, event.get("sight"), rests)
+        return self._last[1]
+
+    def _page(self, hand: Hand, sight: Collection[str] | None, rests: bool) -> dict[str, Any]:
+        shown = {cell.key: cell for cell in self.cells if cell.key}
+        current = [key for key, cell in shown.items() if self._is_current(cell, hand.values)]
+        if len(current) == len(shown) and hand.values == hand.baseline:
             return {}
-        run = self.run(hand, rests=rests)
-        outputs = {cell.key: None for cell in current if cell.key not in run.waiting} | run.outputs
-        return dimmed() | {"outputs": outputs, "waiting": run.waiting}
+        if rests not in self._baselines or self._baselines[rests][0] != hand.baseline:
+            run = self._run(Hand(hand.baseline, {}), shown, (), rests=rests, before={})
+            self._baselines[rests] = hand.baseline, run
+        keys = shown if sight is None else sight
+        run = self._run(hand, keys, (), rests=rests, before=self._baselines[rests][1].tables)
+        waiting = run.waiting + [key for key in shown if key not in keys]
+        outputs = {key: None for key in current if key not in waiting} | run.outputs
+        return dimmed() | {"outputs": outputs, "waiting": waiting}
 
 
 def dimmed() -> dict[str, Any]:

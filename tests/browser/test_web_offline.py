@@ -146,7 +146,7 @@ def test_a_changed_line_is_picked_up_whole_without_fetching_python_again(built, 
         (shutil.copytree if (HOME / name).is_dir() else shutil.copy)(HOME / name, tmp_path / name)
     source = tmp_path / "helpers" / "draw" / "stages.py"
     source.write_bytes(
-        source.read_bytes().replace("をいちばん見ます".encode(), "を最も見ます".encode())
+        source.read_bytes().replace(b"fixed(weights.max(), 3)", b"fixed(weights.max(), 2)")
     )
 
     def moved():
@@ -159,7 +159,7 @@ def test_a_changed_line_is_picked_up_whole_without_fetching_python_again(built, 
         page.evaluate(KEPT)
         rebuild_and_serve(folder, source=tmp_path)
         site.sent.clear()
-        moved().to_have_text("「それ」は「魚」を最も見ます（0.673）")
+        moved().to_have_text("「それ」は「魚」をいちばん見ます（0.67）")
         while not page.evaluate(
             "navigator.serviceWorker.ready.then((worker) => Boolean(worker.waiting))"
         ):
@@ -168,4 +168,4 @@ def test_a_changed_line_is_picked_up_whole_without_fetching_python_again(built, 
         large = [path.name for path in site.sent if path.suffix in (".bin", ".zip", ".npz")]
         assert large == ["library.zip"]
         site.down.set()
-        moved().to_have_text("「それ」は「魚」を最も見ます（0.673）")
+        moved().to_have_text("「それ」は「魚」をいちばん見ます（0.67）")

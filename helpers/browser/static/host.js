@@ -99,7 +99,7 @@ export function host(box, place) {
         send: ({ id, event }) => send(event, id),
       };
       board = mount(model, el);
-      if (leads) import("./following.js").then(({ leadPage }) => leadPage(model, el.firstChild, document.body));
+      if (leads) import("./following.js").then(({ leadPage }) => leadPage(model, board, document.body));
       board.greet();
     },
     follow(link) {
