@@ -45,7 +45,7 @@ function openDock(model, scope, send) {
 // `scope` holds the lesson, and `board` is its leading lab's.
 export function leadPage(model, board, scope) {
   const closing = new AbortController(), { signal } = closing, lab = board.root;
-  const outputs = () => [...scope.querySelectorAll('[data-follows]:not([data-follows=""])')];
+  const outputs = () => [...scope.querySelectorAll(".ac-follows")];
   const isLeading = () => model.get("_frame").dock && "live" in lab.dataset;
   let dock, timer, isBoardBehind = false;
 

@@ -78,7 +78,8 @@ class Lesson:
         ):
             return html
         self._shown.append((value, key := self._new_key()))
-        return f'<div data-follows="{key}">{html}</div>'
+        # In a notebook that is not trusted, only the class survives. Such an output is dimmed.
+        return f'<div data-follows="{key}" class="ac-follows">{html}</div>'
 
     def _after_cell(self, result: Any) -> None:
         """After an error, the cell's last good version stays, as its variables do in the kernel."""

@@ -37,8 +37,9 @@ class Cell:
     source: str
     key: str = ""  # of its output, if it ends in a table or a figure
     is_slow: bool = False  # too slow to be replayed at all
+    shows_shapes: bool = False  # its output depends only on the shapes of the inputs
     made: Mapping[str, Any] = field(default_factory=dict)  # what it wrote when it ran, if known
-    ran_with: tuple[object, object] = (None, None)  # see `Replay.note_run`
+    ran_with: object = None  # see `Replay.note_run`
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -132,15 +133,12 @@ class Replay:
 
     def note_run(self, cell: Cell, values: Mapping[str, Any]) -> None:
         """The cell's own output came from these inputs, and from the formulas now above it."""
-        cell.ran_with = values, self._formulas_above(cell)
+        cell.ran_with = self._grounds(cell, values)
 
-    def _is_current(self, cell: Cell, values: Mapping[str, Any]) -> bool:
-        return cell.ran_with[0] == values and cell.ran_with[1] == self._formulas_above(cell)
-
-    def _formulas_above(self, cell: Cell) -> list[str]:
-        return [
-            other.source for other in self.cells[: self.cells.index(cell)] if self.follows(other)
-        ]
+    def _grounds(self, cell: Cell, values: Mapping[str, Any]) -> object:
+        above = self.cells[: self.cells.index(cell)]
+        inputs = list(map(np.shape, values.values())) if cell.shows_shapes else values
+        return inputs, [other.source for other in above if self.follows(other)]
 
     @cached_property
     def _following(self) -> set[Cell]:
@@ -217,7 +215,9 @@ class Replay:
 
     def _page(self, hand: Hand, sight: Collection[str] | None, rests: bool) -> dict[str, Any]:
         shown = {cell.key: cell for cell in self.cells if cell.key}
-        current = [key for key, cell in shown.items() if self._is_current(cell, hand.values)]
+        current = [
+            key for key, cell in shown.items() if cell.ran_with == self._grounds(cell, hand.values)
+        ]
         if len(current) == len(shown) and hand.values == hand.baseline:
             return {}
         if rests not in self._baselines or self._baselines[rests][0] != hand.baseline:

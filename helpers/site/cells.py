@@ -69,7 +69,7 @@ def _led_cells(cells: list[Any]) -> str:
         keys = re.findall(r'data-follows="(.*?)"', "".join(map(_output, cell.outputs[-1:])))
         needs_matplotlib = re.search(r"figures\.(?!heatmaps)", cell.source)
         is_slow = "slow" in cell.metadata.get("tags", ()) or bool(needs_matplotlib)
-        led.append((cell.source, "".join(keys), is_slow))
+        led.append((cell.source, "".join(keys), is_slow, "_diagram(" in cell.source))
     return in_script(led)
 
 

@@ -58,7 +58,9 @@ def _with_typed(lab: Snapshot[Any], typed: Mapping[str, Any]) -> Snapshot[Any]:
     taken = {name: value for name, value in inputs_of(scene).items() if name in names}
     others = [name for name in scene.matrices if name not in names]
     message = tr("{names} came from the lesson’s cells.", names=listed(taken))
-    lab = lab.with_view(message=prose(message, note_on_reshaping(scene, lab.scene, others)))
+    lab = lab.without_message().with_view(
+        message=prose(message, note_on_reshaping(scene, lab.scene, others))
+    )
     lab = lab.with_example(lab.with_scene(scene).state, "loaded")
     return lab.with_memory(replace(lead, typed={**lead.typed, **taken}))
 
