@@ -14,7 +14,7 @@ from helpers.site.build import build
 from tools.browser import bring_into_view, jupyterlab
 from tools.site import served
 
-ROUNDS, PRESSES = 20, 14
+ROUNDS, PRESSES = 12, 14
 LESSON = "8_06_worked_example"
 LAST_TABLE = "[data-follows]:has-text('z₁₁')"  # Z, with its sums
 BARE_SLIDER = """

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from IPython.core.getipython import get_ipython
 
+from ..classroom.grading import Verdict
 from ..language import user_error
 from ..lesson.replay import Cell, Replay, copied
 from ..lesson.show import Shown
@@ -72,10 +73,8 @@ class Lesson:
 
     def _as_html(self, value: Any) -> str:
         html: str = value._repr_html_()
-        is_verdict = hasattr(value, "exercise")
-        if is_verdict or not self._replay_of({**self._cells, self._id: self._cell}).follows(
-            self._cell
-        ):
+        replay = self._replay_of({**self._cells, self._id: self._cell})
+        if isinstance(value, Verdict) or not replay.follows(self._cell):
             return html
         self._shown.append((value, key := self._new_key()))
         # In a notebook that is not trusted, only the class survives. Such an output is dimmed.
@@ -85,11 +84,8 @@ class Lesson:
         """After an error, the cell's last good version stays, as its variables do in the kernel."""
         if not (result and result.success and self._id and self.lab and self.lab.comm):
             return
-        cell, variables, seconds = (
-            self._cell,
-            self._shell.user_ns,
-            time.perf_counter() - self._started,
-        )
+        seconds = time.perf_counter() - self._started
+        cell, variables = self._cell, self._shell.user_ns
         written = {name for statement in cell.statements for name in statement.writes}
         cell.made = {name: copied(variables[name]) for name in written & variables.keys()}
         cell.key = next((key for value, key in self._shown if value is result.result), "")

@@ -44,7 +44,9 @@ class Cell:
     @cached_property
     def statements(self) -> list[Statement]:
         """A cell that makes a lab is never replayed."""
-        return [] if re.search(r"\blabs\.|\binteract\(", self.source) else statements(self.source)
+        return (
+            [] if re.search(r"\blabs\.\w+\(|\binteract\(", self.source) else statements(self.source)
+        )
 
 
 class _Step(NamedTuple):
@@ -175,9 +177,9 @@ class Replay:
         before: Mapping[Statement, list[Array]],
     ) -> _Run:
         plan, needed = self._plan(keys, {*names})
-        given = {**self.typed, **_as_variables(hand.values)}
+        given = _as_variables(hand.values)
         variables = {name: copied(self._earlier[name]) for name in needed & self._earlier.keys()}
-        variables |= {"print": _silent, "display": _silent, **copied(given)}
+        variables |= {"print": _silent, "display": _silent, **copied(self.typed | given)}
         run = _Run(variables)
         lacking: dict[str, str] = {}  # by name, why it has no value: "slow", "waits", or an error
         for step in plan:
