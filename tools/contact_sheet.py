@@ -28,7 +28,7 @@ def contact_sheet(browser: Browser, boards: list[str], size: tuple[int, int], da
     ) as page:
         for board in boards:
             page.set_content(
-                f'<!doctype html><style>{css}</style><body {theme}><div class="attention-lab">{board}</div>'
+                f'<!doctype html><style>{css}</style><body {theme}><div class="ac-root attention-lab">{board}</div>'
             )
             png = b64encode(page.screenshot()).decode()
             pictures.append(f'<img style="width:100%" src="data:image/png;base64,{png}">')

@@ -18,7 +18,7 @@ table { border-collapse: collapse } th { font-weight: normal } thead th { font-s
 td, th { padding: 0 9px }
 tbody td { border: 1px solid #555; text-align: center; background: none !important }
 .blank tbody td { width: 11mm; height: 7mm }
-.key * { font-size: 9pt !important; line-height: 1.3 !important }
+.key * { font-size: 9pt !important; line-height: 1.3 !important; min-width: 0 !important }
 .key h1 { font-size: 13pt !important }
 code { font: bold 11pt monospace }
 """

@@ -130,7 +130,7 @@ function connect(root, model, signal) {
   const template = document.createElement("template"), markers = arrowheads(root);
   const lab = { held: null, typing: null, send }; // the slider under the hand, and the box being typed in
   // following.js sets lab.about, a function that gives more fields for each event.
-  let painted, pieces = [], waiting = [], inFlight = null, timer;
+  let pieces = [], waiting = [], inFlight = null, timer;
 
   function syncControls() {
     const busy = [inFlight?.event, ...waiting].map((event) => event?.control);
@@ -145,9 +145,7 @@ function connect(root, model, signal) {
     let { markup } = model.get("_frame");
     // Tables that grow may want another layout. That waits, so that a held slider stays under the hand.
     if (lab.held) markup = markup.replace(ARRANGEMENT, root.firstChild.className.match(ARRANGEMENT)[0]);
-    if (markup === painted) return syncControls();
     const before = pieces;
-    painted = markup;
     pieces = markup.match(/<[^>]*>|[^<]+/g);
     keepingFocus(root, () => {
       if (refill(root, before, pieces)) return;

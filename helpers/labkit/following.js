@@ -47,7 +47,7 @@ export function leadPage(model, board, scope) {
   const closing = new AbortController(), { signal } = closing, lab = board.root;
   const outputs = () => [...scope.querySelectorAll(".ac-follows")];
   const isLeading = () => model.get("_frame").dock && "live" in lab.dataset;
-  let dock, timer, isBoardBehind = false;
+  let dock, timer, isBoardBehind = false, isPrinting = false;
 
   // During a move, Python computes only the outputs in sight. The others wait for the hand to rest.
   const isInSight = ({ top, bottom }) => bottom > 0 && top < innerHeight;
@@ -70,7 +70,7 @@ export function leadPage(model, board, scope) {
   }
 
   function paint() {
-    showOutputs(outputs(), model.get("_frame").page ?? {});
+    showOutputs(outputs(), (!isPrinting && model.get("_frame").page) || {}); // paper has the lesson's own numbers
     arrivals.takeRecords();
   }
 
@@ -101,6 +101,12 @@ export function leadPage(model, board, scope) {
   sizes.observe(scope);
   silences.observe(lab, { attributeFilter: ["data-live"] });
   document.addEventListener("scroll", place, { signal, capture: true, passive: true });
+  for (const name of ["beforeprint", "afterprint"]) {
+    addEventListener(name, () => {
+      isPrinting = name === "beforeprint";
+      paint();
+    }, { signal });
+  }
   model.on("change:_frame", onFrame);
   onFrame();
   return () => {

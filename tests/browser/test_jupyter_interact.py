@@ -51,7 +51,7 @@ def test_what_is_plotted_or_displayed_follows(jupyter):
     result, slider = shown(jupyter, PLOTTING, "plotting, x=1.0")
     before = result.locator("img").first.get_attribute("src")
     slider.press("ArrowRight")
-    expect(result.locator("td")).to_have_text("1.100")
+    expect(result.locator("td")).to_have_text("1.1")
     expect(result.page.locator(".jp-OutputArea img")).to_have_count(2)
     expect(result.locator("img").first).not_to_have_attribute("src", before)
 

@@ -45,7 +45,7 @@ def test_every_lab_can_be_read_and_touched(chromium, size):
     with chromium.new_page(viewport=viewport, has_touch=touch) as page:
         page.set_content(
             f"<!doctype html><style>{board_css()} .ac-notices {{ display: none }}</style>"
-            f'<div class="attention-lab" style="width:{LAB_WIDTHS[size]}px"></div>'
+            f'<div class="ac-root attention-lab" style="width:{LAB_WIDTHS[size]}px"></div>'
         )
         lab = page.locator(".attention-lab")
         for name in LABS:

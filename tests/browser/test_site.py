@@ -62,7 +62,9 @@ def test_a_page_has_all_of_its_notebook(path, built, pages, language):
     code = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
     shown = [block.get_text().strip() for block in main.select("pre code, textarea")]
     assert all(cell.source.strip() in shown for cell in code if "answer = None" not in cell.source)
-    called = re.findall(r"^labs\.(\w+)", "\n".join(cell.source for cell in code), re.M)
+    called = re.findall(
+        r"^(?:helpers\.follow\()?labs\.(\w+)", "\n".join(cell.source for cell in code), re.M
+    )
     assert [lab["data-lab"] for lab in main.select("[data-lab]")] == called
     by_hand = [name for name in BY_HAND if name.startswith(f"8.{int(path.name[2:4])}-")]
     assert [form["data-exercise"] for form in main.select("form")] == by_hand

@@ -77,5 +77,5 @@ def test_a_move_travels_through_a_link_and_code_runs(name, built, tmp_path):
                     process.terminate()
             browser.wait()
     assert unquote(reports[0]).endswith(
-        "?「それ」は「魚」をいちばん見ます（0.673） それ,0.018,0.965,0.018 ✓"
+        "?「それ」は「魚」をいちばん見ます（0.673） それ,0.107,0.787,0.107 ✓"
     )

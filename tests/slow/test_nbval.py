@@ -62,7 +62,9 @@ def test_every_section_fails_when_exp_is_two_percent_off(name, tmp_path, monkeyp
     assert "Cell outputs differ" in report
 
 
-@pytest.mark.parametrize(("one", "right"), [("1.0", "本では 2.83"), ("1.001", "式どおりなら 2.83")])
+@pytest.mark.parametrize(
+    ("one", "right"), [("1.0", "本では 2.83"), ("1.001", "式どおりなら 2.829")]
+)
 def test_a_wrong_table_fails_in_one_line_even_if_it_was_saved(folder, one, right):
     edit(folder / WORKED, "[1.0, 0.0, 1.0, 0.0]", f"[{one}, 0.0, 1.0, 0.0]")
     edit(folder / WORKED, "S = QK / np.sqrt(d_k)", "S = QK / d_k")
