@@ -17,7 +17,8 @@ from ..lesson.show import Shown
 from .parts.leading import inputs_of
 from .widget import MatrixLab
 
-_TOO_SLOW = 0.5  # seconds for a cell. One with a figure gets more, since it may load the fonts.
+_TOO_SLOW = 0.3  # seconds for a cell. Replaying it would hold up the sliders at every rest.
+_TOO_SLOW_FIGURE = 10  # the first figure also loads matplotlib and its fonts, which takes seconds
 
 
 class Lesson:
@@ -90,7 +91,7 @@ class Lesson:
         cell.made = {name: copied(variables[name]) for name in written & variables.keys()}
         cell.key = next((key for value, key in self._shown if value is result.result), "")
         is_figure = bool(cell.key) and "<img" in getattr(result.result, "html", "<img")
-        cell.is_slow = seconds > _TOO_SLOW * (6 if is_figure else 1)
+        cell.is_slow = seconds > (_TOO_SLOW_FIGURE if is_figure else _TOO_SLOW)
         if is_figure:
             cell.statements[-1].seconds = seconds
         self._cells[self._id] = cell

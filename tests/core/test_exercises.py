@@ -239,6 +239,7 @@ def test_code_that_numpy_refuses_or_that_only_comes_near_fails(name, code, said)
     ],
 )
 def test_a_ready_made_function_is_not_the_readers_answer(name, code):
+    """`grade` is for self-study, so it looks only at names. One hidden in `partial` gets through."""
     assert re.match("✗.*自分で書いて", verdict_on(name, code), re.S)
 
 
