@@ -10,6 +10,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+from helpers.files.notebook import FOLDED
 from helpers.language import FOLDERS
 from tools import digests
 
@@ -17,7 +18,7 @@ NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
 PATHS = [path for folder in FOLDERS.values() for path in sorted(NOTEBOOKS.glob(f"{folder}*.ipynb"))]
 WIDGET = "application/vnd.jupyter.widget-view+json"
 TIMED = "nbval-ignore-output"
-KEPT = ("tags", "jupyter")  # of a cell's metadata. The second folds the set-up cell to one line.
+KEPT = ("tags", "jupyter", FOLDED)  # of a cell's metadata. The second folds its code to one line.
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "file_extension": ".py", "pygments_lexer": "ipython3"},

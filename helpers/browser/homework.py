@@ -3,28 +3,23 @@
 static/homework.js holds what was typed, by names such as "Q:0:1", and passes it to each call.
 """
 
-import math
 import re
-from collections.abc import Mapping, Sequence
 from html import escape
 
-import numpy as np
-
 from ..classroom.assignment import LARGEST_SEED, Assignment
-from ..classroom.judging import SHAPES, SOURCES, Answers, Judged, judged
-from ..classroom.problems import DOTS, MOST_SHEETS
+from ..classroom.judging import SHAPES
+from ..classroom.problems import MOST_SHEETS
 from ..classroom.receipt import Receipt
 from ..draw.qr import if_local, qr_code
 from ..draw.symbols import typeset
 from ..files.link import packed, scene_record
-from ..files.typed import number_or_none, read_score
-from ..labkit.elements import button, flag
+from ..files.typed import number_or_none
+from ..labkit.elements import button
+from ..labkit.hand_form import Entries, read_entries, step_tabs, table_form
 from ..language import listed, prose, tr, user_error
 from ..lesson.show import remark
-from ..maths.rounding import fixed
-from ..maths.scene import MAX_VALUE, Scene
+from ..maths.scene import Scene
 
-Entries = Mapping[str, str]
 _NAMES = list(SHAPES)
 _MAIN = 'class="main"'
 
@@ -76,140 +71,13 @@ def teacher_link(site: str, title: str, count: str, seed: str, **switches: bool)
     )
 
 
-def _cells(name: str) -> list[str]:
-    return [f"{name}:{i}:{j}" for i, j in np.ndindex(SHAPES[name])]
-
-
-def _cell_label(cell: str) -> str:
-    name, i, j = cell.split(":")
-    return tr("Row {row}, column {column} of {key}", key=name, row=int(i) + 1, column=int(j) + 1)
-
-
-def _read(entries: Entries) -> tuple[Answers, dict[str, str]]:
-    """The numbers, and a message for each entry that cannot be read as one."""
-    faults = {}
-
-    def number(cell: str) -> float | None:
-        if not (text := str(entries.get(cell, "")).strip()):
-            return None
-        try:
-            value = read_score(re.sub("[,，、]", ".", text), _cell_label(cell))
-            if MAX_VALUE < abs(value) < math.inf:
-                raise user_error("{name}: that number is too large.", name=_cell_label(cell))
-        except ValueError as error:
-            faults[cell] = str(error)
-            return None
-        return round(value, 4)
-
-    return {name: tuple(map(number, _cells(name))) for name in SHAPES}, faults
-
-
-def _table(
-    title: str, cells: Sequence[str], rows: Sequence[str], columns: Sequence[str] = ()
-) -> str:
-    width = len(cells) // len(rows)
-    tone = "" if title == "QKᵀ" else title.removeprefix("W_")[0].lower()
-    lines = []
-    if columns:
-        lines.append("<td></td>" + "".join(f'<th scope="col">{label}</th>' for label in columns))
-    for i, label in enumerate(rows):
-        heading = f'<th scope="row">{label}</th>' if label else ""
-        row = cells[i * width : (i + 1) * width]
-        lines.append(heading + "".join(f"<td>{cell}</td>" for cell in row))
-    body = "".join(f"<tr>{line}</tr>" for line in lines)
-    return f'<table class="matrix"><caption class="ac-{tone}">{title}</caption>{body}</table>'
-
-
-def _named_table(name: str, scene: Scene, cells: Sequence[str]) -> str:
-    title = "S + M" if name == "S" and scene.causal else name
-    return _table(title, cells, scene.tokens, scene.tokens if SHAPES[name][1] == 3 else ())
-
-
-def _sources(name: str, scene: Scene, entries: Entries) -> str:
-    """What the table is made from. The student's own earlier tables stand as they were typed."""
-    if name not in SOURCES:
-        X = [fixed(value, 0) for value in scene["X"].ravel().tolist()]
-        W = [fixed(value, 0) for value in scene[f"W_{name}"].ravel().tolist()]
-        return _table("X", X, scene.tokens) + _table(f"W_{name}", W, [""] * 4)
-    tables = []
-    for source in SOURCES[name]:
-        typed = [escape(str(entries.get(cell) or "?")[:12]) for cell in _cells(source)]
-        tables.append(_named_table(source, scene, typed))
-    return "".join(tables)
-
-
-def _lookup_table(name: str) -> str:
-    """The two lines of the paper sheet's table that this step needs."""
-    scores = DOTS / np.sqrt(2)
-    if name == "S":
-        labels, lines = ("QKᵀ", "÷√2"), (DOTS, scores)
-    else:
-        labels, lines = ("S", tr("Exponentials")), (scores, np.exp(scores))
-    cells = [fixed(value, 0 if line is DOTS else 2) for line in lines for value in line.tolist()]
-    table = _table(tr("Look-up table"), cells, labels)
-    return f'<div class="lookup">{table}</div>'
-
-
-def _instruction(name: str, scene: Scene) -> str:
-    masking = tr("Then set the scores of future tokens to −∞ (the causal mask).")
-    return {
-        "QKᵀ": tr(
-            "Find the dot product of each row of Q with each row of K. Rows are queries, and columns are keys."
-        ),
-        "S": prose(tr("Divide QKᵀ by √2 (to two decimals)."), masking if scene.causal else ""),
-        "A": tr(
-            "Take exponentials, and divide by each row’s total to get the weights A (three decimals)."
-        ),
-        "Z": tr("Find the output Z = AV (to two decimals)."),
-    }.get(name) or tr(
-        "Find {name} = X W_{name}: the dot products of the rows of X with the columns of W_{name}.",
-        name=name,
-    )
-
-
-def _verdict(name: str, verdicts: Mapping[str, Judged]) -> str:
-    if verdicts[name].outcome == "right":
-        return remark("good", tr("✓ Correct.")).html
-    if verdicts[name].outcome == "unfinished":
-        return remark("note", tr("Some cells are empty.")).html
-    if verdicts[name].outcome == "wrong":
-        return remark("bad", tr("✗ Not right yet."), verdicts[name].diagnosis).html
-    earlier = listed(source for source in SOURCES[name] if verdicts[source].outcome != "right")
-    feedback = tr(
-        "△ The arithmetic here is correct, but it starts from a mistake in {names}.", names=earlier
-    )
-    return remark("note", feedback).html
-
-
 def _step(assignment: Assignment, scene: Scene, entries: Entries, step: int, checked: bool) -> str:
-    name = _NAMES[step]
-    answers, faults = _read(entries)
-    feedback = ""
-    wrong = [cell for cell in _cells(name) if cell in faults]
-    if wrong:
-        feedback = remark("note", faults[wrong[0]]).html
-    elif checked and not assignment.graded:
-        verdicts = judged(scene, answers)
-        feedback = _verdict(name, verdicts)
-        wrong = [_cells(name)[index] for index in verdicts[name].cells]
-    boxes = [
-        f'<input name="{cell}" value="{escape(str(entries.get(cell, "")))}" aria-label="{_cell_label(cell)}" '
-        f'inputmode="decimal" maxlength="12" autocomplete="off" {flag("invalid", cell in wrong)}>'
-        for cell in _cells(name)
-    ]
-    keys = button("sign", "±", "", 'aria-label="' + tr("Change the sign") + '"')
-    if name == "S" and scene.causal:
-        keys += button("put", "−∞", "−∞")
-    check = button("check", tr("Check"), "", "" if checked else _MAIN)
-    return (
-        f'<p>{_instruction(name, scene)}</p><div class="matrices">{_sources(name, scene, entries)}</div>'
-        f"{_lookup_table(name) if name in ('S', 'A') else ''}"
-        f'<div class="matrices">{_named_table(name, scene, boxes)}<div class="keys">{keys}</div></div>'
-        f'<output>{feedback}</output><div class="onward">'
-        + ("" if assignment.graded else check)
-        + button("step", tr("Next →"), step + 1, _MAIN if checked or assignment.graded else "")
-        + "</div>"
-    )
+    """An entry that is no number is pointed out at once, since graded work has no Check."""
+    name, graded = _NAMES[step], assignment.graded
+    check = "" if graded else button("check", tr("Check"), "", "" if checked else _MAIN)
+    onward = button("stage", tr("Next →"), step + 1, _MAIN if checked or graded else "")
+    judge = checked and not graded
+    return table_form(name, scene, entries, check + onward, checked=True, judge=judge)
 
 
 def _solution_link(scene: Scene) -> str:
@@ -220,7 +88,7 @@ def _solution_link(scene: Scene) -> str:
 
 
 def _receipt(assignment: Assignment, number: int, entries: Entries) -> str:
-    answers, faults = _read(entries)
+    answers, faults = read_entries(entries)
     if faults:
         return remark("note", *faults.values()).html
     blanks = listed(name for name, cells in answers.items() if None in cells)
@@ -238,7 +106,7 @@ def _receipt(assignment: Assignment, number: int, entries: Entries) -> str:
         (remark("note", warning).html if blanks else "")
         + f"<p>{lead}</p>"
         + _copy_box(str(Receipt(assignment, number, answers)), tr("Receipt"))
-        + f'<p class="small">{again}</p><div class="onward">{solution}{finish}</div>'
+        + f'<p class="small">{again}</p><div class="ac-next">{solution}{finish}</div>'
     )
 
 
@@ -269,17 +137,6 @@ def check_number(link: str, number: str | None) -> dict[str, object]:
     return known | {"html": _number_form(assignment, "", "")}
 
 
-def _tabs(entries: Entries, step: int) -> str:
-    """A table that is filled in has a bar under its name, whether it is right or not."""
-    answers, _ = _read(entries)
-    filled = 'data-filled title="' + tr("Filled in") + '"'
-    tabs = ""
-    for index, name in enumerate([*_NAMES, tr("Receipt")]):
-        state = filled if name in answers and None not in answers[name] else ""
-        tabs += button("step", name, index, f"{flag('pressed', index == step)} {state}")
-    return f'<div class="steps">{tabs}</div>'
-
-
 def student_sheet(link: str, number: int, entries: Entries, step: int, checked: bool) -> str:
     assignment = Assignment.of(link)
     if step not in range(len(_NAMES) + 1):
@@ -292,4 +149,7 @@ def student_sheet(link: str, number: int, entries: Entries, step: int, checked: 
         tr("Graded (students cannot check their answers)") if assignment.graded else tr("Practice")
     )
     other = button("leave", tr("Change number"))
-    return f'<p class="small">No. {number} · {mode} {other}</p>{_tabs(entries, step)}{body}'
+    tabs = step_tabs(entries, step, tr("Receipt"))
+    return (
+        f'<p class="small">No. {number} · {mode} {other}</p><div class="ac-form">{tabs}{body}</div>'
+    )

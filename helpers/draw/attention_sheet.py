@@ -1,6 +1,5 @@
 """The sheet that most labs share: one word followed, every table of one attention, and its geometry."""
 
-from dataclasses import replace
 from functools import partial
 
 from ..language import tr
@@ -8,7 +7,7 @@ from ..maths.scene import Scene
 from .follow import follow
 from .planes import arrows, average
 from .sheet import Idle, Sheet, View
-from .stages import STAGES, attention_steps, attention_tables, input_tables, strongest
+from .stages import attention_steps, attention_tables, input_tables, strongest
 from .text import clipped
 
 
@@ -34,21 +33,14 @@ def attention_sheet(
     row = followed(scene, view)
     inputs = input_tables(scene)
     tables = attention_tables(steps, scene, divides=divides)
-    headline, main = strongest(steps, scene, row), "A"
     plane = partial(arrows, steps.Q, steps.K, scene.tokens, row, steps.X, view.window)
     if view.tab == "W_V":
         plane = partial(average, steps.V, steps.Z[[row]], scene.tokens, [scene.queries[row]])
-    if view.stage is not None:  # the stepper hides this stage and those after it
-        asked, order = STAGES[view.stage], list(tables)
-        for name in order[order.index(asked) :]:
-            tables[name] = replace(tables[name], shown=0)
-        headline, main = tr("What will {asked} be?", asked=asked), tables[asked].key
     return Sheet(
-        headline,
+        strongest(steps, scene, row),
         lambda pen: follow(pen, scene, steps, row),
         attention_steps({table.key: table for table in inputs} | tables, scene),
-        main=main,
-        plane=plane if geometry and view.stage is None else None,
+        plane=plane if geometry else None,
         idle={"W_Q": idle_for_query(scene, row)},
         unlisted=inputs,
     )

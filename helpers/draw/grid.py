@@ -165,9 +165,8 @@ def grid(table: Table, marks: Marks, *, turned: bool = False) -> str:
     title = f"{table.tab or key}ᵀ" if turned else table.title
     title = escape(tr("{title} (off)", title=title) if table.off else title)
     style = f"ac-{table.size}" + (" ac-off" if table.off else "")
-    meaning = f'<div class="ac-meaning">{escape(table.meaning)}</div>' if table.meaning else ""
     return (
-        f'{meaning}<div class="ac-title ac-{table.colour}">{title}</div>'
+        f'<div class="ac-title ac-{table.colour}">{title}</div>'
         f'<table role="grid" aria-label="{title}" class="{style}" '
         f'style="--cell:{_cell_width(table):.2f}em;--tone:var(--ac-{table.colour or "soft"})">'
         + (_scrolls() if width > 4 else "")

@@ -259,21 +259,24 @@ class Pen:
     def strip(
         self, key: str, row: int, middle: float, y: float, width: float, tone: str | list[str]
     ) -> None:
-        """A vector as shaded cells. A negative one is red, with a dashed edge."""
+        """A vector as shaded cells."""
         count = self.tables[key].values.shape[1]
-        places = 2 if width / count >= 11 else 1
-        widest = _widest(self.tables[key], places)
         tones = [tone] * count if isinstance(tone, str) else tone
         for j, x in enumerate(centres(count, middle - width / 2, middle + width / 2)):
-            cell = Cell(key, row, j)
-            value = self.value(cell)
-            box = (x - 0.48 * width / count, y, 0.96 * width / count, ROW)
-            look = (
-                f'rx="4" fill-opacity="{strength(value):.2f}" stroke="currentColor" stroke-dasharray="3 2" '
-                f'stroke-width="{int(value < 0)}"'
-            )
-            shading = f"<g {_tone('minus' if value < 0 else tones[j])}>{self._rect(*box, look)}</g>"
-            self.number(cell, box, shading, places=places, widest=widest)
+            self.shaded(Cell(key, row, j), x, y, width / count, tones[j])
+
+    def shaded(self, cell: Cell, middle: float, y: float, width: float, tone: str) -> None:
+        """A number, shaded by its size. A negative one is red, with a dashed edge."""
+        value, places = self.value(cell), 2 if width >= 11 else 1
+        box = (middle - 0.48 * width, y, 0.96 * width, ROW)
+        look = (
+            f'rx="4" fill-opacity="{strength(value):.2f}" stroke="currentColor" stroke-dasharray="3 2" '
+            f'stroke-width="{int(value < 0)}"'
+        )
+        shading = f"<g {_tone('minus' if value < 0 else tone)}>{self._rect(*box, look)}</g>"
+        self.number(
+            cell, box, shading, places=places, widest=_widest(self.tables[cell.key], places)
+        )
 
     def bar(
         self,
@@ -308,13 +311,13 @@ class Pen:
         box = (left, y, width, ROW)
         self.number(cell, box, shapes, places=places, within=within, as_percent=as_percent)
 
-    def heat(self, cell: Cell, box: tuple[float, float, float, float]) -> None:
+    def heat(self, cell: Cell, box: tuple[float, float, float, float], places: int = 2) -> None:
         light, dark = shade(self.value(cell)), shade(self.value(cell), dark=True)
         paper, ink = (
             f'fill="{day}"' if self.to_file else f'fill="{day}" style="--dark-fill:{night}"'
             for day, night in zip(light, dark, strict=True)
         )
-        self.number(cell, box, self._rect(*box, f'rx="2" {paper}'), places=2, ink=ink)
+        self.number(cell, box, self._rect(*box, f'rx="2" {paper}'), places=places, ink=ink)
 
     # Words
 

@@ -71,8 +71,6 @@ class Arrangement:
         self.width = sum(widths.values())
         self.lines = sum(lines.values())
         self.height = 1.72 * self.lines + 1.4 * len(lines)  # em, with the titles
-        if any(place.table.meaning for place in places.values()):
-            self.height += 2.6  # for up to two lines of plain words
 
     @property
     def is_wide(self) -> bool:

@@ -61,7 +61,6 @@ class Table:
     heat: bool = False
     tab: str = ""  # its short name, where the key will not do
     symbol: str = ""  # as in q₃₂; without one, a cell is called by its labels
-    meaning: str = ""  # plain words over its title
     caption: str = ""
     called: str = N_("{row}, {column}")  # how its labels make a cell's name
     explain: Callable[[int, int], Formula] | None = None  # the arithmetic of a row and a column

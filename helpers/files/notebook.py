@@ -23,6 +23,7 @@ class Mark:
     inputs: str | None = None  # of `interact`, as JSON: "{}" if they were not saved
 
 
+FOLDED = "jp-MarkdownHeadingCollapsed"  # JupyterLab's mark on the cell of a folded heading
 # A paragraph such as "**Experiment 1.** Change `old` to `new`.", in the cell after a formula
 EXPERIMENT = re.compile(r"^\*\*.+?\*\*[^`\n]*`(?P<old>.+?)`[^`\n]*`(?P<new>.+?)`.*", re.M)
 

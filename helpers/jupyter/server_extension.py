@@ -33,10 +33,14 @@ class _Unasked(APIHandler):
             count = 0
         elif count < len(asked["sources"]):
             reason = tr("Cells from the first edited one onwards do not run by themselves.")
-        notice = reason or tr("Some cells have not run yet.")
-        outdated = tr("You have changed this cell. The results below are still the old ones.")
-        label = tr("Run the remaining cells")
-        self.finish({"count": count, "notice": notice, "outdated": outdated, "label": label})
+        words = {
+            "notice": reason or tr("Some cells have not run yet."),
+            "outdated": tr("You have changed this cell. The results below are still the old ones."),
+            "label": tr("Run the remaining cells"),
+            "restarted": tr("Python has restarted, and has forgotten this lesson’s variables."),
+            "again": tr("Run the lesson again"),
+        }
+        self.finish({"count": count, **words})
 
 
 class _Terms(APIHandler):

@@ -1,6 +1,8 @@
 // Shows the markup that Python wrote, and reports what the reader does to it. No arithmetic here.
 // Of its host it needs model.get("_frame"), model.on() and model.send({ id, event }).
 
+import { listenToForm } from "./hand_form.js";
+
 const SLIDES = ["move", "drag"];
 const SHARED_ACTIONS = ["open", "panel", "card", "tell", "view", "word", "turn"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
@@ -258,7 +260,7 @@ function listenToControls(root, lab, listen) {
   };
   listen("input", ({ target }) => {
     const { control } = target.dataset;
-    if (target.type === "text") lab.typing = target;
+    if (target.dataset.typed) lab.typing = target;
     else if (target.type === "range") lab.send({ type: "move", control, value: target.value });
     else lab.send({ type: "set", control, value: target.type === "checkbox" ? target.checked : target.value });
   });
@@ -359,5 +361,6 @@ export function mount(model, el, kind = "attention-lab") {
   el.append(root);
   const lab = connect(root, model, signal);
   for (const attach of [listenToControls, listenToKeys, listenToDrags]) attach(root, lab, listen);
+  listenToForm(root, listen);
   return Object.assign(lab, { listen, close: () => closing.abort() });
 }

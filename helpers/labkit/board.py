@@ -92,8 +92,9 @@ def _drawer(content: str, view: View) -> str:
 
 
 def _toolbar(slots: Slots, view: View) -> str:
+    showing = "" if slots["form"] else view.showing
     views = "".join(
-        button("view", label, name, f'data-view="{name}" {flag("pressed", view.showing == name)}')
+        button("view", label, name, f'data-view="{name}" {flag("pressed", showing == name)}')
         for name, label in (("picture", tr("Picture")), ("tables", tr("Tables")))
     )
     label = tr("Menu")
@@ -164,6 +165,14 @@ def _explored(frame: Frame, view: View) -> str:
     )
 
 
+def _filled_in(frame: Frame, view: View) -> str:
+    slots, title = frame.slots, tr("Work it out by hand")
+    return (
+        f'{_toolbar(slots, view)}<div role="status"><b class="ac-headline">{title}</b>{_message("", view)}</div>'
+        f'{slots["form"]}<div class="ac-history ac-group">{slots["history"]}</div>'
+    )
+
+
 def markup(frame: Frame, lab: Snapshot[Any]) -> str:
     classes = ["ac-board", "ac-across" if frame.across else "ac-beside"]
     if lab.view.gliding:
@@ -174,7 +183,8 @@ def markup(frame: Frame, lab: Snapshot[Any]) -> str:
     if lab.ticker:
         tick = f'data-tick="{lab.view.ticks}" data-pause="{lab.ticker.pause(lab)}"'
     silence = "" if lab.spec.web else notices()
-    body = _guided(frame, lab.view) if lab.spec.guided else _explored(frame, lab.view)
+    layout = _filled_in if frame.slots["form"] else _guided if lab.spec.guided else _explored
+    body = layout(frame, lab.view)
     words = (*lab.shown_scene.tokens, *lab.shown_scene.queries) if lab.spec.scene_access else ()
     body = typeset(body, words)
     return f'<div class="{" ".join(classes)}" lang="{spoken()}" {tick}>{silence}{body}</div>'

@@ -4,13 +4,14 @@ The format is in docs/formats.md.
 """
 
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from ..files.link import BROKEN
 from ..files.scene_file import from_json
 from ..language import LANGUAGES, spoken, tr, user_error
 from ..maths.scene import Word, fitting
+from .parts.by_hand import Work, stored_work
 from .parts.computing import Waiting
 from .parts.leading import Lead
 from .parts.links import Linked, codec_of, refusing, task_of, with_names, with_task
@@ -37,6 +38,8 @@ def kept(lab: Snapshot[Any]) -> str:
         record["view"] = lab.view.showing
     if answer := answer_of(lab):
         record["answer"] = answer
+    if (work := lab.view.memory(Work)) != Work():
+        record["work"] = asdict(work)
     if typed := lab.view.memory(Lead).typed:
         record["typed"] = typed
     if spec.at_start is spec.at_book and record == {"state": write(spec.book, True)}:
@@ -76,7 +79,7 @@ def _resumed(lab: Snapshot[Any], text: str) -> Snapshot[Any]:
     lab = with_task(lab, record)
     if "answer" in record:
         lab = with_answer(lab, record["answer"])
-    lab = with_names(lab, record)
+    lab = with_names(lab, record).with_memory(stored_work(record.get("work", {})))
     lab = lab.with_memory(replace(lab.view.memory(Lead), typed=dict(record.get("typed", {}))))
     lab = lab.with_memory(Linked(read(record["link"], language) if "link" in record else None))
     if language == spoken() and lab.state != spec.at_start.state:

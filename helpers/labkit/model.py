@@ -21,6 +21,7 @@ MOST_UNDONE = 100
 _LOOKING = (
     "hello",
     "names",
+    "answered",
     "view",
     "word",
     "pick",

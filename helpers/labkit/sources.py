@@ -17,4 +17,4 @@ def source(name: str, included: set[str] | None = None) -> str:
 
 
 def board_css() -> str:
-    return css_variables() + source("board.css") + source("following.css")
+    return css_variables() + "".join(map(source, ("board.css", "hand_form.css", "following.css")))

@@ -29,6 +29,7 @@ Slot = Literal[
     "drawer",  # the open sharing or export panel
     "files",  # more of the export panel
     "quiz",  # the card
+    "form",  # takes the place of the results, the card and the sliders
     "tabs",  # buttons over the matrix editor
     "editor",  # the open matrix's sliders
     "knobs",  # all other controls

@@ -3,8 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from ..book.scenes import book_scene
-from ..draw.attention_sheet import attention_sheet
+from ..draw.attention_sheet import attention_sheet, followed
+from ..draw.follow import follow
+from ..draw.sheet import Sheet, View
 from ..draw.table import Cell
 from ..labkit.cards import Card, Goal, Question, changes, favourite, weight, whether
 from ..labkit.matrix import matrix_lab
@@ -14,6 +18,15 @@ from ..labkit.spec import LabSpec
 from ..language import pgettext, tr
 from ..maths.rounding import fixed
 from ..maths.scene import Scene
+
+
+def _sheet(book: Scene, scene: Scene, view: View) -> Sheet:
+    """The axes take their meaning from the keys, so they keep their names while those are the book's."""
+    steps = scene.steps()
+    is_named = scene.tokens == book.tokens and np.array_equal(steps.K, book.steps().K)
+    axes = [tr("eater"), tr("food")] if is_named else ["W_Q"]
+    picture = partial(follow, scene=scene, steps=steps, row=followed(scene, view), axes=axes)
+    return replace(attention_sheet(scene, view, divides=False), picture=picture)
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:
@@ -106,7 +119,7 @@ def qkv(**example: object) -> LabSpec[Scene]:
     ]
     return matrix_lab(
         book,
-        partial(attention_sheet, divides=False),
+        partial(_sheet, book),
         example=example,
         tab="W_Q",
         pick=Cell("Q", 2, 1),

@@ -1,6 +1,7 @@
 """The shipped results of the model, which need no download. tools/make_extract.py writes them."""
 
 import json
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -33,6 +34,21 @@ class Trial:
     pieces: list[str]  # the antecedent's tokens
     tokens: list[str]
     weights: Array
+
+    @property
+    def top(self) -> str:
+        """The token that the head looks at most."""
+        return self.tokens[self.weights.argmax()]
+
+    @property
+    def head_is_right(self) -> bool:
+        return self.top in self.pieces
+
+    @property
+    def rule_is_right(self) -> bool:
+        """The rule names the first sentence's last word or, in Japanese, the one before its last を."""
+        first_sentence = re.split("[.。]", self.text)[0]
+        return re.sub("を[^を]*$", "", first_sentence).endswith(self.antecedent)
 
 
 def path_of(language: str) -> Path:
@@ -81,4 +97,20 @@ def survey() -> list[Trial]:
             row[: len(entry["tokens"])].astype(float),
         )
         for entry, row in zip(index["survey"], arrays["survey"], strict=True)
+    ]
+
+
+def survey_scores() -> list[tuple[str, int, int, int]]:
+    """For all the survey's sentences and for each kind: how many, and how many the head and the rule get right."""
+    kinds = {tr("All kinds"): survey()}
+    for trial in survey():
+        kinds.setdefault(trial.kind, []).append(trial)
+    return [
+        (
+            kind,
+            len(trials),
+            sum(t.head_is_right for t in trials),
+            sum(t.rule_is_right for t in trials),
+        )
+        for kind, trials in kinds.items()
     ]

@@ -1,11 +1,11 @@
 """What the real model gives for one sentence."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ..formula import Array
 from ..language import tr, user_error
-from ..maths.checked.inputs import as_whole
+from ..maths.checked.inputs import as_named, as_whole
 
 LAYERS = HEADS = 12
 MOST_TOKENS = 512
@@ -30,6 +30,19 @@ class RealAttention:
                 heads=list(self._vectors),
             )
         return self._vectors[key].astype(float)
+
+    def best_heads(self, jobs: Mapping[str, Sequence[tuple[int, int]]]) -> dict[str, Array]:
+        """For each job, the A of the head with the most weight on that job's (row, column) cells."""
+        best = {}
+        for job, cells in as_named(jobs, "jobs").items():
+            rows, columns = (
+                [as_whole(place, job, 0, len(self.tokens) - 1) for place in places]
+                for places in zip(*cells, strict=True)
+            )
+            layer, head = divmod(int(self.A[:, :, rows, columns].mean(axis=2).argmax()), HEADS)
+            title = tr("{job} (layer {layer}, head {head})", job=job, layer=layer, head=head)
+            best[title] = self.A[layer, head]
+        return best
 
     def __repr__(self) -> str:
         return f"RealAttention({' '.join(self.tokens)})"

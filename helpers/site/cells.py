@@ -12,7 +12,7 @@ from pygments.lexers import PythonLexer
 
 from ..browser.page_api import model_of
 from ..classroom.exercises import EXERCISES
-from ..files.notebook import cells_of, is_formula, mark_of
+from ..files.notebook import FOLDED, cells_of, is_formula, mark_of
 from ..labs.registry import LABS
 from ..language import tr, user_error
 from .colouring import colour_words
@@ -102,6 +102,8 @@ def notebook_html(path: Path) -> str:
         outputs = "".join(map(_output, cell.get("outputs", ())))
         if cell.cell_type != "code":
             html = colour_words(prose.render(with_buttons(cells, index)))
+            if cell.metadata.get(FOLDED):
+                html = html.replace("<h2", "<h2 data-folded", 1)
         elif is_formula(cell) or "editable" in tags:
             html = editable(cells, index, outputs)
         elif mark.exercise in EXERCISES and EXERCISES[mark.exercise].shapes:

@@ -15,17 +15,14 @@ def _fold(body: BeautifulSoup, title: Tag, parts: list[Tag], kind: str) -> None:
 
 
 def _fold_sections(body: BeautifulSoup) -> None:
-    """Fold the section with the editable formula, and each one after the summary's rule."""
+    """Fold the section with the editable formula, and each one that the notebook has folded."""
     for heading in body.find_all("h2", recursive=False):
         following = heading.find_next_siblings()
-        parts = list(takewhile(lambda tag: tag.name not in ("h2", "hr"), following))
+        parts = list(takewhile(lambda tag: tag.name != "h2", following))
         if any(part.has_attr("data-editable") and part.select(_FOLLOWING) for part in parts):
             _fold(body, heading, parts, "fold coding")
-        elif heading.find_previous_sibling("hr"):
+        elif heading.has_attr("data-folded"):
             _fold(body, heading, parts, "fold")
-    for rule in body.find_all("hr", recursive=False)[1:]:  # the footer repeats the summary's links
-        for part in [*rule.find_next_siblings("p"), rule]:
-            part.decompose()
 
 
 def _mark_for_paper(body: BeautifulSoup) -> None:

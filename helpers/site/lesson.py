@@ -11,7 +11,7 @@ from PIL import Image
 
 from ..browser.page_api import model_of
 from ..files.shipped import notebooks
-from ..labkit.parts.quiz import Cards
+from ..labkit.parts.quiz import cards_of
 from ..labs.registry import FRONT
 from .cells import notebook_html
 from .emblems import EMBLEMS, emblem
@@ -27,8 +27,8 @@ class Lesson:
     contents: dict[str, str]  # headings, by their id
     questions: dict[str, str]  # those that students ask, by their anchor
     labs: list[str]
-    cards: int  # how many its labs have
-    exercises: int  # how many the page can grade
+    cards: list[str]  # those that are not folded away, by their names in the device's record
+    exercises: list[str]  # likewise
     drawing: str  # the file name of its first lab's emblem
     body: BeautifulSoup
     pictures: Files
@@ -70,7 +70,14 @@ def lesson(path: Path) -> Lesson:
     models = list(
         map(model_of, dict.fromkeys(str(lab["data-name"]) for lab in body.select(".lab")))
     )
-    parts = (part for model in models for part in model.spec.parts)
+    in_sight = {lab["data-name"] for lab in body.select(".lab:not(.fold *)")}
+    cards = [
+        f"card:{model.spec.name}:{number}"
+        for model in models
+        if model.spec.name in in_sight and (part := cards_of(model.spec))
+        for number in range(len(part.cards))
+    ]
+    exercises = body.select('[data-exercise]:not([data-exercise=""])')
     drawn = (model for model in models[:1] if model.spec.name in EMBLEMS)
     emblems = (emblem(model.spec.name, model.snapshot.sheet.tables) for model in drawn)
     drawings = {_picture_name(svg, "svg"): svg for svg in emblems}
@@ -86,8 +93,8 @@ def lesson(path: Path) -> Lesson:
         contents=contents,
         questions=questions,
         labs=[model.spec.name for model in models],
-        cards=sum(len(part.cards) for part in parts if isinstance(part, Cards)),
-        exercises=len(body.select('[data-exercise]:not([data-exercise=""])')),
+        cards=cards,
+        exercises=[f"exercise:{part['data-exercise']}" for part in exercises],
         drawing="".join(drawings),
         body=body,
         pictures=_pictures(body) | drawings,

@@ -1,7 +1,7 @@
 // A cell that the reader can edit and run: a text area, its buttons, its sliders and its result.
 
 import { mount } from "./board.js";
-import { noteDone, page, store, stored } from "./device.js";
+import { noteAnswer, page, store, stored } from "./device.js";
 import { Python } from "./python.js";
 import { all, isEnter, lesson } from "./reading.js";
 
@@ -124,7 +124,7 @@ export function startCell(cell, started) {
     else if (cell.dataset.exercise || board) part("result").innerHTML = ""; // an old verdict would mislead
     board = lab && showLab(part("result"), lab, python, (answer) => show(answer, []));
     output.toggleAttribute("data-old", failed && part("result").hasChildNodes());
-    if (solved) noteDone(`exercise:${cell.dataset.exercise}`);
+    if (solved) noteAnswer(`exercise:${cell.dataset.exercise}`, undefined, true);
     if (sliders || !failed) for (const name of redraw) part(name).innerHTML = sliders?.[name] ?? "";
     if (tab >= part("tabs").children.length) tab = 0;
     showTab();

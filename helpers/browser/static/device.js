@@ -47,7 +47,10 @@ export function inThisTab(key) {
 
 export const doneIn = (name) => attempt(() => stored().done[name].filter((deed) => deed.split)) ?? [];
 
-export function noteDone(deed) {
-  const deeds = doneIn(page);
-  if (!deeds.includes(deed)) store(["done", page], [...deeds, deed], { quietly: deed === "page" });
+export const answersHere = () => stored().answers?.[page] ?? {};
+
+// A deed is a card or an exercise. Its answer is kept whether or not it counts as done.
+export function noteAnswer(deed, answer, isDone) {
+  if (answersHere()[deed] !== answer) store(["answers", page, deed], answer);
+  if (isDone && !doneIn(page).includes(deed)) store(["done", page], [...doneIn(page), deed]);
 }

@@ -1,5 +1,6 @@
 // homework.html. Python draws each screen; this holds what was typed, and reports what was pressed.
 
+import { listenToForm } from "./board.js";
 import { inThisTab, store, stored } from "./device.js";
 import { isEnter } from "./reading.js";
 import { enqueue, assignment, call } from "./assignment.js";
@@ -35,7 +36,6 @@ function startStudentPage() {
   const sheet = student.lastElementChild;
   let link, tab; // the assignment, and where this tab keeps its number and step
   let number, step, entries = {};
-  let box; // the input that the keys ± and −∞ act on
   const onDevice = () => stored().homework?.[link];
 
   function keepPlace() {
@@ -50,7 +50,6 @@ function startStudentPage() {
   async function draw(checked = false) {
     const focused = document.activeElement.dataset.action;
     sheet.innerHTML = await call("homework", "student_sheet", { link, number, entries: catchUp(), step, checked });
-    box = sheet.querySelector("input");
     if (checked) sheet.querySelector("output").scrollIntoView({ block: "nearest" });
     if (focused) sheet.querySelector(checked ? "[data-action=check]" : "[aria-pressed=true]")?.focus();
   }
@@ -66,16 +65,10 @@ function startStudentPage() {
     else sheet.innerHTML = answer.html;
   }
 
-  function put(text) {
-    box.value = text;
-    box.dispatchEvent(new Event("input", { bubbles: true }));
-    box.focus();
-  }
-
   const ACTIONS = {
     begin: () => enter(sheet.querySelector("input").value),
     leave: () => enter(null),
-    step(value) {
+    stage(value) {
       step = Number(value);
       keepPlace();
       return draw();
@@ -86,23 +79,16 @@ function startStudentPage() {
       return enter(null);
     },
   };
-  const KEYS = { sign: () => put(/^[-−]/.test(box.value.normalize("NFKC")) ? box.value.slice(1) : `-${box.value}`), put };
+  listenToForm(sheet, (name, listener) => sheet.addEventListener(name, listener));
   sheet.onclick = ({ target }) => {
     const { action, value, confirm: question } = target.dataset;
     if (question && !confirm(question)) return;
     if (action === "copy") copy(target);
-    else if (action in KEYS) KEYS[action](value);
     else if (action) enqueue(sheet, () => ACTIONS[action](value));
   };
-  sheet.onmousedown = (event) => {
-    if (event.target.closest(".keys")) event.preventDefault(); // so that a phone's keyboard stays open
-  };
-  sheet.addEventListener("focusin", ({ target }) => {
-    if (target.name) box = target;
-  });
   sheet.oninput = ({ target }) => {
     if (target.name === "number") return;
-    catchUp()[target.name] = target.value;
+    catchUp()[target.dataset.control] = target.value;
     store(["homework", link, "sheets", number], { ...entries });
     keepPlace();
     const isFilled = [...sheet.querySelectorAll("input")].every((input) => input.value.trim());
@@ -110,15 +96,7 @@ function startStudentPage() {
     target.ariaInvalid = false;
     sheet.querySelector("output").replaceChildren();
   };
-  sheet.onkeydown = (event) => {
-    if (!isEnter(event) || !event.target.name) return;
-    event.preventDefault();
-    const boxes = [...sheet.querySelectorAll("input")], next = boxes[boxes.indexOf(event.target) + 1];
-    if (next) {
-      next.select();
-      next.focus();
-    } else sheet.querySelector(".onward button, [data-action=begin]").click();
-  };
+  sheet.onkeydown = (event) => isEnter(event) && event.target.name === "number" && sheet.querySelector("[data-action=begin]").click();
   enqueue(sheet, async () => {
     const known = await call("homework", "check_number", { link: assignment, number: null });
     link = known.link; // a chat may have altered the link, so the work is stored under Python's spelling

@@ -1,7 +1,7 @@
 // Gives board.js what anywidget gives it in Jupyter, and keeps the lab's values.
 
 import { mount } from "./board.js";
-import { noteDone, store, stored } from "./device.js";
+import { answersHere, noteAnswer, store, stored } from "./device.js";
 import { shelf } from "./keeping.js";
 import { add, ask, started } from "./python.js";
 import { announce, reveal } from "./reading.js";
@@ -46,8 +46,8 @@ export function host(box, place) {
     frame = { lab, ...next };
     listeners.dispatchEvent(new Event("change:_frame"));
     if (frame.hand) announce(frame.hand);
-    const card = el.querySelector(".ac-answered, .ac-quiz:has(.ac-met)");
-    if (card) noteDone(`card:${lab}:${card.dataset.card}`);
+    const { card, guess } = el.querySelector("[data-guess]")?.dataset ?? {};
+    if (card) noteAnswer(`card:${lab}:${card}`, Number(guess), true);
   }
 
   function send(event, id) {
@@ -55,7 +55,6 @@ export function host(box, place) {
     const foreseen = foresee(event);
     pending.push(event);
     if (["reset", "book", "card"].includes(event.type) && stored().names) store(["names"], undefined, { quietly: true });
-    if (["move", "set", "type", "drag", "nudge"].includes(event.type)) noteDone(`lab:${lab}`);
     if (foreseen) paint({ markup: foreseen, answers: id, early: !el.querySelector("[data-live]") });
     else delete box.dataset.quiet; // the reader is waiting now, so the download's progress shows
     return (turn = turn.then(async () => {
@@ -108,6 +107,8 @@ export function host(box, place) {
       return send({ type: "link", value: link });
     },
   };
+  const guesses = Object.entries(answersHere()).filter(([deed]) => deed.startsWith(`card:${lab}:`));
+  if (guesses.length) send({ type: "answered", value: Object.fromEntries(guesses.map(([deed, guess]) => [deed.split(":")[2], guess])) });
   // An earlier release kept other names for the book's words. They hold until the reader goes back to the book.
   if ("named" in box.dataset && stored().names?.length) send({ type: "names", value: stored().names });
   addEventListener("pagehide", save);

@@ -4,7 +4,7 @@
 import { attempt, inThisTab } from "./device.js";
 
 const CARRY = "#carry=", LINK = "#lab=";
-const EDITS = ["move", "set", "type", "drag", "nudge", "link", "reset", "book", "view", "turn", "card"];
+const EDITS = ["move", "set", "type", "drag", "nudge", "link", "reset", "book", "view", "turn", "card", "stage", "reveal"];
 // Two frames of the same lab differ only in their links, so there the link is part of the key.
 const embedded = document.documentElement.dataset.page.startsWith("embed/");
 const page = location.pathname.replace(/(index)?(\.html)?$/, "") + (embedded ? location.hash : "");

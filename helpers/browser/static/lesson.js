@@ -1,20 +1,24 @@
 // What a section's page adds: cells that run, answer boxes, and what it needs on paper.
 
 import { startCell, offerEdited } from "./cell.js";
-import { noteDone } from "./device.js";
+import { answersHere, noteAnswer, page, store } from "./device.js";
 import { ask, started } from "./python.js";
 import { all, isEnter } from "./reading.js";
 
 // This does not use the form's submit event, which a sandboxed frame may block.
 function answerBox(form) {
   const line = form.querySelector(".status"), output = form.querySelector("output"), { answer } = form.elements;
+  const deed = `exercise:${form.dataset.exercise}`;
   async function check() {
     form.classList.add("tried");
+    noteAnswer(deed, answer.value, false);
     await started;
     const { value } = answer, verdict = await ask("verdict", form.dataset.exercise, value);
     if (value === answer.value) output.innerHTML = verdict;
-    if (output.textContent.startsWith("✓")) noteDone(`exercise:${form.dataset.exercise}`);
+    if (output.textContent.startsWith("✓")) noteAnswer(deed, value, true);
   }
+  answer.value = answersHere()[deed] ?? "";
+  if (answer.value) check();
   form.querySelector("fieldset").disabled = false;
   started.then(() => (line.dataset.state = "live"));
   form.oninput = () => output.replaceChildren();
@@ -45,6 +49,7 @@ async function readyForPaper(corner) {
   corner.insertAdjacentHTML("afterbegin", (await ask("serve", "page_api", "qr_code_of", { address })).result);
 }
 
+store(["last"], page, { quietly: true });
 all("[data-editable]").forEach((cell) => startCell(cell, started));
 all("a.notebook").forEach(offerEdited);
 all("form.answer").forEach(answerBox);

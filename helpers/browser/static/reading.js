@@ -1,6 +1,6 @@
 // The page around the labs: the code switch, folds, copying, and the front page's record.
 
-import { doneIn, noteDone, store, stored } from "./device.js";
+import { doneIn, store, stored } from "./device.js";
 
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
@@ -29,15 +29,20 @@ function switchCode(box) {
     apply();
   };
   apply();
-  noteDone("page");
 }
 
+// Each count on the front page lists the deeds that it counts.
 function showRecord() {
-  for (const part of all("[data-deed]")) {
-    const count = doneIn(part.closest("[data-page]").dataset.page).filter((deed) => deed.split(":")[0] === part.dataset.deed).length;
-    part.hidden = !count;
-    part.querySelector("data")?.replaceChildren(count);
+  for (const section of all(".sections a")) {
+    const done = doneIn(section.dataset.page), counts = all("[data-deeds]", section);
+    const shares = counts.map((count) => {
+      const deeds = count.dataset.deeds.split(" "), number = deeds.filter((deed) => done.includes(deed)).length;
+      count.querySelector("data").textContent = number;
+      return number / deeds.length;
+    });
+    section.dataset.progress = shares.every((share) => !share) ? "" : shares.every((share) => share === 1) ? "finished" : "begun";
   }
+  for (const link of all(".continue")) link.hidden = link.dataset.page !== stored().last;
 }
 
 function startCopyButton(button) {
@@ -60,7 +65,7 @@ function revealTarget() {
 all("[data-action=code]").forEach(switchCode);
 all(".copy").forEach(startCopyButton);
 all("[data-action=forget]").forEach((button) => (button.onclick = () => {
-  store(["done"], {});
+  for (const name of ["done", "answers", "last"]) store([name], undefined);
   showRecord();
 }));
 all("#unsaved button").forEach((button) => (button.onclick = () => (button.parentElement.className = "dismissed")));

@@ -1,7 +1,7 @@
 """One card at a time: guess, make the move, and read why; or a goal that the lab checks."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from html import escape
 from typing import Any, NamedTuple
 
@@ -19,6 +19,16 @@ class _Progress:
     right: int | None = None  # the true answer, once the move has been made
     told: str = ""  # "hint" or "answer", while that is on show
     peeked: bool = False  # whether the reader has seen the solution
+
+
+@dataclass(frozen=True)
+class _Answered:
+    """By card, the reader's guess once it has been judged, or 0 for a goal that was met unaided."""
+
+    guesses: Mapping[int, int] = field(default_factory=dict)
+
+    def without(self, number: int) -> "_Answered":
+        return _Answered({card: guess for card, guess in self.guesses.items() if card != number})
 
 
 class _Body(NamedTuple):
@@ -61,6 +71,15 @@ def _success(text: str) -> str:
     return f'<b class="ac-met">{text}</b>'
 
 
+def _is_met(goal: Goal[Any], lab: Snapshot[Any]) -> bool:
+    return not _moved_too_much(goal, lab) and goal.above < goal.measure(lab.state) < goal.below
+
+
+def _recalled(card: Question[Any], lab: Snapshot[Any], guess: int) -> _Body:
+    judged = _question(card, lab, _Progress(guess, _true_choice(card, card.solution)))
+    return judged._replace(buttons=button("card", tr("Try it again"), lab.view.card))
+
+
 def _question(card: Question[Any], lab: Snapshot[Any], progress: _Progress) -> _Body:
     labels = list(card.choices)
     if progress.guess is not None and progress.right is not None:
@@ -85,16 +104,16 @@ def _question(card: Question[Any], lab: Snapshot[Any], progress: _Progress) -> _
 
 def _goal(card: Goal[Any], lab: Snapshot[Any], progress: _Progress) -> _Body:
     if _moved_too_much(card, lab):
-        again = button("card", tr("Start again"), lab.view.card)
-        return _Body(tr("✗ You also changed something that has to stay as it was."), buttons=again)
-    value = card.measure(lab.state)
-    if not card.above < value < card.below:
-        verdict = tr("Not yet.")
+        again = button("card", tr("Reset the values and start"), lab.view.card)
+        return _Body(tr("Something that this task needs unchanged has been moved."), buttons=again)
+    if not _is_met(card, lab):
+        was_met = lab.view.card in lab.view.memory(_Answered).guesses
+        verdict = tr("✓ You have done this before.") if was_met else tr("Not yet.")
     elif progress.peeked:
         verdict = tr("Done, with help from the solution.")
     else:
         verdict = prose(_success(tr("✓ Done!")), card.grade(lab.state))
-    reading = tr("Now {value}", value=fixed(value, 3))
+    reading = tr("Now {value}", value=fixed(card.measure(lab.state), 3))
     buttons = "".join(
         button("tell", label, what, flag("pressed", progress.told == what))
         for what, label in (("hint", tr("Hint")), ("answer", tr("Solution")))
@@ -145,13 +164,37 @@ class Cards(Part):
             traced=False,
         )
 
+    def _turn(self, lab: Snapshot[Any], number: int) -> Snapshot[Any]:
+        """Numbers that the reader did not set for the last card are theirs, and stay."""
+        if number == lab.view.card:
+            return self.turned_to(lab, number).with_memory(
+                lab.view.memory(_Answered).without(number)
+            )
+        card, progress = self.cards[lab.view.card], lab.view.memory(_Progress)
+        was_tried = progress.guess is not None or isinstance(card, Goal)
+        is_for_card = was_tried and not _moved_too_much(card, lab)
+        turned = self.turned_to(lab, number)
+        if is_for_card or lab.state in (_start(card, lab), lab.spec.book):
+            return turned
+        return replace(lab, view=replace(turned.view, message=""))
+
     def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         progress = lab.view.memory(_Progress)
         card: Any = self.cards[lab.view.card]
         match event:
             case {"type": "card", "value": number}:
-                return self.turned_to(lab, int(number))
-            case {"type": "reset" | "link"}:
+                return self._turn(lab, int(number))
+            case {"type": "answered", "value": guesses}:  # those that the device has kept
+                kept = {
+                    number: guesses[str(number)]
+                    for number, card in enumerate(self.cards)
+                    if repr(guesses.get(str(number)))
+                    in map(repr, range(len(getattr(card, "choices", [0]))))
+                }
+                return lab.with_memory(_Answered(kept))
+            case {"type": "reset" | "link" as kind}:  # a teacher's link asks its questions afresh
+                answered = lab.view.memory(_Answered).without(lab.view.card)
+                lab = lab.with_memory(answered if kind == "reset" else _Answered())
                 return lab.with_memory(_Progress(peeked=progress.peeked))
             case {"type": "choose", "value": number} if isinstance(card, Question):
                 return lab.with_memory(
@@ -178,7 +221,14 @@ class Cards(Part):
             and isinstance(card, Question)
             and _move_is_made(card, lab)
         ):
-            lab = lab.with_memory(replace(progress, right=_true_choice(card, lab.state)))
+            progress = replace(progress, right=_true_choice(card, lab.state))
+            lab = lab.with_memory(progress)
+        guess = None if progress.right is None else progress.guess
+        if applies and isinstance(card, Goal) and not progress.peeked and _is_met(card, lab):
+            guess = 0
+        if guess is not None:
+            guesses = lab.view.memory(_Answered).guesses
+            lab = lab.with_memory(_Answered({**guesses, lab.view.card: guess}))
         ringed = tuple(_controls_to_ring(card, lab)) if applies else ()
         return lab if ringed == lab.view.ringed else lab.with_view(ringed=ringed)
 
@@ -196,14 +246,18 @@ class Cards(Part):
                 "quiz": f'<div class="ac-quiz ac-group"><span class="ac-note">{note}</span>{again}</div>'
             }
         card: Any = self.cards[number]
+        guess = lab.view.memory(_Answered).guesses.get(number)
         if isinstance(card, Goal):
             kind, body = tr("Task"), _goal(card, lab, progress)
+        elif guess is not None and progress.guess is None:
+            kind, body = tr("Guess first"), _recalled(card, lab, guess)
         else:
             kind, body = tr("Guess first"), _question(card, lab, progress)
         answered = isinstance(card, Question) and body.explanation
-        ask = "" if answered else card.ask  # the answer needs its room
+        ask = "" if answered and not body.buttons else card.ask  # a new answer needs its room
+        kept = "" if guess is None else f' data-guess="{guess}"'
         return {
-            "quiz": f'<div class="ac-quiz{" ac-answered" if answered else ""}" data-card="{number}">'
+            "quiz": f'<div class="ac-quiz{" ac-answered" if answered else ""}" data-card="{number}"{kept}>'
             f'{_turning(number, count)}<b class="ac-kind">{kind} {number + 1}/{count}</b> '
             f'<p class="ac-ask">{escape(ask)}</p> <span aria-live="polite">'
             f'<p class="ac-verdict">{body.verdict}</p> <p class="ac-told">{escape(body.explanation)}</p>'

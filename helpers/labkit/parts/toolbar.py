@@ -1,7 +1,7 @@
 """The menu, presets, reset and undo, and the stepper."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, Generic
 
 from ...language import pgettext, tr
@@ -99,17 +99,13 @@ class Stepper(Part):
 
     stages: Callable[[Any], Sequence[str]]  # their names, in this state
     first: int | None = None  # where it stands at the start
-    tabs: Mapping[str, str] = field(default_factory=dict)  # for a stage, the matrix to open with it
 
     def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         match event:
             case {"type": "start" | "reset" | "card"}:
                 return lab.with_view(stage=self.first)
             case {"type": "stage", "value": value}:
-                stage, names = max(int(value), 0), self.stages(lab.state)
-                lab = lab.with_view(stage=stage, panel="")
-                if stage < len(names) and names[stage] in self.tabs:
-                    return lab.with_view(tab=self.tabs[names[stage]], page=(0, 0))
+                return lab.with_view(stage=max(int(value), 0), panel="")
         return lab
 
     def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:

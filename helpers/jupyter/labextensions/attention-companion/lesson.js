@@ -32,6 +32,7 @@ export async function openLesson(panel, shown) {
   const runner = new Runner(panel, {
     changed: () => waiting().length || bar?.dispose(),
     outdated: () => offerTheRest({ ...words, notice: words.outdated }),
+    restarted: () => offerTheRest({ notice: words.restarted, label: words.again }),
   });
   const markChanges = keepUnmarked(panel);
 

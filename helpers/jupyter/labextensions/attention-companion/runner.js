@@ -24,8 +24,9 @@ export class Runner {
   #running = false;
   #joined = false; // the outputs of a notebook that is no lesson are not held
 
-  // `changed` is called whenever a cell has run, and `outdated` when new inputs leave cells behind.
-  constructor(panel, { changed, outdated }) {
+  // `changed` is called whenever a cell has run, `outdated` when new inputs leave cells behind, and
+  // `restarted` when the kernel has lost the lesson's variables.
+  constructor(panel, { changed, outdated, restarted }) {
     this.notebook = panel.content;
     this.session = panel.sessionContext;
     this.changed = changed;
@@ -37,8 +38,16 @@ export class Runner {
       this.#remember(cell);
       if (hasNewInputs && this.#joined) this.#forgetBelow(cell);
     }, panel);
-    this.session.kernelChanged.connect(() => (this.#ran = new WeakMap()), panel);
-    this.session.statusChanged.connect((_, status) => status.endsWith("restarting") && this.#forget(), panel);
+    const startAfresh = () => {
+      this.#ran = new WeakMap();
+      if (this.#joined && this.kernel) restarted();
+    };
+    this.session.kernelChanged.connect(startAfresh, panel);
+    this.session.statusChanged.connect((_, status) => {
+      if (!status.endsWith("restarting")) return;
+      this.#forget();
+      startAfresh();
+    }, panel);
   }
 
   get cells() {
@@ -135,7 +144,6 @@ export class Runner {
   }
 
   #forget() {
-    this.#ran = new WeakMap();
     return ask("DELETE", `outputs/${this.kernel.id}`);
   }
 }

@@ -4,9 +4,10 @@
 import { NotebookActions } from "./jupyterlab.js";
 
 const SET_BY_RUNNING = ["kernelspec", "language_info", "widgets", "trusted", "execution", "collapsed"];
+const SET_BY_FOLDING = ["jupyter", "jp-MarkdownHeadingCollapsed"];
 
 function writtenIn(model) {
-  const own = (metadata) => Object.entries(metadata).filter(([key]) => !SET_BY_RUNNING.includes(key));
+  const own = (metadata) => Object.entries(metadata).filter(([key]) => ![...SET_BY_RUNNING, ...SET_BY_FOLDING].includes(key));
   const cells = [...model.cells].map((cell) => [cell.type, cell.sharedModel.getSource(), own(cell.metadata)]);
   return JSON.stringify([own(model.metadata), cells]);
 }

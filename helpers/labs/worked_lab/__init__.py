@@ -2,42 +2,34 @@
 
 from dataclasses import replace
 
-from ..book.scenes import book_scene
-from ..classroom.problems import problem
-from ..draw.attention_sheet import attention_sheet
-from ..draw.sheet import Sheet, View
-from ..draw.stages import STAGES
-from ..draw.table import Cell, Table
-from ..labkit.cards import Card, Goal, Question, changes, trend, weight
-from ..labkit.matrix import matrix_lab
-from ..labkit.parts.quiz import Cards
-from ..labkit.parts.toolbar import Preset, Presets, Stepper
-from ..labkit.spec import LabSpec
-from ..language import N_, tr
-from ..maths.rounding import fixed
-from ..maths.scene import Scene
+from ...book.scenes import book_scene
+from ...classroom.problems import problem
+from ...draw.attention_sheet import attention_sheet, followed
+from ...draw.sheet import Sheet, View
+from ...draw.stages import STAGES as STAGES
+from ...draw.table import Cell
+from ...draw.table import Table as Table
+from ...labkit.cards import Card, Goal, Question, changes, trend, weight
+from ...labkit.matrix import matrix_lab
+from ...labkit.parts.by_hand import ByHand
+from ...labkit.parts.quiz import Cards
+from ...labkit.parts.toolbar import Preset, Presets
+from ...labkit.parts.toolbar import Stepper as Stepper
+from ...labkit.spec import LabSpec
+from ...language import N_ as N_
+from ...language import tr
+from ...maths.rounding import fixed
+from ...maths.scene import Scene
+from .picture import whole_flow
 
-_MEANINGS = {  # by the table's key, in the order of reading
-    "X": N_("① Start here: the embeddings"),
-    "Q": N_("② Queries"),
-    "QK": N_("③ Query · key"),
-    "S": N_("④ Scores"),
-    "A": N_("⑤ Weights, from row word to column word"),
-    "Z": N_("⑥ Outputs"),
-}
-
-
-def _numbered(table: Table) -> Table:
-    return replace(table, meaning=tr(_MEANINGS[table.key])) if table.key in _MEANINGS else table
+_MOST_WORDS = 5  # with more, four whole tables would not fit on a screen
 
 
 def _sheet(scene: Scene, view: View) -> Sheet:
-    sheet = attention_sheet(scene, view)
-    steps = [
-        replace(step, result=_numbered(step.result), left=step.left and _numbered(step.left))
-        for step in sheet.steps
-    ]
-    return replace(sheet, steps=steps)
+    sheet = attention_sheet(scene, view, geometry=False)
+    if len(scene.tokens) > _MOST_WORDS:
+        return sheet
+    return replace(sheet, picture=lambda pen: whole_flow(pen, scene, followed(scene, view)))
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:
@@ -62,7 +54,6 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             tr("Component 3 of the embedding of “it” is 0, so row 3 of W_Q is multiplied by 0."),
             book.with_entry("W_Q", 2, 1, 3),
             only=["W_Q:2"],
-            panel="A",
         ),
         Question(
             tr("Turn off “Divide by √d_k”. What happens to the weight “it → fish”?"),
@@ -97,7 +88,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
 
 
 def worked(code: str | None = None, **example: object) -> LabSpec[Scene]:
-    """Every control, and a stepper. Takes the reader's own `tokens` and matrices, or the
+    """The flow from X to Z, and a form to work it out in. Takes the reader's own `tokens` and matrices, or the
     `code` of a worksheet."""
     book = book_scene()
     presets = [
@@ -109,14 +100,9 @@ def worked(code: str | None = None, **example: object) -> LabSpec[Scene]:
         Preset(
             tr("Set the queries to 0"),
             tr(
-                "With nothing to search for, the weights are equal, and every output lands on the same point."
+                "With nothing to search for, the weights are equal, and so every word gets the same output."
             ),
             book.with_values(W_Q=0 * book["W_Q"]),
-        ),
-        Preset(
-            tr("Spread the values out"),
-            tr("A is unchanged, and each output z stays inside the triangle."),
-            book.with_entry("W_V", 0, 1, 1).with_entry("W_V", 2, 1, -1),
         ),
         Preset(
             tr("Do not divide by √d_k"),
@@ -124,7 +110,6 @@ def worked(code: str | None = None, **example: object) -> LabSpec[Scene]:
             replace(book, scale=False),
         ),
     ]
-    stepper = Stepper(lambda _: STAGES, tabs={"Q": "W_Q", "K": "W_K", "V": "W_V"})
     return matrix_lab(
         book,
         _sheet,
@@ -132,7 +117,7 @@ def worked(code: str | None = None, **example: object) -> LabSpec[Scene]:
         start=None if code is None else problem(code),
         tab="W_Q",
         pick=Cell("A", 2, 1),
-        view="tables",
         fields=["d_k", "scale", "causal"],
-        parts=[Presets(presets), Cards(_cards(book)), stepper],
+        rare=["d_k", "scale", "causal"],
+        parts=[Presets(presets), Cards(_cards(book)), ByHand()],
     )
