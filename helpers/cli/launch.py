@@ -5,6 +5,7 @@ import platform
 import sys
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from ..language import spoken, user_error
 
 # Jupyter looks in the system's folders last, so the reader's own settings win over those in here.
 _OURS = PACKAGE / "jupyter"
+_WORKSPACE = "attention"
 
 
 def require_edition(folder: Path) -> None:
@@ -64,6 +66,19 @@ def run(server: Any, defaults: Sequence[str], options: Sequence[str]) -> None:
     last_resort.start()
 
 
+def _last_lesson() -> str:
+    """The one that JupyterLab's own record of our workspace has in front, or else the tour."""
+    from jupyterlab.commands import get_workspaces_dir
+    from jupyterlab_server.workspaces_handler import WorkspacesManager
+
+    names = [path.name for path in notebooks()]
+    with suppress(KeyError, OSError, ValueError):
+        layout = WorkspacesManager(get_workspaces_dir()).load(_WORKSPACE)["data"]
+        current = layout["layout-restorer:data"]["main"]["current"].removeprefix("notebook:")
+        return names[names.index(current)]
+    return names[0]
+
+
 def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     # jsonschema imports this if it can, which takes longer than all of JupyterLab's other imports.
     # It checks the format "iri", which none of Jupyter's schemas has.
@@ -76,7 +91,7 @@ def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--ServerApp.preferred_dir={folder.resolve()}",
         # /doc starts with the file browser closed, in a workspace that no other use has opened.
-        f"--LabApp.default_url=/doc/workspaces/attention/tree/{notebooks()[0].name}",
+        f"--LabApp.default_url=/doc/workspaces/{_WORKSPACE}/tree/{_last_lesson()}",
         "--ip=127.0.0.1",
         "-y",  # Ctrl+C needs no confirming
     ]

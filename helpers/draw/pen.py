@@ -311,13 +311,13 @@ class Pen:
         box = (left, y, width, ROW)
         self.number(cell, box, shapes, places=places, within=within, as_percent=as_percent)
 
-    def heat(self, cell: Cell, box: tuple[float, float, float, float], places: int = 2) -> None:
+    def heat(self, cell: Cell, box: tuple[float, float, float, float]) -> None:
         light, dark = shade(self.value(cell)), shade(self.value(cell), dark=True)
         paper, ink = (
             f'fill="{day}"' if self.to_file else f'fill="{day}" style="--dark-fill:{night}"'
             for day, night in zip(light, dark, strict=True)
         )
-        self.number(cell, box, self._rect(*box, f'rx="2" {paper}'), places=places, ink=ink)
+        self.number(cell, box, self._rect(*box, f'rx="2" {paper}'), places=2, ink=ink)
 
     # Words
 

@@ -17,8 +17,7 @@ from .highlights import changed_in, lit_in
 from .plain_table import BESIDE, MOST_COLUMNS, MOST_ROWS
 from .show import Shown
 
-# It has room to spare, so that the table beside it holds still while the numbers grow and shrink.
-_LOOK = "font-size:14px;line-height:1.6;min-width:min(22em,95%)"
+_LOOK = "font-size:14px;line-height:1.6"
 
 
 def _operand(value: float, is_lit: bool = False) -> str:
@@ -43,7 +42,9 @@ def _lines(symbol: str, results: Array, work: Callable[[int, int], str], rounded
         lines.append(tr("(and so on)"))
     body = "<br>\n".join(lines)
     text = unescape(re.sub("<.*?>", "", body))
-    return Shown(f'<div style="{BESIDE};{_LOOK}">{body}</div>', text)
+    # It has room to spare, so that the table beside it holds still while the numbers grow and shrink.
+    room = 22 if lines[0].count("×") > 2 else 16
+    return Shown(f'<div style="{BESIDE};{_LOOK};min-width:min({room}em,95%)">{body}</div>', text)
 
 
 @np.errstate(all="ignore")

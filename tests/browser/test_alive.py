@@ -22,7 +22,7 @@ RUN_IN_KERNEL = f"""{SESSION}.session.kernel.requestExecute({{code: "", silent: 
   .then((reply) => reply.content.execution_count)"""
 EDIT = f"""([old, replacement]) => {{
   const notebook = {PANEL}.content, code = (cell) => cell.model.sharedModel;
-  notebook.activeCellIndex = notebook.widgets.findIndex((cell) => code(cell).source.startsWith("tokens = "));
+  notebook.activeCellIndex = notebook.widgets.findIndex((cell) => code(cell).source.includes("tokens = "));
   code(notebook.activeCell).source = code(notebook.activeCell).source.replace(old, replacement);
 }}"""
 LIVE = ".attention-lab[data-live]:visible"
@@ -198,10 +198,31 @@ def test_a_stopped_lab_comes_back_with_its_values_and_answer(opened):
         expect(lab.locator("[data-choice]").first).to_be_attached()
 
 
+def test_a_graded_answer_outlives_a_reload_and_a_restart_offers_to_run_the_lesson_again(opened):
+    path = saved(opened, lesson(last='grade("8.3-1"', section="8_03"))
+    with visiting(opened, path) as page:
+        wait_until_all_ran(page)
+        page.evaluate(EDIT.replace("tokens = ", "answer = None"), ["None", "[2, 1]"])
+        command(page, "notebook:run-cell")
+        expect(verdict := page.get_by_text("正解です")).to_be_attached()
+        page.wait_for_function(f"!{PANEL}.model.dirty", timeout=20_000)
+        assert "answer = [2, 1]" in (opened.folder / path).read_text(encoding="utf-8")
+        page.reload()
+        expect(verdict).to_be_attached(timeout=90_000)
+        page.wait_for_selector(LIVE, timeout=90_000)
+        expect(page.locator(".ac-run-rest")).to_have_count(0)
+        page.evaluate(f"{SESSION}.restartKernel()")
+        button(page, "この節を実行し直す").click()
+        page.wait_for_function(f"{RUN_IN_KERNEL}.then((count) => count > 5)", timeout=90_000)
+        expect(page.locator(LIVE)).to_be_attached(timeout=90_000)
+        expect(verdict).to_be_attached()
+
+
 def test_a_reload_without_saving_shows_one_set_of_numbers_and_the_button_renews_them(opened):
     with visiting(opened, saved(opened, lesson(last='check("8.6 Q"'))) as page:
         wait_until_all_ran(page)
         page.on("dialog", lambda dialog: dialog.accept())
+        page.evaluate(f"{PANEL}.context.save = async () => null")  # as with autosave turned off
         page.evaluate(EDIT, ["[1.0, 1.0, 0.0, 0.0]", "[1.0, 1.0, 3.0, 0.0]"])
         command(page, "notebook:run-all-below")
         page.wait_for_function(f"{SESSION}.session.kernel.status === 'idle'")
@@ -235,6 +256,18 @@ def test_new_inputs_that_no_lab_takes_bring_a_button_that_reruns_the_tables_or_s
         expect(page.locator('[data-mime-type$="jupyter.stderr"]')).to_be_in_viewport()
         edit_and_run("\ndel scores", "")
         expect(page.locator('[data-mime-type$="jupyter.stderr"]')).to_have_count(0)
+
+
+@pytest.mark.parametrize("name", ["8_06_worked_example.ipynb", "8_10_causal_mask.ipynb"])
+def test_what_follows_the_summary_is_folded_and_opening_it_changes_nothing(opened, name):
+    with visiting(opened, name) as page:
+        expect(page.locator(LIVE).first).to_be_visible(timeout=60_000)
+        conclusion = page.locator("strong", has_text="結論").last
+        expect(page.get_by_role("heading", name="まとめ")).to_be_visible()
+        expect(conclusion).to_be_hidden()
+        command(page, "notebook:expand-all-headings")
+        expect(conclusion).to_be_visible()
+        assert not is_unsaved(page)
 
 
 def test_the_link_to_the_lab_lands_on_it_at_every_size(opened):

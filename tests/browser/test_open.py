@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -60,6 +61,22 @@ def test_the_readers_settings_win_but_not_their_folders_and_a_token_is_needed(tm
         ]:
             with pytest.raises(urllib.error.HTTPError, match="403"):
                 fetch(path, body, token="")
+
+
+def test_the_lesson_that_was_open_last_opens_next_time(chromium, tmp_path):
+    with browser.jupyterlab(chromium, edition="en") as first, first.page() as page:
+        page.goto(first.address(), timeout=90_000)
+        with page.expect_request(lambda sent: "notebook:8_05" in (sent.post_data or "")) as saving:
+            page.get_by_role("link", name="8.5 The matrix form").click(timeout=90_000)
+        saving.value.response()
+        shutil.copytree(first.folder.parent / "workspaces", tmp_path / "workspaces")
+    port = free_port()
+    command = [sys.executable, "-m", "helpers", "open", "again", "--no-browser", f"--port={port}"]
+    env = {"PYTHONPATH": str(ROOT), "JUPYTERLAB_WORKSPACES_DIR": str(tmp_path / "workspaces")}
+    with serving(command, port, tmp_path, env | {"JUPYTER_TOKEN": "secret"}):
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        opened = direct.open(f"http://127.0.0.1:{port}/?token=secret")
+        assert "8_05_matrix_form.ipynb" in opened.url
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX terminal")

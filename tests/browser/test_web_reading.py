@@ -95,25 +95,65 @@ def test_the_front_page_shows_what_was_done_until_it_is_cleared(site, page):
         page.get_by_label("答え", exact=True).fill(answer)
         page.keyboard.press("Enter")
         expect(page.locator("form output")).not_to_be_empty()
+    page.evaluate(
+        "sessionStorage.clear(); addEventListener('pagehide', () => sessionStorage.clear())"
+    )
+    page.locator(".home").click()  # and on the next day:
+    done = page.locator("[data-deeds]:visible")
+    expect(done).to_have_text(["予想と挑戦 1/5", "練習 1/2"])
+    expect(onward := page.locator(".continue:visible")).to_be_in_viewport()
+    onward.click()
+    expect(live(page, "naive")).to_contain_text("当たり")
+    expect(page.get_by_label("答え", exact=True)).to_have_value("0.787 0.107 0.107")
+    expect(page.locator("form output")).to_contain_text("✓")
     page.locator(".home").click()
-    done = page.locator("[data-deed]:visible")
-    expect(done).to_have_text(["開いた", "予想と挑戦 1/5", re.compile("練習 1/")])
     named(page, "forget").click()
     page.reload()
     expect(page.locator(".sections img")).to_have_count(10)
-    expect(done).to_have_count(0)
+    expect(done.or_(onward)).to_have_count(0)
+    page.goto(site.url + NAIVE)
+    expect(live(page, "naive").locator("[data-choice]").first).to_be_visible()
+
+
+def test_a_section_is_finished_by_the_cards_in_sight_and_its_exercises(site, page):
+    deeds = [*(f"card:qkv:{number}" for number in range(5)), "exercise:8.3-1", "exercise:8.3-2"]
+    done = {"8_03_query_key_value": deeds, "8_02_naive_attention": ["page", "lab:naive"]}
+    store_on_device(page, site, json.dumps({"version": 1, "done": done}))
+    page.goto(site.url)
+    expect(page.locator(".sections a", has=page.locator(".finished:visible"))).to_contain_text(
+        ["8.3"]
+    )
+    expect(page.locator("[data-deeds]:visible")).to_have_count(0)
+
+
+def test_the_cells_typed_in_step_by_step_survive_a_reload(site, page):
+    resize(page, *PHONE)
+    page.goto(f"{site.url}8_06_worked_example.html")
+    named(lab := live(page), "stage:0").click()
+    named(lab, "Q:0:0").click()
+    for number in "21110":
+        page.keyboard.type(number)
+        page.keyboard.press("Enter")
+    page.keyboard.type("2")
+    lab.locator('[data-key="±"]').click()
+    page.keyboard.press("Enter")
+    expect(lab.locator("[aria-invalid=true]")).to_have_value("-2")
+    assert lab.evaluate(MISFITS) == [] and violations(page, ".attention-lab") == []
+    page.reload()
+    expect(live(page).locator("[aria-invalid=true]")).to_have_value("-2")
+    expect(named(lab, "Q:0:0")).to_have_value("2")
 
 
 @pytest.mark.parametrize(
     ("record", "shown"),
-    [((DATA / "device-v1.json").read_text("utf-8"), 5), ("{", 0), ('{"done": {"8_02": 1}}', 0)],
+    [((DATA / "device-v1.json").read_text("utf-8"), 2), ("{", 0), ('{"done": {"8_02": 1}}', 0)],
     ids=["version 1", "cut", "odd"],
 )
 def test_what_a_device_keeps_opens(site, page, record, shown):
     store_on_device(page, site, record)
     page.goto(f"{site.url}en/")
     expect(page.locator(".lab")).to_be_enabled()
-    expect(page.locator("[data-deed]:visible")).to_have_count(shown)
+    expect(page.locator("[data-deeds]:visible")).to_have_count(shown)
     page.goto(site.url + NAIVE)
     expect(page.locator('[data-action="code"]')).to_be_checked(checked=bool(shown))
 
@@ -150,7 +190,7 @@ def test_the_questions_and_other_links_lead_to_what_can_be_seen(site, page, lang
         expect(heading := page.get_by_role("heading", name=question)).to_be_in_viewport()
         expect(heading.locator("xpath=following-sibling::div[2]")).to_have_class("output scrolls")
     page.goto(f"{front}8_06_worked_example.html")
-    expect(folded := page.locator("p:has(#rounding)")).to_be_hidden()
+    expect(folded := page.locator("summary:has(#rounding) + p")).to_be_hidden()
     page.locator('a[href="#rounding"]').click()
     expect(folded).to_be_in_viewport()
     colour = "part => getComputedStyle(part).color"

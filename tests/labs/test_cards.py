@@ -10,11 +10,14 @@ from tests.support.board import (
     EXPLORED,
     answer,
     attribute,
+    card_count,
     cells,
     control,
+    controls,
     drag,
     markup,
     next_card,
+    operate,
     pick,
     select,
     send,
@@ -197,22 +200,39 @@ def test_a_goal_follows_the_sliders_and_its_rule():
     assert part(lab, "verdict") == f"✓ 達成！いま {cells(lab)['A', 2, 0]}"
     for cheat in (lambda: slide(lab, "W_K", 1, 1, 2), lambda: use(lab, "scale")):
         cheat()
-        assert "動かしてはいけない" in part(lab, "verdict")
+        assert "動かさない値" in part(lab, "verdict")
         use(lab, "undo")
         assert "達成" in part(lab, "verdict")
 
 
-def test_the_readers_values_come_back_after_a_new_card():
-    lab = labs.worked(tokens="犬 が 骨 を それ")
+def test_another_card_leaves_the_readers_numbers_until_they_ask_for_a_reset():
+    slide(lab := labs.worked(), "W_V", 1, 1, 3)
     own = lab.scene
-    use(lab, "card")
-    slide(lab, "W_V", 1, 1, 3)
-    tried = lab.scene
-    next_card(lab)
+    for _ in range(card_count(lab)):
+        next_card(lab)
+        assert lab.scene == own and "値を戻して" in text_of(lab, ".ac-quiz")
+    operate(lab, controls(lab, ".ac-quiz .ac-group button")[0])
     assert lab.scene == labs.worked().scene and "1 つ取り消す" in status(lab)
-    for expected in (tried, labs.worked().scene, own):
-        use(lab, "undo")
-        assert lab.scene == expected
+    use(lab, "undo")
+    assert lab.scene == own
+
+
+def test_an_answered_card_is_still_answered_when_the_reader_comes_back():
+    use(lab := labs.worked(), "choose:0")
+    use(lab, "tell:answer")
+    verdict = part(lab, "verdict")
+    send(lab, "card", value="1")
+    assert lab.scene == labs.worked().scene and not part(lab, "verdict")
+    send(lab, "card", value="0")
+    assert "✗" in verdict == part(lab, "verdict") and "1 行 2 列" in part(lab, "ask")
+    use(lab, "card:0")
+    assert not part(lab, "verdict") and controls(lab, "[data-choice]")
+
+
+@pytest.mark.parametrize(("guess", "verdict"), [(2, "✓"), (0, "✗"), (3, ""), (True, ""), ("2", "")])
+def test_a_guess_that_a_device_kept_is_shown_only_if_the_card_has_it(guess, verdict):
+    send(lab := labs.worked(), "answered", value={"0": guess, "99": 0})
+    assert part(lab, "verdict")[:1] == verdict and "⚠" not in status(lab)
 
 
 @pytest.mark.parametrize(

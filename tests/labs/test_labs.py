@@ -49,7 +49,7 @@ OTHER_LABS = {
     [
         ("naive", (0, 12, 0, 3)),
         ("qkv", (1, 84, 0, 3)),
-        ("worked", (1, 84, 2, 4)),
+        ("worked", (1, 84, 2, 3)),
         ("heatmap", (1, 76, 0, 3)),
         ("cross", (1, 92, 0, 3)),
         ("heads", (1, 172, 3, 3)),
@@ -310,7 +310,7 @@ def test_arrow_keys_move_a_tip_by_tenths_and_are_one_undo():
 
 @pytest.mark.parametrize(("name", "result"), [("W_Q", "Q"), ("W_K", "K")])
 def test_a_drag_makes_the_smallest_change(name, result):
-    lab = labs.worked()
+    lab = labs.qkv()
     x, W = lab.scene["X"][2:], lab.scene[name]
     drag(lab, f"{name}:2", 2, -0.4)
     assert table(lab, result)[2].tolist() == [2, -0.4]
@@ -320,8 +320,7 @@ def test_a_drag_makes_the_smallest_change(name, result):
 
 
 def test_what_cannot_be_dragged_says_so():
-    lab = labs.worked()
-    choose_preset(lab, "クエリを 0")
+    lab = labs.qkv()
     for column in (1, 2):
         slide(lab, "X", 3, column, 0)
     assert 'data-drag="W_Q:2"' not in markup(lab) and "埋め込みが 0" in markup(lab)
@@ -329,10 +328,7 @@ def test_what_cannot_be_dragged_says_so():
     assert "data-drag" not in markup(lab) and "3 成分のうち最初の 2 つ" in markup(lab)
 
 
-@pytest.mark.parametrize(
-    ("name", "counts"), [("worked", [0, 6, 12, 18, 27, 36, 45, 51]), ("shapes", range(16, 38, 3))]
-)
-def test_the_stepper_reveals_one_stage_at_a_time(name, counts):
+def test_the_stepper_reveals_one_stage_at_a_time():
     def count():
         """Of the results that are out, over all their tabs."""
         found = set()
@@ -341,25 +337,23 @@ def test_the_stepper_reveals_one_stage_at_a_time(name, counts):
             found |= {at for at in cells(lab) if at[0] in panels(lab)}
         return len(found)
 
-    lab, seen = getattr(labs, name)(), []
+    lab, seen = labs.shapes(), []
     for stage in range(8):
         operate(lab, controls(lab, f'[data-action=stage][data-value="{stage}"]')[0])
         seen.append(count())
-        assert ("0.894" in markup(lab)) == (name == "worked" and len(seen) > 6)
-    assert seen == list(counts)
+    assert seen == list(range(16, 38, 3))
     for stage in (0, 1, 2, 1):
         use(lab, f"stage:{stage}")
     assert count() == seen[1]
 
 
-@pytest.mark.parametrize("name", ["worked", "shapes"])
 @pytest.mark.parametrize("way_out", ["stage:7", "reset"])
-def test_the_stepper_has_a_way_out(name, way_out):
-    lab = getattr(labs, name)()
+def test_the_stepper_has_a_way_out(way_out):
+    lab = labs.shapes()
     use(lab, "stage:0")
     assert ">?<" in markup(lab)
     use(lab, way_out)
-    assert ">?<" not in markup(lab) and cells(lab) == cells(getattr(labs, name)())
+    assert ">?<" not in markup(lab) and cells(lab) == cells(labs.shapes())
 
 
 @pytest.mark.parametrize("name", MATRIX_LABS)

@@ -70,7 +70,7 @@ def test_scores_beyond_the_usual_sliders_travel():
     assert control(other, "s1")["max"] == "80"
 
 
-@pytest.mark.parametrize("name", ["worked", "cross", "heads"])
+@pytest.mark.parametrize("name", ["qkv", "worked", "cross", "heads"])
 @pytest.mark.parametrize("every_slider", [False, True])
 def test_the_qr_code_is_coarse_enough_for_a_projector(name, every_slider):
     lab, rng = getattr(labs, name)(), np.random.default_rng(0)
@@ -80,7 +80,7 @@ def test_the_qr_code_is_coarse_enough_for_a_projector(name, every_slider):
             if ":" in slider["data-control"]:
                 use(lab, slider["data-control"], rng.integers(-30, 31) / 10)
     moved = url(lab)
-    if name == "worked":
+    if name == "qkv":
         drag(lab, "W_K:0", 0.37, 1.21)
     column = int(table(lab, "A")[0, 0] > 0.5)  # a weight that has something to learn
     send(lab, "view", value="tables" if name == "worked" else "picture")

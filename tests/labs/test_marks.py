@@ -42,7 +42,7 @@ def test_a_presets_note_lasts_as_long_as_its_state():
 
 
 def test_the_tab_of_a_table_carries_its_marks():
-    lab = labs.worked()
+    lab = labs.worked(view="tables")
     slide(lab, "W_V", 1, 1, 2)
     pick(lab, "Q:0:0")
     tabs = {key: f"open:{key}:0:0" for key in ("X", "W_Q", "W_K", "W_V")}

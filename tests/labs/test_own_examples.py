@@ -146,7 +146,7 @@ def test_the_headline_follows_the_pronoun_or_the_last_token(name, tokens, follow
 
 def test_many_tokens_keep_their_names_in_the_plane():
     tokens = ["猫", "は", "魚", "を", "見つけた", "それ"]
-    lab = labs.worked(tokens=tokens, X=np.eye(6, 4) + 1)
+    lab = labs.qkv(tokens=tokens, X=np.eye(6, 4) + 1)
     for tab, (each, own) in (("W_Q", "kq"), ("W_V", "vz")):
         use(lab, f"open:{tab}:0:0")
         assert {name.text() for name in select(lab, f".ac-plane text.ac-{each}")} == set(tokens)

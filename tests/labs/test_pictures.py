@@ -74,19 +74,50 @@ def assert_follows(lab, expected, row):
         assert_in_proportion(np.r_[bars(lab, "QK"), bars(lab, "S")], scores, 0.02)
     for number in drawn(lab, "[data-cell]"):
         key, i, j = number["data-cell"].split(":")
-        value = expected[{"QK": "scores", "X": "V"}.get(key, key)][int(i)][int(j)]
+        table = (
+            lab.scene[key] if key in lab.scene.matrices else expected[key.replace("QK", "scores")]
+        )
+        value = table[int(i)][int(j)]
         assert float(value) in interval(number["aria-label"].split()[-1])
+
+
+@given(st.integers(1, 5), st.integers(1, 8), st.booleans(), st.integers(0, 999))
+def test_the_flow_of_a_few_words_has_every_number_from_X_to_Z(n, d_k, causal, seed):
+    rng = np.random.default_rng(seed)
+    X, *W = (rng.integers(-2, 3, shape) for shape in ((n, 3), (3, d_k), (3, d_k), (3, 2)))
+    lab = labs.worked(X=X, W_Q=W[0], W_K=W[1], W_V=W[2], causal=causal)
+    expected = oracle.attention(X, *W, scale=True, causal=causal) | {"X": X}
+    expected["SM"] = expected["scores"] / d_k**0.5 + np.triu(np.full((n, n), -np.inf), 1)
+    expected["S"] = expected["scores"] / d_k**0.5
+    shown = {number["data-cell"]: number["aria-label"] for number in drawn(lab, "[data-cell]")}
+    for key in ("X", "Q", "K", "V", "SM" if causal else "S", "A", "Z"):
+        for (i, j), value in np.ndenumerate(expected[key]):
+            text = shown.pop(f"{key}:{i}:{j}").split()[-1]
+            assert text == "−∞" if value == -np.inf else float(value) in interval(text)
+    assert not shown
+
+
+def test_8_3_shows_how_the_query_is_made_and_names_its_axes_only_for_the_books_keys():
+    lab = labs.qkv()
+    keys = [number["data-cell"] for number in drawn(lab, "[data-cell]")]
+    assert keys[:3] == ["X:2:0", "W_Q:0:0", "W_Q:0:1"] and keys[12:14] == ["Q:2:0", "Q:2:1"]
+    slide(lab, "W_Q", 1, 1, 2)
+    assert "食べ物" in text_of(lab, ".ac-picture")
+    slide(lab, "W_K", 1, 1, 2)
+    assert "食べ物" not in text_of(lab, ".ac-picture")
 
 
 @given(st.integers(1, 12), st.integers(1, 8), st.booleans(), st.booleans(), st.integers(0, 999))
 def test_the_picture_of_one_word_is_to_scale_at_any_size(n, d_k, causal, scale, seed):
     rng = np.random.default_rng(seed)
     X, *W = (rng.integers(-2, 3, shape) for shape in ((n, 3), (3, d_k), (3, d_k), (3, 2)))
-    options = {"causal": causal, "scale": scale}
-    lab = labs.worked(X=X, W_Q=W[0], W_K=W[1], W_V=W[2], view="picture", **options)
+    # With up to five words, only 8.3's lab draws this picture, and it has no switches.
+    options = {"causal": causal, "scale": scale} if n > 5 else {}
+    lab = (labs.worked if options else labs.qkv)(X=X, W_Q=W[0], W_K=W[1], W_V=W[2], **options)
+    options = options or {"causal": False, "scale": False}
     send(lab, "word", value=str(row := seed % n))
     assert_follows(lab, oracle.attention(X, *W, **options), row)
-    assert ("未来" in text_of(lab, ".ac-picture")) == (causal and row < n - 1)
+    assert ("未来" in text_of(lab, ".ac-picture")) == (options["causal"] and row < n - 1)
 
 
 @pytest.mark.parametrize("name", ["naive", "qkv", "cross"])
@@ -127,7 +158,7 @@ def test_a_slider_changes_the_picture_unless_it_is_dimmed_with_a_reason(name, ma
     def picture(lab):
         return [
             (each.attributes["data-cell"], each.text())
-            for each in select(lab, ".ac-picture [data-cell]")
+            for each in select(lab, ".ac-picture [data-cell]:not([data-cell^=W_])")  # the results
         ]
 
     for matrix in matrices:
@@ -227,14 +258,13 @@ def test_the_pictures_of_training_and_of_the_next_word_are_to_scale(inputs):
 @pytest.mark.parametrize("name", EXPLORED)
 def test_a_picture_has_few_controls_and_numbers_and_each_number_can_be_traced(name):
     lab = getattr(labs, name)()
-    assert bool(select(lab, ".ac-picture")) == (name != "worked")
-    use(lab, "view:picture")
     board = BeautifulSoup(markup(lab), "html.parser")
     for aside in board.select("[hidden], .ac-quiz, .ac-number, .ac-editor, .ac-desk > .ac-group"):
         aside.decompose()
     assert len(board.select("button:not(.ac-revive), select, input")) <= 8
     numbers = [number for number in board.select("[data-cell]") if number.text]
-    assert 3 <= len(numbers) <= 30 or name in ("real_model", "broken")  # which hides its results
+    most = {"qkv": 34, "worked": 54}.get(name, 30)  # these two also show whole matrices
+    assert 3 <= len(numbers) <= most or name in ("real_model", "broken")  # which hides its results
     assert len(board.select_one(".ac-picture svg")["aria-label"]) > 20
     for number in numbers:
         pick(lab, number["data-cell"])

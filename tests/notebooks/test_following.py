@@ -9,7 +9,6 @@ from helpers import labs
 from tests.support.board import (
     choose_preset,
     control,
-    drag,
     parse,
     pick,
     plain,
@@ -97,7 +96,8 @@ def train(lab):
 @pytest.mark.parametrize(
     "change",
     [
-        lambda lab: drag(lab, "W_Q:2", 1, 1),
+        lambda lab: send(lab, "nudge", control="W_Q:2", right=1, up=1),
+        lambda lab: send(lab, "problem", value="plain"),
         lambda lab: choose_preset(lab, presets(lab)[0]),
         lambda lab: send(lab, "paste", value="犬 1 0 2 0\n骨 0 3 0 1"),
         train,

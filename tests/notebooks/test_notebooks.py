@@ -8,6 +8,7 @@ import pytest
 
 from helpers.book.printed import RESULTS
 from helpers.files.marks import MARK
+from helpers.files.notebook import FOLDED
 from tests.support.lesson import LESSONS, PATHS, cells_of
 from tools.refresh import PATHS as BOTH
 from tools.refresh import TIMED
@@ -118,3 +119,32 @@ def test_each_lab_and_exercise_is_marked_in_its_output(path):
     code = "".join(cell.source for cell in cells_of(path, "code"))
     calls = re.findall(r'labs\.(\w+)\(|grade\("(.*?)"', code)
     assert [(mark.get("lab", ""), mark.get("exercise", "")) for mark in marked] == calls != []
+
+
+@each_lesson
+def test_exactly_what_follows_the_summary_starts_folded(path):
+    cells = nbformat.read(path, 4).cells
+    (end,) = [at for at, cell in enumerate(cells) if WORDS[path.parent.name][1] in cell.source]
+    headings = [at for at, cell in enumerate(cells) if re.search("^## ", cell.source, re.M)]
+    folded = [at for at, cell in enumerate(cells) if cell.metadata.get(FOLDED)]
+    assert folded == [at for at in headings if at > end]
+    assert folded[:1] == [end + 1] or end + 1 == len(cells)
+    assert all("\n" not in cells[at].source for at in folded)  # or that text would stay in sight
+
+
+@each_lesson
+def test_a_cell_in_sight_displays_in_one_last_line_of_at_most_two_tables(path):
+    for cell in cells_of(path, "code"):
+        last = ast.parse(cell.source).body[-1]
+        if isinstance(last, ast.Expr) and "jupyter" not in cell.metadata:
+            assert last.lineno == last.end_lineno, cell.source
+            assert not isinstance(getattr(last.value, "left", None), ast.BinOp), cell.source
+
+
+@each_notebook
+def test_8_1_lists_the_lesson_by_its_question_and_the_lesson_links_to_that_list(path):
+    if path.name != PATHS[0].name:
+        title, question = re.match(r"# (.*)\n\n\*\*(.*?)\*\*", prose_of(path)).groups()
+        entry = re.escape(f"[{title}]({path.name})") + ".{1,2}" + re.escape(question)
+        assert re.search(entry, prose_of(path.with_name(PATHS[0].name)))
+        assert f"({PATHS[0].name}#lessons)" in prose_of(path)

@@ -17,8 +17,7 @@ from tools.refresh import TIMED
 OWN_SENTENCES = {
     "8_01": ["labs.tour()"],
     "8_02": ["model"],
-    "8_07": ["real_Q,", "import", "received"],
-    "8_09": ["best"],
+    "8_07": ["real_Q,", "columns", "from", "received"],
     "8_10": ["labs.next_word()", "known", "floor", "models", "noun"],
 }
 each_pair = pytest.mark.parametrize(

@@ -174,7 +174,7 @@ class Cards(Part):
         was_tried = progress.guess is not None or isinstance(card, Goal)
         is_for_card = was_tried and not _moved_too_much(card, lab)
         turned = self.turned_to(lab, number)
-        if is_for_card or lab.state in (_start(card, lab), lab.spec.book):
+        if is_for_card or lab.state in (_start(card, lab), lab.spec.book) or not self._applies(lab):
             return turned
         return replace(lab, view=replace(turned.view, message=""))
 

@@ -26,7 +26,7 @@ def _table(pen: Pen, key: str, title: str, middle: float, top: float, width: flo
             continue
         for j, x in enumerate(centres(count, middle - width / 2, middle + width / 2)):
             box = (x - 0.48 * width / count, y, 0.96 * width / count, ROW)
-            pen.heat(Cell(key, i, j), box, places=3 if count <= 3 else 2)
+            pen.heat(Cell(key, i, j), box)
 
 
 def _words(pen: Pen, scene: Scene, right: float, top: float, followed: int) -> None:
