@@ -6,6 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from helpers import gpt
+from helpers.labkit.model import Model
+from helpers.labs.registry import spec_of
 from helpers.realmodel.gpt.extract import FISH
 from tools.make_edits_extract import function_of
 
@@ -30,6 +32,16 @@ def without_cache() -> None:
         text += gpt(text, extract=False).top(1)[0][0]
 
 
+def writing_seconds() -> float:
+    """The lab's Write, from the cat prompt to its 40th token, with the pauses that a page makes."""
+    lab, start = Model(spec_of("writer", function_of("right"))), time.perf_counter()
+    lab.handle({"type": "write"})
+    while ticker := lab.snapshot.ticker:
+        time.sleep((ticker.pause(lab.snapshot) or 0) / 1000)
+        lab.handle({"type": "tick", "value": lab.snapshot.view.ticks})
+    return time.perf_counter() - start
+
+
 def main() -> None:
     right = function_of("right")
     own, built_in = gpt(FISH, attention=right), gpt(FISH, extract=False)
@@ -40,6 +52,7 @@ def main() -> None:
     print(f"a pass with the reader's function / a built-in pass: {one_pass:.2f}")
     print(f"largest difference in the top 100 probabilities: {difference:.1e}")
     print(f"continuation({TOKENS}) / a whole pass for each token: {cached:.2f}")
+    print(f"the lab writes 40 tokens in {writing_seconds():.1f} s")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from .classroom.grading import grade
 from .files.matrix_file import read_matrix
 from .language import set_language
 from .lesson.check import check, checker
-from .lesson.real_head import compare
+from .lesson.real_head import arcs, compare
 from .lesson.show import facts, show
 from .lesson.working import divisions, working
 from .maths.checked.attention import attention, gradients, naive_attention, softmax
@@ -25,6 +25,7 @@ from .version import __version__ as __version__
 
 __all__ = [
     "Steps",
+    "arcs",
     "attention",
     "book",
     "check",

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 import helpers
-from helpers.realmodel.gpt import model
+from helpers.realmodel.gpt import api, model
 from helpers.realmodel.gpt.edits import EDITS, HEAD, LENGTH, PATH, PROMPTS, Written, source_of
 from helpers.realmodel.gpt.own import OwnAttention
 from helpers.realmodel.gpt.weights import OnDisk
-from helpers.realmodel.gpt.writing import Writing
 
 
 def function_of(edit: str) -> Any:
@@ -20,11 +19,11 @@ def function_of(edit: str) -> Any:
 
 
 def written(edit: str, prompt: str) -> Written:
-    supply = OnDisk(None)
     ((favourite, _),) = helpers.gpt(prompt, extract=False).top(1)
-    writing = Writing(supply, supply.vocabulary().ids(prompt), own=OwnAttention(function_of(edit)))
-    writing.write(LENGTH)
-    return Written(float(f"{writing.chance_of(favourite):.4g}"), writing.tokens)
+    function = function_of(edit)
+    chance = dict(helpers.gpt(prompt, attention=function).top(model.WORDS))[favourite]
+    tokens = api.written(prompt, (), None, OwnAttention(function), LENGTH)
+    return Written(float(f"{chance:.4g}"), tokens)
 
 
 def head() -> Any:

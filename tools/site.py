@@ -9,7 +9,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Event, Thread
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 
 @dataclass
@@ -20,6 +20,7 @@ class Site:
     sent: list[Path] = field(default_factory=list)  # every file that was sent whole
     held: dict[str, Event] = field(default_factory=dict)  # by name: not sent until this is set
     broken: set[str] = field(default_factory=set)  # by name: answered with an error
+    cut: set[str] = field(default_factory=set)  # by name: the line drops after a few bytes
     down: Event = field(default_factory=Event)  # while it is set, nothing is answered
     redirects: bool = False  # from page.html to page, as Cloudflare Pages does
     rewrite: Callable[[bytes], bytes] | None = None  # what the host does to each page's HTML
@@ -39,6 +40,10 @@ def served(folder: Path) -> Iterator[Site]:
                 site.held[name].wait(120)
             with suppress(ConnectionError):
                 self.send_error(503) if name in site.broken else super().do_GET()
+
+        def copyfile(self, source: Any, target: Any) -> None:
+            is_cut = self.path.rpartition("/")[2] in site.cut
+            super().copyfile(io.BytesIO(source.read(1000)) if is_cut else source, target)
 
         def translate_path(self, path: str) -> str:
             file = super().translate_path(path)

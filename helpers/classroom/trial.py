@@ -12,7 +12,7 @@ import numpy as np
 from ..formula import Array
 from ..language import N_, listed, tr
 from ..maths.checked.attention import AllMaskedError
-from ..maths.checked.inputs import shape_of
+from ..maths.checked.inputs import as_result, shape_of
 from .exercises import Exercise
 from .slips import DIAGNOSES
 
@@ -173,7 +173,7 @@ def _result(function: Function, case: list[Array], exercise: Exercise) -> Array:
     if value is None or value is ...:
         raise NotWrittenError
     try:
-        return np.asarray(value, float)
+        return as_result(value)
     except (TypeError, ValueError, OverflowError):
         raise TrialError(
             tr(

@@ -12,7 +12,7 @@ from .table import Cell, Formula, Table
 from .text import clipped
 
 CELL_NAME = N_("{column} of “{row}”")
-_PITCH = 1.9  # em, from one bar to the next
+PITCH = 1.9  # em, from one bar to the next
 
 
 def column_table(
@@ -84,20 +84,27 @@ def draw_prompt(
     return looking_sentence(pen, y + 1.3, pieces, weights, len(pieces) - 1, joined=joined)
 
 
-def draw_chances(pen: Pen, y: float, bold: int = 0, before: Sequence[float] = ()) -> None:
+def draw_chances(
+    pen: Pen,
+    y: float,
+    bold: int = 0,
+    before: Sequence[float] = (),
+    legend: str = "",
+    tone: str = "z",
+) -> None:
     """A bar for each of the chances, and a dashed line under it for what it was `before`."""
     weights, chances = pen.tables["A"], pen.tables["chances"]
     names = chances.rows or ()
-    pen.text(0, y + 0.6, tr("What comes next"), "z", "start", bold=True)
-    pen.text(100, y + 0.6, tr("dashed: with all heads on") if any(before) else "", "soft", "end")
+    pen.text(0, y + 0.6, tr("What comes next"), tone, "start", bold=True)
+    pen.text(100, y + 0.6, legend if any(before) else "", "soft", "end")
     for i, name in enumerate(names):
-        top = y + 1.4 + _PITCH * i
+        top = y + 1.4 + PITCH * i
         pen.text(26, top + ROW / 2, clipped(name, 84), anchor="end", bold=i == bold)
-        pen.bar(Cell("chances", i, 0), 64, top, 72, "z")
+        pen.bar(Cell("chances", i, 0), 64, top, 72, tone)
         if before:
             under = [(28 + 72 * end, top + ROW) for end in (0, before[i])]
             pen.line(under, "", 0.18, 'stroke-dasharray="4 3"')
-    pen.height = y + 1.4 + _PITCH * len(names)
+    pen.height = y + 1.4 + PITCH * len(names)
     pen.alt = tr(
         "The last word looks at {shares}. Next comes {chances}.",
         shares=describe_shares(weights.rows or (), weights.values[:, 0].tolist()),

@@ -6,6 +6,7 @@ calls give pixels.
 
 import math
 import textwrap
+from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -172,12 +173,17 @@ class Pen:
             [start, (start[0], middle), (end[0], middle), end], tone, thick, more, curved=True
         )
 
-    def arc(self, a: float, b: float, y: float, rise: float, tone: str, weight: Cell) -> None:
-        """An arc from x = a to x = b, as thick as the weight. If they are equal, it is a loop."""
-        spread, top = (0, y - rise * (0.75 + abs(a - b) / 150)) if a != b else (7, y - rise * 0.7)
-        points = [(a, y), (a - spread, top), (b + spread, top), (b, y)]
+    def arc(self, start: Point, end: Point, rise: float, tone: str, weight: Cell) -> None:
+        """As thick as the weight. It rises between two points of one line, and loops on one point."""
+        (a, y), (b, landing) = start, end
+        thick = 1.1 * min(abs(self.value(weight)), 1)
         more = f'stroke-opacity="0.75" data-arc="{weight}"'
-        self.line(points, tone, 1.1 * self.value(weight), more, curved=True)
+        if landing != y:
+            return self.flow(start, end, tone, thick, f'stroke-opacity="0.4" data-arc="{weight}"')
+        spread, top = (0, y - rise * (0.75 + abs(a - b) / 150)) if a != b else (7, y - rise * 0.7)
+        self.line(
+            [start, (a - spread, top), (b + spread, top), end], tone, thick, more, curved=True
+        )
 
     def ribbon(self, start: Point, end: Point, wholes: Point, tone: str, weight: Cell) -> None:
         """A band whose left edge runs from `start` to `end`. It is weight × `wholes` wide there."""
@@ -405,6 +411,12 @@ class Pen:
             f'<style>{colours}.ac-soft{{color:#555}}</style><rect width="100%" height="100%" fill="#fff"/>'
             f'{heading}<g transform="translate(15 {top})">{"".join(self._under + self._over)}</g></svg>'
         )
+
+    def as_image(self, headline: str, more: str = "") -> str:
+        """An <img>, which keeps its styles to itself and needs no trusted notebook."""
+        svg = b64encode(self.as_file(headline).encode()).decode()
+        alt = escape(tr("{title} ({details})", title=headline, details=self.alt))
+        return f'<img alt="{alt}"{more and " " + more}\nsrc="data:image/svg+xml;base64,{svg}">\n'
 
 
 def describe_shares(names: Sequence[str], weights: Sequence[float]) -> str:

@@ -10,11 +10,18 @@ from .text import clipped, text_width
 
 _LINE = 25  # em: what a phone's picture has room for
 _GAP = 0.35  # em, between words
-_CHIP, _PITCH = 2.1, 2.8  # em: the height of a word, and from one line to the next
-_ARCS = 4  # em
+_CHIP, _PITCH = 2.1, 3.4  # em: the height of a word, and from one line to the next
+_ARCS, _LOW_ARCS = 4, 2  # em: the room over a single line, and over the first of several
+_LONGEST = 10  # em: a longer run of pieces is broken, so that it can wrap
 _FRAME = 'rx="4" stroke="currentColor" stroke-width="2.5" pointer-events="none"'
 
 Span = tuple[float, float]  # a left edge and a width
+
+
+def label(token: str) -> str:
+    """A GPT-2 token as shown: without its leading space, or with a dot if it continues the last word."""
+    text = token.replace("\n", "↵")
+    return f"·{text}" if text[0].isalpha() else text.strip() or "␣"
 
 
 def letters_width(text: str) -> float:
@@ -30,9 +37,12 @@ def side_by_side(widths: Sequence[float], left: float = 0, whole: float = 100) -
     return list(zip(accumulate(scaled, initial=left), scaled, strict=False))
 
 
-def _words(count: int, joined: Collection[int]) -> list[range]:
-    starts = [index for index in range(count) if not index or index not in joined]
-    return list(map(range, starts, [*starts[1:], count]))
+def _words(widths: Sequence[float], joined: Collection[int]) -> list[range]:
+    starts = [0]
+    for index in range(1, len(widths)):
+        if index not in joined or sum(widths[starts[-1] : index + 1]) > _LONGEST:
+            starts.append(index)
+    return list(map(range, starts, [*starts[1:], len(widths)]))
 
 
 def _lines(words: Sequence[range], widths: Sequence[float]) -> list[list[range]]:
@@ -66,15 +76,16 @@ def looking_sentence(
     joined: Collection[int] = (),
     press: bool = False,
 ) -> float:
-    """Shades each piece by the looker's weight on it, and returns the y where the sentence ends.
+    """Shows the looker's weight on each piece as a shade and an arc. Returns the y where the sentence ends.
 
-    Those in `joined` continue the word before them. A sentence that fits on one line has arcs too.
+    Those in `joined` continue the word before them.
     With `press`, the lab must offer a menu of the pieces as well.
     """
     pieces = [clipped(piece, 130) for piece in pieces]
     widths = [max(letters_width(piece), 0.5) for piece in pieces]
-    lines = _lines(_words(len(pieces), joined), widths)
-    y += _ARCS if len(lines) == 1 else _PITCH - _CHIP
+    lines = _lines(_words(widths, joined), widths)
+    rise = _ARCS if len(lines) == 1 else _LOW_ARCS
+    y += rise
     places = []
     for line in lines:
         needed = [sum(widths[index] for index in word) + _GAP for word in line]
@@ -85,8 +96,10 @@ def looking_sentence(
             left, width = left + 0.25, width - 0.5
             spans = side_by_side([widths[index] for index in word], left, width)
             for index, (start, wide) in zip(word, spans, strict=True):
-                places.append(start + wide / 2)
-                shade = 0.05 + 0.45 * pen.value(weights[index]) ** 0.5  # so that 0.2 shows too
+                places.append((start + wide / 2, y))
+                shade = (
+                    0.05 + 0.45 * min(abs(pen.value(weights[index])), 1) ** 0.5
+                )  # so that 0.2 shows too
                 pen.box(start, y, wide, _CHIP, "q", shade, 'rx="4"')
             text = "".join(pieces[index] for index in word)
             if press and not pen.to_file:
@@ -94,8 +107,10 @@ def looking_sentence(
             if looker in word:
                 pen.box(left, y, width, _CHIP, "q", 0, _FRAME)
             pen.text(left + width / 2, y + _CHIP / 2, text)
-        if len(lines) == 1:
-            for x, weight in zip(places, weights, strict=True):
-                pen.arc(places[looker], x, y, _ARCS - 0.7, "q", weight)
         y += _PITCH
+    left, top = places[looker]
+    for (x, line_top), weight in zip(places, weights, strict=True):
+        begin = (left, top + _CHIP if line_top > top else top)  # between lines, from edge to edge
+        end = (x, line_top + _CHIP if line_top < top else line_top)
+        pen.arc(begin, end, rise - 0.7, "q", weight)
     return y - _PITCH + _CHIP + 0.5

@@ -1,43 +1,53 @@
-"""What the two labs of 8.11 share: a prompt, and what each kind of attention makes of it."""
+"""What GPT-2 was recorded to write with each kind of attention, one under another."""
 
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
 from ..language import tr
 from ..realmodel.gpt.edits import Written, shipped
-from .pen import Pen
+from .pen import ROW, Pen
 from .sheet import Sheet, Step
-from .table import Formula, Table
+from .table import Cell, Formula, Table
+from .text import clipped
 
 Rows = Mapping[str, Written | None]  # by name. Those with no result yet are None, and come last.
+_PITCH = 3.2  # em, from one row to the next
 
 
-def visible(text: str) -> str:
-    return text.replace("\n", "↵").strip() or "␣"
+def _text(tokens: Sequence[str]) -> str:
+    return "".join(tokens).replace("\n", "↵").strip() or "␣"
 
 
-def text_of(written: Written) -> str:
-    return visible("".join(written.tokens))
+def _picture(prompt: str, rows: Rows, notes: Sequence[str], marked: int | None, pen: Pen) -> None:
+    y = 0.8
+    for line in textwrap.wrap(f"{prompt} …", 45):
+        pen.text(0, y, line, "", "start")
+        y += 1.3
+    pen.text(0, y + 0.4, pen.tables["chances"].title, "soft", "start")
+    pen.text(40, y + 0.4, tr("What it wrote (recorded)"), "soft", "start")
+    for index, (name, written) in enumerate(rows.items()):
+        top, tone = y + 2.6 + _PITCH * index, "k" if index == marked else "z"
+        pen.heading(top, name, notes[index], tone if written or tone == "k" else "soft")
+        if written:
+            pen.bar(Cell("chances", index, 0), 18, top, 36, tone)
+            pen.text(40, top + ROW / 2, clipped(_text(written.tokens), 220), "", "start")
+        else:
+            pen.box(0, top, 36, ROW, "", 0.05, 'rx="4"')
+            pen.text(18, top + ROW / 2, "?", "soft")
+        pen.height = top + ROW + 0.2
+    texts = (f"{name}: {_text(written.tokens)}" for name, written in rows.items() if written)
+    pen.alt = tr(", ").join(texts)
 
 
-def favourite(prompt: str) -> str:
-    """The word that the real model likes best."""
-    return visible(shipped("right", prompt).tokens[0])
-
-
-def draw_prompt(pen: Pen, prompt: str) -> float:
-    """Returns the y where it ends."""
-    lines = textwrap.wrap(f"{prompt} …", 45)
-    for number, line in enumerate(lines):
-        pen.text(0, 0.8 + 1.3 * number, line, "", "start")
-    return 0.2 + 1.3 * len(lines)
-
-
-def writings_sheet(headline: str, prompt: str, rows: Rows, draw: Callable[[Pen], None]) -> Sheet:
-    texts = {name: text_of(written) for name, written in rows.items() if written}
-    heading = tr("Chance of “{word}”", word=favourite(prompt))
+def writings_sheet(
+    headline: str, prompt: str, rows: Rows, notes: Sequence[str], marked: int | None
+) -> Sheet:
+    """Each row has a note beside its name. The `marked` one has the colour of a broken model."""
+    texts = {name: _text(written.tokens) for name, written in rows.items() if written}
+    heading = tr("Chance of “{word}”", word=_text(shipped("right", prompt).tokens[:1]))
     chances = Table(
         "chances",
         heading,
@@ -49,9 +59,5 @@ def writings_sheet(headline: str, prompt: str, rows: Rows, draw: Callable[[Pen],
         heat=True,
         explain=lambda i, _: Formula(note=tr("It goes on: “{text}”", text=[*texts.values()][i])),
     )
-
-    def picture(pen: Pen) -> None:
-        draw(pen)
-        pen.alt = tr(", ").join(f"{name}: {text}" for name, text in texts.items())
-
+    picture = partial(_picture, prompt, rows, notes, marked)
     return Sheet(headline, picture, [Step(chances)], main="chances", marks_changes=False)

@@ -28,6 +28,8 @@ def kept(lab: Snapshot[Any]) -> str:
     write = codec_of(spec).write
     state = lab.view.memory(Waiting).state or lab.state  # what was asked for, even if not yet drawn
     record: dict[str, Any] = {"state": write(state, True), **task_of(lab)}
+    if state is not lab.state:
+        record["shown"] = write(lab.state, True)
     if lab.baseline is not spec.at_book:
         record["baseline"] = [lab.baseline.origin, write(lab.baseline.state, True)]
     if linked := lab.view.memory(Linked).state:
@@ -76,7 +78,8 @@ def _resumed(lab: Snapshot[Any], text: str) -> Snapshot[Any]:
             raise user_error(BROKEN)
         baseline = Baseline(spec, origin, read(state, language))
     lab = replace(lab, state=read(record["state"], language), baseline=baseline)
-    lab = with_task(lab, record)
+    shown = read(record["shown"], language) if "shown" in record else lab.state
+    lab = with_task(lab.with_memory(replace(lab.view.memory(Waiting), saved=shown)), record)
     if "answer" in record:
         lab = with_answer(lab, record["answer"])
     lab = with_names(lab, record).with_memory(stored_work(record.get("work", {})))

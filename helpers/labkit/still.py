@@ -1,8 +1,5 @@
 """What a notebook saves of a lab: for GitHub, for nbval, and for a page that has not been run."""
 
-from base64 import b64encode
-from html import escape
-
 from ..draw.pen import Pen
 from ..draw.sheet import Sheet
 from ..language import tr
@@ -14,12 +11,9 @@ _MOST_CELLS = 25  # a larger table would be a wall of digits
 
 
 def picture_image(sheet: Sheet) -> str:
-    """The picture as an <img>, which keeps its styles to itself and needs no trusted notebook."""
     pen = Pen(sheet.tables, to_file=True)
     sheet.picture(pen)
-    svg = b64encode(pen.as_file(sheet.headline).encode()).decode()
-    alt = escape(tr("{title} ({details})", title=sheet.headline, details=pen.alt))
-    return f'<img alt="{alt}"\nsrc="data:image/svg+xml;base64,{svg}">\n'
+    return pen.as_image(sheet.headline)
 
 
 def still(title: str, frame: Frame) -> Shown:

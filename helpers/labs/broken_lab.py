@@ -6,11 +6,9 @@ from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
-from ..draw.pen import ROW, Pen
 from ..draw.sheet import Sheet, View
 from ..draw.table import Cell
-from ..draw.text import clipped
-from ..draw.writings import Rows, draw_prompt, text_of, writings_sheet
+from ..draw.writings import writings_sheet
 from ..files.shipped import section_of
 from ..labkit.cards import Card, Choices, Question, among, whether
 from ..labkit.elements import button
@@ -22,8 +20,6 @@ from ..labkit.spec import Event, LabSpec, Part, Slots, Snapshot
 from ..language import N_, pgettext, tr
 from ..maths.checked.inputs import as_whole
 from ..realmodel.gpt.edits import PROMPTS, RIGHT, Written, shipped, source_of
-
-_PITCH = 3.2  # em, from one row to the next
 
 
 class Experiment(NamedTuple):
@@ -126,23 +122,6 @@ class Bench:
     tried: int = 0  # how many of the experiments show their results
 
 
-def _picture(pen: Pen, prompt: str, rows: Rows, marked: int | None) -> None:
-    y = draw_prompt(pen, prompt) + 1
-    pen.text(0, y, pen.tables["chances"].title, "soft", "start")
-    pen.text(40, y, tr("What it wrote (recorded)"), "soft", "start")
-    sections = ["", *(f"§{experiment.section}" for experiment in EXPERIMENTS)]
-    for index, (name, written) in enumerate(rows.items()):
-        top, tone = y + 2.2 + _PITCH * index, "k" if index == marked else "z"
-        pen.heading(top, name, sections[index], tone if written or tone == "k" else "soft")
-        if written:
-            pen.bar(Cell("chances", index, 0), 18, top, 36, tone)
-            pen.text(40, top + ROW / 2, clipped(text_of(written), 220), "", "start")
-        else:
-            pen.box(0, top, 36, ROW, "", 0.05, 'rx="4"')
-            pen.text(18, top + ROW / 2, "?", "soft")
-        pen.height = top + ROW + 0.2
-
-
 def _sheet(bench: Bench, view: View) -> Sheet:
     prompt = bench.prompt
     rows: dict[str, Written | None] = {tr("Unchanged"): shipped("right", prompt)}
@@ -151,7 +130,8 @@ def _sheet(bench: Bench, view: View) -> Sheet:
         rows[tr(experiment.name)] = shipped(experiment.edit, prompt) if is_tried else None
     marked = view.card + 1 if view.ringed else None  # the row that the card asks about
     headline = tr("Change one thing in the formula, and GPT-2 writes something else")
-    return writings_sheet(headline, prompt, rows, lambda pen: _picture(pen, prompt, rows, marked))
+    sections = ["", *(f"§{experiment.section}" for experiment in EXPERIMENTS)]
+    return writings_sheet(headline, prompt, rows, sections, marked)
 
 
 class _Edit(Part):

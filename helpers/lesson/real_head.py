@@ -1,38 +1,73 @@
-"""Set a reader's output beside that of one of GPT-2's heads."""
+"""A reader's function on the head of GPT-2 that is shipped: its output, and its weights."""
 
-from ..language import ngettext, tr
-from ..maths.checked.inputs import as_matrix, shape_of
+import re
+
+import numpy as np
+
+from ..draw.pen import Pen, describe_shares
+from ..draw.running_text import looking_sentence
+from ..draw.table import Cell, Table
+from ..formula import Array
+from ..language import ngettext, tr, user_error
+from ..maths.checked.inputs import NOT_FINITE, as_array, as_matrix, as_result, shape_of
 from ..maths.rounding import fixed
+from ..realmodel.gpt.extract import FISH
 from .show import Shown, remark, show
 
 _CLOSE = 0.001  # the shipped head is rounded to four decimals
 _COLUMNS = 4
+_WORDS = re.findall(r"\w+|\.", FISH)  # each is one of GPT-2's tokens
+
+
+def _result(value: object, name: str) -> Array:
+    return as_matrix(as_result(as_array(value, name, also=NOT_FINITE)), name)
 
 
 def compare(mine: object, real: object) -> Shown:
-    """The start of the last row of each, and the largest difference anywhere. None is not yet answered."""
+    """A few numbers of each, from where they differ most. None is not yet answered."""
     Z = as_matrix(real, "real")
-    rows = {"GPT-2": Z[-1, :_COLUMNS]}
     if mine is None:
-        verdict = remark("note", tr("Your function is not written yet."))
-    elif (mine := as_matrix(mine, "mine")).shape != Z.shape:
-        verdict = remark(
-            "bad",
-            tr(
-                "Your answer is {shape}, but should be {needed}.",
-                shape=shape_of(mine),
-                needed=shape_of(Z),
-            ),
+        return remark("note", tr("Your function is not written yet."))
+    if (mine := _result(mine, "mine")).shape != Z.shape:
+        shapes = {"shape": shape_of(mine), "needed": shape_of(Z)}
+        return remark("bad", tr("Your answer is {shape}, but should be {needed}.", **shapes))
+    gaps = abs(mine - Z)
+    row, worst = np.unravel_index(gaps.argmax(), Z.shape)
+    columns = np.arange(Z.shape[1])[max(worst + 1 - _COLUMNS, 0) :][:_COLUMNS]
+    gap = ngettext(
+        "The difference in the {count} number is {gap}.",
+        "The largest difference among the {count} numbers is {gap}.",
+        count=Z.size,
+        gap=fixed(float(gaps.max()), 4),
+    )
+    agrees = remark("good", tr("✓ It agrees with GPT-2."), gap)
+    verdict = agrees if gaps.max() < _CLOSE else remark("bad", tr("✗ It differs from GPT-2."), gap)
+    title = tr("Row {row} of Z, where they are furthest apart", row=row + 1)
+    both = [Z[row, columns], mine[row, columns]]
+    return show(title, both, ["GPT-2", tr("Your function")], columns + 1, places=3) + verdict
+
+
+def _looking(A: Array, row: int, title: str) -> Shown:
+    pen = Pen({"A": Table("A", "A", A)}, to_file=True, square=26)
+    cells = [Cell("A", row, column) for column in range(len(A))]
+    pen.height = looking_sentence(pen, -1, _WORDS, cells, row, joined=[_WORDS.index(".")])
+    pen.alt = describe_shares(_WORDS, A[row].tolist())
+    return Shown(pen.as_image(title, 'class="ac-figure" style="max-width:100%"'), title)
+
+
+def arcs(A: object) -> Shown:
+    """Where the last word of the shipped sentence looks, and any word that looks into the future."""
+    if A is None:
+        return Shown("", "")
+    A, count = _result(A, "A"), len(_WORDS)
+    if len(A) != count or A.shape[1] < count:
+        raise user_error(
+            "A is {shape}, but the sentence has {count} tokens.", shape=shape_of(A), count=count
         )
-    else:
-        rows[tr("Your function")] = mine[-1, :_COLUMNS]
-        largest = float(abs(mine - Z).max())
-        gap = ngettext(
-            "The difference in the {count} number is {gap}.",
-            "The largest difference among the {count} numbers is {gap}.",
-            count=Z.size,
-            gap=fixed(largest, 4),
-        )
-        agrees = remark("good", tr("✓ It agrees with GPT-2."), gap)
-        verdict = agrees if largest < _CLOSE else remark("bad", tr("✗ It differs from GPT-2."), gap)
-    return show(tr("How the last word’s output begins"), list(rows.values()), list(rows)) + verdict
+    A = A[:, :count]
+    shown = _looking(A, count - 1, tr("Where the last word looks, by your function"))
+    ahead = abs(np.triu(A, 1)).sum(axis=1)
+    if ahead.max() > _CLOSE:
+        row = int(ahead.argmax())
+        shown += _looking(A, row, tr("✗ “{word}” looks into the future", word=_WORDS[row]))
+    return shown

@@ -8,11 +8,10 @@ import numpy as np
 from ..draw.palette import COLOURS, word_colour
 from ..draw.table import Table
 from ..draw.text import percent
-from ..draw.writings import favourite
 from ..formula import Array, softmax
 from ..language import tr
 from ..maths.rounding import fixed
-from ..realmodel.gpt.edits import PROMPTS
+from ..realmodel.gpt.edits import PROMPTS, shipped
 
 Tables = Mapping[str, Table]
 Shapes = Iterator[str]
@@ -152,9 +151,10 @@ def _two_heads(tables: Tables) -> Shapes:
 
 def _writing(tables: Tables) -> Shapes:
     """The formula in GPT-2's stack of layers, and the word that comes out."""
+    word = shipped("right", PROMPTS[0]).tokens[0]
     yield from (_box(20, 14 + 30 * layer, 130, 24, _Q, 0.2) for layer in range(4))
     yield _box(20, 74, 130, 24, _K, 0.45) + _text(85, 86, "attention") + _text(85, 26, "GPT-2")
-    yield _stroke("M158 70h24", _GREY, 3, arrow=True) + _word(230, 70, favourite(PROMPTS[0]), _Z)
+    yield _stroke("M158 70h24", _GREY, 3, arrow=True) + _word(230, 70, word.strip(), _Z)
     yield _text(230, 100, percent(tables["chances"].values[0, 0]))
 
 

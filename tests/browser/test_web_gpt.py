@@ -8,7 +8,7 @@ import pytest
 from helpers import gpt
 from helpers.cli import main
 from helpers.realmodel import source
-from helpers.realmodel.gpt.edits import RIGHT, source_of
+from helpers.realmodel.gpt.edits import RIGHT
 from tests.support.models import folder_of
 from tests.support.page import expect, headline, live, named, settled, slider
 from tools.browser import bring_into_view
@@ -120,6 +120,32 @@ def test_a_prompt_and_its_heads_survive_two_reloads(full, page):
         expect(headline(lab)).to_have_text(before, timeout=120_000)
 
 
+def test_the_heads_on_show_outlive_a_reload_while_others_wait_for_a_download_that_is_cut(
+    full, page, problems
+):
+    with served(full) as site:
+        lab = opened(page, site.url + SECTION)
+        for head in ("9:6", "9:9", "10:0", "3:3"):
+            lab.locator(f'[data-cell="push:{head}"]').click()
+            named(lab, "switch").click()
+        expect(named(lab, "download")).to_be_visible()
+        expect(headline(lab)).to_contain_text("3 個止めると")
+        shown = headline(lab).inner_text()
+        for is_cut in (True, False):
+            page.reload()
+            bring_into_view(page.locator('[data-lab="gpt"]'))
+            expect(live(page, "gpt").get_by_role("status")).to_contain_text("前回の値は")
+            expect(headline(lab)).to_have_text(shown)
+            if is_cut:
+                site.cut.add("gpt-1.bin")
+                named(lab, "download").click()
+                expect(lab.get_by_role("status")).to_contain_text("ダウンロードできません")
+                problems.clear()
+        named(lab, "cancel").click()
+        expect(named(lab, "download")).to_have_count(0)
+        expect(headline(lab)).to_have_text(shown)
+
+
 def test_too_little_memory_is_said_and_the_shipped_prompts_go_on(full, page):
     with served(full) as site:
         lab = opened(page, f"{site.url}embed/gpt.html")
@@ -149,6 +175,7 @@ def test_without_the_weights_the_readers_function_meets_a_real_head_and_no_more(
     verdict, comparison, lab = run_own(page, RIGHT)
     expect(verdict).to_contain_text("✓ 正解")
     expect(comparison).to_contain_text("✓ GPT-2 と一致")
+    expect(comparison.get_by_role("img", name="fish 0.37")).to_be_visible()
     named(lab, "write").click()
     expect(lab).to_contain_text("Jupyter 版で")
     *_, lab = run_own(page, RIGHT.replace("A @ V", "A"))
@@ -159,12 +186,13 @@ def test_without_the_weights_the_readers_function_meets_a_real_head_and_no_more(
 def test_the_readers_function_writes_in_the_browser_and_an_endless_one_is_stopped(full, page):
     with served(full) as site:
         page.goto(f"{site.url}8_11_inside_gpt2.html")
-        *_, lab = run_own(page, source_of("by_d_k"))
+        *_, lab = run_own(page, RIGHT)
+        named(lab, "typed:own").fill(OWN)
+        slider(lab, "temperature").fill("0.1")
         named(lab, "write").click()
         lab.get_by_role("button", name=re.compile(r"モデルをダウンロード（25\d MB）")).click()
-        picture = lab.locator(".ac-picture > svg")
-        expect(picture).to_have_attribute("aria-label", re.compile("cat cat$"), timeout=120_000)
-        expect(lab.locator('[data-cell="chances:1:0"]')).to_have_text("0.094")
+        expect(lab.locator("[data-arc]")).to_have_count(len(gpt(OWN).tokens) + 2, timeout=120_000)
+        expect(headline(lab)).to_contain_text("✓")
         named(lab, "cancel").click()
         expect(named(lab, "write")).to_be_visible()
 

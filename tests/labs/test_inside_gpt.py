@@ -12,6 +12,7 @@ from helpers.language import tr
 from helpers.realmodel.gpt.edits import EDITS, PROMPTS, RIGHT, shipped
 from tests.support import board
 from tests.support.lesson import NOTEBOOKS, cells_of, run_all
+from tests.support.sliders import tables_in
 from tools.make_edits_extract import function_of
 
 
@@ -71,13 +72,54 @@ def test_each_experiment_hides_its_result_until_it_is_tried_and_then_links_to_it
     assert "計算済み" in board.text_of(lab, ".ac-picture")
 
 
-def test_the_first_lab_writes_a_token_at_a_time(hub):
-    lab = labs.writer()
-    board.use(lab, "write")
-    board.tick(lab)
-    assert written(lab) == "本物: fish、attention を抜くと: government"
-    board.wait(lab)
-    assert written(lab) == written(labs.writer())
+def test_the_first_lab_sets_the_real_text_beside_that_without_attention(hub):
+    assert re.match("本物: fish. Then.*、attention を抜くと: government", written(labs.writer()))
+
+
+def test_a_forgotten_mask_shows_where_it_matters_and_its_arcs_run_into_the_future():
+    Q, K, V, Z = helpers.gpt_head()
+    unmasked = function_of("unmasked")
+    shown = helpers.compare(unmasked(Q, K, V), Z)
+    real, mine = np.array(next(iter(tables_in(shown.html).values())), float)
+    assert abs(real - mine).max() == pytest.approx(abs(unmasked(Q, K, V) - Z).max(), abs=0.002)
+    for function, pictures in ((function_of("right"), 1), (unmasked, 2)):
+        drawn = helpers.arcs(function(Q, K, np.eye(11, 64)))
+        assert drawn.html.count("<img") == pictures and "fish 0.37" in drawn.html
+        assert ("未来" in drawn.text) == (function is unmasked)
+
+
+class Tensor:
+    """Like one of torch's that requires grad, which numpy cannot convert."""
+
+    requires_grad = True
+
+    def __init__(self, values):
+        self.tolist = values.tolist
+
+    def __array__(self, *_, **__):
+        raise RuntimeError
+
+
+@pytest.mark.parametrize("wrap", [Tensor, np.ndarray.tolist, lambda Z: Z[None, None]])
+def test_grade_compare_and_the_lab_take_the_same_kinds_of_result(hub, wrap):
+    def function(Q, K, V):
+        return wrap(function_of("right")(Q, K, V))
+
+    Q, K, V, Z = helpers.gpt_head()
+    assert "✓" in repr(helpers.grade("8.11-1", lambda Q, K, V: function(Q, K, V)))
+    assert "✓" in repr(helpers.compare(function(Q, K, V), Z))
+    board.use(lab := labs.writer(function), "write")
+    assert "⚠" not in board.status(lab) and board.control(lab, "download")
+
+
+def test_a_fixed_size_is_refused_at_once_and_its_code_is_quoted_as_it_is(hub):
+    def fixed_size(Q, K, V):
+        d_k = 64
+        return np.tri(11) / d_k @ V
+
+    board.use(lab := labs.writer(fixed_size), "write")
+    assert "np.tri(11) / d_k @ V" in board.select(lab, ".ac-error samp")[0].html
+    assert "✓" not in board.markup(lab)
 
 
 def test_a_broken_function_is_refused_before_the_download_is_offered(hub):

@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 import helpers
 from helpers import labs, softmax
 from helpers.realmodel.gpt.edits import EDITS, PROMPTS, shipped
+from helpers.realmodel.gpt.weights import OnDisk
 from tests.support import board
 from tools.make_edits_extract import function_of, head
 
@@ -26,8 +27,34 @@ def test_a_right_function_gives_the_built_in_probabilities_and_text(off):
     assert all(abs(chance - chances[word]) < 1e-4 for word, chance in own.top(50))
     assert own.continuation(3) == built_in.continuation(3) != ""
     assert built_in.A.shape == (12, 12, 11, 11)
-    with pytest.raises(AttributeError, match="A はありません"):
-        _ = own.A
+    assert_allclose(own.A, built_in.A, atol=1e-4)
+
+
+def test_the_weights_of_a_long_text_come_in_parts_and_only_if_there_are_any():
+    text = " ".join([FISH] * 7)
+    own = helpers.gpt(text, attention=right)
+    assert len(own.tokens) > 64
+    assert_allclose(own.A, helpers.gpt(text).A, atol=1e-4)
+    assert np.triu(helpers.gpt(FISH, attention=function_of("unmasked")).A, 1).max() > 0.5
+    with pytest.raises(ValueError, match="重みがありません"):
+        _ = helpers.gpt(FISH, attention=lambda Q, K, V: np.tanh(right(Q, K, V))).A
+
+
+def test_a_function_may_reuse_its_output_and_add_axes():
+    outputs = {}
+
+    def thrifty(Q, K, V):
+        output = outputs.setdefault(len(V), np.empty((1, 1, *V.shape)))
+        output[:] = right(Q, K, V)
+        return output
+
+    assert helpers.gpt(FISH, attention=thrifty).continuation(2) == " fish."
+
+
+def test_a_continuation_holds_whole_characters():
+    run = helpers.gpt("猫は魚を見つけた。それを")
+    texts = [run.continuation(count) for count in range(1, 6)]
+    assert texts[-1] and all(texts[-1].startswith(text) and "\\x" not in text for text in texts)
 
 
 def test_it_is_called_for_every_head_with_copies_of_all_rows():
@@ -125,17 +152,65 @@ def test_what_the_cards_say_of_the_heads_is_true():
     assert np.median(last_rows(lambda dots: dots / 64).max(axis=1)) < 2 / 11  # nearly even
 
 
-def written(lab):
-    return board.select(lab, ".ac-picture svg")[0].attributes["aria-label"]
+def text_in(lab):
+    return lab._model.snapshot.state.prompt + "".join(
+        OnDisk(None).vocabulary().pieces(lab._model.snapshot.state.added)
+    )
 
 
-def test_the_lab_writes_a_token_at_a_time_and_can_be_stopped():
-    lab = labs.writer(function_of("by_d_k"))
-    board.use(lab, "write")
-    while "cat cat" not in written(lab):
-        board.tick(lab)
-    board.use(lab, "cancel")
+def chances_in(lab):
+    return [float(number.text()) for number in board.select(lab, '[data-cell^="chances"]')]
+
+
+def headline(lab):
+    return board.text_of(lab, ".ac-headline")
+
+
+@pytest.mark.parametrize("edit", ["right", "unmasked", "window"])
+def test_the_lab_gives_the_chances_and_arcs_of_a_whole_pass_for_the_words_that_are_pressed(edit):
+    lab = labs.writer(function := function_of(edit))
+    board.use(lab, "typed:own", "My neighbour keeps three very large")
+    board.use(lab, "temperature", 1)
+    for _ in range(3):
+        board.wait(lab)
+        run = helpers.gpt(text_in(lab), attention=function)
+        assert chances_in(lab) == pytest.approx([chance for _, chance in run.top(5)], abs=6e-4)
+        assert headline(lab)[0] == ("✓" if edit == "right" else "✗")
+        text = text_in(lab)
+        board.operate(lab, board.controls(lab, "[data-action=append]")[1])
     board.wait(lab)
-    alt = written(lab)
-    assert alt == "本物: fish.、あなたの関数: cat cat"
-    assert "違う続き" in board.text_of(lab, ".ac-headline")
+    assert text_in(lab) == text + run.top(2)[1][0]
+    for name, value in (("layer", "1"), ("head", "7"), ("word", "2 ")):
+        board.use(lab, name, value)
+    arcs = [arc.attributes["stroke-width"] for arc in board.select(lab, "[data-arc]")]
+    A = helpers.gpt(text_in(lab), attention=function).A[1, 7, 1]
+    assert_allclose([float(width[:-2]) / 1.1 for width in arcs], A, atol=0.006)
+    assert A[2:].any() == (edit == "unmasked")
+
+
+def test_the_lab_writes_until_it_is_stopped_or_has_forty_tokens():
+    lab = labs.writer(right)
+    board.use(lab, "temperature", 0.1)
+    board.use(lab, "write")
+    while len(board.select(lab, "[data-arc]")) < 13:
+        board.tick(lab)
+    board.tick(lab)  # so that the next token is under way
+    board.use(lab, "cancel")
+    assert not board.tick(lab) and text_in(lab).startswith(f"{FISH} fish")
+    so_far = text_in(lab)
+    board.use(lab, "write")
+    board.wait(lab)
+    assert len(board.select(lab, "[data-arc]")) == 11 + 40 and text_in(lab).startswith(so_far)
+    assert headline(lab)[0] == "✓"
+
+
+def test_success_is_never_claimed_once_the_function_has_failed():
+    def short_only(Q, K, V):
+        assert len(Q) < 12
+        return right(Q, K, V)
+
+    board.use(lab := labs.writer(short_only), "write")
+    board.wait(lab)
+    assert "AssertionError" in board.status(lab) and "✓" not in board.markup(lab)
+    board.use(lab, "layer", "0")
+    assert "✓" not in board.markup(lab)

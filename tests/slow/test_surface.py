@@ -59,6 +59,7 @@ CALLS = {
             "heat": True,
         },
     ),
+    "arcs": (helpers.arcs, {"A": np.eye(11)}),
     "facts": (helpers.facts, {"title": "t", "header": ["a", "b"], "rows": [["猫", 1]]}),
     "working": (helpers.working, {"symbol": "q", "left": X, "right": W_Q}),
     "divisions": (helpers.divisions, {"symbol": "a", "table": X, "totals": [2, 2, 2]}),

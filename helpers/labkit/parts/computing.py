@@ -38,6 +38,7 @@ class Waiting:
     steps: Iterator[float] | None = None  # None until the model is there
     done: float = 0
     download: Any = None
+    saved: Any = None  # after a reload, the state that was on show while this one waited
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Computing(Ticker):
 
     def _wait_for(self, lab: Snapshot[Any], state: Any) -> Snapshot[Any]:
         steps = self.model.compute(state) if self.model.supply.is_here() else None
-        return lab.with_memory(Waiting(state, steps, download=lab.view.memory(Waiting).download))
+        return lab.with_memory(replace(lab.view.memory(Waiting), state=state, steps=steps, done=0))
 
     def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         waiting = lab.view.memory(Waiting)
@@ -64,7 +65,11 @@ class Computing(Ticker):
 
     def settle(self, lab: Snapshot[Any], before: Snapshot[Any], event: Event) -> Snapshot[Any]:
         if not self.model.is_computed(lab.state):
-            on_show = lab.with_state(self.model.viewed_like(before.state, lab.state))
+            waiting = lab.view.memory(Waiting)
+            saved = waiting.saved if event["type"] == "resume" else None
+            earlier = saved if saved and self.model.is_computed(saved) else before.state
+            on_show = lab.with_state(self.model.viewed_like(earlier, lab.state))
+            on_show = on_show.with_memory(replace(waiting, saved=saved))
             return self._wait_for(on_show.with_view(message=""), lab.state)
         moved_on = self.model.request(lab.state) != self.model.request(before.state)
         if moved_on or event["type"] in _CANCELLING or event.get("control") == "preset":
@@ -118,9 +123,9 @@ class Computing(Ticker):
             }
         if waiting.steps:
             return {"pending": progress(tr("Computing"), waiting.done), "status": tr("Computing…")}
-        return self._offer_download() if waiting.state else {}
+        return self._offer_download(waiting) if waiting.state else {}
 
-    def _offer_download(self) -> Slots:
+    def _offer_download(self, waiting: Waiting) -> Slots:
         megabytes = self.model.supply.megabytes
         if not megabytes:
             lacking = tr("That needs the model, which is not on this site. Try it in Jupyter.")
@@ -128,7 +133,10 @@ class Computing(Ticker):
         label = tr("Download the model ({megabytes} MB)", megabytes=megabytes)
         if self.model.supply.is_kept:
             label = tr("Open the saved model ({megabytes} MB, no download)", megabytes=megabytes)
+        status = tr("That needs the model. The picture has not changed yet.")
+        if waiting.saved:
+            status = tr("Your values from last time are waiting for the model.")
         return {
             "pending": button("download", label) + button("cancel", tr("Cancel")),
-            "status": tr("That needs the model. The picture has not changed yet."),
+            "status": status,
         }

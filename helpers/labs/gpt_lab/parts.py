@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from html import escape
 
 from ...draw.grid import grid
+from ...draw.running_text import label
 from ...draw.sheet import View
 from ...draw.table import Cell
 from ...draw.text import clipped
@@ -15,7 +16,7 @@ from ...language import N_, prose, tr
 from ...maths.rounding import fixed
 from ...realmodel.gpt.extract import FISH, LIST, MARY, MOUSE
 from .prompt import Gpt, Prompt, checked_text
-from .sheet import Focus, head_name, label
+from .sheet import Focus, head_name
 
 _JAPANESE = re.compile("[\u3040-\u9fff]")
 _TRANSLATIONS = {

@@ -13,6 +13,7 @@ from ...draw.next_words import (
     temperature_table,
 )
 from ...draw.pen import Pen
+from ...draw.running_text import label
 from ...draw.sheet import Sheet, Step
 from ...draw.table import Cell, Formula, Table
 from ...draw.text import clipped
@@ -44,12 +45,6 @@ class Focus:
         """The words that get a bar. The chosen one is always among them."""
         top = self.forecast.ranked[:BARS]
         return top if self.word in top else [*top[:-1], self.word]
-
-
-def label(token: str) -> str:
-    """A token as shown: without its leading space, or with a dot if it continues the last word."""
-    text = token.replace("\n", "↵")
-    return f"·{text}" if text[0].isalpha() else text.strip() or "␣"
 
 
 def head_name(head: Head) -> str:
@@ -86,7 +81,7 @@ def _picture(pen: Pen, focus: Focus, tokens: Sequence[str], prompt_box: str) -> 
     joined = [i for i, token in enumerate(tokens) if not token[0].isspace()]
     y = draw_prompt(pen, 0 if pen.to_file else _BOX, title, pieces, joined=joined)
     before = [_chance_before(focus, word) for word in focus.words]
-    draw_chances(pen, y, focus.words.index(focus.word), before)
+    draw_chances(pen, y, focus.words.index(focus.word), before, tr("dashed: with all heads on"))
 
 
 def _pushes(focus: Focus) -> Table:

@@ -24,7 +24,7 @@ def prediction(pen: Pen, menu: str) -> None:
     spans = side_by_side(widths)
     places = [left + width / 2 for left, width in spans]
     for j, x in enumerate(places[:-1]):
-        pen.arc(places[-2], x, base, base - 0.4, "q", Cell("A", 0, j))
+        pen.arc((places[-2], base), (x, base), base - 0.4, "q", Cell("A", 0, j))
         pen.text(x, base + 1.4, "" if j == noun else names[j])
     middle = (places[noun] + places[-2]) / 2
     pen.text(middle, base - 1.1, "attention" if A.values[0, noun] > 0.5 else "", "q", bold=True)

@@ -74,6 +74,17 @@ def _without_wrappers(value: Any, name: str) -> Any:
     return value.tolist() if hasattr(value, "requires_grad") else value
 
 
+def as_result(value: Any) -> Array:
+    """A copy of what a reader's function returned, without the axes of a batch or head of one.
+
+    It raises TypeError, ValueError or OverflowError if that is no array of numbers.
+    """
+    result = np.array(value.tolist() if hasattr(value, "requires_grad") else value, float)
+    while result.ndim > 2 and 1 in result.shape:
+        result = result.squeeze(result.shape.index(1))
+    return result
+
+
 def as_array(value: object, name: str, *, also: Sequence[float] = ()) -> Array:
     """A new float64 array of any shape that holds finite numbers, and `also` these others."""
     try:

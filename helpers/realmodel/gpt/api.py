@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -18,7 +19,6 @@ from .extract import Off, attention_weights, has, lookup
 from .forecast import TOP
 from .own import OwnAttention
 from .weights import OnDisk
-from .writing import Writing
 
 _AT_LEAST_ONE_TOKEN = re.compile(r"\S+")
 
@@ -26,29 +26,23 @@ _AT_LEAST_ONE_TOKEN = re.compile(r"\S+")
 @dataclass(frozen=True, eq=False, repr=False)
 class NextWord:
     tokens: list[str]
-    _A: Array | None
+    _weights: Callable[[], Array]
     _ranked: Sequence[int]
     _chances: Array
     _text: Callable[[int], str]
-    _writing: Callable[[], Writing]  # called only when needed, since it may download the model
+    _written: Callable[[int], list[str]]  # called only when needed, since it may download the model
 
-    @property
+    @cached_property
     def A(self) -> Array:
         """The attention weights, indexed [layer, head, query, key], all from 0."""
-        if self._A is None:
-            raise AttributeError(
-                tr("With your own function there is no A, since the function returns only Z.")
-            )
-        return self._A
+        return self._weights()
 
     def continuation(self, count: int) -> str:
         """The likeliest token, `count` times over."""
         total = len(self.tokens) + as_whole(count, "count", 0)
         if total > MOST_TOKENS:
             raise too_long(tr("{count:,} tokens", count=total))
-        writing = self._writing()
-        writing.write(count)
-        return writing.supply.vocabulary().text(*writing.added)
+        return "".join(self._written(count))
 
     def top(self, k: int = 5) -> list[tuple[str, float]]:
         """The k likeliest next tokens, each with its probability."""
@@ -81,17 +75,38 @@ def checked_off(off: object) -> Off:
     return tuple(sorted(set(map(checked_head, pairs))))
 
 
+def written(
+    text: str, off: Off, folder: source.Folder, own: OwnAttention | None, count: int
+) -> list[str]:
+    """The likeliest token after the text, `count` times over."""
+    vocabulary, weights = OnDisk(folder).vocabulary(), OnDisk(folder).weights()
+    ids, known = list(vocabulary.ids(text)), [model.NOTHING] * model.LAYERS
+    for _ in range(count):
+        done = list(model.layers(weights, ids, off, known, own))
+        ids.append(int(model.logits(weights, done[-1]).argmax()))
+        known = known if own else done  # a reader's function may let a token see those after it
+    return vocabulary.pieces(ids[len(ids) - count :])
+
+
+def _weights(done: Sequence[model.Layer], own: OwnAttention | None) -> Array:
+    def of(number: int, layer: model.Layer) -> object:
+        if not own:
+            return model.attention(layer.Q, layer.K, layer.V)[1]
+        heads = enumerate(zip(layer.Q, layer.K, layer.V, strict=True))
+        return [own.weights((number, head), *inputs) for head, inputs in heads]
+
+    return np.array([of(number, layer) for number, layer in enumerate(done)])
+
+
 def _from_extract(text: str, off: Off) -> NextWord:
     found = lookup(text, off)
-    chances = np.sort(found.chances())[::-1]
-    supply = OnDisk(None)
     return NextWord(
         list(found.tokens),
-        attention_weights(text, off),
+        partial(attention_weights, text, off),
         found.ranked[:TOP],
-        chances,
+        np.sort(found.chances())[::-1],
         found.text,
-        lambda: Writing(supply, supply.vocabulary().ids(text), off),
+        partial(written, text, off, None, None),
     )
 
 
@@ -106,15 +121,13 @@ def _from_model(text: str, off: Off, folder: source.Folder, own: OwnAttention | 
     done = list(model.layers(weights, ids, off, own=own))
     chances = softmax(model.logits(weights, done[-1]).astype(float))
     ranked = np.argsort(-chances, kind="stable")
-    A = None if own else np.array([model.attention(layer.Q, layer.K, layer.V)[1] for layer in done])
-    tokens = [vocabulary.text(token) for token in ids]
     return NextWord(
-        tokens,
-        A,
+        [vocabulary.text(token) for token in ids],
+        partial(_weights, done, own),
         ranked.tolist(),
         chances[ranked],
         vocabulary.text,
-        lambda: Writing(OnDisk(folder), ids, off, own),
+        partial(written, text, off, folder, own),
     )
 
 

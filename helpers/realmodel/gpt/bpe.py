@@ -3,9 +3,10 @@
 Plain Python, since the tokenizers library cannot be had in a browser. A test compares the two.
 """
 
+import codecs
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from heapq import heappop, heappush
 
 # The published vocabulary writes each unprintable byte as a character from 256 upwards.
@@ -58,6 +59,11 @@ class Vocabulary:
         kinds = "".join(map(_kind, text))
         words = (text[found.start() : found.end()] for found in _WORD.finditer(kinds))
         return tuple(token for word in words for token in self._merged(word.encode()))
+
+    def pieces(self, tokens: Iterable[int]) -> list[str]:
+        """The whole characters that each token completes. Bytes that make none are left out."""
+        decoder = codecs.getincrementaldecoder("utf-8")("ignore")
+        return [decoder.decode(self._pieces[token]) for token in tokens]
 
     def text(self, *tokens: int) -> str:
         r"""Bytes that make no whole character are written out, as in \xe7."""

@@ -28,9 +28,6 @@ WORDS = 50257
 WORDS_AT_ONCE = 4096  # so that a browser need not unpack them all together
 Weights = Mapping[str, Any]
 Head = tuple[int, int]  # a layer, and a place in it
-Attention = Callable[
-    [int, Array, Array, Array], Array
-]  # from a layer's number, Q, K and V to its Z
 
 
 class Layer(NamedTuple):
@@ -43,6 +40,8 @@ class Layer(NamedTuple):
     X: Array  # [n, 768]: what the next layer gets
 
 
+# From a layer's number, its Q, K and V, and what is kept of the earlier tokens, to its Z
+Attention = Callable[[int, Array, Array, Array, Layer], Array]
 NOTHING = Layer(*(np.zeros(shape, np.float32) for shape in [(HEADS, 0, 64)] * 4 + [(0, 768)]))
 
 
@@ -97,7 +96,7 @@ def layer(
     QKV = linear(layer_norm(X, weights, f"{name}.ln_1"), weights, f"{name}.attn.c_attn")
     Q, K, V = map(by_head, np.hsplit(QKV, 3))
     keys, values = np.concatenate([kept.K, K], axis=1), np.concatenate([kept.V, V], axis=1)
-    Z = own(number, Q, keys, values) if own else attention(Q, keys, values)[2]
+    Z = own(number, Q, keys, values, kept) if own else attention(Q, keys, values)[2]
     Z[[head for head in range(HEADS) if (number, head) in off]] = 0
     _, gathered = join_heads(list(Z), weights[f"{name}.attn.c_proj.weight"])
     X = X + gathered + weights[f"{name}.attn.c_proj.bias"]

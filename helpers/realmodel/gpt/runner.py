@@ -1,13 +1,15 @@
 """A lab's runs of GPT-2: shipped, remembered, or computed a layer at a time from the last one."""
 
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Generator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from ...language import user_error
 from .. import source
 from . import extract, model
 from .forecast import Forecast, forecast
+from .own import LooksAheadError, OwnAttention
 from .packed import InBrowser
 from .weights import OnDisk
 
@@ -34,16 +36,17 @@ def supply_here(folder: source.Folder) -> InBrowser | OnDisk:
 
 
 class Runner:
-    def __init__(self, folder: source.Folder) -> None:
+    def __init__(self, folder: source.Folder, own: OwnAttention | None = None) -> None:
         self.supply = supply_here(folder)
+        self.own = own
         self._known: dict[Request, Forecast] = {}
         self._last_ids: tuple[int, ...] = ()
         self._last_off: extract.Off = ()
-        self._last_layers = [model.NOTHING] * model.LAYERS
+        self.last_layers = [model.NOTHING] * model.LAYERS
 
     def known(self, request: Request) -> Forecast | None:
         text, added, off = request
-        if request not in self._known and not added and extract.has(text, off):
+        if request not in self._known and not (added or self.own) and extract.has(text, off):
             self._known[request] = extract.lookup(text, off)
         return self._known.get(request)
 
@@ -62,17 +65,24 @@ class Runner:
         differs, in the layers below the first head that was switched."""
         pairs = enumerate(zip(ids, self._last_ids, strict=False))
         same = next((place for place, (new, old) in pairs if new != old), len(ids))
-        layers = unaffected_layers(self._last_layers, set(off) ^ set(self._last_off))
+        same = (
+            min(same, len(ids) - 1) if self.own else same
+        )  # its earlier rows are checked on the way
+        layers = unaffected_layers(self.last_layers, set(off) ^ set(self._last_off))
         return [model.Layer(*(part[..., :same, :] for part in layer)) for layer in layers]
 
-    def run(self, request: Request, asked: Collection[int]) -> Iterator[float]:
-        """Yields its progress. The forecast is then known, and explains the words `asked` for."""
+    def run(self, request: Request, asked: Collection[int]) -> Generator[float, None, Forecast]:
+        """Yields its progress. The forecast that it returns is then known, and explains the words `asked` for."""
         ids = self.ids(request)
         weights = self.supply.weights()
-        done = []
-        for layer in model.layers(weights, ids, request.off, self._reusable(ids, request.off)):
-            done.append(layer)
-            yield len(done) / (model.LAYERS + 1)
-        self._last_ids, self._last_off, self._last_layers = (ids, request.off, done)
+        for known in (self._reusable(ids, request.off), [model.NOTHING] * model.LAYERS):
+            done = []
+            with suppress(LooksAheadError):  # then it starts again, with nothing known
+                for layer in model.layers(weights, ids, request.off, known, self.own):
+                    done.append(layer)
+                    yield len(done) / (model.LAYERS + 1)
+                break
+        self._last_ids, self._last_off, self.last_layers = (ids, request.off, done)
         self._known = dict(list(self._known.items())[-_REMEMBERED:])
         self._known[request] = forecast(weights, self.supply.vocabulary(), ids, done, asked)
+        return self._known[request]
