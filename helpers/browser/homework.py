@@ -149,7 +149,8 @@ def student_sheet(link: str, number: int, entries: Entries, step: int, checked: 
         tr("Graded (students cannot check their answers)") if assignment.graded else tr("Practice")
     )
     other = button("leave", tr("Change number"))
-    tabs = step_tabs(entries, step, tr("Receipt"))
+    filled = [name for name, cells in read_entries(entries)[0].items() if None not in cells]
+    tabs = step_tabs(step, filled, tr("Filled in"), tr("Receipt"))
     return (
         f'<p class="small">No. {number} · {mode} {other}</p><div class="ac-form">{tabs}{body}</div>'
     )

@@ -43,7 +43,7 @@ def _making_of_query(pen: Pen, row: int, y: float, axes: Sequence[str]) -> float
         pen.strip("W_Q", i, _MAKING, y, wide, "q")
         y += ROW + 0.05
     pen.text(_MAKING, y + 0.6, tr("↓ add up each column"), "soft")
-    return y + 0.9 + _HEADING
+    return y + 1.3 + _HEADING
 
 
 def _query_row(pen: Pen, row: int, x: float, y: float, seen: int) -> None:

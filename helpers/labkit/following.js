@@ -39,6 +39,9 @@ function openDock(model, scope, send) {
     send,
   }, element, "ac-dock");
   board.listen("click", ({ target }) => target.closest("[data-fold]") && scope.toggleAttribute("data-folded"));
+  board.listen("wheel", ({ deltaY }) => { // in JupyterLab, the dock lies outside what scrolls
+    if (board.root.scrollHeight <= board.root.clientHeight) scope.querySelector(".jp-WindowedPanel-outer")?.scrollBy(0, deltaY);
+  });
   return { board, element };
 }
 

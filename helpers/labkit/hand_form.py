@@ -110,8 +110,11 @@ def _instruction(name: str, scene: Scene) -> str:
             "Find the dot product of each row of Q with each row of K. Rows are queries, and columns are keys."
         ),
         "S": prose(tr("Divide QKᵀ by √2 (to two decimals)."), masking if scene.causal else ""),
-        "A": tr(
-            "Take exponentials, and divide by each row’s total to get the weights A (three decimals)."
+        "A": prose(
+            tr(
+                "Take exponentials, and divide by each row’s total to get the weights A (three decimals)."
+            ),
+            tr("The exponential of −∞ is 0.") if scene.causal else "",
         ),
         "Z": tr("Find the output Z = AV (to two decimals)."),
     }.get(name) or tr(
@@ -178,12 +181,10 @@ def table_form(
     )
 
 
-def step_tabs(entries: Entries, step: int, *more: str) -> str:
-    """A table that is filled in has a bar under its name, whether it is right or not."""
-    answers, _ = read_entries(entries)
-    filled = 'data-filled title="' + tr("Filled in") + '"'
+def step_tabs(step: int, marked: Collection[str], meaning: str, *more: str) -> str:
+    """A `marked` table has a bar under its name, which has this `meaning`."""
     tabs = ""
     for index, name in enumerate([*SHAPES, *more]):
-        state = filled if name in answers and None not in answers[name] else ""
-        tabs += button("stage", name, index, f"{flag('pressed', index == step)} {state}")
+        mark = f'data-marked title="{meaning}"' if name in marked else ""
+        tabs += button("stage", name, index, f"{flag('pressed', index == step)} {mark}")
     return f'<div class="ac-steps">{tabs}</div>'

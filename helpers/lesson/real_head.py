@@ -29,8 +29,12 @@ def compare(mine: object, real: object) -> Shown:
     if mine is None:
         return remark("note", tr("Your function is not written yet."))
     if (mine := _result(mine, "mine")).shape != Z.shape:
-        shapes = {"shape": shape_of(mine), "needed": shape_of(Z)}
-        return remark("bad", tr("Your answer is {shape}, but should be {needed}.", **shapes))
+        fault = tr(
+            "Your answer is {shape}, but should be {needed}.",
+            shape=shape_of(mine),
+            needed=shape_of(Z),
+        )
+        return remark("bad", fault)
     gaps = abs(mine - Z)
     row, worst = np.unravel_index(gaps.argmax(), Z.shape)
     columns = np.arange(Z.shape[1])[max(worst + 1 - _COLUMNS, 0) :][:_COLUMNS]

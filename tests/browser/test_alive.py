@@ -270,6 +270,18 @@ def test_what_follows_the_summary_is_folded_and_opening_it_changes_nothing(opene
         assert not is_unsaved(page)
 
 
+def test_on_half_a_screen_a_formula_is_in_sight_and_the_wheel_works_over_the_dock(opened):
+    with visiting(opened, "8_03_query_key_value.ipynb") as page:
+        resize(page, 683, 768)
+        page.locator(f'{LIVE} [data-cell="X:2:0"]').click(timeout=90_000)
+        expect(page.locator(".ac-formula").first).to_be_in_viewport()
+        page.evaluate(f"{PANEL}.content.outerNode.scrollTo(0, 2000)")
+        page.locator("[data-dock] .ac-docked").hover(timeout=60_000)
+        before = page.evaluate(f"{PANEL}.content.outerNode.scrollTop")
+        page.mouse.wheel(0, 300)
+        page.wait_for_function(f"{PANEL}.content.outerNode.scrollTop > {before + 200}")
+
+
 def test_the_link_to_the_lab_lands_on_it_at_every_size(opened):
     with visiting(opened, "8_06_worked_example.ipynb") as page:
         expect(lab := page.locator(LIVE)).to_be_visible(timeout=60_000)

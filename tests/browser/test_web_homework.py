@@ -49,10 +49,11 @@ def test_homework_goes_out_is_worked_over_two_visits_and_comes_back(site, page, 
         for name, verdict in zip(["Q", "K", "V", "QKᵀ", "S", "A", "Z"], "✓✓✓✓✗✓✓", strict=True):
             for cell in (entry for entry in entries if entry.startswith(f"{name}:")):
                 digits = entries[cell].removeprefix("-").replace("inf", "")
-                phone.locator(f'[name="{cell}"]').fill(digits)
+                phone.locator(f'[data-control="{cell}"]').fill(digits)
                 if entries[cell][0] == "-":
-                    named(phone, "put" if "inf" in entries[cell] else "sign").tap()
-            expect(phone.locator("[data-filled]").last).to_have_text(name)
+                    key = "−∞" if "inf" in entries[cell] else "±"
+                    phone.locator(f'[data-key="{key}"]').tap()
+            expect(phone.locator("[data-marked]").last).to_have_text(name)
             if name == "S":
                 phone.goto("about:blank")
                 phone.goto(url)
@@ -103,7 +104,7 @@ def begin(page, url, number):
         named(page, "leave").click()
     page.locator("input[name=number]").fill(number)
     page.keyboard.press("Enter")
-    return page.locator('[name="Q:0:0"]')
+    return page.locator('[data-control="Q:0:0"]')
 
 
 def receipt_on(page):
@@ -121,7 +122,7 @@ def test_two_tabs_keep_two_sheets_and_finishing_clears_only_ones_own(site, page)
     begin(other, url, "4").fill("4")
     third.fill("3")
     other.reload()
-    expect(other.locator('[name="Q:0:0"]')).to_have_value("4", timeout=120_000)
+    expect(other.locator('[data-control="Q:0:0"]')).to_have_value("4", timeout=120_000)
     assert receipt_on(page) == screen(link, 3, {"Q:0:0": "3"}, 7).textarea.text
     page.once("dialog", lambda question: question.accept())
     named(page, "finish").click()
@@ -136,7 +137,7 @@ def test_with_storage_full_the_receipt_is_whole_and_the_student_is_told(site, pa
     for link in (assigned(), assigned(title="Week 4")):  # the second was never stored
         page.goto("about:blank")
         begin(page, f"{site.url}homework.html#set={link}", "2").fill("1")
-        page.locator('[name="Q:2:1"]').fill("-2")
+        page.locator('[data-control="Q:2:1"]').fill("-2")
         expect(page.get_by_role("alert")).to_contain_text("保存できません")
         assert receipt_on(page) == screen(link, 2, {"Q:0:0": "1", "Q:2:1": "-2"}, 7).textarea.text
 
@@ -145,7 +146,7 @@ def test_kept_entries_of_version_1_open(site, page):
     stored = (DATA / "device-v1.json").read_text("utf-8")
     store_on_device(page, site, stored)
     page.goto(f"{site.url}en/homework.html#set={next(iter(json.loads(stored)['homework']))}")
-    expect(page.locator('[name="K:2:1"]')).to_have_value("−１", timeout=120_000)
+    expect(page.locator('[data-control="K:2:1"]')).to_have_value("−１", timeout=120_000)
 
 
 def test_500_receipts_are_marked_with_progress(site, page):

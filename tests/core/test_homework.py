@@ -107,7 +107,7 @@ def test_a_blank_table_is_not_done_and_no_mistake():
     assert "✗" not in screen(link, 1, entries, 5).text
     last = screen(link, 1, entries, 7)
     assert "A、Z に、空いているマス" in last.text
-    assert [tab.text for tab in last.select("[data-filled]")] == STEPS[:5]
+    assert [tab.text for tab in last.select("[data-marked]")] == STEPS[:5]
     page = report(last.textarea.text)
     assert marks(page) == {1: "○○○○○––"} and not page.select(".bars")
     assert page.select_one(".score").text == "5" and "全問正解は 0 人" in page.text

@@ -73,6 +73,16 @@ def test_a_verdict_marks_the_wrong_cells_and_names_a_known_slip():
     assert "✗" in verdict and "指数" in verdict and len(marked) > 3
 
 
+def test_moved_numbers_are_pointed_out_and_only_right_tables_are_marked():
+    slide(lab := labs.worked(), "W_Q", 1, 2, 0)
+    use(lab, "stage:0")
+    fill(lab, books := [2, 1, 1, 1, 0, 2])
+    assert "あなたの値" in text_of(lab, ".ac-form") and not select(lab, "[data-marked]")
+    use(lab, "book")
+    fill(lab, books)
+    assert "あなたの値" not in text_of(lab, ".ac-form") and text_of(lab, "[data-marked]") == "Q"
+
+
 def test_a_new_problem_is_new_and_empty_and_can_be_undone():
     use(lab := labs.worked(), "stage:0")
     scenes = [lab.scene]

@@ -137,7 +137,7 @@ def test_a_card_rings_its_control_and_answers_the_readers_own_move(name, number,
     right = CARDS[name][0][number - 1]
     first, last = at_card(name, number), at_card(name, number)
     guess(first, right)
-    assert ringed(first) == ring and "オレンジの枠を動かして" in part(first, "verdict")
+    assert ringed(first) == ring and "オレンジの線で囲まれた" in part(first, "verdict")
     move(first)
     move(last)
     assert part(last, "told") == ""  # until the reader has guessed
@@ -210,7 +210,7 @@ def test_another_card_leaves_the_readers_numbers_until_they_ask_for_a_reset():
     own = lab.scene
     for _ in range(card_count(lab)):
         next_card(lab)
-        assert lab.scene == own and "値を戻して" in text_of(lab, ".ac-quiz")
+        assert lab.scene == own and "値に戻して始める" in text_of(lab, ".ac-quiz")
     operate(lab, controls(lab, ".ac-quiz .ac-group button")[0])
     assert lab.scene == labs.worked().scene and "1 つ取り消す" in status(lab)
     use(lab, "undo")

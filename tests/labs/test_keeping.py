@@ -108,9 +108,9 @@ def test_a_prompt_that_waits_for_the_model_survives_a_switched_head_and_every_re
     use(lab, "switch")
     assert "0.534 → 0.471" in status(lab)
     lab = lab.reloaded().reloaded("en").reloaded("ja")
-    assert control(lab, "typed:own")["value"] == OWN and "モデルが必要" in status(lab)
+    assert control(lab, "typed:own")["value"] == OWN and "前回の値は" in status(lab)
     use(lab, "cancel")
-    assert lab.kept == "" and hub.asked == []
+    assert "0.534 → 0.471" in status(lab.reloaded()) and OWN not in lab.kept and hub.asked == []
 
 
 def test_what_version_1_kept_opens():

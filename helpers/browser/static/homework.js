@@ -92,7 +92,7 @@ function startStudentPage() {
     store(["homework", link, "sheets", number], { ...entries });
     keepPlace();
     const isFilled = [...sheet.querySelectorAll("input")].every((input) => input.value.trim());
-    sheet.querySelector("[aria-pressed=true]").toggleAttribute("data-filled", isFilled);
+    sheet.querySelector("[aria-pressed=true]").toggleAttribute("data-marked", isFilled);
     target.ariaInvalid = false;
     sheet.querySelector("output").replaceChildren();
   };

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...classroom.by_hand import tables_of
-from ...classroom.judging import SHAPES, SOURCES
+from ...classroom.judging import SHAPES, SOURCES, judged
 from ...classroom.problems import codes, problem
 from ...files.link import BROKEN
 from ...language import pgettext, tr, user_error
@@ -13,7 +13,7 @@ from ...maths.checked.inputs import as_whole
 from ...maths.rounding import fixed, trimmed
 from ...maths.scene import Scene
 from ..elements import button
-from ..hand_form import LONGEST_ENTRY, Entries, cells_of, step_tabs, table_form
+from ..hand_form import LONGEST_ENTRY, Entries, cells_of, read_entries, step_tabs, table_form
 from ..spec import Baseline, Event, Part, Slots, Snapshot
 
 _NAMES = list(SHAPES)
@@ -59,6 +59,14 @@ def _at_step(work: Work, step: int, scene: Scene) -> Work:
     return Work(step, entries)
 
 
+def _about_numbers(lab: Snapshot[Scene]) -> str:
+    """Someone who works from the book must not take moved numbers for the book's."""
+    if lab.state == lab.baseline.state:
+        return ""
+    note = tr("You have moved the sliders, so these are your own numbers.")
+    return f'<div class="ac-quiz ac-group">{note}{button("book", tr("Back to the book’s"))}</div>'
+
+
 class ByHand(Part):
     def react(self, lab: Snapshot[Scene], event: Event) -> Snapshot[Scene]:
         work = lab.view.memory(Work)
@@ -86,7 +94,7 @@ class ByHand(Part):
     ) -> Snapshot[Scene]:
         """Another example begins with empty tables."""
         is_another = lab.baseline is not before.baseline and event["type"] != "resume"
-        if is_another or event["type"] == "reset":
+        if is_another or event["type"] in ("reset", "book"):
             return lab.with_memory(Work(None if lab.view.memory(Work).step is None else 0))
         return lab
 
@@ -104,7 +112,9 @@ class ByHand(Part):
             form = table_form(
                 _NAMES[work.step], lab.state, work.entries, buttons, checked=work.checked
             )
-            form = step_tabs(work.entries, work.step) + form
+            verdicts = judged(lab.state, read_entries(work.entries)[0])
+            right = [name for name in SHAPES if verdicts[name].outcome == "right"]
+            form = _about_numbers(lab) + step_tabs(work.step, right, tr("✓ Correct.")) + form
         else:
             form = (
                 "<p>"
@@ -115,5 +125,5 @@ class ByHand(Part):
                 + "</p>"
             )
         problems = button("problem", tr("New problem"), "plain")
-        problems += button("problem", tr("New problem, with the mask"), "masked")
+        problems += button("problem", tr("New problem, with the mask of 8.10"), "masked")
         return {"form": f'<div class="ac-form">{form}<div class="ac-group">{problems}</div></div>'}

@@ -52,7 +52,7 @@ def whole_flow(pen: Pen, scene: Scene, followed: int) -> None:
     for x, tone in zip(_THIRDS, "qk", strict=False):
         pen.flow((x, second + tall), (_SCORES, third), tone, 0.2)
     _words(pen, scene, _LABELS, third, followed)
-    _table(pen, "SM" if scene.causal else "S", tr("③ Scores"), _SCORES, third, 38)
+    _table(pen, "SM" if scene.causal else "S", tr("③ Scaled scores"), _SCORES, third, 38)
     pen.text((_SCORES + _WEIGHTS) / 2, third + (tall + _TITLE) / 2, "→", bold=True)
     _table(pen, "A", tr("④ Weights"), _WEIGHTS, third, 38)
 
