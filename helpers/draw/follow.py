@@ -15,7 +15,7 @@ from .text import clipped
 PITCH = 3.4  # from the top of one row to the top of the next
 _HEADING = 1.35  # the height that a heading takes, where it stands over its row
 _FANNED = PITCH + 0.8  # from a query to the row that its lines go to
-_MAKING = 58  # the middle of W_Q, where the picture shows how a query is made
+_MADE = 78  # the middle of the query, where the picture shows how it is made
 
 
 def strip_width(count: int, size: int) -> float:
@@ -23,32 +23,24 @@ def strip_width(count: int, size: int) -> float:
     return min(92 / count, 13.0 * size)
 
 
-def _query_width(pen: Pen) -> float:
-    count, size = pen.tables["K"].values.shape
-    return max(strip_width(count, size), min(7.0 * size, 40))
-
-
 def _making_of_query(pen: Pen, row: int, y: float, axes: Sequence[str]) -> float:
-    """Each component of the embedding, times its row of W_Q. Returns the y of their sum."""
-    wide = _query_width(pen)
-    left = _MAKING - wide / 2
-    pen.heading(y, tr("Making the query"), tr("embedding × W_Q"))
-    pen.text(left - 16, y + 0.8, tr("embedding"), "soft")
-    for x, axis in zip(centres(len(axes), _MAKING - 17, _MAKING + 17), axes, strict=True):
-        pen.text(x, y + 0.8, axis, "q")
-    y += 1.5
+    """Each component of the embedding, times its row of W_Q. Returns the y of the last row."""
     for i in range(len(pen.tables["W_Q"].values)):
-        pen.shaded(Cell("X", row, i), left - 16, y, 13, word_colour(row))
-        pen.text(left - 4.7, y + ROW / 2, "×", "soft")
-        pen.strip("W_Q", i, _MAKING, y, wide, "q")
-        y += ROW + 0.05
-    pen.text(_MAKING, y + 0.6, tr("↓ add up each column"), "soft")
-    return y + 1.3 + _HEADING
+        top = y + (ROW + 0.05) * i
+        pen.shaded(Cell("X", row, i), 7, top, 13, word_colour(row))
+        pen.text(17, top + ROW / 2, "×", "soft")
+        pen.strip("W_Q", i, 36, top, 30, "q")
+    pen.text(_MADE, top - 2.2, tr("column sums = query") if top > y + 3 else "", "soft")
+    pen.text(55, top + ROW / 2, "→", "soft")
+    for x, axis in zip(centres(len(axes), _MADE - 17, _MADE + 17), axes, strict=True):
+        pen.text(x, top - 0.7, axis, "q")
+    return top
 
 
 def _query_row(pen: Pen, row: int, x: float, y: float, seen: int) -> None:
     """The query, near x, with a line to each of the first `seen` words in the row below."""
-    count, wide = len(pen.tables["K"].values), _query_width(pen)
+    count, size = pen.tables["K"].values.shape
+    wide = max(strip_width(count, size), min(7.0 * size, 40))
     x = min(max(x, wide / 2), 100 - wide / 2)
     with pen.shifted(x):
         pen.strip("Q", row, 0, y, wide, "q")
@@ -161,7 +153,9 @@ def _glossed(scene: Scene) -> Sequence[str]:
     ]
 
 
-def _words_and_query(pen: Pen, scene: Scene, row: int, seen: int, axes: Sequence[str]) -> float:
+def _words_and_query(
+    pen: Pen, scene: Scene, row: int, seen: int, axes: Sequence[str] | None
+) -> float:
     """The words that look, and the query of one of them. Returns the y of the next row."""
     if scene.query_tokens:
         pen.heading(_HEADING, tr("The translation"), tr("sentence Y"))
@@ -169,10 +163,10 @@ def _words_and_query(pen: Pen, scene: Scene, row: int, seen: int, axes: Sequence
     else:
         y = pen.words(scene.queries, 0.2, row, faint=seen)
     x, y = centres(len(scene.queries))[row], y + _HEADING + 0.2
-    if axes:
-        x, y = _MAKING, _making_of_query(pen, row, y, axes)
-    word = clipped(scene.queries[row], 60)
-    pen.heading(y, tr("What “{word}” looks for", word=word), tr("query"), "q")
+    title = tr("What “{word}” looks for", word=clipped(scene.queries[row], 60))
+    pen.heading(y, title, tr("query") if axes is None else tr("embedding × W_Q"), "q")
+    if axes is not None:
+        x, y = _MADE, _making_of_query(pen, row, y, axes)
     _query_row(pen, row, x, y, seen)
     if seen < len(scene.tokens):
         pen.text(100, y + ROW / 2, tr("✕ future"), "soft", "end")
@@ -189,10 +183,12 @@ def _keys(pen: Pen, scene: Scene, y: float, seen: int) -> float:
     return y + PITCH
 
 
-def follow(pen: Pen, scene: Scene, steps: Steps, row: int, axes: Sequence[str] = ()) -> None:
+def follow(
+    pen: Pen, scene: Scene, steps: Steps, row: int, axes: Sequence[str] | None = None
+) -> None:
     """From the top: the query, the keys, the scores, the weights, the values, and their mix.
 
-    Given `axes`, the headings over W_Q, it also shows how the query is made.
+    Given `axes`, the names of the query's components if they have any, it also shows how the query is made.
     """
     seen = row + 1 if scene.causal else len(scene.tokens)  # how many words it may look at
     y = _words_and_query(pen, scene, row, seen, axes)

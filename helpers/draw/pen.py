@@ -24,7 +24,7 @@ Point = tuple[float, float]
 ROW = 1.75  # the height of a number's box
 WIDTHS = (16, 18, 20, 23, 26, 34, 38, 44, 58, 72)  # em: those that board.css can tell apart
 _NARROW_BAR = 28  # a narrower bar has no room for a number in either of its halves
-_TALL = 30  # em: on half a laptop, a taller picture leaves no room for the card under it
+_TALL = 33  # em: on half a laptop, a taller picture leaves no room for the card under it
 _FILE_EM = 15  # pixels to an em, in a file
 _FILE_WIDTH = 48  # em
 

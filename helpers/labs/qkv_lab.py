@@ -24,7 +24,7 @@ def _sheet(book: Scene, scene: Scene, view: View) -> Sheet:
     """The axes take their meaning from the keys, so they keep their names while those are the book's."""
     steps = scene.steps()
     is_named = scene.tokens == book.tokens and np.array_equal(steps.K, book.steps().K)
-    axes = [tr("eater"), tr("food")] if is_named else ["W_Q"]
+    axes = [tr("eater"), tr("food")] if is_named else []
     picture = partial(follow, scene=scene, steps=steps, row=followed(scene, view), axes=axes)
     return replace(attention_sheet(scene, view, divides=False), picture=picture)
 

@@ -30,8 +30,15 @@ def jupyter(chromium):
 
 @pytest.fixture
 def lab(jupyter):
-    """The lab of 8.6, live in JupyterLab. A console error or an outside request fails the test."""
-    with showing(jupyter, "labs.worked()") as lab:
+    """8.6's tables, live in JupyterLab. A console error or an outside request fails the test."""
+    with showing(jupyter, "labs.worked(view='tables')") as lab:
+        yield lab
+
+
+@pytest.fixture
+def arrows(jupyter):
+    """The lab of 8.3, whose arrows can be dragged."""
+    with showing(jupyter, "labs.qkv(view='tables')") as lab:
         yield lab
 
 

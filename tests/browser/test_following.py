@@ -103,7 +103,7 @@ def test_on_the_web(site, page):
 def test_the_web_shows_a_moved_heat_map_as_tables_and_dims_a_training_run(site, page):
     page.goto(f"{site.url}en/8_03_query_key_value.html")
     slider(lab := live(page, "qkv"), "W_Q:0:1").fill("0")
-    expect(output(page, "With Q, K, V").locator("table")).to_have_count(2)
+    expect(output(page, "With Q and K").locator("table")).to_have_count(2)
     expect(page.locator("[data-stale]")).to_have_text(
         [re.compile("^Training"), re.compile("^Of 20")]
     )

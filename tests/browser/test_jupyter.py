@@ -57,6 +57,7 @@ def test_a_notebook_reads_well_then_runs_and_follows_a_drag(jupyter, path):
         labs = page.locator(".attention-lab")
         page.get_by_role("link", name="▲ ラボへ").last.click()
         expect(headline(labs.first)).to_be_in_viewport()
+        command(page, "notebook:expand-all-headings")
         for lab in labs.all():
             bring_into_view(lab)
             if lab.locator(".ac-entries").count():
@@ -93,9 +94,11 @@ def check_a_matrix_slider(lab):
     score = cell(lab, "S:0:0" if name == "qkv" else "QK:0:0")
     expect(score).to_have_text("8" if name == "cross" else "2")
     if name == "worked":
-        named(lab, "causal").check()
+        from_menu(lab, named(lab, "causal")).click()
         expect(cell(lab, "A:0:1")).to_have_text("0")
     if name != "heads":
+        from_menu(lab, slider(lab, "d_k")).fill("3")  # a rare control comes out once it is used
+        expect(named(lab, "typed:d_k")).to_have_value("3")
         pull(slider(lab, "d_k"), 400)
         expect(named(lab, "typed:d_k")).to_have_value("8")
 
@@ -191,7 +194,7 @@ def test_a_lab_and_an_interact_panel_say_when_their_kernel_has_gone(jupyter, end
 
 
 def test_a_second_window_follows_both_ways(jupyter):
-    with showing(jupyter, "labs.worked()", fresh=True) as lab:
+    with showing(jupyter, "labs.worked(view='tables')", fresh=True) as lab:
         command(lab.page, "docmanager:save")
         with jupyter.open(lab.page.evaluate(f"{SESSION}.path")) as page:
             other, downloads = page.locator(".attention-lab[data-live]"), []

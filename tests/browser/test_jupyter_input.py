@@ -73,7 +73,7 @@ def test_while_python_is_busy_moves_merge_and_nothing_else_is_lost(jupyter, tmp_
 def hold(change):
     while not os.path.exists({str(gate)!r}):
         time.sleep(0.01)
-lab = labs.worked()
+lab = labs.worked(view="tables")
 lab.observe(hold, "scene")
 lab"""
     with showing(jupyter, waiting) as lab:
@@ -93,8 +93,8 @@ lab"""
         expect(lab.get_by_text("Python の返事を待っています")).to_be_hidden()
 
 
-def test_no_key_reaches_the_notebook(lab):
-    page = lab.page
+def test_no_key_reaches_the_notebook(arrows):
+    lab, page = arrows, arrows.page
     # JupyterLab also runs commands by itself, when it polls its kernels. Only those of keys count.
     page.evaluate("""() => {
         window.fired = [];
@@ -112,7 +112,7 @@ def test_no_key_reaches_the_notebook(lab):
         slider(lab, "W_Q:0:1"),
         slider(lab, "d_k"),
         named(lab, "typed:W_Q:0:0"),
-        named(lab, "causal"),
+        lab.locator("[data-choice]").first,
         named(lab, "open:W_Q:0:0"),
         named(lab, "undo"),
         cell(lab, "A:0:0"),
@@ -160,10 +160,11 @@ def test_a_trace_by_keyboard_keeps_its_focus(lab, width):
     expect(lab.locator('[data-cell="X:2:0"]:focus, [data-control="X:2:0"]:focus')).to_have_count(1)
 
 
-def test_dragging_a_query_onto_a_key_moves_weights_and_sliders(lab):
+def test_dragging_a_query_onto_a_key_moves_weights_and_sliders(arrows):
+    lab = arrows
     query, key = tip(lab, "W_Q:2"), tip(lab, "W_K:0")
     pull(query, *np.subtract(centre(key), centre(query)), start=(8, -8))  # off centre
-    expect(headline(lab)).to_have_text("「それ」は「猫」をいちばん見ます（0.768）")
+    expect(headline(lab)).to_have_text("「それ」は「猫」をいちばん見ます（0.867）")
     expect(slider(lab, "W_Q:0:0")).to_have_value("1")
     lab.page.keyboard.press("ArrowUp")
     expect(cell(lab, "Q:2:1")).to_have_text("0.1")
@@ -173,7 +174,8 @@ def test_dragging_a_query_onto_a_key_moves_weights_and_sliders(lab):
 
 
 @pytest.mark.parametrize("way", ["name", "taps"])
-def test_a_key_under_a_query_can_be_taken(lab, way):
+def test_a_key_under_a_query_can_be_taken(arrows, way):
+    lab = arrows
     query, key = tip(lab, "W_Q:2"), tip(lab, "W_K:1")
     assert centre(query) == pytest.approx(centre(key), abs=1)
     if way == "taps":
@@ -211,10 +213,10 @@ def test_the_picture_works_by_keyboard(jupyter):
         keyboard.press("Tab")
         keyboard.press("Tab")
         keyboard.press("Enter")
-        expect(lab.locator(".ac-name")).to_have_text("q₂₁")
+        expect(lab.locator(".ac-name")).to_have_text("x₂₁")
         keyboard.press("ArrowRight")
-        expect(lab.locator(".ac-name")).to_have_text("q₂₂")
-        expect(lab.locator('g[data-cell="Q:1:1"]')).to_be_focused()
+        expect(lab.locator(".ac-name")).to_contain_text("₁₁")
+        expect(lab.locator('g[data-cell="W_Q:0:0"]')).to_be_focused()
 
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])

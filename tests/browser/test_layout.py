@@ -184,7 +184,9 @@ def test_a_hall_shows_up_to_six_tokens_and_a_message_without_scrolling(lab, lang
 
 
 def test_the_layout_follows_the_container_not_the_window(jupyter):
-    with showing(jupyter, "ipywidgets.HBox([labs.worked()], layout={'width': '340px'})") as lab:
+    with showing(
+        jupyter, "ipywidgets.HBox([labs.worked(view='tables')], layout={'width': '340px'})"
+    ) as lab:
         expect(lab.locator(".ac-panel:visible")).to_have_count(2)
         assert lab.evaluate(MISFITS) == []
 
@@ -219,7 +221,8 @@ def test_the_longest_formula_keeps_each_exponent_by_its_base(jupyter):
             assert max(lines) < 30 and lab.evaluate(MISFITS) == []
 
 
-def test_labels_do_not_cover_each_other_where_arrows_coincide(lab):
+def test_labels_do_not_cover_each_other_where_arrows_coincide(arrows):
+    lab = arrows
     expect(lab.locator(".ac-plane svg")).to_have_count(1)
     for picture in lab.locator(".ac-plane svg").all():
         boxes = picture.evaluate(

@@ -1,16 +1,15 @@
 """Whatever a board showed before, it ends as its latest markup would look on a fresh page."""
 
 import random
-from pathlib import Path
 
 import pytest
 
-import helpers
 from helpers import labs
+from helpers.labkit.sources import source
 from tests.support import board
 from tests.support.board import EXPLORED
 
-SCRIPT = (Path(helpers.__file__).parent / "labkit" / "board.js").read_text(encoding="utf-8")
+SCRIPT = source("board.js")
 HARMLESS = {"panel", "card", "choose", "tell", "stage", "reset", "view", "menu"}
 # Paints each frame in turn, and lists those that came out wrong. With `meddle`, the text on the page
 # is first replaced, as a browser's translation does.

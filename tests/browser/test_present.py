@@ -94,7 +94,7 @@ def test_present_uses_edited_notebooks_and_voilas_options(page, tmp_path):
         )
         expect(page.locator(LIVE)).to_have_css("color-scheme", "dark")
         expect(page.locator(".hall-menu summary")).to_have_text("8.6　<i>犬</i>")
-        expect(page.locator(".hall-menu details a")).to_have_count(19)
+        expect(page.locator(".hall-menu details a")).to_have_count(18)
         (folder / "mine.txt").unlink()
         page.reload(timeout=90_000)
         expect(page.get_by_text("No such file").first).to_be_visible(timeout=60_000)

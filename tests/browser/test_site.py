@@ -73,7 +73,9 @@ def test_a_page_has_all_of_its_notebook(path, built, pages, language):
         assert re.search(r": \[?(.*?)]?\n", source)[1] == form.input["placeholder"].split(": ")[1]
     assert len(main.select("[data-editable]")) == 2 and main.select(".katex")
     assert (built / "notebooks" / FOLDERS[language] / path.name).read_bytes() == path.read_bytes()
-    card = pages[built / FOLDERS[language] / "index.html"].select_one(f"[data-page='{path.stem}']")
+    card = pages[built / FOLDERS[language] / "index.html"].select_one(
+        f"li [data-page='{path.stem}']"
+    )
     assert re.search(r"\*\*(.+?)\*\*", nbformat.read(path, 4).cells[0].source)[1] in card.text
     prose = "".join(p.get_text() for p in main.select("p, li, .output"))
     only_for_jupyter = r"Run All|Shift \+ Enter|ノートブックを実行|Run the notebook"

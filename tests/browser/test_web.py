@@ -17,13 +17,13 @@ from tests.support.lesson import LESSONS
 from tests.support.page import (
     WORKED,
     button,
-    cell,
     expect,
     from_menu,
     headline,
     in_turns,
     live,
     named,
+    press_tables,
     pull,
     slider,
     violations,
@@ -109,7 +109,7 @@ def test_the_link_to_the_lab_lands_on_it_and_shows_all_of_it_on_half_a_laptop(si
 
 def test_a_link_reaches_another_device_and_a_reload_keeps_the_readers_own(site, page, problems):
     page.goto(f"{site.url}8_03_query_key_value.html")
-    page.get_by_role("heading", name="発展 1").click()
+    page.get_by_role("heading", name="発展 2").click()
     lab, words = live(page, "training"), "<img/src/onerror=alert(1)> 骨 それ"
     from_menu(lab, named(lab, "typed:X")).fill(words)
     page.keyboard.press("Enter")
@@ -186,7 +186,7 @@ def test_a_failed_download_is_retried_and_what_was_done_meanwhile_counts(site, p
     page.goto(site.url + WORKED)
     lab, form = page.locator(".attention-lab"), page.locator("form").first
     expect(page.locator(".lab progress")).to_be_visible()
-    expect(cell(lab, "A:2:1")).to_have_text("0.894")
+    expect(lab.locator('[data-cell="A:2:1"]')).to_have_text("0.89")
     slider(lab, "W_Q:0:1").fill("0")
     form.get_by_label("答え").fill("１、0、0")
     page.keyboard.press("Enter")
@@ -292,7 +292,7 @@ def test_copying_dragging_learning_and_files_work(site, page):
     lab, desktop = live(page), labs.worked()
     lab.locator('[data-action="fullscreen"]').click()
     page.wait_for_function("() => document.fullscreenElement")
-    pull(lab.locator('[data-drag="W_Q:2"]'), 60, 60)
+    pull(slider(press_tables(lab), "W_Q:0:1"), -60)
     expect(headline(lab)).not_to_have_text("「それ」は「魚」をいちばん見ます（0.894）")
     lab.locator('[data-action="learn"]').click()
     expect(lab).to_contain_text("ステップ学習して", timeout=60_000)
@@ -336,5 +336,6 @@ def test_a_page_is_readable_without_javascript_or_webassembly(site, chromium, la
         page.add_init_script("delete window.WebAssembly")
         page.goto(site.url + WORKED)
         assert lacking in page.locator(".lab .status").inner_text()
-        assert cell(page, "A:2:1").is_visible() and page.locator(".katex").first.is_visible()
+        assert page.locator('[data-cell="A:2:1"]').is_visible()
+        assert page.locator(".katex").first.is_visible()
         assert slider(page, "W_Q:0:1").is_disabled() and not named(page, "share").is_visible()

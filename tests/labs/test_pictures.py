@@ -81,7 +81,7 @@ def assert_follows(lab, expected, row):
         assert float(value) in interval(number["aria-label"].split()[-1])
 
 
-@given(st.integers(1, 5), st.integers(1, 8), st.booleans(), st.integers(0, 999))
+@given(st.integers(1, 4), st.integers(1, 8), st.booleans(), st.integers(0, 999))
 def test_the_flow_of_a_few_words_has_every_number_from_X_to_Z(n, d_k, causal, seed):
     rng = np.random.default_rng(seed)
     X, *W = (rng.integers(-2, 3, shape) for shape in ((n, 3), (3, d_k), (3, d_k), (3, 2)))
@@ -111,8 +111,8 @@ def test_8_3_shows_how_the_query_is_made_and_names_its_axes_only_for_the_books_k
 def test_the_picture_of_one_word_is_to_scale_at_any_size(n, d_k, causal, scale, seed):
     rng = np.random.default_rng(seed)
     X, *W = (rng.integers(-2, 3, shape) for shape in ((n, 3), (3, d_k), (3, d_k), (3, 2)))
-    # With up to five words, only 8.3's lab draws this picture, and it has no switches.
-    options = {"causal": causal, "scale": scale} if n > 5 else {}
+    # With up to four words, only 8.3's lab draws this picture, and it has no switches.
+    options = {"causal": causal, "scale": scale} if n > 4 else {}
     lab = (labs.worked if options else labs.qkv)(X=X, W_Q=W[0], W_K=W[1], W_V=W[2], **options)
     options = options or {"causal": False, "scale": False}
     send(lab, "word", value=str(row := seed % n))

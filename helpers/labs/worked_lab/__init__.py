@@ -22,7 +22,7 @@ from ...maths.rounding import fixed
 from ...maths.scene import Scene
 from .picture import whole_flow
 
-_MOST_WORDS = 5  # with more, four whole tables would not fit on a screen
+_MOST_WORDS = 4  # with more, four whole tables would not fit on a screen
 
 
 def _sheet(scene: Scene, view: View) -> Sheet:

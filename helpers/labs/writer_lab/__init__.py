@@ -92,18 +92,20 @@ class _Writer(Computing):
 
     def show(self, lab: Snapshot[Page]) -> Slots:
         waiting = lab.view.memory(Waiting)
-        needs_model, is_writing = waiting.state and not waiting.steps, self._is_writing(lab)
+        is_writing = self._is_writing(lab) and bool(
+            waiting.steps or not waiting.state
+        )  # not while it lacks the model
         prompt = (waiting.state or lab.state).prompt
         typed = box("own", tr("Sentence"), prompt, lab.view, tr("Type in English, then Enter"))
         openings = menu("opening", tr("Openings"), [tr("Openings…"), *_OPENINGS], 0)
         action, name = ("cancel", tr("■ Stop")) if is_writing else ("write", tr("▶ Write"))
-        action = "" if needs_model else button(action, name, "", 'class="ac-main"')
+        action = button(action, name, "", 'class="ac-main"')
         slots: Slots = {
             "title": lab.spec.title,
             "toolbar": f'<div class="ac-group ac-wide ac-prompt">{typed}{openings}{action}</div>',
             "story": tr(_STORY),
         }
-        return slots if is_writing and not needs_model else slots | super().show(lab)
+        return slots if is_writing else slots | super().show(lab)
 
 
 def _recorded(page: Page, view: View) -> Sheet:
