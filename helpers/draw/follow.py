@@ -15,6 +15,7 @@ from .text import clipped
 PITCH = 3.4  # from the top of one row to the top of the next
 _HEADING = 1.35  # the height that a heading takes, where it stands over its row
 _FANNED = PITCH + 0.8  # from a query to the row that its lines go to
+_LOW = 1.3  # the height of a row of W_Q
 _MADE = 78  # the middle of the query, where the picture shows how it is made
 
 
@@ -24,13 +25,14 @@ def strip_width(count: int, size: int) -> float:
 
 
 def _making_of_query(pen: Pen, row: int, y: float, axes: Sequence[str]) -> float:
-    """Each component of the embedding, times its row of W_Q. Returns the y of the last row."""
+    """Each component of the embedding, times its row of W_Q. Returns the y of the query."""
     for i in range(len(pen.tables["W_Q"].values)):
-        top = y + (ROW + 0.05) * i
-        pen.shaded(Cell("X", row, i), 7, top, 13, word_colour(row))
-        pen.text(17, top + ROW / 2, "×", "soft")
-        pen.strip("W_Q", i, 36, top, 30, "q")
-    pen.text(_MADE, top - 2.2, tr("column sums = query") if top > y + 3 else "", "soft")
+        top = y + (_LOW + 0.05) * i
+        pen.shaded(Cell("X", row, i), 7, top, 13, word_colour(row), _LOW)
+        pen.text(17, top + _LOW / 2, "×", "soft")
+        pen.strip("W_Q", i, 36, top, 30, "q", _LOW)
+    top = max(top + _LOW - ROW, y)
+    pen.text(_MADE, top - 1.9, tr("column sums = query") if top > y + 3 else "", "soft")
     pen.text(55, top + ROW / 2, "→", "soft")
     for x, axis in zip(centres(len(axes), _MADE - 17, _MADE + 17), axes, strict=True):
         pen.text(x, top - 0.7, axis, "q")

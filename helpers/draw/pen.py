@@ -24,7 +24,7 @@ Point = tuple[float, float]
 ROW = 1.75  # the height of a number's box
 WIDTHS = (16, 18, 20, 23, 26, 34, 38, 44, 58, 72)  # em: those that board.css can tell apart
 _NARROW_BAR = 28  # a narrower bar has no room for a number in either of its halves
-_TALL = 33  # em: on half a laptop, a taller picture leaves no room for the card under it
+_TALL = 31  # em: on half a laptop, a taller picture leaves no room for the card under it
 _FILE_EM = 15  # pixels to an em, in a file
 _FILE_WIDTH = 48  # em
 
@@ -263,18 +263,27 @@ class Pen:
         )
 
     def strip(
-        self, key: str, row: int, middle: float, y: float, width: float, tone: str | list[str]
+        self,
+        key: str,
+        row: int,
+        middle: float,
+        y: float,
+        width: float,
+        tone: str | list[str],
+        height: float = ROW,
     ) -> None:
         """A vector as shaded cells."""
         count = self.tables[key].values.shape[1]
         tones = [tone] * count if isinstance(tone, str) else tone
         for j, x in enumerate(centres(count, middle - width / 2, middle + width / 2)):
-            self.shaded(Cell(key, row, j), x, y, width / count, tones[j])
+            self.shaded(Cell(key, row, j), x, y, width / count, tones[j], height)
 
-    def shaded(self, cell: Cell, middle: float, y: float, width: float, tone: str) -> None:
+    def shaded(
+        self, cell: Cell, middle: float, y: float, width: float, tone: str, height: float = ROW
+    ) -> None:
         """A number, shaded by its size. A negative one is red, with a dashed edge."""
         value, places = self.value(cell), 2 if width >= 11 else 1
-        box = (middle - 0.48 * width, y, 0.96 * width, ROW)
+        box = (middle - 0.48 * width, y, 0.96 * width, height)
         look = (
             f'rx="4" fill-opacity="{strength(value):.2f}" stroke="currentColor" stroke-dasharray="3 2" '
             f'stroke-width="{int(value < 0)}"'

@@ -112,7 +112,7 @@ def test_no_key_reaches_the_notebook(arrows):
         slider(lab, "W_Q:0:1"),
         slider(lab, "d_k"),
         named(lab, "typed:W_Q:0:0"),
-        lab.locator("[data-choice]").first,
+        lab.locator("[data-action=card]").first,
         named(lab, "open:W_Q:0:0"),
         named(lab, "undo"),
         cell(lab, "A:0:0"),

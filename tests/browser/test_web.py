@@ -297,6 +297,7 @@ def test_copying_dragging_learning_and_files_work(site, page):
     lab.locator('[data-action="learn"]').click()
     expect(lab).to_contain_text("ステップ学習して", timeout=60_000)
     page.keyboard.press("Escape")
+    board.use(desktop, "view:tables")
 
     for kind, path in (("scene", "scene-v2.json"), ("matrix", "inputs/excel-cp932.csv")):
         board.open_tab(desktop, "X")

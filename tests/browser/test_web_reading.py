@@ -111,6 +111,7 @@ def test_the_front_page_shows_what_was_done_until_it_is_cleared(site, page):
     page.reload()
     expect(page.locator(".sections img")).to_have_count(10)
     expect(done.or_(onward)).to_have_count(0)
+    page.evaluate("sessionStorage.clear()")
     page.goto(site.url + NAIVE)
     expect(live(page, "naive").locator("[data-choice]").first).to_be_visible()
 

@@ -93,6 +93,7 @@ def test_a_stricter_sandbox_is_told_what_it_lacks(site, course, problems):
         frame = course(f"{site.url}embed/qkv.html", sandbox)
         (said,) = frame.locator(".lacking:visible").all_inner_texts()
         assert lacking in said
+    frame.owner.page.goto("about:blank")  # so that no more arrive
     problems.clear()  # the browser's own refusals
 
 
@@ -164,11 +165,11 @@ def test_a_section_prints_as_a_handout(path, site, page):
     kinds = [part.type for sheet in sheets for part in sheet.get_objects()]
     images = kinds.count(pypdfium2.raw.FPDF_PAGEOBJ_IMAGE)
     assert images >= page.locator(".output img:not(.fold *, .with-code *)").count()
-    if path.stem.startswith("8_03"):  # the largest weight's cell is dark, with backgrounds off
+    if path.stem.startswith("8_06"):  # the largest weight's cell is dark, with backgrounds off
         shades = []
         for sheet, image in zip(list(sheets)[1:], grey[1:], strict=True):
             text = sheet.get_textpage()
-            for start, _ in iter(text.search("0.965").get_next, None):
+            for start, _ in iter(text.search("0.894").get_next, None):
                 left, bottom, _, top = text.get_charbox(start)
                 x, y = left - 3, sheet.get_height() - (top + bottom) / 2  # just left of the number
                 shades.append(image.getpixel((3 * x, 3 * y)))

@@ -10,7 +10,7 @@ RESULT = ".ac-picture > svg, .ac-result td[data-cell]"
 # a phone they may scroll and have small cells.
 MISFITS = """lab => {
   const found = [], shown = (selector) => [...lab.querySelectorAll(selector)].filter((e) => e.checkVisibility());
-  const edge = lab.querySelector('.ac-results').getBoundingClientRect(), wide = edge.width < 340 ? ':not(:has(.ac-dense))' : '';
+  const edge = lab.querySelector('.ac-results, .ac-form').getBoundingClientRect(), wide = edge.width < 340 ? ':not(:has(.ac-dense))' : '';
   for (const part of [lab, lab.closest('.jp-OutputArea-output, html'), ...shown(`.ac-results, .ac-table${wide}, thead span, td`)])
     if (part.clientHeight && part.scrollWidth > part.clientWidth + 1) found.push(`cut: ${part.textContent.slice(0, 30)}`);
   for (const part of shown(`.ac-table${wide} caption p`)) if (part.clientHeight) found.push('says that it scrolls');

@@ -54,6 +54,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             tr("Component 3 of the embedding of “it” is 0, so row 3 of W_Q is multiplied by 0."),
             book.with_entry("W_Q", 2, 1, 3),
             only=["W_Q:2"],
+            panel="A",
         ),
         Question(
             tr("Turn off “Divide by √d_k”. What happens to the weight “it → fish”?"),

@@ -1,13 +1,13 @@
 """The flow from X to Z, with every word's numbers in it."""
 
-from ...draw.pen import ROW, Pen, centres
+from ...draw.pen import Pen, centres
 from ...draw.table import Cell
 from ...draw.text import clipped
 from ...language import tr
 from ...maths.scene import Scene
 
-_LINE = ROW + 0.05  # from one row of a table to the next
-_TITLE = 2.5  # its name, and then its formula
+_ROW, _LINE = 1.45, 1.5  # the height of a row of a table, and from one to the next
+_TITLE = 2.4  # its name, and then its formula
 _GAP = 1.3  # the height of the curves from one table to the next
 _LABELS = 13  # the width of the words' column
 _THIRDS = centres(3, _LABELS, 100)  # the middles of Q, K and V
@@ -22,16 +22,16 @@ def _table(pen: Pen, key: str, title: str, middle: float, top: float, width: flo
     for i in range(height):
         y = top + _TITLE + _LINE * i
         if not table.heat:
-            pen.strip(key, i, middle, y, width, table.colour or "soft")
+            pen.strip(key, i, middle, y, width, table.colour or "soft", _ROW)
             continue
         for j, x in enumerate(centres(count, middle - width / 2, middle + width / 2)):
-            box = (x - 0.48 * width / count, y, 0.96 * width / count, ROW)
+            box = (x - 0.48 * width / count, y, 0.96 * width / count, _ROW)
             pen.heat(Cell(key, i, j), box)
 
 
 def _words(pen: Pen, scene: Scene, right: float, top: float, followed: int) -> None:
     for i, word in enumerate(scene.tokens):
-        y = top + _TITLE + _LINE * i + ROW / 2
+        y = top + _TITLE + _LINE * i + _ROW / 2
         pen.text(right - 1, y, clipped(word, 40), anchor="end", bold=i == followed)
 
 
