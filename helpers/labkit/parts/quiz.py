@@ -166,17 +166,24 @@ class Cards(Part):
 
     def _turn(self, lab: Snapshot[Any], number: int) -> Snapshot[Any]:
         """Numbers that the reader did not set for the last card are theirs, and stay."""
-        if number == lab.view.card:
-            return self.turned_to(lab, number).with_memory(
-                lab.view.memory(_Answered).without(number)
-            )
         card, progress = self.cards[lab.view.card], lab.view.memory(_Progress)
-        was_tried = progress.guess is not None or isinstance(card, Goal)
-        is_for_card = was_tried and not _moved_too_much(card, lab)
         turned = self.turned_to(lab, number)
+        if number == lab.view.card:  # the reader has asked to start this one again
+            return turned.with_memory(lab.view.memory(_Answered).without(number))
+        was_tried = progress.guess is not None or (isinstance(card, Goal) and _is_met(card, lab))
+        is_for_card = was_tried and not _moved_too_much(card, lab)
         if is_for_card or lab.state in (_start(card, lab), lab.spec.book) or not self._applies(lab):
             return turned
         return replace(lab, view=replace(turned.view, message=""))
+
+    def _answered(self, guesses: Mapping[str, object]) -> _Answered:
+        """Of a device's guesses, those that the cards have a choice for."""
+        known = {}
+        for number, card in enumerate(self.cards):
+            guess, count = guesses.get(str(number)), len(getattr(card, "choices", [0]))
+            if type(guess) is int and guess in range(count):
+                known[number] = guess
+        return _Answered(known)
 
     def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         progress = lab.view.memory(_Progress)
@@ -185,13 +192,7 @@ class Cards(Part):
             case {"type": "card", "value": number}:
                 return self._turn(lab, int(number))
             case {"type": "answered", "value": guesses}:  # those that the device has kept
-                kept = {
-                    number: guesses[str(number)]
-                    for number, card in enumerate(self.cards)
-                    if repr(guesses.get(str(number)))
-                    in map(repr, range(len(getattr(card, "choices", [0]))))
-                }
-                return lab.with_memory(_Answered(kept))
+                return lab.with_memory(self._answered(guesses))
             case {"type": "reset" | "link" as kind}:  # a teacher's link asks its questions afresh
                 answered = lab.view.memory(_Answered).without(lab.view.card)
                 lab = lab.with_memory(answered if kind == "reset" else _Answered())

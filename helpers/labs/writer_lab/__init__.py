@@ -47,37 +47,33 @@ class _Writer(Computing):
     model: OwnGpt
 
     def _has_room(self, page: Page) -> bool:
-        return not page.added or (
-            len(page.added) < _MOST_ADDED and len(self.model.pieces(page)) < MOST_TOKENS
-        )
+        if not page.added:
+            return True
+        return len(page.added) < _MOST_ADDED and len(self.model.pieces(page)) < MOST_TOKENS
 
     def _is_writing(self, lab: Snapshot[Page]) -> bool:
         return lab.view.memory(_Writing).is_on and self._has_room(lab.state) and not lab.view.error
 
     def react(self, lab: Snapshot[Page], event: Event) -> Snapshot[Page]:
-        lab, page, is_on = (
-            super().react(lab, event),
-            lab.view.memory(Waiting).state or lab.state,
-            False,
-        )
+        lab = super().react(lab, event)
+        page = lab.view.memory(Waiting).state or lab.state
         match event:
             case {"type": "type", "control": "own", "value": text}:
                 page = replace(page, prompt=checked_text(text), added=())
             case {"type": "set", "control": "opening", "value": number} if int(number):
                 page = replace(page, prompt=_OPENINGS[int(number) - 1], added=())
             case {"type": "append", "value": word}:
-                page = replace(lab.state, added=(*(lab.state.added or ()), int(word)))
+                page = lab.state.with_token(int(word))
+            case {"type": "write"} if page.added is None or not self._has_room(page):
+                page = replace(page, added=())
             case {"type": "write"}:
-                page, is_on = (
-                    replace(page, added=page.added or () if self._has_room(page) else ()),
-                    True,
-                )
+                pass  # it goes on from the text so far
             case {"type": "cancel"} if not lab.view.memory(Waiting).state:
                 return lab.with_memory(_Writing())
             case _:
                 return lab
         self.model.try_out()
-        return lab.with_state(replace(page, word=0)).with_memory(_Writing(is_on))
+        return lab.with_state(replace(page, word=0)).with_memory(_Writing(event["type"] == "write"))
 
     def pause(self, lab: Snapshot[Page]) -> int | None:
         is_next_due = self._is_writing(lab) and not lab.view.memory(Waiting).state
@@ -86,25 +82,23 @@ class _Writer(Computing):
     def tick(self, lab: Snapshot[Page]) -> Snapshot[Page]:
         if lab.view.memory(Waiting).state or lab.view.memory(Waiting).download:
             return super().tick(lab)
-        return lab.with_state(
-            replace(lab.state, added=(*(lab.state.added or ()), self.model.drawn_word(lab.state)))
-        )
+        return lab.with_state(lab.state.with_token(self.model.drawn_word(lab.state)))
 
     def show(self, lab: Snapshot[Page]) -> Slots:
         waiting = lab.view.memory(Waiting)
-        is_writing = self._is_writing(lab) and bool(
-            waiting.steps or not waiting.state
-        )  # not while it lacks the model
+        lacks_model = waiting.state and not waiting.steps
+        is_writing = self._is_writing(lab) and not lacks_model
         prompt = (waiting.state or lab.state).prompt
         typed = box("own", tr("Sentence"), prompt, lab.view, tr("Type in English, then Enter"))
         openings = menu("opening", tr("Openings"), [tr("Openings…"), *_OPENINGS], 0)
         action, name = ("cancel", tr("■ Stop")) if is_writing else ("write", tr("▶ Write"))
-        action = button(action, name, "", 'class="ac-main"')
+        control = button(action, name, "", 'class="ac-main"')
         slots: Slots = {
             "title": lab.spec.title,
-            "toolbar": f'<div class="ac-group ac-wide ac-prompt">{typed}{openings}{action}</div>',
+            "toolbar": f'<div class="ac-group ac-wide ac-prompt">{typed}{openings}{control}</div>',
             "story": tr(_STORY),
         }
+        # While it writes, the growing text shows the progress.
         return slots if is_writing else slots | super().show(lab)
 
 

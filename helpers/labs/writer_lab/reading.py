@@ -22,6 +22,9 @@ class Page:
     head: int = 3
     word: int = 0  # the one whose arcs are drawn, counted back from the last
 
+    def with_token(self, token: int) -> "Page":
+        return replace(self, added=(*(self.added or ()), token))
+
 
 class OwnGpt:
     """A `SlowModel` that holds one text's results: `mine` by the reader's function, and the `real`."""
