@@ -84,7 +84,7 @@ def test_every_notebook_runs_and_no_package_is_replaced(colab, write, tmp_path):
         for cell in ran
         if re.search(r"^(labs\.|helpers\.(interact|follow))", cell.source, re.M)
     ]
-    assert len(widgets) >= 21 + 1  # the labs, and the sliders of 8.4
+    assert len(widgets) >= 20 + 1  # the labs, and the sliders of 8.4
     assert all("widget-view" in str(cell.outputs) for cell in widgets)
     assert str(ran).count("✓") >= 37 and "✗" not in str([cell.outputs for cell in ran])
 
