@@ -1,5 +1,6 @@
 """The sheet that most labs share: one word followed, every table of one attention, and its geometry."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from ..language import tr
@@ -26,9 +27,17 @@ def idle_for_query(scene: Scene, row: int) -> Idle:
 
 
 def attention_sheet(
-    scene: Scene, view: View, *, geometry: bool = True, divides: bool = True
+    scene: Scene,
+    view: View,
+    *,
+    geometry: bool = True,
+    divides: bool = True,
+    axes: Sequence[str] | None = None,
 ) -> Sheet:
-    """With `geometry`, a plane shows what the open matrix moves: the arrows, or the values."""
+    """With `geometry`, a plane shows what the open matrix moves: the arrows, or the values.
+
+    `axes` is as in `follow`.
+    """
     steps = scene.steps()
     row = followed(scene, view)
     inputs = input_tables(scene)
@@ -38,7 +47,7 @@ def attention_sheet(
         plane = partial(average, steps.V, steps.Z[[row]], scene.tokens, [scene.queries[row]])
     return Sheet(
         strongest(steps, scene, row),
-        lambda pen: follow(pen, scene, steps, row),
+        lambda pen: follow(pen, scene, steps, row, axes),
         attention_steps({table.key: table for table in inputs} | tables, scene),
         plane=plane if geometry else None,
         idle={"W_Q": idle_for_query(scene, row)},

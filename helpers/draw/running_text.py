@@ -97,9 +97,8 @@ def looking_sentence(
             spans = side_by_side([widths[index] for index in word], left, width)
             for index, (start, wide) in zip(word, spans, strict=True):
                 places.append((start + wide / 2, y))
-                shade = (
-                    0.05 + 0.45 * min(abs(pen.value(weights[index])), 1) ** 0.5
-                )  # so that 0.2 shows too
+                share = min(abs(pen.value(weights[index])), 1)
+                shade = 0.05 + 0.45 * share**0.5  # so that 0.2 shows too
                 pen.box(start, y, wide, _CHIP, "q", shade, 'rx="4"')
             text = "".join(pieces[index] for index in word)
             if press and not pen.to_file:

@@ -40,9 +40,8 @@ def _picture(sheet: Sheet, marks: Marks, *, still: bool) -> str:
 def _message(text: str, view: View, style: str = "", controls: str = "") -> str:
     """The last event's message if it left one, and otherwise `text`."""
     if view.error:
-        lead, _, code = escape(view.message).partition(
-            "\n"
-        )  # further lines quote the reader's code
+        # Any lines after the first quote the reader's code, where d_k is a name and not a symbol.
+        lead, _, code = escape(view.message).partition("\n")
         code = code and f' <samp style="font:inherit">{code}</samp>'
         return f'<div class="ac-message ac-error ac-urgent">⚠ {lead}{code}{controls}</div>'
     return f'<div class="ac-message {style}">{escape(view.message or text)}{controls}</div>'

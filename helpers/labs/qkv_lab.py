@@ -6,8 +6,7 @@ from functools import partial
 import numpy as np
 
 from ..book.scenes import book_scene
-from ..draw.attention_sheet import attention_sheet, followed
-from ..draw.follow import follow
+from ..draw.attention_sheet import attention_sheet
 from ..draw.sheet import Sheet, View
 from ..draw.table import Cell
 from ..labkit.cards import Card, Goal, Question, changes, favourite, weight, whether
@@ -22,11 +21,9 @@ from ..maths.scene import Scene
 
 def _sheet(book: Scene, scene: Scene, view: View) -> Sheet:
     """The axes take their meaning from the keys, so they keep their names while those are the book's."""
-    steps = scene.steps()
-    is_named = scene.tokens == book.tokens and np.array_equal(steps.K, book.steps().K)
-    axes = [tr("eater"), tr("food")] if is_named else []
-    picture = partial(follow, scene=scene, steps=steps, row=followed(scene, view), axes=axes)
-    return replace(attention_sheet(scene, view, divides=False), picture=picture)
+    has_book_keys = all(np.array_equal(scene[name], book[name]) for name in ("X", "W_K"))
+    axes = [tr("eater"), tr("food")] if has_book_keys and scene.tokens == book.tokens else []
+    return attention_sheet(scene, view, divides=False, axes=axes)
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:

@@ -191,6 +191,14 @@ def test_the_layout_follows_the_container_not_the_window(jupyter):
         assert lab.evaluate(MISFITS) == []
 
 
+def test_head_1_comes_before_head_2_at_every_width(jupyter):
+    with showing(jupyter, "labs.heads()") as lab:
+        for size in (PHONE, HALF_A_LAPTOP, LAPTOP):
+            resize(lab.page, *size)
+            one, two = (named(lab, name).bounding_box() for name in ("head_1", "head_2"))
+            assert (round(one["y"]), one["x"]) < (round(two["y"]), two["x"]), size
+
+
 def test_large_numbers_do_not_touch(jupyter):
     gaps = """all => all.map((td) => {
       const text = new Range();

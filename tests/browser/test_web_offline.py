@@ -72,7 +72,7 @@ def test_one_visit_keeps_every_section_and_chardet_waits_for_a_file(site, page, 
     bring_into_view(page.locator('[data-lab="real_model"]'))
     live(page, "real_model")
     files = page.locator('img:not([src^="data:"])')
-    assert files.count() >= 4
+    assert files.count() >= 4  # the icon, and 8.7's three figures
     fetched = "all => Promise.all(all.map(async (image) => (await fetch(image.src)).ok))"
     assert all(files.evaluate_all(fetched))
     formula, _ = code_cells(page, site.url + WORKED)

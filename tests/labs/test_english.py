@@ -79,6 +79,7 @@ def test_a_lab_keeps_its_own_language_shows_the_same_numbers_and_cuts_no_word_sh
         # Two models read other sentences, and a typed word's vector follows from its spelling.
         nine_words = name == "parallel" and len(english.scene.tokens) == 9
         differ = name in ("real_model", "next_word") or nine_words
+        # The form has no results to compare, since the learner writes them: see test_by_hand.py.
         is_form = bool(select(english, ".ac-form input"))
         assert differ or is_form or numbers(english) == numbers(japanese) != {}
     assert japanese_in(repr(english) + str(english._repr_mimebundle_())) == []

@@ -83,10 +83,8 @@ class ByHand(Part):
                 work = Work(work.step, {**work.entries, **_solution(lab.state, _NAMES[work.step])})
             case {"type": "problem", "value": kind}:
                 fresh = codes(random.randrange(10**9), masked=kind == "masked", balanced=True)
-                lab, work = (
-                    lab.reset_to(Baseline(lab.spec, "loaded", problem(next(fresh)))),
-                    Work(0),
-                )
+                lab = lab.reset_to(Baseline(lab.spec, "loaded", problem(next(fresh))))
+                work = Work(0)
         return lab.with_memory(work)
 
     def settle(

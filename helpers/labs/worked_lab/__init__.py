@@ -6,17 +6,13 @@ from ...book.scenes import book_scene
 from ...classroom.problems import problem
 from ...draw.attention_sheet import attention_sheet, followed
 from ...draw.sheet import Sheet, View
-from ...draw.stages import STAGES as STAGES
 from ...draw.table import Cell
-from ...draw.table import Table as Table
 from ...labkit.cards import Card, Goal, Question, changes, trend, weight
 from ...labkit.matrix import matrix_lab
 from ...labkit.parts.by_hand import ByHand
 from ...labkit.parts.quiz import Cards
 from ...labkit.parts.toolbar import Preset, Presets
-from ...labkit.parts.toolbar import Stepper as Stepper
 from ...labkit.spec import LabSpec
-from ...language import N_ as N_
 from ...language import tr
 from ...maths.rounding import fixed
 from ...maths.scene import Scene
@@ -89,8 +85,10 @@ def _cards(book: Scene) -> list[Card[Scene]]:
 
 
 def worked(code: str | None = None, **example: object) -> LabSpec[Scene]:
-    """The flow from X to Z, and a form to work it out in. Takes the reader's own `tokens` and matrices, or the
-    `code` of a worksheet."""
+    """The flow from X to Z, and a form to work it out in.
+
+    Takes the reader's own `tokens` and matrices, or the `code` of a worksheet.
+    """
     book = book_scene()
     presets = [
         Preset(
