@@ -72,7 +72,7 @@ def _last_lesson() -> str:
     from jupyterlab_server.workspaces_handler import WorkspacesManager
 
     names = [path.name for path in notebooks()]
-    with suppress(KeyError, OSError, ValueError):
+    with suppress(Exception):  # the record is JupyterLab's, and may be missing or hold no notebook
         layout = WorkspacesManager(get_workspaces_dir()).load(_WORKSPACE)["data"]
         current = layout["layout-restorer:data"]["main"]["current"].removeprefix("notebook:")
         return names[names.index(current)]

@@ -282,6 +282,16 @@ def test_on_half_a_screen_a_formula_is_in_sight_and_the_wheel_works_over_the_doc
         page.wait_for_function(f"{PANEL}.content.outerNode.scrollTop > {before + 200}")
 
 
+def test_8_10_leads_to_the_self_test_in_8_6_and_that_to_the_list_of_lessons(opened):
+    with visiting(opened, "8_10_causal_mask.ipynb") as page:
+        page.wait_for_selector(LIVE, timeout=90_000)
+        page.get_by_role("link", name="8.6 のラボ").click()
+        expect(named(page.locator(LIVE), "stage:0")).to_be_in_viewport(timeout=90_000)
+        page.locator(".jp-Notebook:visible").get_by_role("link", name="目次").click()
+        page.wait_for_selector("[data-lab=tour][data-live]", timeout=90_000)
+        expect(page.get_by_role("heading", name="目次")).to_be_in_viewport()
+
+
 def test_the_link_to_the_lab_lands_on_it_at_every_size(opened):
     with visiting(opened, "8_06_worked_example.ipynb") as page:
         expect(lab := page.locator(LIVE)).to_be_visible(timeout=60_000)

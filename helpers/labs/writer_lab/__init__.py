@@ -12,9 +12,7 @@ from ...labkit.parts.computing import Computing, Waiting
 from ...labkit.parts.controls import Choice, Number
 from ...labkit.spec import Event, LabSpec, Slots, Snapshot, When
 from ...language import N_, tr
-from ...realmodel.gpt.edits import HEAD as HEAD
 from ...realmodel.gpt.edits import PROMPTS, shipped
-from ...realmodel.gpt.edits import gpt_head as gpt_head
 from ...realmodel.gpt.model import HEADS, LAYERS
 from ...realmodel.gpt.own import OwnAttention
 from ...realmodel.gpt.runner import MOST_TOKENS

@@ -30,10 +30,15 @@ function activate(app, notebooks) {
   });
 
   // JupyterLab shows a notebook that is already open where it was left, which is at its "Next" link.
+  // In one that it has just opened, it looks for a link's anchor before the text is there.
   app.commands.commandExecuted.connect(async (_, { id, args, result }) => {
-    if (id !== "rendermime:handle-local-link" || args.id) return;
+    if (id !== "rendermime:handle-local-link") return;
     await result;
-    notebooks.find((panel) => panel.context.path === args.path)?.content.outerNode.scrollTo(0, 0);
+    const notebook = notebooks.find((panel) => panel.context.path === args.path)?.content;
+    if (!notebook || !args.id) return notebook?.outerNode.scrollTo(0, 0);
+    const name = CSS.escape(args.id.replace("#", "")), anchor = () => notebook.node.querySelector(`[id="${name}"], [data-jupyter-id="${name}"]`);
+    for (let tries = 0; tries < 50 && !anchor(); tries++) await new Promise((resolve) => setTimeout(resolve, 100));
+    anchor()?.closest(".jp-Cell").scrollIntoView();
   });
 }
 
