@@ -4,12 +4,15 @@ static/homework.js holds what was typed, by names such as "Q:0:1", and passes it
 """
 
 import re
+from functools import partial
 from html import escape
 
 from ..classroom.assignment import LARGEST_SEED, Assignment
 from ..classroom.judging import SHAPES
+from ..classroom.paper import document
 from ..classroom.problems import MOST_SHEETS
 from ..classroom.receipt import Receipt
+from ..classroom.worksheet import key_page, sheet_page
 from ..draw.qr import if_local, qr_code
 from ..draw.symbols import typeset
 from ..files.link import packed, scene_record
@@ -64,11 +67,24 @@ def teacher_link(site: str, title: str, count: str, seed: str, **switches: bool)
     url = f"{site}homework.html#set={assignment.link}"
     copy = _copy_box(url, tr("Link"))
     alt = tr("The link’s QR code")
+    printing = " ".join(
+        button("print", label, what, f'data-link="{assignment.link}"')
+        for what, label in (("sheets", tr("Print the worksheets")), ("keys", tr("Print the keys")))
+    )
     return (
         "<h2>" + tr("The link to keep") + f"</h2><p>{keep}</p>"
         "<h2>" + tr("The link for your students") + f"</h2>{copy}{if_local(url)}"
         f'<div class="qr" role="img" aria-label="{alt}">{qr_code(url)}</div>'
+        "<h2>" + tr("The same problems on paper") + f"</h2><p>{printing}</p>"
     )
+
+
+def paper(link: str, number: int | None = None, *, keys: bool = False) -> str:
+    """One student's worksheet, or the whole class's. A graded one lacks the code that opens its answers."""
+    assignment = Assignment.of(link)
+    page = key_page if keys else partial(sheet_page, with_code=not assignment.graded)
+    numbers = [number] if number else range(1, assignment.count + 1)
+    return document("", (page(each, assignment.code(each)) for each in numbers)).decode()
 
 
 def _step(assignment: Assignment, scene: Scene, entries: Entries, step: int, checked: bool) -> str:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from html import escape
 
 from ..classroom.assignment import Assignment
-from ..classroom.class_csv import as_csv
 from ..classroom.class_results import (
     SIGNS,
     Marked,
@@ -19,12 +18,13 @@ from ..classroom.class_results import (
 from ..classroom.judging import SHAPES
 from ..classroom.pasted import Found, found_in
 from ..draw.symbols import typeset
+from ..labkit.elements import button
 from ..language import listed, pgettext, prose, tr, user_error
 from ..lesson.show import remark
 
 _BARS = 5
 _AT_A_TIME = 5
-_LONGEST_CELL = 80  # on the page; the CSV has more
+_LONGEST_CELL = 80  # on the page; the workbook has more
 
 
 @dataclass
@@ -32,6 +32,7 @@ class _Marking:
     assignment: Assignment | None = None
     guessed: bool = False  # from the receipts, for want of a link
     found: Sequence[Found] = ()
+    headings: Sequence[str] = ()
     done: list[Marked] = field(default_factory=list)
 
 
@@ -147,23 +148,38 @@ def report(chosen: Sequence[str]) -> str:
     handed_in = [student for student in students if student.receipts]
     title = escape(assignment.title)
     guess = tr("Most of these receipts are for this homework.")
-    csv = f"data:text/csv;base64,{b64encode(as_csv(assignment, students, unmarked)).decode()}"
-    save = tr("Save a CSV for Excel")
+    save = button("save", tr("Save for Excel (.xlsx)"), "", 'class="main"')
+    headings = tr(
+        "The first row was taken for the headings: {row}", row=" · ".join(_marking.headings)
+    )
     return (
         f"<h2>{title}</h2>"
         + (f'<p class="small">{guess}</p>' if _marking.guessed else "")
         + _summary(students)
-        + f'<p><a class="main" download="{title}.csv" href="{csv}">{save}</a></p>'
+        + f"<p>{save}</p>"
+        + (f'<p class="small">{escape(headings)}</p>' if _marking.headings else "")
         + _unusable(unmarked)
         + _bars([student.counted for student in students if student.counted])
         + (_students(handed_in) if handed_in else "")
     )
 
 
+def saved(chosen: Sequence[str]) -> dict[str, str]:
+    """The report as a workbook. marking.js fetches XlsxWriter before it asks for this."""
+    from ..classroom.grade_book import workbook
+
+    assignment = _marking.assignment
+    assert assignment
+    students = students_of(assignment, _marking.done, chosen)
+    unmarked = [entry for entry in _marking.done if not entry.verdicts]
+    content = workbook(assignment.title, _marking.headings, students, unmarked)
+    return {"name": f"{assignment.title}.xlsx", "content": b64encode(content).decode()}
+
+
 def mark(pasted: str, link: str) -> dict[str, int]:
     """Begin to mark. With no link, take the commonest assignment."""
     global _marking
-    found = found_in(pasted)
+    found, headings = found_in(pasted)
     try:
         assignment = Assignment.of(link) if link else commonest(found)
     except ValueError as error:
@@ -172,7 +188,7 @@ def mark(pasted: str, link: str) -> dict[str, int]:
         raise user_error(
             "Graded homework can be marked only on the teacher’s own marking page. Its link was shown when the homework was set."
         )
-    _marking = _Marking(assignment, guessed=not link, found=found)
+    _marking = _Marking(assignment, guessed=not link, found=found, headings=headings)
     return go_on()
 
 

@@ -78,8 +78,11 @@ class Assignment:
             bool(link) and unpacked("homework", link).get("key") == self._key
         )
 
-    def problem(self, number: int) -> Scene:
-        """The sheet that the `worksheet` command prints with this number."""
+    def code(self, number: int) -> str:
+        """That of the sheet which the `worksheet` command prints with this number."""
         known, coming = _series(self.seed, self.masked, self.balanced)
         known += islice(coming, max(0, number - len(known)))
-        return problem(known[number - 1])
+        return known[number - 1]
+
+    def problem(self, number: int) -> Scene:
+        return problem(self.code(number))

@@ -7,9 +7,9 @@ from ..language import spoken
 
 _STYLE = """
 @page { size: A4; margin: 12mm }
-body { margin: 0; color: #000; background: #fff;
+body { margin: 0; background: #fff }
+section { width: 186mm; margin: 0 auto; color: #000; break-inside: avoid;
   font: 10pt/1.45 "Yu Gothic", "Hiragino Sans", "Noto Sans CJK JP", sans-serif }
-section { width: 186mm; margin: 0 auto; break-inside: avoid }
 section + section { break-before: page }
 @media screen { section { padding: 10mm 0; border-bottom: 1px dashed #888 } }
 header { display: flex; justify-content: space-between; align-items: baseline; border-bottom: 2px solid }

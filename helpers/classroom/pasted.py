@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..language import tr, user_error
@@ -28,8 +28,13 @@ class Found:
     receipt: Receipt | None = None
     fault: str = ""
     line: int = 0  # on which its row begins, from 1
-    row: tuple[str, ...] = ()  # the other cells of that row, such as a time and a name
+    cells: tuple[str | None, ...] = ()  # of that row. One that held only a receipt is None.
     quoted: bool = False  # with > in a mail
+
+    @property
+    def row(self) -> tuple[str, ...]:
+        """What stood beside the receipt, such as a time and a name."""
+        return tuple(cell for cell in self.cells if cell is not None)
 
 
 def _receipts_in(text: str) -> tuple[dict[int, Found], str]:
@@ -85,15 +90,22 @@ def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
                 yield index + 1, lines[index].split(delimiter)
 
 
-def _without_receipts(cells: list[str]) -> tuple[str, ...]:
-    """Empty cells stay, so that the columns of different rows line up."""
-    others = (cell for cell in cells if _READ not in cell or cell.replace(_READ, "").strip("> =\n"))
-    texts = (" ".join(cell.replace(_READ, " ").split())[:_LONGEST_CELL] for cell in others)
-    return tuple(texts)[:_MOST_CELLS]
+def _without_receipt(cell: str) -> str | None:
+    if _READ in cell and not cell.replace(_READ, "").strip("> =\n"):
+        return None
+    return " ".join(cell.replace(_READ, " ").split())[:_LONGEST_CELL]
 
 
-def found_in(pasted: str) -> list[Found]:
-    """Every receipt in the pasted text, whole or damaged, in the order of the text."""
+def _is_headings(cells: Sequence[str | None]) -> bool:
+    """A student's row has a time or an id in it, or an empty cell where its receipt is due."""
+    return len(cells) > 1 and all(cell and not re.match(r"\d([\d/-]|$)", cell) for cell in cells)
+
+
+def found_in(pasted: str) -> tuple[list[Found], tuple[str, ...]]:
+    """Every receipt in the pasted text, whole or damaged, in order; and the headings, if it has any.
+
+    In a table, a row with no receipt is found too. The other lines of a mail are not.
+    """
     if len(pasted) > MOST_PASTED:
         raise user_error(
             "It is too long (the limit is {most_characters:,} characters).",
@@ -104,7 +116,9 @@ def found_in(pasted: str) -> list[Found]:
     if len(found) > MOST_RECEIPTS:
         raise user_error("There are too many receipts (the limit is {most:,}).", most=MOST_RECEIPTS)
     line_starts = [0, *(newline.end() for newline in re.finditer("\n", unread))]
-    rows = {line: _without_receipts(cells) for line, cells in _rows(unread)}
+    rows = {
+        line: tuple(map(_without_receipt, cells[:_MOST_CELLS])) for line, cells in _rows(unread)
+    }
     first_lines = list(rows)
 
     def with_its_row(place: int) -> Found:
@@ -116,6 +130,20 @@ def found_in(pasted: str) -> list[Found]:
             .translate(_HALF_WIDTH)
             .startswith(">")
         )
-        return replace(found[place], line=first, row=rows[first], quoted=quoted)
+        return replace(found[place], line=first, cells=rows[first], quoted=quoted)
 
-    return [with_its_row(place) for place in sorted(found)]
+    receipts = [with_its_row(place) for place in sorted(found)]
+    if "\t" not in unread and not any(None in entry.cells and any(entry.row) for entry in receipts):
+        return receipts, ()
+    taken = {entry.line for entry in receipts}
+    others = [
+        Found(fault=tr("This row has no receipt."), line=line, cells=cells)
+        for line, cells in rows.items()
+        if line not in taken and any(cells)
+    ]
+    if len(others) > MOST_RECEIPTS:
+        raise user_error("There are too many rows (the limit is {most:,}).", most=MOST_RECEIPTS)
+    everything = sorted(receipts + others, key=lambda entry: entry.line)
+    if others and everything[0] is others[0] and _is_headings(others[0].cells):
+        return everything[1:], others[0].row
+    return everything, ()

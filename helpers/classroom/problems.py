@@ -18,6 +18,9 @@ from ..maths.scene import HEAD, Scene
 
 MOST_SHEETS = 500
 DOTS = np.arange(-2, 7)  # the values that a problem's QKᵀ may have
+# The look-up table. By what they are divided by: the scores of those values, and their exponentials.
+_DIVIDED = {"√2": DOTS / np.sqrt(2), "1.41": (DOTS / 1.41).round(2)}
+SCORES = {divisor: (scores, np.exp(scores)) for divisor, scores in _DIVIDED.items()}
 _DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's base 32
 _LOOKALIKES = str.maketrans("OIL", "011", "-ー−‐ ")
 _VERSION = "A"

@@ -66,13 +66,6 @@ def _as_html(lines: Sequence[list[str]], rounding: str) -> bytes:
     return document(tr("Marking sheet"), pages, _STYLE)
 
 
-def for_excel(rows: Iterable[Sequence[object]]) -> bytes:
-    """Excel reads UTF-8 only after a byte order mark."""
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue().encode("utf-8-sig")
-
-
 def _as_csv(lines: Sequence[list[str]]) -> bytes:
     header = [
         *_first_headings(),
@@ -81,7 +74,9 @@ def _as_csv(lines: Sequence[list[str]]) -> bytes:
             for name, i, j in _ENTRIES
         ),
     ]
-    return for_excel([header, *lines])
+    text = io.StringIO()
+    csv.writer(text).writerows([header, *lines])
+    return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after a byte order mark
 
 
 def marking_files(codes: Sequence[str]) -> dict[str, bytes]:

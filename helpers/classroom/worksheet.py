@@ -16,7 +16,7 @@ from ..maths.checked.inputs import as_whole
 from ..maths.rounding import fixed
 from ..maths.scene import HEAD, Scene
 from .paper import document, page
-from .problems import DOTS, MOST_SHEETS, codes, problem
+from .problems import DOTS, MOST_SHEETS, SCORES, codes, problem
 from .short_key import about_rounding, marking_files
 
 
@@ -50,7 +50,7 @@ def _headings(scene: Scene) -> list[str]:
     return [f"<h2>{number}. {text}</h2>" for number, text in enumerate(steps, 1)]
 
 
-def _sheet(number: int, code: str, *, with_code: bool) -> str:
+def sheet_page(number: int, code: str, *, with_code: bool) -> str:
     scene = problem(code)
     tokens = scene.tokens
     pair = ("1", "2")
@@ -61,8 +61,8 @@ def _sheet(number: int, code: str, *, with_code: bool) -> str:
 
     lookup = show(
         tr("Look-up table (the top row is the dot product)"),
-        [DOTS / np.sqrt(2), np.exp(DOTS / np.sqrt(2))],
-        ["÷ √2", tr("exp")],
+        [line for scores in SCORES.values() for line in scores],
+        [label for divisor in SCORES for label in (f"÷ {divisor}", tr("exp"))],
         DOTS,
         places=2,
     )
@@ -101,7 +101,7 @@ def _softmax_lines(scene: Scene, exps: Array, A: Array) -> str:
     )
 
 
-def _key(number: int, code: str) -> str:
+def key_page(number: int, code: str) -> str:
     scene = problem(code)
     steps = scene.steps()
     tokens = scene.tokens
@@ -145,11 +145,11 @@ def write_worksheets(
     endless = codes(seed, masked=masked, balanced=balanced)
     chosen = list(islice(endless, as_whole(count, "--count", 1, MOST_SHEETS)))
     sheets = (
-        _sheet(number, code, with_code=with_code)
+        sheet_page(number, code, with_code=with_code)
         for number, code in _numbered_with_progress(tr("Problems"), chosen)
     )
     keys = (
-        _key(number, code) for number, code in _numbered_with_progress(tr("Answer key"), chosen)
+        key_page(number, code) for number, code in _numbered_with_progress(tr("Answer key"), chosen)
     )
     contents = {
         "worksheets.html": document(tr("Attention by hand"), sheets),

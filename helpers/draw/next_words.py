@@ -9,7 +9,6 @@ from ..language import N_, tr
 from .pen import ROW, Pen, describe_shares
 from .running_text import looking_sentence
 from .table import Cell, Formula, Table
-from .text import clipped
 
 CELL_NAME = N_("{column} of “{row}”")
 PITCH = 1.9  # em, from one bar to the next
@@ -78,10 +77,10 @@ def draw_prompt(
     *,
     joined: Collection[int] = (),
 ) -> float:
-    """The prompt, and where its last word looks. Returns the y where it ends."""
+    """The prompt, where its last word looks, and any piece written after it. Returns the y of the end."""
     pen.text(0, y + 0.6, title, "q", "start", bold=True)
-    weights = [Cell("A", i, 0) for i in range(len(pieces))]
-    return looking_sentence(pen, y + 1.3, pieces, weights, len(pieces) - 1, joined=joined)
+    weights = [Cell("A", i, 0) for i in range(len(pen.tables["A"].values))]
+    return looking_sentence(pen, y + 1.3, pieces, weights, len(weights) - 1, joined=joined)
 
 
 def draw_chances(
@@ -99,7 +98,7 @@ def draw_chances(
     pen.text(100, y + 0.6, legend if any(before) else "", "soft", "end")
     for i, name in enumerate(names):
         top = y + 1.4 + PITCH * i
-        pen.text(26, top + ROW / 2, clipped(name, 84), anchor="end", bold=i == bold)
+        pen.text(26, top + ROW / 2, name, anchor="end", bold=i == bold, width=26)
         pen.bar(Cell("chances", i, 0), 64, top, 72, tone)
         if before:
             under = [(28 + 72 * end, top + ROW) for end in (0, before[i])]

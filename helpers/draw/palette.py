@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from operator import mul
 
 # On a light and on a dark background. Each has a contrast of at least 4.5:1 there.
@@ -16,30 +15,22 @@ COLOURS = {
 SERIES = (*(COLOURS[name][0] for name in "qkvz"), "#555555")
 _WORDS = ("#8f66e0", "#00a08f", "#d9a000", "#e0609a", "#4f8fe0", "#7fa030")  # for either theme
 
-# The colours of the weights 0 and 1. On either background, 1 is the one that stands out.
-_ON_LIGHT = (247, 251, 255), (8, 58, 130)
-_ON_DARK = (24, 32, 44), (160, 212, 255)
+HEAT = "#0078ff"  # a weight's colour. It is translucent, so more is bluer in either theme.
 
 
-@lru_cache
-def _shade(percent: int, dark: bool) -> tuple[str, str]:
-    ends = _ON_DARK if dark else _ON_LIGHT
-    rgb = [round(a + (b - a) * percent / 100) for a, b in zip(*ends, strict=True)]
-    red, green, blue = (((c / 255 + 0.055) / 1.055) ** 2.4 for c in rgb)
-    luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
-    # At a luminance of 0.179, black text and white text have the same contrast: 4.58:1.
-    return "#{:02x}{:02x}{:02x}".format(*rgb), "#000" if luminance > 0.179 else "#fff"
+def depth(weight: float) -> float:
+    """How opaque a weight's colour is. At the most, the page's own ink can still be read on it."""
+    return 0.03 + 0.72 * int(min(1, max(0, weight)) * 100 + 0.499) / 100  # 0.125 is kept off a tie
 
 
-def shade(weight: float, *, dark: bool = False) -> tuple[str, str]:
-    """Background and text colour of a weight, always on the scale from 0 to 1."""
-    return _shade(int(min(1, max(0, weight)) * 100 + 0.499), dark)  # 0.499 keeps 0.125 off a tie
+def shade(weight: float) -> str:
+    """A weight's colour on white paper."""
+    mixed = (round(255 + (paint - 255) * depth(weight)) for paint in bytes.fromhex(HEAT[1:]))
+    return f"#{bytes(mixed).hex()}"
 
 
 def heat_style(weight: float) -> str:
-    """board.css puts the second pair of colours in place of the first in a dark theme."""
-    colours = (*shade(weight), *shade(weight, dark=True))
-    return "background-color:{};color:{};--dark-paper:{};--dark-ink:{}".format(*colours)
+    return "background-color:rgba({},{},{},{:.2f})".format(*bytes.fromhex(HEAT[1:]), depth(weight))
 
 
 def word_colour(index: int) -> str:

@@ -10,21 +10,23 @@ from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
-from functools import lru_cache
 from html import escape
 
 from ..language import tr
 from ..maths.rounding import fixed
-from .palette import COLOURS, shade, strength, word_colour
+from .palette import COLOURS, HEAT, depth, strength, word_colour
 from .symbols import typeset
 from .table import Cell, Table
-from .text import brief, clipped, digits_width, percent, text_width
+from .text import brief, clipped, digits_width, letters_width, percent, text_width
 
 Point = tuple[float, float]
 ROW = 1.75  # the height of a number's box
 WIDTHS = (16, 18, 20, 23, 26, 34, 38, 44, 58, 72)  # em: those that board.css can tell apart
 _NARROW_BAR = 28  # a narrower bar has no room for a number in either of its halves
-_TALL = 31  # em: on half a laptop, a taller picture leaves no room for the card under it
+_TALL = 24  # em: a shorter picture fills a screen better with its headings above its rows
+_NARROW_CELL = 6  # a vector whose cells would be narrower is drawn on two lines
+_CROWDED = 28  # em: words that need more would be too small to read on a phone
+_LETTERS = 4.4  # how many of `clipped`'s pixels can still be read in a width of 1, on a phone
 _FILE_EM = 15  # pixels to an em, in a file
 _FILE_WIDTH = 48  # em
 
@@ -50,12 +52,6 @@ def _tone(tone: str) -> str:
     return f'class="ac-{tone}"' if tone else ""
 
 
-@lru_cache(maxsize=8)
-def _widest(table: Table, places: int) -> float:
-    values = table.values.ravel().tolist()
-    return max(digits_width(brief(fixed(value, places, 5), value)) for value in values)
-
-
 @dataclass
 class Pen:
     """A picture function draws with one, and then sets its `height` and its `alt`.
@@ -72,7 +68,9 @@ class Pen:
     height: float = 0
     alt: str = ""  # what the picture says, in words
     square: float = 0  # its width in em, if it must keep its proportions
-    margin: bool = False  # whether it has headings, which stand beside it where there is room
+    margin: bool = (
+        False  # whether it has headings. They stand beside a tall one, where there is room.
+    )
     _under: list[str] = field(default_factory=list)
     _over: list[str] = field(default_factory=list)
     _controls: list[str] = field(default_factory=list)
@@ -96,6 +94,15 @@ class Pen:
 
     def _text(self, x: float, y: float, text: str, more: str = "") -> str:
         return f'<text x="{self._x(x)}" y="{self._y(y)}" {more}>{escape(text)}</text>'
+
+    def _fitted(self, x: float, y: float, text: str, room: float, more: str) -> str:
+        """Text that has its full size in a picture `room` em wide, and shrinks in a narrower one."""
+        if self.square:  # that picture shrinks as a whole
+            return self._text(x, y, text, more)
+        size = f'class="ac-fitted" style="--room:{room:.1f}"'
+        if self.to_file:
+            size = f'font-size="{min(_FILE_EM, self._width / room):.1f}"'
+        return f'<text x="{self._x(x)}" y="{self._y(y)}" {more}><tspan {size}>{escape(text)}</tspan></text>'
 
     # Shapes
 
@@ -121,9 +128,16 @@ class Pen:
         anchor: str = "middle",
         *,
         bold: bool = False,
+        width: float = 0,
     ) -> None:
-        weight = ' font-weight="bold"' if bold else ""
-        self._over.append(self._text(x, y, text, f'{_tone(tone)} text-anchor="{anchor}"{weight}'))
+        """Given a `width`, the text shrinks to fit it, and is cut short only if that would not do."""
+        more = f'{_tone(tone)} text-anchor="{anchor}"' + (' font-weight="bold"' if bold else "")
+        if width:
+            text = clipped(text, _LETTERS * width)
+            room = 100 * (letters_width(text) * (1.1 if bold else 1) + 0.1) / width
+            self._over.append(self._fitted(x, y, text, room, more))
+        else:
+            self._over.append(self._text(x, y, text, more))
 
     def heading(self, y: float, words: str, symbol: str, tone: str = "") -> None:
         """Names the row that begins at `y`: plain words first, and the symbol second."""
@@ -225,14 +239,11 @@ class Pen:
         shapes: str = "",
         *,
         places: int | None = None,
-        ink: str = "",
-        widest: float = 0,
         within: Point | None = None,
         as_percent: bool = False,
     ) -> None:
         """A number that can be picked, over its shapes. Its digits stand in the middle of the box,
-        or of the part of it that is `within` two values of x. They are left out if that is too
-        narrow for them, or for the `widest` of their kind."""
+        or of the part of it that is `within` two values of x. They shrink to fit."""
         x, y, width, height = box
         if within:
             x, width = within[0], within[1] - within[0]
@@ -243,10 +254,8 @@ class Pen:
         value = self.value(cell)
         text = brief(table.text(*cell[1:]) if places is None else fixed(value, places, 5), value)
         text = percent(value) if as_percent else text
-        room = 100 * (max(digits_width(text), widest) + 0.1) / width
-        shown = not self.to_file or room <= self._width / _FILE_EM
-        look = f'class="ac-digits {needs(room)}" {ink}'
-        body = shapes + self._text(x + width / 2, y + height / 2, text if shown else "", look)
+        room = 100 * (digits_width(text) + 0.1) / width
+        body = shapes + self._fitted(x + width / 2, y + height / 2, text, room, 'class="ac-digits"')
         if self.to_file or self.still:
             self._over.append(f'<g data-cell="{cell}">{body}</g>' if self.still else body)
             return
@@ -257,7 +266,7 @@ class Pen:
         self._has_tab_stop = True
         self._over.append(
             f'<g data-cell="{cell}" role="button" tabindex="{0 if stop else -1}" '
-            f'aria-label="{escape(table.name(*cell[1:]))} {text}">{body}'
+            f'aria-label="{escape(table.name_in_words(*cell[1:]))} {text}">{body}'
             + self._rect(*box, f'rx="4" class="ac-frame {mark}"')
             + "</g>"
         )
@@ -275,23 +284,27 @@ class Pen:
         """A vector as shaded cells."""
         count = self.tables[key].values.shape[1]
         tones = [tone] * count if isinstance(tone, str) else tone
-        for j, x in enumerate(centres(count, middle - width / 2, middle + width / 2)):
-            self.shaded(Cell(key, row, j), x, y, width / count, tones[j], height)
+        lines = 2 if width / count < _NARROW_CELL and count > 1 and height == ROW else 1
+        across, high = math.ceil(count / lines), height if lines == 1 else 1.05
+        places = centres(across, middle - width / 2, middle + width / 2)
+        for j in range(count):
+            line, place = divmod(j, across)
+            top = y + height / 2 + high * (line - lines / 2)
+            self.shaded(Cell(key, row, j), places[place], top, width / across, tones[j], high)
 
     def shaded(
         self, cell: Cell, middle: float, y: float, width: float, tone: str, height: float = ROW
     ) -> None:
         """A number, shaded by its size. A negative one is red, with a dashed edge."""
-        value, places = self.value(cell), 2 if width >= 11 else 1
+        value = self.value(cell)
+        places = (2 if width >= 11 else 1) - (abs(value) >= 10)
         box = (middle - 0.48 * width, y, 0.96 * width, height)
         look = (
             f'rx="4" fill-opacity="{strength(value):.2f}" stroke="currentColor" stroke-dasharray="3 2" '
             f'stroke-width="{int(value < 0)}"'
         )
         shading = f"<g {_tone('minus' if value < 0 else tone)}>{self._rect(*box, look)}</g>"
-        self.number(
-            cell, box, shading, places=places, widest=_widest(self.tables[cell.key], places)
-        )
+        self.number(cell, box, shading, places=places)
 
     def bar(
         self,
@@ -327,12 +340,8 @@ class Pen:
         self.number(cell, box, shapes, places=places, within=within, as_percent=as_percent)
 
     def heat(self, cell: Cell, box: tuple[float, float, float, float]) -> None:
-        light, dark = shade(self.value(cell)), shade(self.value(cell), dark=True)
-        paper, ink = (
-            f'fill="{day}"' if self.to_file else f'fill="{day}" style="--dark-fill:{night}"'
-            for day, night in zip(light, dark, strict=True)
-        )
-        self.number(cell, box, self._rect(*box, f'rx="2" {paper}'), places=2, ink=ink)
+        look = f'rx="2" fill="{HEAT}" fill-opacity="{depth(self.value(cell)):.2f}"'
+        self.number(cell, box, self._rect(*box, look), places=2)
 
     # Words
 
@@ -358,12 +367,12 @@ class Pen:
         tones: Sequence[str] = (),
         faint: int | None = None,
     ) -> float:
-        """A sentence, greyed from `faint` on. Returns where it ends. Words that do not fit across
-        are written downwards."""
+        """A sentence, greyed from `faint` on. Returns where it ends. Words shrink to fit, but in a
+        crowded sentence they are written downwards where they do not fit."""
         pitch = (100 - left) / len(names)
         longest = min(6, max(text_width(name, 1) for name in names))
         room = 100 * (longest + 0.2) / pitch
-        height = 2.8 if room <= WIDTHS[0] else max(2.8, longest + 0.6)
+        height = 2.8 if room <= _CROWDED else max(2.8, longest + 0.6)
         width = min(0.94 * pitch, max(24, 5.5 * longest))
         turned = ' writing-mode="tb"' if self.to_file and room > _FILE_WIDTH else ""
         for index, (name, x) in enumerate(zip(names, centres(len(names), left), strict=True)):
@@ -377,10 +386,14 @@ class Pen:
                 f'stroke-width="{3 if index == chosen else 0}"'
             )
             style = f'class="ac-word {needs(room)}{" ac-soft" if grey else ""}" font-weight="bold"{turned}'
+            middle = (x, y + height / 2)
             with self.word_button(index, name, chosen=index == chosen) if press else nullcontext():
                 self._over.append(self._rect(x - width / 2, y, width, height, look))
                 self.box(x - width / 2, y - 0.3, width, height + 0.6, "", 0)  # room for a finger
-                self._over.append(self._text(x, y + height / 2, clipped(name, 13 * 6), style))
+                if room <= _CROWDED:
+                    self.text(*middle, name, "soft" if grey else "", bold=True, width=width)
+                else:
+                    self._over.append(self._text(*middle, clipped(name, 13 * 6), style))
         return y + height
 
     # The finished picture
@@ -392,8 +405,7 @@ class Pen:
             if self.square
             else f'height="{self.height:.2f}em"'
         )
-        looks = {"ac-picture": True, "ac-margin": self.margin, "ac-tall": self.height > _TALL}
-        classes = " ".join(name for name, on in looks.items() if on)
+        classes = "ac-picture ac-margin" if self.margin and self.height > _TALL else "ac-picture"
         return (
             f'<div class="{classes}" style="--tall:{self.height:.1f}">'
             f'<svg role="group" aria-label="{escape(self.alt)}" width="100%" {size} {root}>'

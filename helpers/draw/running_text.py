@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from .pen import Pen, needs
 from .table import Cell
-from .text import clipped, text_width
+from .text import clipped, letters_width
 
 _LINE = 25  # em: what a phone's picture has room for
 _GAP = 0.35  # em, between words
@@ -22,13 +22,6 @@ def label(token: str) -> str:
     """A GPT-2 token as shown: without its leading space, or with a dot if it continues the last word."""
     text = token.replace("\n", "↵")
     return f"·{text}" if text[0].isalpha() else text.strip() or "␣"
-
-
-def letters_width(text: str) -> float:
-    """In em. It is closer than `text_width`, which takes an i to be as wide as an o."""
-    return text_width(text, 1) - sum(
-        0.3 if c in "fijlrt.,'[]" else 0.04 * c.isascii() for c in text
-    )
 
 
 def side_by_side(widths: Sequence[float], left: float = 0, whole: float = 100) -> list[Span]:
@@ -78,7 +71,7 @@ def looking_sentence(
 ) -> float:
     """Shows the looker's weight on each piece as a shade and an arc. Returns the y where the sentence ends.
 
-    Those in `joined` continue the word before them.
+    Those in `joined` continue the word before them. One that has no weight has just been written.
     With `press`, the lab must offer a menu of the pieces as well.
     """
     pieces = [clipped(piece, 130) for piece in pieces]
@@ -96,6 +89,9 @@ def looking_sentence(
             left, width = left + 0.25, width - 0.5
             spans = side_by_side([widths[index] for index in word], left, width)
             for index, (start, wide) in zip(word, spans, strict=True):
+                if index >= len(weights):
+                    pen.box(start, y, wide, _CHIP, "z", 0.45, 'rx="4"')
+                    continue
                 places.append((start + wide / 2, y))
                 share = min(abs(pen.value(weights[index])), 1)
                 shade = 0.05 + 0.45 * share**0.5  # so that 0.2 shows too

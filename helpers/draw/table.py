@@ -1,7 +1,7 @@
 """A labelled table of numbers, as a value."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
@@ -103,6 +103,15 @@ class Table:
 
     def reveals(self, row: int) -> bool:
         return self.shown is None or row < self.shown
+
+    def name_in_words(self, row: int, column: int) -> str:
+        """For a screen reader: "it → fish" for a weight, and "Q, it, 2" for a component."""
+        if not (self.symbol and self.rows):
+            return replace(self, symbol="").name(row, column)
+        title, word, heading = self.tab or self.key, self.rows[row], self.headings[column]
+        if not self.columns:
+            return f"{title}, {word}, {heading}"
+        return f"{word} → {heading}" if self.heat else f"{title}, {word} → {heading}"
 
     def name(self, row: int, column: int) -> str:
         if self.symbol:

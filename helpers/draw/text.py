@@ -42,6 +42,13 @@ def text_width(text: str, size: int = 13) -> float:
     return size * sum(map(_character_width, text))
 
 
+def letters_width(text: str) -> float:
+    """In em. It is closer than `text_width`, which takes an i to be as wide as an o."""
+    return text_width(text, 1) - sum(
+        0.3 if c in "fijlrt.,'[]" else 0.04 * c.isascii() for c in text
+    )
+
+
 def digits_width(number: str) -> float:
     """In em. A point and a minus sign are narrower than a digit."""
     return 0.556 * len(number) - 0.25 * (number.count(".") + number.count("-"))

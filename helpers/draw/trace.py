@@ -116,7 +116,7 @@ def trace(sheet: Sheet, pick: Cell, *, unfolded: bool = False) -> tuple[str, set
         if not isinstance(part, Cell):
             return text
         sources.add(part)
-        label = escape(source.name(part.row, part.column))
+        label = escape(source.name_in_words(part.row, part.column))
         return f'<button data-cell="{part}" title="{label}">{text}</button>'
 
     def written(parts: Sequence[Piece]) -> str:

@@ -3,7 +3,6 @@
 from ..language import tr
 from .pen import Pen, centres, describe_shares
 from .table import Cell
-from .text import clipped
 
 _LEFT = 24  # the rows' names stand to the left of this
 _TALL = 16  # em: the most that the rows take together, unless they are very many
@@ -22,7 +21,7 @@ def weights_grid(pen: Pen, row: int, *, causal: bool = False) -> None:
         top = y + i * high
         with pen.word_button(i, name, chosen=i == row):
             pen.box(0, top + 0.1, _LEFT - 2, high - 0.2, "q", 0.3 if i == row else 0.1, 'rx="10"')
-            pen.text(_LEFT / 2 - 1, top + high / 2, clipped(name, 65), bold=True)
+            pen.text(_LEFT / 2 - 1, top + high / 2, name, bold=True, width=_LEFT - 3)
         for j, x in enumerate(places):
             box = (x - 0.48 * pitch, top + 0.1, 0.96 * pitch, high - 0.2)
             if causal and j > i:

@@ -33,7 +33,7 @@ from .flow import Flow, attention_flow, heads_flow, model_flow
 from .picture import Picture, set_symbols, style
 
 Labels = Iterable[object]
-_SHADES = ListedColormap([shade(percent / 100)[0] for percent in range(101)])
+_SHADES = ListedColormap([shade(percent / 100) for percent in range(101)])
 _MOST_LABELS = 24
 _TALLEST = 6  # inches: 576 px, which fits a notebook on a 768 px screen
 _LABEL, _TITLE = 110, 520  # the most pixels, past which text ends in …
@@ -98,7 +98,7 @@ def _heat(axes: Axes, A: Array, rows: Sequence[str], columns: Sequence[str], cel
     if cell > 0.36 and len(rows) <= _MOST_LABELS:
         for (i, j), weight in np.ndenumerate(A):
             text = fixed(float(weight), 3 if len(columns) <= 4 else 2)
-            axes.text(j, i, text, ha="center", va="center", color=shade(float(weight))[1])
+            axes.text(j, i, text, ha="center", va="center")
 
 
 @style()

@@ -69,11 +69,12 @@ function identity({ tagName, textContent, dataset: { control, typed, cell, drag,
   return [tagName, control, typed, cell, drag, action, label].join();
 }
 
-// A selector for where the focus should go if this element leaves the board.
-function successor(element) {
-  if (element.closest(".ac-trace")) return ".ac-formula button";
-  if (element.closest(".ac-quiz")) return "[data-action=tell], .ac-turning :last-child";
-  return element.closest(".ac-drawer") ? "[data-action=menu]" : ":not(*)";
+// Selectors for where the focus should go if this element leaves the board, the best first.
+function successors(element) {
+  if (element.closest(".ac-trace")) return [".ac-formula button"];
+  if (element.dataset.choice) return ["[data-ring]:not(div), [data-ring] [type=range]", ".ac-turning :last-child"];
+  if (element.closest(".ac-quiz")) return ["[data-action=tell], [data-choice]", ".ac-turning :last-child"];
+  return element.closest(".ac-drawer") ? ["[data-action=menu]"] : [];
 }
 
 // If the focus fell to the page, the next key would go to the notebook and might fire a shortcut.
@@ -81,12 +82,12 @@ function keepingFocus(root, paint) {
   const focused = document.activeElement;
   if (!root.contains(focused) || (window !== top && !document.hasFocus())) return paint();
   const was = identity(focused);
-  const near = successor(focused);
+  const near = successors(focused);
   paint();
   if (root.contains(focused) && identity(focused) === was && focused.getClientRects().length) return;
   const next = [
     ...[...root.querySelectorAll(focused.localName)].filter((other) => identity(other) === was),
-    ...root.querySelectorAll(near),
+    ...near.flatMap((selector) => [...root.querySelectorAll(selector)]),
     ...root.querySelectorAll("td.ac-picked, g:has(> .ac-picked), .ac-picked [type=range]"),
   ];
   (next.find((element) => element.getClientRects().length) ?? root).focus({ preventScroll: true });
@@ -113,7 +114,7 @@ function arrowheads(root) {
 }
 
 // Python draws an image as SVG. If a PNG was asked for, the browser turns it into pixels.
-async function download(name, base64) {
+export async function download(name, base64) {
   let href = `data:application/octet-stream;base64,${base64}`;
   if (name.endsWith(".png")) {
     const image = Object.assign(new Image(), { src: `data:image/svg+xml;base64,${base64}` });
@@ -235,11 +236,11 @@ function chooseFile(lab, { value, most, accept = "" }) {
 
 // An iPhone has no full screen for an element. There, and in a frame that forbids it, a popover
 // fills the window instead: unlike position: fixed, it escapes the notebook's clipping.
-async function toggleFullScreen(root) {
+export async function toggleFullScreen(root, isAllowed = document.fullscreenEnabled) {
   if (document.fullscreenElement === root) return document.exitFullscreen();
   if (root.popover) return root.removeAttribute("popover");
   root.parentElement.style.setProperty("--height", `${root.offsetHeight}px`); // holds its place
-  if (document.fullscreenEnabled) return root.requestFullscreen();
+  if (isAllowed) return root.requestFullscreen();
   root.popover = "manual";
   root.showPopover();
 }
@@ -284,6 +285,7 @@ function listenToControls(root, lab, listen) {
     if (action) submit(); // on a phone, pressing a button may leave the focus in the box
     if (cell) lab.send({ type: "pick", value: cell });
     else if (action === "fullscreen") toggleFullScreen(root);
+    else if (action === "more") root.toggleAttribute("data-more");
     else if (action === "poster") root.querySelector(".ac-poster").togglePopover();
     else if (action === "copy") copyLink(root, lab);
     else if (action === "file") chooseFile(lab, target.dataset);

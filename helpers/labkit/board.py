@@ -106,7 +106,7 @@ def _toolbar(slots: Slots, view: View) -> str:
         menu = _drawer(slots["menu"], view)
     return (
         f'<div class="ac-toolbar">{views}{slots["toolbar"]}{_full_screen()}{opener}{menu}'
-        f"{_drawer(slots['drawer'] + slots['files'], view)}</div>"
+        f"{_drawer(slots['files'] + slots['drawer'], view)}</div>"
     )
 
 
@@ -124,12 +124,12 @@ def _status(frame: Frame, view: View) -> str:
 def _trace(frame: Frame, view: View) -> str:
     """The formula of the picked number. One that the reader asked for sticks to the screen."""
     if not frame.formula:
-        return f'<div class="ac-trace"><span class="ac-note">{tr(_HINT)}</span></div>'
+        return f'<div class="ac-trace" aria-live="polite"><span class="ac-note">{tr(_HINT)}</span></div>'
     label = tr("Close the formula")
     close = button("untrace", "✕", "", f'aria-label="{label}"') if view.traced else ""
     sticks = view.traced and not view.error and not frame.slots["pending"]
     classes = "ac-trace ac-urgent" if sticks else "ac-trace"
-    return f'<div class="{classes}">{close}{frame.formula}{frame.slots["offers"]}</div>'
+    return f'<div class="{classes}" aria-live="polite">{close}{frame.formula}{frame.slots["offers"]}</div>'
 
 
 def _ringed(controls: str, names: Sequence[str]) -> str:
@@ -156,12 +156,14 @@ def _guided(frame: Frame, view: View) -> str:
 
 def _explored(frame: Frame, view: View) -> str:
     slots = frame.slots
+    more, fewer = tr("More controls ⌄"), tr("Fewer controls ⌃")
     desk = (
         f'{slots["tabs"]}{frame.plane}{slots["editor"]}<div class="ac-knobs">{slots["knobs"]}</div>'
+        f'<button data-action="more"><span>{more}</span><span>{fewer}</span></button>'
     )
     return (
         f'{_toolbar(slots, view)}{_status(frame, view)}<div class="ac-results">{frame.results}</div>'
-        f'{slots["quiz"]}<div class="ac-desk">{_ringed(desk, view.ringed)}</div>'
+        f'{slots["quiz"]}<div class="ac-desk{" ac-asking" if view.ringed else ""}">{_ringed(desk, view.ringed)}</div>'
         f'{_trace(frame, view)}<div class="ac-history ac-group">{slots["history"]}</div>'
     )
 

@@ -30,13 +30,13 @@ class Card(Generic[State]):
 
 @dataclass(frozen=True)
 class Question(Card[State]):
-    """The reader guesses, and then moves to `solution`, where the lab finds out which choice is true.
+    """The reader guesses, and then moves to `solution` or near it, where the lab finds out which choice is true.
 
     With `only`, any move of those controls that makes the same choice true will do.
     """
 
     choices: Choices
-    answer: str  # the explanation that follows the move
+    answer: str | Callable[[State], str]  # the explanation that follows the move
     solution: State
 
 
@@ -72,6 +72,24 @@ def moved(state: Any, start: Any) -> list[str]:
             else:
                 names.append(name)
     return names
+
+
+def has_reached(state: Any, start: Any, solution: Any) -> bool:
+    """Whether just the solution's controls have moved, each most of the way or further."""
+    names = moved(solution, start)
+    if moved(state, start) != names:
+        return False
+    for name in names:
+        first, now, goal = (_value(each, name) for each in (start, state, solution))
+        is_near = isinstance(goal, int | float) and (now - first) / (goal - first) >= 0.75
+        if not (is_near or np.array_equal(now, goal)):
+            return False
+    return True
+
+
+def _value(state: Any, name: str) -> Any:
+    key, *place = name.split(":")
+    return getattr(state, key) if hasattr(state, key) else state[key][tuple(map(int, place))]
 
 
 def weight(row: int, column: int) -> Callable[[Scene], float]:

@@ -93,9 +93,9 @@ def _draw_table(pen: Pen, table: Table, left: float, top: float) -> None:
         pen.text(across * x, top + ROW, heading)
         for i, texts in enumerate(table.texts):
             y = top + (i + 2) * ROW
-            paper, ink = shade(table.values[i, j]) if table.heat else ("#fff", "#000")
+            paper = shade(table.values[i, j]) if table.heat else "#fff"
             pen.box(across * (x - cell / 2), y - ROW / 2, across * cell, ROW, paper, 1, _EDGE)
-            pen.text(across * x, y, texts[j], ink)
+            pen.text(across * x, y, texts[j])
 
 
 def as_svg(sheet: Sheet) -> str:

@@ -11,7 +11,7 @@ from html import escape
 import numpy as np
 
 from ..classroom.judging import SHAPES, SOURCES, Answers, Judged, judged
-from ..classroom.problems import DOTS
+from ..classroom.problems import DOTS, SCORES
 from ..files.typed import read_score
 from ..formula import Array
 from ..language import listed, prose, tr, user_error
@@ -92,13 +92,15 @@ def _sources(name: str, scene: Scene, entries: Entries) -> str:
 
 
 def _lookup_table(name: str) -> str:
-    """The two lines of the paper sheet's table that this step needs."""
-    scores = DOTS / np.sqrt(2)
+    """The lines of the paper sheet's table that this step needs."""
     if name == "S":
-        labels, lines = ("QKᵀ", "÷√2"), (DOTS, scores)
+        labels, cells = (
+            ["QKᵀ", "÷√2"],
+            [*map(str, DOTS), *(fixed(value, 2) for value in SCORES["√2"][0])],
+        )
     else:
-        labels, lines = ("S", tr("Exponentials")), (scores, np.exp(scores))
-    cells = [fixed(value, 0 if line is DOTS else 2) for line in lines for value in line.tolist()]
+        labels = [label for divisor in SCORES for label in (f"÷{divisor}", tr("exp"))]
+        cells = [fixed(value, 2) for value in np.ravel(list(SCORES.values()))]
     table = _table(tr("Look-up table"), cells, labels)
     return f'<div class="ac-lookup">{table}</div>'
 

@@ -47,7 +47,6 @@ def matrix_lab(
     pick: Cell,
     parts: Sequence[Part],
     fields: Sequence[str] = (),
-    rare: Sequence[str] = (),
     tabs: Sequence[str] = (),
     view: Showing = "picture",
     start: Scene | None = None,
@@ -56,12 +55,12 @@ def matrix_lab(
 
     `example` holds the reader's tokens, matrices and settings, which replace those of `book`.
     `tab` is the matrix that is open at first, among `tabs` (by default, all of them).
-    `fields` are the settings that get a control, and the `rare` ones wait in the menu.
+    `fields` are the settings that get a control.
     """
     controls: list[Control] = [
-        Switch(field, tr(SWITCHES[field]), rare=field in rare)
+        Switch(field, tr(SWITCHES[field]))
         if field in SWITCHES
-        else Number(field, field, 1, MAX_WIDTH, rare=field in rare)
+        else Number(field, field, 1, MAX_WIDTH)
         for field in fields
     ]
     matrices = {name: value for name, value in example.items() if name not in fields}

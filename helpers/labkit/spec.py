@@ -26,8 +26,8 @@ Download = dict[str, str]  # a file's name, and its content in base64
 Slot = Literal[
     "toolbar",  # buttons beside Full screen
     "menu",  # controls under the ⋯ button
-    "drawer",  # the open sharing or export panel
-    "files",  # more of the export panel
+    "drawer",  # the open sharing panel, or the exports
+    "files",  # the rest of the File panel, above the exports
     "quiz",  # the card
     "form",  # takes the place of the results, the card and the sliders
     "tabs",  # buttons over the matrix editor
@@ -159,10 +159,14 @@ class LabSpec(Generic[State]):
     precomputed_events: Sequence[
         Event
     ] = ()  # events that the web edition answers before Python has loaded
-    # labs/registry.py fills in these four.
+    # labs/registry.py fills in these five.
     name: str = ""
     title: str = ""
     page: str = ""
+    neighbours: tuple[str, str] = (
+        "",
+        "",
+    )  # where Previous and Next lead, in full screen on the web
     view_was_given: bool = False
     # The web edition fills in these two.
     web: bool = False

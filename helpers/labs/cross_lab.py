@@ -38,9 +38,9 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         Question(
             tr("In X, set component 4 of fish to 3. Will Q change?"),
             changes(lambda scene: scene.steps().Q, book),
-            tr(
+            lambda scene: tr(
                 "Q stays, since X makes only K and V. Fish’s key grows, so “lo → fish” rises to {value}.",
-                value=fixed(to_fish(longer), 3),
+                value=fixed(to_fish(scene), 3),
             ),
             longer,
         ),
@@ -75,17 +75,17 @@ def cross(**example: object) -> LabSpec[Scene]:
     presets = [
         Preset(
             tr("Make Y the same as X"),
-            tr("With one sentence in both roles, these are the self-attention tables of 8.6."),
+            tr("With one sentence in both roles, this is the self-attention of 8.6."),
             book.with_example({"Y": X}, None, book.tokens),
         ),
         Preset(
             tr("Give Y one token"),
-            tr("A has one row. It still has a column for each token of X."),
+            tr("One word looks, and it still has a share for each word of the original."),
             book.with_example({"Y": Y[1:]}, None, book.query_tokens[1:]),
         ),
         Preset(
             tr("Change only “lo”"),
-            tr("K, V and the row of “gato” stay the same."),
+            tr("The keys, the values and the shares of “gato” stay the same."),
             book.with_entry("Y", 1, 2, 2),
         ),
     ]

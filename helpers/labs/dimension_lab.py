@@ -19,12 +19,13 @@ from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
 from ..labkit.spec import LabSpec
 from ..language import tr
-from ..maths.rounding import fixed
+from ..maths.rounding import fixed, trimmed
 from ..maths.steps import Steps, forward
 
 MOST = 1024  # dimensions
 STOPS = sorted({*(2**power for power in range(11)), *(3 * 2**power for power in range(9))})
 QUERIES, KEYS = 6, 5
+MEASURED = 40  # so many queries and as many keys: the spread of 30 pairs is mostly luck
 TERMS = 3  # of a dot product, that its formula writes out
 _REACH = 100  # of the scores' axis: three standard deviations at the largest d_k
 
@@ -38,7 +39,12 @@ class Sample:
 @lru_cache(maxsize=4)
 def _vectors(seed: int) -> Array:
     """Drawn once at full length, so that raising d_k only adds components."""
-    return np.random.default_rng(seed).standard_normal((QUERIES + KEYS, MOST))
+    return np.random.default_rng(seed).standard_normal((2 * MEASURED, MOST))
+
+
+def _spread(sample: Sample) -> float:
+    Q, K = np.split(_vectors(sample.seed)[:, : sample.d_k], 2)
+    return float((Q @ K.T).std())
 
 
 def _weights(key: str, title: str, tab: str, steps: Steps, S: Table) -> Table:
@@ -50,7 +56,7 @@ def _weights(key: str, title: str, tab: str, steps: Steps, S: Table) -> Table:
 
 def _picture(pen: Pen, sample: Sample) -> None:
     """A line follows each score as d_k grows, and a dot marks where it is now."""
-    Q, K = np.split(_vectors(sample.seed), [QUERIES])
+    Q, K = np.split(_vectors(sample.seed)[: QUERIES + KEYS], [QUERIES])
     sums = (Q[:, None] * K).cumsum(axis=-1).reshape(-1, MOST)  # [pair, d_k - 1]
     sizes = np.array([*STOPS, sample.d_k])
     plain = sums[:, sizes - 1].clip(-_REACH, _REACH)
@@ -109,7 +115,7 @@ def _comparison(key: str, title: str, note: str, values: list[float]) -> Table:
 
 def _sheet(sample: Sample, view: View) -> Sheet:
     d_k = sample.d_k
-    Q, K = np.split(_vectors(sample.seed)[:, :d_k], [QUERIES])
+    Q, K = np.split(_vectors(sample.seed)[: QUERIES + KEYS, :d_k], [QUERIES])
     # Tokens are one-hot, so the rows of W_Q and W_K are the queries and keys themselves.
     plain, scaled = (
         forward(np.eye(QUERIES), Q, K, K[:, :1], scale=on, context=np.eye(KEYS))
@@ -151,16 +157,16 @@ def _sheet(sample: Sample, view: View) -> Sheet:
     )
     A = _weights("A", tr("Weights without scaling"), tr("Unscaled A"), plain, S)
     A_scaled = _weights("A_scaled", tr("Weights with scaling"), tr("Scaled A"), scaled, S_scaled)
-    spreads = [float(steps.S.std()) for steps in (plain, scaled)]
+    spreads = [_spread(sample) / divisor for divisor in (1, math.sqrt(d_k))]
     tops = [float(steps.A.max(axis=1).mean()) for steps in (plain, scaled)]
-    spread = _comparison(
-        "spread", tr("Spread"), tr("The standard deviation of the scores."), spreads
-    )
+    note = tr("The standard deviation of the scores of {count:,} random pairs.", count=MEASURED**2)
+    spread = _comparison("spread", tr("Spread"), note, spreads)
     note = tr("Each query’s largest weight, averaged over the queries.")
     top = _comparison("top", tr("Winner’s share"), note, tops)
     headline = tr(
-        "With more dimensions, the scores’ spread grows to {plain}. Dividing by √d_k holds it at {scaled}",
+        "The scores’ spread is {plain}, close to √d_k = {root}. Dividing by that brings it to {scaled}",
         plain=fixed(spreads[0], 1),
+        root=trimmed(fixed(math.sqrt(d_k), 1)),
         scaled=fixed(spreads[1], 1),
     )
     return Sheet(
@@ -186,9 +192,7 @@ def _cards() -> list[Card[Sample]]:
             ),
             among(
                 {tr("Stays the same"): 0, tr("About 4 times"): 1, tr("About 16 times"): 2},
-                lambda sample: round(
-                    math.log(_scores(sample, "S").std() / _scores(Sample(), "S").std(), 4)
-                ),
+                lambda sample: round(math.log(_spread(sample) / _spread(Sample()), 4)),
             ),
             tr(
                 "About four times, since the spread grows like √d_k. Left alone, the top score takes everything. Dividing by √d_k brings the spread back to about 1."

@@ -117,7 +117,7 @@ def mask(**example: object) -> LabSpec[Scene]:
     presets = [
         Preset(
             tr("Change the last token"),
-            tr("In A and Z, only the row of “it” gets a ◤."),
+            tr("Only the row of “it” changes, since the earlier words cannot see it."),
             later,
         ),
         Preset(

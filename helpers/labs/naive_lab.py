@@ -42,18 +42,18 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         Question(
             tr("Set component 1 of “it” to 0. Will “it” give more weight to cat or to fish?"),
             whether(tr("cat"), tr("fish"), lambda scene: weight(2, 0)(scene) > to_fish(scene)),
-            tr(
-                "To fish, because its dot product with cat is now 0. But at {value}, fish only ties with “it” itself.",
-                value=fixed(to_fish(apart), 3),
+            lambda scene: tr(
+                "To fish, because “it” has lost what it shared with cat. But at {value}, fish does no better than “it” itself.",
+                value=fixed(to_fish(scene), 3),
             ),
             apart,
         ),
         Question(
             tr("Set component 2 of fish to 3. Which word will “it” look at most?"),
             favourite(book, 2),
-            tr(
+            lambda scene: tr(
                 "Fish now gets {value}, but only because its vector is long. Nothing here works out what a pronoun refers to.",
-                value=fixed(to_fish(longer), 3),
+                value=fixed(to_fish(scene), 3),
             ),
             longer,
         ),

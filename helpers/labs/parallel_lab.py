@@ -8,11 +8,12 @@ import numpy as np
 from ..book.scenes import book_scene
 from ..book.words import SENTENCE, words
 from ..draw.palette import word_colour
-from ..draw.pen import ROW, Pen, centres
+from ..draw.pen import ROW, Pen, Point, centres
+from ..draw.running_text import side_by_side
 from ..draw.sheet import Sheet, Step, View
 from ..draw.stages import attention_tables, input_tables
 from ..draw.table import Cell, Formula, Table
-from ..draw.text import clipped
+from ..draw.text import letters_width
 from ..labkit.cards import Card, Goal, Question, among, weight
 from ..labkit.matrix import matrix_lab
 from ..labkit.parts.quiz import Cards
@@ -37,27 +38,27 @@ def _explain_state(i: int, j: int) -> Formula:
     )
 
 
-def _sentence(pen: Pen, y: float, tokens: Sequence[str]) -> float:
-    """Many words take two rows by turns, so that each has twice the room. Returns where they end."""
-    pitch = (_RIGHT - _LEFT) / len(tokens)
-    rows = 1 if len(tokens) <= 5 else 2
-    width = 0.92 * rows * pitch
-    for i, x in enumerate(centres(len(tokens), _LEFT, _RIGHT)):
-        top = y + 2 * (i % rows)
-        pen.box(x - width / 2, top, width, 1.8, word_colour(i), 0.3, 'rx="6"')
-        pen.text(x, top + 0.9, clipped(tokens[i], 4 * width))
-    return y + 2 * rows - 0.2
+def _sentence(pen: Pen, y: float, tokens: Sequence[str]) -> list[Point]:
+    """Many words take the whole width, each by its length. Returns where each one's lines begin."""
+    spans = side_by_side([1] * len(tokens), _LEFT, _RIGHT - _LEFT)
+    if len(tokens) > 4:
+        spans = side_by_side([min(letters_width(token), 6) + 0.5 for token in tokens])
+    for i, (left, width) in enumerate(spans):
+        pen.box(left + 0.3, y, width - 0.6, 1.8, word_colour(i), 0.3, 'rx="6"')
+        pen.text(left + width / 2, y + 0.9, tokens[i], width=width - 0.6)
+    return [(left + width / 2, y + 1.8) for left, width in spans]
 
 
-def _chain(pen: Pen, y: float, places: list[float], width: float, rounds: int) -> float:
+def _chain(pen: Pen, sources: list[Point], places: list[float], width: float, rounds: int) -> float:
     """The RNN's results, each a round below the one that it waits for. Returns where they end."""
-    pitch = max(1.2, min(2.6, 9 / len(places)))
+    y, pitch = sources[0][1] + 0.3, max(1.3, min(2.6, 9 / len(places)))
     for i, x in enumerate(places):
         top, done = y + 0.8 + pitch * i, i < rounds
         look = "" if done else 'stroke-opacity="0.4" stroke-dasharray="4 4"'
         name = tr("round {number}", number=i + 1)
         pen.text(0, top + ROW / 2, name, "k" if done else "soft", "start", bold=done)
-        pen.line([(x, y), (x, top)], word_colour(i), 0.25, look)
+        pen.flow(sources[i], (x, y + 0.8), word_colour(i), 0.25, look)
+        pen.line([(x, y + 0.8), (x, top)], word_colour(i), 0.25, look)
         if i:
             corner = (places[i - 1], top + ROW - 0.3)
             passed_on = [(corner[0], top - pitch + ROW), corner, (x - width / 2, corner[1])]
@@ -67,15 +68,15 @@ def _chain(pen: Pen, y: float, places: list[float], width: float, rounds: int) -
     return y + 0.8 + pitch * (len(places) - 1) + ROW
 
 
-def _fan(pen: Pen, y: float, places: list[float], width: float, rounds: int) -> float:
+def _fan(pen: Pen, sources: list[Point], places: list[float], width: float, rounds: int) -> float:
     """Attention's results, all in the first round. Returns where they end."""
-    top = y + 3
+    top = sources[0][1] + 3
     name = tr("round {number}", number=1)
     pen.text(0, top + ROW / 2, name, "z" if rounds else "soft", "start", bold=rounds > 0)
     for i, x in enumerate(places):
-        for j, source in enumerate(places):
+        for j, source in enumerate(sources):
             thick = 0.04 + 0.7 * pen.value(Cell("A", i, j))
-            pen.flow((source, y), (x, top), word_colour(j), thick, 'stroke-opacity="0.65"')
+            pen.flow(source, (x, top), word_colour(j), thick, 'stroke-opacity="0.65"')
         pen.strip("Z", i, x, top, width, "z")
     return top + ROW
 
@@ -90,8 +91,7 @@ def _picture(pen: Pen, scene: Scene, rounds: int) -> None:
         (tr("Attention: all the words at once"), "z", _fan),
     ):
         pen.text(0, y + 0.7, title, tone, "start", bold=True)
-        y = _sentence(pen, y + 1.6, scene.tokens)
-        y = results(pen, y, places, width, rounds) + 0.9
+        y = results(pen, _sentence(pen, y + 1.6, scene.tokens), places, width, rounds) + 0.9
     pen.height = y - 0.6
     pen.alt = tr(
         "An RNN reads the words one by one, in a chain. Attention mixes them all in one round."

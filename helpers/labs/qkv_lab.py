@@ -23,7 +23,7 @@ def _sheet(book: Scene, scene: Scene, view: View) -> Sheet:
     """The axes take their meaning from the keys, so they keep their names while those are the book's."""
     has_book_keys = all(np.array_equal(scene[name], book[name]) for name in ("X", "W_K"))
     axes = [tr("eater"), tr("food")] if has_book_keys and scene.tokens == book.tokens else []
-    return attention_sheet(scene, view, divides=False, axes=axes)
+    return attention_sheet(scene, view, divides=False, axes=axes if scene.d_k <= 4 else None)
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:
@@ -110,7 +110,7 @@ def qkv(**example: object) -> LabSpec[Scene]:
         ),
         Preset(
             tr("Change only the values"),
-            tr("Only V and Z get a ◤. A stays the same."),
+            tr("The values and the new vector change, but the shares do not."),
             book.with_entry("W_V", 0, 1, 1).with_entry("W_V", 2, 1, -1),
         ),
     ]

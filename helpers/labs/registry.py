@@ -22,6 +22,11 @@ class Entry:
     extract: str = ""  # on the web, it first fetches this file of a real model's results
 
 
+# The labs that the teaching guide goes through. Their order is that of LABS.
+IN_CLASS = (
+    "tour", "naive", "qkv", "sharpness", "dimension", "parallel", "worked",
+    "real_model", "cross", "heads", "mask", "next_word", "broken",
+)  # fmt: skip
 FRONT = "index"  # the web edition's first page, which is made from the tour's notebook
 LABS = {
     "tour": Entry(N_("A tour of attention"), FRONT),
@@ -50,6 +55,13 @@ LABS = {
 }
 
 
+def neighbours(name: str) -> tuple[str, str]:
+    """The web addresses of the guide's labs before and after this one, each filling its window."""
+    names = [other for other in LABS if other in IN_CLASS or other == name]
+    addresses = ["", *(f"{LABS[other].page}.html#fill={other}" for other in names), ""]
+    return addresses[names.index(name)], addresses[names.index(name) + 2]
+
+
 def maker(name: str) -> Callable[..., LabSpec[Any]]:
     make: Callable[..., LabSpec[Any]] = getattr(import_module(f".{name}_lab", __package__), name)
     return make
@@ -61,5 +73,7 @@ def spec_of(name: str, /, *args: object, view: Any = None, **kwargs: object) -> 
         raise user_error('view is {view!r:.40}. It must be "picture" or "tables".', view=view)
     entry = LABS[name]
     spec = maker(name)(*args, **kwargs)
-    spec = replace(spec, name=name, title=tr(entry.title), page=entry.page)
+    spec = replace(
+        spec, name=name, title=tr(entry.title), page=entry.page, neighbours=neighbours(name)
+    )
     return spec if view in (None, spec.view) else replace(spec, view=view, view_was_given=True)

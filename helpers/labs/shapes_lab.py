@@ -155,7 +155,7 @@ def _cards() -> list[Card[Sizes]]:
             tr("Go from 3 words to 6. Does the learned matrix W_Q change shape?"),
             changes(lambda sizes: _table(sizes, "inputs")[1], Sizes()),
             tr(
-                "The learned matrices do not depend on n, so one model can read sentences of any length. There are four times as many scores, though."
+                "The learned matrices do not depend on n, so one model can read sentences of any length. The table of scores grows to n × n, though."
             ),
             Sizes(n=6),
         ),

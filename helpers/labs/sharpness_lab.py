@@ -150,7 +150,7 @@ def _cards(book: Scores) -> list[Card[Scores]]:
             view="picture",
         ),
         Question(
-            tr("Add 3 to all three scores. Do the weights get sharper?"),
+            tr("Choose the preset that adds 3 to every score. Do the weights get sharper?"),
             whether(
                 tr("Sharper"),
                 tr("Stays the same"),
@@ -160,7 +160,7 @@ def _cards(book: Scores) -> list[Card[Scores]]:
                 "They do not change at all. The top and bottom of the fraction both gain a factor e³, which cancels. Only the gaps between scores matter."
             ),
             Scores(tuple(score + 3 for score in book.scores)),
-            ring=sliders,
+            ring=["preset"],
         ),
         Goal(
             tr(

@@ -20,7 +20,7 @@ from .colouring import colour_symbols
 from .folder import earlier_site, write_site
 from .lesson import closing_text, lesson
 from .offline import ICON_SIZES, icon, manifest, service_worker
-from .packages import CHARDET, KATEX, NUMPY, PYODIDE, SEGNO, Files, files_of
+from .packages import CHARDET, KATEX, NUMPY, PYODIDE, SEGNO, XLSXWRITER, Files, files_of
 from .runtime import files_in, runtime, with_node, zipped
 from .templating import TEMPLATES
 
@@ -75,6 +75,7 @@ def _licences(katex: Files) -> Files:
         "katex.txt": katex["LICENSE"],
         "numpy.txt": of_wheel(files_of(NUMPY)),
         "segno.txt": of_wheel(files_of(SEGNO)),
+        "xlsxwriter.txt": of_wheel(files_of(XLSXWRITER)),
     }
 
 
@@ -144,7 +145,7 @@ def _edition(assets: Files, katex: Files) -> Files:
     add_page("homework.html", "homework.html")
     add_page("marking.html", "marking.html")
     add_page("index.html", "index.html", lab=lab_html("tour"), text=closing_text(tour))
-    packages = (PYODIDE, NUMPY, SEGNO, CHARDET, KATEX)
+    packages = (PYODIDE, NUMPY, SEGNO, CHARDET, XLSXWRITER, KATEX)
     add_page("licences.html", "licences.html", **{package.name: package for package in packages})
     _typeset(list(pages.values()), katex)
     files = {name: html.encode() for name, html in pages.items()}

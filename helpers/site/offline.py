@@ -17,9 +17,9 @@ from .packages import Files
 LASTING = re.compile(r"(^|/)(\w+-[0-9a-f]{12}|pictures)/")  # named after their contents
 _LASTING_NAME = re.compile(r"\w+-[0-9a-f]{12}/|pictures/[0-9a-f]+")  # as a page writes one
 # Files that are kept for offline use only once a page asks for them, since most readers never do:
-# chardet, the real models, the embedded labs, and the fonts that no lesson uses.
+# chardet, XlsxWriter, the real models, the embedded labs, and the fonts that no lesson uses.
 _LATER = re.compile(
-    r"^chardet-|^extracts-|^gpt-|embed/|KaTeX_(Caligraphic|Fraktur|SansSerif|Script|Typewriter)"
+    r"^chardet-|^xlsxwriter-|^extracts-|^gpt-|embed/|KaTeX_(Caligraphic|Fraktur|SansSerif|Script|Typewriter)"
 )
 ICON_SIZES = (192, 512)
 
@@ -27,7 +27,7 @@ ICON_SIZES = (192, 512)
 def icon(size: int) -> bytes:
     """The chapter's 3×3 attention weights, as shaded squares."""
     weights = book_scene().steps().A.ravel().tolist()
-    shades = b"".join(bytes.fromhex(shade(weight)[0][1:]) for weight in weights)
+    shades = b"".join(bytes.fromhex(shade(weight)[1:]) for weight in weights)
     image = Image.frombytes("RGB", (3, 3), shades).resize((size, size), Image.Resampling.NEAREST)
     png = io.BytesIO()
     image.save(png, "png")

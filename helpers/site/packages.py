@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import re
 import shutil
 import subprocess
 import sys
@@ -40,9 +39,8 @@ PYODIDE = Package(
 KATEX = Package(
     "npm", "katex", "0.19.1", "24da5a599eb2fcede2e270b99a6ff48bca816beecc95feeb84e8cccbd1bb34fd"
 )
-# A release candidate, since no final release has a wheel for this Pyodide. It may be withdrawn.
 NUMPY = Package(
-    "pip", "numpy", "2.6.0rc1", "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8"
+    "pip", "numpy", "2.6.0", "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"
 )
 SEGNO = Package(
     "pip", "segno", "1.6.6", "28c7d081ed0cf935e0411293a465efd4d500704072cdb039778a2ab8736190c7"
@@ -50,7 +48,9 @@ SEGNO = Package(
 CHARDET = Package(
     "pip", "chardet", "7.8.0", "e3cb7e2dd1522269dc1ac66be97f7c15275d302d08038e43d1cf605fbc63bd11"
 )
-_WITHDRAWN = re.compile(r"ETARGET|E404|from versions:")  # unless pip could not connect
+XLSXWRITER = Package(
+    "pip", "xlsxwriter", "3.3.7", "84de3a3305e003b4d5a8dfaa48af9b62dc0f3c8a216bda967d032e9e6ec738ae"
+)
 _PLATFORM = [
     "--platform=pyemscripten_2026_0_wasm32",
     "--python-version=3.14",
@@ -100,16 +100,7 @@ def _downloaded(package: Package) -> bytes:
             name=name,
             version=version,
         )
-        try:
-            run(package.client, *arguments[package.client], folder=Path(scratch), failure=failure)
-        except ValueError as error:
-            if not _WITHDRAWN.search(str(error)) or "Retrying" in str(error):
-                raise
-            raise user_error(
-                "{name} {version} is no longer on offer. Update this project, or change the version in helpers/site/packages.py.",
-                name=name,
-                version=version,
-            ) from None
+        run(package.client, *arguments[package.client], folder=Path(scratch), failure=failure)
         return next(Path(scratch).iterdir()).read_bytes()
 
 

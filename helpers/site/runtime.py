@@ -1,4 +1,4 @@
-"""The Python that a browser downloads: Pyodide, numpy, segno, chardet and this package."""
+"""The Python that a browser downloads: Pyodide, numpy, segno, chardet, XlsxWriter and this package."""
 
 import gzip
 import io
@@ -14,7 +14,18 @@ from ..files.shipped import PACKAGE
 from ..language import LANGUAGES, tr
 from ..realmodel.extract import path_of
 from ..realmodel.gpt import extract
-from .packages import CHARDET, NUMPY, PYODIDE, SEGNO, Files, Package, files_of, run, unzipped
+from .packages import (
+    CHARDET,
+    NUMPY,
+    PYODIDE,
+    SEGNO,
+    XLSXWRITER,
+    Files,
+    Package,
+    files_of,
+    run,
+    unzipped,
+)
 
 _UNUSED = re.compile(r"/(tests|f2py|include|_examples|_pyinstaller)/|\.(pyi|pxd|a)$|\.dist-info/")
 
@@ -104,6 +115,7 @@ def runtime() -> dict[str, Files]:
         "stdlib": {"stdlib.bin": gzip.compress(stored(stdlib), mtime=0)},
         "numpy": {"numpy.bin": lzma.compress(stored(numpy))},
         "chardet": {"chardet.zip": zipped(_used(CHARDET))},
+        "xlsxwriter": {"xlsxwriter.zip": zipped(_used(XLSXWRITER))},
         "extracts": {path.name: path.read_bytes() for path in map(path_of, LANGUAGES)}
         | _gpt_extract(),
         "assets": {"library.zip": zipped(_with_bytecode(library, bytecode))},

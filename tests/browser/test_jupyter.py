@@ -97,7 +97,7 @@ def check_a_matrix_slider(lab):
         from_menu(lab, named(lab, "causal")).click()
         expect(cell(lab, "A:0:1")).to_have_text("0")
     if name != "heads":
-        from_menu(lab, slider(lab, "d_k")).fill("3")  # a rare control comes out once it is used
+        from_menu(lab, slider(lab, "d_k")).fill("3")
         expect(named(lab, "typed:d_k")).to_have_value("3")
         pull(slider(lab, "d_k"), 400)
         expect(named(lab, "typed:d_k")).to_have_value("8")

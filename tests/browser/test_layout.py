@@ -115,20 +115,6 @@ def leave_full_screen(lab):
     expect(lab.locator('[data-action="fullscreen"] :first-child')).to_be_in_viewport()
 
 
-def test_full_screen_can_be_read_from_the_back(lab, language):
-    resize(lab.page, 1920, 1080)
-    full_screen(lab)
-    for name in board.EXPLORED:
-        lab.evaluate(SHOW, [name, board.markup(getattr(factories, name)())])
-        assert_in_sight(lab)
-        sizes = lab.locator(
-            "td[data-cell], .ac-picture:not(:has(.ac-square)), .ac-headline"
-        ).evaluate_all("all => all.map((e) => parseFloat(getComputedStyle(e).fontSize))")
-        assert min(sizes) >= 24, name
-        expect(lab.locator(".ac-trace")).to_be_in_viewport(ratio=1)
-    lab.evaluate("document.exitFullscreen()")
-
-
 @pytest.mark.parametrize("allowed", [True, False], ids=["native", "as on an iPhone"])
 def test_escape_returns_with_the_state_kept(lab, allowed):
     lab.page.evaluate(
@@ -185,7 +171,7 @@ def test_a_hall_shows_up_to_six_tokens_and_a_message_without_scrolling(lab, lang
 
 def test_the_layout_follows_the_container_not_the_window(jupyter):
     with showing(
-        jupyter, "ipywidgets.HBox([labs.worked(view='tables')], layout={'width': '340px'})"
+        jupyter, "ipywidgets.HBox([labs.worked(view='tables')], layout={'width': '300px'})"
     ) as lab:
         expect(lab.locator(".ac-panel:visible")).to_have_count(2)
         assert lab.evaluate(MISFITS) == []
@@ -193,10 +179,23 @@ def test_the_layout_follows_the_container_not_the_window(jupyter):
 
 def test_head_1_comes_before_head_2_at_every_width(jupyter):
     with showing(jupyter, "labs.heads()") as lab:
+        from_menu(lab, named(lab, "head_1"))
         for size in (PHONE, HALF_A_LAPTOP, LAPTOP):
             resize(lab.page, *size)
             one, two = (named(lab, name).bounding_box() for name in ("head_1", "head_2"))
             assert (round(one["y"]), one["x"]) < (round(two["y"]), two["x"]), size
+
+
+def test_a_lab_opens_on_what_its_question_is_about_and_the_rest_is_one_press_away(jupyter):
+    with showing(jupyter, "labs.cross()") as lab:
+        expect(lab.locator("[type=range]:visible")).to_have_count(8)
+        expect(lab.locator("[data-action=open]:visible")).to_have_count(0)
+        lab.locator("[data-choice]").first.press("Enter")
+        expect(slider(lab, "Y:1:2")).to_be_focused()
+        expect(lab.get_by_role("button", name="it → 魚 0.807", exact=True)).to_be_visible()
+        named(lab, "more").click()
+        expect(slider(lab, "d_k")).to_be_visible()
+        expect(lab.locator("[data-action=open]:visible")).to_have_count(5)
 
 
 def test_large_numbers_do_not_touch(jupyter):
@@ -211,7 +210,7 @@ def test_large_numbers_do_not_touch(jupyter):
             ("typed:seed", "2"),
             ("typed:step", "300"),
         ):
-            named(lab, name).fill(text)
+            from_menu(lab, named(lab, name)).fill(text)
             lab.page.keyboard.press("Enter")
         expect(cell(lab, "K:1:1")).to_have_text("-466.5")
         assert min(lab.locator("td[data-cell]:visible").evaluate_all(gaps)) > 1

@@ -1,9 +1,12 @@
 """In Chromium: homework is set, worked on a phone, and marked."""
 
+import io
 import json
 import re
 
 import numpy as np
+import openpyxl
+import pypdfium2
 
 from tests.support import DATA
 from tests.support.homework import STORED_HOMEWORK, assigned, receipt, screen, solved
@@ -77,8 +80,39 @@ def test_homework_goes_out_is_worked_over_two_visits_and_comes_back(site, page, 
     expect(page.locator("#report")).to_contain_text("別の宿題")
     assert_fits(page)
     with page.expect_download() as saved:
-        page.get_by_role("link", name="CSV").click()
-    assert len(saved.value.path().read_text("utf-8-sig").splitlines()) == 42
+        assert not any("xlsxwriter" in path.name for path in site.sent)
+        named(page, "save").click()
+    sheet = openpyxl.load_workbook(io.BytesIO(saved.value.path().read_bytes())).active
+    assert sheet.max_row == 42 and [cell.value for cell in sheet[8]][:4] == [7, "山田", "提出", 6]
+    assert saved.value.suggested_filename.endswith("第 3 回.xlsx")
+
+
+def printed(page):
+    return [sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf())]
+
+
+def test_the_homework_pages_print_the_paper_worksheets(site, page):
+    page.goto(f"{site.url}en/homework.html")
+    page.evaluate("window.print = () => (window.asked = (window.asked ?? 0) + 1); 0")
+    page.locator("[name=count]").fill("3")
+    named(page, "set").click()
+    for times, (what, title) in enumerate(
+        (("sheets", "by hand, no."), ("keys", "Answer key no.")), 1
+    ):
+        named(page, f"print:{what}").click(timeout=120_000)
+        page.wait_for_function(f"() => window.asked === {times}")
+        texts = printed(page)
+        assert [f"{title} {number}" in text for number, text in enumerate(texts, 1)] == [True] * 3
+    code = re.search(r"Worksheet code (\S+)", texts[1])[1]
+    seed = page.locator("[name=seed]").input_value()
+    for graded in (False, True):
+        link = assigned(count="3", seed=seed, graded=graded, balanced=False)
+        page.goto("about:blank")
+        begin(page, f"{site.url}en/homework.html#set={link}", "2")
+        expect(page.locator("body")).to_have_attribute("data-paper", "")
+        (text,) = printed(page)
+        assert "by hand, no. 2" in text and "Look-up table" in text and "Change number" not in text
+        assert "Worksheet code" not in text if graded else code in text
 
 
 def test_the_paste_and_the_teachers_choice_outlast_a_change_of_language(site, page):

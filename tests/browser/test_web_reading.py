@@ -79,6 +79,38 @@ def test_every_screen_fits_and_the_last_leads_on(site, page, language):
     expect(page).to_have_url(f"{site.url}{FOLDERS[language]}{NAIVE}")
 
 
+@pytest.mark.parametrize("size", SIZES[:2], ids=str)
+def test_what_each_lesson_says_to_touch_is_on_its_first_screen(site, chromium, language, size):
+    viewport = {"width": size[0], "height": size[1]}
+    with chromium.new_page(viewport=viewport, has_touch=True, java_script_enabled=False) as page:
+        for lesson in LESSONS:
+            page.goto(f"{site.url}{FOLDERS[language]}{lesson.stem}.html")
+            lab = page.locator(".attention-lab").first
+            for part in (".ac-quiz", "[data-ring]:not(div), [data-ring] [type=range]"):
+                box = lab.locator(part).first.bounding_box()
+                assert box["y"] + box["height"] <= size[1], (lesson.stem, part)
+
+
+def test_next_goes_through_the_guides_labs_and_keeps_the_window_filled(site, page):
+    page.goto(f"{site.url}8_04_scaling.html")
+    expect(page.get_by_role("link", name="次のラボ")).to_have_count(0)
+    live(page, "sharpness").locator("[data-action=fullscreen]").click()
+    for label, name in (
+        ("次のラボ", "dimension"),
+        ("次のラボ", "parallel"),
+        ("前のラボ", "dimension"),
+    ):
+        page.get_by_role("link", name=label).click()
+        expect(page.locator("[popover].attention-lab")).to_have_attribute("data-lab", name)
+        assert live(page, name).bounding_box() == {"x": 0, "y": 0, **page.viewport_size}
+    page.goto(f"{site.url}8_06_worked_example.html#fill=worked")
+    page.get_by_role("link", name="次のラボ").click()  # into a section that is folded
+    assert live(page, "real_model").bounding_box() == {"x": 0, "y": 0, **page.viewport_size}
+    page.keyboard.press("Escape")
+    expect(page.locator("[popover].attention-lab")).to_have_count(0)
+    expect(live(page, "real_model")).to_be_in_viewport()
+
+
 def test_a_link_to_the_released_front_page_opens_its_values(site, page):
     link, *_ = json.loads((DATA / "links-v1.json").read_bytes())["worked"]
     page.goto(f"{site.url}index.html#lab={link}")

@@ -13,7 +13,7 @@ from numpy.testing import assert_array_equal
 
 import helpers
 from helpers import book, figures, labs, show
-from helpers.draw.palette import COLOURS, shade
+from helpers.draw.palette import COLOURS, heat_style
 from helpers.maths.rounding import fixed
 from tests.support.board import cells, download, markup, parse, plain
 from tests.support.colour import contrast
@@ -69,11 +69,15 @@ def test_working_is_written_as_in_the_chapter(inputs):
 
 
 def test_text_is_readable_on_every_shade_and_in_both_themes():
-    for dark, paper in ((False, "#fff"), (True, "#111")):
-        shades = [shade(weight, dark=dark) for weight in np.linspace(0, 1, 1001)]
-        assert min(contrast(*pair) for pair in shades) >= 4.5
-        standing_out = [contrast(background, paper) for background, _ in shades]
-        assert standing_out == sorted(standing_out)
+    """The ink is the page's own, with contrast to spare for a grey print. More is always bluer."""
+    for paper, ink in ((255, "#000"), (17, "#fff")):
+        shades = []
+        for weight in np.linspace(0, 1, 101):
+            *paint, opacity = map(float, re.findall(r"[\d.]+", heat_style(weight)))
+            shades.append([round(paper + (part - paper) * opacity) for part in paint])
+        assert min(contrast(f"#{bytes(rgb).hex()}", ink) for rgb in shades) >= 6
+        blueness = [blue - red for red, _, blue in shades]
+        assert blueness == sorted(blueness) and blueness[-1] > 20 * blueness[0]
     for light, dark in COLOURS.values():
         assert contrast(light, "#fff") >= 4.5 and contrast(dark, "#111") >= 4.5
 

@@ -14,13 +14,13 @@ from tests.support.homework import (
     STORED_HOMEWORK,
     assigned,
     call,
-    csv_of,
     marks,
     receipt,
     report,
     screen,
     solved,
     soup,
+    workbook_of,
 )
 from tests.support.links import opened
 
@@ -35,7 +35,7 @@ def test_a_link_and_a_receipt_of_every_release_open(stored):
     for link in [stored["key"]] if "key" in stored else ["", stored["link"]]:
         page = report(stored["receipt"], link)
         assert marks(page) == {stored["number"]: stored["marks"]}
-        assert page.h2.text == stored["title"] and len(csv_of(page)) == stored["count"]
+        assert page.h2.text == stored["title"] and len(workbook_of()) == stored["count"]
 
 
 @pytest.mark.parametrize("flags", [[], ["masked"], ["balanced"], ["masked", "balanced"]])
@@ -80,10 +80,10 @@ def test_a_slip_is_named_in_practice_only_and_counts_once_when_carried_on(masked
         assert not shown.select("[aria-invalid=true], a, code, [data-action=check]")
     page = report(receipt(graded, 2, **slip), assigned("marking.html", masked=masked, graded=True))
     assert marks(page)[2].count("×") == 1 and said in page.select_one(".bars").text
-    line = csv_of(page)[1]
+    line = workbook_of()[1]
     assert (line["No."], line["得点（7 点満点）"], line["最初に間違えた表"]) == (
-        "2",
-        "6",
+        2,
+        6,
         STEPS[at],
     )
     assert "未提出: 1、3–5" in page.text
@@ -137,4 +137,4 @@ def test_the_english_edition_has_no_japanese(language):
     entries = solved(link, 1, Q=lambda t: t["X"] @ t["W"][1])
     pages = [screen(link, 1, entries, step) for step in range(8)]
     pages.append(report(f"{pages[-1].textarea.text}\n" * 2 + "ATTN1-2-"))
-    assert bool(japanese_in(str([pages, csv_of(pages[-1])]))) == (language == "ja")
+    assert bool(japanese_in(str([pages, workbook_of()]))) == (language == "ja")

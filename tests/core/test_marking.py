@@ -12,11 +12,11 @@ from tests.support.homework import (
     STORED_HOMEWORK,
     assigned,
     call,
-    csv_of,
     marks,
     receipt,
     report,
     screen,
+    workbook_of,
 )
 
 PERFECT, EMPTY = "○" * 7, "–" * 7
@@ -85,13 +85,39 @@ def test_the_rest_of_a_row_stays_beside_its_marks_as_text(delimiter):
         in page.select("tbody")[1].text
     )
     assert not page.u
-    assert [list(line.values())[:7] for line in csv_of(page)[:4]] == [
-        ["1", "'007", "'=1+1", "先生へ", "'Mar 3", "提出", "7"],
-        ["2", "'2026/12/29 9:05", "山﨑, ﾊﾅｺ", '難しい。 <u>でも</u> "楽しい"', "", "提出", "7"],
-        ["3", "", "Ann", "'TRUE", "", "提出", "0"],
-        ["4", "", "", "", "", "未提出", ""],
+    lines = workbook_of()
+    assert list(lines[0])[:7] == ["No.", "時刻", "名前", "提出コード", "感想", "状態", SCORE]
+    assert [list(line.values())[:7] for line in lines[:4]] == [
+        [1, "007", "=1+1", "先生へ", "Mar 3", "提出", 7],
+        [2, "2026/12/29 9:05", "山﨑, ﾊﾅｺ", "", '難しい。 <u>でも</u> "楽しい"', "提出", 7],
+        [3, "", "Ann", "", "TRUE", "提出", 0],
+        [4, "", "", "", "", "未提出", ""],
     ]
-    assert csv_of(page)[0]["題"] == "'3-1"
+    assert lines[0]["題"] == "3-1" and "見出しとして読みました: 時刻 · 名前" in page.text
+
+
+@pytest.mark.parametrize("delimiter", ["\t", ","])
+@pytest.mark.parametrize("headings", [[], [["Timestamp", "Name", "Receipt"]]])
+def test_every_pasted_row_has_a_line_with_its_score_or_the_reason_for_none(delimiter, headings):
+    link = assigned(count="2")
+    rows = [
+        ["2026/12/29 9:01", "<r><t>Abe</t></r>", "I forgot"],
+        ["2026/12/29 9:02", "Baba", receipt(link, 1)],
+        ["2026/12/29 9:03", "Chiba", ""],
+        ["2026/12/29 9:04", "Doi", empty_receipt(link, 1)],
+        ["2026/12/29 9:05", "Endo"],
+    ]
+    page = report("\n".join(map(delimiter.join, [*headings, *rows, []])))
+    assert all(row[1] in page.text for row in rows)
+    name = "Name" if headings else "元の行の 2 列目"
+    lines = workbook_of(chosen=[page.select("input")[1]["value"]])
+    assert [(line["No."], line[name], line["状態"], line[SCORE]) for line in lines] == [
+        (1, "Doi", "提出", 0),
+        (1, "Baba", "不採用", 7),
+        (2, "", "未提出", ""),
+        *(("", rows[at][1], "採点できず", "") for at in (0, 2, 4)),
+    ]
+    assert all("提出コードがありません" in line["備考"] for line in lines[3:])
 
 
 def test_two_receipts_for_one_number_count_only_once_the_teacher_has_chosen():
@@ -100,13 +126,15 @@ def test_two_receipts_for_one_number_count_only_once_the_teacher_has_chosen():
     page = report(pasted)
     assert marks(page) == {3: f"{PERFECT} {EMPTY}"} and "（No. 3）" in page.text
     assert [label.text for label in page.select("label")] == ["山田 1 行目", "佐藤 2 行目"]
-    line = csv_of(page)[2]
-    assert (line["状態"], line[SCORE]) == ("未選択", "")
-    assert "「山田」は 7 点。2 行目「佐藤」は 0 点。" in line["備考"]
+    assert [(line["状態"], line[SCORE]) for line in workbook_of()[2:4]] == [
+        ("未選択", 7),
+        ("未選択", 0),
+    ]
     # The choice holds when a late row is pasted above.
-    page = report(f"鈴木\t{receipt(link, 1)}\n{pasted}", chosen=[page.input["value"]])
-    line = csv_of(page)[2]
-    assert (line["元の行の 1 列目"], line[SCORE]) == ("山田", "7") and "「佐藤」" in line["備考"]
+    chosen = [page.input["value"]]
+    page = report(f"鈴木\t{receipt(link, 1)}\n{pasted}", chosen=chosen)
+    lines = [(line["元の行の 1 列目"], line["状態"]) for line in workbook_of(chosen)[2:4]]
+    assert lines == [("山田", "提出"), ("佐藤", "不採用")]
     assert "全問正解は 2 人" in page.text and not page.select(".conflict")
 
 
@@ -160,9 +188,9 @@ def test_what_cannot_be_marked_is_named_with_its_row():
     for line, (text, cause) in enumerate(zip(said, causes.values(), strict=True), 1):
         assert f"{line} 行目: 生徒 {line}" in text and cause in text
     assert page.h2.text == "=1+<b>" and not page.select("u, i") and "未提出: 2–5" in page.text
-    lines = csv_of(page)
+    lines = workbook_of()
     assert [line["状態"] for line in lines] == ["提出"] + ["未提出"] * 4 + ["採点できず"] * 6
-    assert not any(cell.startswith(tuple("=+-@")) for line in lines for cell in line.values())
+    assert lines[0]["題"] == "=1+<b>"
     assert marks(report(pasted, other)) == {3: PERFECT}
 
 
@@ -170,3 +198,4 @@ def test_a_paste_with_nothing_or_too_much_in_it_is_refused():
     assert "見つかりません" in report("").text and "見つかりません" in report("こんにちは").text
     assert "長すぎます" in report("a" * 2_000_001).text
     assert "多すぎます" in report("ATTN1-1-a " * 2001).text
+    assert "行が多すぎます" in report("a\tb\n" * 2001).text

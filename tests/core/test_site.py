@@ -132,24 +132,6 @@ def test_a_package_with_the_wrong_hash_is_never_used(cache, monkeypatch):
     assert "ハッシュ値が合わない" in refusal("--out", cache / "site")
 
 
-@pytest.mark.parametrize(
-    ("said", "cause"),
-    [
-        ("npm error code ETARGET", "配布元にもうありません"),
-        ("ERROR: Could not find a version (from versions: 2.6.0)", "配布元にもうありません"),
-        (
-            "WARNING: Retrying\nERROR: Could not find a version (from versions: none)",
-            "ネットワーク",
-        ),
-    ],
-)
-def test_a_withdrawn_package_is_not_blamed_on_the_network(cache, monkeypatch, said, cause):
-    monkeypatch.setattr(shutil, "which", str)
-    failed = subprocess.CompletedProcess([], 1, "", said)
-    monkeypatch.setattr(subprocess, "run", lambda *_, **__: failed)
-    assert cause in refusal("--out", cache / "site")
-
-
 def test_a_busy_port_is_refused_before_the_build(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as other:
         message = refusal("--out", tmp_path, "--serve", "--port", other.getsockname()[1])

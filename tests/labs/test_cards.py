@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from helpers import labs, set_language
+from tests.support import board
 from tests.support.board import (
     EXPLORED,
     answer,
@@ -302,3 +303,34 @@ def test_the_other_claims_of_the_cards_hold():
         use(lab, "seed", seed)
         queries.append(table(lab, "Q")[2] / np.linalg.norm(table(lab, "Q")[2]))
     assert queries[0] @ queries[1] > 0.95 and queries[0] @ queries[2] < 0.3
+
+
+@pytest.mark.parametrize(
+    ("name", "control", "judged", "not_yet"),
+    [
+        ("sharpness", "factor", [8, 9.8, 12, 20], [0.5, 3]),
+        ("naive", "X:2:0", [0.2, -0.3], [0.7, 2]),
+        ("worked", "W_Q:0:1", [0.1, -1], [0.9, 2]),
+        ("cross", "Y:1:2", [1.9, 3], [0.2, -2]),
+        ("shapes", "typed:n", [6, 7], [2, 4]),
+    ],
+)
+def test_a_move_that_is_plainly_the_one_asked_for_gets_its_verdict(name, control, judged, not_yet):
+    for value in (*judged, *not_yet):
+        board.send(lab := getattr(labs, name)(), "choose", value="0")
+        board.use(lab, control, value)
+        told = board.text_of(lab, ".ac-told")
+        assert bool(told) == (value in judged), value
+        if name in ("naive", "worked") and told:  # its number is the one in the picture
+            (quoted,) = re.findall(r"0\.\d{3}", told)
+            assert float(quoted) == board.table(lab, "A")[2, 1]
+
+
+@pytest.mark.parametrize("seed", range(21))
+def test_the_spread_grows_about_fourfold_at_every_seed(seed):
+    board.use(lab := labs.dimension(), "seed", seed)
+    spreads = []
+    for d_k in (64, 1024):
+        board.use(lab, "typed:d_k", d_k)
+        spreads.append(float(board.text_of(lab, '[data-cell="spread:0:0"]')))
+    assert spreads == pytest.approx([8, 32], rel=0.07)

@@ -1,12 +1,12 @@
 """Set, work and hand in homework, through the calls that its pages make."""
 
-import csv
 import io
 import json
 import re
 from base64 import b64decode
 
 import numpy as np
+import openpyxl
 from bs4 import BeautifulSoup
 
 from helpers.browser.page_api import serve
@@ -99,7 +99,10 @@ def marks(page):
     }
 
 
-def csv_of(page):
-    content = b64decode(page.select_one("a[download]")["href"].partition(",")[2])
-    assert content.startswith(b"\xef\xbb\xbf")
-    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+def workbook_of(chosen=()):
+    """The lines of the last report's workbook, each by heading. No cell is a formula."""
+    content = b64decode(call("marking", "saved", chosen=chosen)["content"])
+    rows = list(openpyxl.load_workbook(io.BytesIO(content)).active)
+    assert {cell.data_type for row in rows for cell in row} == {"s", "n"}
+    headings, *lines = (["" if cell.value is None else cell.value for cell in row] for row in rows)
+    return [dict(zip(headings, line, strict=True)) for line in lines]

@@ -6,8 +6,8 @@ LAPTOP = (1366, 768)
 HALL = (1920, 1080)
 SIZES = [PHONE, HALF_A_LAPTOP, LAPTOP, HALL]
 RESULT = ".ac-picture > svg, .ac-result td[data-cell]"
-# Lists whatever is cut off or too small to use. A real model's grids are 12 or more cells wide, so on
-# a phone they may scroll and have small cells.
+# Lists whatever is cut off or too small to use. A real model's grids have up to 16 columns of 12 px
+# type, which with their labels need 340 px. In less, they may scroll, and they say so.
 MISFITS = """lab => {
   const found = [], shown = (selector) => [...lab.querySelectorAll(selector)].filter((e) => e.checkVisibility());
   const edge = lab.querySelector('.ac-results, .ac-form').getBoundingClientRect(), wide = edge.width < 340 ? ':not(:has(.ac-dense))' : '';
@@ -25,21 +25,22 @@ MISFITS = """lab => {
   return found;
 }"""
 # Counts the parts of the result, and lists what keeps the result, the card or a control out of sight.
-# The control is the one that the card rings, or else any slider, arrow tip, menu or cell of GPT-2's
-# map. On a phone, the reader may have to scroll to the result.
+# The control is the one that the card rings, before and after the answer. Only with no ring will any
+# slider do, or a cell of GPT-2's map, or the menu of the one lab that has neither. On a phone, the
+# reader may have to scroll past the toolbar.
 IN_SIGHT = f"""(lab, main) => {{
   const laidOut = (selector) => [...lab.querySelectorAll(selector)].filter((e) => e.checkVisibility());
   const seen = (e) => {{
     const b = e.getBoundingClientRect(), own = e.closest("svg") ?? e;
     return [b.top + 3, b.bottom - 3].every((y) => own.parentElement.contains(document.elementFromPoint(b.left + b.width / 2, y)));
   }};
-  const parts = laidOut(main).filter((e) => !e.matches('.ac-dense td:nth-of-type(n + 9)')), ringed = laidOut('.ac-quiz:not(.ac-answered) + * [data-ring]:not(.ac-entries, .ac-map)');
+  const parts = laidOut(main).filter((e) => !e.matches('.ac-dense td:nth-of-type(n + 9)')), ringed = laidOut('[data-ring]:not(.ac-entries, .ac-map)');
   const hidden = () => [
     parts.length && parts.every(seen) ? '' : `${{parts.filter(seen).length}} of ${{parts.length}} parts in sight`,
     laidOut('.ac-quiz').every(seen) ? '' : 'the card is out of sight',
-    (ringed.length ? ringed : laidOut('[type=range], [data-drag], .ac-knobs select, .ac-map td')).some(seen) ? '' : 'no control in sight',
+    (ringed.length ? ringed : laidOut(lab.dataset.lab === 'broken' ? '.ac-knobs select' : '[type=range], .ac-map td')).some(seen) ? '' : 'no control in sight',
   ].filter(Boolean);
-  if (hidden().length && lab.offsetWidth < 540) lab.querySelector('.ac-results').scrollIntoView();
+  if (hidden().length && lab.offsetWidth < 540) lab.querySelector(lab.querySelector('.ac-entries') ? '.ac-quiz' : '.ac-results').scrollIntoView();
   return [parts.length, [...({MISFITS})(lab), ...hidden()].map((fault) => `${{lab.dataset.lab}}: ${{fault}}`)];
 }}"""
 

@@ -1,7 +1,7 @@
-// Measures a lab as it is laid out. Returns how many texts and controls it has, and its faults.
+// Measures a lab as it is laid out. Returns the texts in sight, how many controls it has, and its faults.
 // Sizes are in CSS pixels. A finger must hit buttons, menus, sliders, words and arrow tips. A number's
 // own box, in a table, a formula or beside its slider, is a second way in, and may be smaller.
-(lab, touch) => {
+(lab, [touch, smallest]) => {
   const faults = [], texts = [];
   const shown = (element) => element.checkVisibility({ opacityProperty: true });
   const shared = (a, b) => [
@@ -18,6 +18,7 @@
     const node = walker.currentNode, parent = node.parentElement, text = node.data.trim();
     const style = getComputedStyle(parent);
     const size = parseFloat(style.fontSize) * (parent.getScreenCTM?.().a ?? 1);
+    if (text && parent.closest(".ac-digits") && !(size && shown(parent))) faults.push(`hidden: ${text}`);
     if (!text || !size || !shown(parent) || !parent.getClientRects().length) continue;
     const range = new Range();
     range.selectNodeContents(node);
@@ -28,7 +29,7 @@
       const seen = frames(parent).map((frame) => shared(box, frame.getBoundingClientRect()));
       if (seen.some((sides) => Math.min(...sides) < 0.5)) continue; // folded away on purpose
       if (seen.some(([wide, high]) => wide < line.width - 1.5 || high < box.bottom - box.top - 1.5)) faults.push(`clipped: ${text}`);
-      if (size < 11.95) faults.push(`${size.toFixed(1)} px: ${text}`);
+      if (size < smallest - 0.05) faults.push(`${size.toFixed(1)} px: ${text}`);
       const owner = parent.closest("text") ?? node;
       for (const other of texts)
         if (other.owner !== owner && Math.min(...shared(box, other.box)) > 1.5) faults.push(`overlap: ${text} / ${other.text}`);
@@ -46,5 +47,6 @@
     if (Math.min(width, height) < (touch ? 43.5 : 23.5))
       faults.push(`${width.toFixed()}×${height.toFixed()}: ${target.ariaLabel ?? target.textContent}`);
   }
-  return { texts: texts.length, targets: targets.length, faults: [...new Set(faults)] };
+  const inSight = texts.filter(({ box }) => box.top >= 0 && box.bottom <= innerHeight);
+  return { count: texts.length, texts: inSight.map(({ text }) => text), targets: targets.length, faults: [...new Set(faults)] };
 };

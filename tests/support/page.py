@@ -105,9 +105,10 @@ def violations(page, context):
 
 
 def from_menu(lab, control):
-    """That control, with the menu opened if it waits there."""
+    """That control, after the one press that brings it out, if it waits in the menu or under the rest."""
     if not control.is_visible():
-        lab.locator('[data-action="menu"]').click()
+        is_on_desk = control.count() and control.evaluate("e => Boolean(e.closest('.ac-desk'))")
+        lab.locator(f'[data-action="{"more" if is_on_desk else "menu"}"]').click()
         expect(control).to_be_visible()
     return control
 

@@ -7,6 +7,14 @@ import { enqueue, assignment, call } from "./assignment.js";
 
 const teacher = document.querySelector("#teacher"), student = document.querySelector("#student");
 
+// While this holds worksheets, they are what the page prints. Their styles stay inside it.
+const paper = document.body.appendChild(Object.assign(document.createElement("div"), { id: "paper" }));
+paper.attachShadow({ mode: "open" });
+function putOnPaper(html) {
+  paper.shadowRoot.innerHTML = html;
+  document.body.toggleAttribute("data-paper", Boolean(html));
+}
+
 function copy(button) {
   button.previousElementSibling.select();
   if (document.execCommand("copy")) button.textContent = button.dataset.done; // if not, it stays selected, to copy by hand
@@ -24,9 +32,14 @@ function startTeacherPage() {
       result.querySelector("h2").scrollIntoView({ behavior: "smooth" });
     });
   }
+  const printAll = ({ dataset: { link, value } }) => enqueue(result, async () => {
+    putOnPaper(await call("homework", "paper", { link, keys: value === "keys" }));
+    print();
+  });
+  addEventListener("afterprint", () => putOnPaper(""));
   teacher.querySelector("[name=seed]").value ||= `${crypto.getRandomValues(new Uint32Array(1))}`.slice(-6).replace(/^0/, "1");
   teacher.oninput = () => result.replaceChildren();
-  teacher.onclick = ({ target }) => ({ copy, set: handOut })[target.dataset.action]?.(target);
+  teacher.onclick = ({ target }) => ({ copy, set: handOut, print: printAll })[target.dataset.action]?.(target);
   if (!history.state) return;
   for (const input of inputs) input[property(input)] = history.state[input.name];
   handOut();
@@ -63,6 +76,7 @@ function startStudentPage() {
     keepPlace();
     if (number) await draw();
     else sheet.innerHTML = answer.html;
+    putOnPaper(number ? await call("homework", "paper", { link, number }) : "");
   }
 
   const ACTIONS = {

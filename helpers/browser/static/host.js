@@ -1,6 +1,6 @@
 // Gives board.js what anywidget gives it in Jupyter, and keeps the lab's values.
 
-import { mount } from "./board.js";
+import { mount, toggleFullScreen } from "./board.js";
 import { answersHere, noteAnswer, store, stored } from "./device.js";
 import { shelf } from "./keeping.js";
 import { add, ask, started } from "./python.js";
@@ -100,6 +100,12 @@ export function host(box, place) {
       board = mount(model, el);
       if (leads) import("./following.js").then(({ leadPage }) => leadPage(model, board, document.body));
       board.greet();
+    },
+    // Only a press may start the browser's own full screen, so a lab that is linked to fills the window.
+    fill() {
+      reveal(box);
+      toggleFullScreen(board.root, false);
+      board.root.focus();
     },
     follow(link) {
       reveal(box);

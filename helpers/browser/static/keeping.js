@@ -32,6 +32,16 @@ export function carryOver(labs) {
   for (const name of ["pointerdown", "focus", "click"]) link?.addEventListener(name, fill);
 }
 
+// Previous and Next, in full screen, lead to #fill=NAME.
+export async function fillWindow(labs) {
+  const target = labs.find(({ lab }) => location.hash === `#fill=${lab}`);
+  if (!target) return;
+  if (document.fullscreenElement) await document.exitFullscreen();
+  document.querySelector(".ac-root[popover]")?.removeAttribute("popover");
+  history.replaceState(null, "", location.pathname + location.search);
+  target.fill();
+}
+
 // Once it has been applied, a link leaves the address bar. If the reader has gone on to an anchor by
 // then, it stays in the history, but marked, so that Back does not apply it over their edits.
 export async function followLink(labs) {

@@ -1,7 +1,9 @@
 // marking.html. Python marks a few receipts at a time, so that the page can say how far it is.
 
 import { enqueue, assignment, call } from "./assignment.js";
+import { download } from "./board.js";
 import { inThisTab } from "./device.js";
+import { add } from "./python.js";
 
 const pasted = document.querySelector("#pasted"), report = document.querySelector("#report");
 const progress = document.querySelector("progress:not(.status *)"), count = document.querySelector("#count");
@@ -34,6 +36,14 @@ document.querySelector("[data-action=mark]").onclick = () => enqueue(report, asy
     progress.hidden = true;
     count.textContent = "";
   }
+});
+
+report.onclick = ({ target }) => target.dataset.action === "save" && enqueue(report, async () => {
+  const line = document.querySelector(".status");
+  await add("xlsxwriter.zip", line);
+  line.dataset.state = "live";
+  const { name, content } = await call("marking", "saved", { chosen: Object.values(chosen) });
+  download(name, content);
 });
 
 report.onchange = ({ target: { name, value } }) => enqueue(report, async () => {

@@ -1,7 +1,7 @@
 // What every page runs.
 
 import { host } from "./host.js";
-import { carryOver, followLink } from "./keeping.js";
+import { carryOver, fillWindow, followLink } from "./keeping.js";
 import { keepForOffline, lines, missing, started } from "./python.js";
 import { all } from "./reading.js";
 
@@ -14,6 +14,8 @@ if (missing) {
     followLink(labs);
     addEventListener("hashchange", () => followLink(labs));
     labs.forEach((lab) => lab.show());
+    fillWindow(labs);
+    addEventListener("hashchange", () => fillWindow(labs));
     carryOver(labs);
   }
   started.then(keepForOffline); // last, so that the rest of the site does not hold Python up

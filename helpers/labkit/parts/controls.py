@@ -22,7 +22,6 @@ class Control(Part):
     _: KW_ONLY
     get: Callable[[Any], Any] | None = None
     put: Callable[[Any, Any], Any] | None = None
-    rare: bool = False  # a rare control waits in the menu until it is used
 
     def value(self, state: Any) -> Any:
         return self.get(state) if self.get else getattr(state, self.field)
@@ -39,9 +38,7 @@ class Control(Part):
         return lab
 
     def show(self, lab: Snapshot[Any]) -> Slots:
-        in_use = self.rare and self.value(lab.state) != self.value(lab.spec.book)
-        place = lab.slot_for(self.field, in_use=in_use) if self.rare else "knobs"
-        return {place: self.html(lab.shown_state, lab.view)}
+        return {"knobs": self.html(lab.shown_state, lab.view)}
 
     def html(self, state: Any, view: View) -> str:
         raise NotImplementedError

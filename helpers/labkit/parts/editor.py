@@ -71,9 +71,15 @@ def _sliders(tables: Sequence[Table], view: View, marks: Marks, idle: Idle) -> S
     reason = escape(idle.reason) if any(i in idle.rows for i in rows) else ""
     digits = max(4, *(len(_text(table, i, j)) for i in rows for j in columns))
     many = " ac-many" if len(columns) > 2 else ""
+    # Beside the picture, what the card does not ask for is spare.
+    asked = {name.removeprefix("tip:").partition(":")[0] for name in view.ringed}
+    asked &= {table.key for table in tables}
+    spare = " ac-spare" if view.showing == "picture" else ""
     return {
-        "tabs": f'<div class="ac-group">{tabs if len(tables) > 1 else ""}</div>',
-        "editor": f'<div class="ac-editor{many} ac-{table.colour}"><div class="ac-title">{escape(table.title)}</div>'
+        "tabs": f'<div class="ac-group{spare if asked <= {view.tab} else ""}">{tabs}</div>'
+        if len(tables) > 1
+        else "",
+        "editor": f'<div class="ac-editor{many}{"" if asked else spare} ac-{table.colour}"><div class="ac-title">{escape(table.title)}</div>'
         f'<div class="ac-group">{_pager(table, view)}</div>'
         f'<div class="ac-entries" data-matrix="{table.key}" style="--columns:{len(columns)};--digits:{digits}">'
         f'{"".join(items)}</div><p class="ac-note">{reason}</p></div>',

@@ -11,7 +11,7 @@ from ...files.link import BROKEN, Record, packed, unpacked
 from ...files.scene_file import as_tokens
 from ...language import prose, spoken, tr, user_error
 from ...maths.checked.inputs import as_whole
-from ..spec import Codec, Event, LabSpec, Part, Snapshot, State
+from ..spec import Codec, Event, LabSpec, Part, Slots, Snapshot, State
 from .controls import Control, settings_codec
 from .picking import follow_word
 from .quiz import cards_of
@@ -128,3 +128,12 @@ class Links(Part):
             lab = with_names(with_task(lab, record), record)
             _ = lab.sheet  # drawing can fail on valid values too, as when a training diverges
         return lab.with_view(message=tr("Showing the values from the link."))
+
+    def show(self, lab: Snapshot[Any]) -> Slots:
+        labels = (tr("← Previous lab"), tr("Next lab →"))
+        links = (
+            f'<a class="ac-neighbour" href="{address}">{label}</a>'
+            for address, label in zip(lab.spec.neighbours, labels, strict=True)
+            if address
+        )
+        return {"toolbar": "".join(links) if lab.spec.web else ""}

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ...files.link import BROKEN
 from ...language import prose, tr, user_error
 from ...maths.rounding import fixed
-from ..cards import Card, Goal, Question, moved
+from ..cards import Card, Goal, Question, has_reached, moved
 from ..elements import button, flag
 from ..spec import Event, LabSpec, Part, Slots, Snapshot
 
@@ -61,10 +61,19 @@ def _true_choice(question: Question[Any], state: Any) -> int | None:
 
 
 def _move_is_made(question: Question[Any], lab: Snapshot[Any]) -> bool:
-    if not question.only:
-        return bool(lab.state == question.solution)
-    tried = lab.state != _start(question, lab) and not _moved_too_much(question, lab)
+    start = _start(question, lab)
+    if question.only:
+        tried = lab.state != start and not _moved_too_much(question, lab)
+    else:
+        tried = has_reached(lab.state, start, question.solution)
     return tried and _true_choice(question, lab.state) == _true_choice(question, question.solution)
+
+
+def _explanation(question: Question[Any], lab: Snapshot[Any]) -> str:
+    """While the move stands, a number in it is the one on the screen."""
+    if isinstance(question.answer, str):
+        return question.answer
+    return question.answer(lab.state if _move_is_made(question, lab) else question.solution)
 
 
 def _success(text: str) -> str:
@@ -84,9 +93,9 @@ def _question(card: Question[Any], lab: Snapshot[Any], progress: _Progress) -> _
     labels = list(card.choices)
     if progress.guess is not None and progress.right is not None:
         if progress.guess == progress.right:
-            return _Body(_success(tr("✓ Correct!")), card.answer)
+            return _Body(_success(tr("✓ Correct!")), _explanation(card, lab))
         verdict = tr("✗ Not quite. The answer is “{answer}”.", answer=labels[progress.right])
-        return _Body(f"<b>{escape(verdict)}</b>", card.answer)
+        return _Body(f"<b>{escape(verdict)}</b>", _explanation(card, lab))
     if progress.right is None and _moved_too_much(card, lab):
         return _Body(buttons=button("card", tr("Reset the values and start"), lab.view.card))
     if progress.guess is None:
@@ -259,8 +268,8 @@ class Cards(Part):
         kept = "" if guess is None else f' data-guess="{guess}"'
         return {
             "quiz": f'<div class="ac-quiz{" ac-answered" if answered else ""}" data-card="{number}"{kept}>'
-            f'{_turning(number, count)}<b class="ac-kind">{kind} {number + 1}/{count}</b> '
-            f'<p class="ac-ask">{escape(ask)}</p> <span aria-live="polite">'
+            f'{_turning(number, count)}<span aria-live="polite"><b class="ac-kind">{kind} {number + 1}/{count}</b> '
+            f'<p class="ac-ask">{escape(ask)}</p> '
             f'<p class="ac-verdict">{body.verdict}</p> <p class="ac-told">{escape(body.explanation)}</p>'
             f'</span><div class="ac-group">{body.buttons}</div></div>'
         }

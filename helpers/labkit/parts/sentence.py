@@ -7,7 +7,7 @@ from ...draw.text import clipped
 from ...language import tr
 from ...maths.scene import Vocabulary
 from ..elements import box
-from ..loading import embeddings_for, with_words
+from ..loading import with_words
 from ..spec import Event, Part, Slots, Snapshot
 
 
@@ -32,10 +32,12 @@ class Sentence(Part):
         return lab.with_memory(Shelf({**lab.view.memory(Shelf).words, **before.scene.vocabulary}))
 
     def show(self, lab: Snapshot[Any]) -> Slots:
-        name, scene = embeddings_for(lab.view.tab), lab.shown_scene
-        label = tr("Sentence {name}", name=name) if scene.query_tokens else tr("Sentence")
-        text = " ".join(scene.queries if name == "Y" else scene.tokens)
-        typed = box(name, label, text, lab.view, tr("Type words, then Enter"))
+        scene, boxes = lab.shown_scene, ""
+        for name in "YX" if scene.query_tokens else "X":
+            label = tr("Sentence {name}", name=name) if scene.query_tokens else tr("Sentence")
+            text = " ".join(scene.queries if name == "Y" else scene.tokens)
+            typed = box(name, label, text, lab.view, tr("Type words, then Enter"))
+            boxes += f'<label class="ac-wide">{label}{typed}</label>'
         invented = dict.fromkeys(
             clipped(word, 80)
             for word in (*scene.tokens, *scene.query_tokens)
@@ -45,8 +47,5 @@ class Sentence(Part):
             "New words start with arbitrary embeddings: “{words}”.",
             words=tr("”, “").join(invented),
         )
-        slot = lab.slot_for(name, in_use=lab.baseline is not lab.spec.at_book)
-        return {
-            slot: f'<label class="ac-wide">{label}{typed}</label>',
-            "remark": remark if invented else "",
-        }
+        slot = lab.slot_for("X", in_use=lab.baseline is not lab.spec.at_book)
+        return {slot: boxes, "remark": remark if invented else ""}

@@ -127,13 +127,12 @@ class Uploads(Part):
         typed = box("code", code, "", lab.view, tr("Type a worksheet’s code, then Enter"))
         return {
             "files": (
-                f"<p>{state}</p>"
+                f'<label class="ac-wide">{code}{typed}</label><p>{state}</p>'
                 + button("save", tr("Save"))
                 + button("file", tr("Open"), "scene", f'{most} data-accept=".json"')
                 + f"<p>{own}</p>{button('file', upload, 'matrix', most)}"
                 + f'<textarea class="ac-paste" rows="2" aria-label="{label}" placeholder="{hint}"></textarea>'
                 + button("paste", paste, "", most)
                 + _asking(lab.view.memory(Upload))
-                + f'<label class="ac-wide">{code}{typed}</label>'
             ),
         }

@@ -200,7 +200,7 @@ def heads(**example: object) -> LabSpec[Scene]:
     presets = [
         Preset(
             tr("Skip the mixing"),
-            tr("W_O is now the identity matrix, so the output equals Concat."),
+            tr("W_O is now the identity matrix, so the output is just the two results, joined."),
             book.with_values(W_O=np.eye(4)),
         ),
         Preset(
@@ -221,6 +221,5 @@ def heads(**example: object) -> LabSpec[Scene]:
         tab="W_O",
         pick=Cell("output", 1, 0),  # the row where the two heads disagree
         fields=["head_1", "head_2", "causal", "d_k"],
-        rare=["causal", "d_k"],
         parts=[Presets(presets), Cards(_cards(book)), _ShowTouchedHead()],
     )

@@ -6,7 +6,6 @@ import numpy as np
 
 from ...draw.pen import ROW, Pen, centres, describe_shares
 from ...draw.table import Cell
-from ...draw.text import clipped
 from ...language import tr
 
 _HEADS = (("A", "q"), ("A2", "k"))
@@ -25,8 +24,8 @@ def _panel(pen: Pen, head: int, tone: str, row: int, top: float) -> float:
     pen.text(left + _PANEL / 2, top + 1, title, tone, bold=True)
     for j, word in enumerate(table.headings):
         y = top + 1.9 + (ROW + 0.15) * j
-        pen.text(left + 15, y + ROW / 2, clipped(word, 44), anchor="end")
-        pen.bar(Cell(key, row, j), left + 32, y, 30, tone, places=2)
+        pen.text(left + 18, y + ROW / 2, word, anchor="end", width=17.5)
+        pen.bar(Cell(key, row, j), left + 33.5, y, 29, tone, places=2)
     return bottom
 
 

@@ -68,7 +68,7 @@ def _place(prompt: Prompt, view: View) -> int:
 
 
 def _sheet(prompt: Prompt, view: View) -> Sheet:
-    return next_word_sheet(prompt.predict(), prompt.read, prompt.even)
+    return next_word_sheet(prompt.predict(), prompt.words, prompt.even)
 
 
 def _likeliest(prompt: Prompt) -> str:
@@ -195,14 +195,14 @@ class _Words(Part):
             menus = ["<label>" + tr("Word {number}", number=place + 1) + f"{menus[place]}</label>"]
         buttons = button("draw", tr("Pick a word ▶"), "", flag("disabled", finished))
         buttons += button("shorten", tr("◀ Delete a word"), "", if_longer)
+        restart = button("restart", tr("Start over"), "", if_longer)
         remark = tr(
-            "This model’s sentences end after {length} words, so the picture stays on its last prediction.",
+            "This model’s sentences end after {length} words. “Start over” begins another.",
             length=LENGTH,
         )
         return {
             "knobs": f'<div class="ac-group">{"".join(menus)}</div>'
-            f'<div class="ac-group">{buttons}</div>',
-            "menu": button("restart", tr("Start over"), "", if_longer),
+            f'<div class="ac-group">{buttons}{restart}</div>',
             "remark": remark if finished else "",
         }
 
@@ -236,8 +236,8 @@ def next_word(*, even: bool = False, unmasked: bool = False) -> LabSpec[Prompt]:
     ]
     controls: list[Control] = [
         Number("temperature", tr("Temperature"), 0.1, 8, 0.1),
-        Switch("even", tr("Equal weights"), rare=True),
-        Switch("unmasked", tr("Trained without the mask"), rare=True),
+        Switch("even", tr("Equal weights")),
+        Switch("unmasked", tr("Trained without the mask")),
     ]
     return LabSpec(
         start,

@@ -65,13 +65,15 @@ def _earlier_tables(result: Prediction, words: Sequence[str]) -> list[Table]:
     return tables
 
 
-def _picture(pen: Pen, words: Sequence[str]) -> None:
-    title = tr("Where the last word, “{word}”, looks", word=words[-1])
-    draw_chances(pen, draw_prompt(pen, 0, title, words))
+def _picture(pen: Pen, sentence: Sequence[str], looker: str) -> None:
+    title = tr("Where “{word}” looks", word=looker)
+    draw_chances(pen, draw_prompt(pen, 0, title, sentence))
 
 
-def next_word_sheet(result: Prediction, words: Sequence[str], even: bool) -> Sheet:
-    steps, last = result.steps, len(words) - 1
+def next_word_sheet(result: Prediction, sentence: Sequence[str], even: bool) -> Sheet:
+    """The last word of a finished sentence is in the picture, although the model never reads it."""
+    steps, words = result.steps, sentence[: len(result.steps.X)]
+    last = len(words) - 1
     ranked = np.argsort(-result.chances, kind="stable").tolist()
     names = [result.words[word] for word in ranked]
 
@@ -124,7 +126,7 @@ def next_word_sheet(result: Prediction, words: Sequence[str], even: bool) -> She
             winners=winners(result.chances, result.words),
             value=fixed(result.chances.max(), 3),
         ),
-        lambda pen: _picture(pen, words),
+        lambda pen: _picture(pen, sentence, words[-1]),
         [
             Step(S),
             Step(A, S, arrow="softmax"),

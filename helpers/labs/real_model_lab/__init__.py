@@ -122,7 +122,7 @@ def real_model(*, folder: source.Folder = None) -> LabSpec[Selection]:
         Number("layer", tr("Layer"), 0, LAYERS - 1, put=partial(_anchored, "layer")),
         Number("head", tr("Head"), 0, HEADS - 1, put=partial(_anchored, "head")),
         Choice("token", tr("Looks from"), bert.tokens, put=partial(_anchored, "token")),
-        Choice("target", tr("Looks at"), bert.tokens, put=partial(_anchored, "target"), rare=True),
+        Choice("target", tr("Looks at"), bert.tokens, put=partial(_anchored, "target")),
     ]
     return LabSpec(
         start,

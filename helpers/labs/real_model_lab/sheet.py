@@ -92,7 +92,11 @@ def _picture(pen: Pen, tokens: Sequence[str], kept: Sequence[int], row: int) -> 
     pen.text(0, y + 0.6, tr("Largest weights"), "q", "start", bold=True)
     y += 1.4
     for j in np.argsort(-weights, kind="stable")[:_BARS].tolist():
-        pen.text(26, y + ROW / 2, clipped(names[j], 84), anchor="end")
+        name = names[j]
+        if every_name.count(name) > 1:
+            number = every_name[: kept[j] + 1].count(name)
+            name = tr("“{word}” no. {number}", word=name, number=number)
+        pen.text(26, y + ROW / 2, name, anchor="end", width=26)
         pen.bar(cells[j], 64, y, 72, "q", places=2)
         y += 2
     pen.height = y

@@ -6,8 +6,9 @@ from ...book.corpus import corpus, noun_place
 from ...draw.follow import cells_of_row, ribbons, strip_width
 from ...draw.palette import blend, word_colour
 from ...draw.pen import ROW, Pen, centres, describe_shares
-from ...draw.running_text import letters_width, side_by_side
+from ...draw.running_text import side_by_side
 from ...draw.table import Cell
+from ...draw.text import letters_width
 from ...language import pgettext, spoken, tr
 from ...maths.rounding import fixed
 

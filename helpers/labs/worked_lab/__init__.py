@@ -18,12 +18,12 @@ from ...maths.rounding import fixed
 from ...maths.scene import Scene
 from .picture import whole_flow
 
-_MOST_WORDS = 4  # with more, four whole tables would not fit on a screen
+_MOST = 4  # words, or components of a key: with more, four whole tables would not fit on a screen
 
 
 def _sheet(scene: Scene, view: View) -> Sheet:
     sheet = attention_sheet(scene, view, geometry=False)
-    if len(scene.tokens) > _MOST_WORDS:
+    if max(len(scene.tokens), scene.d_k) > _MOST:
         return sheet
     return replace(sheet, picture=lambda pen: whole_flow(pen, scene, followed(scene, view)))
 
@@ -38,9 +38,9 @@ def _cards(book: Scene) -> list[Card[Scene]]:
                 "In row 1, column 2 of W_Q, turn the 1 into a 0. What happens to the weight “it → fish”?"
             ),
             trend(to_fish, book),
-            tr(
-                "It falls to {value}. The query shrinks from (0, 2) to (0, 1), which halves the gaps between its scores.",
-                value=fixed(to_fish(shorter), 3),
+            lambda scene: tr(
+                "It falls to {value}. The query of “it” gets shorter, which narrows the gaps between its scores.",
+                value=fixed(to_fish(scene), 3),
             ),
             shorter,
         ),
@@ -117,6 +117,5 @@ def worked(code: str | None = None, **example: object) -> LabSpec[Scene]:
         tab="W_Q",
         pick=Cell("A", 2, 1),
         fields=["d_k", "scale", "causal"],
-        rare=["d_k", "scale", "causal"],
         parts=[Presets(presets), Cards(_cards(book)), ByHand()],
     )

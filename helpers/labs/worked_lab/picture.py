@@ -2,7 +2,6 @@
 
 from ...draw.pen import Pen, centres
 from ...draw.table import Cell
-from ...draw.text import clipped
 from ...language import tr
 from ...maths.scene import Scene
 
@@ -32,7 +31,7 @@ def _table(pen: Pen, key: str, title: str, middle: float, top: float, width: flo
 def _words(pen: Pen, scene: Scene, right: float, top: float, followed: int) -> None:
     for i, word in enumerate(scene.tokens):
         y = top + _TITLE + _LINE * i + _ROW / 2
-        pen.text(right - 1, y, clipped(word, 40), anchor="end", bold=i == followed)
+        pen.text(right - 1, y, word, anchor="end", bold=i == followed, width=_LABELS)
 
 
 def whole_flow(pen: Pen, scene: Scene, followed: int) -> None:
