@@ -1,7 +1,5 @@
 """8.8: one sentence looking at another."""
 
-from dataclasses import replace
-
 from ..book.scenes import book_scene
 from ..draw.attention_sheet import attention_sheet
 from ..draw.sheet import Sheet, View
@@ -17,11 +15,7 @@ from ..maths.scene import Scene
 
 
 def _sheet(scene: Scene, view: View) -> Sheet:
-    sheet = attention_sheet(scene, view, geometry=False)
-    return replace(
-        sheet,
-        headline=tr("{finding}: a translation looks back at its original", finding=sheet.headline),
-    )
+    return attention_sheet(scene, view, geometry=False)
 
 
 def _cards(book: Scene) -> list[Card[Scene]]:

@@ -169,11 +169,12 @@ def test_a_hall_shows_up_to_six_tokens_and_a_message_without_scrolling(lab, lang
     lab.evaluate("document.exitFullscreen()")
 
 
-def test_the_layout_follows_the_container_not_the_window(jupyter):
-    with showing(
-        jupyter, "ipywidgets.HBox([labs.worked(view='tables')], layout={'width': '300px'})"
-    ) as lab:
-        expect(lab.locator(".ac-panel:visible")).to_have_count(2)
+@pytest.mark.parametrize(("width", "tables"), [(300, 1), (340, 2)])
+def test_the_layout_follows_the_container_not_the_window(jupyter, width, tables):
+    """In 300 px, S and A side by side would need type under 12 px, so A stands alone."""
+    box = f"ipywidgets.HBox([labs.worked(view='tables')], layout={{'width': '{width}px'}})"
+    with showing(jupyter, box) as lab:
+        expect(lab.locator(".ac-panel:visible")).to_have_count(tables)
         assert lab.evaluate(MISFITS) == []
 
 

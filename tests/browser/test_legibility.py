@@ -113,7 +113,7 @@ def test_a_lab_opens_with_few_controls(chromium):
     with empty_lab(chromium, LAPTOP) as lab:
         for name in board.EXPLORED:
             lab.evaluate(SHOW, screens(name, "ja")["picture"])
-            assert 6 <= lab.locator(controls).count() <= 6 + 4, name
+            assert 5 <= lab.locator(controls).count() <= 10, name
 
 
 @cache

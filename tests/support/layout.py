@@ -27,7 +27,9 @@ MISFITS = """lab => {
 # Counts the parts of the result, and lists what keeps the result, the card or a control out of sight.
 # The control is the one that the card rings, before and after the answer. Only with no ring will any
 # slider do, or a cell of GPT-2's map, or the menu of the one lab that has neither. On a phone, the
-# reader may have to scroll past the toolbar.
+# reader may have to scroll past the toolbar. There a lesson opens on its first card and that card's
+# control, with the picture under them. The three are taller than the screen, so the control must be
+# seen with the card, and then with the whole result.
 IN_SIGHT = f"""(lab, main) => {{
   const laidOut = (selector) => [...lab.querySelectorAll(selector)].filter((e) => e.checkVisibility());
   const seen = (e) => {{
@@ -35,13 +37,22 @@ IN_SIGHT = f"""(lab, main) => {{
     return [b.top + 3, b.bottom - 3].every((y) => own.parentElement.contains(document.elementFromPoint(b.left + b.width / 2, y)));
   }};
   const parts = laidOut(main).filter((e) => !e.matches('.ac-dense td:nth-of-type(n + 9)')), ringed = laidOut('[data-ring]:not(.ac-entries, .ac-map)');
-  const hidden = () => [
-    parts.length && parts.every(seen) ? '' : `${{parts.filter(seen).length}} of ${{parts.length}} parts in sight`,
-    laidOut('.ac-quiz').every(seen) ? '' : 'the card is out of sight',
-    (ringed.length ? ringed : laidOut(lab.dataset.lab === 'broken' ? '.ac-knobs select' : '[type=range], .ac-map td')).some(seen) ? '' : 'no control in sight',
-  ].filter(Boolean);
-  if (hidden().length && lab.offsetWidth < 540) lab.querySelector(lab.querySelector('.ac-entries') ? '.ac-quiz' : '.ac-results').scrollIntoView();
-  return [parts.length, [...({MISFITS})(lab), ...hidden()].map((fault) => `${{lab.dataset.lab}}: ${{fault}}`)];
+  const controls = ringed.length ? ringed : laidOut(lab.dataset.lab === 'broken' ? '.ac-knobs select' : '[type=range], .ac-map td');
+  const result = () => parts.length && parts.every(seen) ? '' : `${{parts.filter(seen).length}} of ${{parts.length}} parts in sight`;
+  const card = () => laidOut('.ac-quiz').every(seen) ? '' : 'the card is out of sight';
+  const missing = (...checks) => [...checks.map((check) => check()), controls.some(seen) ? '' : 'no control in sight'].filter(Boolean);
+  let hidden = missing(result, card);
+  if (hidden.length && lab.offsetWidth < 540) {{
+    const top = (e) => e.getBoundingClientRect().top, [first] = laidOut('.ac-quiz, .ac-results').sort((a, b) => top(a) - top(b));
+    first.scrollIntoView();
+    hidden = missing(result, card);
+    if (hidden.length && top(controls[0]) < top(parts[0])) {{
+      hidden = missing(card);
+      controls[0].scrollIntoView();
+      hidden.push(...missing(result));
+    }}
+  }}
+  return [parts.length, [...({MISFITS})(lab), ...hidden].map((fault) => `${{lab.dataset.lab}}: ${{fault}}`)];
 }}"""
 
 

@@ -38,13 +38,14 @@ document.querySelector("[data-action=mark]").onclick = () => enqueue(report, asy
   }
 });
 
-report.onclick = ({ target }) => target.dataset.action === "save" && enqueue(report, async () => {
+async function save() {
   const line = document.querySelector(".status");
   await add("xlsxwriter.zip", line);
   line.dataset.state = "live";
   const { name, content } = await call("marking", "saved", { chosen: Object.values(chosen) });
   download(name, content);
-});
+}
+report.addEventListener("click", ({ target }) => target.dataset.action === "save" && enqueue(report, save));
 
 report.onchange = ({ target: { name, value } }) => enqueue(report, async () => {
   chosen[name] = value;

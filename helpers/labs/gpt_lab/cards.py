@@ -84,6 +84,7 @@ def cards(model: Gpt) -> list[Card[Prompt]]:
             tr("Head 4.11. It tells each word which word came before it, for later layers to use."),
             previous,
             only=["head"],
+            view="picture",
             measure=model.weight_on_previous,
             above=0.9,
         ),
