@@ -4,13 +4,13 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - anywidget>=0.9.18,<1
+  - anywidget>=0.9.18,<0.12
   - beautifulsoup4>=4.13,<5
   - chardet>=7.4.3,<8
   - huggingface_hub>=1.2,<3
-  - ipywidgets>=8.1.5,<9
+  - ipywidgets>=8.1.5,<8.2
   - jinja2>=3.1,<4
-  - jupyterlab>=4.4,<5
+  - jupyterlab>=4.4,<4.8
   - matplotlib-base>=3.9,<4
   - nbconvert>=7.16,<8
   - numpy>=2.0,<3
@@ -24,6 +24,7 @@ dependencies:
   - tqdm>=4.66,<5
   - voila>=0.5.8,<0.6
   - nbval>=0.11,<0.12
+  - pytest>=8,<9.3
   - pip
   - pip:
       - jupyterlab-language-pack-ja-jp>=4.4,<5

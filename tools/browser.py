@@ -23,6 +23,10 @@ from helpers.language import FOLDERS
 ROOT = Path(__file__).resolve().parent.parent
 SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext"
 _GRACE_SECONDS = 20
+# `jupyter lab`, spared the slow import that cli/launch.py spares ours, so that the two compare fairly.
+_PLAIN = (
+    "import sys; sys.modules['rfc3987_syntax'] = None; from jupyterlab.labapp import main; main()"
+)
 _LAPTOP: ViewportSize = {"width": 1366, "height": 768}
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 _SETTINGS = {
@@ -241,6 +245,6 @@ def jupyterlab(browser: Browser | None = None, *more: str, edition: str = "") ->
             "--LabApp.expose_app_in_browser=True",
             *more,
         ]
-        program = ["helpers", f"--lang={edition}", "open"] if edition else ["jupyterlab"]
-        with serving([sys.executable, "-m", *program, str(folder), *options], port, home, env):
+        program = ["-m", "helpers", f"--lang={edition}", "open"] if edition else ["-c", _PLAIN]
+        with serving([sys.executable, *program, str(folder), *options], port, home, env):
             yield Jupyter(browser, folder, port, env["JUPYTER_TOKEN"])

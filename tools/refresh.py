@@ -11,11 +11,12 @@ import nbformat
 from nbclient import NotebookClient
 
 from helpers.files.notebook import FOLDED
+from helpers.files.shipped import notebooks
 from helpers.language import FOLDERS
 from tools import digests
 
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
-PATHS = [path for folder in FOLDERS.values() for path in sorted(NOTEBOOKS.glob(f"{folder}*.ipynb"))]
+PATHS = [NOTEBOOKS / folder / path.name for folder in FOLDERS.values() for path in notebooks()]
 WIDGET = "application/vnd.jupyter.widget-view+json"
 TIMED = "nbval-ignore-output"
 KEPT = ("tags", "jupyter", FOLDED)  # of a cell's metadata. The second folds its code to one line.

@@ -22,6 +22,7 @@ class Site:
     broken: set[str] = field(default_factory=set)  # by name: answered with an error
     cut: set[str] = field(default_factory=set)  # by name: the line drops after a few bytes
     down: Event = field(default_factory=Event)  # while it is set, nothing is answered
+    vary: str = ""  # the header Vary of every answer
     redirects: bool = False  # from page.html to page, as Cloudflare Pages does
     rewrite: Callable[[bytes], bytes] | None = None  # what the host does to each page's HTML
 
@@ -40,6 +41,11 @@ def served(folder: Path) -> Iterator[Site]:
                 site.held[name].wait(120)
             with suppress(ConnectionError):
                 self.send_error(503) if name in site.broken else super().do_GET()
+
+        def end_headers(self) -> None:
+            if site.vary:
+                self.send_header("Vary", site.vary)
+            super().end_headers()
 
         def copyfile(self, source: Any, target: Any) -> None:
             is_cut = self.path.rpartition("/")[2] in site.cut

@@ -37,14 +37,15 @@ async function activate() {
 async function keptPage(url) {
   const path = url.replace(/[?#].*/, "").replace(/\/$/, "/index").replace(/\/[^/.]+$/, "$&.html");
   for (const cacheName of (await caches.keys()).filter((name) => name.startsWith(PAGES)).reverse()) {
-    const page = await caches.match(path, { cacheName });
+    const page = await caches.match(path, { cacheName, ignoreVary: true });
     if (page) return page;
   }
 }
 
-// A page comes from the network if that answers in time. Other files never change, so the cache will do.
+// A page comes from the network if that answers in time. Other files never change, so the cache will do,
+// even if the host says that its answer varies with the request's headers.
 async function answer(request) {
-  const file = request.cache !== "reload" && (await caches.match(request, { cacheName: FILES }));
+  const file = request.cache !== "reload" && (await caches.match(request, { cacheName: FILES, ignoreVary: true }));
   const page = !file && (await keptPage(request.url));
   if (!page) return file || fetch(request);
   const fresh = fetch(request, { cache: "no-cache" }).then((reply) => (reply.status < 500 ? reply : page), () => page);

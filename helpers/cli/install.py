@@ -71,7 +71,7 @@ def _run(folder: Path, *arguments: str, python: str | None = None) -> str:
     done = subprocess.run(
         [python or python_in(folder), "-P", *arguments],
         cwd=folder.parent,
-        env={**os.environ, "PYTHONIOENCODING": "utf-8", "PIP_NO_INPUT": "1"},
+        env={**os.environ, "PYTHONIOENCODING": "utf-8", "PIP_NO_INPUT": "1", "PIP_QUIET": "0"},
         capture_output=True,
         encoding="utf-8",
         errors="replace",
@@ -79,6 +79,12 @@ def _run(folder: Path, *arguments: str, python: str | None = None) -> str:
     if done.returncode:
         raise InstallError(done.stderr)
     return done.stdout
+
+
+def _pip_install(folder: Path) -> list[str]:
+    """The arguments that install into .venv, wherever the user's own settings for pip would."""
+    here = ["--no-user", "--target=", f"--prefix={folder}", f"--root={folder.anchor}"]
+    return ["install", *here, "--no-compile"]
 
 
 def _add_pip(folder: Path) -> None:
@@ -99,7 +105,7 @@ def _pip(folder: Path, *arguments: str) -> str:
 
 
 def _install_with_uv(folder: Path, requirements: str, *, repair: bool) -> None:
-    _pip(folder, "install", "--no-compile", "--only-binary=:all:", "uv")
+    _pip(folder, *_pip_install(folder), "--only-binary=:all:", "uv")
     # OneDrive refuses the links that uv would make to its cache.
     options = [f"--python={python_in(folder)}", "--link-mode=copy", "--no-cache"]
     if repair:
@@ -117,7 +123,7 @@ def _install_packages(folder: Path, requirements: str, *, repair: bool) -> None:
     print(f"      {notice}", flush=True)
     _add_pip(folder)
     options = ["--ignore-installed"] if repair else []
-    _run(folder, "-m", "pip", "install", "--no-compile", *options, "-r", requirements)
+    _run(folder, "-m", "pip", *_pip_install(folder), *options, "-r", requirements)
 
 
 def _require_room_for_paths(root: Path) -> None:
@@ -177,12 +183,12 @@ def _empty(folder: Path) -> None:
 
 def _restore_packages(folder: Path) -> None:
     """Their dependencies are in the note too, so none can change the companion's own packages."""
-    options = ["--no-deps", "--no-compile", "--only-binary=:all:"]
+    options = ["--no-deps", "--only-binary=:all:"]
     for name, version in carried.missing(folder).items():
         if version:
             print("     ", tr("Restoring {name}…", name=name), flush=True)
             with suppress(InstallError):
-                _run(folder, "-m", "pip", "install", *options, f"{name}=={version}")
+                _run(folder, "-m", "pip", *_pip_install(folder), *options, f"{name}=={version}")
     if lost := carried.missing(folder):
         notice = tr(
             "These packages of the old .venv could not be restored. If you need them, use pip install: {names}",

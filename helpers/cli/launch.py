@@ -40,7 +40,8 @@ def copy_notebooks(folder: Path) -> list[str]:
     """
     require_edition(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    missing = [source for source in notebooks() if not os.path.lexists(folder / source.name)]
+    sources = filter(Path.is_file, notebooks())
+    missing = [source for source in sources if not os.path.lexists(folder / source.name)]
     for source in missing:
         write_whole(folder / source.name, source.read_bytes())
     if not os.path.lexists(folder / "conftest.py") and not folder.resolve().is_relative_to(HOME):
@@ -66,17 +67,17 @@ def run(server: Any, defaults: Sequence[str], options: Sequence[str]) -> None:
     last_resort.start()
 
 
-def _last_lesson() -> str:
+def _last_lesson(folder: Path) -> str:
     """The one that JupyterLab's own record of our workspace has in front, or else the tour."""
     from jupyterlab.commands import get_workspaces_dir
     from jupyterlab_server.workspaces_handler import WorkspacesManager
 
-    names = [path.name for path in notebooks()]
+    names = [path.name for path in notebooks() if (folder / path.name).is_file()]
     with suppress(Exception):  # the record is JupyterLab's, and may be missing or hold no notebook
         layout = WorkspacesManager(get_workspaces_dir()).load(_WORKSPACE)["data"]
         current = layout["layout-restorer:data"]["main"]["current"].removeprefix("notebook:")
         return names[names.index(current)]
-    return names[0]
+    return names[0] if names else ""
 
 
 def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
@@ -91,7 +92,7 @@ def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--ServerApp.preferred_dir={folder.resolve()}",
         # /doc starts with the file browser closed, in a workspace that no other use has opened.
-        f"--LabApp.default_url=/doc/workspaces/{_WORKSPACE}/tree/{_last_lesson()}",
+        f"--LabApp.default_url=/doc/workspaces/{_WORKSPACE}/tree/{_last_lesson(folder)}",
         "--ip=127.0.0.1",
         "-y",  # Ctrl+C needs no confirming
     ]

@@ -50,8 +50,14 @@ def _labs_in_notebook(path: Path) -> Iterator[_LabCell]:
 
 
 def _labs_in_folder(folder: Path) -> list[_LabCell]:
-    copies = (folder / path.name for path in notebooks())
-    return [lab for path in copies if path.is_file() for lab in _labs_in_notebook(path)]
+    """A lesson that cannot be read is named in the terminal, and left out."""
+    labs: list[_LabCell] = []
+    for path in filter(Path.is_file, (folder / lesson.name for lesson in notebooks())):
+        try:
+            labs += _labs_in_notebook(path)
+        except ValueError as error:
+            print(error, flush=True)
+    return labs
 
 
 def _cut_after_lab(request: Any, notebook: Any, cwd: str) -> Any:

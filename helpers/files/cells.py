@@ -117,4 +117,5 @@ class Grid:
     delimiter: str = ""
     header: bool | None = None  # whether the first row is one; if settled, no row is a title
     labels: bool | None = None  # whether the first column holds labels
+    marked: bool = False  # whether brackets or a colon mark each row of numbers as values
     skipped: Sequence[str] = ()  # what stood outside the rows

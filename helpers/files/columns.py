@@ -80,8 +80,10 @@ def _may_name_rows(column: Column, columns: Sequence[Column], *, titled: bool) -
         return len(numbers) > 1 and min(numbers) >= 100 and stands_apart(column.cells, others)
     stems = {re.sub(r"[\d#\s]|^[a-zA-Z]$", "", other.heading or "") for other in columns}
     headed_apart = titled if column.heading is None else len(stems) > 1  # unlike x1, x2 or a, b
+    is_one_series = len(stems) == 1 and any(stems)  # x1, x2 or V1, V2
     return column.is_headed(TOKEN_HEADING) or (
         len(numbers) > 1
+        and not is_one_series
         and (stands_apart(column.cells, others) or (headed_apart and counts(column.cells)))
     )
 

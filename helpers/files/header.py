@@ -37,8 +37,11 @@ def _is_data(title: Row, first: Row) -> bool:
     return not comment and bool(title.reach or sum(map(is_value, words)) > 1 or lacks_values)
 
 
-def _is_header(first: Row, rest: Sequence[Row], *, ruled: bool) -> bool:
-    """Judged by the cells that stand over numbers. `ruled` says that a line is drawn under them."""
+def _is_header(first: Row, rest: Sequence[Row], *, ruled: bool, is_top: bool) -> bool:
+    """Judged by the cells that stand over numbers.
+
+    `ruled` says that a line is drawn under them, and `is_top` that no row above looks like values.
+    """
     columns = [at for at in range(first.filled) if any(is_number(row.cell(at)) for row in rest[:9])]
     worded = [at for at in columns if any(is_word(row.cell(at)) for row in rest[:9])]
     cornered = not first.cell(0) and all(row.cell(0) for row in rest)
@@ -62,6 +65,7 @@ def _is_header(first: Row, rest: Sequence[Row], *, ruled: bool) -> bool:
     doubts = {
         "a line is drawn under it": ruled,
         "its numbers are unlike those below": apart,
+        "it is 0, 1, as pandas heads two columns": names == ["0", "1"] and is_top,
         "it has a heading such as token": hinted,
         "it has a word over a column of numbers": bool(odd),
         "it has whole numbers after a blank corner": cornered and whole_numbers(names),
@@ -79,6 +83,13 @@ def _is_header(first: Row, rest: Sequence[Row], *, ruled: bool) -> bool:
     )
 
 
+def _commented_header(title: Row, first: Row) -> Row | None:
+    """numpy writes its header as a comment, such as `# x1,x2`."""
+    names = [name for cell in title.cells if (name := cell.removeprefix("#").strip())]
+    fits = title.cell(0).startswith("#") and len(names) == first.filled == first.reach
+    return replace(title, cells=names) if fits and all(map(is_number, first.cells)) else None
+
+
 def split_rows(grid: Grid, header: bool | None) -> tuple[list[Row], Row | None, list[Row]]:
     """The titles, the header and the body."""
     top = _top(grid.rows, spaced=grid.delimiter == " ") if grid.header is None else 0
@@ -88,10 +99,12 @@ def split_rows(grid: Grid, header: bool | None) -> tuple[list[Row], Row | None, 
         numbered = above.cell(0) == "[,1]" or (counts(above.cells) and is_word(first.cell(0)))
         if above.quoted or numbered:
             return titles[:-1], replace(above, cells=["", *above.cells]), [first, *rest]
-    if header is None and rest and grid.header is not False:
-        header = _is_header(first, rest, ruled=bool(grid.header))
+    if header is None and titles and (comment := _commented_header(titles[-1], first)):
+        return titles[:-1], comment, [first, *rest]
+    start = next((at for at, title in enumerate(titles) if _is_data(title, first)), top)
+    if header is None and rest and grid.header is not False and not (grid.marked and first.reach):
+        header = _is_header(first, rest, ruled=bool(grid.header), is_top=start == top)
     data_above = any(sum(map(is_number, title.cells)) > 1 for title in titles)
     if rest and header and not data_above:
         return titles, first, rest
-    start = next((at for at, title in enumerate(titles) if _is_data(title, first)), top)
     return grid.rows[:start], None, grid.rows[start:]

@@ -1,7 +1,9 @@
 """The notations that a matrix arrives in. Each is known by its own marks, and gives None without
 them. One that finds its marks accounts for the whole text, or refuses it."""
 
+import ast
 import re
+import warnings
 from collections.abc import Iterator
 
 from ..language import tr, user_error
@@ -17,6 +19,11 @@ _ENVIRONMENT = re.compile(
 )
 _TEX_STYLE = re.compile(
     r"\\(?:(?:text|math)[a-z]*+|leftarrow|hline|(?:top|mid|bottom)rule|[,;! ])|(?<!\\)[{}$]"
+)
+# A lone 1,5 or 1,5 2,5 may be decimals, and is left to the tables.
+_NUMBER = r"[-+−－.]?\d[^\s,，、]*+"
+_AFTER_COLON = re.compile(
+    rf"(?m)^([^\t\n,;:：]++)(?:: ++|： *+)({_NUMBER}(?:(?:(?:, ++|[，、] *+| ++){_NUMBER})+|(?:,{_NUMBER}){{2,}})) *+$"
 )
 _RULE = re.compile(r"\s*+\|?(?>(?:\s*+:?-++:?\s*+\|)+)(?:\s*+:?-++:?)?\s*+")
 
@@ -70,7 +77,9 @@ def _latex(text: str) -> Grid | None:
         raise left_over(text[end:], line_at(text, end))
     below = text[opening.end() :].partition("\\\\")[2].lstrip()  # the first row
     ruled = below.startswith(r"\hline") and rows and not is_number(rows[0].cell(0))
-    return Grid(rows, header=bool(ruled or below.startswith(r"\midrule")), skipped=[before])
+    header = bool(ruled or below.startswith(r"\midrule"))
+    is_bare = opening[1].endswith("matrix") and all(is_number(row.cell(0)) for row in rows)
+    return Grid(rows, header=header, labels=False if is_bare else None, skipped=[before])
 
 
 def _markdown(text: str) -> Grid | None:
@@ -95,6 +104,29 @@ def _markdown(text: str) -> Grid | None:
         elif at < rule:
             titles.append(plain(line, at))
     return Grid(rows, header=True if rule and rows[0].filled else None, skipped=titles)
+
+
+def _python(text: str) -> Grid | None:
+    """Code that spells out one matrix, with any comments. `_nested` says what is wrong with other code."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            (statement,) = ast.parse(text.strip(" ")).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+    matrix = statement.value if isinstance(statement, ast.Assign | ast.Expr) else None
+    if isinstance(matrix, ast.Call) and len(matrix.args) == 1:
+        matrix = matrix.args[0]
+    if not isinstance(matrix, ast.List) or "#" not in text:
+        return None
+    rows = []
+    for row in matrix.elts:
+        if not isinstance(row, ast.List | ast.Tuple):
+            return None
+        rows.append(Row(row.lineno, [ast.unparse(cell).strip("'") for cell in row.elts]))
+    code = ast.unparse(statement)
+    skipped = around(code, code.index("["), code.rindex("]") + 1)
+    labels = any(isinstance(getattr(node, "value", None), str) for node in ast.walk(matrix))
+    return Grid(_none_empty(rows), header=False, labels=labels, skipped=skipped)
 
 
 def _innermost(text: str, start: int, end: int) -> Iterator[Row]:
@@ -147,12 +179,13 @@ def _matlab(text: str) -> Grid | None:
 
 
 def _tuples(text: str) -> Grid | None:
-    """犬 (1, 0, 0.5) on each line, with or without the label."""
+    """犬 (1, 0, 0.5) on each line, with or without the label; or 犬: 1, 0, 0.5."""
+    text = _AFTER_COLON.sub(r"\1: (\2)", text)
     ending = rf"{VECTOR}[,，、]?$"
     lines = sample(text)
     if not mostly(ending, lines) or mostly(r"^[^(\[（]*?(\S[\t,;]|\d\s)\s*+-?\d", lines):
         return None  # no tuples, or a table that has a note in brackets
-    rows = []
+    rows, is_labelled = [], False
     for at, line in enumerate(text.split("\n"), 1):
         if found := re.search(ending, line := line.strip()):
             label = re.sub(r"(?<=\S)\s?[:=：,]$", "", line[: found.start()].strip())
@@ -163,10 +196,11 @@ def _tuples(text: str) -> Grid | None:
                 )
             if re.search(r"[=:：]\s*+\S|[^\s*]\s*+[-−+*×·/]\s*+$|[-−]$", line[: found.start()]):
                 raise left_over(label, at)  # a factor or a sign
+            is_labelled |= bool(label)
             rows.append(Row(at, ([label] if label else []) + items(found[1])))
         else:
             rows.append(Row(at, items(line) if sum(map(is_number, items(line))) > 1 else [line]))
-    return Grid(rows)
+    return Grid(rows, marked=True, labels=None if is_labelled else False)
 
 
 def _word_vectors(text: str) -> Grid | None:
@@ -190,7 +224,7 @@ def _word_vectors(text: str) -> Grid | None:
 def grid_of(text: str) -> Grid:
     text = re.sub(r"^```\w*+$", "", text, flags=re.M)  # the fence of a code block
     require_whole(text)
-    for notation in (_latex, _markdown, _nested, _matlab, _word_vectors, _tuples):
+    for notation in (_latex, _markdown, _python, _nested, _matlab, _word_vectors, _tuples):
         if grid := notation(text):
             return grid
     return delimited(text)

@@ -1,11 +1,12 @@
 """The server's half of the JupyterLab plugin in labextensions."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 from jupyter_server.base.handlers import APIHandler
 from jupyter_server.utils import url_path_join
-from tornado.web import authenticated
+from tornado.web import HTTPError, authenticated
 from traitlets.config import Config
 
 from ..draw.palette import css_variables
@@ -21,8 +22,15 @@ class _Unasked(APIHandler):
     def post(self) -> None:
         """How many of these cells may run unasked, and what to say of the others."""
         asked: Any = self.get_json_body()
-        folder = Path(self.contents_manager.root_dir, asked["path"]).parent
-        count, reason = count_shipped(asked["sources"]), ""
+        match asked:
+            case {"path": str(path), "sources": list(sources)}:
+                root = Path(self.contents_manager.root_dir)
+                folder = Path(os.path.normpath(root / path)).parent
+            case _:
+                raise HTTPError(400, "A notebook's path and the list of its sources are needed.")
+        if not folder.is_relative_to(root):
+            raise HTTPError(404, "The path is outside the server's folder.")
+        count, reason = count_shipped(sources), ""
         if modules := modules_in(folder):
             count = 0
             reason = tr(
@@ -31,7 +39,7 @@ class _Unasked(APIHandler):
             )
         elif asked.get("kernel") != KERNEL:
             count = 0
-        elif count < len(asked["sources"]):
+        elif count < len(sources):
             reason = tr("Cells from the first edited one onwards do not run by themselves.")
         words = {
             "notice": reason or tr("Some cells have not run yet."),
@@ -59,7 +67,9 @@ class _Outputs(APIHandler):
 
     @authenticated
     def patch(self, kernel: str) -> None:
-        _outputs.setdefault(kernel, {}).update(self.get_json_body() or {})
+        if not isinstance(cells := self.get_json_body(), dict):
+            raise HTTPError(400, "Outputs by their cells' ids are needed.")
+        _outputs.setdefault(kernel, {}).update(cells)
         for ended in [known for known in _outputs if known not in self.kernel_manager]:
             del _outputs[ended]
         self.finish({})

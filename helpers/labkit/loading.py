@@ -1,13 +1,15 @@
 """The reader's example: as arguments, typed words, a saved scene or a matrix file."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
 
 from ..book.words import carried
 from ..files.cells import counts
-from ..files.matrix_file import parse_matrix
+from ..files.matrix_file import LabelledMatrix, parse_matrix
+from ..files.readings import Ambiguous
 from ..files.scene_file import FORMAT, parse_scene
 from ..files.text import as_text
 from ..language import N_, listed, prose, tr, user_error
@@ -155,6 +157,22 @@ def _quoted(texts: Sequence[str]) -> str:
     return listed([*shown, "…"] if len(texts) > len(shown) else shown)
 
 
+def _read_for(scene: Scene, tab: str, text: str, reading: Mapping[str, Any]) -> LabelledMatrix:
+    """A W's shape settles a doubt, if just one reading has it. X may have any number of rows."""
+    try:
+        return parse_matrix(text, **reading)
+    except Ambiguous as doubt:
+        fitting = []
+        for arguments in doubt.readings.values() if tab.startswith("W") else ():
+            with suppress(ValueError):
+                matrix = parse_matrix(text, **{**reading, **arguments})
+                if matrix.values.shape == scene[tab].shape and not matrix.labels:
+                    fitting.append(matrix)
+        if len(fitting) != 1:
+            raise
+        return fitting[0]
+
+
 def with_matrix(
     scene: Scene, tab: str, content: bytes | str, reading: Mapping[str, Any]
 ) -> tuple[Scene, str]:
@@ -164,7 +182,7 @@ def with_matrix(
     """
     if FORMAT in (text := as_text(content)):
         raise user_error("This file holds a lab’s state. Use “Open”.")
-    matrix = parse_matrix(text, **reading)
+    matrix = _read_for(scene, tab, text, reading)
     numbers = [label.strip("[],:") for label in matrix.labels or ()]  # R prints [1,] or 1:
     name = embeddings_for(tab) if matrix.labels and not counts(numbers) else tab
     tokens = (matrix.labels if name == owner else None for owner in ("X", "Y"))

@@ -11,7 +11,9 @@ _WRONG_STEP = pytest.StashKey[str]()
 
 
 def pytest_configure(config: Any) -> None:
-    """Gives nbval's option --nbval-sanitize-with a default."""
+    """Gives --nbval-sanitize-with a default. With -n, one worker runs all of a notebook's cells."""
+    if getattr(config.option, "dist", None) in ("load", "worksteal"):
+        config.option.dist = "loadfile"
     if not getattr(config.option, "nbval_sanitize_with", None):
         config.option.nbval_sanitize_with = str(files("helpers.lesson") / "nbval.cfg")
 

@@ -8,7 +8,7 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
-from .source import TOKENIZER, WEIGHTS, Folder, Model, download_failed
+from .source import TOKENIZER, WEIGHTS, Folder, Model
 
 _PROGRAM = Path(__file__).with_name("downloader.py")
 
@@ -23,14 +23,21 @@ class Download(threading.Thread):
 
         super().__init__(daemon=True)
         self._model = model
-        self._error_kind = ""
+        self._cause = ""
         self._cancelled = False
         arguments = [model.prepare_download(), model.repository, model.revision, TOKENIZER, WEIGHTS]
         self._process = subprocess.Popen(
-            [sys.executable, "-P", _PROGRAM, *arguments],  # -P keeps this folder off its path
+            [
+                sys.executable,
+                "-P",
+                "-Xutf8",
+                _PROGRAM,
+                *arguments,
+            ],  # -P keeps this folder off its path
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            encoding="utf-8",
             errors="replace",
         )
         self.start()
@@ -42,7 +49,7 @@ class Download(threading.Thread):
                     share = round(int(line) / (self._model.megabytes * 1e6), 2)
                     self.done = max(self.done, share)  # the hub may run two bars
                 else:
-                    self._error_kind = line
+                    self._cause = line
         self._model.sweep()
 
     def cancel(self) -> None:
@@ -54,7 +61,7 @@ class Download(threading.Thread):
     def failure(self) -> ValueError | None:
         if self._cancelled or not self._process.returncode:
             return None
-        return download_failed(self._error_kind or f"exit {self._process.returncode}")
+        return self._model.download_failed(self._cause or f"exit {self._process.returncode}")
 
 
 # Labs share a model's download, so one whose cell was run again can still be cancelled.

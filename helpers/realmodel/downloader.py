@@ -1,7 +1,7 @@
 """The program that download.py runs: `downloader.py CACHE REPOSITORY REVISION FILE...`.
 
 It prints how many bytes of a file have arrived, a line at a time. If it fails, its last line is the
-kind of error. It imports nothing of `helpers`, which only the kernel may know how to find.
+error. It imports nothing of `helpers`, which only the kernel may know how to find.
 """
 
 import io
@@ -33,7 +33,8 @@ def main(cache: str, repository: str, revision: str, *names: str) -> None:
         for name in names:
             hf_hub_download(repository, name, revision=revision, cache_dir=cache, tqdm_class=Bar)
     except Exception as error:  # the hub passes on whatever its HTTP client raises
-        print(type(error).__name__)
+        cause = error.__cause__ or error  # the hub's own error only blames the connection
+        print(f"{type(cause).__name__}:", *str(cause).split())
         sys.exit(1)
 
 

@@ -14,13 +14,6 @@ TOKENIZER, WEIGHTS = "tokenizer.json", "model.safetensors"
 Folder = str | os.PathLike[str] | None
 
 
-def download_failed(kind: str) -> ValueError:
-    return user_error(
-        "The model could not be downloaded ({kind}). Check the network and the free disk space, and try again. The built-in sentences still work.",
-        kind=kind,
-    )
-
-
 class UnreadableError(ValueError):
     """Says what is wrong with a model's file. `Model.reading` adds what to do about it."""
 
@@ -76,6 +69,16 @@ class Model:
         self.sweep()
         return constants.HF_HUB_CACHE
 
+    def download_failed(self, cause: str) -> ValueError:
+        return user_error(
+            "The model could not be downloaded. {cause:.400} — Try again, or put {tokenizer} and {weights} from {repository} in a folder, and set the environment variable {setting} to it. The built-in sentences still work.",
+            cause=cause,
+            tokenizer=TOKENIZER,
+            weights=WEIGHTS,
+            repository=self.repository,
+            setting=self.setting,
+        )
+
     def fetch(self, name: str, folder: Folder = None) -> Path:
         """The file, downloaded if need be, with the hub's own progress bar."""
         if path := self.local(name, folder):
@@ -88,7 +91,8 @@ class Model:
                 hf_hub_download(self.repository, name, revision=self.revision, cache_dir=cache)
             )
         except Exception as error:  # the hub passes on whatever its HTTP client raises
-            raise download_failed(type(error).__name__) from error
+            cause = error.__cause__ or error
+            raise self.download_failed(f"{type(cause).__name__}: {cause}") from error
 
     @contextmanager
     def reading(self, name: str, folder: Folder) -> Iterator[Path]:

@@ -1,8 +1,11 @@
 """The JupyterLab that `open` starts: a lesson runs by itself, as far as its code is ours."""
 
+import json
 import re
 import secrets
 from contextlib import contextmanager
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
 import nbformat
 import pytest
@@ -126,6 +129,40 @@ def test_a_reload_reruns_nothing_and_loses_no_values_and_an_edit_is_unsaved(open
         assert not is_unsaved(page)
         page.locator(".jp-CodeCell .cm-content").first.press("#")
         page.wait_for_function(f"{PANEL}.model.dirty")
+
+
+def test_clearing_the_outputs_is_a_change_of_the_readers(opened):
+    with visiting(opened, saved(opened, lesson())) as page:
+        wait_until_all_ran(page)
+        assert not is_unsaved(page)
+        page.evaluate("jupyterapp.commands.execute('editmenu:clear-all').then(() => null)")
+        page.wait_for_timeout(500)
+        assert is_unsaved(page)
+
+
+@pytest.mark.parametrize("failing", ["attention-companion/runner.js", "attention/unasked"])
+def test_a_lesson_says_how_to_run_it_if_the_plugin_or_its_server_fails(opened, failing):
+    with opened.page() as page:
+        page.route(f"**/{failing}*", lambda request: request.fulfill(status=404))
+        page.goto(opened.address(f"doc/tree/{saved(opened, lesson())}"), timeout=90_000)
+        page.wait_for_function(f"{SESSION}?.isReady", timeout=90_000)
+        page.wait_for_timeout(1000)
+        expect(page.locator("p", has_text="HOW TO RUN")).to_be_visible()
+        assert page.evaluate(RUN_IN_KERNEL) == 0
+        page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+
+
+def test_the_server_refuses_a_malformed_request_and_a_path_outside_its_folder(opened):
+    def status(body):
+        request = Request(opened.address("attention/unasked"), json.dumps(body).encode())
+        try:
+            return urlopen(request).status
+        except HTTPError as error:
+            return error.code
+
+    assert [status(body) for body in ({}, [], {"path": 1, "sources": []})] == [400] * 3
+    paths = ("a.ipynb", "../a.ipynb", str(opened.folder.parent / "a.ipynb"))
+    assert [status({"path": path, "sources": []}) for path in paths] == [200, 404, 404]
 
 
 def test_a_strangers_cell_waits_for_the_button_which_keeps_the_readers_place(opened):

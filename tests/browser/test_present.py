@@ -80,6 +80,7 @@ def test_present_opens_on_the_lab_and_leads_to_every_other(page, tmp_path):
 def test_present_uses_edited_notebooks_and_voilas_options(page, tmp_path):
     main(["init", str(folder := tmp_path / "授業 1")])
     (folder / "8_05_matrix_form.ipynb").unlink()
+    (folder / "8_02_naive_attention.ipynb").write_text("<<<<<<< HEAD\n{", encoding="utf-8")
     (folder / "mine.txt").write_text("犬 骨 それ", encoding="utf-8")
     notebook = nbformat.read(path := folder / "8_06_worked_example.ipynb", 4)
     notebook.cells[0].source = "# 8.6 <i>犬</i>"
@@ -94,7 +95,8 @@ def test_present_uses_edited_notebooks_and_voilas_options(page, tmp_path):
         )
         expect(page.locator(LIVE)).to_have_css("color-scheme", "dark")
         expect(page.locator(".hall-menu summary")).to_have_text("8.6　<i>犬</i>")
-        expect(page.locator(".hall-menu details a")).to_have_count(18)
+        expect(page.locator(".hall-menu details a")).to_have_count(17)
+        assert b"8_02_naive_attention.ipynb" in (tmp_path / "server.log").read_bytes()
         (folder / "mine.txt").unlink()
         page.reload(timeout=90_000)
         expect(page.get_by_text("No such file").first).to_be_visible(timeout=60_000)

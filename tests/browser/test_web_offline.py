@@ -106,11 +106,13 @@ def test_a_host_that_redirects_may_be_slow_or_down(site, page):
     live(page)
 
 
-def test_a_host_may_add_to_the_pages(site, page):
+def test_a_host_may_add_to_the_pages_and_say_that_they_vary(site, page):
+    site.vary = "Origin"
     site.rewrite = lambda html: html.replace(b"<head>", b"<head><!-- hosted here -->") + b"<!-- -->"
     visit(site, page)
     page.reload()
     assert page.evaluate("fetch('manifest.json', { method: 'HEAD' }).then((reply) => reply.ok)")
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
     site.down.set()
     page.goto(site.url + WORKED)
     live(page)

@@ -1,5 +1,6 @@
 """The commands, as far as they can be tried without starting a server."""
 
+import shutil
 import subprocess
 import sys
 
@@ -83,3 +84,29 @@ def test_present_refuses_a_missing_section_or_notebook(tmp_path):
             path.write_text(content, encoding="utf-8")
         with pytest.raises(SystemExit, match=message):
             main(["present", "8.6", "--dir", str(tmp_path)])
+
+
+@pytest.fixture
+def clone(tmp_path, monkeypatch):
+    """A clone's folder of lessons, with the reader's own files among them."""
+    shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")
+    monkeypatch.setattr("helpers.files.shipped.HOME", tmp_path)
+    monkeypatch.setenv("JUPYTERLAB_WORKSPACES_DIR", str(tmp_path / "workspaces"))
+    for folder in (tmp_path / "notebooks", tmp_path / "notebooks" / "en"):
+        for name in ("8_01_tour-Copy1", "8_06_worked_example_20270101", "8_my_notes", "8_memo"):
+            shutil.copy(ROOT / "notebooks" / "8_02_naive_attention.ipynb", folder / f"{name}.ipynb")
+    return tmp_path / "notebooks"
+
+
+@pytest.mark.parametrize(("language", "edition"), [("ja", ""), ("en", "en")])
+def test_the_readers_own_notebooks_are_no_lessons(clone, monkeypatch, language, edition):
+    started = []
+    monkeypatch.setattr("helpers.cli.launch.run", lambda *given: started.append(given))
+    (clone / edition / "8_05_matrix_form.ipynb").rename(clone / edition / "mine.ipynb")
+    main([f"--lang={language}", "open", str(clone / edition)])
+    main([f"--lang={language}", "present", "8.6"])
+    main([f"--lang={language}", "init", str(clone.parent / "new")])
+    (_, defaults, _), (hall, *_) = started
+    assert any(option.endswith("/tree/8_01_tour.ipynb") for option in defaults)
+    assert hall.first == "8_06_worked_example.ipynb?lab=1"
+    assert len(list((clone.parent / "new").glob("*.ipynb"))) == 10

@@ -54,6 +54,8 @@ def test_a_text_that_was_once_misread_is_right_or_refused(read, case):
     ("text", "first_rows"),
     [
         ("0,1,2\n3,4,5\n6,7,8", [[3, 4, 5], [0, 1, 2]]),
+        ("0,1\n5,1\n2,0", [[5, 1], [0, 1]]),
+        ("index,0,1\ndog,3,0\nbone,0,2", [[3, 0], [0, 1]]),
         ("0,1\n1.0,0.5\n-2.0,3.0", [[1, 0.5], [0, 1]]),
         ("dim,1,2\n犬,1,0.5\n骨,-2,3", [[1, 0.5], [1, 2]]),
         ("token,0,1\n犬,5,7\n骨,2,3", [[5, 7], [0, 1]]),
@@ -80,6 +82,51 @@ def test_each_reading_can_be_had_by_its_argument_and_by_its_button(read, text, f
         use(lab, f"reading:{buttons[at]['data-value']}")
         assert lab.scene["X"][0].tolist() == first_row
         assert not controls(lab, "[data-action=reading]")
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("# the input\nX = np.array([\n    [0, 1],  # dog [1]\n    [1, -0.5],  # bone\n])\n", None),
+        ("W = torch.tensor([(0, 1), (1, -.5)], dtype=float)  # 2×2", None),
+        (r"\begin{bmatrix}0 & 1 \\ 1 & -0.5\end{bmatrix}", None),
+        ("[0, 1]\n[1, -0.5]", None),
+        ("# a1,a2\n0,1\n1,-0.5", None),
+        ("# a1 a2\n0 1\n1 -0.5", None),
+        ('"V1","V2"\n0,1\n1,-0.5', None),
+        ("dog: 0, 1\nice cream: 1, -0.5", ["dog", "ice cream"]),
+        ("犬: 0 1\n骨: 1 -0.5", ["犬", "骨"]),
+        ("犬：０、１\n骨：１、－０．５", ["犬", "骨"]),
+        ("犬：0 1\n骨：1 -0.5", ["犬", "骨"]),
+        ("犬 (0, 1)\n: (1, -0.5)", ["犬", ":"]),
+        ("w\tx\ty\n犬:\t0\t1\n骨:\t1\t-0.5", ["犬", "骨"]),
+    ],
+)
+def test_where_the_notation_leaves_no_doubt_there_is_none(read, text, labels):
+    assert read(text) == (labels, [[0, 1], [1, -0.5]])
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "X = np.transpose({})",
+        "X = 2 * np.array({})",
+        "X = np.array({}).T",
+        "X = {}\nX = -X",
+        "X += {}",
+    ],
+)
+def test_code_that_goes_on_to_change_its_matrix_is_refused(read, code):
+    with pytest.raises(ValueError, match="行目"):
+        read(code.format("[[1, 2],  # a\n [3, 4]]"))
+
+
+@pytest.mark.parametrize("header", ["", "0,1\n"])
+def test_the_shape_of_the_open_W_settles_whether_0_1_is_a_header(header):
+    send(lab := labs.worked(), "paste", value=f"{header}0,1\n0,3\n2,0\n1,0")
+    assert lab.scene["W_Q"].tolist() == [[0, 1], [0, 3], [2, 0], [1, 0]]
+    send(lab, "paste", value="0,1\n5,5\n6,6")
+    assert len(controls(lab, "[data-action=reading]")) == 2
 
 
 def test_a_lab_asks_its_questions_in_turn_and_forgets_one_that_is_ignored():
@@ -146,8 +193,7 @@ def random_table(rng):
         ],
         weights=[12, 6, 1, 1],
     )[0]
-    # Whole numbers under the header 0, 1 are the same text as a matrix with that first row.
-    whole = rng.random() < 0.3 and headings != range(2)
+    whole = rng.random() < 0.3
     values = (2 * numbers).astype(int) if whole else numbers.round(2)
     frame = pd.DataFrame(values, rng.sample(WORDS, height), headings)
     writer = rng.choice([written_by_csv, written_by_numpy, written_by_pandas, written_by_pandas])

@@ -1,5 +1,6 @@
 """The project's lists of packages and its settings."""
 
+import re
 import tomllib
 from importlib.metadata import distributions
 
@@ -41,3 +42,26 @@ def test_no_installed_file_lies_deeper_than_run_py_allows_for():
         path.lstrip("./") if path[:2] == ".." else f"Lib/site-packages/{path}" for path in paths
     ]
     assert 100 < max(map(len, on_windows)) <= DEEPEST
+
+
+def steps_of(job):
+    return [step["run"] for step in job["steps"] if "run" in step]
+
+
+def test_the_workflows_run_the_documented_commands_and_publish_only_after_them():
+    *testing, publish = (
+        jobs := yaml.safe_load(read(".github/workflows/test.yml"))["jobs"]
+    ).values()
+    assert [steps_of(job) for job in testing] == [[".ci/run"], ["python run.py test"]]
+    assert publish["needs"] == list(jobs)[:-1]
+
+
+def test_the_weekly_job_lifts_the_caps_on_what_we_lean_on():
+    (job,) = yaml.safe_load(read(".github/workflows/weekly.yml"))["jobs"].values()
+    pattern = re.search("'s/(.+?)/", steps_of(job)[0])[1]
+    lifted = requirements(re.sub(pattern, r"\1", read("requirements.txt")).splitlines())
+    uncapped = {
+        package.name for package in lifted if "<" not in str(package) and not package.marker
+    }
+    assert uncapped == {"anywidget", "ipywidgets", "jupyterlab", "nbval", "pytest"}
+    assert steps_of(job)[1] == ".ci/run"

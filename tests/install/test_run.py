@@ -156,6 +156,26 @@ def test_two_first_starts_make_one_install_through_pips_proxy(project, proxy, tm
     assert "授業 1" in subprocess.check_output([pip, "--version"], env=CLEAN).decode()
 
 
+@pytest.mark.parametrize(
+    "setting", ["user = true", "target = {other}", "prefix = {other}", "root = {other}"]
+)
+def test_pips_settings_choose_the_source_but_not_the_place(project, wheels, tmp_path, setting):
+    other, source = tmp_path / "other", f"no-index = true\nfind-links = {wheels.as_uri()}"
+    settings = f"[global]\n{source}\n{setting.format(other=other)}\n"
+    (tmp_path / "pip.conf").write_text(settings, encoding="utf-8")
+    said = output_of(project, PIP_CONFIG_FILE=str(tmp_path / "pip.conf"), UV_OFFLINE="1")
+    assert said.endswith("toy 1\n") and "with pip" in said and not other.exists()
+
+
+def test_a_quiet_pip_still_keeps_uv_from_its_own_index(project, proxy, wheels):
+    address, clients = proxy
+    venv.create(project / ".venv", symlinks=os.name != "nt")
+    add_uv(project / ".venv")
+    settings = {"UV_DEFAULT_INDEX": "http://index.invalid/simple", "HTTP_PROXY": address}
+    assert output_of(project, PIP_QUIET="1", **settings, **offline(wheels)).endswith("toy 1\n")
+    assert clients == []
+
+
 def add_uv(environment):
     """Copy this environment's uv, so that pip has no need to fetch it."""
     uv = pytest.importorskip("uv", reason="needs requirements-dev.txt")

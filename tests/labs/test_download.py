@@ -1,5 +1,6 @@
 """Downloading a model in Jupyter, and stopping that, against a stand-in for the hub."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -72,6 +73,24 @@ def test_a_download_clears_what_a_killed_one_left(hub, hub_cache):
     with FileLock(locks / "running.lock"), pytest.raises(ValueError, match="ダウンロード"):
         real_attention("犬")
     assert {path.name for path in blobs.iterdir()} == kept
+
+
+@pytest.mark.parametrize("fault", ["proxy", "mirror", "cache"])
+def test_a_failed_download_gives_the_librarys_own_cause_and_a_way_round(
+    hub, hub_cache, monkeypatch, fault
+):
+    cause = {"proxy": "(?i)socks", "mirror": "FileMetadataError: .", "cache": hub_cache.name}[fault]
+    if fault == "proxy":
+        monkeypatch.setenv("ALL_PROXY", hub.url.replace("http", "socks5"))
+    if fault == "cache":
+        hub_cache.touch()  # root could write to a read-only folder
+    hub.bare = fault == "mirror"
+    with pytest.raises(ValueError) as refusal:
+        gpt(OWN)
+    use(lab := ask_gpt(), "download")
+    wait(lab)
+    for message in (str(refusal.value), status(lab)):
+        assert re.search(cause, message) and "ATTENTION_GPT_DIR" in message
 
 
 def test_offline_mode_is_named_as_the_cause(hub, monkeypatch):

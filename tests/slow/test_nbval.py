@@ -89,3 +89,8 @@ def test_another_machines_pictures_and_locked_folders_do_not_fail(folder, monkey
     path.write_text(text, encoding="utf-8")
     monkeypatch.setenv("MPLCONFIGDIR", os.fspath(path / "no folder can be made here"))
     assert pictures == 2 and re.search(r"=+ \d+ passed", nbval(folder, path.name))
+
+
+def test_a_lesson_passes_on_two_workers_in_a_folder_and_in_the_clone(folder):
+    for place, path in ((folder, WORKED), (ROOT, f"notebooks/{WORKED}")):
+        assert re.search(r"=+ \d+ passed", nbval(place, "-n2", path))

@@ -19,6 +19,7 @@ class Hub(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.folder = None
         self.broken = False
+        self.bare = False  # as a mirror that leaves out the hub's own header
         self.asked, self.sent = [], []
         self.go, self.hung_up = Event(), Event()
 
@@ -36,7 +37,8 @@ class _Handler(BaseHTTPRequestHandler):
         if hub.folder:
             size = (hub.folder / name).stat().st_size
         self.send_response(200)
-        self.send_header("X-Repo-Commit", revision)
+        if not hub.bare:
+            self.send_header("X-Repo-Commit", revision)
         self.send_header("ETag", hashlib.sha256(f"{name} {size}".encode()).hexdigest())
         self.send_header("Content-Length", size)
         self.end_headers()

@@ -5,10 +5,11 @@ import re
 
 import nbformat
 
-from tools.refresh import NOTEBOOKS, TIMED
+from helpers.files.shipped import notebooks
+from tools.refresh import TIMED
 
 SECTIONS = range(2, 11)
-PATHS = sorted(NOTEBOOKS.glob("*.ipynb"))  # the Japanese edition
+PATHS = notebooks()  # the Japanese edition
 LESSONS = PATHS[1:-1]  # the chapter's sections: without the tour, and 8.11, which goes beyond it
 # For each (section, experiment), where the numbers that its answer quotes are shown: a table, a row
 # and perhaps a column. None means that the experiment ends in an error.
@@ -40,7 +41,7 @@ def cells_of(path, kind):
 
 
 def notebook(section):
-    return nbformat.read(next(NOTEBOOKS.glob(f"8_{section:02}*.ipynb")), 4).cells
+    return nbformat.read(PATHS[section - 1], 4).cells
 
 
 def execute(source, variables):

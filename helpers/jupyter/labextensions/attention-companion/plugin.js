@@ -26,7 +26,10 @@ function activate(app, notebooks) {
   notebooks.widgetAdded.connect((_, panel) => {
     watchMarkdown(panel.content, (cell) => onMarkdownRendered(cell, panel.content));
     panel.content.node.addEventListener("click", goToLab, { capture: true });
-    openLesson(panel, whenShown(app, panel));
+    openLesson(panel, whenShown(app, panel)).catch((error) => {
+      panel.content.addClass("ac-by-hand"); // the lesson says how to run it after all
+      console.error(error);
+    });
   });
 
   // JupyterLab shows a notebook that is already open where it was left, which is at its "Next" link.

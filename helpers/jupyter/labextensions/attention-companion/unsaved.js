@@ -12,7 +12,7 @@ function writtenIn(model) {
   return JSON.stringify([own(model.metadata), cells]);
 }
 
-// This lasts until the reader edits or runs a cell, or until the function that it returns is called.
+// This lasts until the reader edits, runs or clears a cell, or until the function that it returns is called.
 export function keepUnmarked({ model }) {
   const atFirst = writtenIn(model);
   const unmark = () => queueMicrotask(() => { // once the change that set the mark is complete
@@ -20,15 +20,16 @@ export function keepUnmarked({ model }) {
     if (writtenIn(model) === atFirst) model.dirty = false;
     else end();
   });
-  const endOnRun = (_, { notebook }) => notebook.model === model && end();
+  const deeds = [NotebookActions.executionScheduled, NotebookActions.outputCleared];
+  const endOnDeed = (_, { notebook }) => notebook.model === model && end();
   let ended = false;
   function end() {
     ended = true;
     model.stateChanged.disconnect(unmark);
-    NotebookActions.executionScheduled.disconnect(endOnRun, model);
+    for (const deed of deeds) deed.disconnect(endOnDeed, model);
   }
   model.stateChanged.connect(unmark);
-  NotebookActions.executionScheduled.connect(endOnRun, model);
+  for (const deed of deeds) deed.connect(endOnDeed, model);
   unmark();
   return end;
 }
