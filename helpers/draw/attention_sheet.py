@@ -42,7 +42,7 @@ def attention_sheet(
     row = followed(scene, view)
     inputs = input_tables(scene)
     tables = attention_tables(steps, scene, divides=divides)
-    plane = partial(arrows, steps.Q, steps.K, scene.tokens, row, steps.X, view.window)
+    plane = partial(arrows, steps.Q, steps.K, scene.tokens, row, steps.X, view.window, axes or ())
     if view.tab == "W_V":
         plane = partial(average, steps.V, steps.Z[[row]], scene.tokens, [scene.queries[row]])
     return Sheet(

@@ -166,7 +166,7 @@ def _words_and_query(
         y = pen.words(scene.queries, 0.2, row, faint=seen)
     x, y = centres(len(scene.queries))[row], y + _HEADING + 0.2
     title = tr("What “{word}” looks for", word=clipped(scene.queries[row], 60))
-    pen.heading(y, title, tr("query") if axes is None else tr("embedding × W_Q"), "q")
+    pen.heading(y, title, tr("query") if axes is None else tr("embedding × matrix W_Q"), "q")
     if axes is not None:
         x, y = _MADE, _making_of_query(pen, row, y, axes)
     _query_row(pen, row, x, y, seen)

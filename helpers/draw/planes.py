@@ -122,6 +122,7 @@ def arrows(
     row: int,
     X: Array,
     window: tuple[float, float] | None,
+    axes: Sequence[str],
 ) -> str:
     """One word's query (a round tip) and the keys (square tips), which can be dragged."""
     queries, keys = as_points(Q), as_points(K)
@@ -157,6 +158,8 @@ def arrows(
             _note_on_width(Q.shape[1]),
             tr("You can drag them when d_k = 2."),
         )
+    elif axes:
+        caption = tr("Across: {across}. Up: {up}.", across=axes[0], up=axes[1])
     elif all(movable):
         caption = tr("Drag the ● or a □.")
     else:

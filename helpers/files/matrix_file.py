@@ -134,7 +134,8 @@ def parse_matrix(
     names = None if layout.labels is None else [row.cells[layout.labels] for row in body]
     if names and all(re.search(r"\S[:：]$", name) for name in names):
         names = [name[:-1] for name in names]
-    if names and labels is None and not heading and grid.delimiter not in ("", "\t"):
+    is_set_apart = grid.delimiter in ("", "\t") and not re.search("[:：]", "".join(names or ()))
+    if names and labels is None and not heading and not is_set_apart:
         _require_whole_labels(names, body[0])
     total = names and len(names) > 2 and names[-1].lower() in _TOTALS
     if total and np.allclose(values[:-1].sum(axis=0), values[-1]):

@@ -40,7 +40,7 @@ EXPERIMENTS = (
         N_("Not divided"),
         N_("Stop dividing by √d_k. What happens to the next word?"),
         N_(
-            "It still wins, but only just. The scores are 8 times larger, so most heads stare at a single word."
+            "“fish” is still the top word, but only just. Without ÷ √64, the scores are 8 times larger, so most heads stare at a single word."
         ),
         "8_04_scaling",
     ),
@@ -49,7 +49,7 @@ EXPERIMENTS = (
         N_("Divided by d_k"),
         N_("Divide by d_k instead of √d_k. What happens to the next word?"),
         N_(
-            "It gets stuck on one word. The scores are 8 times smaller, so the weights flatten out and no head can pick a word."
+            "Another word now beats “fish”, and it gets stuck there. Dividing by 64, not 8, flattens the weights, so no head can pick a word."
         ),
         "8_04_scaling",
     ),

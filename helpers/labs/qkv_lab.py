@@ -45,7 +45,9 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             view="picture",
         ),
         Question(
-            tr("Move any slider of W_V. Do the shares of attention change?"),
+            tr(
+                "Move any slider of W_V, the matrix that makes the values. Do the shares of attention change?"
+            ),
             changes(lambda scene: scene.steps().A, book),
             tr(
                 "Only the values change, and with them the new vector. They play no part in where a word looks."

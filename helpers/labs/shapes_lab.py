@@ -61,7 +61,7 @@ def _shapes(
 
 _PRODUCTS = (("X", "W_Q", "Q"), ("Q", "Kᵀ", "QKᵀ"), ("A", "V", "Z"))
 # Translators: a short word for what each of X, W_Q, Q, Kᵀ, QKᵀ, A, V and Z holds.
-_MEANINGS = N_("words learned queries keys scores weights values output")
+_MEANINGS = N_("words|learned|queries|keys, turned|scores|after softmax|values|output")
 _TONES = {
     "X": "soft",
     "W_Q": "q",
@@ -72,7 +72,7 @@ _TONES = {
     "V": "v",
     "Z": "z",
 }
-_WIDE, _SLOT = 24, 5  # em: the picture, and the most that one block may take of it
+_WIDE, _SLOT = 24, 4  # em: the picture, and the most that one block may take of it
 
 
 def _block(pen: Pen, name: str, corner: Point, unit: float) -> float:
@@ -80,7 +80,7 @@ def _block(pen: Pen, name: str, corner: Point, unit: float) -> float:
     matrix, axes = ("K", (1, 0)) if name == "Kᵀ" else (name, (0, 1))
     key = "inputs" if name in ("X", "W_Q") else "results"
     x, y = corner
-    tone, meaning = _TONES[name], tr(_MEANINGS).split()[list(_TONES).index(name)]
+    tone, meaning = _TONES[name], tr(_MEANINGS).split("|")[list(_TONES).index(name)]
     row = list(pen.tables[key].rows or ()).index(matrix)
     down, across = (Cell(key, row, axis) for axis in axes)
     rows, columns = pen.value(down), pen.value(across)
@@ -88,6 +88,8 @@ def _block(pen: Pen, name: str, corner: Point, unit: float) -> float:
     pen.text(x - 7, y - 2.1, f"{name}: {meaning}", anchor="start", bold=True)
     pen.number(across, (x + width / 2 - 4.5, y - 1.4, 9, 1.4))
     pen.number(down, (x - 8.5, y + max(height - 1.4, 0) / 2, 9, 1.4))
+    origins = [SIZES[_ORIGINS[matrix][axis]] for axis in axes]
+    pen.text(x + max(width, 8) / 2, y + max(height, 1.2) + 0.8, " × ".join(origins), "soft")
     pen.box(x, y, width, height, tone, 0.35, f'data-block="{name}" stroke="currentColor"')
     for line in range(1, int(rows) if unit > 0.3 else 0):
         pen.line([(x, y + line * unit), (x + width, y + line * unit)], tone, 0.05)
@@ -99,7 +101,7 @@ def _block(pen: Pen, name: str, corner: Point, unit: float) -> float:
 
 def _picture(pen: Pen, sizes: list[int]) -> None:
     """Three products, to one scale."""
-    unit, pitch = min(1.25, _SLOT / max(sizes)), _SLOT + 3.2
+    unit, pitch = min(1.25, _SLOT / max(sizes)), _SLOT + 4.9
     for line, names in enumerate(_PRODUCTS):
         top = 2.9 + pitch * line
         places = zip(names, (7.5, 43, 78.5), strict=True)
@@ -133,7 +135,7 @@ def _sheet(sizes: Sizes, view: View) -> Sheet:
         _shapes("results", tr("Computed matrices"), tr("Results"), dict(shapes[4:]), view.stage),
     ]
     headline = tr(
-        "More words make a bigger table of scores ({n} × {n} = {size:,}), but no more numbers to learn ({parameters:,} in W_Q, W_K and W_V)",
+        "{n} words need {n} × {n} = {size:,} scores. The numbers to learn (W_Q, W_K, W_V) are {parameters:,}, for any number of words",
         n=n,
         size=steps.S.size,
         parameters=sum(W.size for W in inputs[1:]),

@@ -57,7 +57,17 @@ def _picture(pen: Pen, chosen: int) -> None:
     (S,) = pen.tables["S"].values
     names = pen.tables["S"].headings
     y = pen.words(names, 0.2, chosen) + 1.7
-    y = scores_and_shares(pen, "S", 0, y, (tr("Score × multiplier"), "softmax"), len(S)) + 1.3
+    y = (
+        scores_and_shares(
+            pen,
+            "S",
+            0,
+            y,
+            (tr("Score × multiplier"), tr("softmax: e to the score ÷ total")),
+            len(S),
+        )
+        + 1.3
+    )
     pen.text(0, y, tr("Share of {name}", name=names[chosen]), anchor="start", bold=True)
     pen.text(78, y, tr("slope of the red line"), "minus", "end")
     pen.number(Cell("slope", 0, chosen), (79, y - ROW / 2, 21, ROW))
@@ -143,7 +153,7 @@ def _cards(book: Scores) -> list[Card[Scores]]:
             ),
             trend(_first_slope, book),
             tr(
-                "By × {factor:g} the weight is past 0.99, where the curve is flat. Changing the score then hardly changes the weight, so learning stalls.",
+                "By × {factor:g} the curve is flat: a score hardly changes its weight, so learning stalls. That is why large scores are divided first.",
                 factor=sharp.factor,
             ),
             replace(book, factor=10),

@@ -129,6 +129,11 @@ def test_the_shape_of_the_open_W_settles_whether_0_1_is_a_header(header):
     assert len(controls(lab, "[data-action=reading]")) == 2
 
 
+def test_a_value_that_has_stuck_to_its_label_is_refused_beside_a_tab_too(read):
+    with pytest.raises(ValueError, match="ラベルの一部"):
+        read("猫: 1.5\t0\n魚: 0\t1")
+
+
 def test_a_lab_asks_its_questions_in_turn_and_forgets_one_that_is_ignored():
     table = b"word,2020,2021,id\ncat,0.5,1.5,101\ndog,2.5,3.5,205"
     upload(lab := labs.naive(), "matrix", table)

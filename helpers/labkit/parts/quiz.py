@@ -207,6 +207,8 @@ class Cards(Part):
                 lab = lab.with_memory(answered if kind == "reset" else _Answered())
                 return lab.with_memory(_Progress(peeked=progress.peeked))
             case {"type": "choose", "value": number} if isinstance(card, Question):
+                if any(name.startswith("tip:") for name in lab.view.ringed):  # its arrow must show
+                    lab = lab.with_view(word=card.word, pick=lab.spec.default_pick(lab.state))
                 return lab.with_memory(
                     replace(progress, guess=range(len(card.choices))[int(number)])
                 )

@@ -54,7 +54,7 @@ def cards(model: Gpt) -> list[Card[Prompt]]:
             tr("Switch off 9.6, 9.9 and 10.0, which push for “mouse”. What happens to it?"),
             trend(model.chance, mouse),
             tr(
-                "It rises to {value}, because the later heads react: 10.2, 11.2 and others now push harder.",
+                "It rises to {value}. Each layer reads what the earlier ones wrote. With those three silent, later heads such as 10.2 and 11.2 push harder, and more than make up for them.",
                 value=value(movers_off),
             ),
             movers_off,

@@ -99,7 +99,7 @@ def _pushes(focus: Focus) -> Table:
         tab=tr("Head"),
         explain=lambda i, j: Formula(note=note),
         caption=tr(
-            "Layers run down and heads across, numbered from 0 as in research papers. Blue is for the word, and red against."
+            "The text passes down through layers 0 to 11, each with 12 heads across. Blue is for the word, and red against."
         ),
         called=N_("Head {row}.{column}"),
         colour="q",

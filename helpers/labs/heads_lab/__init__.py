@@ -163,7 +163,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             replace(book, head_2=False),
         ),
         Question(
-            tr("Move W_Q2. Do head 1’s weights change?"),
+            tr("Move W_Q2, the matrix that makes head 2’s queries. Do head 1’s weights change?"),
             changes(lambda scene: scene.multi_head().heads[0].A, book),
             tr("The heads know nothing of each other until they are concatenated."),
             book.with_entry("W_Q2", 0, 0, -2),

@@ -18,7 +18,7 @@ def _panel(pen: Pen, head: int, tone: str, row: int, top: float) -> float:
     key, left = _HEADS[head][0], head * (100 - _PANEL)
     table = pen.tables[key]
     name = tr("Head {number}", number=head + 1)
-    bottom = top + 2.2 + (ROW + 0.15) * len(table.headings)
+    bottom = top + 3.4 + (ROW + 0.15) * len(table.headings)
     pen.box(left, top, _PANEL, bottom - top, tone, 0.08, 'rx="8"')
     title = tr("{title} (off)", title=name) if table.off else name
     pen.text(left + _PANEL / 2, top + 1, title, tone, bold=True)
@@ -26,6 +26,7 @@ def _panel(pen: Pen, head: int, tone: str, row: int, top: float) -> float:
         y = top + 1.9 + (ROW + 0.15) * j
         pen.text(left + 18, y + ROW / 2, word, anchor="end", width=17.5)
         pen.bar(Cell(key, row, j), left + 33.5, y, 29, tone, places=2)
+    pen.text(left + _PANEL / 2, bottom - 0.8, tr("blend the values ↓"), "soft")
     return bottom
 
 

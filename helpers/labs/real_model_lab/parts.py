@@ -62,7 +62,7 @@ class Pairs(Part):
             "The vocabulary lacks “{words}”, so [UNK] stands in.", words=clipped(unknown, 120)
         )
         marks = tr(
-            "BERT has 144 separate attentions, called heads: 12 in each of 12 layers. The brackets are its markers [CLS] and [SEP]."
+            "BERT is a real language AI. It has 12 layers, one after another, and each has 12 separate attentions, called heads. The brackets mark the ends of the text."
         )
         return {"knobs": f'<p class="ac-note">{marks}</p>', "status": status if unknown else ""}
 

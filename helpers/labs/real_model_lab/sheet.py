@@ -92,7 +92,7 @@ def _picture(pen: Pen, tokens: Sequence[str], kept: Sequence[int], row: int) -> 
     pen.text(0, y + 0.6, tr("Largest weights"), "q", "start", bold=True)
     y += 1.4
     for j in np.argsort(-weights, kind="stable")[:_BARS].tolist():
-        name = names[j]
+        name = {"[CLS]": tr("start mark ["), "[SEP]": tr("end mark ]")}.get(names[j], names[j])
         if every_name.count(name) > 1:
             number = every_name[: kept[j] + 1].count(name)
             name = tr("“{word}” no. {number}", word=name, number=number)
