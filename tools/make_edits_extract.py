@@ -21,9 +21,10 @@ def function_of(edit: str) -> Any:
 def written(edit: str, prompt: str) -> Written:
     ((favourite, _),) = helpers.gpt(prompt, extract=False).top(1)
     function = function_of(edit)
-    chance = dict(helpers.gpt(prompt, attention=function).top(model.WORDS))[favourite]
+    chances = dict(helpers.gpt(prompt, attention=function).top(model.WORDS))
+    rival = next(word for word in chances if word != favourite)
     tokens = api.written(prompt, (), None, OwnAttention(function), LENGTH)
-    return Written(float(f"{chance:.4g}"), tokens)
+    return Written(float(f"{chances[favourite]:.4g}"), tokens, (rival, round(chances[rival], 4)))
 
 
 def head() -> Any:

@@ -6,6 +6,7 @@ from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
+from ..draw.running_text import label
 from ..draw.sheet import Sheet, View
 from ..draw.table import Cell
 from ..draw.writings import writings_sheet
@@ -17,8 +18,9 @@ from ..labkit.parts.links import page_link
 from ..labkit.parts.quiz import Cards
 from ..labkit.parts.toolbar import Preset, Presets
 from ..labkit.spec import Event, LabSpec, Part, Slots, Snapshot
-from ..language import N_, pgettext, tr
+from ..language import N_, pgettext, prose, tr
 from ..maths.checked.inputs import as_whole
+from ..maths.rounding import fixed
 from ..realmodel.gpt.edits import PROMPTS, RIGHT, Written, shipped, source_of
 
 
@@ -40,7 +42,7 @@ EXPERIMENTS = (
         N_("Not divided"),
         N_("Stop dividing by √d_k. What happens to the next word?"),
         N_(
-            "“fish” is still the top word, but only just. Without ÷ √64, the scores are 8 times larger, so most heads stare at a single word."
+            "Without ÷ √64, the scores are 8 times larger, so most heads stare at a single word. (↵ is a new line.)"
         ),
         "8_04_scaling",
     ),
@@ -49,7 +51,7 @@ EXPERIMENTS = (
         N_("Divided by d_k"),
         N_("Divide by d_k instead of √d_k. What happens to the next word?"),
         N_(
-            "Another word now beats “fish”, and it gets stuck there. Dividing by 64, not 8, flattens the weights, so no head can pick a word."
+            "It gets stuck on that word. Dividing by 64, not 8, flattens the weights, so no head can pick a word."
         ),
         "8_04_scaling",
     ),
@@ -178,13 +180,25 @@ def _choices(edit: str) -> Choices:
     return among(answers, lambda _: outcome)
 
 
+def _rivalry(edit: str) -> str:
+    """A chance alone does not say whether the word still wins."""
+    written = shipped(edit, PROMPTS[0])
+    word, chance = written.rival
+    return tr(
+        "“fish” gets {fish}, and the best other word, “{word}”, {value}.",
+        fish=fixed(written.chance, 3),
+        word=label(word).removeprefix("·"),
+        value=fixed(chance, 3),
+    )
+
+
 def broken(*, tried: int = 0) -> LabSpec[Bench]:
     """`tried` is how many of the eight experiments show their results at the start."""
     cards: list[Card[Bench]] = [
         Question(
             tr(experiment.ask),
             _choices(experiment.edit),
-            tr(experiment.answer),
+            prose(_rivalry(experiment.edit), tr(experiment.answer)),
             Bench(tried=number + 1),
             start=Bench(tried=number),
             ring=["experiment"],

@@ -72,7 +72,7 @@ _TONES = {
     "V": "v",
     "Z": "z",
 }
-_WIDE, _SLOT = 24, 4  # em: the picture, and the most that one block may take of it
+_WIDE, _SLOT = 24, 4.8  # em: the picture, and the most that one block may take of it
 
 
 def _block(pen: Pen, name: str, corner: Point, unit: float) -> float:
@@ -89,7 +89,7 @@ def _block(pen: Pen, name: str, corner: Point, unit: float) -> float:
     pen.number(across, (x + width / 2 - 4.5, y - 1.4, 9, 1.4))
     pen.number(down, (x - 8.5, y + max(height - 1.4, 0) / 2, 9, 1.4))
     origins = [SIZES[_ORIGINS[matrix][axis]] for axis in axes]
-    pen.text(x + max(width, 8) / 2, y + max(height, 1.2) + 0.8, " × ".join(origins), "soft")
+    pen.text(x + max(width, 8) / 2, y + max(height, 1.2) + 0.7, " × ".join(origins), "soft")
     pen.box(x, y, width, height, tone, 0.35, f'data-block="{name}" stroke="currentColor"')
     for line in range(1, int(rows) if unit > 0.3 else 0):
         pen.line([(x, y + line * unit), (x + width, y + line * unit)], tone, 0.05)
@@ -100,8 +100,8 @@ def _block(pen: Pen, name: str, corner: Point, unit: float) -> float:
 
 
 def _picture(pen: Pen, sizes: list[int]) -> None:
-    """Three products, to one scale."""
-    unit, pitch = min(1.25, _SLOT / max(sizes)), _SLOT + 4.9
+    """Three products, to one scale, which holds still up to a size of 8."""
+    unit, pitch = _SLOT / max(8, *sizes), _SLOT + 4.1
     for line, names in enumerate(_PRODUCTS):
         top = 2.9 + pitch * line
         places = zip(names, (7.5, 43, 78.5), strict=True)
@@ -135,7 +135,7 @@ def _sheet(sizes: Sizes, view: View) -> Sheet:
         _shapes("results", tr("Computed matrices"), tr("Results"), dict(shapes[4:]), view.stage),
     ]
     headline = tr(
-        "{n} words need {n} × {n} = {size:,} scores. The numbers to learn (W_Q, W_K, W_V) are {parameters:,}, for any number of words",
+        "The words make {n} × {n} = {size:,} scores. The learned W_Q, W_K and W_V hold {parameters:,} numbers",
         n=n,
         size=steps.S.size,
         parameters=sum(W.size for W in inputs[1:]),

@@ -63,7 +63,7 @@ def _picture(pen: Pen, chosen: int) -> None:
             "S",
             0,
             y,
-            (tr("Score × multiplier"), tr("softmax: e to the score ÷ total")),
+            (tr("Score × multiplier"), tr("softmax: eˣ ÷ total")),
             len(S),
         )
         + 1.3
@@ -143,18 +143,15 @@ def _first_slope(state: Scores) -> float:
 
 
 def _cards(book: Scores) -> list[Card[Scores]]:
-    tries = (replace(book, factor=tenths / 10) for tenths in range(10, 200))
-    sharp = next(state for state in tries if _weights(state).max() > 0.99)
     sliders = [f"s{index + 1}" for index in range(len(book.scores))]
     return [
         Question(
             tr(
-                "Raise the multiplier to 10, to pull the scores apart. What happens to the slope of the red line, which training relies on?"
+                "Training nudges a score and sees how far its share moves: that is the red line’s slope. Raise the multiplier to 10. What does the slope do?"
             ),
             trend(_first_slope, book),
             tr(
-                "By × {factor:g} the curve is flat: a score hardly changes its weight, so learning stalls. That is why large scores are divided first.",
-                factor=sharp.factor,
+                "Out here the curve is flat. A nudge no longer moves the share, so training has nothing to go by. That is why large scores are divided first.",
             ),
             replace(book, factor=10),
             view="picture",

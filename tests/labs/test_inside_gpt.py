@@ -11,9 +11,10 @@ from helpers.classroom.slips import DIAGNOSES
 from helpers.language import tr
 from helpers.realmodel.gpt.edits import EDITS, PROMPTS, RIGHT, shipped
 from tests.support import board
-from tests.support.lesson import NOTEBOOKS, cells_of, run_all
+from tests.support.lesson import cells_of, run_all
 from tests.support.sliders import tables_in
 from tools.make_edits_extract import function_of
+from tools.refresh import NOTEBOOKS
 
 
 def written(lab):

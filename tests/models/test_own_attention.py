@@ -128,6 +128,7 @@ def test_the_shipped_results_are_what_the_edited_functions_give(edit, prompt):
     run, stored = helpers.gpt(prompt, attention=function_of(edit)), shipped(edit, prompt)
     chances = dict(run.top(50257))
     assert chances[shipped("right", prompt).tokens[0]] == pytest.approx(stored.chance, rel=0.01)
+    assert chances[stored.rival[0]] == pytest.approx(stored.rival[1], abs=0.001)
     assert run.continuation(2) == "".join(stored.tokens[:2])
 
 

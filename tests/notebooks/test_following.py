@@ -225,9 +225,9 @@ def test_cells_are_replayed_in_the_notebooks_order_and_a_deleted_one_is_not(book
 def test_a_switch_belongs_to_the_lab_whose_headline_says_so(book):
     book.run('show("A", helpers.attention(X, W_Q, W_K, W_V).A)', "A")
     use(book.lab, "scale")
-    assert "「√d_k で割る」オフは、下の表には効きません" in text_of(book.lab, ".ac-headline")
+    assert "「√d_k で割る」オフは、このラボの中だけ" in text_of(book.lab, ".ac-headline")
     assert book.page() == book.saved
-    assert "下の表には" not in status(labs.worked(scale=False))
+    assert "ラボの中だけ" not in status(labs.worked(scale=False))
 
 
 def test_a_lab_that_is_run_again_takes_over_the_cells(book):

@@ -2,7 +2,6 @@
 
 import hashlib
 import select
-from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event
 
@@ -50,12 +49,14 @@ class _Handler(BaseHTTPRequestHandler):
             return
         hub.sent.append(name)
         content = memoryview((hub.folder / name).read_bytes() if hub.folder else bytes(size))
-        with suppress(ConnectionError):
+        try:
             self.wfile.write(content[:FIRST_BYTES])
             while name == WEIGHTS and not hub.go.is_set():
                 if select.select([self.connection], [], [], 0.01)[0]:
                     return hub.hung_up.set()
             self.wfile.write(content[FIRST_BYTES:])
+        except ConnectionError:
+            hub.hung_up.set()
 
     def log_message(self, format, *args):
         """Silent."""

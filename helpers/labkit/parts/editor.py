@@ -60,7 +60,7 @@ def _sliders(tables: Sequence[Table], view: View, marks: Marks, idle: Idle) -> S
     (table,) = (table for table in tables if table.key == view.tab)
     rows, columns = _in_view(view, table.values.shape)
     classes = marks.classes(table)
-    items = [f"<b>{table.key}</b>", *(f"<span>{j + 1}</span>" for j in columns)]
+    items = [f"<strong>{table.key}</strong>", *(f"<span>{j + 1}</span>" for j in columns)]
     for i in rows:
         label = escape(table.rows[i]) if table.rows and table.key in "XY" else i + 1
         items.append(f'<span title="{label}">{label}</span>')

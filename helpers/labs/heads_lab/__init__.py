@@ -165,7 +165,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         Question(
             tr("Move W_Q2, the matrix that makes head 2’s queries. Do head 1’s weights change?"),
             changes(lambda scene: scene.multi_head().heads[0].A, book),
-            tr("The heads know nothing of each other until they are concatenated."),
+            tr("The heads know nothing of each other until their results are joined."),
             book.with_entry("W_Q2", 0, 0, -2),
             only=["W_Q2"],
         ),

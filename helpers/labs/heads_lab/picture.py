@@ -55,7 +55,8 @@ def two_heads(pen: Pen, tokens: Sequence[str], row: int) -> None:
     y += 3.2
     pen.text(0, y + ROW / 2, tr("Output"), "z", "start", bold=True)
     pen.strip("output", row, 50, y, _RIGHT - _LEFT, "z")
-    pen.height = y + ROW + 0.2
+    pen.text(50, y + ROW + 0.9, tr("Lines: W_O, learned. Thicker adds more"), "soft")
+    pen.height = y + ROW + 1.6
     one, two = (describe_shares(tokens, pen.tables[key].values[row].tolist()) for key, _ in _HEADS)
     pen.alt = tr(
         "Head 1’s shares are {one}, and head 2’s are {two}. Their results are joined, and mixed by W_O.",

@@ -47,6 +47,7 @@ EDITS = {  # the old text, and the new
 class Written(NamedTuple):
     chance: float  # that the first token is the one which the real model likes best
     tokens: list[str]
+    rival: tuple[str, float]  # the likeliest other first token, and its chance
 
 
 def source_of(edit: str) -> str:
