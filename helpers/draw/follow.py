@@ -32,9 +32,7 @@ def _making_of_query(pen: Pen, row: int, y: float, axes: Sequence[str]) -> float
         pen.text(17, top + _LOW / 2, "×", "soft")
         pen.strip("W_Q", i, 36, top, 30, "q", _LOW)
     top = max(top + _LOW - ROW, y)
-    if top > y + 3:
-        pen.text(_MADE, top - 3.1, tr("W_Q: a learned table"), "soft")
-        pen.text(_MADE, top - 1.9, tr("column sums = query"), "soft")
+    pen.text(_MADE, top - 1.9, tr("multiply, then add down") if top > y + 3 else "", "soft")
     pen.text(55, top + ROW / 2, "→", "soft")
     for x, axis in zip(centres(len(axes), _MADE - 17, _MADE + 17), axes, strict=True):
         pen.text(x, top - 0.7, axis, "q")
@@ -168,7 +166,8 @@ def _words_and_query(
         y = pen.words(scene.queries, 0.2, row, faint=seen)
     x, y = centres(len(scene.queries))[row], y + _HEADING + 0.2
     title = tr("What “{word}” looks for", word=clipped(scene.queries[row], 60))
-    pen.heading(y, title, tr("query") if axes is None else tr("its numbers × W_Q"), "q")
+    made = tr("its {count} numbers × W_Q", count=len(scene["W_Q"]))
+    pen.heading(y, title, tr("query") if axes is None else made, "q")
     if axes is not None:
         x, y = _MADE, _making_of_query(pen, row, y, axes)
     _query_row(pen, row, x, y, seen)

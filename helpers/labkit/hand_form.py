@@ -99,7 +99,7 @@ def _lookup_table(name: str) -> str:
             [*map(str, DOTS), *(fixed(value, 2) for value in SCORES["√2"][0])],
         )
     else:
-        labels = [label for divisor in SCORES for label in (f"÷{divisor}", tr("exp"))]
+        labels = [label for divisor in SCORES for label in (f"÷{divisor}", "eˣ")]
         cells = [fixed(value, 2) for value in np.ravel(list(SCORES.values()))]
     table = _table(tr("Look-up table"), cells, labels)
     return f'<div class="ac-lookup">{table}</div>'

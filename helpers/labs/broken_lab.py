@@ -40,7 +40,9 @@ EXPERIMENTS = (
     Experiment(
         "unscaled",
         N_("Not divided"),
-        N_("Stop dividing by √d_k. What happens to the next word?"),
+        N_(
+            "Stop dividing the dot products by √d_k (a key here has d_k = 64 numbers). What happens to the next word?"
+        ),
         N_(
             "Without ÷ √64, the scores are 8 times larger, so most heads stare at a single word. (↵ is a new line.)"
         ),

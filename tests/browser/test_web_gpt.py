@@ -91,7 +91,7 @@ def test_the_weights_come_on_a_press_can_be_cancelled_and_are_kept(full, page, p
         ask(lab, long := " ".join([OWN] * 4).lower())  # another lab answers before this is done
         expect(lab.locator("progress")).to_be_visible()
         slider(other := live(page, "mask"), "W_Q:3:0").fill("3")
-        expect(other).to_contain_text("◤")
+        expect(other.locator("[data-action=undo]")).to_be_enabled()
         assert lab.locator("progress").count() == 1
         assert_agrees(lab, long)
 

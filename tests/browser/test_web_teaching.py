@@ -73,8 +73,9 @@ def test_an_embedded_lab_works_from_another_origin_and_leaves_its_host_alone(
     corner = lab.evaluate("lab => [lab.offsetWidth, lab.getBoundingClientRect().bottom]")
     assert corner == [900, 600]
     assert not [address for address in site.asked if "8_0" in address or "offline" in address]
+    expect(undo := lab.locator("[data-action=undo]")).to_be_disabled()
     slider(lab, "W_K:1:1").fill("3")
-    expect(lab).to_contain_text("◤")
+    expect(undo).to_be_enabled()
     frame.locator("h1 a").click()  # no new tab is allowed, so the section opens in the frame
     box = frame.locator("form.answer input").first
     expect(frame.locator("h1")).to_contain_text("8.6")

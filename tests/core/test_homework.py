@@ -1,6 +1,7 @@
 """Setting and working homework, through the calls that its page makes."""
 
 import csv
+import math
 import re
 
 import numpy as np
@@ -138,3 +139,17 @@ def test_the_english_edition_has_no_japanese(language):
     pages = [screen(link, 1, entries, step) for step in range(8)]
     pages.append(report(f"{pages[-1].textarea.text}\n" * 2 + "ATTN1-2-"))
     assert bool(japanese_in(str([pages, workbook_of()]))) == (language == "ja")
+
+
+@pytest.mark.parametrize("root", [2**0.5, 1.41])
+def test_the_look_up_table_has_the_exponential_of_every_score_by_either_root(root):
+    link = assigned()
+    for page in (screen(link, 1, {}, 5), soup(call("homework", "paper", link=link, number=1))):
+        table = next(table for table in page.select("table") if "1.41" in table.text)
+        rows = [[cell.text for cell in row.select("td")] for row in table.select("tr")][-4:]
+        exponentials = dict(zip(rows[0] + rows[2], rows[1] + rows[3], strict=True))
+        for dot in range(-2, 7):
+            score = f"{dot / root:.2f}"
+            assert float(exponentials[score]) == pytest.approx(
+                math.exp(float(score)), rel=0.005, abs=0.006
+            )

@@ -279,10 +279,11 @@ def test_the_other_claims_of_the_cards_hold():
     assert (S == S.T).all()
 
     lab = answered("sharpness", 1)
-    assert part(lab, "told").startswith("4.7 倍")
-    for factor in (4.6, 4.7):
-        use(lab, "factor", factor)
-        assert (table(lab, "A").max() > 0.99) == (factor == 4.7)
+    assert part(lab, "told").startswith("曲線が平らな所")
+    for tried, is_flat in ((lab, True), (labs.sharpness(), False)):
+        share = table(tried, "A")[0, 0]
+        use(tried, "s1", 2.1)  # a nudge from 2
+        assert (table(tried, "A")[0, 0] - share < 0.0001) == is_flat
     assert (table(answered("sharpness", 2), "A") == table(labs.sharpness(), "A")).all()
 
     lab = answered("dimension", 1)

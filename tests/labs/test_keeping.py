@@ -188,8 +188,9 @@ def test_a_reload_keeps_what_the_marks_compare_with():
     slide(lab, "W_V", 1, 1, 3)
     again = lab.reloaded()
     use(again, "open:X:0:0")  # which clears the greeting
-    assert "◤ は、入力した文の値から" in status(again)
+    assert "◤" not in status(again)  # a picture has no such marks
     assert cells(again, "ac-changed") == cells(lab, "ac-changed") != {}
+    assert "◤ は、入力した文の値から" in status(again)
     link, theirs = teachers_link("犬 骨 それ")
     for _ in range(2):
         send(again, "link", value=link)

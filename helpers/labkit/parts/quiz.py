@@ -105,7 +105,7 @@ def _question(card: Question[Any], lab: Snapshot[Any], progress: _Progress) -> _
         )
         return _Body(buttons="".join(choices))
     prompt = tr(
-        "You said “{guess}”. Move the control with the orange outline to find out.",
+        "You said “{guess}”. Use the control with the orange outline to find out.",
         guess=labels[progress.guess],
     )
     return _Body(escape(prompt), buttons=button("tell", tr("Show me"), "answer"))

@@ -86,7 +86,7 @@ class History(Part):
         status = ""
         if lab.state == lab.baseline.state:
             status = tr("(Showing {name})", name=lab.baseline.name)
-        elif lab.sheet.marks_changes:
+        elif lab.sheet.marks_changes and lab.view.showing == "tables":  # a picture has no ◤
             status = tr("(◤ marks what differs from {name})", name=lab.baseline.name)
         undo = button("undo", tr("Undo"), "", f'title="Ctrl+Z" {flag("disabled", not lab.past)}')
         used = bool(lab.past) or lab.state != lab.spec.at_start.state

@@ -14,7 +14,7 @@ _LEFT, _RIGHT = 18, 82  # the ends of the vectors below
 
 
 def _panel(pen: Pen, head: int, tone: str, row: int, top: float) -> float:
-    """One head's share for each word. Returns the y where it ends."""
+    """One head's share of each word, and that word's value. Returns the y where it ends."""
     key, left = _HEADS[head][0], head * (100 - _PANEL)
     table = pen.tables[key]
     name = tr("Head {number}", number=head + 1)
@@ -24,9 +24,11 @@ def _panel(pen: Pen, head: int, tone: str, row: int, top: float) -> float:
     pen.text(left + _PANEL / 2, top + 1, title, tone, bold=True)
     for j, word in enumerate(table.headings):
         y = top + 1.9 + (ROW + 0.15) * j
-        pen.text(left + 18, y + ROW / 2, word, anchor="end", width=17.5)
-        pen.bar(Cell(key, row, j), left + 33.5, y, 29, tone, places=2)
-    pen.text(left + _PANEL / 2, bottom - 0.8, tr("blend the values ↓"), "soft")
+        pen.text(left + 14, y + ROW / 2, word, anchor="end", width=13.5)
+        pen.bar(Cell(key, row, j), left + 21.5, y, 13, tone, places=2)
+        pen.text(left + 30, y + ROW / 2, "×", "soft")
+        pen.strip(key.replace("A", "V"), j, left + 40, y, 16.5, "soft" if table.off else "v")
+    pen.text(left + _PANEL / 2, bottom - 0.8, tr("share × value, summed"), "soft")
     return bottom
 
 
@@ -55,7 +57,7 @@ def two_heads(pen: Pen, tokens: Sequence[str], row: int) -> None:
     y += 3.2
     pen.text(0, y + ROW / 2, tr("Output"), "z", "start", bold=True)
     pen.strip("output", row, 50, y, _RIGHT - _LEFT, "z")
-    pen.text(50, y + ROW + 0.9, tr("Lines: W_O, learned. Thicker adds more"), "soft")
+    pen.text(50, y + ROW + 0.9, tr("The lines are W_O, which is learned"), "soft")
     pen.height = y + ROW + 1.6
     one, two = (describe_shares(tokens, pen.tables[key].values[row].tolist()) for key, _ in _HEADS)
     pen.alt = tr(
