@@ -32,7 +32,7 @@ def _making_of_query(pen: Pen, row: int, y: float, axes: Sequence[str]) -> float
         pen.text(17, top + _LOW / 2, "×", "soft")
         pen.strip("W_Q", i, 36, top, 30, "q", _LOW)
     top = max(top + _LOW - ROW, y)
-    pen.text(_MADE, top - 1.9, tr("multiply, then add down") if top > y + 3 else "", "soft")
+    pen.text(_MADE, top - 1.9, tr("multiply, add down") if top > y + 3 else "", "soft")
     pen.text(55, top + ROW / 2, "→", "soft")
     for x, axis in zip(centres(len(axes), _MADE - 17, _MADE + 17), axes, strict=True):
         pen.text(x, top - 0.7, axis, "q")

@@ -68,9 +68,7 @@ class Pen:
     height: float = 0
     alt: str = ""  # what the picture says, in words
     square: float = 0  # its width in em, if it must keep its proportions
-    margin: bool = (
-        False  # whether it has headings. They stand beside a tall one, where there is room.
-    )
+    margin: bool = False  # whether it has headings, which stand beside a tall one if there is room
     _under: list[str] = field(default_factory=list)
     _over: list[str] = field(default_factory=list)
     _controls: list[str] = field(default_factory=list)

@@ -94,10 +94,8 @@ def _sources(name: str, scene: Scene, entries: Entries) -> str:
 def _lookup_table(name: str) -> str:
     """The lines of the paper sheet's table that this step needs."""
     if name == "S":
-        labels, cells = (
-            ["QKᵀ", "÷√2"],
-            [*map(str, DOTS), *(fixed(value, 2) for value in SCORES["√2"][0])],
-        )
+        labels = ["QKᵀ", "÷√2"]
+        cells = [*map(str, DOTS), *(fixed(value, 2) for value in SCORES["√2"][0])]
     else:
         labels = [label for divisor in SCORES for label in (f"÷{divisor}", "eˣ")]
         cells = [fixed(value, 2) for value in np.ravel(list(SCORES.values()))]

@@ -163,10 +163,7 @@ class LabSpec(Generic[State]):
     name: str = ""
     title: str = ""
     page: str = ""
-    neighbours: tuple[str, str] = (
-        "",
-        "",
-    )  # where Previous and Next lead, in full screen on the web
+    neighbours: tuple[str, str] = ("", "")  # where the web edition's Previous and Next lead
     view_was_given: bool = False
     # The web edition fills in these two.
     web: bool = False

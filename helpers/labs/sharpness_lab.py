@@ -57,17 +57,8 @@ def _picture(pen: Pen, chosen: int) -> None:
     (S,) = pen.tables["S"].values
     names = pen.tables["S"].headings
     y = pen.words(names, 0.2, chosen) + 1.7
-    y = (
-        scores_and_shares(
-            pen,
-            "S",
-            0,
-            y,
-            (tr("Score × multiplier"), tr("softmax: eˣ ÷ total")),
-            len(S),
-        )
-        + 1.3
-    )
+    headings = (tr("Score × multiplier"), tr("softmax: eˣ ÷ total"))
+    y = scores_and_shares(pen, "S", 0, y, headings, len(S)) + 1.3
     pen.text(0, y, tr("Share of {name}", name=names[chosen]), anchor="start", bold=True)
     pen.text(78, y, tr("slope of the red line"), "minus", "end")
     pen.number(Cell("slope", 0, chosen), (79, y - ROW / 2, 21, ROW))

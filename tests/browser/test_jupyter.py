@@ -64,7 +64,7 @@ def test_a_notebook_reads_well_then_runs_and_follows_a_drag(jupyter, path):
                 check_a_matrix_slider(lab)
             else:
                 before = lab.locator(".ac-results").inner_html()
-                pull(lab.get_by_role("slider").first, 200)
+                pull(from_menu(lab, lab.locator("[type=range]").first), 200)
                 expect(lab.locator(".ac-results")).not_to_have_js_property("innerHTML", before)
         if "8_04" in path.name:
             bring_into_view(panel := page.locator(".attention-interact"))
@@ -107,7 +107,7 @@ def test_every_lab_is_accessible_in_both_views_and_themes(jupyter):
     with showing(jupyter, *(f"labs.{name}()" for name in EXPLORED)) as labs:
         # A move brings out the marks on the numbers that changed.
         for lab in labs.filter(has=labs.page.locator("[type=range]")).all():
-            lab.get_by_role("slider").and_(lab.locator("input")).first.press("ArrowRight")
+            from_menu(lab, lab.locator("[type=range]").first).press("ArrowRight")
         for theme in ("Dark", "Light"):
             set_theme(labs.page, theme)
             for view in ("tables", "picture"):
@@ -222,7 +222,7 @@ def test_tokens_are_not_typeset_or_parsed(jupyter):
     with showing(jupyter, f"{table}\nlabs.naive(tokens={tokens!r})") as lab:
         lab.page.wait_for_timeout(1500)  # time for MathJax, if it were to act
         expect(lab.page.locator(".jp-RenderedHTML thead th")).to_have_text(tokens)
-        expect(lab.locator(".ac-word")).to_have_text(tokens)
+        expect(lab.locator('g[data-action="word"] text')).to_have_text(tokens)
         expect(lab.page.locator(".jp-OutputArea mjx-container")).to_have_count(0)
 
 

@@ -53,7 +53,7 @@ def test_tables_follow_during_a_drag_and_nothing_jumps(lab, inputs):
 def test_a_board_is_rearranged_only_when_the_slider_is_let_go(jupyter):
     """At d_k = 5, the mask lab's overview no longer fits, and the desk goes beside the tables."""
     with showing(jupyter, "labs.mask(view='tables')") as lab:
-        d_k, typed = slider(lab, "d_k"), named(lab, "typed:d_k")
+        d_k, typed = from_menu(lab, slider(lab, "d_k")), named(lab, "typed:d_k")
         left = d_k.bounding_box()["x"]
         pull(d_k, 5, release=False)
         expect(typed).to_have_value("5")
@@ -197,10 +197,13 @@ def test_a_finger_moves_sliders_and_tips_but_not_the_page(jupyter):
         top = lab.bounding_box()["y"]
         swipe(query := tip(lab, "W_Q:2"), 0, (centre(tip(lab, "W_K:0"))[1] - centre(query)[1]) / 2)
         expect(named(lab, "typed:W_Q:0:1")).to_have_value("0.5")
+        assert lab.bounding_box()["y"] == top
+        bring_into_view(from_menu(lab, slider(lab, "W_Q:0:0")))
+        top = lab.bounding_box()["y"]
         swipe(slider(lab, "W_Q:0:0"), 70, -60)
         expect(named(lab, "typed:W_Q:0:0")).to_have_value("3")
         assert lab.bounding_box()["y"] == top
-        swipe(lab.locator(".ac-ask"), 0, -100)  # elsewhere, it scrolls
+        swipe(headline(lab), 0, -100)  # elsewhere, it scrolls
         lab.page.wait_for_timeout(300)
         assert lab.bounding_box()["y"] < top
 
@@ -274,7 +277,7 @@ def test_lines_and_focus_rings_can_be_seen_in_the_dark(jupyter):
     }"""
     with showing(jupyter, "labs.heatmap()") as lab:
         set_theme(lab.page, "Dark")
-        named(lab, "open:X:0:0").press("Tab")
+        from_menu(lab, named(lab, "open:X:0:0")).press("Tab")
         tab, menu = named(lab, "open:W_Q:0:0"), named(lab, "preset")
         expect(tab).to_have_css("outline-offset", "1px")  # clear of the filled tab
         expect(menu).to_have_css("appearance", "auto")  # the arrow has the text's colour
@@ -342,7 +345,7 @@ def test_pasting_keeps_what_was_refused_and_the_copy_box_follows_a_slider(lab):
 
 def test_training_plays_and_opens_in_the_ordinary_lab(jupyter):
     with showing(jupyter, "labs.training()") as lab:
-        slider(lab, "step").fill("25")
+        from_menu(lab, slider(lab, "step")).fill("25")
         named(lab, "play").click()
         expect(named(lab, "typed:step")).to_have_value("300")
         expect(headline(lab)).to_contain_text("重みは 0.954")

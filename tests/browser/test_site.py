@@ -31,7 +31,8 @@ def test_every_link_leads_somewhere_and_nothing_is_loaded_from_elsewhere(built, 
     assert len(pages) == 2 * (14 + len(LABS))
     for name, page in pages.items():
         assert "default-src 'none'" in page.select_one("[http-equiv]")["content"]
-        for part in page.select("[href], [src]"):
+        # An embedded lab never shows Previous and Next.
+        for part in page.select("[href]:not(.embed .ac-neighbour), [src]"):
             file, _, anchor = (part.get("href") or part["src"]).partition("#")
             if file.startswith("data:image/"):
                 continue
@@ -40,7 +41,10 @@ def test_every_link_leads_somewhere_and_nothing_is_loaded_from_elsewhere(built, 
                 continue
             target = (name.parent / (file or name.name)).resolve()
             assert target.is_file() and target.is_relative_to(built), (name, file)
-            assert not anchor or pages[target].find(id=anchor), (name, anchor)
+            if anchor.startswith("fill="):
+                assert pages[target].find(attrs={"data-lab": anchor[5:]}), (name, anchor)
+            else:
+                assert not anchor or pages[target].find(id=anchor), (name, anchor)
 
 
 def test_each_page_says_its_language_and_leads_to_its_twin(built, pages):
@@ -91,7 +95,7 @@ def test_the_download_runs_by_itself_and_the_licences_are_whole(built, tmp_path)
     assert (kit / "run.py").is_file() and (kit / "requirements.txt").is_file()
     assert not list(built.rglob("jupyter.js")) and list(built.rglob("board.js"))
     licences = files_in(built / "licences")
-    assert len(licences) == 10 and all(b"warrant" in text.lower() for text in licences.values())
+    assert len(licences) == 11 and all(b"warrant" in text.lower() for text in licences.values())
 
 
 def test_the_shipped_python_keeps_its_guard_for_iphones(built):

@@ -72,7 +72,7 @@ def test_every_lab_agrees_with_the_desktop_fits_and_is_accessible(site, page, na
             assert_in_sight(lab)
         last = board.controls(desktop, "[type=range]")[-1]
         board.send(desktop, "move", control=last["data-control"], value=last["max"])
-        slider(lab, last["data-control"]).fill(last["max"])
+        from_menu(lab, slider(lab, last["data-control"])).fill(last["max"])
         expect(lab.locator('[data-action="undo"]')).to_have_attribute("aria-disabled", "false")
         assert_agrees(lab, desktop)
         board.send(desktop, "set", control="preset", value="1")
@@ -145,7 +145,8 @@ def test_a_link_reaches_another_device_and_a_reload_keeps_the_readers_own(site, 
 
 def test_the_switch_keeps_the_section_and_every_labs_values(site, page):
     page.goto(f"{site.url}8_10_causal_mask.html")
-    slider(live(page, "mask"), "W_Q:0:1").fill("2")
+    lab = live(page, "mask")
+    from_menu(lab, slider(lab, "W_Q:0:1")).fill("2")
     bring_into_view(page.locator('[data-lab="next_word"]'))
     named(live(page, "next_word"), "word:2").select_option("水")
     page.get_by_role("link", name="English").click()

@@ -10,7 +10,7 @@ from helpers.cli import main
 from helpers.realmodel import source
 from helpers.realmodel.gpt.edits import RIGHT
 from tests.support.models import folder_of
-from tests.support.page import expect, headline, live, named, settled, slider
+from tests.support.page import expect, from_menu, headline, live, named, settled, slider
 from tools.browser import bring_into_view
 from tools.site import served
 
@@ -90,7 +90,8 @@ def test_the_weights_come_on_a_press_can_be_cancelled_and_are_kept(full, page, p
 
         ask(lab, long := " ".join([OWN] * 4).lower())  # another lab answers before this is done
         expect(lab.locator("progress")).to_be_visible()
-        slider(other := live(page, "mask"), "W_Q:3:0").fill("3")
+        other = live(page, "mask")
+        from_menu(other, slider(other, "W_Q:3:0")).fill("3")
         expect(other.locator("[data-action=undo]")).to_be_enabled()
         assert lab.locator("progress").count() == 1
         assert_agrees(lab, long)

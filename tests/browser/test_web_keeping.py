@@ -39,7 +39,8 @@ def test_back_does_not_apply_a_link_again_and_reset_does(site, page, link):
     expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.972）")
     page.go_back()
     expect(page).to_have_url(site.url + WORKED)
-    named(lab, "open:W_K:0:0").click()  # once this is answered, a link would have been too
+    # Once this is answered, a link would have been too.
+    from_menu(lab, named(lab, "open:W_K:0:0")).click()
     expect(slider(lab, "W_K:0:0")).to_be_visible()
     expect(headline(lab)).to_have_text("「それ」は「魚」をいちばん見ます（0.972）")
     named(lab, "reset").click()

@@ -73,9 +73,9 @@ def test_an_embedded_lab_works_from_another_origin_and_leaves_its_host_alone(
     corner = lab.evaluate("lab => [lab.offsetWidth, lab.getBoundingClientRect().bottom]")
     assert corner == [900, 600]
     assert not [address for address in site.asked if "8_0" in address or "offline" in address]
-    expect(undo := lab.locator("[data-action=undo]")).to_be_disabled()
+    before = lab.locator(".ac-results").inner_html()
     slider(lab, "W_K:1:1").fill("3")
-    expect(undo).to_be_enabled()
+    expect(lab.locator(".ac-results")).not_to_have_js_property("innerHTML", before)
     frame.locator("h1 a").click()  # no new tab is allowed, so the section opens in the frame
     box = frame.locator("form.answer input").first
     expect(frame.locator("h1")).to_contain_text("8.6")
@@ -166,7 +166,7 @@ def test_a_section_prints_as_a_handout(path, site, page):
     kinds = [part.type for sheet in sheets for part in sheet.get_objects()]
     images = kinds.count(pypdfium2.raw.FPDF_PAGEOBJ_IMAGE)
     assert images >= page.locator(".output img:not(.fold *, .with-code *)").count()
-    if path.stem.startswith("8_06"):  # the largest weight's cell is dark, with backgrounds off
+    if path.stem.startswith("8_06"):  # the largest weight's cell is grey, with backgrounds off
         shades = []
         for sheet, image in zip(list(sheets)[1:], grey[1:], strict=True):
             text = sheet.get_textpage()
@@ -174,4 +174,4 @@ def test_a_section_prints_as_a_handout(path, site, page):
                 left, bottom, _, top = text.get_charbox(start)
                 x, y = left - 3, sheet.get_height() - (top + bottom) / 2  # just left of the number
                 shades.append(image.getpixel((3 * x, 3 * y)))
-        assert any(50 < shade < 90 for shade in shades)  # black would be a letter
+        assert any(130 < shade < 170 for shade in shades)  # black can be read on that

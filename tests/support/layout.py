@@ -26,7 +26,7 @@ MISFITS = """lab => {
 }"""
 # Counts the parts of the result, and lists what keeps the result, the card or a control out of sight.
 # The control is the one that the card rings, before and after the answer. Only with no ring will any
-# slider do, or a cell of GPT-2's map, or the menu of the one lab that has neither. On a phone, the
+# slider do, or a cell of GPT-2's map, or the menu of a lab that has neither. On a phone, the
 # reader may have to scroll past the toolbar. There a lesson opens on its first card and that card's
 # control, with the picture under them. The three are taller than the screen, so the control must be
 # seen with the card, and then with the whole result.
@@ -37,7 +37,7 @@ IN_SIGHT = f"""(lab, main) => {{
     return [b.top + 3, b.bottom - 3].every((y) => own.parentElement.contains(document.elementFromPoint(b.left + b.width / 2, y)));
   }};
   const parts = laidOut(main).filter((e) => !e.matches('.ac-dense td:nth-of-type(n + 9)')), ringed = laidOut('[data-ring]:not(.ac-entries, .ac-map)');
-  const controls = ringed.length ? ringed : laidOut(lab.dataset.lab === 'broken' ? '.ac-knobs select' : '[type=range], .ac-map td');
+  const controls = ringed.length ? ringed : laidOut(lab.querySelector('[type=range], .ac-map') ? '[type=range], .ac-map td' : '.ac-knobs select');
   const result = () => parts.length && parts.every(seen) ? '' : `${{parts.filter(seen).length}} of ${{parts.length}} parts in sight`;
   const card = () => laidOut('.ac-quiz').every(seen) ? '' : 'the card is out of sight';
   const missing = (...checks) => [...checks.map((check) => check()), controls.some(seen) ? '' : 'no control in sight'].filter(Boolean);

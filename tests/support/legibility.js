@@ -10,7 +10,8 @@
   ];
   const frames = (element) => {
     const clips = getComputedStyle(element).overflowX !== "visible" && element instanceof HTMLElement;
-    return element === lab ? [lab] : [...(clips ? [element] : []), ...frames(element.parentElement)];
+    const outermost = innerWidth < 540 ? lab.querySelector(".ac-board") : lab; // a phone scrolls, even in full screen
+    return element === lab ? [outermost] : [...(clips ? [element] : []), ...frames(element.parentElement)];
   };
 
   const walker = document.createTreeWalker(lab, NodeFilter.SHOW_TEXT);
