@@ -57,7 +57,12 @@ def writings_sheet(
         places=3,
         width=5,
         heat=True,
-        explain=lambda i, _: Formula(note=tr("It goes on: “{text}”", text=[*texts.values()][i])),
+        explain=lambda i, _: Formula(
+            note=tr(
+                "Recorded from a run of the whole model, which goes on: “{text}”",
+                text=[*texts.values()][i],
+            )
+        ),
     )
     picture = partial(_picture, prompt, rows, notes, marked)
     return Sheet(headline, picture, [Step(chances)], main="chances", marks_changes=False)

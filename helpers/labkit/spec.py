@@ -156,9 +156,7 @@ class LabSpec(Generic[State]):
     scene_access: SceneAccess[State] | None = None  # for a lab that takes the reader's matrices
     guided: bool = False  # one picture and its story: no tables, traces, menu or undo
     shareable: bool = True  # not if it runs the reader's own code, which no link can hold
-    precomputed_events: Sequence[
-        Event
-    ] = ()  # events that the web edition answers before Python has loaded
+    precomputed_events: Sequence[Event] = ()  # the web edition answers these before Python loads
     # labs/registry.py fills in these five.
     name: str = ""
     title: str = ""

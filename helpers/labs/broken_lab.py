@@ -62,7 +62,7 @@ EXPERIMENTS = (
         N_("Q and K swapped"),
         N_("Swap Q and K. What happens to the next word?"),
         N_(
-            "It falls apart. Asking and being found were learned separately, so swapping them gives quite different scores."
+            "It falls apart. Queries and keys were learned for different jobs, so swapping them gives quite different scores."
         ),
         "8_03_query_key_value",
     ),
@@ -187,7 +187,7 @@ def _rivalry(edit: str) -> str:
     written = shipped(edit, PROMPTS[0])
     word, chance = written.rival
     return tr(
-        "“fish” gets {fish}, and the best other word, “{word}”, {value}.",
+        "The likeliest word is written: “fish” gets {fish}, and its best rival, “{word}”, {value}.",
         fish=fixed(written.chance, 3),
         word=label(word).removeprefix("·"),
         value=fixed(chance, 3),

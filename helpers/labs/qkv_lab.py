@@ -57,7 +57,9 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             view="picture",
         ),
         Question(
-            tr("Set d_k to 1. Can “it” still find fish?"),
+            tr(
+                "Each query and key has d_k numbers. Set d_k to 1, which leaves only “eater”. Can “it” still find fish?"
+            ),
             whether(
                 pgettext("it finds it", "Yes"),
                 pgettext("it finds it", "No"),

@@ -26,14 +26,9 @@ class Download(threading.Thread):
         self._cause = ""
         self._cancelled = False
         arguments = [model.prepare_download(), model.repository, model.revision, TOKENIZER, WEIGHTS]
+        python = [sys.executable, "-P", "-Xutf8"]  # -P keeps this folder off its path
         self._process = subprocess.Popen(
-            [
-                sys.executable,
-                "-P",
-                "-Xutf8",
-                _PROGRAM,
-                *arguments,
-            ],  # -P keeps this folder off its path
+            [*python, _PROGRAM, *arguments],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

@@ -192,6 +192,11 @@ def test_a_card_never_stands_beside_another_example():
     assert choices(lab) and lab.scene == labs.worked().scene
 
 
+def test_the_question_about_d_k_shows_the_arrows_and_not_the_last_cards_values():
+    use(lab := at_card("qkv", 2), "card:2")
+    assert select(lab, "[data-matrix=W_Q]") and "「猫」のキー" in markup(lab)
+
+
 def test_a_goal_follows_the_sliders_and_its_rule():
     lab = at_card("worked", 4)
     assert "W_Q だけ" in part(lab, "ask") and part(lab, "verdict") == "まだです。いま 0.053"

@@ -110,7 +110,7 @@ class Editor(Part):
 
     def react(self, lab: Snapshot[Any], event: Event) -> Snapshot[Any]:
         match event:
-            case {"type": "start"}:
+            case {"type": "start" | "card"}:  # a card about a matrix then opens that one
                 return lab.with_view(tab=self.first)
             case {"type": "open", "value": cell}:
                 return _open_at(lab, Cell.parse(cell))

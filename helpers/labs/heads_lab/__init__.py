@@ -163,7 +163,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             replace(book, head_2=False),
         ),
         Question(
-            tr("Move W_Q2, the matrix that makes head 2’s queries. Do head 1’s weights change?"),
+            tr("Move W_Q2, the matrix that makes head 2’s queries. Do head 1’s shares change?"),
             changes(lambda scene: scene.multi_head().heads[0].A, book),
             tr("The heads know nothing of each other until their results are joined."),
             book.with_entry("W_Q2", 0, 0, -2),
@@ -171,7 +171,9 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         ),
         Goal(
             tr("Using only W_Q2, get head 2’s “it → cat” above 0.8."),
-            tr("In head 2, cat’s key is (1, 0). The query of “it” is row 1 plus row 2."),
+            tr(
+                "The query of “it” is row 1 plus row 2 of the sliders. Point it along cat’s key, which is (1, 0) in head 2 (see Tables)."
+            ),
             tr(
                 "Rows 1 and 2 are now (2, 0). “it” looks at fish with head 1 and at cat with head 2, both at once."
             ),
