@@ -44,7 +44,7 @@ EXPERIMENTS = (
             "Stop dividing the dot products by √d_k (a key here has d_k = 64 numbers). What happens to the next word?"
         ),
         N_(
-            "Without ÷ √64, the scores are 8 times larger, so most heads stare at a single word. (↵ is a new line.)"
+            "Inside the model, the scores are 8 times larger, so most heads stare at a single word. (↵ is a new line.)"
         ),
         "8_04_scaling",
     ),
@@ -53,7 +53,7 @@ EXPERIMENTS = (
         N_("Divided by d_k"),
         N_("Divide by d_k instead of √d_k. What happens to the next word?"),
         N_(
-            "It gets stuck on that word. Dividing by 64, not 8, flattens the weights, so no head can pick a word."
+            "Dividing by 64, not 8, flattens the attention inside the model. No head can pick a word, and GPT-2 repeats itself."
         ),
         "8_04_scaling",
     ),
@@ -187,7 +187,7 @@ def _rivalry(edit: str) -> str:
     written = shipped(edit, PROMPTS[0])
     word, chance = written.rival
     return tr(
-        "The likeliest word is written: “fish” gets {fish}, and its best rival, “{word}”, {value}.",
+        "As the next word, “fish” then has a chance of {fish}, and its best rival, “{word}”, {value}. The higher is written.",
         fish=fixed(written.chance, 3),
         word=label(word).removeprefix("·"),
         value=fixed(chance, 3),
@@ -200,7 +200,7 @@ def broken(*, tried: int = 0) -> LabSpec[Bench]:
         Question(
             tr(experiment.ask),
             _choices(experiment.edit),
-            prose(_rivalry(experiment.edit), tr(experiment.answer)),
+            prose(tr(experiment.answer), _rivalry(experiment.edit)),
             Bench(tried=number + 1),
             start=Bench(tried=number),
             ring=["experiment"],

@@ -21,8 +21,10 @@ from ..maths.scene import Scene
 
 def _sheet(book: Scene, scene: Scene, view: View) -> Sheet:
     """The axes take their meaning from the keys, so they keep their names while those are the book's."""
-    has_book_keys = all(np.array_equal(scene[name], book[name]) for name in ("X", "W_K"))
-    axes = [tr("eater"), tr("food")] if has_book_keys and scene.tokens == book.tokens else []
+    kept = {"X": book["X"], "W_K": book["W_K"][:, : scene.d_k]}
+    has_book_keys = all(np.array_equal(scene[name], values) for name, values in kept.items())
+    names = [tr("eater"), tr("food")][: scene.d_k]
+    axes = names if has_book_keys and scene.tokens == book.tokens else []
     return attention_sheet(scene, view, divides=False, axes=axes if scene.d_k <= 4 else None)
 
 

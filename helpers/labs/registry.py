@@ -46,9 +46,8 @@ LABS = {
     "heads": Entry(N_("Two heads"), "8_09_multi_head"),
     "head_count": Entry(N_("The number of heads"), "8_09_multi_head"),
     "mask": Entry(N_("Causal mask"), "8_10_causal_mask"),
-    "next_word": Entry(
-        N_("Predicting the next word"), "8_10_causal_mask", lazy=True
-    ),  # it trains first
+    # This one trains its model first.
+    "next_word": Entry(N_("Predicting the next word"), "8_10_causal_mask", lazy=True),
     "gpt": Entry(N_("A real GPT-2"), "8_10_causal_mask", lazy=True, extract="extract-gpt.npz"),
     "writer": Entry(N_("Let GPT-2 write"), "8_11_inside_gpt2"),
     "broken": Entry(N_("Break the formula"), "8_11_inside_gpt2"),

@@ -195,6 +195,18 @@ def test_a_card_never_stands_beside_another_example():
 def test_the_question_about_d_k_shows_the_arrows_and_not_the_last_cards_values():
     use(lab := at_card("qkv", 2), "card:2")
     assert select(lab, "[data-matrix=W_Q]") and "「猫」のキー" in markup(lab)
+    use(lab, "d_k", 1)
+    (picture,) = select(lab, ".ac-picture")
+    assert "食べる側" in picture.text() and "食べ物" not in picture.text()
+
+
+def test_a_head_shows_its_query_and_keys_while_their_sliders_are_open():
+    def drawn(lab):
+        numbers = select(lab, ".ac-picture [data-cell]")
+        return {number.attributes["data-cell"].split(":")[0] for number in numbers}
+
+    assert drawn(labs.heads()) == {"A", "V", "A2", "V2", "Concat", "output"}
+    assert drawn(at_card("heads", 3)) == {"A", "V", "A2", "Q2", "K2", "Concat", "output"}
 
 
 def test_a_goal_follows_the_sliders_and_its_rule():

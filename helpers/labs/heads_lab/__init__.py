@@ -108,7 +108,7 @@ def _sheet(scene: Scene, view: View) -> Sheet:
         headline = tr("Both heads are off, so the output is 0")
     return Sheet(
         headline,
-        lambda pen: two_heads(pen, tokens, row),
+        lambda pen: two_heads(pen, tokens, row, view.tab),
         [
             *(replace(step, line=None) for step in early),
             *shares,
@@ -172,7 +172,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
         Goal(
             tr("Using only W_Q2, get head 2’s “it → cat” above 0.8."),
             tr(
-                "The query of “it” is row 1 plus row 2 of the sliders. Point it along cat’s key, which is (1, 0) in head 2 (see Tables)."
+                "The query of “it” is row 1 plus row 2 of the sliders. Point it along cat’s key, (1, 0)."
             ),
             tr(
                 "Rows 1 and 2 are now (2, 0). “it” looks at fish with head 1 and at cat with head 2, both at once."

@@ -65,9 +65,8 @@ class Runner:
         differs, in the layers below the first head that was switched."""
         pairs = enumerate(zip(ids, self._last_ids, strict=False))
         same = next((place for place, (new, old) in pairs if new != old), len(ids))
-        same = (
-            min(same, len(ids) - 1) if self.own else same
-        )  # its earlier rows are checked on the way
+        if self.own:  # its earlier rows are checked on the way
+            same = min(same, len(ids) - 1)
         layers = unaffected_layers(self.last_layers, set(off) ^ set(self._last_off))
         return [model.Layer(*(part[..., :same, :] for part in layer)) for layer in layers]
 
