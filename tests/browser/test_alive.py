@@ -28,6 +28,13 @@ EDIT = f"""([old, replacement]) => {{
   notebook.activeCellIndex = notebook.widgets.findIndex((cell) => code(cell).source.includes("tokens = "));
   code(notebook.activeCell).source = code(notebook.activeCell).source.replace(old, replacement);
 }}"""
+NOTE_SAVES = """{
+  const send = window.fetch;
+  window.fetch = (request, ...options) => {
+    window.hasSaved ||= request.method === "PUT" && request.url.includes("/api/contents/");
+    return send(request, ...options);
+  };
+}"""
 LIVE = ".attention-lab[data-live]:visible"
 REST, REVIVE = "残りのセルを実行", "セルを実行して、続きから動かす"
 MOVED = "「それ」は「魚」をいちばん見ます（0.673）"
@@ -44,6 +51,7 @@ def visiting(opened, path=""):
     """A window on that notebook, or on the address that `open` prints."""
     opened.problems.clear()
     with opened.page() as page:
+        page.add_init_script(NOTE_SAVES)
         workspace = f"doc/workspaces/{secrets.token_hex(4)}/tree/{path}"
         page.goto(opened.address(workspace if path else ""), timeout=90_000)
         try:
@@ -78,8 +86,13 @@ def wait_until_all_ran(page):
     page.wait_for_function(f"{COUNTS}.every(Boolean)", timeout=90_000)
 
 
-def is_unsaved(page):
-    return page.evaluate(f"{PANEL}.model.dirty")
+def was_marked(page):
+    """Marked as unsaved, or saved already: autosave takes the mark away within two seconds."""
+    return page.evaluate(f"{PANEL}.model.dirty || window.hasSaved === true")
+
+
+def wait_until_saved(page):
+    page.wait_for_function(f"window.hasSaved && !{PANEL}.model.dirty")
 
 
 def test_the_first_section_and_the_next_open_alive_at_their_top_and_close_unchanged(opened):
@@ -90,7 +103,7 @@ def test_the_first_section_and_the_next_open_alive_at_their_top_and_close_unchan
             page.wait_for_selector(LIVE, timeout=90_000)
             page.wait_for_function(f"{PANEL}.content.outerNode.scrollTop === 0")
             expect(page.locator(".jp-Notebook:visible h1").first).to_be_in_viewport()
-            assert not is_unsaved(page)
+            assert not was_marked(page)
             page.locator(f'.jp-RenderedMarkdown a[href*="{there.name}"]:visible').last.click()
         expect(page).to_have_title(re.compile(second.name[:4]))
         expect(page.locator("#filebrowser")).to_be_hidden()
@@ -115,7 +128,7 @@ def test_the_first_section_and_the_next_open_alive_at_their_top_and_close_unchan
     assert b"yarn" not in (opened.folder.parent / "server.log").read_bytes()
 
 
-def test_a_reload_reruns_nothing_and_loses_no_values_and_an_edit_is_unsaved(opened):
+def test_a_reload_reruns_nothing_and_loses_no_values_and_an_edit_was_marked(opened):
     with visiting(opened, saved(opened, lesson())) as page:
         wait_until_all_ran(page)
         expect(page.get_by_text("HOW TO RUN", exact=True).last).to_be_hidden()
@@ -126,18 +139,19 @@ def test_a_reload_reruns_nothing_and_loses_no_values_and_an_edit_is_unsaved(open
         expect(headline(page.locator(LIVE))).to_have_text(MOVED, timeout=90_000)
         assert page.evaluate(COUNTS) == counts and page.evaluate(RUN_IN_KERNEL) == counts[-1]
         expect(button(page, REST)).to_have_count(0)
-        assert not is_unsaved(page)
+        assert not was_marked(page)
         page.locator(".jp-CodeCell .cm-content").first.press("#")
-        page.wait_for_function(f"{PANEL}.model.dirty")
+        wait_until_saved(page)
 
 
 def test_clearing_the_outputs_is_a_change_of_the_readers(opened):
-    with visiting(opened, saved(opened, lesson())) as page:
+    with visiting(opened, path := saved(opened, lesson())) as page:
         wait_until_all_ran(page)
-        assert not is_unsaved(page)
-        page.evaluate("jupyterapp.commands.execute('editmenu:clear-all').then(() => null)")
-        page.wait_for_timeout(500)
-        assert is_unsaved(page)
+        assert not was_marked(page)
+        command(page, "editmenu:clear-all")
+        assert was_marked(page)
+        wait_until_saved(page)
+    assert not any(cell.get("outputs") for cell in nbformat.read(opened.folder / path, 4).cells)
 
 
 @pytest.mark.parametrize("failing", ["attention-companion/runner.js", "attention/unasked"])
@@ -190,7 +204,7 @@ def test_a_strangers_cell_waits_for_the_button_which_keeps_the_readers_place(ope
         expect(page.get_by_text("THE END")).to_be_attached()
         expect(place).to_be_in_viewport()
         expect(button(page, REST)).to_have_count(0)
-        assert ran.exists() and is_unsaved(page)
+        assert ran.exists() and was_marked(page)
 
 
 def test_nothing_runs_beside_a_module_that_could_stand_in_for_numpy(opened):
@@ -242,7 +256,7 @@ def test_a_graded_answer_outlives_a_reload_and_a_restart_offers_to_run_the_lesso
         page.evaluate(EDIT.replace("tokens = ", "answer = None"), ["None", "[2, 1]"])
         command(page, "notebook:run-cell")
         expect(verdict := page.get_by_text("正解です")).to_be_attached()
-        page.wait_for_function(f"!{PANEL}.model.dirty", timeout=20_000)
+        wait_until_saved(page)
         assert "answer = [2, 1]" in (opened.folder / path).read_text(encoding="utf-8")
         page.reload()
         expect(verdict).to_be_attached(timeout=90_000)
@@ -304,7 +318,7 @@ def test_what_follows_the_summary_is_folded_and_opening_it_changes_nothing(opene
         expect(conclusion).to_be_hidden()
         command(page, "notebook:expand-all-headings")
         expect(conclusion).to_be_visible()
-        assert not is_unsaved(page)
+        assert not was_marked(page)
 
 
 def test_on_half_a_screen_a_formula_is_in_sight_and_the_wheel_works_over_the_dock(opened):
