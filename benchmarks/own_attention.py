@@ -8,8 +8,8 @@ import numpy as np
 from helpers import gpt
 from helpers.labkit.model import Model
 from helpers.labs.registry import spec_of
+from helpers.realmodel.gpt.edits import function_of
 from helpers.realmodel.gpt.extract import FISH
-from tools.make_edits_extract import function_of
 
 TOKENS = 20
 

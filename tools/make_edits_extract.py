@@ -7,15 +7,9 @@ import numpy as np
 
 import helpers
 from helpers.realmodel.gpt import api, model
-from helpers.realmodel.gpt.edits import EDITS, HEAD, LENGTH, PATH, PROMPTS, Written, source_of
+from helpers.realmodel.gpt.edits import EDITS, HEAD, LENGTH, PATH, PROMPTS, Written, function_of
 from helpers.realmodel.gpt.own import OwnAttention
 from helpers.realmodel.gpt.weights import OnDisk
-
-
-def function_of(edit: str) -> Any:
-    variables = {"np": np, "softmax": helpers.softmax}
-    exec(source_of(edit), variables)
-    return variables["my_attention"]
 
 
 def written(edit: str, prompt: str) -> Written:

@@ -76,11 +76,14 @@ def draw_prompt(
     pieces: Sequence[str],
     *,
     joined: Collection[int] = (),
+    tone: str = "q",
 ) -> float:
     """The prompt, where its last word looks, and any piece written after it. Returns the y of the end."""
-    pen.text(0, y + 0.6, title, "q", "start", bold=True)
+    pen.text(0, y + 0.6, title, tone, "start", bold=True)
     weights = [Cell("A", i, 0) for i in range(len(pen.tables["A"].values))]
-    return looking_sentence(pen, y + 1.3, pieces, weights, len(weights) - 1, joined=joined)
+    return looking_sentence(
+        pen, y + 1.3, pieces, weights, len(weights) - 1, joined=joined, tone=tone
+    )
 
 
 def draw_chances(

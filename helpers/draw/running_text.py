@@ -68,6 +68,7 @@ def looking_sentence(
     *,
     joined: Collection[int] = (),
     press: bool = False,
+    tone: str = "q",
 ) -> float:
     """Shows the looker's weight on each piece as a shade and an arc. Returns the y where the sentence ends.
 
@@ -95,17 +96,17 @@ def looking_sentence(
                 places.append((start + wide / 2, y))
                 share = min(abs(pen.value(weights[index])), 1)
                 shade = 0.05 + 0.45 * share**0.5  # so that 0.2 shows too
-                pen.box(start, y, wide, _CHIP, "q", shade, 'rx="4"')
+                pen.box(start, y, wide, _CHIP, tone, shade, 'rx="4"')
             text = "".join(pieces[index] for index in word)
             if press and not pen.to_file:
                 pen.box(left, y, width, _CHIP, "", 0, _shortcut(word[0], text))
             if looker in word:
-                pen.box(left, y, width, _CHIP, "q", 0, _FRAME)
+                pen.box(left, y, width, _CHIP, tone, 0, _FRAME)
             pen.text(left + width / 2, y + _CHIP / 2, text)
         y += _PITCH
     left, top = places[looker]
     for (x, line_top), weight in zip(places, weights, strict=True):
         begin = (left, top + _CHIP if line_top > top else top)  # between lines, from edge to edge
         end = (x, line_top + _CHIP if line_top < top else line_top)
-        pen.arc(begin, end, rise - 0.7, "q", weight)
+        pen.arc(begin, end, rise - 0.7, tone, weight)
     return y - _PITCH + _CHIP + 0.5

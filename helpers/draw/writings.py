@@ -11,7 +11,6 @@ from ..realmodel.gpt.edits import Written, shipped
 from .pen import ROW, Pen
 from .sheet import Sheet, Step
 from .table import Cell, Formula, Table
-from .text import clipped
 
 Rows = Mapping[str, Written | None]  # by name. Those with no result yet are None, and come last.
 _PITCH = 3.2  # em, from one row to the next
@@ -33,7 +32,7 @@ def _picture(prompt: str, rows: Rows, notes: Sequence[str], marked: int | None, 
         pen.heading(top, name, notes[index], tone if written or tone == "k" else "soft")
         if written:
             pen.bar(Cell("chances", index, 0), 18, top, 36, tone)
-            pen.text(40, top + ROW / 2, clipped(_text(written.tokens), 220), "", "start")
+            pen.text(40, top + ROW / 2, _text(written.tokens), "", "start", width=60)
         else:
             pen.box(0, top, 36, ROW, "", 0.05, 'rx="4"')
             pen.text(18, top + ROW / 2, "?", "soft")

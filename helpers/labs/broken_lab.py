@@ -1,14 +1,19 @@
 """8.11: eight ways to break the formula, and what GPT-2 then writes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from difflib import ndiff
 from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
+from ..draw.next_words import CELL_NAME
+from ..draw.pen import ROW, Pen
 from ..draw.running_text import label
-from ..draw.sheet import Sheet, View
-from ..draw.table import Cell
+from ..draw.sheet import Sheet, Step, View
+from ..draw.table import Cell, Formula, Table
 from ..draw.writings import writings_sheet
 from ..files.shipped import section_of
 from ..labkit.cards import Card, Choices, Question, among, whether
@@ -21,7 +26,7 @@ from ..labkit.spec import Event, LabSpec, Part, Slots, Snapshot
 from ..language import N_, pgettext, prose, tr
 from ..maths.checked.inputs import as_whole
 from ..maths.rounding import fixed
-from ..realmodel.gpt.edits import PROMPTS, RIGHT, Written, shipped, source_of
+from ..realmodel.gpt.edits import PROMPTS, RIGHT, WORDS, function_of, gpt_head, shipped, source_of
 
 
 class Experiment(NamedTuple):
@@ -44,7 +49,7 @@ EXPERIMENTS = (
             "Stop dividing the dot products by √d_k (a key here has d_k = 64 numbers). What happens to the next word?"
         ),
         N_(
-            "Inside the model, the scores are 8 times larger, so most heads stare at a single word. (↵ is a new line.)"
+            "The scores are 8 times larger, so only the very best matches keep any weight. This head loses “cat”, and most heads are left with one word. (↵ is a new line.)"
         ),
         "8_04_scaling",
     ),
@@ -126,28 +131,77 @@ class Bench:
     tried: int = 0  # how many of the experiments show their results
 
 
+def _weights(edits: Mapping[str, str]) -> Table:
+    """The shipped head's last row of weights, in a column for each named edit."""
+    Q, K, _, _ = gpt_head()
+    identity = np.eye(len(WORDS))  # as V, it makes a function return its weights
+    note = tr("The formula’s weight for this word, from the Q and K of the unchanged model.")
+    return Table(
+        "A",
+        tr("Inside: how one head shares out the last word’s attention"),
+        np.column_stack([function_of(edit)(Q, K, identity)[-1] for edit in edits.values()]),
+        rows=WORDS,
+        columns=list(edits),
+        tab=tr("Weight"),
+        called=CELL_NAME,
+        heat=True,
+        explain=lambda i, j: Formula(note=note),
+    )
+
+
+def _draw_weights(pen: Pen) -> None:
+    """Goes on below what the pen has drawn."""
+    weights, y = pen.tables["A"], pen.height + 1.3
+    pen.text(0, y, weights.title, "q", "start", bold=True, width=100)
+    for i, word in enumerate(WORDS):
+        pen.text(15, y + 2.1 + ROW * (i + 0.5), word, anchor="end")
+    for j, name in enumerate(weights.columns or ()):
+        middle, tone = 37 + 42 * j, "k" if j else "z"
+        pen.text(middle, y + 1.4, name, tone, width=40)
+        for i in range(len(WORDS)):
+            pen.bar(Cell("A", i, j), middle, y + 2.1 + ROW * i, 40, tone)
+    pen.height = y + 2.2 + ROW * len(WORDS)
+
+
 def _sheet(bench: Bench, view: View) -> Sheet:
-    prompt = bench.prompt
-    rows: dict[str, Written | None] = {tr("Unchanged"): shipped("right", prompt)}
-    for number, experiment in enumerate(EXPERIMENTS):
-        is_tried = number < bench.tried
-        rows[tr(experiment.name)] = shipped(experiment.edit, prompt) if is_tried else None
-    marked = view.card + 1 if view.ringed else None  # the row that the card asks about
+    """A card shows its own experiment, and what that does inside. Otherwise all eight are listed."""
+    is_single = bool(view.ringed) and bench.tried <= view.card + 1
+    numbers = [view.card] if is_single else range(len(EXPERIMENTS))
+    names = [tr("Unchanged"), *(tr(EXPERIMENTS[number].name) for number in numbers)]
+    edits = ["right", *(EXPERIMENTS[number].edit for number in numbers if number < bench.tried)]
+    tried = dict(zip(names, edits, strict=False))
+    rows = {name: shipped(tried[name], bench.prompt) if name in tried else None for name in names}
+    sections = ["", *(f"§{EXPERIMENTS[number].section}" for number in numbers)]
     headline = tr("Change one thing in the formula, and GPT-2 writes something else")
-    sections = ["", *(f"§{experiment.section}" for experiment in EXPERIMENTS)]
-    return writings_sheet(headline, prompt, rows, sections, marked)
+    sheet = writings_sheet(headline, bench.prompt, rows, sections, 1 if is_single else None)
+    if not is_single:
+        return sheet
+
+    def picture(pen: Pen) -> None:
+        sheet.picture(pen)
+        _draw_weights(pen)
+
+    return replace(sheet, picture=picture, steps=[*sheet.steps, Step(_weights(tried))])
 
 
+@dataclass(frozen=True)
 class _Edit(Part):
-    """The lines that the card's experiment changes, and the button that tries it."""
+    """The lines that the card's experiment changes, and the buttons that try it, or all of them."""
+
+    cards: Cards
 
     def active(self, lab: Snapshot[Bench]) -> list[Part]:
         return [self] if lab.baseline is lab.spec.at_book else []
 
     def react(self, lab: Snapshot[Bench], event: Event) -> Snapshot[Bench]:
-        if event["type"] != "experiment":
-            return lab
-        return lab.with_state(replace(lab.state, tried=lab.view.card + 1))
+        if event["type"] == "experiment":
+            return lab.with_state(replace(lab.state, tried=lab.view.card + 1))
+        if (
+            event["type"] == "everything"
+        ):  # on the first card, since the last would show only its own
+            everything = replace(lab.state, tried=len(EXPERIMENTS))
+            return self.cards.turned_to(lab, 0).without_message().with_state(everything)
+        return lab
 
     def show(self, lab: Snapshot[Bench]) -> Slots:
         experiment = EXPERIMENTS[lab.view.card]
@@ -160,7 +214,10 @@ class _Edit(Part):
         if lab.state.tried > lab.view.card:
             section = experiment.section
             action += page_link(lab, experiment.page, tr("See why in {section} →", section=section))
-        return {"knobs": f'<pre class="ac-edit">{code}</pre><div class="ac-group">{action}</div>'}
+        everything = button("everything", tr("All the results"))
+        return {
+            "knobs": f'<pre class="ac-edit">{code}</pre><div class="ac-group">{action}</div>{everything}'
+        }
 
 
 def _choices(edit: str) -> Choices:
@@ -210,13 +267,16 @@ def broken(*, tried: int = 0) -> LabSpec[Bench]:
     everything = len(EXPERIMENTS)
     prompts = Choice("prompt", tr("Sentence"), lambda _: {prompt: prompt for prompt in PROMPTS})
     preset = Preset(
-        tr("All the results"), tr("Try the other prompts too."), Bench(tried=everything)
+        tr("Mary and John"),
+        tr("On this prompt, every edit loses “Mary”, even removing the mask."),
+        Bench(PROMPTS[1], everything),
     )
+    quiz = Cards(cards, lambda bench: bench.prompt)
     return LabSpec(
         Bench(),
         _sheet,
         default_pick=lambda _: Cell("chances", 0, 0),
-        parts=[_Edit(), prompts, Presets([preset]), Cards(cards, lambda bench: bench.prompt)],
+        parts=[_Edit(quiz), prompts, Presets([preset]), quiz],
         start=Bench(tried=as_whole(tried, "tried", 0, everything)),
         codec=settings_codec(Bench(), [prompts, Number("tried", "tried", 0, everything)]),
     )

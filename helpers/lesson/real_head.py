@@ -1,7 +1,5 @@
 """A reader's function on the head of GPT-2 that is shipped: its output, and its weights."""
 
-import re
-
 import numpy as np
 
 from ..draw.pen import Pen, describe_shares
@@ -11,12 +9,11 @@ from ..formula import Array
 from ..language import ngettext, tr, user_error
 from ..maths.checked.inputs import NOT_FINITE, as_array, as_matrix, as_result, shape_of
 from ..maths.rounding import fixed
-from ..realmodel.gpt.extract import FISH
+from ..realmodel.gpt.edits import WORDS
 from .show import Shown, remark, show
 
 _CLOSE = 0.001  # the shipped head is rounded to four decimals
 _COLUMNS = 4
-_WORDS = re.findall(r"\w+|\.", FISH)  # each is one of GPT-2's tokens
 
 
 def _result(value: object, name: str) -> Array:
@@ -54,8 +51,8 @@ def compare(mine: object, real: object) -> Shown:
 def _looking(A: Array, row: int, title: str) -> Shown:
     pen = Pen({"A": Table("A", "A", A)}, to_file=True, square=26)
     cells = [Cell("A", row, column) for column in range(len(A))]
-    pen.height = looking_sentence(pen, -1, _WORDS, cells, row, joined=[_WORDS.index(".")])
-    pen.alt = describe_shares(_WORDS, A[row].tolist())
+    pen.height = looking_sentence(pen, -1, WORDS, cells, row, joined=[WORDS.index(".")])
+    pen.alt = describe_shares(WORDS, A[row].tolist())
     return Shown(pen.as_image(title, 'class="ac-figure" style="max-width:100%"'), title)
 
 
@@ -63,7 +60,7 @@ def arcs(A: object) -> Shown:
     """Where the last word of the shipped sentence looks, and any word that looks into the future."""
     if A is None:
         return Shown("", "")
-    A, count = _result(A, "A"), len(_WORDS)
+    A, count = _result(A, "A"), len(WORDS)
     if len(A) != count or A.shape[1] < count:
         raise user_error(
             "A is {shape}, but the sentence has {count} tokens.", shape=shape_of(A), count=count
@@ -73,5 +70,5 @@ def arcs(A: object) -> Shown:
     ahead = abs(np.triu(A, 1)).sum(axis=1)
     if ahead.max() > _CLOSE:
         row = int(ahead.argmax())
-        shown += _looking(A, row, tr("✗ “{word}” looks into the future", word=_WORDS[row]))
+        shown += _looking(A, row, tr("✗ “{word}” looks into the future", word=WORDS[row]))
     return shown

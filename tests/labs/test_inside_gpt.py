@@ -9,11 +9,10 @@ import helpers
 from helpers import labs
 from helpers.classroom.slips import DIAGNOSES
 from helpers.language import tr
-from helpers.realmodel.gpt.edits import EDITS, PROMPTS, RIGHT, shipped
+from helpers.realmodel.gpt.edits import EDITS, PROMPTS, RIGHT, function_of, shipped
 from tests.support import board
 from tests.support.lesson import cells_of, run_all
 from tests.support.sliders import tables_in
-from tools.make_edits_extract import function_of
 from tools.refresh import NOTEBOOKS
 
 
@@ -59,6 +58,7 @@ def test_the_prose_quotes_the_solution_and_the_shipped_results(edition):
     assert RIGHT in prose and re.findall(r"\b0\.\d{3}", prose) == chances
     firsts = [[shipped(edit, text).tokens[0] for text in PROMPTS] for edit in ("right", "unscaled")]
     assert np.equal(*firsts).tolist() == [True, False, False]
+    assert [edit for edit in EDITS if shipped(edit, PROMPTS[1]).tokens[0] == " Mary"] == ["right"]
     assert len({tuple(shipped(edit, PROMPTS[0]).tokens) for edit in EDITS}) == len(EDITS)
 
 
@@ -71,6 +71,27 @@ def test_each_experiment_hides_its_result_until_it_is_tried_and_then_links_to_it
     assert "cat cat cat" in written(lab) and "✓" in board.text_of(lab, ".ac-verdict")
     assert board.select(lab, "a")[0].attributes["href"] == "8_04_scaling.ipynb"
     assert "計算済み" in board.text_of(lab, ".ac-picture")
+
+
+def weights_in(lab, column):
+    cells = board.select(lab, f'.ac-picture [data-cell^="A:"][data-cell$=":{column}"]')
+    return [float(cell.text()) for cell in cells]
+
+
+def test_a_tried_experiment_shows_a_heads_weights_beside_the_right_ones(hub):
+    Q, K, _, _ = helpers.gpt_head()
+    dots = K @ Q[-1]
+    lab = labs.broken()
+    assert weights_in(lab, 0) == pytest.approx(helpers.softmax(dots / 8), abs=0.005)
+    assert weights_in(lab, 1) == []
+    board.use(lab, "experiment")
+    assert weights_in(lab, 1) == pytest.approx(helpers.softmax(dots), abs=0.005)
+    board.send(lab, "card", value=7)
+    board.use(lab, "experiment")
+    dots[1:-4] = -np.inf
+    assert weights_in(lab, 1) == pytest.approx(helpers.softmax(dots / 8), abs=0.005)
+    board.use(lab, "everything")
+    assert len(board.select(lab, '.ac-picture [data-cell^="chances"]')) == 9
 
 
 def test_the_first_lab_sets_the_real_text_beside_that_without_attention(hub):

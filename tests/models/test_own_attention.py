@@ -8,10 +8,10 @@ from numpy.testing import assert_allclose
 
 import helpers
 from helpers import labs, softmax
-from helpers.realmodel.gpt.edits import EDITS, PROMPTS, shipped
+from helpers.realmodel.gpt.edits import EDITS, PROMPTS, function_of, shipped
 from helpers.realmodel.gpt.weights import OnDisk
 from tests.support import board
-from tools.make_edits_extract import function_of, head
+from tools.make_edits_extract import head
 
 FISH = PROMPTS[0]
 right = function_of("right")

@@ -74,12 +74,12 @@ def _chance_before(focus: Focus, word: int) -> float:
 def _picture(pen: Pen, focus: Focus, tokens: Sequence[str], prompt_box: str) -> None:
     pen.control((0, 0, 100, _BOX), prompt_box)
     head = head_name(focus.head)
-    title = tr("Where GPT-2’s head {head} looks", head=head)
+    title, tone = tr("Where GPT-2’s head {head} looks", head=head), "q"
     if focus.head in focus.off:
-        title = tr("Head {head} is switched off", head=head)
+        title, tone = tr("Head {head} is switched off", head=head), "soft"
     pieces = [label(token).removeprefix("·") or "·" for token in tokens]
     joined = [i for i, token in enumerate(tokens) if not token[0].isspace()]
-    y = draw_prompt(pen, 0 if pen.to_file else _BOX, title, pieces, joined=joined)
+    y = draw_prompt(pen, 0 if pen.to_file else _BOX, title, pieces, joined=joined, tone=tone)
     before = [_chance_before(focus, word) for word in focus.words]
     draw_chances(pen, y, focus.words.index(focus.word), before, tr("dashed: with all heads on"))
 

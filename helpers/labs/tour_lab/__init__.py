@@ -252,7 +252,7 @@ def _screens() -> list[Screen[Tour]]:
         Screen(
             tr("One formula"),
             tr(
-                "A real AI learns its [q:queries], [k:keys] and [v:values] from a great deal of text, and uses this formula for every word. *Press any part of the formula* to open that section. In the last section, your own version runs the real GPT-2."
+                "A real AI learns its [q:queries], [k:keys] and [v:values] from a great deal of text, and QKᵀ compares every query with every key. *Press any part of the formula* to open that section. In the last one, your own version runs the real GPT-2."
             ),
             _whole,
             [_Formula()],

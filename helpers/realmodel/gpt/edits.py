@@ -4,19 +4,22 @@ tools/make_edits_extract.py runs these very texts in GPT-2, and writes edits.jso
 """
 
 import json
+import re
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...formula import Array
+from ...formula import Array, softmax
 from .extract import FISH, LIST, MARY
 
 PATH = Path(__file__).with_name("edits.json")
 PROMPTS = (FISH, MARY, LIST)
 LENGTH = 6  # how many tokens each experiment writes
 HEAD = (9, 6)  # the one whose Q, K, V and Z are shipped, for the prompt FISH
+WORDS = re.findall(r"\w+|\.", FISH)  # each is one of GPT-2's tokens
 
 RIGHT = """\
 def my_attention(Q, K, V):
@@ -52,6 +55,12 @@ class Written(NamedTuple):
 
 def source_of(edit: str) -> str:
     return RIGHT.replace(*EDITS[edit])
+
+
+def function_of(edit: str) -> Callable[[Array, Array, Array], Array]:
+    variables: dict[str, Any] = {"np": np, "softmax": softmax}
+    exec(source_of(edit), variables)
+    return variables["my_attention"]  # type: ignore[no-any-return]
 
 
 @cache
