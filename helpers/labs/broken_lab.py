@@ -138,7 +138,7 @@ def _weights(edits: Mapping[str, str]) -> Table:
     note = tr("The formula’s weight for this word, from the Q and K of the unchanged model.")
     return Table(
         "A",
-        tr("Inside: how one head shares out the last word’s attention"),
+        tr("Inside one head: where the last word looks"),
         np.column_stack([function_of(edit)(Q, K, identity)[-1] for edit in edits.values()]),
         rows=WORDS,
         columns=list(edits),
