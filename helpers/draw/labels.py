@@ -18,6 +18,7 @@ Squares = set[tuple[int, int]]  # each by its column and row
 _SQUARE = 4  # its side, in the plane's units
 _HIGH = 4  # the height of a name, in squares
 _DIRECTIONS = ((1, 0), (0, -1), (-1, 0), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
+_CROSSING = 4  # a leader through a name or a point is this much worse than a name on a line
 GAPS = (4, 7, 11, 15)  # from a point to its name, in squares
 
 
@@ -68,17 +69,24 @@ def _squares_under(start: Point, end: Point, size: int) -> Squares:
 
 
 def _best_box(
-    item: Label, items: Sequence[Label], taken: Squares, size: int, gaps: Sequence[int]
+    item: Label,
+    items: Sequence[Label],
+    taken: Squares,
+    solid: Squares,
+    size: int,
+    gaps: Sequence[int],
 ) -> tuple[_Box, bool]:
     """The place for a name, and whether it is so plainly its point's that no line need lead to it."""
     (x, y), wide = item.point, int(text_width(item.text) / _SQUARE) + 1
+    own = _box_around(item.point, _HIGH, size).squares
     tried = []
     for gap, (right, down) in product(gaps, _DIRECTIONS):
         middle = x + _SQUARE * right * (wide / 2 + gap), y + _SQUARE * down * (_HIGH / 2 + gap)
         box = _box_around(middle, wide, size)
         nearest = min(math.dist(box.middle, other.point) for other in items)
         is_nearer_another = nearest < math.dist(box.middle, item.point) - _SQUARE
-        faults = len(taken & box.squares) + is_nearer_another
+        leader = _squares_under(item.point, box.nearest_to(item.point), size) - own
+        faults = len(taken & box.squares) + is_nearer_another + _CROSSING * len(solid & leader)
         if not faults:
             return box, gap == gaps[0]
         tried.append((faults, gap, box.top, box))
@@ -92,17 +100,19 @@ def labels(
     gaps: Sequence[int] = GAPS,
 ) -> str:
     """The names keep off each other, the points and these `lines`, as far as there is room."""
-    taken = _box_around((size, size), 22, size).squares  # the corner where the scale is written
+    solid = _box_around((size, size), 22, size).squares  # the corner where the scale is written
     for item in items:
-        taken |= _box_around(item.point, _HIGH, size).squares
+        solid |= _box_around(item.point, _HIGH, size).squares
+    taken = set(solid)  # names keep off lines too, but their leaders may cross those
     for start, end in lines:
         taken |= _squares_under(start, end, size)
     body = ""
     for item in items:
-        box, is_plain = _best_box(item, items, taken, size, gaps)
-        taken |= box.squares
+        box, is_plain = _best_box(item, items, taken, solid, size, gaps)
         x, y = box.middle
         end = item.point if is_plain else box.nearest_to(item.point)
+        solid |= box.squares
+        taken |= box.squares | _squares_under(item.point, end, size)
         body += line(*item.point, *end, f"{item.style} ac-leader")
         body += label(x, y + 4.5, item.text, "middle", f"{item.style} ac-halo", item.attributes)
     return body
