@@ -123,6 +123,7 @@ def arrows(
     X: Array,
     window: tuple[float, float] | None,
     axes: Sequence[str],
+    suffix: str = "",  # of the matrices' names: "2" for the second head
 ) -> str:
     """One word's query (a round tip) and the keys (square tips), which can be dragged."""
     queries, keys = as_points(Q), as_points(K)
@@ -132,8 +133,8 @@ def arrows(
     origin = plane.place((0, 0))
     shafts, tips, items = [], [], []
     for letter, matrix, vectors, half, phrase in (
-        ("k", "W_K", keys, 9, N_("key of “{word}”")),
-        ("q", "W_Q", queries, 6, N_("query of “{word}”")),
+        ("k", f"W_K{suffix}", keys, 9, N_("key of “{word}”")),
+        ("q", f"W_Q{suffix}", queries, 6, N_("query of “{word}”")),
     ):
         for i, name in enumerate(_names(phrase, tokens)):
             if letter == "q" and i != row:

@@ -25,7 +25,7 @@ from ..labkit.parts.toolbar import Preset, Presets
 from ..labkit.spec import Event, LabSpec, Part, Slots, Snapshot
 from ..language import N_, pgettext, prose, tr
 from ..maths.checked.inputs import as_whole
-from ..maths.rounding import fixed
+from ..maths.rounding import fixed, trimmed
 from ..realmodel.gpt.edits import PROMPTS, RIGHT, WORDS, function_of, gpt_head, shipped, source_of
 
 
@@ -49,7 +49,7 @@ EXPERIMENTS = (
             "Stop dividing the dot products by √d_k (a key here has d_k = 64 numbers). What happens to the next word?"
         ),
         N_(
-            "The scores are 8 times larger, so only the very best matches keep any weight. This head loses “cat”, and most heads are left with one word. (↵ is a new line.)"
+            "The scores are 8 times larger, so the runners-up lose their weight, as “cat” does here. This head keeps “fish”, but all 144 lose clues at once, and GPT-2 is no longer sure."
         ),
         "8_04_scaling",
     ),
@@ -78,16 +78,16 @@ EXPERIMENTS = (
             "Take softmax down the columns instead of along the rows. What happens to the next word?"
         ),
         N_(
-            "It falls apart. The rows no longer add up to 1, so the output is not a weighted average any more."
+            "It falls apart. A word’s weights no longer add up to 1, so its output is not a weighted average any more."
         ),
         "8_06_worked_example",
     ),
     Experiment(
         "unmasked",
         N_("No mask"),
-        N_("Remove the causal mask. What happens to the next word?"),
+        N_("Remove the causal mask, which hides later words. What happens to the next word?"),
         N_(
-            "Very little, on this prompt: the last word has no future to hide. The earlier rows do change, though, and the text soon drifts."
+            "The last word has no later words to hide, so its weights stay. But the earlier words now peek ahead and change, and the text soon drifts."
         ),
         "8_10_causal_mask",
     ),
@@ -107,7 +107,7 @@ EXPERIMENTS = (
         N_("Last 4 words"),
         N_("Let each word see only the last four words. Does it still write English?"),
         N_(
-            "It breaks, even though the nearby words are in view. Many heads park their spare weight on the first word, and now they cannot."
+            "Weights must add up to 1, even if a head needs no word. Many heads dump the rest on the first word, which hands over little. Now they must mix in words that they do not want."
         ),
         "8_07_heatmaps",
     ),
@@ -118,7 +118,7 @@ EXPERIMENTS = (
             "Keep the last four words, and add just the first one, “The”. Does it write English now?"
         ),
         N_(
-            "With somewhere to park that weight, it writes English again. “fish” is not among the last four, and it picks another food."
+            "The heads can dump their spare weight on “The” again, so it writes English. “fish” is still out of sight, and it picks another food."
         ),
         "8_07_heatmaps",
     ),
@@ -138,7 +138,7 @@ def _weights(edits: Mapping[str, str]) -> Table:
     note = tr("The formula’s weight for this word, from the Q and K of the unchanged model.")
     return Table(
         "A",
-        tr("Inside one head: where the last word looks"),
+        tr("Where the last word looks, in one of 144 heads"),
         np.column_stack([function_of(edit)(Q, K, identity)[-1] for edit in edits.values()]),
         rows=WORDS,
         columns=list(edits),
@@ -153,14 +153,16 @@ def _draw_weights(pen: Pen) -> None:
     """Goes on below what the pen has drawn."""
     weights, y = pen.tables["A"], pen.height + 1.3
     pen.text(0, y, weights.title, "q", "start", bold=True, width=100)
-    for i, word in enumerate(WORDS):
+    for i, word in enumerate([*WORDS, tr("Total")]):
         pen.text(15, y + 2.1 + ROW * (i + 0.5), word, anchor="end")
+    bottom = y + 2.1 + ROW * len(WORDS)
     for j, name in enumerate(weights.columns or ()):
         middle, tone = 37 + 42 * j, "k" if j else "z"
         pen.text(middle, y + 1.4, name, tone, width=40)
         for i in range(len(WORDS)):
             pen.bar(Cell("A", i, j), middle, y + 2.1 + ROW * i, 40, tone)
-    pen.height = y + 2.2 + ROW * len(WORDS)
+        pen.text(middle, bottom + ROW / 2, trimmed(fixed(weights.values[:, j].sum(), 2)))
+    pen.height = bottom + ROW
 
 
 def _sheet(bench: Bench, view: View) -> Sheet:
@@ -214,7 +216,7 @@ class _Edit(Part):
         if lab.state.tried > lab.view.card:
             section = experiment.section
             action += page_link(lab, experiment.page, tr("See why in {section} →", section=section))
-        everything = button("everything", tr("All the results"))
+        everything = button("everything", tr("All the results"), "", 'class="ac-spare"')
         return {
             "knobs": f'<pre class="ac-edit">{code}</pre><div class="ac-group">{action}</div>{everything}'
         }
@@ -240,12 +242,13 @@ def _choices(edit: str) -> Choices:
 
 
 def _rivalry(edit: str) -> str:
-    """A chance alone does not say whether the word still wins."""
+    """Says why “fish” is written, where it wins with a small chance."""
     written = shipped(edit, PROMPTS[0])
     word, chance = written.rival
+    if not chance < written.chance < 0.1:
+        return ""
     return tr(
-        "As the next word, “fish” then has a chance of {fish}, and its best rival, “{word}”, {value}. The higher is written.",
-        fish=fixed(written.chance, 3),
+        "“fish” only just beats “{word}” ({value}).",
         word=label(word).removeprefix("·"),
         value=fixed(chance, 3),
     )

@@ -85,7 +85,7 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             above=0.8,
         ),
         Goal(
-            tr("Using only W_V, get component 1 of Z for “it” above 2."),
+            tr("Using only W_V, get component 1 of the new “it” above 2."),
             tr(
                 "Most of what “it” receives is fish’s value. Which rows of W_V does fish’s embedding use?"
             ),

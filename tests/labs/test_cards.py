@@ -1,6 +1,7 @@
 """The questions and goals inside the labs."""
 
 import re
+from itertools import product
 
 import numpy as np
 import pytest
@@ -200,13 +201,15 @@ def test_the_question_about_d_k_shows_the_arrows_and_not_the_last_cards_values()
     assert "食べる側" in picture.text() and "食べ物" not in picture.text()
 
 
-def test_a_head_shows_its_query_and_keys_while_their_sliders_are_open():
-    def drawn(lab):
-        numbers = select(lab, ".ac-picture [data-cell]")
-        return {number.attributes["data-cell"].split(":")[0] for number in numbers}
-
-    assert drawn(labs.heads()) == {"A", "V", "A2", "V2", "Concat", "output"}
-    assert drawn(at_card("heads", 3)) == {"A", "V", "A2", "Q2", "K2", "Concat", "output"}
+def test_head_2s_query_can_be_dragged_while_its_sliders_are_open_and_head_1_stays():
+    assert not select(labs.heads(), ".ac-plane")
+    lab = at_card("heads", 3)
+    before = lab.scene.multi_head().heads
+    assert select(lab, '[data-drag="W_Q2:2"][data-ring]') and select(lab, '[data-cell^="V2:"]')
+    send(lab, "nudge", control="W_Q2:2", right=40, up=-30)
+    one, two = lab.scene.multi_head().heads
+    assert two.Q[2] - before[1].Q[2] == pytest.approx([4, -3]) and (one.A == before[0].A).all()
+    assert "✓" in part(lab, "verdict")
 
 
 def test_a_goal_follows_the_sliders_and_its_rule():
@@ -352,3 +355,20 @@ def test_the_spread_grows_about_fourfold_at_every_seed(seed):
         board.use(lab, "typed:d_k", d_k)
         spreads.append(float(board.text_of(lab, '[data-cell="spread:0:0"]')))
     assert spreads == pytest.approx([8, 32], rel=0.07)
+
+
+@pytest.mark.parametrize(("name", "card"), [("qkv", 4), ("heads", 3)])
+def test_no_line_to_a_name_runs_through_another_name_as_a_slider_moves(name, card):
+    def figures(text):
+        return map(float, re.findall(r"-?[\d.]+", text))
+
+    lab = at_card(name, card)
+    for value in np.arange(-1, 3.1, 0.5):
+        slide(lab, "W_Q2" if name == "heads" else "W_K", 1, 1, value)
+        names, leaders = select(lab, ".ac-plane .ac-halo.ac-k"), select(lab, ".ac-leader.ac-k")
+        assert len(names) == len(leaders) == 3
+        for text, leader in product(names, leaders):
+            x, baseline = figures(text.parent.attributes["transform"])
+            x1, y1, x2, y2 = figures(leader.attributes["d"])
+            across, down = np.linspace(x1, x2) - x, np.linspace(y1, y2) - (baseline - 4.5)
+            assert not ((abs(across) < 5 * len(text.text())) & (abs(down) < 5)).any(), value

@@ -152,6 +152,17 @@ def test_what_the_cards_say_of_the_heads_is_true():
     assert (last_rows(lambda dots: dots).max(axis=1) > 0.9).mean() > 0.5  # on a single word
     assert np.median(last_rows(lambda dots: dots / 64).max(axis=1)) < 2 / 11  # nearly even
 
+    lengths = []
+
+    def measuring(Q, K, V):
+        lengths.append(np.linalg.norm(V, axis=1))
+        return function_of("right")(Q, K, V)
+
+    helpers.gpt(FISH, attention=measuring)
+    assert (
+        np.median([row[0] / row[1:].mean() for row in lengths]) < 0.25
+    )  # the first hands over little
+
 
 def text_in(lab):
     return lab._model.snapshot.state.prompt + "".join(

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...book.scenes import book_scene
 from ...draw.attention_sheet import followed, idle_for_query
+from ...draw.planes import arrows
 from ...draw.sheet import Sheet, Step, View
 from ...draw.stages import attention_steps, attention_tables, factor, input_tables, most_seen
 from ...draw.table import Cell, Formula, Table
@@ -106,9 +107,11 @@ def _sheet(scene: Scene, view: View) -> Sheet:
         )
     else:
         headline = tr("Both heads are off, so the output is 0")
+    own, suffix = result.heads[head], _SUFFIXES[head]
+    plane = partial(arrows, own.Q, own.K, tokens, row, own.X, view.window, (), suffix)
     return Sheet(
         headline,
-        lambda pen: two_heads(pen, tokens, row, view.tab),
+        lambda pen: two_heads(pen, tokens, row),
         [
             *(replace(step, line=None) for step in early),
             *shares,
@@ -117,6 +120,7 @@ def _sheet(scene: Scene, view: View) -> Sheet:
             Step(output, concat, factor(given["W_O"])),
         ],
         main="output",
+        plane=plane if view.tab in (f"W_Q{suffix}", f"W_K{suffix}") else None,
         idle=dict.fromkeys(("W_Q", "W_Q2"), idle_for_query(scene, row)),
         unlisted=[*inputs, *one.values(), *two.values()],
     )
@@ -170,15 +174,14 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             only=["W_Q2"],
         ),
         Goal(
-            tr("Using only W_Q2, get head 2’s “it → cat” above 0.8."),
-            tr(
-                "The query of “it” is row 1 plus row 2 of the sliders. Point it along cat’s key, (1, 0)."
-            ),
+            tr("Drag head 2’s query ●, which changes W_Q2, until its “it → cat” is above 0.8."),
+            tr("Point it the same way as cat’s key □, and make it long."),
             tr(
                 "Rows 1 and 2 are now (2, 0). “it” looks at fish with head 1 and at cat with head 2, both at once."
             ),
             apart,
             only=["W_Q2"],
+            ring=["tip:W_Q2:2"],
             measure=lambda scene: float(scene.multi_head().heads[1].A[2, 0]),
             above=0.8,
             word=2,

@@ -10,43 +10,29 @@ from ...language import tr
 
 _HEADS = (("A", "q"), ("A2", "k"))
 _PANEL = 49  # the width of a head's panel
-_MOST_SHOWN = 2  # components of a key, in a panel
 _LEFT, _RIGHT = 18, 82  # the ends of the vectors below
 
 
-def _panel(pen: Pen, head: int, tone: str, row: int, top: float, tab: str) -> float:
-    """One head's share of each word, and that word's value. Returns the y where it ends.
-
-    While the sliders are those of the head's queries or keys, it shows these in place of the values.
-    """
+def _panel(pen: Pen, head: int, tone: str, row: int, top: float) -> float:
+    """One head's share of each word, and that word's value. Returns the y where it ends."""
     key, left = _HEADS[head][0], head * (100 - _PANEL)
     table = pen.tables[key]
-    Q, K, V = (key.replace("A", name) for name in "QKV")
-    has_room = pen.tables[K].values.shape[1] <= _MOST_SHOWN
-    is_matching = tab in (f"W_{Q}", f"W_{K}") and has_room and not table.off
-    sign, vectors, colour = ("←", K, "k") if is_matching else ("×", V, "v")
     name = tr("Head {number}", number=head + 1)
     bottom = top + 3.4 + (ROW + 0.15) * len(table.headings)
     pen.box(left, top, _PANEL, bottom - top, tone, 0.08, 'rx="8"')
     title = tr("{title} (off)", title=name) if table.off else name
-    if is_matching:
-        pen.text(left + 9, top + 1, name, tone, bold=True, width=17)
-        pen.text(left + 31, top + 1, tr("query"), "q", "end")
-        pen.strip(Q, row, left + 40, top, 16.5, "q")
-    else:
-        pen.text(left + _PANEL / 2, top + 1, title, tone, bold=True)
+    pen.text(left + _PANEL / 2, top + 1, title, tone, bold=True)
     for j, word in enumerate(table.headings):
         y = top + 1.9 + (ROW + 0.15) * j
         pen.text(left + 14, y + ROW / 2, word, anchor="end", width=13.5)
         pen.bar(Cell(key, row, j), left + 21.5, y, 13, tone, places=2)
-        pen.text(left + 30, y + ROW / 2, sign, "soft")
-        pen.strip(vectors, j, left + 40, y, 16.5, "soft" if table.off else colour)
-    caption = tr("share ← query · key") if is_matching else tr("share × value, summed")
-    pen.text(left + _PANEL / 2, bottom - 0.8, caption, "soft")
+        pen.text(left + 30, y + ROW / 2, "×", "soft")
+        pen.strip(key.replace("A", "V"), j, left + 40, y, 16.5, "soft" if table.off else "v")
+    pen.text(left + _PANEL / 2, bottom - 0.8, tr("share × value, summed"), "soft")
     return bottom
 
 
-def two_heads(pen: Pen, tokens: Sequence[str], row: int, tab: str) -> None:
+def two_heads(pen: Pen, tokens: Sequence[str], row: int) -> None:
     tones = ["soft" if pen.tables[key].off else tone for key, tone in _HEADS]
     W_O, first = pen.tables["W_O"].values, pen.tables["Z"].values.shape[1]
     starts, ends = (centres(size, _LEFT, _RIGHT) for size in W_O.shape)
@@ -54,7 +40,7 @@ def two_heads(pen: Pen, tokens: Sequence[str], row: int, tab: str) -> None:
     y = pen.words(tokens, 0.2, row, tones=["soft"] * len(tokens))
     for head, (middle, own) in enumerate(((25, starts[:first]), (75, starts[first:]))):
         pen.flow((centres(len(tokens))[row], y), (middle, y + 1.5), tones[head])
-        bottom = _panel(pen, head, tones[head], row, y + 1.5, tab)
+        bottom = _panel(pen, head, tones[head], row, y + 1.5)
         for x in own:
             pen.flow((middle, bottom), (x, bottom + 1.8), tones[head], 0.2)
 
@@ -71,7 +57,7 @@ def two_heads(pen: Pen, tokens: Sequence[str], row: int, tab: str) -> None:
     y += 3.2
     pen.text(0, y + ROW / 2, tr("Output"), "z", "start", bold=True)
     pen.strip("output", row, 50, y, _RIGHT - _LEFT, "z")
-    pen.text(50, y + ROW + 0.9, tr("The lines are W_O, which is learned"), "soft")
+    pen.text(50, y + ROW + 0.9, tr("The lines are W_O. Lines that meet are added."), "soft")
     pen.height = y + ROW + 1.6
     one, two = (describe_shares(tokens, pen.tables[key].values[row].tolist()) for key, _ in _HEADS)
     pen.alt = tr(
