@@ -49,7 +49,7 @@ EXPERIMENTS = (
             "Stop dividing the dot products by √d_k (a key here has d_k = 64 numbers). What happens to the next word?"
         ),
         N_(
-            "The scores are 8 times larger, so the runners-up lose their weight, as “cat” does here. This head keeps “fish”, but all 144 lose clues at once, and GPT-2 is no longer sure."
+            "The scores are 8 times larger, so only the very top keeps any weight. This head keeps “fish” but drops “cat”, who is eating. All 144 drop such clues, and GPT-2 is no longer sure."
         ),
         "8_04_scaling",
     ),
@@ -87,7 +87,7 @@ EXPERIMENTS = (
         N_("No mask"),
         N_("Remove the causal mask, which hides later words. What happens to the next word?"),
         N_(
-            "The last word has no later words to hide, so its weights stay. But the earlier words now peek ahead and change, and the text soon drifts."
+            "The last word has no later words to hide, so its weights stay. But the earlier words now peek ahead and change. The next layer reads those changed words, and the text drifts."
         ),
         "8_10_causal_mask",
     ),
@@ -107,7 +107,7 @@ EXPERIMENTS = (
         N_("Last 4 words"),
         N_("Let each word see only the last four words. Does it still write English?"),
         N_(
-            "Weights must add up to 1, even if a head needs no word. Many heads dump the rest on the first word, which hands over little. Now they must mix in words that they do not want."
+            "Weights must add up to 1, so many heads dump what is spare on “The”. Its value is almost 0 (here its length is {first}, and fish’s {fish}). Without it, unwanted words get mixed in."
         ),
         "8_07_heatmaps",
     ),
@@ -118,7 +118,7 @@ EXPERIMENTS = (
             "Keep the last four words, and add just the first one, “The”. Does it write English now?"
         ),
         N_(
-            "The heads can dump their spare weight on “The” again, so it writes English. “fish” is still out of sight, and it picks another food."
+            "Weight on “The” means “take nothing”. The heads can say that again, so it writes English. “fish” is still out of sight, and it picks another food."
         ),
         "8_07_heatmaps",
     ),
@@ -198,14 +198,16 @@ class _Edit(Part):
     def react(self, lab: Snapshot[Bench], event: Event) -> Snapshot[Bench]:
         if event["type"] == "experiment":
             return lab.with_state(replace(lab.state, tried=lab.view.card + 1))
-        if (
-            event["type"] == "everything"
-        ):  # on the first card, since the last would show only its own
+        if event["type"] == "everything":
+            # This turns to the first card, since the last would show only its own result.
             everything = replace(lab.state, tried=len(EXPERIMENTS))
             return self.cards.turned_to(lab, 0).without_message().with_state(everything)
         return lab
 
     def show(self, lab: Snapshot[Bench]) -> Slots:
+        everything = button("everything", tr("All the results"), "", 'class="ac-spare"')
+        if not lab.view.ringed:  # another prompt, which has no cards
+            return {"knobs": everything if lab.state.tried < len(EXPERIMENTS) else ""}
         experiment = EXPERIMENTS[lab.view.card]
         lines = ndiff(RIGHT.splitlines(), source_of(experiment.edit).splitlines())
         tags = {"-": "del", "+": "ins"}
@@ -215,8 +217,7 @@ class _Edit(Part):
         action = button("experiment", tr("Try it"))
         if lab.state.tried > lab.view.card:
             section = experiment.section
-            action += page_link(lab, experiment.page, tr("See why in {section} →", section=section))
-        everything = button("everything", tr("All the results"), "", 'class="ac-spare"')
+            action += page_link(lab, experiment.page, tr("Revisit {section} →", section=section))
         return {
             "knobs": f'<pre class="ac-edit">{code}</pre><div class="ac-group">{action}</div>{everything}'
         }
@@ -256,11 +257,14 @@ def _rivalry(edit: str) -> str:
 
 def broken(*, tried: int = 0) -> LabSpec[Bench]:
     """`tried` is how many of the eight experiments show their results at the start."""
+    _, _, V, _ = gpt_head()
+    first, fish = np.linalg.norm(V[[0, WORDS.index("fish")]], axis=1)
+    lengths = {"first": fixed(first, 1), "fish": fixed(fish, 1)}  # of those two words' values
     cards: list[Card[Bench]] = [
         Question(
             tr(experiment.ask),
             _choices(experiment.edit),
-            prose(tr(experiment.answer), _rivalry(experiment.edit)),
+            prose(tr(experiment.answer, **lengths), _rivalry(experiment.edit)),
             Bench(tried=number + 1),
             start=Bench(tried=number),
             ring=["experiment"],
