@@ -20,7 +20,7 @@ def _text(tokens: Sequence[str]) -> str:
     return "".join(tokens).replace("\n", "↵").strip() or "␣"
 
 
-def _picture(prompt: str, rows: Rows, notes: Sequence[str], marked: int | None, pen: Pen) -> None:
+def _picture(prompt: str, rows: Rows, notes: Sequence[str], pen: Pen) -> None:
     y = 0.8
     for line in textwrap.wrap(f"{prompt} …", 45):
         pen.text(0, y, line, "", "start")
@@ -28,8 +28,8 @@ def _picture(prompt: str, rows: Rows, notes: Sequence[str], marked: int | None, 
     pen.text(0, y + 0.4, pen.tables["chances"].title, "soft", "start")
     pen.text(40, y + 0.4, tr("What it wrote (recorded)"), "soft", "start")
     for index, (name, written) in enumerate(rows.items()):
-        top, tone = y + 2.6 + _PITCH * index, "k" if index == marked else "z"
-        pen.heading(top, name, notes[index], tone if written or tone == "k" else "soft")
+        top, tone = y + 2.6 + _PITCH * index, "k" if index else "z"
+        pen.heading(top, name, notes[index], tone)
         if written:
             pen.bar(Cell("chances", index, 0), 18, top, 36, tone)
             pen.text(40, top + ROW / 2, _text(written.tokens), "", "start", width=60)
@@ -41,10 +41,8 @@ def _picture(prompt: str, rows: Rows, notes: Sequence[str], marked: int | None, 
     pen.alt = tr(", ").join(texts)
 
 
-def writings_sheet(
-    headline: str, prompt: str, rows: Rows, notes: Sequence[str], marked: int | None
-) -> Sheet:
-    """Each row has a note beside its name. The `marked` one has the colour of a broken model."""
+def writings_sheet(headline: str, prompt: str, rows: Rows, notes: Sequence[str]) -> Sheet:
+    """Each row has a note beside its name. All but the first have the colour of a broken model."""
     texts = {name: _text(written.tokens) for name, written in rows.items() if written}
     heading = tr("Chance of “{word}”", word=_text(shipped("right", prompt).tokens[:1]))
     chances = Table(
@@ -63,5 +61,5 @@ def writings_sheet(
             )
         ),
     )
-    picture = partial(_picture, prompt, rows, notes, marked)
+    picture = partial(_picture, prompt, rows, notes)
     return Sheet(headline, picture, [Step(chances)], main="chances", marks_changes=False)

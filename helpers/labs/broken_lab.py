@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..draw.next_words import CELL_NAME
 from ..draw.pen import ROW, Pen
 from ..draw.running_text import label
 from ..draw.sheet import Sheet, Step, View
@@ -78,7 +77,7 @@ EXPERIMENTS = (
             "Take softmax down the columns instead of along the rows. What happens to the next word?"
         ),
         N_(
-            "It falls apart. A word’s weights no longer add up to 1, so its output is not a weighted average any more."
+            "The row no longer adds up to 1, so the output is not a weighted average. The last “the” gets a whole 1, since no other word can look at it."
         ),
         "8_06_worked_example",
     ),
@@ -138,12 +137,12 @@ def _weights(edits: Mapping[str, str]) -> Table:
     note = tr("The formula’s weight for this word, from the Q and K of the unchanged model.")
     return Table(
         "A",
-        tr("Where the last word looks, in one of 144 heads"),
+        tr("Where the last word looks: one head’s last row"),
         np.column_stack([function_of(edit)(Q, K, identity)[-1] for edit in edits.values()]),
         rows=WORDS,
         columns=list(edits),
         tab=tr("Weight"),
-        called=CELL_NAME,
+        called=N_("the → {row} ({column})"),
         heat=True,
         explain=lambda i, j: Formula(note=note),
     )
@@ -175,7 +174,7 @@ def _sheet(bench: Bench, view: View) -> Sheet:
     rows = {name: shipped(tried[name], bench.prompt) if name in tried else None for name in names}
     sections = ["", *(f"§{EXPERIMENTS[number].section}" for number in numbers)]
     headline = tr("Change one thing in the formula, and GPT-2 writes something else")
-    sheet = writings_sheet(headline, bench.prompt, rows, sections, 1 if is_single else None)
+    sheet = writings_sheet(headline, bench.prompt, rows, sections)
     if not is_single:
         return sheet
 
@@ -243,13 +242,13 @@ def _choices(edit: str) -> Choices:
 
 
 def _rivalry(edit: str) -> str:
-    """Says why “fish” is written, where it wins with a small chance."""
+    """A middling chance does not say whether “fish” is written, so this names its rival."""
     written = shipped(edit, PROMPTS[0])
     word, chance = written.rival
-    if not chance < written.chance < 0.1:
+    if not 0.01 < written.chance < 0.1:
         return ""
     return tr(
-        "“fish” only just beats “{word}” ({value}).",
+        "The best word besides “fish” is “{word}” ({value}).",
         word=label(word).removeprefix("·"),
         value=fixed(chance, 3),
     )

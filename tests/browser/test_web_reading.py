@@ -213,6 +213,20 @@ def test_a_lesson_reads_without_code_until_the_switch_shows_it(site, page, langu
     site.held.pop("worker.js").set()
 
 
+def test_whatever_is_folded_opens_on_something_while_the_code_is_hidden(site, page):
+    site.held["worker.js"] = Event()
+    open_and_find_empty = """(folds) => {
+      for (const fold of folds) fold.open = true;
+      const isEmpty = (fold) => fold.innerText.trim() === fold.firstElementChild.innerText.trim();
+      return folds.filter((fold) => fold.checkVisibility() && isEmpty(fold)).map((fold) => fold.innerText);
+    }"""
+    for path in LESSONS:
+        page.goto(f"{site.url}{path.stem}.html")
+        folds = page.locator("main details")
+        assert folds.count() and folds.evaluate_all(open_and_find_empty) == [], path.name
+    site.held.pop("worker.js").set()
+
+
 def test_the_questions_and_other_links_lead_to_what_can_be_seen(site, page, language):
     site.held["worker.js"] = Event()
     page.goto(front := site.url + FOLDERS[language])

@@ -57,7 +57,7 @@ def two_heads(pen: Pen, tokens: Sequence[str], row: int) -> None:
     y += 3.2
     pen.text(0, y + ROW / 2, tr("Output"), "z", "start", bold=True)
     pen.strip("output", row, 50, y, _RIGHT - _LEFT, "z")
-    pen.text(50, y + ROW + 0.9, tr("Each line multiplies by an entry of W_O. Then add."), "soft")
+    pen.text(50, y + ROW + 0.9, tr("Multiply by W_O along each line, then add"), "soft")
     pen.height = y + ROW + 1.6
     one, two = (describe_shares(tokens, pen.tables[key].values[row].tolist()) for key, _ in _HEADS)
     pen.alt = tr(

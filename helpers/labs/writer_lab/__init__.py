@@ -106,7 +106,7 @@ def _recorded(page: Page, view: View) -> Sheet:
         tr("With no attention"): shipped("absent", page.prompt),
     }
     headline = tr("Without attention, GPT-2 loses the thread")
-    return writings_sheet(headline, page.prompt, rows, ["", ""], marked=1)
+    return writings_sheet(headline, page.prompt, rows, ["", ""])
 
 
 def writer(attention: Callable[..., object] | None = None) -> LabSpec[Page]:
