@@ -11,7 +11,7 @@ import pytest
 from helpers.language import FOLDERS
 from tests.support import DATA
 from tests.support.layout import MISFITS, PHONE, SIZES
-from tests.support.lesson import LESSONS
+from tests.support.lesson import LESSONS, PATHS
 from tests.support.page import (
     button,
     expect,
@@ -220,7 +220,7 @@ def test_whatever_is_folded_opens_on_something_while_the_code_is_hidden(site, pa
       const isEmpty = (fold) => fold.innerText.trim() === fold.firstElementChild.innerText.trim();
       return folds.filter((fold) => fold.checkVisibility() && isEmpty(fold)).map((fold) => fold.innerText);
     }"""
-    for path in LESSONS:
+    for path in PATHS[1:]:
         page.goto(f"{site.url}{path.stem}.html")
         folds = page.locator("main details")
         assert folds.count() and folds.evaluate_all(open_and_find_empty) == [], path.name
