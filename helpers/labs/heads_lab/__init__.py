@@ -184,7 +184,6 @@ def _cards(book: Scene) -> list[Card[Scene]]:
             ring=["tip:W_Q2:2"],
             measure=lambda scene: float(scene.multi_head().heads[1].A[2, 0]),
             above=0.8,
-            grade=lambda _: tr("“it” now looks at fish and at cat, with one head for each."),
             word=2,
         ),
         Goal(
