@@ -48,7 +48,7 @@ EXPERIMENTS = (
             "Stop dividing the dot products by √d_k (a key here has d_k = 64 numbers). What happens to the next word?"
         ),
         N_(
-            "The scores are 8 times larger, so only the very top keeps any weight. This head keeps “fish” but drops “cat”, who is eating. All 144 drop such clues, and GPT-2 is no longer sure."
+            "The scores are 8 times larger, so only the top one or two keep any weight. This head drops “cat”, who is eating. All 144 drop such clues, and GPT-2 is no longer sure."
         ),
         "8_04_scaling",
     ),
@@ -77,7 +77,7 @@ EXPERIMENTS = (
             "Take softmax down the columns instead of along the rows. What happens to the next word?"
         ),
         N_(
-            "The row no longer adds up to 1, so the output is not a weighted average. The last “the” gets a whole 1, since no other word can look at it."
+            "Now the weights that a word receives add up to 1, and those that it gives, shown here, do not. So the output is no longer a weighted average."
         ),
         "8_06_worked_example",
     ),
@@ -106,7 +106,7 @@ EXPERIMENTS = (
         N_("Last 4 words"),
         N_("Let each word see only the last four words. Does it still write English?"),
         N_(
-            "Weights must add up to 1, so many heads dump what is spare on “The”. Its value is almost 0 (here its length is {first}, and fish’s {fish}). Without it, unwanted words get mixed in."
+            "Many heads park spare weight on the first word, whose row of V is tiny (length {first} here, against {fish} for “fish”). Now it is hidden, so that weight lands on other words."
         ),
         "8_07_heatmaps",
     ),
@@ -117,7 +117,7 @@ EXPERIMENTS = (
             "Keep the last four words, and add just the first one, “The”. Does it write English now?"
         ),
         N_(
-            "Weight on “The” means “take nothing”. The heads can say that again, so it writes English. “fish” is still out of sight, and it picks another food."
+            "Weight on the first word means “take nothing”. The heads have that choice back, so it writes English. “fish” is still out of sight, and it picks another food."
         ),
         "8_07_heatmaps",
     ),
