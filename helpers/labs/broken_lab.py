@@ -137,7 +137,7 @@ def _weights(edits: Mapping[str, str]) -> Table:
     note = tr("The formula’s weight for this word, from the Q and K of the unchanged model.")
     return Table(
         "A",
-        tr("Where the last word looks: one head’s last row"),
+        tr("One head’s weights, for the last word"),
         np.column_stack([function_of(edit)(Q, K, identity)[-1] for edit in edits.values()]),
         rows=WORDS,
         columns=list(edits),
