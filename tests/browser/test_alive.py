@@ -128,7 +128,7 @@ def test_the_first_section_and_the_next_open_alive_at_their_top_and_close_unchan
     assert b"yarn" not in (opened.folder.parent / "server.log").read_bytes()
 
 
-def test_a_reload_reruns_nothing_and_loses_no_values_and_an_edit_was_marked(opened):
+def test_a_reload_reruns_nothing_and_loses_no_values_and_an_edit_is_unsaved(opened):
     with visiting(opened, saved(opened, lesson())) as page:
         wait_until_all_ran(page)
         expect(page.get_by_text("HOW TO RUN", exact=True).last).to_be_hidden()

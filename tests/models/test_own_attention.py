@@ -159,9 +159,8 @@ def test_what_the_cards_say_of_the_heads_is_true():
         return function_of("right")(Q, K, V)
 
     helpers.gpt(FISH, attention=measuring)
-    assert (
-        np.median([row[0] / row[1:].mean() for row in lengths]) < 0.25
-    )  # the first hands over little
+    first_to_others = [row[0] / row[1:].mean() for row in lengths]
+    assert np.median(first_to_others) < 0.25
 
 
 def text_in(lab):
