@@ -204,6 +204,7 @@ def test_the_question_about_d_k_shows_the_arrows_and_not_the_last_cards_values()
 def test_head_2s_query_can_be_dragged_while_its_sliders_are_open_and_head_1_stays():
     assert not select(labs.heads(), ".ac-plane")
     lab = at_card("heads", 3)
+    board.pick(lab, "A:2:0")  # a number of head 1 leaves head 2's arrows where they are
     before = lab.scene.multi_head().heads
     assert select(lab, '[data-drag="W_Q2:2"][data-ring]') and select(lab, '[data-cell^="V2:"]')
     send(lab, "nudge", control="W_Q2:2", right=40, up=-30)

@@ -107,8 +107,10 @@ def _sheet(scene: Scene, view: View) -> Sheet:
         )
     else:
         headline = tr("Both heads are off, so the output is 0")
-    own, suffix = result.heads[head], _SUFFIXES[head]
-    plane = partial(arrows, own.Q, own.K, tokens, row, own.X, view.window, (), suffix)
+    plane = None
+    if view.tab.startswith(("W_Q", "W_K")):  # the arrows that the open sliders move
+        own, suffix = result.heads[_HEAD_OF[view.tab]], _SUFFIXES[_HEAD_OF[view.tab]]
+        plane = partial(arrows, own.Q, own.K, tokens, row, own.X, view.window, (), suffix)
     return Sheet(
         headline,
         lambda pen: two_heads(pen, tokens, row),
@@ -120,7 +122,7 @@ def _sheet(scene: Scene, view: View) -> Sheet:
             Step(output, concat, factor(given["W_O"])),
         ],
         main="output",
-        plane=plane if view.tab in (f"W_Q{suffix}", f"W_K{suffix}") else None,
+        plane=plane,
         idle=dict.fromkeys(("W_Q", "W_Q2"), idle_for_query(scene, row)),
         unlisted=[*inputs, *one.values(), *two.values()],
     )
